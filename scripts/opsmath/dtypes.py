@@ -1,0 +1,36 @@
+"""Element types under their names in NumPy, CANN and Ascend C."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class DType:
+    name: str  # as users write it; NumPy's name where NumPy has the type
+    ge: str
+    code: int  # of ge::DataType and aclDataType alike
+    kernel_type: str
+    bits: int
+
+
+DTYPES = (
+    DType("float32", "DT_FLOAT", 0, "float", 32),
+    DType("float16", "DT_FLOAT16", 1, "half", 16),
+    DType("bfloat16", "DT_BF16", 27, "bfloat16_t", 16),
+    DType("float64", "DT_DOUBLE", 11, "double", 64),
+    DType("int4", "DT_INT4", 29, "int4b_t", 4),
+    DType("int8", "DT_INT8", 2, "int8_t", 8),
+    DType("int16", "DT_INT16", 6, "int16_t", 16),
+    DType("int32", "DT_INT32", 3, "int32_t", 32),
+    DType("int64", "DT_INT64", 9, "int64_t", 64),
+    DType("uint8", "DT_UINT8", 4, "uint8_t", 8),
+    DType("uint16", "DT_UINT16", 7, "uint16_t", 16),
+    DType("uint32", "DT_UINT32", 8, "uint32_t", 32),
+    DType("uint64", "DT_UINT64", 10, "uint64_t", 64),
+    DType("bool", "DT_BOOL", 12, "bool", 8),
+    DType("complex32", "DT_COMPLEX32", 33, "complex32", 32),
+    DType("complex64", "DT_COMPLEX64", 16, "complex64", 64),
+    DType("complex128", "DT_COMPLEX128", 17, "complex128", 128),
+)
+
+BY_NAME = {dtype.name: dtype for dtype in DTYPES}
+BY_CODE = {dtype.code: dtype for dtype in DTYPES}

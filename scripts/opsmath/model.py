@@ -1,0 +1,71 @@
+"""The one description of an operator, from which wrappers, metadata, cases and docs are made."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from opsmath.dtypes import DType
+
+Presence = Literal["required", "optional", "dynamic"]
+# What the aclnn call takes for the parameter: a tensor, an aclScalar, an aclScalarList, or a host array of values.
+Passing = Literal["tensor", "scalar", "scalar_list", "array"]
+AttrKind = Literal["int", "float", "bool", "string", "list_int", "list_float", "list_bool", "list_list_int"]
+AttrValue = int | float | bool | str | tuple["AttrValue", ...]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """An input or output. `dtypes` and `formats` have one entry for each dtype row of the operator."""
+
+    name: str
+    presence: Presence
+    dtypes: tuple[DType, ...]
+    formats: tuple[str, ...]  # "ND"
+    passing: Passing = "tensor"
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: AttrKind
+    required: bool
+    default: AttrValue | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What op.yaml adds to the OpDef."""
+
+    inplace: bool = False  # also aclnnInplace<Op>, in which the first input is the first output
+    passthrough: tuple[DType, ...] = ()  # dtypes for which the output is a copy of the input
+    auto_sync: bool = True
+    reference: str | None = None  # "numpy.floor"
+
+
+@dataclass(frozen=True)
+class Operator:
+    name: str  # of its folder: "add_example"
+    type: str  # of its OpDef: "AddExample"
+    inputs: tuple[Parameter, ...]
+    outputs: tuple[Parameter, ...]
+    attributes: tuple[Attribute, ...]
+    socs: tuple[str, ...]
+    # The operator brings its own aclnn functions, whose signatures its OpDef does not give.
+    handwritten_api: bool = False
+    settings: Settings = field(default_factory=Settings)
+
+    @property
+    def tensors(self) -> tuple[Parameter, ...]:
+        return self.inputs + self.outputs
+
+    @property
+    def row_count(self) -> int:
+        return len(self.tensors[0].dtypes) if self.tensors else 1
+
+    @property
+    def entry(self) -> str:
+        """The generated aclnn function, through which the operator is called from Python."""
+        return f"aclnnGenerated{self.type}" if self.handwritten_api else f"aclnn{self.type}"
+
+    @property
+    def inplace_entry(self) -> str:
+        return self.entry.replace("aclnn", "aclnnInplace", 1)

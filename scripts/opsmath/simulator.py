@@ -1,0 +1,80 @@
+"""Compiling the simulator into a folder that has the shape of a CANN toolkit."""
+
+import dataclasses
+import hashlib
+import json
+import os
+from pathlib import Path
+
+from opsmath import __version__
+from opsmath.chips import all_chips
+from opsmath.errors import OpsmathError
+from opsmath.files import locked, read_tree, write_if_changed, write_tree
+from opsmath.paths import IN_CHECKOUT, ROOT
+from opsmath.tools import configure, default_jobs, find_compiler, run_ninja
+
+SOURCES = ROOT / "sim"
+
+
+@dataclasses.dataclass(frozen=True)
+class Simulator:
+    home: Path  # what ASCEND_HOME_PATH points at
+
+    @property
+    def include(self) -> Path:
+        return self.home / "include"
+
+    @property
+    def kernel_include(self) -> Path:
+        return self.home / "ascendc"
+
+    @property
+    def lib(self) -> Path:
+        return self.home / "lib64"
+
+
+def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator:
+    """Bring the simulator up to date. OPSMATH_SIM_SANITIZE=address,undefined builds it with those sanitizers."""
+    sanitizers = os.environ.get("OPSMATH_SIM_SANITIZE", "")
+    folder = _folder(sanitizers)
+    simulator = Simulator(folder / "toolkit")
+    finished = folder / "finished"
+    with locked(folder):
+        if not IN_CHECKOUT and finished.exists():
+            return simulator
+        write_tree(simulator.include, _headers("include"))
+        write_tree(simulator.kernel_include, _headers("ascendc"))
+        write_if_changed(folder / "generated" / "chips.inc", _chip_table())
+        configure(SOURCES, folder / "objects", {"OPSIM_FOLDER": str(folder), "OPSIM_SANITIZERS": sanitizers})
+        result = run_ninja(folder / "objects", "Compiling the simulator", jobs or default_jobs(), verbose)
+        if not result.succeeded:
+            raise OpsmathError(f"the simulator did not compile:\n{result.output}")
+        finished.touch()
+    return simulator
+
+
+def _folder(sanitizers: str) -> Path:
+    """A checkout builds step by step in build/; installed copies with the same sources share the user's cache."""
+    if IN_CHECKOUT:
+        return ROOT / "build" / ("simulator-sanitized" if sanitizers else "simulator")
+    digest = hashlib.sha256(repr((find_compiler().identity, sanitizers, read_tree(SOURCES))).encode())
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return cache / "opsmath" / f"simulator-{__version__}-{digest.hexdigest()[:16]}"
+
+
+def _headers(root: str) -> dict[str, bytes]:
+    """The headers of one include root, with a forwarding header for each other spelling in sim/spellings/<root>."""
+    headers = read_tree(SOURCES / root)
+    for table in sorted((SOURCES / "spellings" / root).glob("*.txt")):
+        for line in table.read_text().splitlines():
+            if words := line.partition("#")[0].split():
+                target, *spellings = words
+                for spelling in spellings:
+                    path = os.path.relpath(target, os.path.dirname(spelling) or ".")
+                    headers[spelling] = f'#include "{path}"\n'.encode()
+    return headers
+
+
+def _chip_table() -> str:
+    rows = (", ".join(json.dumps(value) for value in dataclasses.astuple(chip)[:-1]) for chip in all_chips())
+    return "".join(f"{{{row}}},\n" for row in rows)

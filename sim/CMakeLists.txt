@@ -1,0 +1,39 @@
+# The simulator's runtime, under the library names of CANN. Configured by scripts/opsmath/simulator.py.
+cmake_minimum_required(VERSION 3.25)
+project(opsim CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${OPSIM_FOLDER}/toolkit/lib64")
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH "$ORIGIN")
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
+
+include_directories(. "${OPSIM_FOLDER}/toolkit/include" "${OPSIM_FOLDER}/toolkit/ascendc" "${OPSIM_FOLDER}/generated")
+# Fused multiply-adds would make results depend on the host. Mapped paths keep packages byte-identical.
+add_compile_options(-Wall -Wextra -Werror -fno-strict-aliasing -ffp-contract=off -fno-semantic-interposition
+    -fvisibility-inlines-hidden "-ffile-prefix-map=${CMAKE_SOURCE_DIR}=sim" "-ffile-prefix-map=${OPSIM_FOLDER}=sim")
+add_link_options(-Wl,--no-undefined -Wl,-z,nodelete -pthread)
+if(OPSIM_SANITIZERS)
+    add_compile_options(-g1 -fsanitize=${OPSIM_SANITIZERS} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${OPSIM_SANITIZERS})
+endif()
+
+# Only what runs once per instruction is worth the optimiser's time.
+function(opsim_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "OPTIMISE" "FOLDERS;LINKS")
+    list(TRANSFORM ARG_FOLDERS APPEND "/*.cpp")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FOLDERS})
+    if(sources)
+        add_library(${name} SHARED ${sources})
+        target_compile_options(${name} PRIVATE $<IF:$<BOOL:${OPSIM_SANITIZERS}>,-O0,${ARG_OPTIMISE}>)
+        target_link_libraries(${name} PRIVATE ${ARG_LINKS} ${CMAKE_DL_LIBS})
+    endif()
+endfunction()
+
+opsim_library(opsim FOLDERS core instructions checks trace OPTIMISE -O2)
+opsim_library(ascendcl FOLDERS acl LINKS opsim OPTIMISE -O1)
+opsim_library(register FOLDERS host LINKS opsim ascendcl OPTIMISE -O0)
+opsim_library(nnopbase FOLDERS opdev LINKS opsim ascendcl register OPTIMISE -O0)
+opsim_library(opapi FOLDERS builtins LINKS opsim ascendcl register nnopbase OPTIMISE -O1)

@@ -1,0 +1,19 @@
+// What the other runtime libraries need of the simulated device.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "acl/acl.h"
+#include "core/launch.h"
+
+namespace opsim {
+
+// Queues work behind all that the stream holds; null is the default stream. A failed task makes the next
+// synchronisation of the stream return 507035 with the task's report, and drops the work queued behind it.
+aclError Enqueue(aclrtStream stream, std::function<LaunchResult()> task);
+
+// The bytes from `pointer` to the requested end of its aclrtMalloc allocation; -1 if it lies in none.
+int64_t DeviceBytesFrom(const void* pointer);
+
+}  // namespace opsim

@@ -1,0 +1,67 @@
+// One vector core, as instructions and observers see it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/finding.h"
+#include "core/launch.h"
+#include "core/operation.h"
+#include "core/registers.h"
+
+namespace opsim {
+
+// One buffer of a TQue or TBuf.
+struct Buffer {
+    enum class State : uint8_t {
+        Free,      // in its queue's pool
+        Held,      // by the kernel, after AllocTensor or DeQue; a TBuf always is
+        Queued,    // between EnQue and DeQue
+        Released,  // its TPipe was reset or destroyed
+    };
+    uint32_t offset;
+    uint32_t bytes;  // rounded up to whole blocks
+    uint32_t lease;  // counts AllocTensor; an Address with another lease is stale
+    State state;
+    bool inQueue;
+    const char* position;  // "VECIN"
+    SourceLine createdAt;
+    SourceLine changedAt;  // the call that led to `state`
+};
+
+class Core {
+public:
+    // The core whose fiber is running on this thread.
+    static Core& Current();
+
+    const Launch& launch() const { return *launch_; }
+    uint32_t block() const { return block_; }
+    const std::vector<Buffer>& buffers() const { return buffers_; }
+    // "VECIN buffer 1 of floor.h:31"
+    std::string NameOfBuffer(uint16_t index) const;
+
+    uint32_t ubBytes() const { return ubBytes_; }
+    template <typename T = uint8_t>
+    T* Ub(const Operand& operand, uint64_t byteOffset = 0) const
+    {
+        return reinterpret_cast<T*>(ub_ + operand.address.value + byteOffset);
+    }
+
+    // Both leave out the bytes that lie outside the operand's region. Writes obey the atomic mode.
+    void ReadGlobal(const Operand& from, uint64_t byteOffset, void* to, uint64_t bytes) const;
+    void WriteGlobal(const Operand& to, uint64_t byteOffset, const void* from, uint64_t bytes);
+
+    // Returns: a core that must stop does so once the observers of the current event have been called.
+    void Report(Finding finding);
+
+    Registers registers;
+
+private:
+    const Launch* launch_ = nullptr;
+    uint32_t block_ = 0;
+    uint32_t ubBytes_ = 0;
+    uint8_t* ub_ = nullptr;
+    std::vector<Buffer> buffers_;
+};
+
+}  // namespace opsim

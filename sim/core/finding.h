@@ -1,0 +1,27 @@
+// A fault that a check found in a kernel.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/operation.h"
+
+namespace opsim {
+
+struct Rule {
+    const char* name;  // stable: "global-write-out-of-bounds"
+    const char* remedy;
+    bool failsLaunch = true;
+};
+
+// Findings of one rule at the same lines are folded into the first.
+struct Finding {
+    const Rule* rule;
+    SourceLine at;
+    std::string what;                      // one sentence
+    std::string object = {};               // the tensor or buffer
+    std::optional<Range> bytes = {};       // counted from the object's start
+    std::optional<SourceLine> other = {};  // the second line of a race, or where the tensor was freed
+};
+
+}  // namespace opsim

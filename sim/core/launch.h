@@ -1,0 +1,40 @@
+// One run of a kernel on the simulated cores.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace opsim {
+
+// A piece of global memory that the kernel may touch, at its logical size. Regions may alias, as in place.
+struct Region {
+    enum class Role : uint8_t { Input, Output, Workspace, Parameters };
+    std::string name;
+    uint8_t* base;
+    uint64_t bytes;
+    Role role;
+};
+
+using KernelEntry = void (*)(uint8_t* const* arguments);
+
+struct Launch {
+    std::string operatorType;
+    std::string origin;  // the package that the kernel came from
+    KernelEntry entry = nullptr;
+    std::vector<uint8_t*> arguments;
+    std::vector<Region> regions;
+    uint32_t blockCount = 1;
+    uint64_t tilingKey = 0;
+    bool autoSync = true;
+};
+
+struct LaunchResult {
+    bool failed = false;
+    std::string report;  // also written to standard error
+};
+
+// Returns when every core has ended. Several threads may run launches at once.
+LaunchResult Run(const Launch& launch);
+
+}  // namespace opsim

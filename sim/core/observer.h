@@ -1,0 +1,66 @@
+// The core executes and announces; checks and tracing observe.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/finding.h"
+#include "core/launch.h"
+#include "core/operation.h"
+
+namespace opsim {
+
+// Queues announce the flags that they set and wait for, just as hand-written ones are.
+struct SyncEvent {
+    enum class Kind : uint8_t {
+        SetFlag,     // fires when the earlier work of `from` is complete
+        WaitFlag,    // `to` stalls until the oldest pending SetFlag of the same (from, to, id) fires
+        Barrier,     // orders `from` against itself
+        BarrierAll,  // orders every pipe against every other
+        MeetCores,   // SyncAll, announced before the core waits; includes BarrierAll
+        FlushCache,  // the scalar unit's cache lines in `lines` are written back and forgotten
+    };
+    Kind kind;
+    SourceLine at;
+    Pipe from = Pipe::S;
+    Pipe to = Pipe::S;
+    uint32_t id = 0;  // a queue's flags have ids from 8 up, one for each buffer
+    Range lines = {};
+};
+
+// Called on one core's fiber only, in program order.
+class CoreObserver {
+public:
+    virtual ~CoreObserver() = default;
+    virtual void OnInstruction(const Instruction&, const Footprint&) {}  // before it executes
+    virtual void OnSync(const SyncEvent&) {}
+    virtual void OnBufferCreated(uint16_t /*index*/) {}  // InitBuffer; its contents are arbitrary
+    virtual void OnKernelEnd() {}                        // not called on a core that a fault stopped
+};
+
+class LaunchReport {
+public:
+    virtual ~LaunchReport() = default;
+    virtual void Add(uint32_t block, Finding finding) = 0;
+};
+
+// Lives for one launch, and outlives the observers that it hands out.
+class LaunchObserver {
+public:
+    virtual ~LaunchObserver() = default;
+    // Called as each core starts, possibly from several threads at once.
+    virtual std::unique_ptr<CoreObserver> Watch(Core& core) = 0;
+    // No core runs: all wait at SyncAll, or the launch is over.
+    virtual void OnCoresMet(LaunchReport&) {}
+    virtual void OnLaunchEnd() {}
+};
+
+// Makes the observer of one launch, or null to sit it out.
+using ObserverFactory = std::unique_ptr<LaunchObserver> (*)(const Launch&);
+
+// Observers are called in the order of their rank, so that the most basic fault is the one reported.
+struct ObserverRegistration {
+    ObserverRegistration(int rank, ObserverFactory factory);
+};
+
+}  // namespace opsim

@@ -1,0 +1,161 @@
+// What an instruction means: the bytes it touches, what it computes, and how data flows through it.
+// Checks and tracing learn everything from these descriptions and know no instruction by name.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "opsim/instruction.h"
+
+namespace opsim {
+
+class Core;
+
+// Half-open, in the units of Address::value.
+struct Range {
+    uint64_t begin;
+    uint64_t end;
+};
+
+enum class AccessKind : uint8_t {
+    Read,
+    Write,
+    Atomic,   // a read-modify-write of global memory that commutes with others
+    Scratch,  // written and read by the instruction itself, leaving nothing defined
+};
+
+struct Access {
+    const char* role;  // the parameter's name in the manual: "dst", "src0"
+    Operand operand;
+    AccessKind kind;
+    uint32_t alignment;   // required of the operand's address, in bytes
+    uint32_t firstRange;  // into Footprint::ranges
+    uint32_t rangeCount;
+};
+
+// A documented bound on a parameter.
+struct Limit {
+    const char* name;
+    int64_t value;
+    int64_t min;
+    int64_t max;
+    int64_t multipleOf = 1;
+};
+
+// How a written UB operand may lie relative to a read one.
+enum class Overlap : uint8_t {
+    Free,
+    Disjoint,
+    Lanewise,      // within a repeat, exactly on top of it or apart; no repeat reads an earlier repeat's result
+    Accumulating,  // as Lanewise, but dst may be the last source when either has a repeat stride of 0
+};
+
+struct Cost {
+    uint64_t repeats = 0;  // vector: repeats. Copies: bursts.
+    uint32_t cyclesPerRepeat = 1;
+    uint32_t steps = 1;  // hardware instructions, each of which pays the start-up
+    bool rough = false;  // a composite whose real expansion is not documented
+};
+
+class Footprint {
+public:
+    // Starts an access; the calls of Touch that follow belong to it.
+    void Begin(const char* role, const Operand& operand, AccessKind kind, uint32_t alignment = kBlockBytes)
+    {
+        accesses.push_back({role, operand, kind, alignment, static_cast<uint32_t>(ranges.size()), 0});
+    }
+
+    // `offset` counts from the operand's address. A range that continues the last one joins it.
+    void Touch(uint64_t offset, uint64_t bytes)
+    {
+        if (bytes == 0) {
+            return;
+        }
+        Access& access = accesses.back();
+        const uint64_t begin = access.operand.address.value + offset;
+        if (access.rangeCount > 0 && ranges.back().end == begin) {
+            ranges.back().end += bytes;
+        } else {
+            ranges.push_back({begin, begin + bytes});
+            ++access.rangeCount;
+        }
+    }
+
+    // States a bound. When it does not hold the instruction is not executed, and `describe` should return.
+    bool Require(const Limit& limit)
+    {
+        const bool holds = limit.value >= limit.min && limit.value <= limit.max && limit.value % limit.multipleOf == 0;
+        if (!holds) {
+            brokenLimits.push_back(limit);
+        }
+        return holds;
+    }
+
+    struct RangeSpan {
+        const Range* first;
+        const Range* last;
+        const Range* begin() const { return first; }
+        const Range* end() const { return last; }
+    };
+    RangeSpan RangesOf(const Access& access) const
+    {
+        return {ranges.data() + access.firstRange, ranges.data() + access.firstRange + access.rangeCount};
+    }
+
+    void Clear()
+    {
+        accesses.clear();
+        ranges.clear();
+        brokenLimits.clear();
+        overlap = Overlap::Free;
+        cost = {};
+        writesUndefined = false;
+    }
+
+    std::vector<Access> accesses;
+    std::vector<Range> ranges;
+    std::vector<Limit> brokenLimits;
+    Overlap overlap = Overlap::Free;
+    Cost cost;
+    bool writesUndefined = false;  // some written bytes are arbitrary even when every source is defined
+};
+
+// A position in bits, since a comparison's result has one bit an element.
+struct BitPlace {
+    Space space;
+    uint64_t bit;
+};
+
+inline BitPlace PlaceOf(const Operand& operand, uint64_t bitOffset = 0)
+{
+    return {operand.address.space, operand.address.value * 8 + bitOffset};
+}
+
+// Receives an instruction's dependencies. All sources mean the state before the instruction; written bits that
+// no call names are defined.
+class FlowSink {
+public:
+    virtual ~FlowSink() = default;
+    // Element i of dst depends on element i of src.
+    virtual void Map(BitPlace dst, uint32_t dstBits, BitPlace src, uint32_t srcBits, uint64_t elements) = 0;
+    // Every bit of dst depends on every bit of src.
+    virtual void Mix(BitPlace dst, uint64_t dstBits, BitPlace src, uint64_t srcBits) = 0;
+    // The hardware leaves these bits arbitrary.
+    virtual void Undefine(BitPlace dst, uint64_t bits) = 0;
+    // The scalar unit uses these bits: as a result, an address or a count.
+    virtual void Consume(BitPlace src, uint64_t bits) = 0;
+};
+
+struct Operation {
+    const char* name;  // as the author wrote it: "Add"
+    Pipe pipe;
+    // Lists every byte that `execute` will touch. Changes nothing.
+    void (*describe)(const Instruction&, const Core&, Footprint&);
+    // Needs no bounds checks: the core runs it only when the UB ranges described lie within the UB.
+    uint64_t (*execute)(const Instruction&, Core&);
+    // Asked before `execute`, and only when a source holds undefined bits or `writesUndefined` is set.
+    // Null means that all that is written depends on all that is read.
+    void (*flow)(const Instruction&, const Core&, FlowSink&);
+};
+
+}  // namespace opsim
