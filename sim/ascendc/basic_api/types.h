@@ -1,0 +1,96 @@
+// Element types.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "opsim/dtype.h"
+#include "opsim/float16.h"
+
+using half = opsim::Half;
+using bfloat16_t = opsim::BFloat16;
+using float16_t = half;
+using float32_t = float;
+
+namespace AscendC {
+
+// A byte as a scalar; a tensor packs two to a byte, the first in the low bits.
+struct int4b_t {
+    int4b_t() = default;
+    constexpr int4b_t(int32_t value) : storage(static_cast<uint8_t>(value & 0xF)) {}
+    constexpr operator int32_t() const { return (storage & 7) - (storage & 8); }
+
+    uint8_t storage;
+};
+
+template <typename T>
+struct Complex {
+    using EleType = T;
+
+    Complex() = default;
+    constexpr Complex(T realPart, T imagPart) : real(realPart), imag(imagPart) {}
+    template <typename U, std::enable_if_t<std::is_convertible_v<U, T>, int> = 0>
+    constexpr Complex(U realPart) : real(realPart), imag(0)
+    {
+    }
+    constexpr bool operator==(const Complex& other) const { return real == other.real && imag == other.imag; }
+
+    T real;
+    T imag;
+};
+
+}  // namespace AscendC
+
+using AscendC::int4b_t;
+using complex32 = AscendC::Complex<half>;
+using complex64 = AscendC::Complex<float>;
+
+namespace opsim {
+
+template <typename T>
+constexpr DType FindDType()
+{
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+        constexpr DType kSigned[] = {DType::Int8, DType::Int16, DType::Int32, DType::Int64};
+        constexpr DType kUnsigned[] = {DType::Uint8, DType::Uint16, DType::Uint32, DType::Uint64};
+        return (std::is_signed_v<T> ? kSigned : kUnsigned)[__builtin_ctz(sizeof(T))];
+    } else {
+        return std::is_same_v<T, float>        ? DType::Float
+               : std::is_same_v<T, half>       ? DType::Half
+               : std::is_same_v<T, bfloat16_t> ? DType::BFloat16
+               : std::is_same_v<T, bool>       ? DType::Bool
+               : std::is_same_v<T, double>     ? DType::Double
+               : std::is_same_v<T, int4b_t>    ? DType::Int4
+               : std::is_same_v<T, complex32>  ? DType::Complex32
+               : std::is_same_v<T, complex64>  ? DType::Complex64
+                                               : DType::Undefined;
+    }
+}
+
+// Undefined for a type that is no element type, such as a struct.
+template <typename T>
+constexpr DType kDTypeOf = FindDType<std::remove_cv_t<T>>();
+
+template <typename T, typename... Candidates>
+constexpr bool kIsOneOf = (std::is_same_v<std::remove_cv_t<T>, Candidates> || ...);
+
+// The value's bytes, zero-extended: what Instruction::scalar holds.
+template <typename T>
+uint64_t ToBits(const T& value)
+{
+    static_assert(sizeof(T) <= sizeof(uint64_t), "a scalar has at most 64 bits");
+    uint64_t bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof(T));
+    return bits;
+}
+
+template <typename T>
+T FromBits(uint64_t bits)
+{
+    static_assert(sizeof(T) <= sizeof(uint64_t), "a scalar has at most 64 bits");
+    T value;
+    __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
+    return value;
+}
+
+}  // namespace opsim
