@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from opsmath.dtypes import DType
+from opsmath.settings import AttrValue as AttrValue
+from opsmath.settings import Settings
 
 Presence = Literal["required", "optional", "dynamic"]
 # What the aclnn call takes for the parameter: a tensor, an aclScalar, an aclScalarList, or a host array of values.
 Passing = Literal["tensor", "scalar", "scalar_list", "array"]
 AttrKind = Literal["int", "float", "bool", "string", "list_int", "list_float", "list_bool", "list_list_int"]
-AttrValue = int | float | bool | str | tuple["AttrValue", ...]
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,6 @@ class Attribute:
     kind: AttrKind
     required: bool
     default: AttrValue | None = None
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What op.yaml adds to the OpDef."""
-
-    inplace: bool = False  # also aclnnInplace<Op>, in which the first input is the first output
-    passthrough: tuple[DType, ...] = ()  # dtypes for which the output is a copy of the input
-    auto_sync: bool = True
-    reference: str | None = None  # "numpy.floor"
 
 
 @dataclass(frozen=True)
