@@ -1,0 +1,1 @@
+"""Sources made from an operator's description."""
