@@ -1,0 +1,154 @@
+// Resolves an instruction's count or mask, with its operands' strides, into runs of elements.
+#include "instructions/lanes.h"
+
+#include <algorithm>
+
+namespace opsim {
+namespace {
+
+using Bits = unsigned __int128;
+
+constexpr uint32_t kBlockBits = kBlockBytes * 8;
+constexpr uint32_t kMaskBits = 128;
+constexpr int64_t kMaxRepeats = 255;
+// Far more than the UB holds, and small enough that a stray count is refused without being walked.
+constexpr int64_t kMaxCount = 1 << 24;
+
+Bits LowBits(uint64_t count) { return count >= kMaskBits ? ~Bits{0} : (Bits{1} << count) - 1; }
+
+uint32_t TrailingZeros(Bits bits)
+{
+    const auto low = static_cast<uint64_t>(bits);
+    const auto high = static_cast<uint64_t>(bits >> 64);
+    return low != 0 ? __builtin_ctzll(low) : high != 0 ? 64 + __builtin_ctzll(high) : kMaskBits;
+}
+
+}  // namespace
+
+void SetContiguousMask(Registers& registers, uint64_t elements)
+{
+    registers.maskLow = static_cast<uint64_t>(LowBits(elements));
+    registers.maskHigh = static_cast<uint64_t>(LowBits(elements) >> 64);
+}
+
+LaneSet::LaneSet(const Lanes& lanes, const Registers& registers, uint32_t widestBits)
+    : lanes_(lanes),
+      perRepeat_(std::min(kMaskBits, kRepeatBytes * 8 / widestBits)),
+      counted_(lanes.form == Lanes::Form::Count || registers.counterMask)
+{
+    if (lanes.form == Lanes::Form::Register) {
+        lanes_.low = registers.maskLow;
+        lanes_.high = registers.maskHigh;
+    }
+    mask_ = LowBits(perRepeat_);
+    if (counted_) {
+        end_ = lanes_.low;
+        repeats_ = (end_ + perRepeat_ - 1) / perRepeat_;
+        return;
+    }
+    mask_ &= lanes.form == Lanes::Form::Contiguous ? LowBits(lanes.low) : Bits{lanes_.high} << 64 | lanes_.low;
+    repeats_ = mask_ == 0 ? 0 : lanes.repeats;
+    end_ = repeats_ * perRepeat_;
+}
+
+bool LaneSet::Has(uint64_t lane) const { return lane < end_ && (mask_ >> lane % perRepeat_ & 1) != 0; }
+
+bool LaneSet::Require(Footprint& footprint) const
+{
+    const auto low = static_cast<int64_t>(lanes_.low);
+    if (counted_) {
+        return footprint.Require({lanes_.form == Lanes::Form::Count ? "count" : "the counter mask", low, 0, kMaxCount});
+    }
+    // A contiguous mask beyond the repeat is clamped, but a negative one is undefined.
+    return footprint.Require({"repeatTime", lanes_.repeats, 0, kMaxRepeats}) &&
+           (lanes_.form != Lanes::Form::Contiguous || low >= 0 || footprint.Require({"mask", low, 0, perRepeat_}));
+}
+
+void LaneSet::Commit(Registers& registers) const
+{
+    if (lanes_.form == Lanes::Form::Count) {
+        registers.counterMask = false;
+        SetContiguousMask(registers, kMaskBits);
+    } else if (lanes_.form == Lanes::Form::Contiguous && !counted_) {
+        SetContiguousMask(registers, lanes_.low >= perRepeat_ ? kMaskBits : lanes_.low);
+    } else {
+        registers.maskLow = lanes_.low;
+        registers.maskHigh = lanes_.high;
+    }
+}
+
+uint64_t LaneSet::BitOffset(const Operand& operand, uint64_t lane) const
+{
+    if (lanes_.form == Lanes::Form::Count) {
+        return lane * BitsOf(operand.dtype);
+    }
+    const uint64_t bit = (lane & (perRepeat_ - 1)) * BitsOf(operand.dtype);
+    const uint64_t repeat = lane >> __builtin_ctz(perRepeat_);
+    return (repeat * operand.repeatStride + bit / kBlockBits * operand.blockStride) * kBlockBits + bit % kBlockBits;
+}
+
+LaneSet::Span LaneSet::SpanOf(std::initializer_list<const Operand*> operands) const
+{
+    if (lanes_.form == Lanes::Form::Count) {
+        return Span::Whole;
+    }
+    Span span = Span::Whole;
+    for (const Operand* operand : operands) {
+        if (operand->address.space == Space::None) {
+            continue;
+        }
+        if (operand->blockStride != 1) {
+            return Span::Block;
+        }
+        if (operand->repeatStride * kBlockBits != perRepeat_ * BitsOf(operand->dtype)) {
+            span = Span::Repeat;
+        }
+    }
+    return span;
+}
+
+bool LaneSet::Next(Run& run, Span span) const
+{
+    uint64_t lane = run.lane + run.count;
+    if (lane >= end_) {
+        return false;
+    }
+    if (span == Span::Whole && mask_ == LowBits(perRepeat_)) {
+        run = {lane, end_ - lane};
+        return true;
+    }
+    uint32_t place = lane & (perRepeat_ - 1);
+    if (mask_ >> place == 0) {
+        lane += perRepeat_ - place;
+        place = 0;
+    }
+    const uint32_t skipped = TrailingZeros(mask_ >> place);
+    lane += skipped;
+    place += skipped;
+    if (lane >= end_) {
+        return false;
+    }
+    const uint32_t reach = span == Span::Block ? perRepeat_ / kBlocksPerRepeat : perRepeat_;
+    run = {lane, std::min<uint64_t>({TrailingZeros(~(mask_ >> place)), reach - (place & (reach - 1)), end_ - lane})};
+    return true;
+}
+
+void LaneSet::Touch(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind) const
+{
+    footprint.Begin(role, operand, kind);
+    const Span span = SpanOf({&operand});
+    for (Run run{}; Next(run, span);) {
+        footprint.Touch(ByteOffset(operand, run.lane), (run.count * BitsOf(operand.dtype) + 7) / 8);
+    }
+}
+
+void LaneSet::Map(FlowSink& sink, const Operand& dst, const Operand& src) const
+{
+    const Span span = SpanOf({&dst, &src});
+    for (Run run{}; Next(run, span);) {
+        sink.Map(PlaceOf(dst, BitOffset(dst, run.lane)), BitsOf(dst.dtype), PlaceOf(src, BitOffset(src, run.lane)),
+                 BitsOf(src.dtype), run.count);
+    }
+}
+
+}  // namespace opsim

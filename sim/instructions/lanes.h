@@ -1,0 +1,67 @@
+// Resolves an instruction's count or mask, with its operands' strides, into runs of elements.
+#pragma once
+
+#include <initializer_list>
+
+#include "core/operation.h"
+#include "core/registers.h"
+
+namespace opsim {
+
+// Lanes are numbered through the repeats: lane = repeat * perRepeat + place in the repeat.
+struct Run {
+    uint64_t lane;
+    uint64_t count;
+};
+
+// The lanes that one instruction works on.
+class LaneSet {
+public:
+    // How far a run may reach.
+    enum class Span : uint8_t { Block, Repeat, Whole };
+
+    // A repeat holds 256 bytes of the widest element type, and at most 128 elements.
+    LaneSet(const Lanes& lanes, const Registers& registers, uint32_t widestBits);
+
+    uint32_t perRepeat() const { return perRepeat_; }
+    uint64_t repeats() const { return repeats_; }
+    bool empty() const { return repeats_ == 0; }
+    // Whether a number of elements (the count form, or counter mode) and not a mask chooses the lanes.
+    bool counted() const { return counted_; }
+    bool Has(uint64_t lane) const;
+
+    // States the bounds of count, mask and repeatTime. Nothing below may be used when it returns false.
+    bool Require(Footprint& footprint) const;
+    // Leaves in the mask register what the call leaves there; for `execute`.
+    void Commit(Registers& registers) const;
+
+    // From the operand's address. The count form ignores strides.
+    uint64_t BitOffset(const Operand& operand, uint64_t lane) const;
+    uint64_t ByteOffset(const Operand& operand, uint64_t lane) const { return BitOffset(operand, lane) / 8; }
+
+    // The longest span over which each of the operands is contiguous. Those without an address are ignored.
+    Span SpanOf(std::initializer_list<const Operand*> operands) const;
+
+    // `for (Run run{}; lanes.Next(run, span);)` visits the runs in order.
+    bool Next(Run& run, Span span) const;
+
+    // Begins an access to the operand and touches its lanes.
+    void Touch(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind) const;
+    // Each lane of dst depends on the same lane of src.
+    void Map(FlowSink& sink, const Operand& dst, const Operand& src) const;
+
+private:
+    using Bits = unsigned __int128;
+
+    Lanes lanes_;
+    uint32_t perRepeat_;
+    bool counted_;
+    Bits mask_ = 0;
+    uint64_t end_ = 0;  // one past the last repeat's lanes, or the count
+    uint64_t repeats_ = 0;
+};
+
+// The mask register's value for the first `elements` of a repeat.
+void SetContiguousMask(Registers& registers, uint64_t elements);
+
+}  // namespace opsim
