@@ -10,7 +10,7 @@
 namespace opsim {
 
 // Queues work behind all that the stream holds; null is the default stream. A failed task makes the next
-// synchronisation of the stream return 507035 with the task's report, and drops the work queued behind it.
+// synchronisation of the stream return 507035 with the task's report; later tasks still run.
 aclError Enqueue(aclrtStream stream, std::function<LaunchResult()> task);
 
 // The bytes from `pointer` to the requested end of its aclrtMalloc allocation; -1 if it lies in none.

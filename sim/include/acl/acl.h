@@ -1,0 +1,20 @@
+/* The simulated ACL runtime. Usable from C. */
+#pragma once
+
+/* Programs written for CANN often rely on these arriving with it. */
+#include <stdio.h>
+#include <string.h>
+
+#include "acl_rt.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+ACL_FUNC_VISIBILITY aclError aclInit(const char* configPath);
+ACL_FUNC_VISIBILITY aclError aclFinalize(void);
+ACL_FUNC_VISIBILITY const char* aclGetRecentErrMsg(void);
+
+#ifdef __cplusplus
+}
+#endif
