@@ -1,0 +1,7 @@
+"""`python -m opsmath`."""
+
+import sys
+
+from opsmath.cli import main
+
+sys.exit(main())

@@ -1,0 +1,43 @@
+"""What a build gives to the commands that use it, on either back end."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from opsmath.errors import OpsmathError
+from opsmath.lookup import OperatorFolder
+from opsmath.model import Operator
+
+
+class BuildError(OpsmathError):
+    """One operator did not build. The message is one line; `details` is what the tool printed."""
+
+    def __init__(self, message: str, details: str = "") -> None:
+        super().__init__(message)
+        self.details = details
+
+
+@dataclass(frozen=True)
+class Built:
+    folder: OperatorFolder
+    operator: Operator
+
+
+@dataclass(frozen=True)
+class Failure:
+    folder: OperatorFolder
+    message: str  # one line
+    details: str = ""
+
+
+@dataclass(frozen=True)
+class Build:
+    built: tuple[Built, ...]
+    failures: tuple[Failure, ...]
+    skipped: tuple[Failure, ...]  # not asked for by name, and written for another SoC
+    tree: Path  # vendors/V with the operators that built
+    toolkit: Path  # has include/ and lib64/
+    environment: dict[str, str]  # the whole environment for a program that calls these operators
+
+    @property
+    def operators(self) -> tuple[Operator, ...]:
+        return tuple(built.operator for built in self.built)

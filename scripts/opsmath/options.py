@@ -1,0 +1,74 @@
+"""What the user asked for. cli.py fills one record; every command reads its own part of it."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from opsmath.chips import DEFAULT_CHIP, find_chip
+from opsmath.errors import UsageError
+from opsmath.tools import default_jobs
+
+BackendName = Literal["sim", "cann"]
+
+SOCS = ("ascend910b", "ascend910_93")
+_VENDOR_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}")
+
+
+def default_backend() -> BackendName:
+    """A simulator package also sets ASCEND_HOME_PATH, but has no kernel compiler."""
+    home = os.environ.get("ASCEND_HOME_PATH")
+    compilers = ("compiler", "bin/bisheng", "bin/ccec", "*-linux/tikcpp")
+    return "cann" if home and any(any(Path(home).glob(pattern)) for pattern in compilers) else "sim"
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each field is the `dest` of a flag in cli.py, which has their help texts. Paths are absolute."""
+
+    action: str = "pkg"
+    workspace: Path = field(default_factory=Path.cwd)  # holds build/, build_out/ and math/
+
+    ops: tuple[str, ...] = ()  # all, when empty
+    ops_dir: Path | None = None
+    vendor_name: str = "custom"
+    soc: str = SOCS[0]
+    chip: str = DEFAULT_CHIP
+    backend: BackendName = field(default_factory=default_backend)
+    jobs: int = field(default_factory=default_jobs)
+    verbose: bool = False
+
+    # --run_example
+    example_mode: Literal["eager", "graph"] = "eager"
+    example_name: str | None = None
+    noexec: bool = False
+
+    # -u
+    test_arguments: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not _VENDOR_NAME.fullmatch(self.vendor_name):
+            raise UsageError(
+                f"bad vendor name {self.vendor_name!r}; use 1 to 64 letters, digits, '_' and '-', with no '-' first"
+            )
+        if self.soc not in SOCS:
+            raise UsageError(f"unsupported SoC {self.soc!r}; choose from {', '.join(SOCS)}")
+        chip = find_chip(self.chip)
+        if self.backend == "sim" and self.soc != chip.soc:
+            raise UsageError(f"the simulator models {chip.soc} only; --soc={self.soc} needs --backend=cann")
+        if self.jobs < 1:
+            raise UsageError(f"-j needs a number above 0, not {self.jobs}")
+
+    @property
+    def vendor(self) -> str:
+        """The name of the package's folder under vendors/."""
+        return f"{self.vendor_name}_math"
+
+    @property
+    def build_dir(self) -> Path:
+        return self.workspace / "build"
+
+    @property
+    def output_dir(self) -> Path:
+        return self.workspace / "build_out"
