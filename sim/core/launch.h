@@ -24,6 +24,7 @@ struct Launch {
     KernelEntry entry = nullptr;
     std::vector<uint8_t*> arguments;
     std::vector<Region> regions;
+    uint8_t* systemWorkspace = nullptr;  // the kernel's workspace argument lies Chip::systemWorkspaceBytes beyond it
     uint32_t blockCount = 1;
     uint64_t tilingKey = 0;
     bool autoSync = true;

@@ -17,7 +17,7 @@ struct SyncEvent {
         WaitFlag,    // `to` stalls until the oldest pending SetFlag of the same (from, to, id) fires
         Barrier,     // orders `from` against itself
         BarrierAll,  // orders every pipe against every other
-        MeetCores,   // SyncAll, announced before the core waits; includes BarrierAll
+        MeetCores,   // announced before the core waits for others; includes BarrierAll. id 0: for all, 1: for some
         FlushCache,  // the scalar unit's cache lines in `lines` are written back and forgotten
     };
     Kind kind;
@@ -34,7 +34,9 @@ public:
     virtual ~CoreObserver() = default;
     virtual void OnInstruction(const Instruction&, const Footprint&) {}  // before it executes
     virtual void OnSync(const SyncEvent&) {}
-    virtual void OnBufferCreated(uint16_t /*index*/) {}  // InitBuffer; its contents are arbitrary
+    virtual void OnBufferCreated(uint16_t /*index*/) {}  // InitBuffer; contents are arbitrary, and an index may return
+    // The kernel was given a raw pointer or reference to these bytes, and may write them unseen.
+    virtual void OnExposed(Space, Range) {}
     virtual void OnKernelEnd() {}                        // not called on a core that a fault stopped
 };
 
@@ -50,7 +52,7 @@ public:
     virtual ~LaunchObserver() = default;
     // Called as each core starts, possibly from several threads at once.
     virtual std::unique_ptr<CoreObserver> Watch(Core& core) = 0;
-    // No core runs: all wait at SyncAll, or the launch is over.
+    // No core runs: each has ended or waits for other cores. Also called when the launch is over.
     virtual void OnCoresMet(LaunchReport&) {}
     virtual void OnLaunchEnd() {}
 };

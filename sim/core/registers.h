@@ -16,6 +16,7 @@ struct Registers {
     uint64_t compareMask[2] = {};
     uint64_t deqScale = 0;
     uint64_t padValue = 0;
+    bool padValueIsSet = false;
     uint64_t reduceResult[2] = {};  // what the last reduction left for the scalar unit
     uint64_t gatheredCount = 0;     // elements kept by the last GatherMask
     uint16_t mergedCounts[4] = {};  // elements taken from each list by the last MrgSort

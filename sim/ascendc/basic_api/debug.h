@@ -1,0 +1,103 @@
+// Printing and assertions.
+#pragma once
+
+#include "basic_api/tensor.h"
+
+namespace opsim {
+
+// An argument of printf, in each of the forms that a conversion may ask for.
+struct Printable {
+    template <typename T>
+    Printable(const T& value)
+    {
+        if constexpr (std::is_convertible_v<const T&, const volatile void*>) {
+            integer = reinterpret_cast<int64_t>(static_cast<const volatile void*>(value));
+            isText = std::is_convertible_v<const T&, const char*>;
+        } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+            integer = static_cast<int64_t>(value);
+            real = static_cast<double>(integer);
+        } else {
+            real = static_cast<double>(value);
+            integer = real > -0x1p63 && real < 0x1p63 ? static_cast<int64_t>(real) : 0;
+        }
+    }
+
+    int64_t integer = 0;
+    double real = 0;
+    bool isText = false;
+};
+
+struct Message {
+    const char* format;
+    const Printable* arguments;
+    size_t count;
+};
+
+void Print(const Message& message);
+void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, SourceLine at);
+void FailAssertion(const char* condition, const Message& message, SourceLine at);
+void FailDebugAssertion(const char* condition, SourceLine at);
+
+template <typename... Args>
+void FailAssertionWith(SourceLine at, const char* condition, const char* format = "", const Args&... args)
+{
+    const Printable arguments[] = {args..., 0};
+    FailAssertion(condition, {format, arguments, sizeof...(args)}, at);
+}
+
+}  // namespace opsim
+
+namespace AscendC {
+
+template <typename... Args>
+void printf(const char* format, const Args&... args)
+{
+    const opsim::Printable arguments[] = {args..., 0};
+    opsim::Print({format, arguments, sizeof...(args)});
+}
+
+template <typename... Args>
+void PRINTF(const char* format, const Args&... args)
+{
+    AscendC::printf<Args...>(format, args...);
+}
+
+template <typename T>
+void DumpTensor(const LocalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize, const ShapeInfo& shapeInfo = {},
+                opsim::SourceLine at = {})
+{
+    opsim::Dump(opsim::OperandOf(tensor), desc, dumpSize, shapeInfo, at);
+}
+
+template <typename T>
+void DumpTensor(const GlobalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize, const ShapeInfo& shapeInfo = {},
+                opsim::SourceLine at = {})
+{
+    opsim::Dump(opsim::OperandOf(tensor), desc, dumpSize, shapeInfo, at);
+}
+
+template <typename Tensor>
+void DumpAccChkPoint(const Tensor& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize,
+                     opsim::SourceLine at = {})
+{
+    DumpTensor(tensor[countOff], index, dumpSize, {}, at);
+}
+
+void PrintTimeStamp(uint32_t descId);
+
+void Trap(opsim::SourceLine at = {});
+
+}  // namespace AscendC
+
+#define ascendc_assert(condition, ...) \
+    ((condition) ? void() : ::opsim::FailAssertionWith({__FILE__, __LINE__}, #condition, ##__VA_ARGS__))
+#ifndef assert
+#define assert(...) ascendc_assert(__VA_ARGS__)
+#endif
+
+// The device compiler drops these. Their conditions are checked here, but the code that they would run is not even
+// compiled: no device build has ever kept it valid.
+#define ASSERT(...) ((__VA_ARGS__) ? void() : ::opsim::FailDebugAssertion(#__VA_ARGS__, {__FILE__, __LINE__}))
+#define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
+#define ASCENDC_DEBUG_ASSERT(condition, ...) ASSERT(condition)
+#define KERNEL_LOG(...)

@@ -1,0 +1,101 @@
+// Synchronisation between the pipes of one core.
+#pragma once
+
+#include "basic_api/qualifiers.h"
+#include "opsim/instruction.h"
+
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
+enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+void set_flag(pipe_t from, pipe_t to, int32_t eventId, opsim::SourceLine at = {});
+void wait_flag(pipe_t from, pipe_t to, int32_t eventId, opsim::SourceLine at = {});
+void pipe_barrier(pipe_t pipe, opsim::SourceLine at = {});
+
+namespace opsim {
+
+constexpr uint8_t EventBetween(pipe_t from, pipe_t to) { return static_cast<uint8_t>(from << 4 | to); }
+
+}  // namespace opsim
+
+namespace AscendC {
+
+using TEventID = int8_t;
+
+enum class HardEvent : uint8_t {
+    MTE2_V = opsim::EventBetween(PIPE_MTE2, PIPE_V),
+    V_MTE2 = opsim::EventBetween(PIPE_V, PIPE_MTE2),
+    MTE3_V = opsim::EventBetween(PIPE_MTE3, PIPE_V),
+    V_MTE3 = opsim::EventBetween(PIPE_V, PIPE_MTE3),
+    V_V = opsim::EventBetween(PIPE_V, PIPE_V),
+    MTE3_MTE2 = opsim::EventBetween(PIPE_MTE3, PIPE_MTE2),
+    MTE2_MTE3 = opsim::EventBetween(PIPE_MTE2, PIPE_MTE3),
+    S_V = opsim::EventBetween(PIPE_S, PIPE_V),
+    V_S = opsim::EventBetween(PIPE_V, PIPE_S),
+    S_MTE2 = opsim::EventBetween(PIPE_S, PIPE_MTE2),
+    MTE2_S = opsim::EventBetween(PIPE_MTE2, PIPE_S),
+    S_MTE3 = opsim::EventBetween(PIPE_S, PIPE_MTE3),
+    MTE3_S = opsim::EventBetween(PIPE_MTE3, PIPE_S),
+    MTE2_MTE1 = opsim::EventBetween(PIPE_MTE2, PIPE_MTE1),
+    MTE1_MTE2 = opsim::EventBetween(PIPE_MTE1, PIPE_MTE2),
+    MTE1_M = opsim::EventBetween(PIPE_MTE1, PIPE_M),
+    M_MTE1 = opsim::EventBetween(PIPE_M, PIPE_MTE1),
+    M_V = opsim::EventBetween(PIPE_M, PIPE_V),
+    V_M = opsim::EventBetween(PIPE_V, PIPE_M),
+    MTE3_MTE1 = opsim::EventBetween(PIPE_MTE3, PIPE_MTE1),
+    MTE1_MTE3 = opsim::EventBetween(PIPE_MTE1, PIPE_MTE3),
+    MTE1_V = opsim::EventBetween(PIPE_MTE1, PIPE_V),
+    V_MTE1 = opsim::EventBetween(PIPE_V, PIPE_MTE1),
+    MTE2_M = opsim::EventBetween(PIPE_MTE2, PIPE_M),
+    M_MTE2 = opsim::EventBetween(PIPE_M, PIPE_MTE2),
+    M_FIX = opsim::EventBetween(PIPE_M, PIPE_FIX),
+    FIX_M = opsim::EventBetween(PIPE_FIX, PIPE_M),
+    M_S = opsim::EventBetween(PIPE_M, PIPE_S),
+    FIX_S = opsim::EventBetween(PIPE_FIX, PIPE_S),
+    MAX = UINT8_MAX,
+};
+
+enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
+
+}  // namespace AscendC
+
+namespace opsim {
+
+constexpr pipe_t SourceOf(AscendC::HardEvent event) { return static_cast<pipe_t>(static_cast<int>(event) >> 4); }
+constexpr pipe_t TargetOf(AscendC::HardEvent event) { return static_cast<pipe_t>(static_cast<int>(event) & 15); }
+
+}  // namespace opsim
+
+namespace AscendC {
+
+template <HardEvent event>
+void SetFlag(int32_t eventID, opsim::SourceLine at = {})
+{
+    set_flag(opsim::SourceOf(event), opsim::TargetOf(event), eventID, at);
+}
+
+template <HardEvent event>
+void WaitFlag(int32_t eventID, opsim::SourceLine at = {})
+{
+    wait_flag(opsim::SourceOf(event), opsim::TargetOf(event), eventID, at);
+}
+
+template <pipe_t pipe>
+void PipeBarrier(opsim::SourceLine at = {})
+{
+    pipe_barrier(pipe, at);
+}
+
+template <MemDsbT memory>
+void DataSyncBarrier(opsim::SourceLine at = {})
+{
+    pipe_barrier(PIPE_S, at);
+}
+
+template <pipe_t src, pipe_t dst>
+class TQueSync {
+public:
+    void SetFlag(TEventID id, opsim::SourceLine at = {}) { set_flag(src, dst, id, at); }
+    void WaitFlag(TEventID id, opsim::SourceLine at = {}) { wait_flag(src, dst, id, at); }
+};
+
+}  // namespace AscendC

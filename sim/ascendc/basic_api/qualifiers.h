@@ -1,0 +1,47 @@
+// Qualifiers and architecture macros that the device compiler predefines.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#define __aicore__
+#define __global__
+#define __host__
+#define __vector__
+#define __mix__(cubeCores, vectorCores)
+#define __schedmode__(mode)
+#define __gm__
+#define __ubuf__
+#define __cbuf__
+#define __BLOCK_LOCAL__
+#define __tiling_data_ptr__
+#define __forceinline__ inline
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
+
+#define GM_ADDR uint8_t*
+
+#define __CCE_AICORE__ 220
+#define __NPU_ARCH__ 2201
+#define __DAV_C220_VEC__ 1
+#define __DAV_VEC__ 1
+
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
+#define ASCEND_IS_NOT_AIV constexpr(false)
+#define ASCEND_IS_NOT_AIC constexpr(true)
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+namespace opsim {
+
+// False, but only once a template is instantiated: for the static_assert that names what is lacking.
+template <typename...>
+constexpr bool kNever = false;
+
+}  // namespace opsim

@@ -1,0 +1,176 @@
+// Queues and buffers: TQue, TQueBind and TBuf.
+#pragma once
+
+#include "basic_api/pipe_sync.h"
+#include "basic_api/tensor.h"
+
+namespace opsim {
+
+// What a TQue or TBuf knows of its buffers; their state is the core's.
+struct Queue {
+    AscendC::TPosition position;
+    AscendC::HardEvent filled;  // from EnQue to DeQue
+    AscendC::HardEvent freed;   // from FreeTensor to AllocTensor
+    int32_t depth;              // 0 sets no limit
+    bool isQueue;
+    uint32_t generation = 0;  // which InitBuffer gave it its buffers; 0 for none
+    uint16_t first = 0;
+    uint16_t count = 0;
+    uint16_t next = 0;  // where AllocTensor starts to look
+};
+
+struct UbSpan {
+    Address address;
+    uint32_t bytes;
+};
+
+UbSpan AllocBuffer(Queue& queue, SourceLine at);
+bool EnqueueBuffer(Queue& queue, const Address& tensor, AscendC::HardEvent event, SourceLine at);
+UbSpan DequeueBuffer(Queue& queue, SourceLine at);
+void FreeBuffer(Queue& queue, const Address& tensor, SourceLine at);
+void AwaitFreedBuffers(const Queue& queue, SourceLine at);
+int32_t CountQueuedBuffers(const Queue& queue);
+int32_t CountFreeBuffers(const Queue& queue);
+UbSpan WholeBuffer(const Queue& buffer, SourceLine at);
+
+template <typename T>
+AscendC::LocalTensor<T> TensorOf(const UbSpan& span, AscendC::TPosition position = AscendC::TPosition::VECCALC)
+{
+    return {span.address, span.bytes, position};
+}
+
+constexpr AscendC::HardEvent FilledEvent(AscendC::TPosition src, AscendC::TPosition dst)
+{
+    using AscendC::HardEvent, AscendC::TPosition;
+    return src == TPosition::GM ? HardEvent::MTE2_V : dst == TPosition::GM ? HardEvent::V_MTE3 : HardEvent::MTE2_MTE3;
+}
+
+constexpr AscendC::HardEvent Reversed(AscendC::HardEvent event)
+{
+    return static_cast<AscendC::HardEvent>(EventBetween(TargetOf(event), SourceOf(event)));
+}
+
+}  // namespace opsim
+
+namespace AscendC {
+
+// Hints to the device compiler, which change no result.
+struct TQueConfig {
+    bool nd2nz = false;
+    bool nz2nd = false;
+    bool scmBlockGroup = false;
+    uint32_t bufferLen = 0;
+    uint32_t bufferNumber = 0;
+    uint32_t consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false;
+    bool enableLoopQueue = false;
+};
+
+template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
+class TQueBind {
+    static_assert((opsim::IsInUb(src) || src == TPosition::GM) && (opsim::IsInUb(dst) || dst == TPosition::GM),
+                  "the simulator has no cube unit: a queue or buffer must be at VECIN, VECOUT or VECCALC");
+
+public:
+    template <typename T>
+    LocalTensor<T> AllocTensor(opsim::SourceLine at = {})
+    {
+        return opsim::TensorOf<T>(opsim::AllocBuffer(queue, at), queue.position);
+    }
+    template <typename T>
+    void AllocTensor(LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    {
+        tensor = AllocTensor<T>(at);
+    }
+
+    template <typename T>
+    bool EnQue(const LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    {
+        return opsim::EnqueueBuffer(queue, tensor.address, queue.filled, at);
+    }
+    template <TPosition srcUserPos, TPosition dstUserPos, typename T>
+    bool EnQue(const LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    {
+        return opsim::EnqueueBuffer(queue, tensor.address, opsim::FilledEvent(srcUserPos, dstUserPos), at);
+    }
+
+    template <typename T>
+    LocalTensor<T> DeQue(opsim::SourceLine at = {})
+    {
+        return opsim::TensorOf<T>(opsim::DequeueBuffer(queue, at), queue.position);
+    }
+    template <typename T>
+    void DeQue(LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    {
+        tensor = DeQue<T>(at);
+    }
+    template <TPosition srcUserPos, TPosition dstUserPos, typename T>
+    LocalTensor<T> DeQue(opsim::SourceLine at = {})
+    {
+        return DeQue<T>(at);
+    }
+
+    template <typename T>
+    void FreeTensor(LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    {
+        opsim::FreeBuffer(queue, tensor.address, at);
+    }
+
+    void FreeAllEvent(opsim::SourceLine at = {}) { opsim::AwaitFreedBuffers(queue, at); }
+    int32_t GetTensorCountInQue() { return opsim::CountQueuedBuffers(queue); }
+    bool HasTensorInQue() { return GetTensorCountInQue() > 0; }
+    bool VacantInQue() { return GetTensorCountInQue() < depth; }
+    bool HasIdleBuffer() { return opsim::CountFreeBuffers(queue) > 0; }
+
+    opsim::Queue queue = {src == TPosition::GM ? dst : src, opsim::FilledEvent(src, dst),
+                          opsim::Reversed(opsim::FilledEvent(src, dst)), depth, true};
+};
+
+template <TPosition pos, int32_t depth, auto mask = 0>
+class TQue : public TQueBind<pos == TPosition::VECIN ? TPosition::GM : pos,
+                             pos == TPosition::VECOUT ? TPosition::GM : pos, depth, mask> {};
+
+template <TPosition pos = TPosition::LCM>
+class TBuf : public TQueBind<pos, pos, 0> {
+public:
+    TBuf() { this->queue.isQueue = false; }
+
+    template <typename T>
+    LocalTensor<T> Get(opsim::SourceLine at = {})
+    {
+        return opsim::TensorOf<T>(opsim::WholeBuffer(this->queue, at), pos);
+    }
+    template <typename T>
+    LocalTensor<T> Get(uint32_t len, opsim::SourceLine at = {})
+    {
+        return GetWithOffset<T>(len, 0, at);
+    }
+    template <typename T>
+    LocalTensor<T> GetWithOffset(uint32_t size, uint32_t bufOffset, opsim::SourceLine at = {})
+    {
+        return {opsim::Advance(opsim::WholeBuffer(this->queue, at).address, bufOffset), opsim::BytesOf<T>(size), pos};
+    }
+
+    // A TBuf accepts the calls of a queue, but they order nothing.
+    template <typename T>
+    LocalTensor<T> AllocTensor(opsim::SourceLine at = {})
+    {
+        return Get<T>(at);
+    }
+    template <typename T>
+    LocalTensor<T> DeQue(opsim::SourceLine at = {})
+    {
+        return Get<T>(at);
+    }
+    template <typename T>
+    void EnQue(const LocalTensor<T>&)
+    {
+    }
+    template <typename T>
+    void FreeTensor(LocalTensor<T>&)
+    {
+    }
+};
+
+}  // namespace AscendC

@@ -1,0 +1,50 @@
+// System variables and the workspace.
+#pragma once
+
+#include "basic_api/constants.h"
+
+namespace AscendC {
+
+int64_t GetBlockIdx();
+int64_t GetBlockNum();
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetTaskRation() { return GetTaskRatio(); }
+inline void GetArchVersion(uint32_t& coreVersion) { coreVersion = 0x220; }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+int64_t GetProgramCounter();
+
+// Real time, at the rate of the chip's system counter.
+int64_t GetSystemCycle();
+
+// Turns atomics off and restores the mask.
+void InitSocState();
+
+// Has no effect once the system workspace is set, as it is in a kernel that an operator launches.
+void SetSysWorkspace(GM_ADDR workspace);
+void SetSysWorkspaceForce(GM_ADDR workspace);
+GM_ADDR GetUserWorkspace(GM_ADDR workspace);
+
+// Hints to the caches and marks for the profiler change no result.
+inline void ICachePreLoad(const int64_t /*preFetchLen*/) {}
+inline int64_t GetICachePreloadStatus() { return 0; }
+inline void MetricsProfStart() {}
+inline void MetricsProfStop() {}
+
+// Launches never overlap here, so the previous one has always ended.
+inline void SetNextTaskStart() {}
+inline void WaitPreTaskEnd() {}
+
+}  // namespace AscendC
+
+GM_ADDR GetSysWorkSpacePtr();
+
+inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
+inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
+inline int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
+
+namespace AscendC {
+using ::GetSysWorkSpacePtr;
+}

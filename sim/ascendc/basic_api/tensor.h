@@ -1,0 +1,280 @@
+// LocalTensor and GlobalTensor.
+#pragma once
+
+#include "basic_api/constants.h"
+#include "basic_api/types.h"
+#include "opsim/instruction.h"
+
+namespace opsim {
+
+// One element, as the scalar unit addresses it.
+struct Element {
+    Address address;
+    DType dtype;
+    uint32_t bytes;
+    bool highNibble;  // int4b_t only
+};
+
+void LoadElement(const Element& element, void* value, SourceLine at);
+void StoreElement(const Element& element, const void* value, SourceLine at);
+// The element itself or, when it is out of bounds, a harmless place of the same size.
+void* ReferToElement(const Element& element, SourceLine at);
+
+// A usable pointer to UB bytes, which the kernel may from now on write unseen.
+uint8_t* ExposeUb(const Address& address, uint32_t bytes);
+// The address that a raw pointer stands for, with the buffer or the region that it points into.
+Address UbAddressOf(const void* pointer);
+Address GlobalAddressOf(const void* pointer);
+
+int32_t& UserTagOf(const Address& address);
+
+template <typename T>
+constexpr uint64_t BytesOf(uint64_t elements)
+{
+    return kDTypeOf<T> == DType::Int4 ? elements / 2 : elements * sizeof(T);
+}
+
+template <typename T>
+constexpr uint64_t ElementsIn(uint64_t bytes)
+{
+    return kDTypeOf<T> == DType::Int4 ? bytes * 2 : bytes / sizeof(T);
+}
+
+// UB addresses wrap at 32 bits, so that a negative index moves backwards.
+constexpr Address Advance(Address address, uint64_t bytes)
+{
+    address.value += bytes;
+    if (address.space == Space::Ub) {
+        address.value &= UINT32_MAX;
+    }
+    return address;
+}
+
+template <typename T>
+constexpr Element ElementAt(const Address& address, uint64_t index)
+{
+    return {Advance(address, BytesOf<T>(index)), kDTypeOf<T>, sizeof(T), index % 2 == 1};
+}
+
+}  // namespace opsim
+
+namespace AscendC {
+
+using TTagType = int32_t;
+
+enum class CacheMode : uint8_t {
+    CACHE_MODE_DISABLE = 0,
+    CACHE_MODE_NORMAL = 1,
+    CACHE_MODE_LAST = 2,
+    CACHE_MODE_PERSISTENT = 4,
+};
+enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
+
+struct ShapeInfo {
+    static constexpr uint8_t kMaxRank = 8;
+
+    ShapeInfo() {}
+    ShapeInfo(uint8_t rank, const uint32_t dims[], uint8_t originalRank, const uint32_t originalDims[],
+              DataFormat format, opsim::SourceLine at = {});
+    ShapeInfo(uint8_t rank, const uint32_t dims[], DataFormat format = DataFormat::ND, opsim::SourceLine at = {})
+        : ShapeInfo(rank, dims, rank, dims, format, at)
+    {
+    }
+
+    uint8_t shapeDim = 0;
+    uint8_t originalShapeDim = 0;
+    uint32_t shape[kMaxRank] = {};
+    uint32_t originalShape[kMaxRank] = {};
+    DataFormat dataFormat = DataFormat::ND;
+};
+
+uint64_t GetShapeSize(const ShapeInfo& shapeInfo);
+
+template <typename T>
+class LocalTensor {
+public:
+    using PrimType = T;
+
+    LocalTensor() {}
+    LocalTensor(TPosition position, uint32_t addr, uint32_t tileSize)
+        : LocalTensor({addr, 0, opsim::Address::kNoOwner, opsim::Space::Ub}, opsim::BytesOf<T>(tileSize), position)
+    {
+    }
+    LocalTensor(const opsim::Address& start, uint64_t bytes, TPosition position)
+        : address(start), bytes_(static_cast<uint32_t>(bytes)), position_(position)
+    {
+    }
+
+    T GetValue(const uint32_t index, opsim::SourceLine at = {}) const
+    {
+        T value{};
+        opsim::LoadElement(opsim::ElementAt<T>(address, index), &value, at);
+        return value;
+    }
+
+    template <typename S>
+    void SetValue(const uint32_t index, const S value, opsim::SourceLine at = {}) const
+    {
+        const T converted = static_cast<T>(value);
+        opsim::StoreElement(opsim::ElementAt<T>(address, index), &converted, at);
+    }
+
+    T& operator()(const uint32_t offset, opsim::SourceLine at = {}) const
+    {
+        return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), at));
+    }
+
+    LocalTensor operator[](const uint32_t offset) const
+    {
+        const auto skipped = static_cast<uint32_t>(opsim::BytesOf<T>(offset));
+        LocalTensor rest = *this;
+        rest.address = opsim::Advance(address, skipped);
+        rest.bytes_ = skipped < bytes_ ? bytes_ - skipped : 0;
+        return rest;
+    }
+
+    template <typename U>
+    LocalTensor<U> ReinterpretCast() const
+    {
+        return {address, bytes_, position_};
+    }
+
+    template <typename S>
+    void SetAddrWithOffset(LocalTensor<S>& src, uint32_t offset)
+    {
+        *this = src[offset].template ReinterpretCast<T>();
+    }
+
+    uint64_t GetPhyAddr(const uint32_t offset = 0) const
+    {
+        const LocalTensor rest = (*this)[offset];
+        return reinterpret_cast<uint64_t>(opsim::ExposeUb(rest.address, rest.bytes_));
+    }
+
+    int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+    uint32_t GetSize() const { return static_cast<uint32_t>(opsim::ElementsIn<T>(bytes_)); }
+    void SetSize(const uint32_t size) { bytes_ = static_cast<uint32_t>(opsim::BytesOf<T>(size)); }
+    uint32_t GetLength() const { return bytes_; }
+    void SetBufferLen(uint32_t dataLen) { SetSize(dataLen); }
+    void SetUserTag(const TTagType tag) { opsim::UserTagOf(address) = tag; }
+    TTagType GetUserTag() const { return opsim::UserTagOf(address); }
+    void SetShapeInfo(const ShapeInfo& shapeInfo) { shapeInfo_ = shapeInfo; }
+    ShapeInfo GetShapeInfo() const { return shapeInfo_; }
+
+    opsim::Address address;
+
+private:
+    uint32_t bytes_ = 0;
+    TPosition position_ = TPosition::VECCALC;
+    ShapeInfo shapeInfo_;
+};
+
+template <typename T>
+class GlobalTensor {
+public:
+    using PrimType = T;
+
+    GlobalTensor() {}
+
+    void SetGlobalBuffer(T* buffer, uint64_t bufferSize = 0)
+    {
+        const bool bypassL2 = address.bypassL2;
+        address = opsim::GlobalAddressOf(buffer);
+        address.bypassL2 = bypassL2;
+        size_ = bufferSize;
+    }
+
+    const T* GetPhyAddr() const { return GetPhyAddr(0); }
+    T* GetPhyAddr(const uint64_t offset) const
+    {
+        return reinterpret_cast<T*>(address.value + opsim::BytesOf<T>(offset));
+    }
+
+    T GetValue(const uint64_t offset, opsim::SourceLine at = {}) const
+    {
+        std::remove_cv_t<T> value{};
+        opsim::LoadElement(opsim::ElementAt<T>(address, offset), &value, at);
+        return value;
+    }
+
+    void SetValue(const uint64_t offset, T value, opsim::SourceLine at = {})
+    {
+        opsim::StoreElement(opsim::ElementAt<T>(address, offset), &value, at);
+    }
+
+    T& operator()(const uint64_t offset, opsim::SourceLine at = {}) const
+    {
+        return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), at));
+    }
+
+    GlobalTensor operator[](const uint64_t offset) const
+    {
+        GlobalTensor rest = *this;
+        rest.address = opsim::Advance(address, opsim::BytesOf<T>(offset));
+        rest.size_ = offset < size_ ? size_ - offset : 0;
+        return rest;
+    }
+
+    template <CacheRwMode rwMode = CacheRwMode::RW>
+    void SetL2CacheHint(CacheMode mode)
+    {
+        address.bypassL2 = mode == CacheMode::CACHE_MODE_DISABLE;
+    }
+
+    uint64_t GetSize() const { return size_; }
+    void SetShapeInfo(const ShapeInfo& shapeInfo) { shapeInfo_ = shapeInfo; }
+    ShapeInfo GetShapeInfo() const { return shapeInfo_; }
+
+    opsim::Address address;
+
+private:
+    uint64_t size_ = 0;
+    ShapeInfo shapeInfo_;
+};
+
+template <Hardware hard = Hardware::UB>
+class LocalMemAllocator {
+    static_assert(hard == Hardware::UB, "the simulator has no cube unit: LocalMemAllocator serves the UB only");
+
+public:
+    uint32_t GetCurAddr() const { return next_; }
+
+    template <TPosition pos, typename T>
+    LocalTensor<T> Alloc(uint32_t tileSize)
+    {
+        const LocalTensor<T> tensor(pos, next_, tileSize);
+        next_ += AlignUp(tensor.GetLength(), ONE_BLK_SIZE);
+        return tensor;
+    }
+    template <TPosition pos, typename T, uint32_t tileSize>
+    LocalTensor<T> Alloc()
+    {
+        return Alloc<pos, T>(tileSize);
+    }
+    template <typename T>
+    LocalTensor<T> Alloc(uint32_t tileSize)
+    {
+        return Alloc<TPosition::VECCALC, T>(tileSize);
+    }
+    template <typename T, uint32_t tileSize>
+    LocalTensor<T> Alloc()
+    {
+        return Alloc<T>(tileSize);
+    }
+
+private:
+    uint32_t next_ = 0;
+};
+
+}  // namespace AscendC
+
+namespace opsim {
+
+// For a LocalTensor or a GlobalTensor.
+template <typename Tensor>
+Operand OperandOf(const Tensor& tensor, uint32_t blockStride = 1, uint32_t repeatStride = kBlocksPerRepeat)
+{
+    return {tensor.address, kDTypeOf<typename Tensor::PrimType>, blockStride, repeatStride};
+}
+
+}  // namespace opsim

@@ -1,0 +1,63 @@
+// Tiling data, tiling keys and kernel types.
+#pragma once
+
+#include "basic_api/qualifiers.h"
+
+namespace opsim {
+
+uint64_t TilingKey();
+
+// Bytes beyond the tiling data that the host wrote read as zero.
+void ReadTiling(void* to, const void* from, size_t bytes);
+
+}  // namespace opsim
+
+enum KernelMetaType {
+    KERNEL_TYPE_AIV_ONLY,
+    KERNEL_TYPE_AIC_ONLY,
+    KERNEL_TYPE_MIX_AIV_1_0,
+    KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1,
+    KERNEL_TYPE_MIX_AIC_1_2,
+    KERNEL_TYPE_AICORE,
+    KERNEL_TYPE_VECTORCORE,
+    KERNEL_TYPE_MIX_AICORE,
+    KERNEL_TYPE_MIX_VECTOR_CORE,
+    KERNEL_TYPE_MAX,
+};
+
+// KERNEL_TYPE_MIX_AIC_1_1 starts one vector core a block, like the vector types; its cube half stays idle.
+#define KERNEL_TASK_TYPE_DEFAULT(type)                                                                            \
+    static_assert(                                                                                                \
+        (type) != KERNEL_TYPE_AIC_ONLY && (type) != KERNEL_TYPE_MIX_AIC_1_0 && (type) != KERNEL_TYPE_MIX_AIC_1_2, \
+        "the simulator has no cube unit: " #type " is not supported");
+#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+
+// A build that compiles the kernel once for each key defines this as a number.
+#ifndef TILING_KEY_VAR
+#define TILING_KEY_VAR (::opsim::TilingKey())
+#endif
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == static_cast<uint64_t>(key))
+#define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
+
+// GET_TILING_DATA reads an OpsimTilingData. For BEGIN_TILING_DATA_DEF, the build declares one at global scope.
+#define REGISTER_TILING_DEFAULT(Struct) using OpsimTilingData [[maybe_unused]] = Struct;
+#define REGISTER_TILING_FOR_TILINGKEY(expression, Struct)
+#define REGISTER_NONE_TILING
+
+#define GET_TILING_DATA_WITH_STRUCT(Struct, name, tiling) \
+    Struct name;                                          \
+    ::opsim::ReadTiling(&name, tiling, sizeof(name));
+#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(OpsimTilingData, name, tiling)
+#define GET_TILING_DATA_MEMBER(Struct, member, name, tiling) \
+    GET_TILING_DATA_WITH_STRUCT(Struct, name##Whole, tiling) \
+    auto& name = name##Whole.member;
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling) Struct* name = reinterpret_cast<Struct*>(tiling);
+
+#define COPY_TILING_WITH_STRUCT(Struct, source, name) \
+    Struct name##Copy = source;                       \
+    const Struct* name = &name##Copy;
+#define COPY_TILING_WITH_ARRAY(Type, count, source, name)     \
+    Type name##Copy[count];                                   \
+    __builtin_memcpy(name##Copy, source, sizeof(name##Copy)); \
+    const Type(*name)[count] = &name##Copy;

@@ -1,0 +1,20 @@
+// The Ascend C kernel API of the simulated Atlas A2 vector core.
+#pragma once
+
+#include "basic_api/qualifiers.h"
+#include "basic_api/types.h"
+#include "basic_api/constants.h"
+#include "basic_api/dtype_macros.h"
+#include "basic_api/standard_library.h"
+#include "basic_api/tensor.h"
+#include "basic_api/tensor_list.h"
+#include "basic_api/tiling_data.h"
+#include "basic_api/system.h"
+#include "basic_api/debug.h"
+#include "basic_api/pipe_sync.h"
+#include "basic_api/core_sync.h"
+#include "basic_api/queue.h"
+#include "basic_api/pipe.h"
+#include "basic_api/data_copy.h"
+#include "basic_api/global_memory.h"
+#include "basic_api/cube.h"
