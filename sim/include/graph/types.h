@@ -36,12 +36,27 @@ enum DeviceType { NPU = 0, CPU = 1 };
 enum Placement { kPlacementHost = 0, kPlacementDevice = 1, kPlacementEnd };
 
 // Bytes; kDataTypeSizeBitOffset + bits for a type narrower than a byte; -1 for a type without a size.
-int GetSizeByDataType(DataType dtype);
+inline int GetSizeByDataType(DataType dtype)
+{
+#define OPSIM_CASE(name, number, bytes) \
+    case number: return bytes;
+    switch (dtype) {
+        OPSIM_GE_DATA_TYPES(OPSIM_CASE)
+        default: return -1;
+    }
+#undef OPSIM_CASE
+}
 
 // Rounded up to whole bytes; -1 for a negative count, a type without a size, or an overflow.
-int64_t GetSizeInBytes(int64_t elementCount, DataType dtype);
-
-const char_t* GetFormatName(Format format);
+inline int64_t GetSizeInBytes(int64_t elementCount, DataType dtype)
+{
+    const int size = GetSizeByDataType(dtype);
+    int64_t total = 0;
+    if (elementCount < 0 || size < 0 || __builtin_mul_overflow(elementCount, size % kDataTypeSizeBitOffset, &total)) {
+        return -1;
+    }
+    return size > kDataTypeSizeBitOffset ? total / kBitNumOfOneByte + (total % kBitNumOfOneByte != 0) : total;
+}
 
 // From the lowest bit: 8 bits of primary format, 16 of sub-format, 4 of C0 (its logarithm plus one).
 constexpr int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
@@ -55,6 +70,17 @@ constexpr int32_t GetFormatFromC0(int32_t format, int32_t c0) { return (format &
 constexpr int32_t GetFormatFromSubAndC0(int32_t primary, int32_t sub, int32_t c0)
 {
     return GetFormatFromC0(GetFormatFromSub(primary, sub), c0);
+}
+
+inline const char_t* GetFormatName(Format format)
+{
+#define OPSIM_CASE(name, number) \
+    case number: return #name;
+    switch (GetPrimaryFormat(format)) {
+        OPSIM_GE_FORMATS(OPSIM_CASE)
+        default: return "RESERVED";
+    }
+#undef OPSIM_CASE
 }
 
 }  // namespace ge
