@@ -5,11 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "acl/acl.h"
-#include "graph/types.h"
+#include "opsim/op_spec.h"
 
 namespace opsim {
 
@@ -19,16 +18,14 @@ struct NodeTensor {
     ge::Format format = ge::FORMAT_ND;
     std::vector<int64_t> shape;
     void* data = nullptr;              // device memory; needed from EnqueueKernel on
-    const void* hostValues = nullptr;  // for an input whose values infershape or tiling reads
+    const void* hostValues = nullptr;  // what infershape and tiling read; where ReadsValues, `data` serves too
 };
-
-using AttrValue = std::variant<int64_t, float, bool, std::string, std::vector<int64_t>, std::vector<float>,
-                               std::vector<bool>, std::vector<std::vector<int64_t>>>;
 
 struct Node {
     std::string type;
     std::string name;
     // One list for each parameter of the OpDef: empty for an absent optional one, any length for a dynamic one.
+    // Lists missing at the end count as empty.
     std::vector<std::vector<NodeTensor>> inputs;
     std::vector<std::vector<NodeTensor>> outputs;
     std::vector<AttrValue> attrs;  // in the OpDef's order; those missing at the end take their defaults
@@ -41,13 +38,18 @@ struct Tiling {
     uint64_t key = 0;
     std::vector<uint8_t> data;
     uint64_t workspaceBytes = 0;
-    std::shared_ptr<const Kernel> kernel;
+    std::shared_ptr<const Kernel> kernel;  // null when all outputs are empty, so that there is nothing to run
 };
 
 using NodeStatus = int32_t;
 
+// These four record no error.
 bool HasOperator(const std::string& type);
 bool HasInferShape(const std::string& type);
+// Whether infershape or tiling reads the values of the input with this index in the OpDef.
+bool ReadsValues(const std::string& type, size_t input);
+// Whether a package has the operator with such parameters, and a dtype row for them.
+bool HasKernelFor(const Node& node);
 
 // Each fills in that part of node.outputs.
 NodeStatus InferShape(Node& node);

@@ -1,4 +1,5 @@
-// Template tiling keys. The host encodes them; a kernel's dispatch is generated from the same declarations.
+// Template tiling keys. The host encodes them; a kernel only leaves the declarations in its preprocessed text, from
+// which scripts/opsmath/template_keys.py lists the instances to compile.
 #pragma once
 
 #include <cstddef>
@@ -31,11 +32,31 @@
 
 constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 
-#define ASCENDC_TPL_SEL(...)
-
 #if defined(ASCENDC_TPL_KERNEL) || defined(__CCE_AICORE__)
 
-#define ASCENDC_TPL_ARGS_DECL(...)
+#define OPSIM_TPL_ITEM(kind, name, ...) [kind, name, __VA_ARGS__]
+#define OPSIM_TPL_TEXT(...) static_assert(true, #__VA_ARGS__);
+#define OPSIM_TPL_RECORD(what, ...) OPSIM_TPL_TEXT(what[__VA_ARGS__])
+
+#define ASCENDC_TPL_ARGS_DECL(type, ...) OPSIM_TPL_RECORD(opsim_tpl_declare, __VA_ARGS__)
+#define ASCENDC_TPL_DTYPE_DECL(name, ...) OPSIM_TPL_ITEM("number", #name, __VA_ARGS__)
+#define ASCENDC_TPL_DATATYPE_DECL(name, ...) OPSIM_TPL_ITEM("datatype", #name, __VA_ARGS__)
+#define ASCENDC_TPL_FORMAT_DECL(name, ...) OPSIM_TPL_ITEM("format", #name, __VA_ARGS__)
+#define ASCENDC_TPL_UINT_DECL(name, ...) OPSIM_TPL_ITEM("uint", #name, __VA_ARGS__)
+#define ASCENDC_TPL_BOOL_DECL(name, ...) OPSIM_TPL_ITEM("flag", #name, __VA_ARGS__)
+#define ASCENDC_TPL_KERNEL_TYPE_DECL ASCENDC_TPL_DTYPE_DECL
+
+#define ASCENDC_TPL_SEL(...) OPSIM_TPL_RECORD(opsim_tpl_select, __VA_ARGS__)
+#define ASCENDC_TPL_ARGS_SEL(...) [__VA_ARGS__]
+#define ASCENDC_TPL_DTYPE_SEL ASCENDC_TPL_DTYPE_DECL
+#define ASCENDC_TPL_DATATYPE_SEL ASCENDC_TPL_DATATYPE_DECL
+#define ASCENDC_TPL_FORMAT_SEL ASCENDC_TPL_FORMAT_DECL
+#define ASCENDC_TPL_UINT_SEL ASCENDC_TPL_UINT_DECL
+#define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
+#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL ASCENDC_TPL_DTYPE_DECL
+#define ASCENDC_TPL_TILING_STRUCT_SEL(name, ...) OPSIM_TPL_ITEM("tiling_struct", #name)
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) OPSIM_TPL_ITEM("option", "kernel_type", __VA_ARGS__)
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) OPSIM_TPL_ITEM("option", "deterministic", __VA_ARGS__)
 
 #else
 
@@ -66,6 +87,7 @@ uint64_t EncodeTilingKey(std::initializer_list<KeyArgument> arguments, std::init
 #define ASCENDC_TPL_KERNEL_TYPE_DECL ASCENDC_TPL_DTYPE_DECL
 #define ASCENDC_TPL_BOOL_DECL(name, ...) (opsim::KeyArgument{#name, ASCENDC_TPL_1_BW, {}})
 #define ASCENDC_TPL_UINT_DECL(name, bits, ...) (opsim::KeyArgument{#name, bits, {__VA_ARGS__}})
+#define ASCENDC_TPL_SEL(...)
 
 #define GET_TPL_TILING_KEY(...) OpsimTilingKey({__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...) static_cast<void>((context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__)))

@@ -1,0 +1,174 @@
+"""The instances of a template kernel, from what ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL leave in its source."""
+
+import ast
+import itertools
+import math
+import operator as arithmetic
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from opsmath.dtypes import BY_CODE
+from opsmath.errors import OpsmathError
+from opsmath.model import Operator, Parameter
+from opsmath.paths import ROOT
+
+MAX_INSTANCES = 65536
+_KEY_BITS = 64
+_RANGE, _LIST = 0, 1
+_INPUT_BIAS, _OUTPUT_BIAS = 100_000_000, 900_000_000
+_RECORD = re.compile(r'"opsim_tpl_(declare|select) ?(\[(?:[^"\\]|\\.)*\])"')
+_LITERAL = re.compile(r"\b(0[xX][0-9a-fA-F]+|0[bB][01]+|\d+)[uUlL]*\b")
+_OPERATIONS: dict[type[ast.operator], Callable[[int, int], int]] = {
+    ast.Add: arithmetic.add,
+    ast.Sub: arithmetic.sub,
+    ast.Mult: arithmetic.mul,
+    ast.BitOr: arithmetic.or_,
+    ast.LShift: lambda value, bits: value << min(bits, _KEY_BITS),
+}
+
+
+@dataclass(frozen=True)
+class Instance:
+    key: int
+    arguments: tuple[str, ...]  # C++ text
+    tiling_struct: str | None = None
+
+
+@dataclass(frozen=True)
+class _Argument:
+    kind: str
+    name: str
+    bits: int
+    values: tuple[int, ...]
+    tensor: int | None  # ASCENDC_TPL_INPUT or ASCENDC_TPL_OUTPUT: the argument is that tensor's dtype or format
+
+    def field(self, value: int) -> int:
+        if self.kind != "uint":
+            return value
+        if value not in self.values:
+            raise OpsmathError(f"ASCENDC_TPL_SEL gives {self.name} the value {value}, which is not declared for it")
+        return self.values.index(value)
+
+    def text(self, value: int) -> str:
+        if self.kind != "datatype":
+            return str(value)
+        if value not in BY_CODE:
+            raise OpsmathError(f"ASCENDC_TPL_SEL gives {self.name} the dtype {value}, which the Atlas A2 lacks")
+        return BY_CODE[value].kernel_type
+
+
+def template_instances(preprocessed: str, operator: Operator, row: int | None) -> list[Instance]:
+    """The instances for one dtype row, or for all of them; none if the kernel is no template."""
+    records = {what: _parse(text) for what, text in _RECORD.findall(preprocessed)}
+    if "declare" not in records:
+        return []
+    if "select" not in records:
+        raise OpsmathError("the kernel has ASCENDC_TPL_ARGS_DECL but no ASCENDC_TPL_SEL")
+    arguments = [_declared(*item) for item in records["declare"]]
+    if sum(argument.bits for argument in arguments) > _KEY_BITS:
+        raise OpsmathError(f"ASCENDC_TPL_ARGS_DECL declares more than the {_KEY_BITS} bits of a tiling key")
+    rows = range(operator.row_count) if row is None else [row]
+    allowed = [[_value_in_row(argument, operator, each) for argument in arguments] for each in rows]
+    instances: dict[int, Instance] = {}
+    for selection in records["select"]:
+        struct = next((name for kind, name, *_ in selection if kind == "tiling_struct"), None)
+        for values in _combinations(arguments, selection):
+            if any(all(fixed in (None, value) for fixed, value in zip(each, values, strict=True)) for each in allowed):
+                instance = _instance(arguments, values, struct)
+                if instances.setdefault(instance.key, instance).arguments != instance.arguments:
+                    raise OpsmathError(
+                        f"two template instances have the key {instance.key}: "
+                        "an ASCENDC_TPL_UINT_DECL has more values than its bit width can tell apart"
+                    )
+        if len(instances) > MAX_INSTANCES:
+            raise OpsmathError(f"ASCENDC_TPL_SEL selects more than {MAX_INSTANCES} instances")
+    return list(instances.values())
+
+
+def _instance(arguments: list[_Argument], values: tuple[int, ...], struct: str | None) -> Instance:
+    key = shift = 0
+    for argument, value in zip(arguments, values, strict=True):
+        key |= argument.field(value) << shift
+        shift += argument.bits
+    return Instance(key, tuple(argument.text(value) for argument, value in zip(arguments, values, strict=True)), struct)
+
+
+def _combinations(arguments: list[_Argument], selection: list[Any]) -> Iterator[tuple[int, ...]]:
+    chosen = {name: _unsigned(name, *values) if kind == "uint" else values for kind, name, *values in selection}
+    for argument in arguments:
+        if argument.name not in chosen:
+            raise OpsmathError(f"an ASCENDC_TPL_ARGS_SEL gives no values for {argument.name}")
+    choices = [chosen[argument.name] for argument in arguments]
+    if math.prod(map(len, choices)) > MAX_INSTANCES:
+        raise OpsmathError(f"ASCENDC_TPL_SEL selects more than {MAX_INSTANCES} instances")
+    return itertools.product(*choices)
+
+
+def _declared(kind: str, name: str, *values: int) -> _Argument:
+    if kind == "uint":
+        return _Argument(kind, name, values[0], _unsigned(name, *values[1:]), None)
+    tensor = next((value for value in values if value >= _INPUT_BIAS), None)
+    return _Argument(kind, name, 1 if kind == "flag" else 8, values, tensor)
+
+
+def _unsigned(name: str, mode: int = _LIST, *words: int) -> tuple[int, ...]:
+    """A list of values; or a count of ranges and their bounds, which in the mixed mode a list follows."""
+    if mode == _LIST:
+        return words
+    end = 1 + 2 * words[0] if words else 1
+    if len(words) < end:
+        raise OpsmathError(f"the template argument {name} has fewer bounds than its count of ranges needs")
+    bounds = list(zip(words[1:end:2], words[2:end:2], strict=True))
+    if sum(last - first + 1 for first, last in bounds) > MAX_INSTANCES:
+        raise OpsmathError(f"the template argument {name} has more than {MAX_INSTANCES} values")
+    ranged = tuple(value for first, last in bounds for value in range(first, last + 1))
+    return ranged if mode == _RANGE else ranged + words[end:]
+
+
+def _value_in_row(argument: _Argument, operator: Operator, row: int) -> int | None:
+    if argument.tensor is None:
+        return None
+    side, bias = (operator.outputs, _OUTPUT_BIAS) if argument.tensor >= _OUTPUT_BIAS else (operator.inputs, _INPUT_BIAS)
+    if argument.tensor - bias >= len(side):
+        raise OpsmathError(f"the template argument {argument.name} refers to a tensor that {operator.type} lacks")
+    parameter: Parameter = side[argument.tensor - bias]
+    if argument.kind == "format":
+        return _constants()[f"C_FORMAT_{parameter.formats[row]}"]
+    return parameter.dtypes[row].code
+
+
+@cache
+def _constants() -> dict[str, int]:
+    """The only names, besides macros, that a declaration may use."""
+    table = (ROOT / "sim" / "include" / "graph" / "c_types.h").read_text()
+    rows = re.findall(r"X\((\w+), (\d+)(,)?", table)
+    return {"true": 1, "false": 0} | {f"C_{'DT' if sized else 'FORMAT'}_{name}": int(code) for name, code, sized in rows}
+
+
+def _parse(record: str) -> Any:
+    text = _LITERAL.sub(_decimal, record.replace('\\"', '"'))
+    try:
+        return _evaluate(ast.parse(text, mode="eval").body)
+    except (SyntaxError, ValueError):
+        raise OpsmathError(f"template arguments must be numbers or macros for numbers, which these are not: {text}") from None
+
+
+def _decimal(literal: re.Match[str]) -> str:
+    digits = literal[1]
+    return str(int(digits, 8 if re.fullmatch("0[0-7]+", digits) else 10 if digits.isdigit() else 0))
+
+
+def _evaluate(node: ast.expr) -> Any:
+    match node:
+        case ast.List(elts=items):
+            return [_evaluate(item) for item in items]
+        case ast.Constant(value=value):
+            return value
+        case ast.Name(id=name) if name in _constants():
+            return _constants()[name]
+        case ast.BinOp(left=left, op=operation, right=right) if type(operation) in _OPERATIONS:
+            return _OPERATIONS[type(operation)](_evaluate(left), _evaluate(right))
+    raise OpsmathError(f"template arguments must be numbers or macros for numbers, which '{ast.unparse(node)}' is not")

@@ -1,0 +1,34 @@
+// Finding an operator among the installed packages.
+#pragma once
+
+#include <mutex>
+
+#include "core/chip.h"
+#include "host/signature.h"
+#include "opsim/kernel_binary.h"
+
+namespace opsim {
+
+// Lives as long as the process.
+struct PackagedOperator {
+    std::string package;
+    std::string kernelFolder;
+    const ops::OpDef* def = nullptr;
+    Signature signature;
+    OpFunctions functions;
+
+    bool ReadsValues(size_t input, bool inTiling) const;
+    const KernelBinary& BinaryOf(size_t row);
+
+    std::mutex mutex;
+    std::map<const Chip*, void*> compileInfos;
+    std::map<size_t, const KernelBinary*> binaries;
+};
+
+// From the first package that defines the type. The order is: opsim_use_package, ASCEND_CUSTOM_OPP_PATH, the
+// load_priority of $ASCEND_OPP_PATH/vendors/config.ini, opsim_add_package_of.
+PackagedOperator& FindOperator(const std::string& type);
+
+const Chip& RequireChip();
+
+}  // namespace opsim

@@ -1,0 +1,136 @@
+// The simulated chip, as tiling sees it.
+#include <strings.h>
+
+#include "core/chip.h"
+#include "host/failure.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace opsim {
+namespace {
+
+struct PlatformEntry {
+    const char* section;
+    const char* key;
+    uint64_t value;
+};
+
+// Figures of the cube unit and of the buses, which only tiling asks for. They are the same in all of CANN 8.1.RC1's
+// platform_config/Ascend910B*.ini.
+constexpr uint64_t kL0ABytes = 65536;
+constexpr uint64_t kL0CBytes = 131072;
+constexpr uint64_t kL1Bytes = 524288;
+constexpr uint64_t kFixpipeBytes = 2048;
+constexpr uint64_t kBiasTableBytes = 1024;
+constexpr uint64_t kL2BytesPerCycle = 110;
+constexpr uint64_t kHbmBytesPerCycle = 32;
+
+const fe::PlatFormInfos& Required(const fe::PlatFormInfos* platform)
+{
+    OPSIM_FAIL_IF(!platform, kTilingError, "PlatformAscendC was made from a null pointer");
+    return *platform;
+}
+
+}  // namespace
+}  // namespace opsim
+
+namespace fe {
+
+PlatFormInfos::PlatFormInfos() : chip_(&opsim::CurrentChip()) {}
+
+uint32_t PlatFormInfos::GetCoreNum() const { return chip_->vectorCores; }
+
+uint32_t PlatFormInfos::GetCoreNumByType(const std::string& coreType) const
+{
+    return coreType == "VectorCore" ? chip_->vectorCores : chip_->cubeCores;
+}
+
+void PlatFormInfos::GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes) const
+{
+    using namespace opsim;
+    const uint64_t sizes[] = {kL0ABytes, kL0ABytes, kL0CBytes, kL1Bytes, chip_->l2Bytes, chip_->ubBytes, chip_->hbmBytes};
+    bytes = memory < LocalMemType::RESERVED ? sizes[static_cast<int>(memory)] : 0;
+}
+
+void PlatFormInfos::GetLocalMemBw(const LocalMemType& memory, uint64_t& bytesPerCycle) const
+{
+    bytesPerCycle = memory == LocalMemType::L2 ? opsim::kL2BytesPerCycle : memory == LocalMemType::HBM ? opsim::kHbmBytesPerCycle : 0;
+}
+
+bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) const
+{
+    using namespace opsim;
+    const PlatformEntry numbers[] = {
+        {"version", "NpuArch", static_cast<uint64_t>(NpuArch::DAV_2201)},
+        {"SoCInfo", "ai_core_cnt", chip_->cubeCores},
+        {"SoCInfo", "cube_core_cnt", chip_->cubeCores},
+        {"SoCInfo", "vector_core_cnt", chip_->vectorCores},
+        {"SoCInfo", "memory_size", chip_->hbmBytes},
+        {"SoCInfo", "l2_size", chip_->l2Bytes},
+        {"AICoreSpec", "cube_freq", chip_->clockMhz},
+        {"AICoreSpec", "ub_size", chip_->ubBytes},
+        {"AICoreSpec", "ubblock_size", 32},
+        {"AICoreSpec", "l1_size", kL1Bytes},
+        {"AICoreSpec", "l0_a_size", kL0ABytes},
+        {"AICoreSpec", "l0_b_size", kL0ABytes},
+        {"AICoreSpec", "l0_c_size", kL0CBytes},
+    };
+    for (const PlatformEntry& entry : numbers) {
+        if (section == entry.section && key == entry.key) {
+            value = std::to_string(entry.value);
+            return true;
+        }
+    }
+    const bool isName = section == "version" && (key == "SoC_version" || key == "Short_SoC_version");
+    if (isName) {
+        value = key == "SoC_version" ? chip_->name : "Ascend910B";
+    }
+    return isName;
+}
+
+}  // namespace fe
+
+namespace platform_ascendc {
+
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return opsim::Required(platform_).SimulatedChip().vectorCores; }
+uint32_t PlatformAscendC::GetCoreNumAic() const { return opsim::Required(platform_).SimulatedChip().cubeCores; }
+
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const
+{
+    return opsim::Required(platform_).SimulatedChip().systemWorkspaceBytes;
+}
+
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const
+{
+    const fe::PlatFormInfos& platform = opsim::Required(platform_);
+    switch (memory) {
+        case CoreMemType::UB: bytes = platform.SimulatedChip().ubBytesReported - reservedUbBytes_; break;
+        case CoreMemType::FB: bytes = opsim::kFixpipeBytes; break;
+        case CoreMemType::BT: bytes = opsim::kBiasTableBytes; break;
+        default: platform.GetLocalMemSize(static_cast<fe::LocalMemType>(memory), bytes);
+    }
+}
+
+void PlatformAscendC::GetCoreMemBw(const CoreMemType& memory, uint64_t& bytesPerCycle) const
+{
+    opsim::Required(platform_).GetLocalMemBw(static_cast<fe::LocalMemType>(memory), bytesPerCycle);
+}
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t sliceCount, uint32_t cubeCores, uint32_t vectorCores)
+{
+    const uint64_t perBlock = cubeCores == 0 || vectorCores < cubeCores ? 1 : vectorCores / cubeCores;
+    return (sliceCount + perBlock - 1) / perBlock;
+}
+
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char* socVersion)
+{
+    const opsim::Chip* chip = opsim::FindChip();
+    if (!chip || (socVersion && strcasecmp(socVersion, chip->name) != 0 && strcasecmp(socVersion, chip->soc) != 0)) {
+        return nullptr;
+    }
+    thread_local fe::PlatFormInfos infos;
+    thread_local PlatformAscendC platform(&infos);
+    infos = fe::PlatFormInfos(*chip);
+    return &platform;
+}
+
+}  // namespace platform_ascendc
