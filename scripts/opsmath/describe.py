@@ -93,7 +93,9 @@ def _attribute(record: dict[str, Any]) -> Attribute:
         # The shortest decimal that gives the same float32, which is as a rule what the author wrote.
         return float(str(np.float32(item))) if record["kind"].endswith("float") else item
 
-    return Attribute(record["name"], record["kind"], record["required"], None if record["required"] else value(record["default"]))
+    return Attribute(
+        record["name"], record["kind"], record["required"], None if record["required"] else value(record["default"])
+    )
 
 
 def _struct_texts(struct: dict[str, Any], registered: set[str]) -> Iterator[str]:

@@ -145,7 +145,9 @@ def _constants() -> dict[str, int]:
     """The only names, besides macros, that a declaration may use."""
     table = (ROOT / "sim" / "include" / "graph" / "c_types.h").read_text()
     rows = re.findall(r"X\((\w+), (\d+)(,)?", table)
-    return {"true": 1, "false": 0} | {f"C_{'DT' if sized else 'FORMAT'}_{name}": int(code) for name, code, sized in rows}
+    return {"true": 1, "false": 0} | {
+        f"C_{'DT' if sized else 'FORMAT'}_{name}": int(code) for name, code, sized in rows
+    }
 
 
 def _parse(record: str) -> Any:
@@ -153,7 +155,9 @@ def _parse(record: str) -> Any:
     try:
         return _evaluate(ast.parse(text, mode="eval").body)
     except (SyntaxError, ValueError):
-        raise OpsmathError(f"template arguments must be numbers or macros for numbers, which these are not: {text}") from None
+        raise OpsmathError(
+            f"template arguments must be numbers or macros for numbers, which these are not: {text}"
+        ) from None
 
 
 def _decimal(literal: re.Match[str]) -> str:

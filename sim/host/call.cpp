@@ -13,8 +13,9 @@ constexpr size_t kMaxRowsShown = 32;
 // Unless the OpDef is strict, these formats only name the axes of an ND tensor.
 bool IsPlain(ge::Format format)
 {
-    constexpr ge::Format kPlain[] = {ge::FORMAT_ND,    ge::FORMAT_NCHW,  ge::FORMAT_NHWC,  ge::FORMAT_HWCN, ge::FORMAT_NC,
-                                     ge::FORMAT_NCDHW, ge::FORMAT_NDHWC, ge::FORMAT_DHWCN, ge::FORMAT_NCL};
+    constexpr ge::Format kPlain[] = {ge::FORMAT_ND,    ge::FORMAT_NCHW,  ge::FORMAT_NHWC,
+                                     ge::FORMAT_HWCN,  ge::FORMAT_NC,    ge::FORMAT_NCDHW,
+                                     ge::FORMAT_NDHWC, ge::FORMAT_DHWCN, ge::FORMAT_NCL};
     return std::count(std::begin(kPlain), std::end(kPlain), format) != 0;
 }
 
@@ -35,7 +36,8 @@ bool Fits(const std::vector<ParamSpec>& params, const TensorLists& lists, size_t
 
 bool Fits(const Signature& signature, const Node& node, size_t row, bool strict)
 {
-    return Fits(signature.inputs, node.inputs, row, strict, false) && Fits(signature.outputs, node.outputs, row, strict, true);
+    return Fits(signature.inputs, node.inputs, row, strict, false) &&
+           Fits(signature.outputs, node.outputs, row, strict, true);
 }
 
 std::string TypeText(ge::DataType dtype, ge::Format format)
@@ -52,7 +54,8 @@ std::string RowsText(const Signature& signature)
         };
         text += "\n  " + Joined(signature.inputs, entry) + " -> " + Joined(signature.outputs, entry);
     }
-    return signature.rowCount > kMaxRowsShown ? text + Format("\n  and %zu more", signature.rowCount - kMaxRowsShown) : text;
+    return signature.rowCount > kMaxRowsShown ? text + Format("\n  and %zu more", signature.rowCount - kMaxRowsShown)
+                                              : text;
 }
 
 std::string SideText(const std::vector<ParamSpec>& params, const TensorLists& lists)
@@ -61,7 +64,8 @@ std::string SideText(const std::vector<ParamSpec>& params, const TensorLists& li
     for (size_t index = 0; index < params.size(); ++index) {
         size_t position = 0;
         for (const NodeTensor& tensor : TensorsOf(lists, index)) {
-            text += (text.empty() ? "" : ", ") + TensorName(params[index], position++) + ": " + TypeText(tensor.dtype, tensor.format);
+            text += (text.empty() ? "" : ", ") + TensorName(params[index], position++) + ": " +
+                    TypeText(tensor.dtype, tensor.format);
             text += " [" + Joined(tensor.shape, [](int64_t dim) { return std::to_string(dim); }) + "]";
         }
     }
@@ -81,9 +85,12 @@ AttrValue AsDeclared(const AttrSpec& spec, const AttrValue& given)
         }
     };
     const size_t kind = spec.value.index();
-    const AttrValue value = kind == 0 ? number(int64_t{}) : kind == 1 ? number(float{}) : kind == 2 ? number(bool{}) : given;
-    OPSIM_FAIL_IF(value.index() != kind, kInvalidParameter, "attribute %s must be of type %s, not %s", spec.name.c_str(),
-                  kAttrKinds[kind], kAttrKinds[given.index()]);
+    const AttrValue value = kind == 0   ? number(int64_t{})
+                            : kind == 1 ? number(float{})
+                            : kind == 2 ? number(bool{})
+                                        : given;
+    OPSIM_FAIL_IF(value.index() != kind, kInvalidParameter, "attribute %s must be of type %s, not %s",
+                  spec.name.c_str(), kAttrKinds[kind], kAttrKinds[given.index()]);
     return value;
 }
 
@@ -107,12 +114,15 @@ std::string Summary(const Signature& signature, const Node& node)
 
 void CheckCounts(const std::vector<ParamSpec>& params, const TensorLists& lists, const char* side)
 {
-    OPSIM_FAIL_IF(lists.size() > params.size(), kInvalidParameter, "it got %zu %ss, but its OpDef has %zu", lists.size(), side, params.size());
+    OPSIM_FAIL_IF(lists.size() > params.size(), kInvalidParameter, "it got %zu %ss, but its OpDef has %zu",
+                  lists.size(), side, params.size());
     for (size_t index = 0; index < params.size(); ++index) {
         const char* name = params[index].name.c_str();
         const size_t count = TensorsOf(lists, index).size();
-        OPSIM_FAIL_IF(count == 0 && params[index].presence == ops::REQUIRED, kNullPointer, "the required %s %s is missing", side, name);
-        OPSIM_FAIL_IF(count > 1 && params[index].presence != ops::DYNAMIC, kInvalidParameter, "the %s %s takes one tensor, not %zu", side, name, count);
+        OPSIM_FAIL_IF(count == 0 && params[index].presence == ops::REQUIRED, kNullPointer,
+                      "the required %s %s is missing", side, name);
+        OPSIM_FAIL_IF(count > 1 && params[index].presence != ops::DYNAMIC, kInvalidParameter,
+                      "the %s %s takes one tensor, not %zu", side, name, count);
     }
 }
 
@@ -136,7 +146,8 @@ size_t ChooseRow(const PackagedOperator& op, const Node& node)
             }
         }
     }
-    throw Failure(kInvalidParameter, "it has no kernel for " + Summary(op.signature, node) + "; it supports:" + RowsText(op.signature));
+    throw Failure(kInvalidParameter,
+                  "it has no kernel for " + Summary(op.signature, node) + "; it supports:" + RowsText(op.signature));
 }
 
 template <typename T>
@@ -176,13 +187,17 @@ const void* AttrStore::Store(const std::vector<std::vector<int64_t>>& lists)
 AttrStore::AttrStore(const std::vector<AttrSpec>& specs, const std::vector<AttrValue>& given)
 {
     for (size_t index = 0; index < std::max(specs.size(), given.size()); ++index) {
-        OPSIM_FAIL_IF(index >= given.size() && specs[index].required, kInvalidParameter, "the required attribute %s is missing", specs[index].name.c_str());
-        const AttrValue value = index >= given.size() ? specs[index].value : index >= specs.size() ? given[index] : AsDeclared(specs[index], given[index]);
+        OPSIM_FAIL_IF(index >= given.size() && specs[index].required, kInvalidParameter,
+                      "the required attribute %s is missing", specs[index].name.c_str());
+        const AttrValue value = index >= given.size()   ? specs[index].value
+                                : index >= specs.size() ? given[index]
+                                                        : AsDeclared(specs[index], given[index]);
         pointers_.push_back(std::visit([this](const auto& held) { return Store(held); }, value));
     }
 }
 
-Call::Call(const PackagedOperator& op, const Node& node, const size_t* row) : op_(op), node_(node), attrs_(op.signature.attrs, node.attrs)
+Call::Call(const PackagedOperator& op, const Node& node, const size_t* row)
+    : op_(op), node_(node), attrs_(op.signature.attrs, node.attrs)
 {
     info_.type = node.type.c_str();
     info_.name = (node.name.empty() ? node.type : node.name).c_str();
@@ -198,17 +213,20 @@ CallSide Call::Fill(Side& side, bool inputs, const size_t* row)
         const std::vector<NodeTensor>& tensors = TensorsOf(inputs ? node_.inputs : node_.outputs, index);
         side.parameters.emplace_back(side.tensors.size(), tensors.size());
         for (const NodeTensor& tensor : tensors) {
-            OPSIM_FAIL_IF(tensor.shape.size() > gert::Shape::kMaxDimNum, kInvalidParameter, "%s has %zu dimensions, more than %zu",
-                          params[index].name.c_str(), tensor.shape.size(), gert::Shape::kMaxDimNum);
+            OPSIM_FAIL_IF(tensor.shape.size() > gert::Shape::kMaxDimNum, kInvalidParameter,
+                          "%s has %zu dimensions, more than %zu", params[index].name.c_str(), tensor.shape.size(),
+                          gert::Shape::kMaxDimNum);
             gert::StorageShape shape;
             for (int64_t dim : tensor.shape) {
                 shape.MutableOriginShape().AppendDim(dim);
                 shape.MutableStorageShape().AppendDim(dim);
             }
-            const ge::Format format = row && params[index].formats.values[*row] == ge::FORMAT_ND ? ge::FORMAT_ND : tensor.format;
+            const ge::Format format =
+                row && params[index].formats.values[*row] == ge::FORMAT_ND ? ge::FORMAT_ND : tensor.format;
             const bool onHost = tensor.hostValues || (inputs && op_.ReadsValues(index, row != nullptr));
-            side.tensors.emplace_back(shape, gert::StorageFormat(format, format, {}), onHost ? gert::kOnHost : gert::kOnDeviceHbm,
-                                      tensor.dtype, tensor.hostValues ? const_cast<void*>(tensor.hostValues) : tensor.data);
+            side.tensors.emplace_back(shape, gert::StorageFormat(format, format, {}),
+                                      onHost ? gert::kOnHost : gert::kOnDeviceHbm, tensor.dtype,
+                                      tensor.hostValues ? const_cast<void*>(tensor.hostValues) : tensor.data);
         }
     }
     return {{side.tensors.data(), side.tensors.size()}, {side.parameters.data(), side.parameters.size()}};
@@ -218,12 +236,14 @@ void Call::CheckResult(ge::graphStatus result, const char* step, NodeStatus stat
 {
     for (size_t index = 0; index < op_.signature.inputs.size(); ++index) {
         for (size_t position = 0; position < inputs_.parameters[index].GetInstanceNum(); ++position) {
-            OPSIM_FAIL_IF(inputs_.tensors[info_.inputs.IndexOf(index, position)].DeviceValuesRequested(), status,
-                          "%s reads the values of %s, which are in device memory; declare the input ValueDepend in the OpDef", step,
-                          TensorName(op_.signature.inputs[index], position).c_str());
+            OPSIM_FAIL_IF(
+                inputs_.tensors[info_.inputs.IndexOf(index, position)].DeviceValuesRequested(), status,
+                "%s reads the values of %s, which are in device memory; declare the input ValueDepend in the OpDef",
+                step, TensorName(op_.signature.inputs[index], position).c_str());
         }
     }
-    OPSIM_FAIL_IF(result != ge::GRAPH_SUCCESS, status, "%s refused the call (%s)", step, Summary(op_.signature, node_).c_str());
+    OPSIM_FAIL_IF(result != ge::GRAPH_SUCCESS, status, "%s refused the call (%s)", step,
+                  Summary(op_.signature, node_).c_str());
 }
 
 }  // namespace opsim

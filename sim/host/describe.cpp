@@ -32,7 +32,8 @@ std::string Json(const std::vector<T>& items)
 template <typename Map, typename ToJson>
 std::string JsonMap(const Map& map, ToJson toJson)
 {
-    return "{" + Joined(map, [&](const auto& entry) { return JsonString(entry.first) + ": " + toJson(entry.second); }) + "}";
+    return "{" + Joined(map, [&](const auto& entry) { return JsonString(entry.first) + ": " + toJson(entry.second); }) +
+           "}";
 }
 
 std::string Object(Members members)
@@ -43,7 +44,9 @@ std::string Object(Members members)
 std::string Json(const ParamSpec& param)
 {
     const char* const passings[] = {param.valueDepend == ops::IGNORE ? "tensor" : "array", "scalar", "scalar_list"};
-    const char* presence = param.presence == ops::DYNAMIC ? "dynamic" : param.presence == ops::REQUIRED ? "required" : "optional";
+    const char* presence = param.presence == ops::DYNAMIC    ? "dynamic"
+                           : param.presence == ops::REQUIRED ? "required"
+                                                             : "optional";
     return Object({
         {"name", Json(param.name)},
         {"presence", JsonString(presence)},
@@ -112,7 +115,8 @@ try {
     const Library& library = LoadLibrary(path, RTLD_LAZY);
     return Object({
         {"operators", JsonMap(library.defs, [&](const ops::OpDef& def) { return OperatorJson(library, def); })},
-        {"tiling_structs", JsonMap(library.tilingStructs, [](const optiling::TilingDef* tiling) { return Json(tiling); })},
+        {"tiling_structs",
+         JsonMap(library.tilingStructs, [](const optiling::TilingDef* tiling) { return Json(tiling); })},
     });
 } catch (const Failure& failure) {
     return Object({{"error", JsonString(failure.what())}});

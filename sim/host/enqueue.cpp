@@ -22,7 +22,8 @@ public:
         AddParameters(kernel_.op->signature.inputs, node.inputs, Region::Role::Input);
         AddParameters(kernel_.op->signature.outputs, node.outputs, Region::Role::Output);
         AddWorkspace(static_cast<uint8_t*>(workspace), tiling.workspaceBytes);
-        launch_.arguments.push_back(AddCopy("tiling data", tiling.data.data(), tiling.data.size(), Region::Role::Parameters));
+        launch_.arguments.push_back(
+            AddCopy("tiling data", tiling.data.data(), tiling.data.size(), Region::Role::Parameters));
     }
 
     LaunchResult Execute() const
@@ -39,11 +40,15 @@ private:
         if (bytes == 0) {
             return;
         }
-        OPSIM_FAIL_IF(!pointer, kNullPointer, "%s needs %" PRIu64 " bytes, but its address is null", name.c_str(), bytes);
+        OPSIM_FAIL_IF(!pointer, kNullPointer, "%s needs %" PRIu64 " bytes, but its address is null", name.c_str(),
+                      bytes);
         const int64_t available = DeviceBytesFrom(pointer);
-        OPSIM_FAIL_IF(available < 0, kInvalidParameter, "%s is not in device memory: its address does not come from aclrtMalloc, or has been freed", name.c_str());
+        OPSIM_FAIL_IF(available < 0, kInvalidParameter,
+                      "%s is not in device memory: its address does not come from aclrtMalloc, or has been freed",
+                      name.c_str());
         OPSIM_FAIL_IF(static_cast<uint64_t>(available) < bytes, kInvalidParameter,
-                      "%s needs %" PRIu64 " bytes, but its allocation has only %" PRId64 " from its address on", name.c_str(), bytes, available);
+                      "%s needs %" PRIu64 " bytes, but its allocation has only %" PRId64 " from its address on",
+                      name.c_str(), bytes, available);
     }
 
     static void Fill(const Region& region, const ops::ScalarVar& value)
@@ -84,7 +89,8 @@ private:
         }
         RequireDeviceMemory(name, tensor.data, bytes);
         if (role == Region::Role::Output && kernel_.fillsOutputs && !param.initValues.empty()) {
-            fills_.emplace_back(launch_.regions.size(), param.initValues[param.initValues.size() > 1 ? kernel_.row : 0]);
+            fills_.emplace_back(launch_.regions.size(),
+                                param.initValues[param.initValues.size() > 1 ? kernel_.row : 0]);
         }
         launch_.regions.push_back({name, static_cast<uint8_t*>(tensor.data), bytes, role});
         return launch_.regions.back().base;
@@ -110,7 +116,9 @@ private:
         for (size_t index = 0; index < params.size(); ++index) {
             const std::vector<NodeTensor>& tensors = TensorsOf(lists, index);
             const bool isList = params[index].presence == ops::DYNAMIC;
-            launch_.arguments.push_back(isList ? AddList(params[index], tensors, role) : tensors.empty() ? nullptr : AddTensor(params[index], 0, tensors[0], role));
+            launch_.arguments.push_back(isList            ? AddList(params[index], tensors, role)
+                                        : tensors.empty() ? nullptr
+                                                          : AddTensor(params[index], 0, tensors[0], role));
         }
     }
 

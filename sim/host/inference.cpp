@@ -41,11 +41,13 @@ void ForEachOutput(Node& node, Update update)
 
 void FollowShapes(const Signature& signature, Node& node)
 {
-    OPSIM_FAIL_IF(!ShapesFollowInputs(signature), kInferShapeError, "it registers no infershape function, and its outputs do not Follow inputs");
+    OPSIM_FAIL_IF(!ShapesFollowInputs(signature), kInferShapeError,
+                  "it registers no infershape function, and its outputs do not Follow inputs");
     ForEachOutput(node, [&](NodeTensor& output, size_t index, size_t position, size_t) {
         const ParamSpec& param = signature.outputs[index];
         const std::vector<NodeTensor>& followed = TensorsOf(node.inputs, FollowedShape(signature, param));
-        OPSIM_FAIL_IF(position >= followed.size(), kInferShapeError, "%s follows %s, which has no such tensor", TensorName(param, position).c_str(), param.follows.c_str());
+        OPSIM_FAIL_IF(position >= followed.size(), kInferShapeError, "%s follows %s, which has no such tensor",
+                      TensorName(param, position).c_str(), param.follows.c_str());
         output.shape = followed[position].shape;
     });
 }
@@ -62,8 +64,10 @@ void DataTypesFromRows(const PackagedOperator& op, Node& node)
         const ParamSpec& param = op.signature.outputs[index];
         output.dtype = param.dtypes.values[rows.front()];
         for (size_t row : rows) {
-            OPSIM_FAIL_IF(param.dtypes.values[row] != output.dtype, kInferShapeError,
-                          "the inputs do not decide the dtype of %s; register InferDataType, or set the output's description", param.name.c_str());
+            OPSIM_FAIL_IF(
+                param.dtypes.values[row] != output.dtype, kInferShapeError,
+                "the inputs do not decide the dtype of %s; register InferDataType, or set the output's description",
+                param.name.c_str());
         }
     });
 }
@@ -77,7 +81,8 @@ bool HasOperator(const std::string& type)
 
 bool HasInferShape(const std::string& type)
 {
-    return Quietly(type, [](const PackagedOperator& op) { return op.functions.inferShape || ShapesFollowInputs(op.signature); });
+    return Quietly(
+        type, [](const PackagedOperator& op) { return op.functions.inferShape || ShapesFollowInputs(op.signature); });
 }
 
 bool ReadsValues(const std::string& type, size_t input)
@@ -106,8 +111,9 @@ NodeStatus InferShape(Node& node)
         call.Run(op.functions.inferShape, context, "infershape", kInferShapeError);
         ForEachOutput(node, [&](NodeTensor& output, size_t index, size_t, size_t flat) {
             const gert::Shape& shape = *context.GetOutputShape(flat);
-            OPSIM_FAIL_IF(shape.GetDimNum() > gert::Shape::kMaxDimNum, kInferShapeError, "infershape gave %s %zu dimensions",
-                          op.signature.outputs[index].name.c_str(), shape.GetDimNum());
+            OPSIM_FAIL_IF(shape.GetDimNum() > gert::Shape::kMaxDimNum, kInferShapeError,
+                          "infershape gave %s %zu dimensions", op.signature.outputs[index].name.c_str(),
+                          shape.GetDimNum());
             output.shape.assign(&shape[0], &shape[0] + shape.GetDimNum());
         });
     });
@@ -123,7 +129,9 @@ NodeStatus InferDataType(Node& node)
         const Call call(op, node);
         gert::InferDataTypeContext context(call.Info());
         call.Run(op.functions.inferDataType, context, "dtype inference", kInferShapeError);
-        ForEachOutput(node, [&](NodeTensor& output, size_t, size_t, size_t flat) { output.dtype = context.GetOutputDataType(flat); });
+        ForEachOutput(node, [&](NodeTensor& output, size_t, size_t, size_t flat) {
+            output.dtype = context.GetOutputDataType(flat);
+        });
     });
 }
 

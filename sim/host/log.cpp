@@ -15,7 +15,8 @@ bool Prints(LogLevel level)
 {
     const char* printing = getenv("ASCEND_SLOG_PRINT_TO_STDOUT");
     const char* threshold = getenv("ASCEND_GLOBAL_LOG_LEVEL");
-    return printing && strcmp(printing, "1") == 0 && static_cast<int>(level) >= (threshold ? atoi(threshold) : static_cast<int>(LogLevel::Error));
+    return printing && strcmp(printing, "1") == 0 &&
+           static_cast<int>(level) >= (threshold ? atoi(threshold) : static_cast<int>(LogLevel::Error));
 }
 
 }  // namespace

@@ -28,8 +28,14 @@ ops::OpParamDef& ParamDefs::Output(const char* name) { return Named(outputs, nam
 
 namespace ops {
 
-OpParamDef& OpParamDef::DataType(const DTypes& dtypes) { return Set(spec.dtypes, opsim::Choices<ge::DataType>{dtypes}); }
-OpParamDef& OpParamDef::Format(const Formats& formats) { return Set(spec.formats, opsim::Choices<ge::Format>{formats}); }
+OpParamDef& OpParamDef::DataType(const DTypes& dtypes)
+{
+    return Set(spec.dtypes, opsim::Choices<ge::DataType>{dtypes});
+}
+OpParamDef& OpParamDef::Format(const Formats& formats)
+{
+    return Set(spec.formats, opsim::Choices<ge::Format>{formats});
+}
 
 OpAttrDef& OpAttrDef::Default(const opsim::AttrValue& value) { return Set(spec.value, value).Set(spec.typed, true); }
 OpAttrDef& OpAttrDef::Int(int64_t value) { return Default(value); }

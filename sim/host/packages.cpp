@@ -87,7 +87,8 @@ public:
     std::string Stamp()
     {
         const std::lock_guard lock(mutex_);
-        return Environment("ASCEND_CUSTOM_OPP_PATH") + '\n' + Environment("ASCEND_OPP_PATH") + '\n' + std::to_string(changes_);
+        return Environment("ASCEND_CUSTOM_OPP_PATH") + '\n' + Environment("ASCEND_OPP_PATH") + '\n' +
+               std::to_string(changes_);
     }
 
     Folders Current()
@@ -138,8 +139,9 @@ std::unique_ptr<PackagedOperator> OperatorIn(const std::string& package, const s
         return nullptr;
     }
     const auto configs = ConfigsOf(library, def->second);
-    OPSIM_FAIL_IF(configs.count(chip.soc) == 0, kKernelNotFound, "its OpDef in %s declares [%s], but the chip %s is an %s",
-                  package.c_str(), Joined(configs, [](const auto& entry) { return entry.first; }).c_str(), chip.name, chip.soc);
+    OPSIM_FAIL_IF(configs.count(chip.soc) == 0, kKernelNotFound,
+                  "its OpDef in %s declares [%s], but the chip %s is an %s", package.c_str(),
+                  Joined(configs, [](const auto& entry) { return entry.first; }).c_str(), chip.name, chip.soc);
     auto found = std::make_unique<PackagedOperator>();
     found->package = package;
     found->kernelFolder = package + kKernels + chip.soc + "/" + type;
@@ -234,7 +236,8 @@ const KernelBinary& PackagedOperator::BinaryOf(size_t row)
     if (!binary) {
         const std::string forRow = kernelFolder + Format("/row%zu.so", row);
         const std::string path = Exists(forRow) ? forRow : kernelFolder + "/all.so";
-        OPSIM_FAIL_IF(!Exists(path), kKernelNotFound, "the package has no kernel for dtype row %zu in %s", row, kernelFolder.c_str());
+        OPSIM_FAIL_IF(!Exists(path), kKernelNotFound, "the package has no kernel for dtype row %zu in %s", row,
+                      kernelFolder.c_str());
         void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
         binary = handle ? static_cast<const KernelBinary*>(dlsym(handle, "opsim_kernel_binary")) : nullptr;
         OPSIM_FAIL_IF(!binary, kKernelNotFound, "its kernel cannot be loaded: %s", dlerror());

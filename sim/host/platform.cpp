@@ -47,13 +47,16 @@ uint32_t PlatFormInfos::GetCoreNumByType(const std::string& coreType) const
 void PlatFormInfos::GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes) const
 {
     using namespace opsim;
-    const uint64_t sizes[] = {kL0ABytes, kL0ABytes, kL0CBytes, kL1Bytes, chip_->l2Bytes, chip_->ubBytes, chip_->hbmBytes};
+    const uint64_t sizes[] = {kL0ABytes,      kL0ABytes,      kL0CBytes,      kL1Bytes,
+                              chip_->l2Bytes, chip_->ubBytes, chip_->hbmBytes};
     bytes = memory < LocalMemType::RESERVED ? sizes[static_cast<int>(memory)] : 0;
 }
 
 void PlatFormInfos::GetLocalMemBw(const LocalMemType& memory, uint64_t& bytesPerCycle) const
 {
-    bytesPerCycle = memory == LocalMemType::L2 ? opsim::kL2BytesPerCycle : memory == LocalMemType::HBM ? opsim::kHbmBytesPerCycle : 0;
+    bytesPerCycle = memory == LocalMemType::L2    ? opsim::kL2BytesPerCycle
+                    : memory == LocalMemType::HBM ? opsim::kHbmBytesPerCycle
+                                                  : 0;
 }
 
 bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) const

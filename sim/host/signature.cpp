@@ -69,7 +69,7 @@ std::vector<ParamSpec> Merged(const std::list<ops::OpParamDef>& general, const s
 // The dtypes, or the formats, of all parameters.
 template <typename T>
 struct Aspect {
-    Choices<T> ParamSpec::* choices;
+    Choices<T> ParamSpec::*choices;
     ops::FollowType followType;
     const char* plural;
 };

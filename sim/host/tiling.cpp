@@ -41,7 +41,9 @@ KernelEntry EntryFor(const KernelBinary& binary, uint64_t key)
         keys += index == 0 ? "" : ", ";
         keys += index == kMaxKeysShown ? "..." : std::to_string(binary.entries[index].tilingKey);
     }
-    throw Failure(kKernelNotFound, Format("tiling chose the key %" PRIu64 ", but for these dtypes the kernel has only the keys [%s]", key, keys.c_str()));
+    throw Failure(kKernelNotFound,
+                  Format("tiling chose the key %" PRIu64 ", but for these dtypes the kernel has only the keys [%s]",
+                         key, keys.c_str()));
 }
 
 // The number of the tensors that have elements, and of all.
@@ -64,8 +66,9 @@ void TakeResults(gert::TilingContext& context, Tiling& tiling)
                   "tiling set the block count to %u; SetBlockDim takes 1 to %u", tiling.blockCount, kMaxBlocks);
     tiling.key = context.GetTilingKey();
     const gert::TilingData& data = *context.GetRawTilingData();
-    OPSIM_FAIL_IF(data.GetDataSize() > data.GetCapacity(), kTilingError, "tiling set its data size to %zu bytes, but the buffer holds %zu",
-                  data.GetDataSize(), data.GetCapacity());
+    OPSIM_FAIL_IF(data.GetDataSize() > data.GetCapacity(), kTilingError,
+                  "tiling set its data size to %zu bytes, but the buffer holds %zu", data.GetDataSize(),
+                  data.GetCapacity());
     const auto* bytes = static_cast<const uint8_t*>(data.GetData());
     tiling.data.assign(bytes, bytes + data.GetDataSize());
     const size_t* sizes = context.GetWorkspaceSizes(context.GetWorkspaceNum());
@@ -90,10 +93,13 @@ void RunTiling(const Node& node, Tiling& tiling)
         return;
     }
     for (size_t index = 0; index < signature.outputs.size(); ++index) {
-        OPSIM_FAIL_IF(signature.outputs[index].shapedByKernel || (index < 64 && (op.functions.outputsShapedByKernel >> index & 1)), kInternalError,
-                      "the simulator does not support OutputShapeDependOnCompute, which %s has", signature.outputs[index].name.c_str());
+        OPSIM_FAIL_IF(signature.outputs[index].shapedByKernel ||
+                          (index < 64 && (op.functions.outputsShapedByKernel >> index & 1)),
+                      kInternalError, "the simulator does not support OutputShapeDependOnCompute, which %s has",
+                      signature.outputs[index].name.c_str());
     }
-    OPSIM_FAIL_IF(!op.functions.tiling, kTilingError, "no tiling function is registered for it in %s", op.package.c_str());
+    OPSIM_FAIL_IF(!op.functions.tiling, kTilingError, "no tiling function is registered for it in %s",
+                  op.package.c_str());
 
     const Call call(op, node, &row);
     fe::PlatFormInfos platform(RequireChip());
@@ -106,7 +112,8 @@ void RunTiling(const Node& node, Tiling& tiling)
     TakeResults(context, tiling);
 
     const KernelBinary& binary = op.BinaryOf(row);
-    tiling.kernel = std::make_shared<Kernel>(Kernel{&op, row, EntryFor(binary, tiling.key), binary.autoSync, context.NeedAtomic()});
+    tiling.kernel =
+        std::make_shared<Kernel>(Kernel{&op, row, EntryFor(binary, tiling.key), binary.autoSync, context.NeedAtomic()});
 }
 
 }  // namespace
@@ -116,7 +123,8 @@ uint64_t ByteSize(const NodeTensor& tensor, const std::string& name)
     int64_t elements = 1;
     bool overflowed = false;
     for (int64_t dim : tensor.shape) {
-        OPSIM_FAIL_IF(dim < 0, kInvalidParameter, "%s has the dimension %" PRId64 " when it is time to run", name.c_str(), dim);
+        OPSIM_FAIL_IF(dim < 0, kInvalidParameter, "%s has the dimension %" PRId64 " when it is time to run",
+                      name.c_str(), dim);
         overflowed = dim != 0 && (ge::MulOverflow(elements, dim, elements) || overflowed);
         elements = dim == 0 ? 0 : elements;
     }

@@ -44,7 +44,10 @@ const TilingDef& TilingDef::Nested(const Field& field) const
     return *reinterpret_cast<const TilingDef*>(reinterpret_cast<const char*>(this) + field.nested);
 }
 
-void* TilingDef::FieldAt(size_t offset) const { return (external_ ? external_ : const_cast<uint8_t*>(own_.data())) + offset; }
+void* TilingDef::FieldAt(size_t offset) const
+{
+    return (external_ ? external_ : const_cast<uint8_t*>(own_.data())) + offset;
+}
 
 void TilingDef::SetDataPtr(void* buffer)
 {
@@ -58,7 +61,8 @@ void TilingDef::SetDataPtr(void* buffer)
 
 void TilingDef::SaveToBuffer(void* buffer, size_t capacity) const
 {
-    OPSIM_FAIL_IF(!buffer || capacity < GetDataSize(), opsim::kTilingError, "%s needs %zu bytes, but SaveToBuffer got %zu", name_, GetDataSize(), buffer ? capacity : 0);
+    OPSIM_FAIL_IF(!buffer || capacity < GetDataSize(), opsim::kTilingError,
+                  "%s needs %zu bytes, but SaveToBuffer got %zu", name_, GetDataSize(), buffer ? capacity : 0);
     auto* bytes = static_cast<uint8_t*>(buffer);
     if (!own_.empty()) {
         memmove(bytes, FieldAt(0), own_.size());
@@ -81,7 +85,8 @@ bool FindPosition(std::initializer_list<uint64_t> declared, uint64_t value, uint
     const uint64_t* word = declared.begin();
     const uint64_t mode = *word++;
     position = 0;
-    for (uint64_t ranges = mode == ASCENDC_TPL_UI_LIST || word == declared.end() ? 0 : *word++; ranges > 0 && declared.end() - word >= 2; --ranges, word += 2) {
+    for (uint64_t ranges = mode == ASCENDC_TPL_UI_LIST || word == declared.end() ? 0 : *word++;
+         ranges > 0 && declared.end() - word >= 2; --ranges, word += 2) {
         if (word[0] <= value && value <= word[1]) {
             position += value - word[0];
             return true;

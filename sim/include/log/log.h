@@ -43,11 +43,11 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 }  // namespace Ops::Base
 
-#define OPSIM_LOG(level, subject, ...)                                                                  \
-    do {                                                                                                \
-        if (opsim::LogsAt(opsim::LogLevel::level)) {                                                    \
+#define OPSIM_LOG(level, subject, ...)                                                                    \
+    do {                                                                                                  \
+        if (opsim::LogsAt(opsim::LogLevel::level)) {                                                      \
             opsim::Log(opsim::LogLevel::level, __FILE__, __LINE__, opsim::LogText(subject), __VA_ARGS__); \
-        }                                                                                               \
+        }                                                                                                 \
     } while (0)
 
 #define OP_LOGD(subject, ...) OPSIM_LOG(Debug, subject, __VA_ARGS__)
@@ -73,9 +73,9 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
     OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
 
 // An error about one aspect of a parameter: what came, then what was expected or why it is wrong.
-#define OPSIM_LOG_INVALID(subject, aspect, name, actual, link, detail)                                  \
-    OP_LOGE(subject, "%s of %s is %s%s%s", aspect, opsim::LogText(name).c_str(), opsim::LogText(actual).c_str(), \
-            link, opsim::LogText(detail).c_str())
+#define OPSIM_LOG_INVALID(subject, aspect, name, actual, link, detail)                                                 \
+    OP_LOGE(subject, "%s of %s is %s%s%s", aspect, opsim::LogText(name).c_str(), opsim::LogText(actual).c_str(), link, \
+            opsim::LogText(detail).c_str())
 #define OPSIM_LOG_EXPECTED(aspect, subject, name, actual, expected) \
     OPSIM_LOG_INVALID(subject, aspect, name, actual, ", but should be ", expected)
 #define OPSIM_LOG_REASON(aspect, subject, name, actual, reason) \

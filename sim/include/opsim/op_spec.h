@@ -38,7 +38,8 @@ namespace opsim {
 using AttrValue = std::variant<int64_t, float, bool, std::string, std::vector<int64_t>, std::vector<float>,
                                std::vector<bool>, std::vector<std::vector<int64_t>>>;
 
-constexpr const char* kAttrKinds[] = {"int", "float", "bool", "string", "list_int", "list_float", "list_bool", "list_list_int"};
+constexpr const char* kAttrKinds[] = {"int",      "float",      "bool",      "string",
+                                      "list_int", "list_float", "list_bool", "list_list_int"};
 
 // Either one value for each dtype row or, if `combines`, values that go with every row.
 template <typename T>

@@ -56,25 +56,25 @@ bool AddTilingStruct(const char* owner, const optiling::TilingDef& sample);
 
 }  // namespace opsim
 
-#define BEGIN_TILING_DATA_DEF(Name)                                \
-    class Name : public ::optiling::TilingDef {                    \
-    public:                                                        \
-        Name() : TilingDef(#Name) {}                               \
+#define BEGIN_TILING_DATA_DEF(Name)             \
+    class Name : public ::optiling::TilingDef { \
+    public:                                     \
+        Name() : TilingDef(#Name) {}            \
         explicit Name(void* buffer) : Name() { SetDataPtr(buffer); }
 
-#define TILING_DATA_FIELD_DEF(Type, name)                                                   \
-private:                                                                                    \
-    size_t name##Offset_ = AddField(#Type, #name, sizeof(Type));                            \
-                                                                                            \
-public:                                                                                     \
-    void set_##name(Type value) { *static_cast<Type*>(FieldAt(name##Offset_)) = value; }    \
+#define TILING_DATA_FIELD_DEF(Type, name)                                                \
+private:                                                                                 \
+    size_t name##Offset_ = AddField(#Type, #name, sizeof(Type));                         \
+                                                                                         \
+public:                                                                                  \
+    void set_##name(Type value) { *static_cast<Type*>(FieldAt(name##Offset_)) = value; } \
     Type get_##name() const { return *static_cast<Type*>(FieldAt(name##Offset_)); }
 
-#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                              \
-private:                                                                                          \
-    size_t name##Offset_ = AddField(#Type, #name, sizeof(Type), count);                           \
-                                                                                                  \
-public:                                                                                           \
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                               \
+private:                                                                                           \
+    size_t name##Offset_ = AddField(#Type, #name, sizeof(Type), count);                            \
+                                                                                                   \
+public:                                                                                            \
     void set_##name(const Type* values) { memmove(get_##name(), values, (count) * sizeof(Type)); } \
     Type* get_##name() { return static_cast<Type*>(FieldAt(name##Offset_)); }
 
@@ -89,8 +89,8 @@ private:                                         \
 #define END_TILING_DATA_DEF };
 // clang-format on
 
-#define REGISTER_TILING_DATA_CLASS(owner, Name)                    \
-    [[maybe_unused]] static const bool OPSIM_UNIQUE_NAME = [] {    \
-        static const Name sample;                                  \
-        return opsim::AddTilingStruct(#owner, sample);             \
+#define REGISTER_TILING_DATA_CLASS(owner, Name)                 \
+    [[maybe_unused]] static const bool OPSIM_UNIQUE_NAME = [] { \
+        static const Name sample;                               \
+        return opsim::AddTilingStruct(#owner, sample);          \
     }();

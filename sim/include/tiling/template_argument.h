@@ -34,7 +34,7 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 
 #if defined(ASCENDC_TPL_KERNEL) || defined(__CCE_AICORE__)
 
-#define OPSIM_TPL_ITEM(kind, name, ...) [kind, name, __VA_ARGS__]
+#define OPSIM_TPL_ITEM(kind, name, ...) [ kind, name, __VA_ARGS__ ]
 #define OPSIM_TPL_TEXT(...) static_assert(true, #__VA_ARGS__);
 #define OPSIM_TPL_RECORD(what, ...) OPSIM_TPL_TEXT(what[__VA_ARGS__])
 
@@ -76,10 +76,10 @@ uint64_t EncodeTilingKey(std::initializer_list<KeyArgument> arguments, std::init
 
 }  // namespace opsim
 
-#define ASCENDC_TPL_ARGS_DECL(type, ...)                                                               \
+#define ASCENDC_TPL_ARGS_DECL(type, ...)                                                                \
     [[maybe_unused]] static inline uint64_t OpsimTilingKey(std::initializer_list<uint64_t> opsimValues) \
-    {                                                                                                  \
-        return opsim::EncodeTilingKey({__VA_ARGS__}, opsimValues);                                     \
+    {                                                                                                   \
+        return opsim::EncodeTilingKey({__VA_ARGS__}, opsimValues);                                      \
     }
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) (opsim::KeyArgument{#name, ASCENDC_TPL_8_BW, {}})
 #define ASCENDC_TPL_DATATYPE_DECL ASCENDC_TPL_DTYPE_DECL

@@ -31,7 +31,8 @@ struct CallSide {
     size_t IndexOf(size_t irIndex, size_t position = 0) const
     {
         const gert::AnchorInstanceInfo* parameter = parameters.At(irIndex);
-        return parameter && position < parameter->GetInstanceNum() ? parameter->GetInstanceStart() + position : SIZE_MAX;
+        return parameter && position < parameter->GetInstanceNum() ? parameter->GetInstanceStart() + position
+                                                                   : SIZE_MAX;
     }
 };
 
@@ -109,7 +110,10 @@ public:
     const ShapeType* GetInputShape(size_t index) const { return ShapeOf(Input(index)); }
     const ShapeType* GetRequiredInputShape(size_t irIndex) const { return GetInputShape(IndexOf(irIndex)); }
     const ShapeType* GetOptionalInputShape(size_t irIndex) const { return GetInputShape(IndexOf(irIndex)); }
-    const ShapeType* GetDynamicInputShape(size_t irIndex, size_t at) const { return GetInputShape(IndexOf(irIndex, at)); }
+    const ShapeType* GetDynamicInputShape(size_t irIndex, size_t at) const
+    {
+        return GetInputShape(IndexOf(irIndex, at));
+    }
 
 protected:
     static ShapeType* ShapeOf(gert::Tensor* tensor)

@@ -18,7 +18,10 @@ public:
     ge::DataType GetInputDataType(size_t index) const { return TypeOf(Input(index)); }
     ge::DataType GetRequiredInputDataType(size_t irIndex) const { return GetInputDataType(IndexOf(irIndex)); }
     ge::DataType GetOptionalInputDataType(size_t irIndex) const { return GetInputDataType(IndexOf(irIndex)); }
-    ge::DataType GetDynamicInputDataType(size_t irIndex, size_t at) const { return TypeOf(Input(IndexOf(irIndex, at))); }
+    ge::DataType GetDynamicInputDataType(size_t irIndex, size_t at) const
+    {
+        return TypeOf(Input(IndexOf(irIndex, at)));
+    }
     ge::DataType GetOutputDataType(size_t index) const { return TypeOf(Output(index)); }
 
     ge::graphStatus SetOutputDataType(size_t index, ge::DataType dtype)
@@ -49,7 +52,10 @@ public:
     const TensorRange* GetInputTensorRange(size_t index) const { return inputTensors_.At(index); }
     auto GetRequiredInputTensorRange(size_t irIndex) const { return GetInputTensorRange(IndexOf(irIndex)); }
     auto GetOptionalInputTensorRange(size_t irIndex) const { return GetInputTensorRange(IndexOf(irIndex)); }
-    auto GetDynamicInputTensorRange(size_t irIndex, size_t at) const { return GetInputTensorRange(IndexOf(irIndex, at)); }
+    auto GetDynamicInputTensorRange(size_t irIndex, size_t at) const
+    {
+        return GetInputTensorRange(IndexOf(irIndex, at));
+    }
     Range<Shape>* GetOutputShapeRange(size_t index) { return outputShapes_.At(index); }
 
 private:

@@ -13,7 +13,10 @@ public:
     // "DT_FLOAT"; "UNDEFINED" for a number that is no type.
     static AscendString DataTypeToAscendString(const DataType& dtype) { return NameOf(dtype); }
     static std::string DataTypeToSerialString(DataType dtype) { return NameOf(dtype); }
-    static DataType AscendStringToDataType(const AscendString& name) { return Find(name, NameOf, DT_MAX, DT_UNDEFINED); }
+    static DataType AscendStringToDataType(const AscendString& name)
+    {
+        return Find(name, NameOf, DT_MAX, DT_UNDEFINED);
+    }
     static DataType SerialStringToDataType(const std::string& name) { return AscendStringToDataType(name.c_str()); }
 
     // "ND"; "RESERVED" for a number that is no format.
