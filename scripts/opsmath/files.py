@@ -1,6 +1,7 @@
 """Writing files so that builds see a change only when there is one, and sharing folders between processes."""
 
 import fcntl
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,10 @@ def write_if_changed(path: Path, content: str | bytes) -> None:
     data = content.encode() if isinstance(content, str) else content
     if not path.is_file() or path.read_bytes() != data:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        # Replaced, not overwritten: a running program may have the old library mapped.
+        partial = path.with_name(f".{path.name}.{os.getpid()}")
+        partial.write_bytes(data)
+        partial.replace(path)
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:
@@ -19,12 +23,22 @@ def read_tree(folder: Path) -> dict[str, bytes]:
 
 
 def write_tree(folder: Path, files: Mapping[str, str | bytes]) -> None:
-    """Make `folder` hold these files and no others, leaving unchanged ones untouched."""
-    for path in list(folder.rglob("*")):
-        if path.is_file() and str(path.relative_to(folder)) not in files:
-            path.unlink()
+    """Make `folder` hold these files and no others, leaving unchanged ones and links to folders untouched."""
+    for parent, _, names in os.walk(folder, topdown=False):
+        for name in names:
+            if os.path.relpath(os.path.join(parent, name), folder) not in files:
+                os.unlink(os.path.join(parent, name))
+        if parent != str(folder) and not os.listdir(parent):
+            os.rmdir(parent)
     for name, content in files.items():
         write_if_changed(folder / name, content)
+
+
+def link_folder(link: Path, target: Path) -> None:
+    if not link.is_symlink() or link.readlink() != target:
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
 
 
 @contextmanager

@@ -43,6 +43,7 @@ class Operator:
     # The operator brings its own aclnn functions, whose signatures its OpDef does not give.
     handwritten_api: bool = False
     settings: Settings = field(default_factory=Settings)
+    inner_api: bool = False  # its own aclnn functions call the generated ones, as aclnnInner<Op>
 
     @property
     def tensors(self) -> tuple[Parameter, ...]:
@@ -55,6 +56,8 @@ class Operator:
     @property
     def entry(self) -> str:
         """The generated aclnn function, through which the operator is called from Python."""
+        if self.inner_api:
+            return f"aclnnInner{self.type}"
         return f"aclnnGenerated{self.type}" if self.handwritten_api else f"aclnn{self.type}"
 
     @property

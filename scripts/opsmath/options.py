@@ -8,6 +8,7 @@ from typing import Literal
 
 from opsmath.chips import DEFAULT_CHIP, find_chip
 from opsmath.errors import UsageError
+from opsmath.paths import ROOT
 from opsmath.tools import default_jobs
 
 BackendName = Literal["sim", "cann"]
@@ -67,7 +68,8 @@ class Options:
 
     @property
     def build_dir(self) -> Path:
-        return self.workspace / "build"
+        """Ours alone: outside a checkout, build/ may also hold the user's files."""
+        return self.workspace / "build" if self.workspace == ROOT else self.workspace / "build" / "opsmath"
 
     @property
     def output_dir(self) -> Path:

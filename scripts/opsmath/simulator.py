@@ -11,6 +11,8 @@ from opsmath.chips import all_chips
 from opsmath.errors import OpsmathError
 from opsmath.files import locked, read_tree, write_if_changed, write_tree
 from opsmath.paths import IN_CHECKOUT, ROOT
+from opsmath.progress import progress
+from opsmath.staleness import rebuild_if_ninja_would_miss, source_files
 from opsmath.tools import configure, default_jobs, find_compiler, run_ninja
 
 SOURCES = ROOT / "sim"
@@ -32,6 +34,10 @@ class Simulator:
     def lib(self) -> Path:
         return self.home / "lib64"
 
+    @property
+    def precompiled(self) -> Path:
+        return self.home.parent / "precompiled"
+
 
 def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator:
     """Bring the simulator up to date. OPSMATH_SIM_SANITIZE=address,undefined builds it with those sanitizers."""
@@ -45,19 +51,36 @@ def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator
         write_tree(simulator.include, _headers("include"))
         write_tree(simulator.kernel_include, _headers("ascendc"))
         write_if_changed(folder / "generated" / "chips.inc", _chip_table())
-        configure(SOURCES, folder / "objects", {"OPSIM_FOLDER": str(folder), "OPSIM_SANITIZERS": sanitizers})
-        result = run_ninja(folder / "objects", "Compiling the simulator", jobs or default_jobs(), verbose)
-        if not result.succeeded:
-            raise OpsmathError(f"the simulator did not compile:\n{result.output}")
+        definitions = {"OPSIM_FOLDER": str(folder), "OPSIM_SANITIZERS": sanitizers}
+        _make(SOURCES, folder / "objects", definitions, "Compiling the simulator", jobs, verbose)
         finished.touch()
     return simulator
+
+
+def precompile(simulator: Simulator, jobs: int, verbose: bool) -> None:
+    """Bring up to date what all operators share; see cmake/precompiled."""
+    with locked(simulator.home.parent):
+        source, definitions = ROOT / "cmake" / "precompiled", {"OPSMATH_TOOLKIT": str(simulator.home)}
+        _make(source, simulator.precompiled, definitions, "Precompiling headers", jobs, verbose)
+
+
+def _make(source: Path, build: Path, definitions: dict[str, str], title: str, jobs: int | None, verbose: bool) -> None:
+    result = configure(source, build, definitions)
+    if result.succeeded:
+        rebuild_if_ninja_would_miss(build, source_files(source))
+        with progress(title) as on_step:
+            result = run_ninja(build, jobs or default_jobs(), verbose, on_step)
+    if not result.succeeded:
+        raise OpsmathError(f"{title.lower()} failed:\n{result.output}")
 
 
 def _folder(sanitizers: str) -> Path:
     """A checkout builds step by step in build/; installed copies with the same sources share the user's cache."""
     if IN_CHECKOUT:
         return ROOT / "build" / ("simulator-sanitized" if sanitizers else "simulator")
-    digest = hashlib.sha256(repr((find_compiler().identity, sanitizers, read_tree(SOURCES))).encode())
+    digest = hashlib.sha256(
+        repr((find_compiler().identity, sanitizers, read_tree(SOURCES), read_tree(ROOT / "cmake"))).encode()
+    )
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return cache / "opsmath" / f"simulator-{__version__}-{digest.hexdigest()[:16]}"
 

@@ -2,20 +2,20 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
-from opsmath.errors import OpsmathError, UsageError
+from opsmath.errors import UsageError
 
 MIN_GCC = 11
+_CHATTER = ("ninja: Entering", "ninja: no work", "ninja: build stopped", "FAILED: ", "-- ")
 _STEP = re.compile(r"\[(\d+)/(\d+)\] ")
 
 
@@ -36,9 +36,11 @@ def find_compiler() -> Compiler:
     major = version.partition(".")[0]
     if not major.isdigit() or int(major) < MIN_GCC:
         raise UsageError(f"{path} has version '{version}'; g++ {MIN_GCC} or later is needed (set CXX to choose one)")
-    return Compiler(path, f"{Path(path).resolve()} {version}")
+    program = Path(path).resolve()
+    return Compiler(os.path.abspath(path), f"{program} {version} {program.stat().st_size} {program.stat().st_mtime}")
 
 
+@cache
 def find_tool(name: str) -> str:
     """A program that was installed with this package, whether or not its environment is activated."""
     path = shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name)
@@ -51,54 +53,70 @@ def default_jobs() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def configure(source: Path, build: Path, definitions: dict[str, str]) -> None:
+@dataclass(frozen=True)
+class ToolRun:
+    succeeded: bool
+    output: str
+
+
+def _tool_environment() -> dict[str, str]:
+    """Messages come in English, since we read them; flags meant for other projects stay out."""
+    foreign = ("CXXFLAGS", "LDFLAGS", "LD_RUN_PATH", "CMAKE_BUILD_TYPE", "CMAKE_TOOLCHAIN_FILE")
+    kept = {name: value for name, value in os.environ.items() if name not in foreign}
+    return kept | {"LC_ALL": "C", "NINJA_STATUS": "[%f/%t] "}
+
+
+def run_tool(command: Sequence[str | Path], verbose: bool = False, cwd: Path | None = None) -> ToolRun:
+    if verbose:
+        print(shlex.join(map(str, command)), file=sys.stderr)
+    result = subprocess.run(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        errors="surrogateescape",
+        env=_tool_environment(),
+        cwd=cwd,
+        check=False,
+    )
+    return ToolRun(result.returncode == 0, result.stdout)
+
+
+def configure(source: Path, build: Path, definitions: dict[str, str]) -> ToolRun:
     """Configure a CMake project for Ninja, unless it already is configured this way."""
+    for path in (source, build, *definitions.values()):
+        if odd := re.search(r'[;"\\|\n]', str(path)):
+            raise UsageError(f"CMake and Ninja cannot work with the {odd[0]!r} in the path {str(path)!r}; rename it")
     command = [find_tool("cmake"), "-S", str(source), "-B", str(build), "-G", "Ninja"]
     tools = {"CMAKE_MAKE_PROGRAM": find_tool("ninja"), "CMAKE_CXX_COMPILER": find_compiler().path}
     command += [f"-D{key}={value}" for key, value in (tools | definitions).items()]
+    command.append("-DCMAKE_CXX_COMPILER_FORCED=ON")  # spares each project two trial compilations
     stamp = build / "configured-with"
     wanted = "\n".join([*command, find_compiler().identity])
     if stamp.is_file() and stamp.read_text() == wanted:
-        return
+        return ToolRun(True, "")
     shutil.rmtree(build, ignore_errors=True)
-    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
-    if result.returncode != 0:
-        raise OpsmathError(f"CMake failed:\n{result.stdout}")
-    stamp.write_text(wanted)
+    result = run_tool(command)
+    if result.succeeded:
+        stamp.write_text(wanted)
+    return result
 
 
-@dataclass(frozen=True)
-class NinjaRun:
-    succeeded: bool
-    output: str  # the compiler's messages
-
-
-def run_ninja(build: Path, title: str, jobs: int, verbose: bool = False, arguments: Sequence[str] = ()) -> NinjaRun:
-    """Build, showing a bar on a terminal and a line for every tenth of a long build elsewhere."""
-    command = [find_tool("ninja"), "-C", str(build), f"-j{jobs}", *(["-v"] if verbose else []), *arguments]
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+def run_ninja(
+    build: Path, jobs: int, verbose: bool, on_step: Callable[[int, int], None], targets: Sequence[str] = ()
+) -> ToolRun:
+    """`on_step` is told how many steps are done, of how many. The output holds only the tools' messages."""
+    command = [find_tool("ninja"), "-C", str(build), f"-j{jobs}", *(["-v"] if verbose else []), *targets]
     messages: list[str] = []
-    with (
-        Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
-        subprocess.Popen(
-            command,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            errors="replace",
-            env=os.environ | {"NINJA_STATUS": "[%f/%t] "},
-        ) as ninja,
-    ):
-        task = progress.add_task(title, total=None, visible=False)
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace", env=_tool_environment()
+    ) as ninja:
+        echoes_command = False
         for line in ninja.stdout or ():
-            step = _STEP.match(line)
             if verbose:
-                console.print(line, end="")
-            if step:
-                done, total = int(step[1]), int(step[2])
-                progress.update(task, completed=done, total=total, visible=True)
-                if not console.is_terminal and total >= 10 and done * 10 // total > (done - 1) * 10 // total:
-                    console.print(f"{title}: {done}/{total}")
-            elif not line.startswith(("ninja: Entering", "ninja: no work", "ninja: build stopped")):
+                print(line, end="", file=sys.stderr)
+            if step := _STEP.match(line):
+                on_step(int(step[1]), int(step[2]))
+            elif not (echoes_command or line.startswith(_CHATTER)):
                 messages.append(line)
-    return NinjaRun(ninja.returncode == 0, "".join(messages))
+            echoes_command = line.startswith("FAILED: ")
+    return ToolRun(ninja.returncode == 0, "".join(messages))

@@ -1,5 +1,6 @@
-"""From operator folders to a vendors/V tree."""
+"""From operator folders to vendors/V trees. An operator that fails is left out, and does not stop the others."""
 
+import importlib
 from collections.abc import Sequence
 
 from opsmath.build.result import Build, Built, Failure
@@ -7,9 +8,24 @@ from opsmath.errors import UsageError
 from opsmath.lookup import OperatorFolder, find_operators
 from opsmath.options import Options
 
-__all__ = ["Build", "Built", "Failure", "build_operators"]
+__all__ = ["Build", "Built", "Failure", "build_each", "build_operators"]
+
+# Each module has build_packages(options, groups of folders), which returns a Build for each group.
+_BACK_ENDS = {"sim": "opsmath.build.sim"}
+
+
+def _build(options: Options, groups: Sequence[Sequence[OperatorFolder]]) -> list[Build]:
+    if options.backend not in _BACK_ENDS:
+        raise UsageError(f"this version has no {options.backend} back end; use --backend=sim")
+    builds: list[Build] = importlib.import_module(_BACK_ENDS[options.backend]).build_packages(options, groups)
+    return builds
 
 
 def build_operators(options: Options, folders: Sequence[OperatorFolder] | None = None) -> Build:
-    """One package of `folders`, by default those that the options select. A failing operator is left out of it."""
-    raise UsageError(f"the {options.backend} back end cannot build {len(folders or find_operators(options))} yet")
+    """One package of all `folders`; by default, of those that the options select."""
+    return _build(options, [folders or find_operators(options)])[0]
+
+
+def build_each(options: Options, folders: Sequence[OperatorFolder] | None = None) -> list[Build]:
+    """A package for each operator alone, so that none can clash with another or answer in its place."""
+    return _build(options, [[folder] for folder in folders or find_operators(options)])

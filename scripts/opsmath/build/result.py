@@ -27,6 +27,7 @@ class Failure:
     folder: OperatorFolder
     message: str  # one line
     details: str = ""
+    exit_status: int = 1  # 2 for a mistake in op.yaml or a missing tool
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,17 @@
+# What is compiled once for all operators: a header for each kind of code, and the initialiser of libcust_opapi.so.
+cmake_minimum_required(VERSION 3.25)
+project(precompiled CXX)
+include(../flags.cmake)
+
+function(compile source output)
+    add_custom_command(OUTPUT ${output} DEPENDS "${source}" DEPFILE ${output}.d VERBATIM
+        COMMAND "${CMAKE_CXX_COMPILER}" ${ARGN} "-ffile-prefix-map=${CMAKE_BINARY_DIR}=precompiled"
+            "-ffile-prefix-map=${OPSMATH_TOOLKIT}=simulator" -MD -MF ${output}.d -c "${source}" -o ${output})
+    add_custom_target(make_${output} ALL DEPENDS ${output})
+endfunction()
+
+foreach(kind host api kernel)
+    configure_file(${kind}.h . COPYONLY)
+    compile("${CMAKE_BINARY_DIR}/${kind}.h" ${kind}.h.gch ${OPSMATH_FLAGS_${kind}} -x c++-header)
+endforeach()
+compile("${CMAKE_SOURCE_DIR}/add_package.cpp" add_package.o ${OPSMATH_FLAGS} ${OPSMATH_WARNINGS})

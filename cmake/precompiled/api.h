@@ -1,0 +1,10 @@
+// Precedes every aclnn source.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "opdev/make_op_executor.h"
+#include "opdev/op_executor.h"

@@ -1,0 +1,3 @@
+// Precedes every kernel.
+#include "kernel_operator.h"
+#include "opsim/kernel_binary.h"

@@ -1,0 +1,107 @@
+# An operator's targets on the simulator. scripts/opsmath/build/operator.py builds `host`, asks it for the OpDef,
+# writes OPSMATH_GENERATED from the answer, and builds the rest.
+
+# Rewritten whenever a file comes or goes, which is when the globs must run again.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${OPSMATH_WORK}/files.txt")
+set(generated "${OPSMATH_WORK}/generated")
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_SHARED_MODULE_PREFIX "")
+set(CMAKE_CXX_COMPILER_LAUNCHER "")  # a cache that rewrites paths would defeat the mapping below
+
+# No path of this machine reaches a package or a report. Of two that match, the later wins.
+set(paths "")
+if(NOT OPSMATH_REPOSITORY STREQUAL "/")
+    list(APPEND paths "${OPSMATH_REPOSITORY}/=")
+endif()
+list(APPEND paths "${PROJECT_SOURCE_DIR}/common=common" "${OPSMATH_OPERATOR}=${OPSMATH_NAME}" "${OPSMATH_WORK}=build"
+    "${OPSMATH_WORK}/aliases/=" "${OPSMATH_PRECOMPILED}=precompiled" "${OPSMATH_TOOLKIT}=simulator")
+list(TRANSFORM paths PREPEND -ffile-prefix-map=)
+
+# Headers of the operator's own repository serve only where the simulator has none of that name.
+set(fallbacks "${OPSMATH_OPERATOR}/op_kernel" "${OPSMATH_OPERATOR}/op_host" "${OPSMATH_REPOSITORY}"
+    "${OPSMATH_REPOSITORY}/common/inc" "${OPSMATH_REPOSITORY}/common/inc/op_api"
+    "${OPSMATH_REPOSITORY}/common/inc/external" "${OPSMATH_WORK}/aliases")
+list(TRANSFORM fallbacks PREPEND -idirafter)
+set(includes "-iquote${OPSMATH_OPERATOR}" "-I${PROJECT_SOURCE_DIR}/common/inc" ${fallbacks})
+
+# The device's compiler accepts more than g++ does, and other people's warnings are not ours to show.
+if(OPSMATH_STRICT)
+    set(warnings ${OPSMATH_WARNINGS})
+else()
+    set(warnings -w -fpermissive -Wno-narrowing)
+endif()
+
+function(opsmath_compile_as kind target)
+    target_compile_options(${target} PRIVATE "-include${OPSMATH_PRECOMPILED}/${kind}.h" ${OPSMATH_FLAGS_${kind}}
+        ${includes} ${paths} -gno-record-gcc-switches -fmax-errors=4 -ftemplate-backtrace-limit=4 ${ARGN})
+    set_property(GLOBAL APPEND PROPERTY opsmath_targets_${kind} ${target})
+endfunction()
+
+function(opsmath_objects kind target)
+    add_library(${target} OBJECT "${OPSMATH_WORK}/files.txt")  # a target needs one source, of any kind
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+    opsmath_compile_as(${kind} ${target} ${ARGN})
+endfunction()
+
+function(opsmath_module target)
+    add_library(${target} MODULE ${ARGN})
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX DEFINE_SYMBOL "")
+    target_link_directories(${target} PRIVATE "${OPSMATH_TOOLKIT}/lib64")
+    target_link_options(${target} PRIVATE -Wl,-Bsymbolic)
+endfunction()
+
+opsmath_objects(host ophost_math_opdef_obj ${warnings})
+opsmath_objects(host ophost_math_infer_obj ${warnings})
+opsmath_objects(host ophost_math_tiling_obj ${warnings})
+opsmath_objects(host graph_plugin_math_obj ${warnings})
+opsmath_objects(api ophost_math_opapi_obj ${warnings} "-iquote${generated}/api")
+opsmath_objects(api generated_api ${OPSMATH_WARNINGS})
+opsmath_add_operator()
+
+set(host_objects
+    $<TARGET_OBJECTS:ophost_math_opdef_obj> $<TARGET_OBJECTS:ophost_math_infer_obj>
+    $<TARGET_OBJECTS:ophost_math_tiling_obj>)
+opsmath_module(host ${host_objects})
+target_link_libraries(host PRIVATE register)
+
+# Tells for which SoCs an operator is written when the rest of its host code does not compile here.
+opsmath_module(definition EXCLUDE_FROM_ALL $<TARGET_OBJECTS:ophost_math_opdef_obj>)
+target_link_libraries(definition PRIVATE register)
+
+opsmath_glob(sources "${generated}" api/*.cpp)
+target_sources(generated_api PRIVATE ${sources})
+
+get_property(kernel_options GLOBAL PROPERTY opsmath_kernel_options)
+opsmath_glob(variants "${generated}" kernel/*/main.cpp)
+foreach(main IN LISTS variants)
+    cmake_path(GET main PARENT_PATH folder)
+    cmake_path(GET folder FILENAME variant)
+    opsmath_glob(sources "${folder}" *.cpp)
+    opsmath_module(kernel_${variant} ${sources})
+    opsmath_compile_as(kernel kernel_${variant} ${warnings} -Wno-narrowing ${kernel_options})
+    target_link_libraries(kernel_${variant} PRIVATE opsim)
+    target_link_options(kernel_${variant} PRIVATE -Wl,--no-undefined)
+    set_target_properties(kernel_${variant} PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../../../simulator/lib64")
+endforeach()
+
+# g++ leaves what a precompiled header holds out of its lists of dependencies.
+foreach(kind host api kernel)
+    get_property(targets GLOBAL PROPERTY opsmath_targets_${kind})
+    foreach(target IN LISTS targets)
+        get_target_property(sources ${target} SOURCES)
+        set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS "${OPSMATH_PRECOMPILED}/${kind}.h.gch")
+    endforeach()
+endforeach()
+
+# The fields of Manifest in scripts/opsmath/build/project.py.
+opsmath_note(host_objects ${host_objects})
+opsmath_note(api_objects $<TARGET_OBJECTS:ophost_math_opapi_obj> $<TARGET_OBJECTS:generated_api>)
+opsmath_note(graph_objects $<TARGET_OBJECTS:graph_plugin_math_obj>)
+opsmath_note(kernel_flags ${OPSMATH_FLAGS_kernel} ${includes} ${kernel_options})
+set(manifest "")
+foreach(key aclnn_types dependencies api_headers kernel_sources manual_sync kernel_flags host_objects api_objects
+        graph_objects)
+    get_property(values GLOBAL PROPERTY opsmath_${key})
+    string(APPEND manifest "${key}=${values}\n")
+endforeach()
+file(GENERATE OUTPUT manifest.txt CONTENT "${manifest}")

@@ -1,0 +1,55 @@
+"""Turning what CMake, the compiler or the linker printed into one line that names the cause."""
+
+import os
+import re
+
+from opsmath.build.result import BuildError
+
+_ERROR = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)", re.MULTILINE)
+_CALLER = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: +required from", re.MULTILINE)
+_CMAKE_ERROR = re.compile(
+    r"^CMake Error(?: at (?P<file>[^\n]+?):(?P<line>\d+))?.*:\n(?P<text>(?:  .*\n)+)", re.MULTILINE
+)
+_UNDEFINED = re.compile(r"undefined reference to [`']([^\n]*)'")
+
+_CANN_NAMESPACES = r"(?:AscendC|ge|gert|op|l0op|ops|Ops|optiling|platform_ascendc|fe)\b[^']*"
+_MEANINGS = (
+    (r"(.*): No such file or directory", "the header {0} is neither in the simulator nor beside the operator"),
+    (r"static assertion failed: (.*)", "{0}"),
+    (rf"'(\w+)' is not a member of '({_CANN_NAMESPACES})'", "the simulator has no {1}::{0}"),
+    (rf"'(\w+)' in namespace '({_CANN_NAMESPACES})' does not name", "the simulator has no {1}::{0}"),
+    (
+        rf"'(?:const )?(?:class|struct) ({_CANN_NAMESPACES})'.* has no member named '(\w+)'",
+        "the simulator's {0} has no {1}",
+    ),
+    (
+        r"(?:there are no arguments to )?'(\w+)' (?:was not declared|has not been declared|does not name a|that depend)",
+        "{0} is declared neither by the simulator nor by the operator",
+    ),
+    (r"no matching function for call to '([^(]*)(\(.*\))'", "no form of {0} takes {1}"),
+)
+
+
+def undefined_symbols(output: str) -> list[str]:
+    return list(dict.fromkeys(_UNDEFINED.findall(output)))
+
+
+def explain(output: str, toolkit: os.PathLike[str]) -> BuildError:
+    """An error inside the simulator's headers is blamed on the operator's line that led there."""
+    if error := _ERROR.search(output):
+        callers = [error, *_CALLER.finditer(output, 0, error.start())]
+        place = next((found for found in callers if not found["file"].startswith(os.fspath(toolkit))), error)
+        text = error["text"]
+        for pattern, meaning in _MEANINGS:
+            if found := re.match(pattern, text):
+                text = meaning.format(*found.groups())
+                break
+        return BuildError(f"{os.path.basename(place['file'])}:{place['line']}: {text}", output)
+    if error := _CMAKE_ERROR.search(output):
+        where = f"{os.path.basename(error['file'])}:{error['line']}" if error["file"] else "CMake"
+        return BuildError(f"{where}: {' '.join(error['text'].split())}", output)
+    if symbols := undefined_symbols(output):
+        more = f" (and {len(symbols) - 1} more)" if len(symbols) > 1 else ""
+        return BuildError(f"{symbols[0]} is defined neither by the simulator nor by the operator{more}", output)
+    lines = output.strip().splitlines() or ["the build failed without a message"]
+    return BuildError(next((line for line in lines if "multiple definition" in line), lines[-1]), output)

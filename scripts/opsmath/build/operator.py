@@ -1,0 +1,111 @@
+"""Taking one operator through describe, generate and compile."""
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+
+from opsmath.build.dispatch import generate_dispatch
+from opsmath.build.project import Manifest, Project
+from opsmath.build.result import BuildError
+from opsmath.describe import Description, describe
+from opsmath.files import write_tree
+from opsmath.generate.aclnn import aclnn_sources, shapes_sources
+from opsmath.lookup import OperatorFolder
+from opsmath.model import Operator
+from opsmath.settings import check_settings, read_settings
+from opsmath.staleness import remembered
+
+
+class OtherSocError(BuildError):
+    """The operator is not written for the chosen SoC."""
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """An operator that is ready to be linked into a package."""
+
+    folder: OperatorFolder
+    work: Path
+    operator: Operator
+    description: Description
+    manifest: Manifest
+    api_headers: dict[str, bytes]
+    kernels: dict[str, Path]  # by their names in the package
+
+
+def _ask(project: Project, target: str) -> Description:
+    project.make(target)
+    library, lib64, soc = project.binaries / f"{target}.so", project.simulator.lib, project.options.soc
+    descriptions = remembered(
+        project.work / f"{target}.memo",
+        soc,
+        lambda: (describe(library, lib64, soc=soc), [library, lib64 / "libregister.so"]),
+    )
+    name = project.folder.name.replace("_", "").lower()
+    chosen = [found for found in descriptions if found.operator.type.lower() == name] or descriptions
+    if len(chosen) != 1:
+        types = ", ".join(found.operator.type for found in chosen)
+        raise BuildError(f"op_host must define one operator, with OP_ADD in <op>_def.cpp; it defines {types or 'none'}")
+    if soc not in (socs := chosen[0].operator.socs):
+        raise OtherSocError(f"its OpDef declares {', '.join(socs) or 'no SoC'}, not {soc}")
+    return chosen[0]
+
+
+def _describe(project: Project) -> Description:
+    try:
+        return _ask(project, "host")
+    except OtherSocError:
+        raise
+    except BuildError as error:
+        try:
+            _ask(project, "definition")
+        except BuildError as cause:
+            raise (cause if isinstance(cause, OtherSocError) else error) from None
+        raise
+
+
+def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest) -> Operator:
+    """Add to the OpDef what op.yaml and CMakeLists.txt say."""
+    settings = read_settings(folder.path / "op.yaml")
+    if manifest.manual_sync:
+        settings = dataclasses.replace(settings, auto_sync=False)
+    own_header = any(Path(header).name == f"aclnn_{operator.name}.h" for header in manifest.api_headers)
+    inner = "aclnn_inner" in manifest.aclnn_types
+    handwritten = inner or own_header or "aclnn_exclude" in manifest.aclnn_types
+    operator = dataclasses.replace(
+        operator, name=folder.name, settings=settings, handwritten_api=handwritten, inner_api=inner
+    )
+    check_settings(operator)
+    return operator
+
+
+def _api_sources(operator: Operator, snake_type: str) -> dict[str, str]:
+    """CANN names the header after the operator's type, which its folder need not match."""
+    sources = aclnn_sources(operator, "sim") | shapes_sources(operator)
+    header = next(name for name in sources if name.endswith(".h"))
+    if operator.inner_api or not operator.handwritten_api:
+        prefix = "aclnnInner" if operator.inner_api else "aclnn"
+        sources.setdefault(f"{prefix}_{snake_type}.h", f'#include "{header}"\n')
+    return sources
+
+
+def compile_operator(project: Project) -> Compiled:
+    project.configure()
+    description = _describe(project)
+    manifest = project.manifest()
+    operator = _complete(description.operator, project.folder, manifest)
+
+    api = _api_sources(operator, description.operator.name)
+    write_tree(project.generated / "api", api)
+    dispatch = remembered(
+        project.work / "dispatch.memo",
+        (description, operator, manifest.kernel_sources, manifest.kernel_flags, project.sources),
+        lambda: generate_dispatch(project, description, operator),
+    )
+    write_tree(project.generated / "kernel", dispatch.sources)
+    project.make("all")
+
+    headers = {name: text.encode() for name, text in api.items() if name.endswith(".h")}
+    headers |= {Path(header).name: Path(header).read_bytes() for header in manifest.api_headers}
+    kernels = {f"{name}.so": project.binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()}
+    return Compiled(project.folder, project.work, operator, description, project.manifest(), headers, kernels)

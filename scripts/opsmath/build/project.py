@@ -1,0 +1,92 @@
+"""The CMake project of one operator."""
+
+import hashlib
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from opsmath.build.diagnose import explain
+from opsmath.files import link_folder, write_if_changed
+from opsmath.lookup import OperatorFolder
+from opsmath.options import Options
+from opsmath.paths import ROOT
+from opsmath.simulator import Simulator
+from opsmath.staleness import rebuild_if_ninja_would_miss, source_files
+from opsmath.tools import ToolRun, configure, run_ninja
+
+# Under these an operator finds its own files by their path in upstream's repository, wherever its folder is now.
+_UPSTREAM_PARENTS = ("math", "conversion", "random", "experimental/math", "experimental/conversion", "examples")
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """What the operator's CMakeLists.txt said, and where CMake puts its objects. Written by cmake/sim.cmake."""
+
+    aclnn_types: tuple[str, ...]
+    dependencies: tuple[str, ...]
+    api_headers: tuple[str, ...]
+    kernel_sources: tuple[str, ...]
+    manual_sync: tuple[str, ...]
+    kernel_flags: tuple[str, ...]
+    host_objects: tuple[str, ...]
+    api_objects: tuple[str, ...]
+    graph_objects: tuple[str, ...]
+
+
+def short_digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:10]
+
+
+class Project:
+    def __init__(self, folder: OperatorFolder, simulator: Simulator, options: Options) -> None:
+        self.folder = folder
+        self.simulator = simulator
+        self.options = options
+        digest = short_digest(folder.path, simulator.home)
+        self.work = options.build_dir / "sim" / "operators" / f"{folder.name}-{digest}"
+        self.generated = self.work / "generated"
+        self.binaries = self.work / "cmake"
+        self.sources = source_files(folder.path, ROOT / "common")
+        self._announced = False
+
+    def configure(self) -> None:
+        for parent in _UPSTREAM_PARENTS:
+            link_folder(self.work / "aliases" / parent / self.folder.name, self.folder.path)
+        self._list_files()
+        definitions = {
+            "OPSMATH_OPERATOR": self.folder.path,
+            "OPSMATH_NAME": self.folder.name,
+            "OPSMATH_REPOSITORY": self.folder.repository,
+            "OPSMATH_STRICT": self.folder.shipped,
+            "OPSMATH_SOC": self.options.soc,
+            "OPSMATH_WORK": self.work,
+            "OPSMATH_TOOLKIT": self.simulator.home,
+            "OPSMATH_PRECOMPILED": self.simulator.precompiled,
+        }
+        self.check(configure(ROOT, self.binaries, {name: str(value) for name, value in definitions.items()}))
+        rebuild_if_ninja_would_miss(self.binaries, self.sources)
+
+    def make(self, target: str) -> None:
+        self._list_files()
+        self.check(run_ninja(self.binaries, self.options.jobs, self.options.verbose, self._announce, [target]))
+
+    def manifest(self) -> Manifest:
+        lines = (line.partition("=") for line in (self.binaries / "manifest.txt").read_text().splitlines())
+        return Manifest(**{key: tuple(dict.fromkeys(filter(None, values.split(";")))) for key, _, values in lines})
+
+    def check(self, run: ToolRun) -> None:
+        if not run.succeeded:
+            raise explain(run.output, self.simulator.home)
+
+    def _list_files(self) -> None:
+        """CMake runs again when this list changes."""
+        lines = [
+            f"{path} {short_digest(Path(path).read_bytes()) if path.endswith(('.txt', '.cmake')) else ''}\n"
+            for path in self.sources + source_files(self.generated)
+        ]
+        write_if_changed(self.work / "files.txt", "".join(lines))
+
+    def _announce(self, _done: int, _total: int) -> None:
+        if not self._announced:
+            self._announced = True
+            sys.stderr.write(f"Compiling {self.folder.name}\n")

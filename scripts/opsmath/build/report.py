@@ -1,0 +1,45 @@
+"""Telling the user how each operator fared."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from opsmath.build.result import Build, Failure
+
+MAX_DETAIL_LINES = 60
+
+
+@dataclass(frozen=True, order=True)
+class Row:
+    operator: str
+    result: str
+    note: str = ""
+
+
+def print_failures(failures: Iterable[Failure]) -> int:
+    """The tool's own words, then the cause in one line. Returns the exit status that these failures call for."""
+    sys.stdout.flush()
+    status = 0
+    for failure in failures:
+        lines = failure.details.splitlines()
+        if len(lines) > MAX_DETAIL_LINES:
+            lines[MAX_DETAIL_LINES:] = [f"... and {len(lines) - MAX_DETAIL_LINES} more lines, which -v shows"]
+        print(*lines, f"error: {failure.folder.name}: {failure.message}", sep="\n", file=sys.stderr)
+        status = max(status, failure.exit_status)
+    return status
+
+
+def unbuilt_rows(build: Build) -> list[Row]:
+    kinds = (("not built", build.failures), ("skipped", build.skipped))
+    return [Row(failure.folder.name, result, failure.message) for result, failures in kinds for failure in failures]
+
+
+def print_table(rows: Sequence[Row]) -> None:
+    """One line for each operator, however long, so that the table can be searched."""
+    table = [Row("Operator", "Result", "Note"), *sorted(rows)]
+    first, second = max(len(row.operator) for row in table), max(len(row.result) for row in table)
+    print()
+    for row in table:
+        print(f"{row.operator:{first}}  {row.result:{second}}  {row.note}".rstrip())
+    print(", ".join(f"{count} {result}" for result, count in Counter(row.result for row in rows).most_common()))

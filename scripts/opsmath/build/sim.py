@@ -1,0 +1,87 @@
+"""The simulator back end: compile each operator by itself, then link and lay out packages."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+
+from opsmath.build.link import Linker, find_clashes
+from opsmath.build.operator import Compiled, OtherSocError, compile_operator
+from opsmath.build.project import Project, short_digest
+from opsmath.build.result import Build, BuildError, Built, Failure
+from opsmath.build.tree import assemble
+from opsmath.errors import OpsmathError
+from opsmath.files import locked
+from opsmath.lookup import OperatorFolder, known_operators
+from opsmath.options import Options
+from opsmath.progress import in_parallel
+from opsmath.simulator import build_simulator, precompile
+
+
+class _Builder:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.simulator = build_simulator(options.jobs, options.verbose)
+        precompile(self.simulator, options.jobs, options.verbose)
+        self.outcomes: dict[OperatorFolder, Compiled | OpsmathError] = {}
+        self.dependencies: dict[OperatorFolder, list[OperatorFolder]] = {}
+
+    def compile(self, folders: Sequence[OperatorFolder]) -> None:
+        """A dependency that is in no folder is taken to be built in; the link shows whether it is."""
+        share = dataclasses.replace(self.options, jobs=-(-self.options.jobs // len(folders)))
+
+        def attempt(folder: OperatorFolder) -> Compiled | OpsmathError:
+            try:
+                return compile_operator(Project(folder, self.simulator, share))
+            except OpsmathError as error:
+                return error
+
+        outcomes = dict(zip(folders, in_parallel("Operators", attempt, folders, self.options.jobs), strict=True))
+        self.outcomes |= outcomes
+        names = {folder: done.manifest.dependencies for folder, done in outcomes.items() if isinstance(done, Compiled)}
+        if any(names.values()):
+            known = known_operators(self.options)
+            for folder, needed in names.items():
+                self.dependencies[folder] = [known[name] for name in needed if name in known]
+            waiting = {
+                other: None for folder in names for other in self.dependencies[folder] if other not in self.outcomes
+            }
+            if waiting:
+                self.compile(list(waiting))
+
+    def package(self, folders: Sequence[OperatorFolder]) -> Build:
+        members = list(folders)
+        for member in members:
+            members += [other for other in self.dependencies.get(member, ()) if other not in members]
+        operators = [done for member in members if isinstance(done := self.outcomes[member], Compiled)]
+        failures, skipped = [], []
+        for folder in folders:
+            if isinstance(error := self.outcomes[folder], OpsmathError):
+                message, _, rest = str(error).partition("\n")
+                details = error.details if isinstance(error, BuildError) else rest
+                failure = Failure(folder, message, details, error.exit_status)
+                (skipped if isinstance(error, OtherSocError) and not self.options.ops else failures).append(failure)
+
+        work = self.options.build_dir / "sim" / "packages" / short_digest(members, self.simulator)
+        linker = Linker(work / "linked", self.simulator, self.options.verbose)
+        while operators and (refused := find_clashes(operators) or linker.link(operators)):
+            failures += [failure for failure in refused if failure.folder in folders]
+            operators = [done for done in operators if all(done.folder != failure.folder for failure in refused)]
+        tree = work / "vendors" / self.options.vendor
+        assemble(tree, operators, linker, self.options.soc)
+
+        libraries = [str(tree / "op_api" / "lib"), str(self.simulator.lib), os.environ.get("LD_LIBRARY_PATH")]
+        environment = os.environ | {
+            "ASCEND_HOME_PATH": str(self.simulator.home),
+            "ASCEND_CUSTOM_OPP_PATH": str(tree),
+            "LD_LIBRARY_PATH": ":".join(filter(None, libraries)),
+            "OPSMATH_SIM_CHIP": self.options.chip,
+        }
+        built = tuple(Built(done.folder, done.operator) for done in operators if done.folder in folders)
+        return Build(built, tuple(failures), tuple(skipped), tree, self.simulator.home, environment)
+
+
+def build_packages(options: Options, groups: Sequence[Sequence[OperatorFolder]]) -> list[Build]:
+    with locked(options.build_dir / "sim"):
+        builder = _Builder(options)
+        builder.compile(list(dict.fromkeys(folder for group in groups for folder in group)))
+        return in_parallel("Packages", builder.package, groups, options.jobs)

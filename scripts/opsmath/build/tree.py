@@ -1,0 +1,54 @@
+"""Laying out vendors/V as CANN does."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from opsmath import __version__, record
+from opsmath.build.link import LIBRARIES, Linker
+from opsmath.build.operator import Compiled
+from opsmath.files import link_folder, write_tree
+from opsmath.generate.ops_info import operator_info
+from opsmath.generate.proto import proto_sources
+
+_TBE = "op_impl/ai_core/tbe"
+# Programs written for a built-in operator include its header by these paths.
+_BUILT_IN_SPELLINGS = {"aclnnop": "..", "aclnnop/level2": "../.."}
+
+
+def _operator_files(compiled: Compiled, soc: str) -> dict[str, str | bytes]:
+    operator = compiled.operator
+    files: dict[str, str | bytes] = {f"{record.FOLDER}/{operator.name}.json": record.operator_to_json(operator)}
+    for name, content in compiled.api_headers.items():
+        files[f"op_api/include/{name}"] = content
+        for folder, way_back in _BUILT_IN_SPELLINGS.items():
+            files[f"op_api/include/{folder}/{name}"] = f'#include "{way_back}/{name}"\n'
+    own_prototypes = {path.name: path.read_bytes() for path in compiled.folder.path.glob("op_graph/*_proto*.h")}
+    prototypes = own_prototypes or proto_sources(operator)
+    files |= {f"op_proto/inc/{name}": content for name, content in prototypes.items()}
+    files |= {
+        f"{_TBE}/kernel/{soc}/{operator.type}/{name}": path.read_bytes() for name, path in compiled.kernels.items()
+    }
+    return files
+
+
+def assemble(tree: Path, operators: Sequence[Compiled], linker: Linker, soc: str) -> None:
+    """The simulator is only linked to here; the .run file holds a copy."""
+    info = {
+        compiled.operator.type: operator_info(compiled.operator, compiled.description.configs.get(soc, {}))
+        for compiled in operators
+    }
+    files: dict[str, str | bytes] = {
+        "version.info": f"custom_opp_compiler_version=opsmath-sim-{__version__}\n",
+        f"{_TBE}/config/{soc}/aic-{soc}-ops-info.json": json.dumps(info, indent=4, sort_keys=True) + "\n",
+        "framework/tensorflow/npu_supported_ops.json": json.dumps(
+            {name: {"isGray": False, "isHeavy": False} for name in info}, indent=4
+        ),
+    }
+    for compiled in operators:
+        files |= _operator_files(compiled, soc)
+    if operators:
+        files |= {library.path: linker.output(library).read_bytes() for library in LIBRARIES}
+    write_tree(tree, files)
+    link_folder(tree / "simulator" / "include", linker.simulator.include)
+    link_folder(tree / "simulator" / "lib64", linker.simulator.lib)
