@@ -34,7 +34,7 @@ def _frozen(value: Any) -> AttrValue:
 def operator_from_json(text: str | bytes) -> Operator:
     def parameter(tensor: dict[str, Any]) -> Parameter:
         dtypes = tuple(BY_NAME[name] for name in tensor["dtypes"])
-        return Parameter(**tensor | {"dtypes": dtypes, "formats": tuple(tensor["formats"])})
+        return dataclasses.replace(Parameter(**tensor), dtypes=dtypes, formats=tuple(tensor["formats"]))
 
     record = dict(json.loads(text))
     if (version := record.pop("format")) != FORMAT:

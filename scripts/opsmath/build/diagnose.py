@@ -23,7 +23,7 @@ _MEANINGS = (
         "the simulator's {0} has no {1}",
     ),
     (
-        r"(?:there are no arguments to )?'(\w+)' (?:was not declared|has not been declared|does not name a|that depend)",
+        r"(?:there are no arguments to )?'(\w+)' (?:was not decl|has not been decl|does not name a|that depend)",
         "{0} is declared neither by the simulator nor by the operator",
     ),
     (r"no matching function for call to '([^(]*)(\(.*\))'", "no form of {0} takes {1}"),

@@ -46,7 +46,8 @@ def _definitions(compiled: Compiled) -> dict[tuple[str, str], str | None]:
     """By library and symbol: the size of an inline definition, of which the linker keeps any one, or else None."""
 
     def read() -> tuple[dict[tuple[str, str], str | None], list[str]]:
-        found, files = {}, []
+        found = {}
+        files: list[str] = []
         for library in LIBRARIES:
             if objects := library.objects(compiled.manifest):
                 files += objects

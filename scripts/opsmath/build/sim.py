@@ -53,7 +53,8 @@ class _Builder:
         for member in members:
             members += [other for other in self.dependencies.get(member, ()) if other not in members]
         operators = [done for member in members if isinstance(done := self.outcomes[member], Compiled)]
-        failures, skipped = [], []
+        failures: list[Failure] = []
+        skipped: list[Failure] = []
         for folder in folders:
             if isinstance(error := self.outcomes[folder], OpsmathError):
                 message, _, rest = str(error).partition("\n")
