@@ -120,6 +120,8 @@ class _Generator:
             for instance in template_instances(probe.text, self.operator, row)
         ]
         any_key = False
+        if not calls and template_instances(probe.text, self.operator, None):
+            return {}  # ASCENDC_TPL_SEL leaves this row out, so a call with it finds no kernel
         if not calls:
             numbers = [_number(text) for text in probe.calls("OPSMATH_KEY_IS")]
             any_key = not numbers or None in numbers
@@ -162,8 +164,9 @@ class _Generator:
         dispatch = Dispatch({"tiling_data.h": self.description.tiling_header}, {})
         folders: dict[str, str] = {}
         for name, sources in libraries.items():
-            folder = dispatch.variants[name] = folders.setdefault(repr(sources), name)
-            dispatch.sources.update({f"{folder}/{file}": text for file, text in sources.items()})
+            if sources:
+                folder = dispatch.variants[name] = folders.setdefault(repr(sources), name)
+                dispatch.sources.update({f"{folder}/{file}": text for file, text in sources.items()})
         return dispatch
 
 

@@ -1,0 +1,1 @@
+message(FATAL_ERROR "examples are built against an installed package")

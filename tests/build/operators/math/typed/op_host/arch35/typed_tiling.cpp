@@ -1,0 +1,2 @@
+// Belongs to another SoC.
+#error "must not be compiled"
