@@ -27,6 +27,7 @@ struct Buffer {
     const char* position;  // "VECIN"
     SourceLine createdAt;
     SourceLine changedAt;  // the call that led to `state`
+    uint16_t ordinal;      // within its queue
 };
 
 class Core {
@@ -54,14 +55,23 @@ public:
     // Returns: a core that must stop does so once the observers of the current event have been called.
     void Report(Finding finding);
 
-    Registers registers;
+    // Ends this core after the current event, with no finding. Cores that wait for it end too.
+    void Stop() { mustStop_ = true; }
 
-private:
+    Registers registers;
+    bool countedClock = false;  // set by an observer: GetSystemCycle gives clockReads++ instead of real time
+    uint64_t clockReads = 0;
+
+protected:
+    Core() = default;
+    ~Core() = default;
+
     const Launch* launch_ = nullptr;
     uint32_t block_ = 0;
     uint32_t ubBytes_ = 0;
     uint8_t* ub_ = nullptr;
     std::vector<Buffer> buffers_;
+    bool mustStop_ = false;
 };
 
 }  // namespace opsim

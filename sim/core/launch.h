@@ -33,6 +33,7 @@ struct Launch {
 struct LaunchResult {
     bool failed = false;
     std::string report;  // also written to standard error
+    std::string record;  // the launch's line in the journal
 };
 
 // Returns when every core has ended. Several threads may run launches at once.

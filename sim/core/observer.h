@@ -37,7 +37,7 @@ public:
     virtual void OnBufferCreated(uint16_t /*index*/) {}  // InitBuffer; contents are arbitrary, and an index may return
     // The kernel was given a raw pointer or reference to these bytes, and may write them unseen.
     virtual void OnExposed(Space, Range) {}
-    virtual void OnKernelEnd() {}                        // not called on a core that a fault stopped
+    virtual void OnKernelEnd() {}  // not called on a core that a fault stopped
 };
 
 class LaunchReport {
@@ -54,7 +54,9 @@ public:
     virtual std::unique_ptr<CoreObserver> Watch(Core& core) = 0;
     // No core runs: each has ended or waits for other cores. Also called when the launch is over.
     virtual void OnCoresMet(LaunchReport&) {}
-    virtual void OnLaunchEnd() {}
+    virtual void OnLaunchEnd() {}  // every CoreObserver is gone; also after a fault
+    // An observer that rehearses is the launch's only one. No memory is touched, and scalar reads give 0.
+    virtual bool Rehearses() const { return false; }
 };
 
 // Makes the observer of one launch, or null to sit it out.

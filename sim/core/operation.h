@@ -110,6 +110,7 @@ public:
         overlap = Overlap::Free;
         cost = {};
         writesUndefined = false;
+        bypassesCache = false;
     }
 
     std::vector<Access> accesses;
@@ -118,6 +119,7 @@ public:
     Overlap overlap = Overlap::Free;
     Cost cost;
     bool writesUndefined = false;  // some written bytes are arbitrary even when every source is defined
+    bool bypassesCache = false;    // a scalar access that goes straight to global memory
 };
 
 // A position in bits, since a comparison's result has one bit an element.

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "opsim/dtype.h"
+#include "opsim/instruction.h"
 
 namespace opsim {
 
@@ -22,7 +22,9 @@ struct Registers {
     uint16_t mergedCounts[4] = {};  // elements taken from each list by the last MrgSort
     AtomicMode atomicMode = AtomicMode::None;
     DType atomicType = DType::Float;
-    bool saturate = false;  // overflow gives the largest finite value, not infinity
+    bool saturate = false;      // overflow gives the largest finite value, not infinity
+    bool saturateCasts = true;  // to integers
+    Address deqTable;
 };
 
 }  // namespace opsim

@@ -1,4 +1,4 @@
-// The parameter structures of DataCopy and DataCopyPad.
+// Copy parameters: the structures of DataCopy and DataCopyPad.
 #pragma once
 
 #include "basic_api/constants.h"

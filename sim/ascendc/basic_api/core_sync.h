@@ -1,4 +1,4 @@
-// Synchronisation between cores.
+// Core synchronisation: SyncAll and flags between cores.
 #pragma once
 
 #include "basic_api/pipe_sync.h"
@@ -8,7 +8,7 @@ namespace opsim {
 
 void MeetAllCores(bool vectorOnly, SourceLine at);
 void MeetThroughMemory(const Address& global, const Address& ub, int32_t usedCores, SourceLine at);
-void SetCrossCoreFlag(pipe_t pipe, uint16_t flagId, SourceLine at);
+void SetCrossCoreFlag(uint16_t flagId, SourceLine at);
 void WaitForCrossCoreFlag(uint16_t flagId, SourceLine at);
 void SetBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, SourceLine at);
 void WaitForBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, SourceLine at);
@@ -49,7 +49,7 @@ void CrossCoreSetFlag(uint16_t flagId, opsim::SourceLine at = {})
 {
     static_assert(modeId == 0, "the simulator has no cube unit: CrossCoreSetFlag supports mode 0 only");
     static_assert(pipe != PIPE_S && pipe != PIPE_ALL, "CrossCoreSetFlag takes neither PIPE_S nor PIPE_ALL");
-    opsim::SetCrossCoreFlag(pipe, flagId, at);
+    opsim::SetCrossCoreFlag(flagId, at);
 }
 
 template <uint8_t modeId = 0, pipe_t pipe = PIPE_S>

@@ -1,4 +1,4 @@
-// What the simulator lacks, so that using it is an error that names it.
+// Not simulated: names whose use is an error that says so.
 #pragma once
 
 #include "basic_api/qualifiers.h"

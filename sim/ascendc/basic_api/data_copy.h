@@ -1,4 +1,4 @@
-// Copies between global memory and the UB, and within the UB.
+// Copies: between global memory and the UB, and within the UB.
 #pragma once
 
 #include "basic_api/copy_params.h"

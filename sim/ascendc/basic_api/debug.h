@@ -1,4 +1,4 @@
-// Printing and assertions.
+// Debugging: printing and assertions.
 #pragma once
 
 #include "basic_api/tensor.h"

@@ -1,4 +1,4 @@
-// Type and format numbers, as macros because kernels compare ORIG_DTYPE_* and FORMAT_* with them in #if.
+// Type and format numbers: macros, because kernels compare ORIG_DTYPE_* and FORMAT_* with them in #if.
 #pragma once
 
 #define DT_FLOAT 0

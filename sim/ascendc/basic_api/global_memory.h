@@ -1,4 +1,4 @@
-// Atomic copies, the scalar unit's cache, and filling global memory.
+// Global memory: atomic copies, the scalar unit's cache and filling.
 #pragma once
 
 #include "basic_api/tensor.h"
@@ -43,8 +43,8 @@ void SetAtomicType(opsim::SourceLine at = {})
     opsim::SetAtomicType(opsim::kDTypeOf<T>, at);
 }
 
-void DisableDmaAtomic();
-inline void SetAtomicNone() { DisableDmaAtomic(); }
+void DisableDmaAtomic(opsim::SourceLine at = {});
+inline void SetAtomicNone(opsim::SourceLine at = {}) { DisableDmaAtomic(at); }
 
 template <typename T, CacheLine entireType, DcciDst dcciDst = DcciDst::CACHELINE_OUT>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst, opsim::SourceLine at = {})
@@ -64,6 +64,20 @@ void DataCacheCleanAndInvalid(const LocalTensor<T>&)
 template <typename T>
 void DataCachePreload(const GlobalTensor<uint64_t>&, const T /*cacheOffset*/)
 {
+}
+
+template <typename T>
+T ReadGmByPassDCache(T* addr, opsim::SourceLine at = {})
+{
+    std::remove_cv_t<T> value{};
+    opsim::LoadElement({opsim::GlobalAddressOf(addr), opsim::kDTypeOf<T>, sizeof(T), false, true}, &value, at);
+    return value;
+}
+
+template <typename T>
+void WriteGmByPassDCache(T* addr, T value, opsim::SourceLine at = {})
+{
+    opsim::StoreElement({opsim::GlobalAddressOf(addr), opsim::kDTypeOf<T>, sizeof(T), false, true}, &value, at);
 }
 
 template <typename T>

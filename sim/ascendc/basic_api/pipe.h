@@ -1,4 +1,4 @@
-// Dividing the UB: TPipe, TBufPool and the space that is left.
+// UB allocation: TPipe, TBufPool and the space that is left.
 #pragma once
 
 #include "basic_api/data_copy.h"
@@ -15,7 +15,7 @@ struct Arena {
     uint16_t firstSlot = 0;  // a pool's buffers have these indices
     uint16_t slots = 0;
     uint16_t slotsUsed = 0;
-    bool isReady = false;
+    uint32_t generation = 0;  // of the TPipe that it was cut from
 };
 
 struct Placement {
@@ -26,7 +26,7 @@ struct Placement {
 // A null arena is that of the TPipe.
 void CreateBuffers(Arena* arena, Queue& queue, uint32_t count, uint32_t bytes, SourceLine at);
 void PlaceBuffers(Queue& queue, const Placement* placements, uint32_t count, SourceLine at);
-void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, const Arena* shared, SourceLine at);
+void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, SourceLine at);
 void ResetPool(Arena& pool, SourceLine at);
 
 // The UB above the TPipe's buffers, which composite instructions use when they are given no scratch.
@@ -164,7 +164,6 @@ private:
 
     opsim::SourceLine createdAt_;
     opsim::Address spill_;
-    bool isLive_ = false;
 };
 
 template <typename T, TPosition pos>

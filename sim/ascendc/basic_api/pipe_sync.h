@@ -1,4 +1,4 @@
-// Synchronisation between the pipes of one core.
+// Pipe synchronisation: flags and barriers within one core.
 #pragma once
 
 #include "basic_api/qualifiers.h"

@@ -1,4 +1,4 @@
-// Qualifiers and architecture macros that the device compiler predefines.
+// Qualifiers: what the device compiler predefines.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Queues and buffers: TQue, TQueBind and TBuf.
+// Queues: TQue, TQueBind and TBuf.
 #pragma once
 
 #include "basic_api/pipe_sync.h"

@@ -1,4 +1,4 @@
-// The kernel's small standard library: AscendC::Std, type traits and the scalar built-ins.
+// Standard library: AscendC::Std, type traits and the scalar built-ins.
 #pragma once
 
 #include <tuple>

@@ -1,7 +1,8 @@
-// System variables and the workspace.
+// System: core numbers, the clock and the workspace.
 #pragma once
 
 #include "basic_api/constants.h"
+#include "opsim/instruction.h"
 
 namespace AscendC {
 
@@ -16,7 +17,7 @@ constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 int64_t GetProgramCounter();
 
 // Real time, at the rate of the chip's system counter.
-int64_t GetSystemCycle();
+int64_t GetSystemCycle(opsim::SourceLine at = {});
 
 // Turns atomics off and restores the mask.
 void InitSocState();

@@ -1,4 +1,4 @@
-// LocalTensor and GlobalTensor.
+// Tensors: LocalTensor and GlobalTensor.
 #pragma once
 
 #include "basic_api/constants.h"
@@ -13,6 +13,7 @@ struct Element {
     DType dtype;
     uint32_t bytes;
     bool highNibble;  // int4b_t only
+    bool bypassesCache = false;
 };
 
 void LoadElement(const Element& element, void* value, SourceLine at);
@@ -131,6 +132,13 @@ public:
         rest.address = opsim::Advance(address, skipped);
         rest.bytes_ = skipped < bytes_ ? bytes_ - skipped : 0;
         return rest;
+    }
+
+    // dst = src0 + src1
+    template <typename Expression, typename = typename Expression::TensorExpression>
+    void operator=(const Expression& expression) const
+    {
+        expression.AssignTo(*this);
     }
 
     template <typename U>

@@ -1,4 +1,4 @@
-// Lists of tensors, for dynamic inputs and outputs.
+// Tensor lists: dynamic inputs and outputs.
 //
 // A list is an array of 64-bit words: the byte offset of the data pointers; for each tensor its rank (low half) and
 // its index (high half), followed by its dimensions; then one data pointer for each tensor.

@@ -1,4 +1,4 @@
-// Tiling data, tiling keys and kernel types.
+// Tiling: its data, its keys and the kernel types.
 #pragma once
 
 #include "basic_api/qualifiers.h"
@@ -37,18 +37,18 @@ enum KernelMetaType {
 #ifndef TILING_KEY_VAR
 #define TILING_KEY_VAR (::opsim::TilingKey())
 #endif
-#define TILING_KEY_IS(key) (TILING_KEY_VAR == static_cast<uint64_t>(key))
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 
-// GET_TILING_DATA reads an OpsimTilingData. For BEGIN_TILING_DATA_DEF, the build declares one at global scope.
-#define REGISTER_TILING_DEFAULT(Struct) using OpsimTilingData [[maybe_unused]] = Struct;
-#define REGISTER_TILING_FOR_TILINGKEY(expression, Struct)
+// The build finds the registrations, and defines OPSIM_TILING_STRUCT as the structure that GET_TILING_DATA reads.
+#define REGISTER_TILING_DEFAULT(Struct) static_assert(sizeof(Struct) > 0);
+#define REGISTER_TILING_FOR_TILINGKEY(expression, Struct) REGISTER_TILING_DEFAULT(Struct)
 #define REGISTER_NONE_TILING
 
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, tiling) \
     Struct name;                                          \
     ::opsim::ReadTiling(&name, tiling, sizeof(name));
-#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(OpsimTilingData, name, tiling)
+#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(OPSIM_TILING_STRUCT, name, tiling)
 #define GET_TILING_DATA_MEMBER(Struct, member, name, tiling) \
     GET_TILING_DATA_WITH_STRUCT(Struct, name##Whole, tiling) \
     auto& name = name##Whole.member;

@@ -1,0 +1,218 @@
+"""Launching bare Ascend C kernels on the simulator, with no operator around them.
+
+kernels = compile_kernels(Path("kernels.cpp"))  # extern "C" __global__ __aicore__ functions
+run = kernels.launch("copy", Tensor(x, Role.INPUT), y, x.size, blocks=4)
+"""
+
+import ctypes
+import enum
+import hashlib
+import json
+import linecache
+import os
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opsmath.errors import OpsmathError, UsageError
+from opsmath.files import locked, write_if_changed
+from opsmath.simulator import Simulator, build_simulator
+from opsmath.tools import find_compiler
+
+MAX_ARGUMENTS = 16  # as in opsim/direct_entry.h
+_ALIGNMENT = 64  # that of aclrtMalloc
+_FLAGS = ("-std=c++17", "-fPIC", "-g1", "-fno-strict-aliasing", "-ffp-contract=off", "-Wno-narrowing")
+
+
+class Role(enum.IntEnum):
+    """As opsim::Region::Role."""
+
+    INPUT = 0
+    OUTPUT = 1
+    WORKSPACE = 2
+    PARAMETERS = 3
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """An array argument. A bare array is an output, which may be read too."""
+
+    array: NDArray[Any]
+    role: Role = Role.OUTPUT
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    fails: bool  # whether the rule fails a launch
+    file: str
+    line: int
+    core: int
+    count: int
+    what: str
+    object: str
+    remedy: str
+    bytes: Sequence[int] | None = None
+    other_file: str = ""
+    other_line: int = 0
+
+    @property
+    def source(self) -> str:
+        """The text of the line that is blamed."""
+        return linecache.getline(self.file, self.line).strip()
+
+    @property
+    def other_source(self) -> str:
+        return linecache.getline(self.other_file, self.other_line).strip()
+
+
+@dataclass(frozen=True)
+class Run:
+    failed: bool
+    findings: tuple[Finding, ...]
+    report: str
+
+    @property
+    def rules(self) -> list[str]:
+        return [finding.rule for finding in self.findings]
+
+
+class _Region(ctypes.Structure):
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("base", ctypes.c_void_p),
+        ("bytes", ctypes.c_uint64),
+        ("role", ctypes.c_uint8),
+    )
+
+
+class _Launch(ctypes.Structure):
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("entry", ctypes.c_void_p),
+        ("arguments", ctypes.POINTER(ctypes.c_uint64)),
+        ("argument_count", ctypes.c_uint32),
+        ("regions", ctypes.POINTER(_Region)),
+        ("region_count", ctypes.c_uint32),
+        ("block_count", ctypes.c_uint32),
+        ("tiling_key", ctypes.c_uint64),
+        ("auto_sync", ctypes.c_bool),
+    )
+
+
+Argument = NDArray[Any] | Tensor | int | None
+
+
+class Kernels:
+    """The kernels of one source file."""
+
+    def __init__(self, library: Path, simulator: Simulator) -> None:
+        self.library = library
+        self.simulator = simulator
+        self._run = ctypes.CDLL(str(simulator.lib / "libopsim.so")).opsim_run_kernel
+        self._run.restype = ctypes.c_char_p
+        self._kernels = ctypes.CDLL(str(library))
+
+    def launch(
+        self, name: str, *arguments: Argument, blocks: int = 1, tiling_key: int = 0, auto_sync: bool = True
+    ) -> Run:
+        """Run a kernel to its end. Arrays are changed in place; integers are passed by value, and None as null."""
+        if len(arguments) > MAX_ARGUMENTS:
+            raise UsageError(f"{name} is given {len(arguments)} arguments; a direct launch takes {MAX_ARGUMENTS}")
+        words = (ctypes.c_uint64 * (MAX_ARGUMENTS + 1))()
+        words[MAX_ARGUMENTS] = self._address_of(name)
+        regions: list[_Region] = []
+        placed: dict[int, tuple[NDArray[Any], NDArray[Any]]] = {}
+        for index, argument in enumerate(arguments):
+            if isinstance(argument, np.ndarray | Tensor):
+                tensor = argument if isinstance(argument, Tensor) else Tensor(argument)
+                if id(tensor.array) not in placed:
+                    placed[id(tensor.array)] = tensor.array, _on_device(tensor.array)
+                words[index] = placed[id(tensor.array)][1].ctypes.data
+                label = tensor.name or f"argument {index}"
+                regions.append(_Region(label.encode(), words[index], tensor.array.nbytes, tensor.role))
+            else:
+                words[index] = (argument or 0).__index__()
+        launch = _Launch(
+            name.encode(),
+            self._address_of("opsim_direct_entry"),
+            words,
+            len(words),
+            (_Region * len(regions))(*regions),
+            len(regions),
+            blocks,
+            tiling_key,
+            auto_sync,
+        )
+        record = json.loads(self._run(ctypes.byref(launch)))
+        for array, copy in placed.values():
+            if copy is not array and array.flags.writeable:
+                array[...] = copy
+        return Run(record["failed"], tuple(Finding(**finding) for finding in record["findings"]), record["report"])
+
+    def run(self, name: str, *arguments: Argument, blocks: int = 1, tiling_key: int = 0) -> None:
+        """Launch a kernel that must give no finding."""
+        run = self.launch(name, *arguments, blocks=blocks, tiling_key=tiling_key)
+        if run.report:
+            raise OpsmathError(run.report)
+
+    def _address_of(self, name: str) -> int:
+        if not hasattr(self._kernels, name):
+            raise UsageError(f"there is no kernel '{name}'; is it declared extern \"C\"?")
+        return ctypes.cast(getattr(self._kernels, name), ctypes.c_void_p).value or 0
+
+
+def _on_device(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy that is aligned as device memory is. A slice stays where it lies, between its neighbours."""
+    is_slice = isinstance(array.base, np.ndarray) and array.base.nbytes > array.nbytes
+    if array.flags.c_contiguous and (is_slice or array.ctypes.data % _ALIGNMENT == 0):
+        return array
+    memory = np.empty(array.nbytes + _ALIGNMENT, np.uint8)
+    start = -memory.ctypes.data % _ALIGNMENT
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
+@cache
+def _simulator() -> Simulator:
+    return build_simulator()
+
+
+def _compile(*arguments: str | Path) -> bytes:
+    # A sanitizer's runtime, preloaded for this process, would only slow the compiler.
+    environment = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
+    result = subprocess.run([find_compiler().path, *arguments], capture_output=True, env=environment, check=False)
+    if result.returncode != 0:
+        raise OpsmathError(f"the kernels did not compile:\n{result.stderr.decode(errors='replace')}")
+    return result.stdout
+
+
+def compile_kernels(source: Path | str, *flags: str) -> Kernels:
+    """Compile a file, or source text, unless the same code has been compiled the same way before."""
+    simulator = _simulator()
+    folder = simulator.home.parent / "kernels"
+    if isinstance(source, str):
+        text, source = source, folder / f"{hashlib.sha256(source.encode()).hexdigest()[:16]}.cpp"
+        with locked(folder):
+            write_if_changed(source, text)
+    options = [*_FLAGS, f"-I{simulator.kernel_include}", f"-I{simulator.include}", "-includeopsim/direct_entry.h"]
+    if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
+        options += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all"]
+    options += [*flags, str(source.resolve())]
+    digest = hashlib.sha256(repr((find_compiler().identity, options)).encode() + _compile("-E", *options))
+    library = folder / digest.hexdigest()[:16] / f"{source.stem}.so"
+    with locked(library.parent):
+        if not library.exists():
+            unfinished = library.with_suffix(".tmp")
+            links = f"-L{simulator.lib}", "-lopsim", "-Wl,-Bsymbolic,--no-undefined"
+            _compile("-shared", *options, *links, "-o", unfinished)
+            unfinished.rename(library)
+    return Kernels(library, simulator)

@@ -1,0 +1,228 @@
+#include "core/execution.h"
+
+#include <signal.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "core/machine.h"
+#include "core/rules.h"
+#include "core/text.h"
+
+namespace opsim {
+namespace {
+
+using State = RunningCore::State;
+
+// Below this, waking a thread costs more than it saves.
+constexpr uint64_t kBytesWorthThreads = 128 * 1024;
+
+// Findings about a whole round follow those of the cores themselves.
+constexpr uint64_t kFirstLaunchFinding = uint64_t{1} << 32;
+
+uint64_t TensorBytes(const Launch& launch)
+{
+    uint64_t bytes = 0;
+    for (const Region& region : launch.regions) {
+        bytes += region.role == Region::Role::Workspace ? 0 : region.bytes;
+    }
+    return bytes;
+}
+
+}  // namespace
+
+Execution::Execution(const Launch& launch, const Settings& settings,
+                     std::vector<std::unique_ptr<LaunchObserver>> observers)
+    : launch_(launch), settings_(settings), observers_(std::move(observers))
+{
+}
+
+LaunchResult Execution::Run()
+{
+    Machine& machine = Machine::Get();
+    machine.Enter(*this);
+    if (TensorBytes(launch_) >= kBytesWorthThreads) {
+        machine.Invite(*this, std::min(settings_.threads, launch_.blockCount) - 1);
+    }
+    Work();
+    machine.Leave(*this);
+    for (const auto& observer : observers_) {
+        observer->OnLaunchEnd();
+    }
+    for (const auto& [block, text] : output_) {
+        std::fwrite(text.data(), 1, text.size(), stdout);
+        std::fflush(stdout);
+    }
+    return log_.Publish(launch_, chip().name, failed_ || (!continuesOnError() && log_.HasFailure()));
+}
+
+void Execution::Work()
+{
+    PrepareThreadForSignals();
+    const Locked locked(monitor_);
+    while (!over_) {
+        if (RunningCore* core = Pick()) {
+            RunSlice(*core);
+        } else if (running_ > 0) {
+            monitor_.Wait();
+            continue;
+        } else {
+            EndRound();
+        }
+        monitor_.NotifyAll();
+    }
+}
+
+RunningCore* Execution::Pick()
+{
+    if (timedOut_) {
+        return nullptr;
+    }
+    bool lowerCoresRest = true;
+    RunningCore* poller = nullptr;
+    for (RunningCore* core : live_) {
+        if (core->state == State::Ready || (core->state == State::AwaitsTurn && lowerCoresRest)) {
+            return core;
+        }
+        if (core->state != State::Polling) {
+            lowerCoresRest &= core->state == State::Waiting;
+        } else if (poller == nullptr || core->pollOrder < poller->pollOrder) {
+            poller = core;
+        }
+    }
+    if (nextBlock_ < launch_.blockCount && live_.size() < chip().vectorCores) {
+        live_.push_back(Machine::Get().TakeCore(chip()));
+        live_.back()->Start(*this, nextBlock_++);
+        return live_.back();
+    }
+    return poller;
+}
+
+void Execution::RunSlice(RunningCore& core)
+{
+    core.state = State::Running;
+    core.thread = pthread_self();
+    ++running_;
+    monitor_.Unlock();
+    const State next = core.Resume();
+    if (next == State::Ended) {
+        core.Retire();
+    }
+    monitor_.Lock();
+    --running_;
+    core.state = next;
+    core.pollOrder = polls_++;
+    if (next == State::Ended) {
+        lostCore_ |= !core.completed;
+        timedOut_ |= !core.completed && core.overdue;
+        Retire(core);
+    }
+}
+
+void Execution::Retire(RunningCore& core)
+{
+    if (!core.output.empty()) {
+        output_[core.block()] = std::move(core.output);
+    }
+    live_.erase(std::find(live_.begin(), live_.end(), &core));
+    Machine::Get().GiveBack(&core);
+    for (RunningCore* other : live_) {
+        if (other->state == State::Polling) {
+            other->ticks = 0;  // it waited for a core that did get on
+        }
+    }
+}
+
+void Execution::EndRound()
+{
+    bool released = false;
+    if (!lostCore_) {
+        for (RunningCore* core : live_) {
+            uint32_t& signals = signals_[core->rendezvous.channel];
+            if (signals >= core->rendezvous.signals) {
+                signals -= core->rendezvous.consumes ? 1 : 0;
+                core->state = State::Ready;
+                core->ticks = 0;
+                released = true;
+            }
+        }
+    }
+    if (!released) {
+        while (!live_.empty()) {
+            RunningCore& core = *live_.front();
+            if (!lostCore_) {
+                ReportDeadlock(core);
+            }
+            core.Retire();
+            Retire(core);
+        }
+        over_ = true;
+    }
+    for (const auto& observer : observers_) {
+        observer->OnCoresMet(*this);
+    }
+}
+
+void Execution::ReportDeadlock(const RunningCore& core)
+{
+    const Rendezvous& wait = core.rendezvous;
+    std::string cause = Format("%u of the %u cores that it waits for came", signals_[wait.channel], wait.signals);
+    if (nextBlock_ < launch_.blockCount) {
+        cause = Format("%u blocks were launched, and the chip runs only %u at once", launch_.blockCount,
+                       chip().vectorCores);
+    } else if (wait.consumes) {
+        cause = "no core is left to send its signal";
+    }
+    Add(core.block(), {&rules::kDeadlock, core.lastLine, Format("%s waits forever: %s", wait.name, cause.c_str())});
+    failed_ = true;
+}
+
+void Execution::Tick()
+{
+    const Locked locked(monitor_);
+    for (RunningCore* core : live_) {
+        if (core->state != State::Running && core->state != State::Polling) {
+            continue;
+        }
+        const bool tooLong = ++core->ticks > settings_.tickLimit;
+        const bool taskTimedOut = ++core->totalTicks > chip().taskTimeoutSeconds * kTicksPerSecond;
+        if (settings_.tickLimit != 0 && (tooLong || (taskTimedOut && core->ticks < kTicksPerSecond))) {
+            core->overdue = true;
+        }
+        if (core->overdue && core->state == State::Running) {
+            pthread_kill(core->thread, SIGURG);
+        }
+    }
+}
+
+std::string Execution::DescribeTimeLimit(const RunningCore& core) const
+{
+    return core.ticks > settings_.tickLimit ? Format("%g s", static_cast<double>(settings_.tickLimit) / kTicksPerSecond)
+                                            : Format("the device's task timeout of %u s", chip().taskTimeoutSeconds);
+}
+
+// Observers call this from EndRound, with the monitor held.
+void Execution::Add(uint32_t block, Finding finding)
+{
+    log_.Add(block, kFirstLaunchFinding + launchFindings_++, std::move(finding));
+}
+
+void Execution::Add(uint32_t block, uint64_t order, Finding finding)
+{
+    const Locked locked(monitor_);
+    log_.Add(block, order, std::move(finding));
+}
+
+void Execution::Fail()
+{
+    const Locked locked(monitor_);
+    failed_ = true;
+}
+
+void Execution::Signal(uint64_t channel)
+{
+    const Locked locked(monitor_);
+    ++signals_[channel];
+}
+
+}  // namespace opsim

@@ -1,0 +1,151 @@
+// Starting a launch: its settings from the environment, its observers, and the direct launch that Python calls.
+#include "core/launch.h"
+
+#include <sched.h>
+#include <strings.h>
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+
+#include "core/execution.h"
+#include "core/text.h"
+#include "opsim/recent_error.h"
+
+namespace opsim {
+namespace {
+
+constexpr uint32_t kMaxBlocks = 65535;
+constexpr double kMaxThreads = 1024;
+constexpr double kDefaultTimeLimitSeconds = 20;
+constexpr double kMaxTimeLimitSeconds = 1e8;
+
+std::multimap<int, ObserverFactory>& Factories()
+{
+    static auto* factories = new std::multimap<int, ObserverFactory>;
+    return *factories;
+}
+
+std::vector<std::unique_ptr<LaunchObserver>> MakeObservers(const Launch& launch)
+{
+    std::vector<std::unique_ptr<LaunchObserver>> observers;
+    for (const auto& [rank, factory] : Factories()) {
+        if (auto observer = factory(launch)) {
+            const bool rehearses = observer->Rehearses();
+            if (rehearses) {
+                observers.clear();
+            }
+            observers.push_back(std::move(observer));
+            if (rehearses) {
+                break;
+            }
+        }
+    }
+    return observers;
+}
+
+int UsableProcessors()
+{
+    cpu_set_t processors;
+    return sched_getaffinity(0, sizeof(processors), &processors) == 0 ? CPU_COUNT(&processors) : 1;
+}
+
+const char* Variable(const char* name)
+{
+    const char* text = std::getenv(name);
+    return text != nullptr && *text != '\0' ? text : nullptr;
+}
+
+double NumberFrom(const char* name, double fallback, double min, double max, std::string& error)
+{
+    const char* text = Variable(name);
+    if (text == nullptr) {
+        return fallback;
+    }
+    char* end = nullptr;
+    const double value = std::strtod(text, &end);
+    if (*end == '\0' && value >= min && value <= max) {
+        return value;
+    }
+    error = Format("%s is '%s'; it must be a number from %.0f to %.0f", name, text, min, max);
+    return fallback;
+}
+
+Settings ReadSettings(std::string& error)
+{
+    static const int kProcessors = UsableProcessors();
+    Settings settings = {};
+    settings.chip = FindChip();
+    if (settings.chip == nullptr) {
+        error = TakeRecentError();
+    }
+    settings.threads = static_cast<uint32_t>(NumberFrom("OPSMATH_SIM_THREADS", kProcessors, 1, kMaxThreads, error));
+    const double seconds =
+        NumberFrom("OPSMATH_SIM_TIME_LIMIT", kDefaultTimeLimitSeconds, 0, kMaxTimeLimitSeconds, error);
+    settings.tickLimit = static_cast<uint32_t>(std::ceil(seconds * kTicksPerSecond));
+    if (const char* onError = Variable("OPSMATH_SIM_ON_ERROR")) {
+        settings.continuesOnError = strcasecmp(onError, "continue") == 0;
+        if (!settings.continuesOnError && strcasecmp(onError, "stop") != 0) {
+            error = Format("OPSMATH_SIM_ON_ERROR is '%s'; it must be 'stop' or 'continue'", onError);
+        }
+    }
+    return settings;
+}
+
+}  // namespace
+
+ObserverRegistration::ObserverRegistration(int rank, ObserverFactory factory) { Factories().emplace(rank, factory); }
+
+LaunchResult Run(const Launch& launch)
+{
+    std::string error;
+    const Settings settings = ReadSettings(error);
+    if (launch.blockCount == 0 || launch.blockCount > kMaxBlocks) {
+        error = Format("the block count is %u; it must be from 1 to %u", launch.blockCount, kMaxBlocks);
+    }
+    if (!error.empty()) {
+        return RefuseLaunch(launch, error);
+    }
+    return Execution(launch, settings, MakeObservers(launch)).Run();
+}
+
+}  // namespace opsim
+
+// scripts/opsmath/direct.py has the same structures.
+struct DirectRegion {
+    const char* name;
+    uint8_t* base;
+    uint64_t bytes;
+    opsim::Region::Role role;
+};
+
+struct DirectLaunch {
+    const char* name;
+    opsim::KernelEntry entry;
+    uint8_t* const* arguments;
+    uint32_t argumentCount;
+    const DirectRegion* regions;
+    uint32_t regionCount;
+    uint32_t blockCount;
+    uint64_t tilingKey;
+    bool autoSync;
+};
+
+// Returns the launch's line of the journal, valid until the next call on this thread.
+extern "C" const char* opsim_run_kernel(const DirectLaunch* direct)
+{
+    opsim::Launch launch;
+    launch.operatorType = direct->name;
+    launch.entry = direct->entry;
+    launch.arguments.assign(direct->arguments, direct->arguments + direct->argumentCount);
+    for (uint32_t index = 0; index < direct->regionCount; ++index) {
+        const DirectRegion& region = direct->regions[index];
+        launch.regions.push_back({region.name, region.base, region.bytes, region.role});
+    }
+    launch.blockCount = direct->blockCount;
+    launch.tilingKey = direct->tilingKey;
+    launch.autoSync = direct->autoSync;
+    thread_local std::string record;
+    record = opsim::Run(launch).record;
+    return record.c_str();
+}

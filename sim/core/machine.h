@@ -1,0 +1,50 @@
+// What all launches share: helper threads, idle cores, the watchdog and the signal handlers.
+#pragma once
+
+#include <vector>
+
+#include "core/chip.h"
+#include "core/monitor.h"
+
+namespace opsim {
+
+class Execution;
+class RunningCore;
+
+class Machine {
+public:
+    static Machine& Get();
+
+    // The watchdog ticks an execution between these two. Leave waits for its helpers to leave too.
+    void Enter(Execution& execution);
+    void Leave(Execution& execution);
+    // Up to `count` threads call its Work, as they become free.
+    void Invite(Execution& execution, uint32_t count);
+
+    RunningCore* TakeCore(const Chip& chip);
+    void GiveBack(RunningCore* core);
+
+private:
+    struct Job {
+        Execution* execution;
+        uint32_t invitations;
+        uint32_t helpers;
+    };
+
+    static void* Help(void* machine);
+    static void* Watch(void* machine);
+    Job& JobOf(const Execution& execution);
+
+    Monitor jobMonitor_;
+    std::vector<Job> jobs_;
+    uint32_t threads_ = 0;
+    bool isWatched_ = false;
+
+    Monitor coreMonitor_;
+    std::vector<RunningCore*> idleCores_;
+};
+
+// From then on, a crash in a kernel on this thread ends only its core, and SIGURG ends a core that is overdue.
+void PrepareThreadForSignals();
+
+}  // namespace opsim

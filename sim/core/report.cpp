@@ -1,0 +1,182 @@
+#include "core/report.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <tuple>
+
+#include "core/monitor.h"
+#include "core/text.h"
+
+namespace opsim {
+namespace {
+
+constexpr size_t kMaxFindingsShown = 20;
+constexpr size_t kMaxJournalBytes = 1 << 20;
+
+Monitor journalMonitor;
+
+// Never destroyed: a stream may still run while the program exits.
+std::string& Journal()
+{
+    static auto* journal = new std::string;
+    return *journal;
+}
+
+void AppendToJournal(const std::string& line)
+{
+    journalMonitor.Lock();
+    std::string& journal = Journal();
+    if (journal.size() > kMaxJournalBytes) {
+        journal.erase(0, journal.find('\n', journal.size() / 2) + 1);
+    }
+    journal += line;
+    journalMonitor.Unlock();
+
+    const char* path = std::getenv("OPSMATH_SIM_JOURNAL");
+    if (path != nullptr && *path != '\0') {
+        const int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+        if (file < 0 || write(file, line.data(), line.size()) != static_cast<ssize_t>(line.size())) {
+            std::fprintf(stderr, "opsmath: cannot write OPSMATH_SIM_JOURNAL (%s): %m\n", path);
+        }
+        close(file);
+    }
+}
+
+LaunchResult Conclude(const Launch& launch, bool failed, std::string report, const std::string& findings)
+{
+    std::fputs(report.c_str(), stderr);
+    std::string record = Format(
+        R"({"operator":%s,"origin":%s,"blocks":%u,"tiling_key":%)" PRIu64 R"(,"failed":%s,"findings":[%s],"report":%s})"
+        "\n",
+        JsonString(launch.operatorType).c_str(), JsonString(launch.origin).c_str(), launch.blockCount, launch.tilingKey,
+        failed ? "true" : "false", findings.c_str(), JsonString(report).c_str());
+    AppendToJournal(record);
+    return {failed, std::move(report), std::move(record)};
+}
+
+bool SameLine(const std::optional<SourceLine>& left, const std::optional<SourceLine>& right)
+{
+    return left && right ? left->line == right->line && std::strcmp(left->file, right->file) == 0 : !left && !right;
+}
+
+std::string PlaceText(SourceLine at) { return at.line == 0 ? at.file : Format("%s:%u", at.file, at.line); }
+
+}  // namespace
+
+void FindingLog::Add(uint32_t block, uint64_t order, Finding finding)
+{
+    auto entry = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& known) {
+        return known.finding.rule == finding.rule && SameLine(known.finding.at, finding.at) &&
+               SameLine(known.finding.other, finding.other);
+    });
+    if (entry == entries_.end()) {
+        entries_.push_back({std::move(finding), block, order, 0, {}});
+        entry = entries_.end() - 1;
+    } else if (std::tie(block, order) < std::tie(entry->block, entry->order)) {
+        entry->finding = std::move(finding);
+        entry->block = block;
+        entry->order = order;
+    }
+    ++entry->count;
+    entry->blocks.resize(std::max<size_t>(entry->blocks.size(), block + 1));
+    entry->blocks[block] = true;
+}
+
+bool FindingLog::HasFailure() const
+{
+    return std::any_of(entries_.begin(), entries_.end(),
+                       [](const Entry& entry) { return entry.finding.rule->failsLaunch; });
+}
+
+std::string FindingLog::TextOf(const Entry& entry)
+{
+    const Finding& finding = entry.finding;
+    std::string text =
+        Format("%s: %s: [%s] %s\n    core %u", PlaceText(finding.at).c_str(),
+               finding.rule->failsLaunch ? "error" : "warning", finding.rule->name, finding.what.c_str(), entry.block);
+    if (!finding.object.empty()) {
+        text += ", " + finding.object;
+    }
+    if (finding.bytes) {
+        text += Format(", bytes [%" PRId64 ", %" PRId64 ")", finding.bytes->begin, finding.bytes->end);
+    }
+    if (entry.count > 1) {
+        const auto cores = std::count(entry.blocks.begin(), entry.blocks.end(), true);
+        text += Format("; %" PRIu64 " times on %td core%s", entry.count, cores, cores == 1 ? "" : "s");
+    }
+    if (finding.other) {
+        text += "\n    other line: " + PlaceText(*finding.other);
+    }
+    return text + Format("\n    remedy: %s\n", finding.rule->remedy);
+}
+
+std::string FindingLog::JsonOf(const Entry& entry)
+{
+    const Finding& finding = entry.finding;
+    std::string json =
+        Format(R"({"rule":"%s","fails":%s,"file":%s,"line":%u,"core":%u,"count":%)" PRIu64
+               R"(,"what":%s,"object":%s,"remedy":%s)",
+               finding.rule->name, finding.rule->failsLaunch ? "true" : "false", JsonString(finding.at.file).c_str(),
+               finding.at.line, entry.block, entry.count, JsonString(finding.what).c_str(),
+               JsonString(finding.object).c_str(), JsonString(finding.rule->remedy).c_str());
+    if (finding.bytes) {
+        json += Format(R"(,"bytes":[%)" PRId64 ",%" PRId64 "]", finding.bytes->begin, finding.bytes->end);
+    }
+    if (finding.other) {
+        json +=
+            Format(R"(,"other_file":%s,"other_line":%u)", JsonString(finding.other->file).c_str(), finding.other->line);
+    }
+    return json + "}";
+}
+
+LaunchResult FindingLog::Publish(const Launch& launch, const char* chip, bool failed)
+{
+    std::vector<const Entry*> sorted;
+    for (const Entry& entry : entries_) {
+        sorted.push_back(&entry);
+    }
+    const auto rank = [](const Entry* entry) {
+        return std::tuple(!entry->finding.rule->failsLaunch, entry->block, entry->order);
+    };
+    std::sort(sorted.begin(), sorted.end(),
+              [&](const Entry* left, const Entry* right) { return rank(left) < rank(right); });
+
+    std::string report;
+    std::string findings;
+    if (!sorted.empty()) {
+        report = Format("opsmath: %s %s on the simulated %s (%u block%s, tiling key %" PRIu64 ")\n",
+                        launch.operatorType.c_str(), failed ? "failed" : "ran with findings", chip, launch.blockCount,
+                        launch.blockCount == 1 ? "" : "s", launch.tilingKey);
+        for (size_t index = 0; index < std::min(sorted.size(), kMaxFindingsShown); ++index) {
+            report += TextOf(*sorted[index]);
+            findings += (index == 0 ? "" : ",") + JsonOf(*sorted[index]);
+        }
+        if (sorted.size() > kMaxFindingsShown) {
+            report += Format("and %zu more findings\n", sorted.size() - kMaxFindingsShown);
+        }
+    }
+    return Conclude(launch, failed, std::move(report), findings);
+}
+
+LaunchResult RefuseLaunch(const Launch& launch, const std::string& cause)
+{
+    return Conclude(launch, true,
+                    Format("opsmath: %s was not launched: %s\n", launch.operatorType.c_str(), cause.c_str()), "");
+}
+
+}  // namespace opsim
+
+const char* opsim_take_journal()
+{
+    thread_local std::string taken;
+    taken.clear();
+    const opsim::Locked locked(opsim::journalMonitor);
+    taken.swap(opsim::Journal());
+    return taken.c_str();
+}

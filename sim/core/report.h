@@ -1,0 +1,41 @@
+// The findings of a launch, as a report for people and a record for programs.
+#pragma once
+
+#include <vector>
+
+#include "core/finding.h"
+#include "core/launch.h"
+
+namespace opsim {
+
+class FindingLog {
+public:
+    // `order` counts the findings of that block. The log does not depend on the order of the calls.
+    void Add(uint32_t block, uint64_t order, Finding finding);
+    bool HasFailure() const;
+
+    // Writes the report to standard error and the record to the journal.
+    LaunchResult Publish(const Launch& launch, const char* chip, bool failed);
+
+private:
+    struct Entry {
+        Finding finding;
+        uint32_t block;
+        uint64_t order;
+        uint64_t count;
+        std::vector<bool> blocks;
+    };
+
+    static std::string TextOf(const Entry& entry);
+    static std::string JsonOf(const Entry& entry);
+
+    std::vector<Entry> entries_;
+};
+
+// Publishes why a launch could not start.
+LaunchResult RefuseLaunch(const Launch& launch, const std::string& cause);
+
+}  // namespace opsim
+
+// One line of JSON for each launch since the last call; valid until the next call on this thread.
+extern "C" const char* opsim_take_journal();

@@ -1,0 +1,51 @@
+// The rules that only the core can check. docs/sanitizer-queues.md explains each.
+#pragma once
+
+#include "core/finding.h"
+
+namespace opsim::rules {
+
+inline constexpr Rule kUbOverBudget = {"ub-over-budget",
+                                       "count every buffer, double buffers twice, when tiling divides the UB"};
+inline constexpr Rule kTooManyBuffers = {"too-many-buffers",
+                                         "cut several tensors from one TBuf; for a TBufPool, raise its bufIDSize"};
+inline constexpr Rule kSecondPipe = {"second-pipe",
+                                     "create one TPipe and pass it by pointer, or call Destroy on the first"};
+inline constexpr Rule kBufferNotInitialised = {
+    "buffer-not-initialised", "call InitBuffer on every path that uses it, and again after TPipe::Reset"};
+inline constexpr Rule kNoFreeBuffer = {"no-free-buffer",
+                                       "call FreeTensor on every path, or give InitBuffer more buffers"};
+inline constexpr Rule kDequeEmpty = {"deque-empty", "pair each DeQue with an earlier EnQue on the same queue"};
+inline constexpr Rule kQueueOverflow = {"queue-overflow",
+                                        "call DeQue first, or raise the queue's depth, its second template argument"};
+inline constexpr Rule kDoubleFree = {"double-free", "call FreeTensor once for each AllocTensor"};
+inline constexpr Rule kWrongQueue = {"wrong-queue", "give a tensor back to the queue whose AllocTensor made it"};
+inline constexpr Rule kQueueOrder = {"queue-order", "keep the order AllocTensor, EnQue, DeQue, FreeTensor"};
+inline constexpr Rule kTensorLeak = {"tensor-leak", "call FreeTensor before the kernel ends", false};
+inline constexpr Rule kTooManyQueueEvents = {
+    "too-many-queue-events", "use at most 8 queue buffers at one position, or call FreeAllEvent on idle queues", false};
+inline constexpr Rule kEventId = {
+    "event-id-out-of-range", "take ids from FetchEventID, and give those of AllocEventID back with ReleaseEventID"};
+inline constexpr Rule kWaitWithoutSet = {"wait-without-set",
+                                         "call SetFlag first, with the same HardEvent and id, on every path"};
+inline constexpr Rule kFlagSetTwice = {"flag-set-twice",
+                                       "call WaitFlag between the two, or take a second id from AllocEventID"};
+inline constexpr Rule kFlagLeftSet = {"flag-left-set", "call WaitFlag for it before the kernel ends"};
+inline constexpr Rule kDeadlock = {
+    "deadlock",
+    "let every core make the same synchronising calls, idle ones too, and launch no more blocks than cores"};
+inline constexpr Rule kSyncWorkspaceSize = {"sync-workspace-too-small",
+                                            "give the workspace 32 bytes for each core, and for each event of IBSet"};
+inline constexpr Rule kSyncWorkspaceDirty = {"sync-workspace-not-zero",
+                                             "zero the workspace first, or use SyncAll without arguments", false};
+inline constexpr Rule kAtomicType = {"atomic-type", "use int8_t, int16_t, int32_t, half, bfloat16_t or float"};
+inline constexpr Rule kListIndex = {"list-index-out-of-range", "keep the index below ListTensorDesc::GetSize"};
+inline constexpr Rule kAssertion = {"assertion-failed", "mend the cause, or refuse such input in tiling"};
+inline constexpr Rule kDebugAssertion = {"debug-assertion-failed",
+                                         "mend the cause or the condition; a device build does not check it", false};
+inline constexpr Rule kCrash = {
+    "kernel-crash", "check raw pointers, array indices and divisors; under gdb the program stops on the very line"};
+inline constexpr Rule kTimeLimit = {
+    "time-limit", "check the loop's bound and the width of its counter, or raise OPSMATH_SIM_TIME_LIMIT (seconds)"};
+
+}  // namespace opsim::rules

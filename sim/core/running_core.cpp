@@ -1,0 +1,244 @@
+// The life of a core within a launch: starting, suspending, reporting and stopping.
+#include "core/running_core.h"
+
+#include <fenv.h>
+#include <signal.h>
+
+#include <cstring>
+
+#include "core/execution.h"
+#include "core/rules.h"
+#include "core/text.h"
+
+namespace opsim {
+namespace {
+
+constexpr size_t kMaxOutputBytes = 1 << 20;
+
+thread_local RunningCore* currentCore = nullptr;
+
+// At a multiple of 2^32 the low half of a UB pointer is its offset, which is all that it is on the device.
+uintptr_t NextUbAddress()
+{
+    static std::atomic<uint32_t> count{0};
+    return uintptr_t{0x2000U + count++ % 0x1000U} << 32;
+}
+
+}  // namespace
+
+RunningCore::RunningCore(const Chip& chip) : ubMemory_(chip.ubBytes, NextUbAddress())
+{
+    ub_ = ubMemory_.data();
+    ubBytes_ = chip.ubBytes;
+}
+
+// Not inlined, so that no caller keeps the address of one thread's variable while its fiber moves to another.
+__attribute__((noipa)) RunningCore* RunningCore::OnThisThread() { return currentCore; }
+
+RunningCore& RunningCore::Current()
+{
+    RunningCore* core = OnThisThread();
+    if (core == nullptr) {
+        std::fputs("opsmath: an Ascend C call was made outside a kernel launch, as by a global TPipe\n", stderr);
+        std::abort();
+    }
+    return *core;
+}
+
+Core& Core::Current() { return RunningCore::Current(); }
+
+void Core::Report(Finding finding) { static_cast<RunningCore*>(this)->Report(std::move(finding)); }
+
+std::string Core::NameOfBuffer(uint16_t index) const
+{
+    const Buffer& buffer = buffers_[index];
+    const char* slash = std::strrchr(buffer.createdAt.file, '/');
+    const char* file = slash == nullptr ? buffer.createdAt.file : slash + 1;
+    return buffer.inQueue
+               ? Format("%s buffer %u of %s:%u", buffer.position, buffer.ordinal, file, buffer.createdAt.line)
+               : Format("%s TBuf of %s:%u", buffer.position, file, buffer.createdAt.line);
+}
+
+void RunningCore::Start(Execution& execution, uint32_t block)
+{
+    execution_ = &execution;
+    chip_ = &execution.chip();
+    launch_ = &execution.launch();
+    block_ = block;
+    rehearses_ = execution.rehearses();
+    buffers_.clear();
+    bookings.clear();
+    output.clear();
+    registers = {};
+    kernel = {};
+    kernel.systemWorkspace = launch_->systemWorkspace;
+    for (auto& banks : flags_) {
+        for (FlagBank& bank : banks) {
+            bank.raised = 0;
+            bank.taken = 0;
+        }
+    }
+    lastLine = {"the kernel's entry", 0};
+    countedClock = mustStop_ = completed = false;
+    clockReads = totalTicks = findings_ = 0;
+    interruptedBy_ = 0;
+    ticks.store(0, std::memory_order_relaxed);
+    overdue.store(false, std::memory_order_relaxed);
+    fiber_.Prepare(&Main);
+}
+
+void RunningCore::Main()
+{
+    RunningCore& core = Current();
+    core.fiber_.Entered();
+    fesetenv(FE_DFL_ENV);  // the host program may flush subnormals
+    for (const auto& launchObserver : core.execution_->observers()) {
+        if (auto observer = launchObserver->Watch(core)) {
+            core.observers_.push_back(std::move(observer));
+        }
+    }
+    core.StopIfDue();
+    core.launch_->entry(core.launch_->arguments.data());
+    ReportLeakedTensors(core);
+    ReportRaisedFlags(core);
+    for (const auto& observer : core.observers_) {
+        observer->OnKernelEnd();
+    }
+    core.completed = true;
+    core.fiber_.Abandon();
+}
+
+RunningCore::State RunningCore::Resume()
+{
+    currentCore = this;
+    next_ = State::Ended;
+    fiber_.Resume();
+    currentCore = nullptr;
+    if (interruptedBy_ != 0) {
+        ReportInterruption();
+    }
+    return next_;
+}
+
+void RunningCore::Retire() { observers_.clear(); }
+
+void RunningCore::Suspend(State next)
+{
+    next_ = next;
+    fiber_.Suspend();
+}
+
+void RunningCore::Halt()
+{
+    execution_->Fail();
+    fiber_.Abandon();
+}
+
+void RunningCore::Interrupt(int signal)
+{
+    interruptedBy_ = signal;
+    fiber_.Abandon();
+}
+
+void RunningCore::ReportInterruption()
+{
+    const char* place =
+        lastLine.line == 0 ? "before its first Ascend C call" : "after this line, its last Ascend C call";
+    if (interruptedBy_ == SIGURG) {
+        Report(
+            {&rules::kTimeLimit, lastLine,
+             Format("the kernel was still running after %s, %s", execution_->DescribeTimeLimit(*this).c_str(), place)});
+    } else {
+        const char* cause = interruptedBy_ == SIGFPE ? "Integer division by zero" : strsignal(interruptedBy_);
+        Report({&rules::kCrash, lastLine, Format("the kernel crashed (%s) %s", cause, place)});
+    }
+    execution_->Fail();
+}
+
+void RunningCore::StopIfDue()
+{
+    if (mustStop_) {
+        fiber_.Abandon();
+    }
+    if (overdue.load(std::memory_order_relaxed)) {
+        Interrupt(SIGURG);
+    }
+}
+
+void RunningCore::Report(Finding finding)
+{
+    if (finding.rule->failsLaunch) {
+        faulted_ = true;
+        mustStop_ |= !execution_->continuesOnError();
+    }
+    execution_->Add(block_, findings_++, std::move(finding));
+}
+
+void RunningCore::Fault(const Rule& rule, SourceLine at, const char* format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Report({&rule, at, FormatList(format, arguments)});
+    va_end(arguments);
+    StopIfDue();
+}
+
+void RunningCore::BufferFault(const Rule& rule, SourceLine at, uint16_t buffer, const char* what)
+{
+    Report({&rule, at, what, NameOfBuffer(buffer), {}, buffers_[buffer].changedAt});
+    StopIfDue();
+}
+
+void RunningCore::Announce(const SyncEvent& event)
+{
+    lastLine = event.at;
+    for (const auto& observer : observers_) {
+        observer->OnSync(event);
+    }
+    StopIfDue();
+}
+
+void RunningCore::AnnounceBuffer(uint16_t index)
+{
+    lastLine = buffers_[index].createdAt;
+    for (const auto& observer : observers_) {
+        observer->OnBufferCreated(index);
+    }
+    StopIfDue();
+}
+
+void RunningCore::AnnounceExposure(Space space, Range range)
+{
+    for (const auto& observer : observers_) {
+        observer->OnExposed(space, range);
+    }
+}
+
+void RunningCore::Signal(uint64_t channel) { execution_->Signal(channel); }
+
+void RunningCore::Await(const Rendezvous& wait)
+{
+    rendezvous = wait;
+    kernel.hasAtomicTurn = false;
+    Suspend(State::Waiting);
+}
+
+void RunningCore::GiveWay()
+{
+    if (launch_->blockCount > 1) {
+        Suspend(State::Polling);
+    }
+    StopIfDue();
+}
+
+void RunningCore::Print(const std::string& text)
+{
+    if (output.size() <= kMaxOutputBytes) {
+        output += text;
+        if (output.size() > kMaxOutputBytes) {
+            output += Format("\nopsmath: core %u printed more than 1 MiB; the rest is left out\n", block_);
+        }
+    }
+}
+
+}  // namespace opsim

@@ -1,0 +1,245 @@
+// Flags and barriers between the pipes of a core, and rendezvous between cores.
+#include "basic_api/core_sync.h"
+#include "core/rules.h"
+#include "core/running_core.h"
+#include "core/text.h"
+
+namespace opsim {
+namespace {
+
+using Kind = SyncEvent::Kind;
+
+constexpr const char* kPipeNames[] = {"S", "V", "MTE2", "MTE3"};
+
+const char* NameOf(Pipe pipe) { return kPipeNames[static_cast<int>(pipe)]; }
+
+// The event of a hand-written flag, unless a vector core ignores it or its id is wrong.
+std::optional<SyncEvent> FlagEvent(RunningCore& core, Kind kind, pipe_t from, pipe_t to, int32_t id, SourceLine at)
+{
+    if (!PipeOf(from) || !PipeOf(to)) {
+        return {};
+    }
+    if (static_cast<uint32_t>(id) >= kEventIds) {
+        core.Fault(rules::kEventId, at, "the event id is %d; ids run from 0 to %u", id, kEventIds - 1);
+        return {};
+    }
+    return SyncEvent{kind, at, *PipeOf(from), *PipeOf(to), static_cast<uint32_t>(id)};
+}
+
+enum class Channel : uint64_t { Hardware, Software, CrossCore, BlockFlag, NextBlock, CubeCores };
+
+uint64_t ChannelOf(Channel kind, uint32_t major, uint32_t minor = 0)
+{
+    return static_cast<uint64_t>(kind) << 60 | uint64_t{major} << 32 | minor;
+}
+
+void Meet(RunningCore& core, const Rendezvous& wait, SourceLine at)
+{
+    core.Announce(
+        {Kind::MeetCores, at, Pipe::S, Pipe::S, wait.signals == core.launch().blockCount && !wait.consumes ? 0U : 1U});
+    core.Await(wait);
+}
+
+void SignalAfterAllPipes(RunningCore& core, uint64_t channel, SourceLine at)
+{
+    core.Announce({Kind::BarrierAll, at});
+    core.Signal(channel);
+}
+
+uint64_t BytesLeftAt(const RunningCore& core, const Address& address)
+{
+    Range extent = {};
+    if (address.space == Space::Global && address.owner < core.launch().regions.size()) {
+        const Region& region = core.launch().regions[address.owner];
+        extent = {reinterpret_cast<uint64_t>(region.base), reinterpret_cast<uint64_t>(region.base) + region.bytes};
+    } else if (address.space == Space::Ub && address.owner < core.buffers().size()) {
+        const Buffer& buffer = core.buffers()[address.owner];
+        extent = {buffer.offset, uint64_t{buffer.offset} + buffer.bytes};
+    } else if (address.space == Space::Ub) {
+        extent = {0, core.ubBytes()};
+    }
+    return address.value >= extent.begin && address.value < extent.end ? extent.end - address.value : 0;
+}
+
+// The device passes its signals through these workspaces. Here they are only measured.
+void RequireBlocks(RunningCore& core, const Address& workspace, uint64_t blocks, SourceLine at)
+{
+    const uint64_t left = BytesLeftAt(core, workspace);
+    if (left < blocks * kBlockBytes) {
+        core.Fault(rules::kSyncWorkspaceSize, at, "%s needs %lu bytes and has %lu",
+                   workspace.space == Space::Global ? "gmWorkspace" : "ubWorkspace", blocks * kBlockBytes, left);
+    }
+}
+
+uint64_t BlockFlagChannel(RunningCore& core, const Address& global, const Address& ub, int32_t block, int32_t eventId,
+                          SourceLine at)
+{
+    const uint64_t slot =
+        uint64_t{core.launch().blockCount} * static_cast<uint32_t>(eventId) + static_cast<uint32_t>(block);
+    RequireBlocks(core, global, slot + 1, at);
+    RequireBlocks(core, ub, 1, at);
+    return ChannelOf(Channel::BlockFlag, 0, static_cast<uint32_t>(global.value / kBlockBytes + slot));
+}
+
+}  // namespace
+
+std::optional<Pipe> PipeOf(pipe_t pipe)
+{
+    switch (pipe) {
+        case PIPE_S: return Pipe::S;
+        case PIPE_V: return Pipe::V;
+        case PIPE_MTE2: return Pipe::Mte2;
+        case PIPE_MTE3: return Pipe::Mte3;
+        default: return {};
+    }
+}
+
+void ReportRaisedFlags(RunningCore& core)
+{
+    for (int pair = 0; pair < kPipeCount * kPipeCount; ++pair) {
+        const auto from = static_cast<Pipe>(pair / kPipeCount);
+        const auto to = static_cast<Pipe>(pair % kPipeCount);
+        const FlagBank& bank = core.FlagsOf(from, to);
+        for (uint32_t id = 0; bank.raised >> id != 0; ++id) {
+            if ((bank.raised >> id & 1) != 0) {
+                core.Report(
+                    {&rules::kFlagLeftSet, bank.raisedAt[id],
+                     Format("flag %u of %s_%s is still set when the kernel ends, and would reach the next kernel", id,
+                            NameOf(from), NameOf(to))});
+            }
+        }
+    }
+}
+
+void MeetAllCores(bool vectorOnly, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    const uint64_t channel = ChannelOf(Channel::Hardware, 0, core.kernel.hardwareMeetings++);
+    core.Signal(channel);
+    Meet(core,
+         vectorOnly
+             ? Rendezvous{channel, core.launch().blockCount, false, "SyncAll"}
+             : Rendezvous{ChannelOf(Channel::CubeCores, 0), 1, true, "SyncAll<false>, which includes the cube cores,"},
+         at);
+}
+
+void MeetThroughMemory(const Address& global, const Address& ub, int32_t usedCores, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    const uint32_t cores = usedCores == 0 ? core.launch().blockCount : static_cast<uint32_t>(usedCores);
+    RequireBlocks(core, global, cores, at);
+    RequireBlocks(core, ub, cores, at);
+    const uint64_t channel = ChannelOf(Channel::Software, 0, core.kernel.softwareMeetings++);
+    if (core.block() < cores) {
+        core.Signal(channel);
+    }
+    Meet(core, {channel, cores, false, "SyncAll"}, at);
+    int32_t counter = 0;
+    if (core.block() < cores && !core.rehearses()) {
+        core.ReadGlobal({global}, uint64_t{core.block()} * kBlockBytes, &counter, sizeof(counter));
+    }
+    if (counter != 0) {
+        core.Fault(rules::kSyncWorkspaceDirty, at, "gmWorkspace was not zeroed, so SyncAll may let cores pass early");
+    }
+}
+
+void SetCrossCoreFlag(uint16_t flagId, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    core.lastLine = at;
+    const uint32_t id = flagId % kCrossCoreFlags;
+    core.Signal(ChannelOf(Channel::CrossCore, id, core.kernel.crossCoreSets[id]++));
+}
+
+void WaitForCrossCoreFlag(uint16_t flagId, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    const uint32_t id = flagId % kCrossCoreFlags;
+    const uint64_t channel = ChannelOf(Channel::CrossCore, id, core.kernel.crossCoreWaits[id]++);
+    Meet(core, {channel, core.launch().blockCount, false, "CrossCoreWaitFlag"}, at);
+}
+
+void SetBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    SignalAfterAllPipes(core, BlockFlagChannel(core, global, ub, block, eventId, at), at);
+}
+
+void WaitForBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    Meet(core, {BlockFlagChannel(core, global, ub, block, eventId, at), 1, true, "IBWait"}, at);
+}
+
+}  // namespace opsim
+
+using namespace opsim;
+
+void set_flag(pipe_t from, pipe_t to, int32_t eventId, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    if (const auto event = FlagEvent(core, Kind::SetFlag, from, to, eventId, at)) {
+        FlagBank& bank = core.FlagsOf(event->from, event->to);
+        if ((bank.raised >> eventId & 1) != 0) {
+            core.Report({&rules::kFlagSetTwice,
+                         at,
+                         Format("flag %d of %s_%s is set again before it was waited for", eventId, NameOf(event->from),
+                                NameOf(event->to)),
+                         {},
+                         {},
+                         bank.raisedAt[eventId]});
+        }
+        bank.raised |= 1 << eventId;
+        bank.raisedAt[eventId] = at;
+        core.Announce(*event);
+    }
+}
+
+void wait_flag(pipe_t from, pipe_t to, int32_t eventId, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    if (const auto event = FlagEvent(core, Kind::WaitFlag, from, to, eventId, at)) {
+        FlagBank& bank = core.FlagsOf(event->from, event->to);
+        if ((bank.raised >> eventId & 1) == 0) {
+            core.Fault(rules::kWaitWithoutSet, at, "flag %d of %s_%s is not set, so the wait would never end", eventId,
+                       NameOf(event->from), NameOf(event->to));
+            return;
+        }
+        bank.raised &= ~(1 << eventId);
+        core.Announce(*event);
+    }
+}
+
+void pipe_barrier(pipe_t pipe, SourceLine at)
+{
+    if (pipe == PIPE_ALL) {
+        RunningCore::Current().Announce({Kind::BarrierAll, at});
+    } else if (const auto own = PipeOf(pipe)) {
+        RunningCore::Current().Announce({Kind::Barrier, at, *own, *own});
+    }
+}
+
+void AscendC::InitDetermineComputeWorkspace(GlobalTensor<int32_t>& gmWorkspace, LocalTensor<int32_t>& ubWorkspace,
+                                            SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    RequireBlocks(core, gmWorkspace.address, core.launch().blockCount, at);
+    RequireBlocks(core, ubWorkspace.address, core.launch().blockCount + 1, at);
+    core.Announce({Kind::BarrierAll, at});
+}
+
+void AscendC::WaitPreBlock(GlobalTensor<int32_t>&, LocalTensor<int32_t>&, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    if (core.block() == 0) {
+        core.Announce({Kind::BarrierAll, at});
+    } else {
+        Meet(core, {ChannelOf(Channel::NextBlock, core.block()), 1, true, "WaitPreBlock"}, at);
+    }
+}
+
+void AscendC::NotifyNextBlock(GlobalTensor<int32_t>&, LocalTensor<int32_t>&, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    SignalAfterAllPipes(core, ChannelOf(Channel::NextBlock, core.block() + 1), at);
+}

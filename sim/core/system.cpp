@@ -1,0 +1,194 @@
+// What a kernel asks about its launch: its block, the clock, the workspace, tiling data and tensor lists.
+#include "basic_api/system.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "basic_api/tensor_list.h"
+#include "basic_api/tiling_data.h"
+#include "core/rules.h"
+#include "core/running_core.h"
+
+namespace opsim {
+namespace {
+
+// A kernel that has done nothing but read the clock for this long naps between readings, to spare the processor.
+constexpr int64_t kBusyPollingNanoseconds = 200'000;
+constexpr useconds_t kNapMicroseconds = 20;
+
+// A pointer this far from every tensor was not derived from one.
+constexpr uint64_t kMaxStrayBytes = uint64_t{1} << 36;
+
+int64_t Nanoseconds()
+{
+    timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+// Lower is better: the region that holds the pointer, else the nearest. Of aliases, the one that allows most.
+std::tuple<uint64_t, uint64_t, bool> Fit(const Region& region, uint64_t pointer)
+{
+    const uint64_t begin = reinterpret_cast<uint64_t>(region.base);
+    const uint64_t end = begin + region.bytes;
+    const uint64_t distance = pointer < begin ? begin - pointer : pointer >= end ? pointer - end + 1 : 0;
+    return {distance, ~end, region.role == Region::Role::Input};
+}
+
+// Calls `visit` with each tensor of the list until it returns true.
+template <typename Visit>
+void WalkList(const void* list, Visit visit)
+{
+    const auto* words = static_cast<const uint64_t*>(list);
+    const uint64_t* pointers = words + words[0] / sizeof(uint64_t);
+    uint32_t index = 0;
+    for (const uint64_t* entry = words + 1; entry < pointers; ++index) {
+        const auto rank = static_cast<uint32_t>(*entry);
+        if (visit(ListedTensor{reinterpret_cast<uint8_t*>(pointers[index]), entry + 1, rank, index})) {
+            return;
+        }
+        entry += 1 + rank;
+    }
+}
+
+}  // namespace
+
+Address GlobalAddressOf(const void* pointer)
+{
+    const std::vector<Region>& regions = RunningCore::Current().launch().regions;
+    Address address = {reinterpret_cast<uint64_t>(pointer), 0, Address::kNoOwner, Space::Global};
+    std::tuple best = {pointer == nullptr ? 2 : kMaxStrayBytes, uint64_t{0}, false};
+    for (size_t index = 0; index < regions.size(); ++index) {
+        if (const auto fit = Fit(regions[index], address.value); fit < best) {
+            best = fit;
+            address.owner = static_cast<uint16_t>(index);
+        }
+    }
+    return address;
+}
+
+Address UbAddressOf(const void* pointer)
+{
+    const RunningCore& core = RunningCore::Current();
+    const auto value = reinterpret_cast<uint64_t>(pointer);
+    const uint64_t offset = value <= UINT32_MAX ? value : value - reinterpret_cast<uint64_t>(core.ub());
+    Address address = {std::min<uint64_t>(offset, UINT32_MAX), 0, Address::kNoOwner, Space::Ub};
+    uint32_t newest = 0;  // pools may share memory
+    for (uint16_t index = 0; index < core.kernel.slotsInUse; ++index) {
+        const Buffer& buffer = core.buffers()[index];
+        if (offset - buffer.offset < buffer.bytes && core.bookings[index].generation > newest) {
+            newest = core.bookings[index].generation;
+            address.owner = index;
+            address.lease = buffer.lease;
+        }
+    }
+    return address;
+}
+
+uint8_t* ExposeUb(const Address& address, uint32_t bytes)
+{
+    RunningCore& core = RunningCore::Current();
+    if (address.space == Space::Ub && address.value < core.ubBytes()) {
+        core.AnnounceExposure(Space::Ub, {address.value, std::min<uint64_t>(address.value + bytes, core.ubBytes())});
+    }
+    return core.ub() + address.value;
+}
+
+int32_t& UserTagOf(const Address& address)
+{
+    RunningCore& core = RunningCore::Current();
+    return address.owner < core.bookings.size() ? core.bookings[address.owner].userTag : core.kernel.looseUserTag;
+}
+
+uint64_t TilingKey() { return RunningCore::Current().launch().tilingKey; }
+
+void ReadTiling(void* to, const void* from, size_t bytes)
+{
+    std::memset(to, 0, bytes);
+    RunningCore::Current().ReadGlobal({GlobalAddressOf(from)}, 0, to, bytes);
+}
+
+uint32_t CountListedTensors(const void* list)
+{
+    uint32_t count = 0;
+    WalkList(list, [&](const ListedTensor&) { return ++count == 0; });
+    return count;
+}
+
+ListedTensor FindListedTensor(const void* list, uint32_t index, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    core.lastLine = at;
+    std::optional<ListedTensor> found;
+    WalkList(list, [&](const ListedTensor& tensor) {
+        if (tensor.index == index) {
+            found = tensor;
+        }
+        return found.has_value();
+    });
+    if (!found) {
+        core.Fault(rules::kListIndex, at, "tensor %u of a list of %u", index, CountListedTensors(list));
+        core.Halt();
+    }
+    return *found;
+}
+
+}  // namespace opsim
+
+using namespace opsim;
+
+int64_t AscendC::GetBlockIdx() { return RunningCore::Current().block(); }
+int64_t AscendC::GetBlockNum() { return RunningCore::Current().launch().blockCount; }
+int64_t AscendC::GetProgramCounter() { return reinterpret_cast<int64_t>(__builtin_return_address(0)); }
+
+int64_t AscendC::GetSystemCycle(SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    core.lastLine = at;
+    core.StopIfDue();
+    // A kernel that watches the clock means to take its time: only the device's task timeout applies.
+    core.ticks.store(0, std::memory_order_relaxed);
+    const int64_t megahertz = core.chip().systemCounterMhz;
+    if (core.countedClock) {
+        if (core.clockReads > uint64_t{core.chip().taskTimeoutSeconds} * megahertz * 1'000'000) {
+            core.Interrupt(SIGURG);
+        }
+        return static_cast<int64_t>(core.clockReads++);
+    }
+    int64_t now = Nanoseconds();
+    if (core.kernel.pollingClockSince == 0) {
+        core.kernel.pollingClockSince = now;
+    } else if (now - core.kernel.pollingClockSince > kBusyPollingNanoseconds) {
+        usleep(kNapMicroseconds);
+        core.GiveWay();
+        now = Nanoseconds();
+    }
+    return now / 1000 * megahertz + now % 1000 * megahertz / 1000;
+}
+
+void AscendC::InitSocState()
+{
+    Registers& registers = RunningCore::Current().registers;
+    registers.atomicMode = AtomicMode::None;
+    registers.counterMask = false;
+    registers.maskLow = registers.maskHigh = UINT64_MAX;
+}
+
+GM_ADDR GetSysWorkSpacePtr() { return RunningCore::Current().kernel.systemWorkspace; }
+
+void AscendC::SetSysWorkspaceForce(GM_ADDR workspace) { RunningCore::Current().kernel.systemWorkspace = workspace; }
+
+void AscendC::SetSysWorkspace(GM_ADDR workspace)
+{
+    if (GetSysWorkSpacePtr() == nullptr) {
+        SetSysWorkspaceForce(workspace);
+    }
+}
+
+GM_ADDR AscendC::GetUserWorkspace(GM_ADDR workspace)
+{
+    const auto system = reinterpret_cast<uintptr_t>(GetSysWorkSpacePtr() != nullptr ? GetSysWorkSpacePtr() : workspace);
+    return reinterpret_cast<GM_ADDR>(system + RunningCore::Current().chip().systemWorkspaceBytes);
+}

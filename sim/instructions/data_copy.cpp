@@ -1,0 +1,355 @@
+// DataCopy and DataCopyPad. The slicing and NZ forms are expanded into plain ones.
+#include "basic_api/data_copy.h"
+
+#include <cstring>
+
+#include "core/core.h"
+
+namespace opsim {
+namespace {
+
+// The slots of Instruction::params. All lengths are in bytes; a pitch runs from one burst's start to the next's.
+enum Slot { kCount, kBytes, kSrcPitch, kDstPitch, kLeft, kRight, kFiller };
+
+// What a padded copy into the UB puts around each burst.
+enum Filler : int64_t {
+    kFirstElement,  // as the manual says; boards have been seen to keep the old bytes, so it counts as undefined
+    kArbitrary,
+    kValue,
+};
+
+constexpr int64_t kMaxBursts = 4095;
+constexpr int64_t kMaxBlocks = 65535;
+constexpr int64_t kMaxBytes = 2097151;
+constexpr uint32_t kMaxSliceRank = 8;
+constexpr uint64_t kFractalSide = 16;
+
+uint64_t WholeBlocks(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
+uint32_t ElementBytes(const Operand& operand) { return std::max(BitsOf(operand.dtype) / 8, 1U); }
+bool IsGlobal(const Operand& operand) { return operand.address.space == Space::Global; }
+
+// The bytes that each burst writes, padding included.
+uint64_t WrittenBytes(const Instruction& copy)
+{
+    const int64_t* params = copy.params;
+    return IsGlobal(copy.dst) ? params[kBytes] : WholeBlocks(params[kLeft] + params[kBytes] + params[kRight]);
+}
+
+void TouchBursts(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t pitch)
+{
+    if (pitch == bytes) {
+        footprint.Touch(0, count * bytes);
+        return;
+    }
+    for (uint64_t burst = 0; burst < count; ++burst) {
+        footprint.Touch(burst * pitch, bytes);
+    }
+}
+
+void DescribeBursts(const Instruction& copy, const Core& core, Footprint& footprint, uint32_t globalAlignment)
+{
+    const int64_t* params = copy.params;
+    if (!footprint.Require({"blockCount", params[kCount], 0, kMaxBursts}) || params[kCount] == 0 ||
+        params[kBytes] == 0) {
+        return;
+    }
+    const bool isAtomic = IsGlobal(copy.dst) && core.registers.atomicMode != AtomicMode::None;
+    footprint.Begin("dst", copy.dst, isAtomic ? AccessKind::Atomic : AccessKind::Write,
+                    IsGlobal(copy.dst) ? globalAlignment : kBlockBytes);
+    TouchBursts(footprint, params[kCount], WrittenBytes(copy), params[kDstPitch]);
+    footprint.Begin("src", copy.src[0], AccessKind::Read, IsGlobal(copy.src[0]) ? globalAlignment : kBlockBytes);
+    TouchBursts(footprint, params[kCount], params[kBytes], params[kSrcPitch]);
+    footprint.writesUndefined = WrittenBytes(copy) > static_cast<uint64_t>(params[kBytes]) && params[kFiller] != kValue;
+    footprint.cost.repeats = params[kCount];
+}
+
+void DescribeBlocks(const Instruction& copy, const Core& core, Footprint& footprint)
+{
+    if (footprint.Require({"blockLen", copy.params[kBytes] / kBlockBytes, 0, kMaxBlocks})) {
+        DescribeBursts(copy, core, footprint, ElementBytes(copy.dst));
+    }
+}
+
+// The cost of a copy on the vector pipe is counted in repeats.
+void DescribeWithinUb(const Instruction& copy, const Core& core, Footprint& footprint)
+{
+    DescribeBlocks(copy, core, footprint);
+    footprint.cost.repeats *= (copy.params[kBytes] + kRepeatBytes - 1) / kRepeatBytes;
+}
+
+void DescribeBytes(const Instruction& copy, const Core& core, Footprint& footprint)
+{
+    const int64_t* params = copy.params;
+    const int64_t element = ElementBytes(copy.dst);
+    const bool padsWideValue = element == 8 && params[kFiller] == kValue;
+    if (footprint.Require({"blockLen", params[kBytes], 0, kMaxBytes, element}) &&
+        footprint.Require({"leftPadding", params[kLeft] / element, 0, kBlockBytes / element}) &&
+        footprint.Require({"rightPadding", params[kRight] / element, 0, kBlockBytes / element}) &&
+        footprint.Require({"a 64-bit paddingValue", padsWideValue ? static_cast<int64_t>(copy.scalar) : 0, 0, 0})) {
+        DescribeBursts(copy, core, footprint, 1);
+    }
+}
+
+void Pad(const Instruction& copy, uint8_t* burst)
+{
+    const uint64_t element = ElementBytes(copy.dst);
+    const uint64_t left = copy.params[kLeft];
+    uint64_t value = copy.scalar;
+    if (copy.params[kFiller] == kFirstElement) {
+        std::memcpy(&value, burst, element);
+    }
+    for (const Range padding : {Range{0, left}, Range{left + copy.params[kBytes], WrittenBytes(copy)}}) {
+        for (uint64_t offset = padding.begin; offset < padding.end; offset += element) {
+            std::memcpy(burst + offset, &value, element);
+        }
+    }
+}
+
+uint64_t Execute(const Instruction& copy, Core& core)
+{
+    const Operand& src = copy.src[0];
+    const uint64_t bytes = copy.params[kBytes];
+    const bool pads = WrittenBytes(copy) > bytes;
+    for (int64_t burst = 0; burst < copy.params[kCount] && bytes > 0; ++burst) {
+        const uint64_t from = burst * copy.params[kSrcPitch];
+        const uint64_t to = burst * copy.params[kDstPitch];
+        if (IsGlobal(copy.dst)) {
+            core.WriteGlobal(copy.dst, to, core.Ub(src, from), bytes);
+        } else if (IsGlobal(src)) {
+            core.ReadGlobal(src, from, core.Ub(copy.dst, to + copy.params[kLeft]), bytes);
+            if (pads) {
+                Pad(copy, core.Ub(copy.dst, to));
+            }
+        } else {
+            std::memmove(core.Ub(copy.dst, to), core.Ub(src, from), bytes);
+        }
+    }
+    return 0;
+}
+
+void Flow(const Instruction& copy, const Core&, FlowSink& sink)
+{
+    const uint64_t bytes = copy.params[kBytes];
+    const uint64_t left = copy.params[kLeft];
+    const uint64_t right = WrittenBytes(copy) - left - bytes;
+    for (int64_t burst = 0; burst < copy.params[kCount]; ++burst) {
+        const uint64_t to = burst * copy.params[kDstPitch];
+        sink.Map(PlaceOf(copy.dst, (to + left) * 8), 1, PlaceOf(copy.src[0], burst * copy.params[kSrcPitch] * 8), 1,
+                 bytes * 8);
+        if (copy.params[kFiller] != kValue && left + right > 0) {
+            sink.Undefine(PlaceOf(copy.dst, to * 8), left * 8);
+            sink.Undefine(PlaceOf(copy.dst, (to + left + bytes) * 8), right * 8);
+        }
+    }
+}
+
+const Operation kCopyIn = {"DataCopy", Pipe::Mte2, &DescribeBlocks, &Execute, &Flow};
+const Operation kCopyOut = {"DataCopy", Pipe::Mte3, &DescribeBlocks, &Execute, &Flow};
+const Operation kCopyWithinUb = {"DataCopy", Pipe::V, &DescribeWithinUb, &Execute, &Flow};
+const Operation kPadIn = {"DataCopyPad", Pipe::Mte2, &DescribeBytes, &Execute, &Flow};
+const Operation kPadOut = {"DataCopyPad", Pipe::Mte3, &DescribeBytes, &Execute, &Flow};
+
+// States the limits of a form that is then expanded. Gives 1 when they hold.
+const Operation kCheckParameters = {
+    "DataCopy", Pipe::S,
+    [](const Instruction& check, const Core&, Footprint& footprint) {
+        for (const Limit& limit : *static_cast<const std::initializer_list<Limit>*>(check.extra)) {
+            footprint.Require(limit);
+        }
+    },
+    [](const Instruction&, Core&) -> uint64_t { return 1; }, nullptr};
+
+bool Holds(std::initializer_list<Limit> limits, SourceLine at)
+{
+    Instruction check;
+    check.operation = &kCheckParameters;
+    check.at = at;
+    check.extra = &limits;
+    return Issue(check) != 0;
+}
+
+Instruction CopyOf(const Operation& operation, const Operand& dst, const Operand& src, uint64_t count, uint64_t bytes,
+                   SourceLine at)
+{
+    Instruction copy;
+    copy.operation = &operation;
+    copy.at = at;
+    copy.dst = dst;
+    copy.src[0] = src;
+    copy.params[kCount] = count;
+    copy.params[kBytes] = bytes;
+    return copy;
+}
+
+// Copies `count` rows of `bytes` each; in the UB, a row's last block is filled with zeros.
+void CopyRows(Operand dst, uint64_t dstOffset, uint64_t dstPitch, Operand src, uint64_t srcOffset, uint64_t srcPitch,
+              uint64_t count, uint64_t bytes, SourceLine at)
+{
+    for (uint64_t done = 0; done < count; done += kMaxBursts) {
+        Instruction copy = CopyOf(IsGlobal(dst) ? kCopyOut : kCopyIn, dst, src,
+                                  std::min<uint64_t>(count - done, kMaxBursts), bytes, at);
+        copy.dst.address = Advance(dst.address, dstOffset + done * dstPitch);
+        copy.src[0].address = Advance(src.address, srcOffset + done * srcPitch);
+        copy.params[kSrcPitch] = srcPitch;
+        copy.params[kDstPitch] = dstPitch;
+        copy.params[kFiller] = kValue;
+        Issue(copy);
+    }
+}
+
+// One side of a sliced copy. Dimension 0 is the innermost, and is cut into pieces of burstLen blocks.
+struct Slicing {
+    const AscendC::SliceInfo* slices;
+    uint64_t elementBytes;
+
+    uint64_t PieceElements(uint32_t axis) const
+    {
+        return axis == 0 ? uint64_t{slices[0].burstLen} * kBlockBytes / elementBytes : 1;
+    }
+    uint64_t Step(uint32_t axis) const { return PieceElements(axis) + slices[axis].stride; }
+    int64_t Span(uint32_t axis) const
+    {
+        return int64_t{slices[axis].endIndex} - slices[axis].startIndex + 1 + slices[axis].stride;
+    }
+    int64_t Pieces(uint32_t axis) const { return Span(axis) / Step(axis); }
+
+    // Of the first piece of the given row.
+    uint64_t ByteOffset(uint64_t row, uint32_t rank) const
+    {
+        uint64_t offset = slices[0].startIndex;
+        uint64_t extent = 1;
+        for (uint32_t axis = 1; axis < rank; ++axis) {
+            extent *= slices[axis - 1].shapeValue;
+            offset += (slices[axis].startIndex + row % Pieces(axis) * Step(axis)) * extent;
+            row /= Pieces(axis);
+        }
+        return offset * elementBytes;
+    }
+
+    bool IsValid(uint32_t axis, uint32_t rank, SourceLine at) const
+    {
+        const AscendC::SliceInfo& slice = slices[axis];
+        return Holds({{"burstLen", slice.burstLen, 1, axis == 0 ? kMaxBlocks : 1},
+                      {"endIndex", slice.endIndex, slice.startIndex, axis + 1 < rank ? slice.shapeValue : UINT32_MAX}},
+                     at) &&
+               Holds({{"endIndex - startIndex + 1 + stride", Span(axis), 1, INT64_MAX,
+                       axis == 0 ? static_cast<int64_t>(Step(0)) : 1},
+                      {"the number of slices", Pieces(axis), 1, INT64_MAX}},
+                     at);
+    }
+};
+
+}  // namespace
+
+void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, SourceLine at)
+{
+    const Operation& operation = IsGlobal(dst) ? kCopyOut : IsGlobal(src) ? kCopyIn : kCopyWithinUb;
+    Instruction copy = CopyOf(operation, dst, src, bursts.count, bursts.length * kBlockBytes, at);
+    copy.params[kSrcPitch] = (bursts.length + bursts.srcGap) * kBlockBytes;
+    copy.params[kDstPitch] = (bursts.length + bursts.dstGap) * kBlockBytes;
+    Issue(copy);
+}
+
+void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, const Padding& padding, SourceLine at)
+{
+    Instruction copy = CopyOf(IsGlobal(dst) ? kPadOut : kPadIn, dst, src, bursts.count, bursts.length, at);
+    if (IsGlobal(dst)) {
+        copy.params[kSrcPitch] = WholeBlocks(bursts.length) + bursts.srcGap * kBlockBytes;
+        copy.params[kDstPitch] = bursts.length + bursts.dstGap;
+    } else {
+        const Registers& registers = Core::Current().registers;
+        const bool hasValue = padding.hasValue || registers.padValueIsSet;
+        copy.scalar = padding.hasValue ? padding.value : hasValue ? registers.padValue : UINT64_MAX;
+        copy.params[kLeft] = padding.left * ElementBytes(dst);
+        copy.params[kRight] = padding.right * ElementBytes(dst);
+        copy.params[kFiller] = padding.left + padding.right == 0 ? kFirstElement : hasValue ? kValue : kArbitrary;
+        copy.params[kSrcPitch] = bursts.length + bursts.srcGap;
+        copy.params[kDstPitch] = WrittenBytes(copy) + bursts.dstGap * kBlockBytes;
+    }
+    Issue(copy);
+}
+
+void SetPadBits(uint64_t bits)
+{
+    Registers& registers = Core::Current().registers;
+    registers.padValue = bits;
+    registers.padValueIsSet = true;
+}
+
+void CopySlices(const Operand& dst, const Operand& src, const AscendC::SliceInfo* dstSlices,
+                const AscendC::SliceInfo* srcSlices, uint32_t rank, SourceLine at)
+{
+    if (!Holds({{"dimValue", rank, 1, kMaxSliceRank}}, at)) {
+        return;
+    }
+    const uint64_t element = ElementBytes(dst);
+    const Slicing to = {dstSlices, element};
+    const Slicing from = {srcSlices, element};
+    const Slicing& ub = IsGlobal(dst) ? from : to;
+    uint64_t rows = 1;
+    for (uint32_t axis = 0; axis < rank; ++axis) {
+        const int64_t burstLen = srcSlices[axis].burstLen;
+        const bool isStridedRow = axis == 0 && ub.slices[0].burstLen > 0 && ub.Pieces(0) > 1;
+        if (!from.IsValid(axis, rank, at) || !to.IsValid(axis, rank, at) ||
+            !Holds({{"dst's burstLen", dstSlices[axis].burstLen, burstLen, burstLen},
+                    {"dst's number of slices", to.Pieces(axis), from.Pieces(axis), from.Pieces(axis)},
+                    {"the stride in the UB", isStridedRow ? ub.slices[0].stride : 0, 0, UINT32_MAX,
+                     static_cast<int64_t>(kBlockBytes / element)}},
+                   at)) {
+            return;
+        }
+        rows *= axis == 0 ? 1 : from.Pieces(axis);
+    }
+    for (uint64_t row = 0; row < rows; ++row) {
+        CopyRows(dst, to.ByteOffset(row, rank), to.Step(0) * element, src, from.ByteOffset(row, rank),
+                 from.Step(0) * element, from.Pieces(0), from.PieceElements(0) * element, at);
+    }
+}
+
+void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzParams& params, SourceLine at)
+{
+    if (!Holds({{"ndNum", params.ndNum, 0, 4095},
+                {"nValue", params.nValue, 0, 16384},
+                {"srcDValue", params.srcDValue, 1, 65535},
+                {"dstNzC0Stride", params.dstNzC0Stride, 1, 16384},
+                {"dstNzNStride", params.dstNzNStride, 1, 16384},
+                {"dstNzMatrixStride", params.dstNzMatrixStride, params.ndNum > 1 ? 1 : 0, 65535}},
+               at)) {
+        return;
+    }
+    const uint64_t element = ElementBytes(dst);
+    const uint64_t rowBytes = params.dValue * element;
+    for (uint64_t matrix = 0; matrix < params.ndNum; ++matrix) {
+        for (uint64_t column = 0; column < rowBytes; column += kBlockBytes) {
+            CopyRows(dst, matrix * params.dstNzMatrixStride * element + column * params.dstNzC0Stride,
+                     params.dstNzNStride * kBlockBytes, src, matrix * params.srcNdMatrixStride * element + column,
+                     params.srcDValue * element, params.nValue, std::min<uint64_t>(rowBytes - column, kBlockBytes), at);
+        }
+    }
+}
+
+void CopyNzToNd(const Operand& dst, const Operand& src, const AscendC::Nz2NdParamsFull& params, SourceLine at)
+{
+    const int64_t minMatrixStride = params.ndNum > 1 ? 1 : 0;
+    if (!Holds({{"ndNum", params.ndNum, 0, 4095},
+                {"nValue", params.nValue, 1, 8192},
+                {"dValue", params.dValue, 1, 8192, kFractalSide},
+                {"srcNdMatrixStride", params.srcNdMatrixStride, minMatrixStride, 512},
+                {"srcNStride", params.srcNStride, 0, 4096},
+                {"dstDStride", params.dstDStride, 1, 65535},
+                {"dstNdMatrixStride", params.dstNdMatrixStride, minMatrixStride, 65535}},
+               at)) {
+        return;
+    }
+    const uint64_t element = ElementBytes(dst);
+    const uint64_t stripBytes = kFractalSide * element;
+    for (uint64_t matrix = 0; matrix < params.ndNum; ++matrix) {
+        for (uint64_t strip = 0; strip < params.dValue / kFractalSide; ++strip) {
+            CopyRows(dst, matrix * params.dstNdMatrixStride * element + strip * stripBytes, params.dstDStride * element,
+                     src, (matrix * params.srcNdMatrixStride * kFractalSide + strip * params.srcNStride) * stripBytes,
+                     stripBytes, params.nValue, stripBytes, at);
+        }
+    }
+}
+
+}  // namespace opsim

@@ -1,0 +1,191 @@
+// printf, DumpTensor and assertions.
+#include "basic_api/debug.h"
+
+#include <cinttypes>
+#include <cstring>
+
+#include "basic_api/system.h"
+#include "core/rules.h"
+#include "core/running_core.h"
+#include "core/text.h"
+
+namespace opsim {
+namespace {
+
+// `flags` is the conversion up to its length modifier, which the argument's own type makes needless.
+std::string Convert(const std::string& flags, char conversion, const Printable& argument)
+{
+    if (conversion == 's' && argument.isText) {
+        return Format((flags + 's').c_str(), reinterpret_cast<const char*>(argument.integer));
+    }
+    if (std::strchr("fFeEgG", conversion) != nullptr) {
+        return Format((flags + conversion).c_str(), argument.real);
+    }
+    if (std::strchr("diuxXo", conversion) != nullptr) {
+        return Format((flags + 'l' + conversion).c_str(), argument.integer);
+    }
+    return conversion == 'c' ? std::string(1, static_cast<char>(argument.integer))
+                             : Format("0x%" PRIx64, argument.integer);
+}
+
+std::string Render(const Message& message)
+{
+    std::string text;
+    size_t used = 0;
+    for (const char* next = message.format; *next != '\0'; ++next) {
+        const size_t flags = *next == '%' ? 1 + std::strspn(next + 1, "-+ #.0123456789") : 0;
+        const char* conversion = next + flags + std::strspn(next + flags, "hlzjt");
+        if (flags > 0 && *conversion == '%') {
+            text += *(next = conversion);
+        } else if (flags > 0 && *conversion != '\0' && used < message.count) {
+            text += Convert(std::string(next, flags), *conversion, message.arguments[used++]);
+            next = conversion;
+        } else {
+            text += *next;
+        }
+    }
+    return text;
+}
+
+std::string ElementText(DType dtype, uint64_t bits)
+{
+    const int unused = 64 - std::min(BitsOf(dtype), 64U);
+    switch (dtype) {
+        case DType::Half: return Format("%f", static_cast<double>(FromBits<half>(bits)));
+        case DType::BFloat16: return Format("%f", static_cast<double>(FromBits<bfloat16_t>(bits)));
+        case DType::Float: return Format("%f", FromBits<float>(bits));
+        case DType::Double: return Format("%f", FromBits<double>(bits));
+        case DType::Int8:
+        case DType::Int16:
+        case DType::Int32:
+        case DType::Int64: return Format("%" PRId64, static_cast<int64_t>(bits << unused) >> unused);
+        default: return Format("%" PRIu64, bits);
+    }
+}
+
+uint32_t ElementBytes(const Operand& tensor) { return std::max(BitsOf(tensor.dtype) / 8, 1U); }
+
+void DescribeDump(const Instruction& dump, const Core&, Footprint& footprint)
+{
+    footprint.Begin("tensor", dump.src[0], AccessKind::Read, dump.src[0].address.space == Space::Ub ? kBlockBytes : 1);
+    footprint.Touch(0, dump.lanes.low * ElementBytes(dump.src[0]));
+}
+
+// How many of the shape's axes, from the innermost, start anew at this element.
+size_t AxesStartingAt(uint64_t index, const AscendC::ShapeInfo& shape)
+{
+    size_t axes = 0;
+    for (uint64_t extent = 1; axes + 1 < shape.shapeDim; ++axes) {
+        extent *= shape.shape[shape.shapeDim - 1 - axes];
+        if (extent == 0 || index % extent != 0) {
+            break;
+        }
+    }
+    return axes;
+}
+
+uint64_t ExecuteDump(const Instruction& dump, Core& core)
+{
+    const Operand& tensor = dump.src[0];
+    const auto& shape = *static_cast<const AscendC::ShapeInfo*>(dump.extra);
+    const bool inUb = tensor.address.space == Space::Ub;
+    const uint32_t bytes = ElementBytes(tensor);
+    const size_t depth = std::max<size_t>(shape.shapeDim, 1);
+    RunningCore& printer = RunningCore::Current();
+    printer.Print(Format("DumpTensor: desc=%" PRIu64 ", addr=%" PRIx64 ", data_type=%s, position=%s, dump_size=%" PRIu64
+                         "\n",
+                         dump.scalar, tensor.address.value, NameOf(tensor.dtype), inUb ? "UB" : "GM", dump.lanes.low) +
+                  std::string(depth, '['));
+    for (uint64_t index = 0; index < dump.lanes.low; ++index) {
+        uint64_t bits = 0;
+        if (inUb) {
+            std::memcpy(&bits, core.Ub(tensor, index * bytes), bytes);
+        } else {
+            core.ReadGlobal(tensor, index * bytes, &bits, bytes);
+        }
+        const size_t axes = AxesStartingAt(index, shape);
+        if (index > 0) {
+            printer.Print(axes == 0 ? ", " : std::string(axes, ']') + ",\n" + std::string(axes, '['));
+        }
+        printer.Print(ElementText(tensor.dtype, bits));
+    }
+    printer.Print(std::string(depth, ']') + "\n");
+    return 0;
+}
+
+// Looking at bytes that were never written is what a dump is for, so nothing is consumed.
+const Operation kDump = {"DumpTensor", Pipe::S, &DescribeDump, &ExecuteDump,
+                         [](const Instruction&, const Core&, FlowSink&) {}};
+
+}  // namespace
+
+void Print(const Message& message) { RunningCore::Current().Print(Render(message)); }
+
+void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, SourceLine at)
+{
+    Instruction dump;
+    dump.operation = &kDump;
+    dump.at = at;
+    dump.src[0] = tensor;
+    dump.lanes.low = count;
+    dump.scalar = label;
+    dump.extra = &shape;
+    pipe_barrier(PIPE_ALL, at);
+    Issue(dump);
+    pipe_barrier(PIPE_ALL, at);
+}
+
+void FailAssertion(const char* condition, const Message& message, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    {
+        std::string text = Render(message);
+        text.erase(text.find_last_not_of('\n') + 1);
+        core.Report(
+            {&rules::kAssertion, at, Format("%s is false%s%s", condition, text.empty() ? "" : ": ", text.c_str())});
+    }
+    core.Halt();
+}
+
+void FailDebugAssertion(const char* condition, SourceLine at)
+{
+    RunningCore::Current().Fault(rules::kDebugAssertion, at, "%s is false", condition);
+}
+
+}  // namespace opsim
+
+using namespace opsim;
+
+AscendC::ShapeInfo::ShapeInfo(uint8_t rank, const uint32_t dims[], uint8_t originalRank, const uint32_t originalDims[],
+                              DataFormat format, SourceLine at)
+    : shapeDim(rank), originalShapeDim(originalRank), dataFormat(format)
+{
+    if (std::max(rank, originalRank) > kMaxRank) {
+        FailAssertionWith(at, "a ShapeInfo's rank <= 8");
+    }
+    for (uint8_t axis = 0; axis < kMaxRank; ++axis) {
+        shape[axis] = axis < rank ? dims[axis] : 0;
+        originalShape[axis] = axis < originalRank ? originalDims[axis] : 0;
+    }
+}
+
+uint64_t AscendC::GetShapeSize(const ShapeInfo& shapeInfo)
+{
+    uint64_t size = 1;
+    for (uint8_t axis = 0; axis < shapeInfo.shapeDim; ++axis) {
+        size *= shapeInfo.shape[axis];
+    }
+    return size;
+}
+
+void AscendC::PrintTimeStamp(uint32_t descId)
+{
+    RunningCore::Current().Print(Format("descId is %u, timeStamp is %" PRId64 "\n", descId, GetSystemCycle()));
+}
+
+void AscendC::Trap(SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    core.Fault(rules::kAssertion, at, "the kernel called Trap");
+    core.Halt();
+}

@@ -1,0 +1,220 @@
+// Single elements, the scalar unit's cache, the atomic mode and filling global memory.
+#include <cstring>
+#include <utility>
+
+#include "basic_api/global_memory.h"
+#include "core/rules.h"
+#include "core/running_core.h"
+
+namespace opsim {
+namespace {
+
+constexpr uint64_t kCacheLineBytes = 64;
+
+// The Instruction::extra of an access to one element.
+struct ElementAccess {
+    const Element& element;
+    void* value;
+};
+
+const ElementAccess& AccessOf(const Instruction& instruction)
+{
+    return *static_cast<const ElementAccess*>(instruction.extra);
+}
+
+template <AccessKind kKind>
+void DescribeElement(const Instruction& instruction, const Core&, Footprint& footprint)
+{
+    const Element& element = AccessOf(instruction).element;
+    footprint.Begin("the element", instruction.dst, kKind, element.dtype == DType::Undefined ? 1 : element.bytes);
+    footprint.Touch(0, element.bytes);
+    footprint.bypassesCache = element.bypassesCache;
+}
+
+// Null when it is not wholly within its region or buffer.
+uint8_t* Locate(const Element& element, const Core& core)
+{
+    const Address& address = element.address;
+    if (address.space == Space::Ub) {
+        return core.Ub({address});
+    }
+    if (address.owner >= core.launch().regions.size()) {
+        return nullptr;
+    }
+    const Region& region = core.launch().regions[address.owner];
+    const uint64_t offset = address.value - reinterpret_cast<uint64_t>(region.base);
+    return offset < region.bytes && element.bytes <= region.bytes - offset ? region.base + offset : nullptr;
+}
+
+int NibbleShift(const Element& element) { return element.highNibble ? 4 : 0; }
+
+uint64_t Load(const Instruction& instruction, Core& core)
+{
+    const auto& [element, value] = AccessOf(instruction);
+    if (const uint8_t* place = Locate(element, core); place != nullptr && element.dtype == DType::Int4) {
+        *static_cast<uint8_t*>(value) = *place >> NibbleShift(element) & 0xF;
+    } else if (place != nullptr) {
+        std::memcpy(value, place, element.bytes);
+    }
+    return 0;
+}
+
+uint64_t Store(const Instruction& instruction, Core& core)
+{
+    const auto& [element, value] = AccessOf(instruction);
+    if (uint8_t* place = Locate(element, core); place != nullptr && element.dtype == DType::Int4) {
+        const int shift = NibbleShift(element);
+        *place = static_cast<uint8_t>((*place & ~(0xF << shift)) | *static_cast<const uint8_t*>(value) << shift);
+    } else if (place != nullptr) {
+        std::memcpy(place, value, element.bytes);
+    }
+    return 0;
+}
+
+uint64_t Refer(const Instruction& instruction, Core& core)
+{
+    const Element& element = AccessOf(instruction).element;
+    if (element.address.space == Space::Ub && element.address.owner < core.buffers().size()) {
+        const Buffer& buffer = core.buffers()[element.address.owner];
+        if (element.address.value - buffer.offset >= buffer.bytes) {
+            return 0;
+        }
+    }
+    return reinterpret_cast<uint64_t>(Locate(element, core));
+}
+
+void ConsumeElement(const Instruction& instruction, const Core&, FlowSink& sink)
+{
+    sink.Consume(PlaceOf(instruction.dst), AccessOf(instruction).element.bytes * 8);
+}
+
+void NoFlow(const Instruction&, const Core&, FlowSink&) {}
+
+const Operation kGetValue = {"GetValue", Pipe::S, &DescribeElement<AccessKind::Read>, &Load, &ConsumeElement};
+const Operation kSetValue = {"SetValue", Pipe::S, &DescribeElement<AccessKind::Write>, &Store, &NoFlow};
+// What the kernel does with the reference cannot be seen; it is checked as the lesser of the two, a read.
+const Operation kReference = {"operator()", Pipe::S, &DescribeElement<AccessKind::Read>, &Refer, &NoFlow};
+
+uint64_t IssueElement(const Operation& operation, const Element& element, void* value, SourceLine at)
+{
+    const ElementAccess access = {element, value};
+    Instruction instruction;
+    instruction.operation = &operation;
+    instruction.at = at;
+    instruction.dst = {element.address, element.dtype};
+    instruction.extra = &access;
+    return Issue(instruction);
+}
+
+uint64_t FilledBytes(const Instruction& fill) { return fill.lanes.low * BitsOf(fill.dst.dtype) / 8; }
+
+void DescribeFill(const Instruction& fill, const Core& core, Footprint& footprint)
+{
+    if (footprint.Require({"size", static_cast<int64_t>(fill.lanes.low), 0, int64_t{1} << 48})) {
+        const bool isAtomic = core.registers.atomicMode != AtomicMode::None;
+        footprint.Begin("gmWorkspaceAddr", fill.dst, isAtomic ? AccessKind::Atomic : AccessKind::Write, 1);
+        footprint.Touch(0, FilledBytes(fill));
+        footprint.cost = {1, 1, 2, true};
+    }
+}
+
+uint64_t ExecuteFill(const Instruction& fill, Core& core)
+{
+    const uint32_t element = std::max(BitsOf(fill.dst.dtype) / 8, 1U);
+    uint8_t pattern[4096];
+    for (size_t offset = 0; offset < sizeof(pattern); offset += element) {
+        std::memcpy(pattern + offset, &fill.scalar, element);
+    }
+    for (uint64_t done = 0; done < FilledBytes(fill); done += sizeof(pattern)) {
+        core.WriteGlobal(fill.dst, done, pattern, std::min<uint64_t>(sizeof(pattern), FilledBytes(fill) - done));
+        RunningCore::Current().StopIfDue();
+    }
+    return 0;
+}
+
+const Operation kFill = {"Fill", Pipe::Mte3, &DescribeFill, &ExecuteFill, &NoFlow};
+
+void DescribeNothing(const Instruction&, const Core&, Footprint&) {}
+
+uint64_t SetAtomicRegisters(const Instruction& instruction, Core& core)
+{
+    core.registers.atomicMode = static_cast<AtomicMode>(instruction.params[0]);
+    core.registers.atomicType = static_cast<DType>(instruction.params[1]);
+    return 0;
+}
+
+// In the order of AtomicMode.
+const Operation kSetAtomic[] = {
+    {"SetAtomicNone", Pipe::S, &DescribeNothing, &SetAtomicRegisters, nullptr},
+    {"SetAtomicAdd", Pipe::S, &DescribeNothing, &SetAtomicRegisters, nullptr},
+    {"SetAtomicMax", Pipe::S, &DescribeNothing, &SetAtomicRegisters, nullptr},
+    {"SetAtomicMin", Pipe::S, &DescribeNothing, &SetAtomicRegisters, nullptr},
+};
+
+void SetAtomic(AtomicMode mode, DType dtype, SourceLine at)
+{
+    for (const DType supported :
+         {DType::Int8, DType::Int16, DType::Int32, DType::Half, DType::BFloat16, DType::Float}) {
+        if (dtype == supported) {
+            Instruction instruction;
+            instruction.operation = &kSetAtomic[static_cast<int>(mode)];
+            instruction.at = at;
+            instruction.params[0] = static_cast<int64_t>(mode);
+            instruction.params[1] = static_cast<int64_t>(dtype);
+            Issue(instruction);
+            return;
+        }
+    }
+    RunningCore::Current().Fault(rules::kAtomicType, at, "the A2 has no atomic operations on %s", NameOf(dtype));
+}
+
+}  // namespace
+
+void LoadElement(const Element& element, void* value, SourceLine at) { IssueElement(kGetValue, element, value, at); }
+
+void StoreElement(const Element& element, const void* value, SourceLine at)
+{
+    IssueElement(kSetValue, element, const_cast<void*>(value), at);
+}
+
+void* ReferToElement(const Element& element, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    const uint64_t place = IssueElement(kReference, element, nullptr, at);
+    if (place == 0) {
+        return std::memset(core.spareElement, 0, sizeof(core.spareElement));
+    }
+    core.AnnounceExposure(element.address.space, {element.address.value, element.address.value + element.bytes});
+    return reinterpret_cast<void*>(place);
+}
+
+void SetAtomicAdd(DType dtype, SourceLine at) { SetAtomic(AtomicMode::Add, dtype, at); }
+void SetAtomicMax(DType dtype, SourceLine at) { SetAtomic(AtomicMode::Max, dtype, at); }
+void SetAtomicMin(DType dtype, SourceLine at) { SetAtomic(AtomicMode::Min, dtype, at); }
+void SetAtomicType(DType dtype, SourceLine at) { SetAtomic(Core::Current().registers.atomicMode, dtype, at); }
+
+void FlushDataCache(const Address& address, bool wholeCache, SourceLine at)
+{
+    const uint64_t line = address.value / kCacheLineBytes * kCacheLineBytes;
+    const Range lines = wholeCache ? Range{0, UINT64_MAX} : Range{line, line + kCacheLineBytes};
+    RunningCore::Current().Announce({SyncEvent::Kind::FlushCache, at, Pipe::S, Pipe::S, 0, lines});
+}
+
+void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, SourceLine at)
+{
+    Instruction fill;
+    fill.operation = &kFill;
+    fill.at = at;
+    fill.dst = dst;
+    fill.lanes.low = count;
+    fill.scalar = bits;
+    Issue(fill);
+    pipe_barrier(PIPE_MTE3, at);
+}
+
+}  // namespace opsim
+
+void AscendC::DisableDmaAtomic(opsim::SourceLine at)
+{
+    opsim::SetAtomic(opsim::AtomicMode::None, opsim::Core::Current().registers.atomicType, at);
+}
