@@ -14,6 +14,8 @@ include_directories(. "${OPSIM_FOLDER}/toolkit/include" "${OPSIM_FOLDER}/toolkit
 # Fused multiply-adds would make results depend on the host. Mapped paths keep packages byte-identical.
 add_compile_options(-Wall -Wextra -Werror -fno-strict-aliasing -ffp-contract=off -fno-semantic-interposition
     -fvisibility-inlines-hidden "-ffile-prefix-map=${CMAKE_SOURCE_DIR}=sim" "-ffile-prefix-map=${OPSIM_FOLDER}=sim")
+# Lets the loops marked `omp simd` become vector code. No result changes, and OpenMP is not linked.
+add_compile_options(-fopenmp-simd -fno-math-errno -fno-trapping-math)
 add_link_options(-Wl,--no-undefined -Wl,-z,nodelete -pthread)
 if(OPSIM_SANITIZERS)
     add_compile_options(-g1 -fsanitize=${OPSIM_SANITIZERS} -fno-sanitize-recover=all)

@@ -107,7 +107,7 @@ LaneSet::Span LaneSet::SpanOf(std::initializer_list<const Operand*> operands) co
     return span;
 }
 
-bool LaneSet::Next(Run& run, Span span) const
+bool LaneSet::Next(LaneRun& run, Span span) const
 {
     uint64_t lane = run.lane + run.count;
     if (lane >= end_) {
@@ -137,7 +137,7 @@ void LaneSet::Touch(Footprint& footprint, const char* role, const Operand& opera
 {
     footprint.Begin(role, operand, kind);
     const Span span = SpanOf({&operand});
-    for (Run run{}; Next(run, span);) {
+    for (LaneRun run{}; Next(run, span);) {
         footprint.Touch(ByteOffset(operand, run.lane), (run.count * BitsOf(operand.dtype) + 7) / 8);
     }
 }
@@ -145,7 +145,7 @@ void LaneSet::Touch(Footprint& footprint, const char* role, const Operand& opera
 void LaneSet::Map(FlowSink& sink, const Operand& dst, const Operand& src) const
 {
     const Span span = SpanOf({&dst, &src});
-    for (Run run{}; Next(run, span);) {
+    for (LaneRun run{}; Next(run, span);) {
         sink.Map(PlaceOf(dst, BitOffset(dst, run.lane)), BitsOf(dst.dtype), PlaceOf(src, BitOffset(src, run.lane)),
                  BitsOf(src.dtype), run.count);
     }

@@ -9,7 +9,7 @@
 namespace opsim {
 
 // Lanes are numbered through the repeats: lane = repeat * perRepeat + place in the repeat.
-struct Run {
+struct LaneRun {
     uint64_t lane;
     uint64_t count;
 };
@@ -42,8 +42,8 @@ public:
     // The longest span over which each of the operands is contiguous. Those without an address are ignored.
     Span SpanOf(std::initializer_list<const Operand*> operands) const;
 
-    // `for (Run run{}; lanes.Next(run, span);)` visits the runs in order.
-    bool Next(Run& run, Span span) const;
+    // `for (LaneRun run{}; lanes.Next(run, span);)` visits the runs in order.
+    bool Next(LaneRun& run, Span span) const;
 
     // Begins an access to the operand and touches its lanes.
     void Touch(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind) const;

@@ -1,7 +1,7 @@
-// Masks, repeats and strides: the arguments that all vector instructions share.
+// Vector parameters: the masks, repeats and strides that all vector instructions share.
 #pragma once
 
-#include "types.h"
+#include "basic_api/types.h"
 #include "opsim/instruction.h"
 
 // Refuses at compile time an element type that the A2's own compiler refuses.

@@ -1,4 +1,4 @@
-// Element types.
+// Types: the element types.
 #pragma once
 
 #include <cstdint>

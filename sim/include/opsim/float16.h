@@ -112,7 +112,8 @@ struct Number {
                 return BitCast<float>(sign | BitCast<uint32_t>(static_cast<float>(magnitude) * 0x1p-24F));
             }
             const uint32_t rebias = magnitude < Format::kInfinity ? 112 : 224;
-            return BitCast<float>(sign | ((magnitude << 13) + (rebias << 23)));
+            const uint32_t quiet = magnitude > Format::kInfinity ? SingleFormat::kQuiet : 0;
+            return BitCast<float>(sign | quiet | ((magnitude << 13) + (rebias << 23)));
         }
     }
 

@@ -1,0 +1,98 @@
+// Casts: conversion between element types.
+#pragma once
+
+#include "basic_api/lanewise.h"
+#include "basic_api/modes.h"
+
+namespace opsim::ops {
+extern const LaneOperation kCast, kCastDequantToHalf, kCastDequantToBytes, kAddDeqRelu;
+}
+
+namespace opsim {
+
+template <typename Dst, typename Src, bool perLane, bool upperHalfBlock>
+void IssueDequant(Instruction instruction)
+{
+    constexpr bool kToHalf = kIsOneOf<Dst, half> && kIsOneOf<Src, int32_t>;
+    static_assert(kToHalf || (kIsOneOf<Dst, int8_t, uint8_t> && kIsOneOf<Src, int16_t>),
+                  "CastDequant on the Atlas A2 takes only int32_t to half, and int16_t to int8_t or uint8_t");
+    instruction.params[0] = (perLane ? kDeqPerLane : 0) | (upperHalfBlock ? kDeqUpperHalfBlock : 0);
+    IssueLanewise(kToHalf ? ops::kCastDequantToHalf : ops::kCastDequantToBytes, instruction);
+}
+
+}  // namespace opsim
+
+namespace AscendC {
+
+// As in CANN, a pair of types or a mode that the A2 lacks compiles, and is a fault only when it is reached.
+template <typename T, typename U>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, uint32_t count,
+          opsim::SourceLine at = {})
+{
+    opsim::IssueLanewise(opsim::ops::kCast, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at, 0,
+                                                             static_cast<int64_t>(roundMode)));
+}
+
+template <typename T, typename U, bool isSetMask = true>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, opsim::Mask mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+{
+    opsim::IssueLanewise(
+        opsim::ops::kCast,
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<opsim::Wider<T, U>, isSetMask>(mask, repeatTime), repeatParams,
+                         at, 0, static_cast<int64_t>(roundMode)));
+}
+
+template <typename T, typename U, bool isVecDeq = true, bool halfBlock = true>
+void CastDequant(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count, opsim::SourceLine at = {})
+{
+    opsim::IssueDequant<T, U, isVecDeq, halfBlock>(opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+}
+
+template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>
+void CastDequant(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Mask mask, uint8_t repeatTime,
+                 const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+{
+    opsim::IssueDequant<T, U, isVecDeq, halfBlock>(
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<U, isSetMask>(mask, repeatTime), repeatParams, at));
+}
+
+template <typename T, typename U, bool isVecDeq = true, bool halfBlock = true>
+void CastDeq(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count, opsim::SourceLine at = {})
+{
+    opsim::IssueDequant<T, U, isVecDeq, halfBlock>(opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+}
+
+template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>
+void CastDeq(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Mask mask, uint8_t repeatTime,
+             const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+{
+    opsim::IssueDequant<T, U, isVecDeq, halfBlock>(
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<U, isSetMask>(mask, repeatTime), repeatParams, at));
+}
+
+template <typename T = half, typename U = int32_t>
+void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
+                int32_t count, opsim::SourceLine at = {})
+{
+    opsim::IssueLanewise(opsim::ops::kAddDeqRelu,
+                         opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, at));
+}
+
+template <bool isSetMask = true>
+void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
+                opsim::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+{
+    opsim::IssueLanewise(opsim::ops::kAddDeqRelu,
+                         opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<int32_t, isSetMask>(mask, repeatTime),
+                                           repeatParams, at));
+}
+
+template <typename T, typename U, bool isSetMask = true>
+void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
+                opsim::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+{
+    AddDeqRelu<isSetMask>(dst, src0, src1, mask, repeatTime, repeatParams, at);
+}
+
+}  // namespace AscendC

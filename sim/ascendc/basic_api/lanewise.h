@@ -1,0 +1,68 @@
+// Lane-wise calls: how one becomes an instruction.
+#pragma once
+
+#include "basic_api/repeat_params.h"
+#include "basic_api/tensor.h"
+
+namespace opsim {
+
+struct LaneOperation;
+
+void IssueLanewise(const LaneOperation& operation, Instruction instruction);
+
+template <typename T>
+struct Identity {
+    using Type = T;
+};
+
+// A scalar argument takes its type from the tensors.
+template <typename T>
+using Scalar = typename Identity<T>::Type;
+
+template <typename T, typename U>
+using Wider = std::conditional_t<(sizeof(T) > sizeof(U)), T, U>;
+
+template <typename T, typename U>
+Instruction UnaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src, const Lanes& lanes,
+                      const AscendC::UnaryRepeatParams& strides, SourceLine at, uint64_t scalar = 0, int64_t option = 0)
+{
+    return {nullptr,
+            at,
+            OperandOf(dst, strides.dstBlkStride, strides.dstRepStride),
+            {OperandOf(src, strides.srcBlkStride, strides.srcRepStride)},
+            {},
+            lanes,
+            scalar,
+            {option}};
+}
+
+template <typename T, typename U>
+Instruction BinaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src0,
+                       const AscendC::LocalTensor<U>& src1, const Lanes& lanes,
+                       const AscendC::BinaryRepeatParams& strides, SourceLine at, int64_t option = 0)
+{
+    return {nullptr,
+            at,
+            OperandOf(dst, strides.dstBlkStride, strides.dstRepStride),
+            {OperandOf(src0, strides.src0BlkStride, strides.src0RepStride),
+             OperandOf(src1, strides.src1BlkStride, strides.src1RepStride)},
+            {},
+            lanes,
+            0,
+            {option}};
+}
+
+// With isSetMask off, the count form ignores its count and works on what the mask register says.
+template <bool isSetMask>
+constexpr Lanes FirstElementsIf(int64_t count)
+{
+    return isSetMask ? FirstElements(count) : Lanes{Lanes::Form::Register, 1, 0, 0};
+}
+
+inline void IssueAs(const Operation& operation, Instruction instruction)
+{
+    instruction.operation = &operation;
+    Issue(instruction);
+}
+
+}  // namespace opsim

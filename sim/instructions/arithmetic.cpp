@@ -1,0 +1,183 @@
+// The arithmetic of the unary, binary, scalar, fused and logic instructions.
+#include "instructions/lanewise.h"
+
+namespace opsim {
+namespace {
+
+template <typename Number>
+Number Sum(Number x, Number y)
+{
+    return x + y;
+}
+template <typename Number>
+Number Difference(Number x, Number y)
+{
+    return x - y;
+}
+template <typename Number>
+Number Product(Number x, Number y)
+{
+    return x * y;
+}
+float Quotient(float x, float y) { return x / y; }
+float Magnitude(float x) { return __builtin_fabsf(x); }
+float Exponential(float x) { return __builtin_expf(x); }
+float Logarithm(float x) { return __builtin_logf(x); }
+float Root(float x) { return __builtin_sqrtf(x); }
+float Leaky(float x, float slope) { return BitCast<int32_t>(x) < 0 ? x * slope : x; }
+
+int64_t Greatest(int64_t x, int64_t y) { return std::max(x, y); }
+int64_t Least(int64_t x, int64_t y) { return std::min(x, y); }
+int64_t NonNegative(int64_t x) { return std::max<int64_t>(x, 0); }
+int64_t BitAnd(int64_t x, int64_t y) { return x & y; }
+int64_t BitOr(int64_t x, int64_t y) { return x | y; }
+int64_t BitNot(int64_t x) { return ~x; }
+
+// Reciprocal and Rsqrt are estimates: the function's value in the middle of one of 256 intervals, to eight fraction
+// bits. That reproduces every sample in the manual, which says only that they miss the usual tolerances.
+double MiddleOfInterval(float x, int fractionBits)
+{
+    const uint64_t half = uint64_t{1} << (51 - fractionBits);
+    return x == 0 || !__builtin_isfinite(x) ? x : BitCast<double>((BitCast<uint64_t>(double{x}) & (0 - half)) | half);
+}
+
+float ToEightFractionBits(double x)
+{
+    constexpr uint64_t kLastPlace = uint64_t{1} << 44;
+    return static_cast<float>(
+        BitCast<double>((BitCast<uint64_t>(x) + (x == x ? kLastPlace / 2 : 0)) & (0 - kLastPlace)));
+}
+
+float ReciprocalEstimate(float x) { return ToEightFractionBits(1 / MiddleOfInterval(x, 8)); }
+float RsqrtEstimate(float x) { return ToEightFractionBits(1 / __builtin_sqrt(MiddleOfInterval(x, 7))); }
+
+constexpr FloatKernel kAddFloats = EachLane<float, Sum>;
+constexpr FloatKernel kSubFloats = EachLane<float, Difference>;
+constexpr FloatKernel kMulFloats = EachLane<float, Product>;
+constexpr FloatKernel kMaxFloats = EachLane<float, Larger>;
+constexpr FloatKernel kMinFloats = EachLane<float, Smaller>;
+constexpr FloatKernel kReluFloats = EachLane<float, Rectified>;
+constexpr IntegerKernel kAddIntegers = EachLane<int64_t, Sum>;
+constexpr IntegerKernel kSubIntegers = EachLane<int64_t, Difference>;
+constexpr IntegerKernel kMulIntegers = EachLane<int64_t, Product>;
+constexpr IntegerKernel kMaxIntegers = EachLane<int64_t, Greatest>;
+constexpr IntegerKernel kMinIntegers = EachLane<int64_t, Least>;
+constexpr IntegerKernel kReluIntegers = EachLane<int64_t, NonNegative>;
+
+// Fused instructions gain no precision: each step rounds to half unless an operand is float.
+template <FloatKernel kStep>
+void Rounded(const Chunk<float>& chunk)
+{
+    kStep(chunk);
+    if (chunk.instruction.src[0].dtype == DType::Half && chunk.instruction.dst.dtype != DType::Float) {
+        Half halves[kChunk];
+        StoreFloats(DType::Half, chunk.out, halves, chunk.count, chunk.registers);
+        LoadFloats(DType::Half, halves, chunk.out, chunk.count);
+    }
+}
+
+// An int16_t step overflows as Add does, unless a cast follows.
+template <IntegerKernel kStep>
+void Wrapped(const Chunk<int64_t>& chunk)
+{
+    kStep(chunk);
+    int16_t narrow[kChunk];
+    StoreIntegers(DType::Int16, chunk.out, narrow, chunk.count, chunk.registers.saturate);
+    LoadIntegers(DType::Int16, narrow, chunk.out, chunk.count);
+}
+
+// The second step takes the first one's result and the third input.
+template <auto kFirst, auto kSecond, typename Number>
+void Then(const Chunk<Number>& chunk)
+{
+    alignas(64) Number between[kChunk];
+    kFirst({between, {chunk.in[0], chunk.in[1], chunk.in[2]}, chunk.count, chunk.instruction, chunk.registers});
+    kSecond({chunk.out, {between, chunk.in[2]}, chunk.count, chunk.instruction, chunk.registers});
+}
+
+constexpr FloatKernel kMulAdd = Then<Rounded<kMulFloats>, kAddFloats>;
+constexpr FloatKernel kAddReluFloats = Then<Rounded<kAddFloats>, kReluFloats>;
+constexpr FloatKernel kSubReluFloats = Then<Rounded<kSubFloats>, kReluFloats>;
+
+// A signed element keeps its sign bit, as the manual's example has it.
+void ShiftLeft(const Chunk<int64_t>& chunk)
+{
+    const DType dtype = chunk.instruction.dst.dtype;
+    const int64_t sign = dtype == DType::Int16 || dtype == DType::Int32 ? int64_t{1} << (BitsOf(dtype) - 1) : 0;
+    for (size_t i = 0; i < chunk.count; ++i) {
+        const auto shifted = static_cast<int64_t>(static_cast<uint64_t>(chunk.in[0][i]) << chunk.in[1][0]);
+        chunk.out[i] = (shifted & ~sign) | (chunk.in[0][i] & sign);
+    }
+}
+
+void ShiftRight(const Chunk<int64_t>& chunk)
+{
+    const DType dtype = chunk.instruction.dst.dtype;
+    const bool rounds = chunk.instruction.params[0] != 0 && (dtype == DType::Int16 || dtype == DType::Int32);
+    const int64_t bits = chunk.in[1][0];
+    const int64_t half = rounds ? int64_t{1} << bits >> 1 : 0;
+    for (size_t i = 0; i < chunk.count; ++i) {
+        chunk.out[i] = (chunk.in[0][i] + half) >> bits;
+    }
+}
+
+void DescribeShift(const Instruction& instruction, const Core& core, Footprint& footprint)
+{
+    int64_t bits = 0;
+    LoadIntegers(instruction.dst.dtype, &instruction.scalar, &bits, 1);
+    if (footprint.Require({"scalarValue", bits, 0, BitsOf(instruction.dst.dtype)})) {
+        DescribeLanewise(instruction, core, footprint);
+    }
+}
+
+constexpr Inputs kSourceTimesDst = {Input::Src0, Input::Dst, Input::Src1};
+
+}  // namespace
+
+namespace ops {
+
+extern const LaneOperation kAbs = Lanewise("Abs", kOneTensor, EachLane<float, Magnitude>);
+extern const LaneOperation kExp = Lanewise("Exp", kOneTensor, EachLane<float, Exponential>, nullptr, kSlow);
+extern const LaneOperation kLn = Lanewise("Ln", kOneTensor, EachLane<float, Logarithm>, nullptr, kSlow);
+extern const LaneOperation kSqrt = Lanewise("Sqrt", kOneTensor, EachLane<float, Root>, nullptr, kSlow);
+extern const LaneOperation kReciprocal = Lanewise("Reciprocal", kOneTensor, EachLane<float, ReciprocalEstimate>);
+extern const LaneOperation kRsqrt = Lanewise("Rsqrt", kOneTensor, EachLane<float, RsqrtEstimate>);
+extern const LaneOperation kRelu = Lanewise("Relu", kOneTensor, kReluFloats, kReluIntegers);
+
+extern const LaneOperation kAdd = Lanewise("Add", kTwoTensors, kAddFloats, kAddIntegers, kAccumulates);
+extern const LaneOperation kSub = Lanewise("Sub", kTwoTensors, kSubFloats, kSubIntegers, kAccumulates);
+extern const LaneOperation kMul = Lanewise("Mul", kTwoTensors, kMulFloats, kMulIntegers, kAccumulates);
+extern const LaneOperation kMax = Lanewise("Max", kTwoTensors, kMaxFloats, kMaxIntegers, kAccumulates);
+extern const LaneOperation kMin = Lanewise("Min", kTwoTensors, kMinFloats, kMinIntegers, kAccumulates);
+extern const LaneOperation kDiv = Lanewise("Div", kTwoTensors, EachLane<float, Quotient>, nullptr, kSlow);
+
+extern const LaneOperation kAdds = Lanewise("Adds", kTensorAndScalar, kAddFloats, kAddIntegers);
+extern const LaneOperation kMuls = Lanewise("Muls", kTensorAndScalar, kMulFloats, kMulIntegers);
+extern const LaneOperation kMaxs = Lanewise("Maxs", kTensorAndScalar, kMaxFloats, kMaxIntegers);
+extern const LaneOperation kMins = Lanewise("Mins", kTensorAndScalar, kMinFloats, kMinIntegers);
+extern const LaneOperation kLeakyRelu = Lanewise("LeakyRelu", kTensorAndScalar, EachLane<float, Leaky>);
+
+extern const LaneOperation kNot = Lanewise("Not", kOneTensor, nullptr, EachLane<int64_t, BitNot>, kWraps);
+extern const LaneOperation kAnd = Lanewise("And", kTwoTensors, nullptr, EachLane<int64_t, BitAnd>, kWraps);
+extern const LaneOperation kOr = Lanewise("Or", kTwoTensors, nullptr, EachLane<int64_t, BitOr>, kWraps);
+extern const LaneOperation kShiftLeft =
+    Lanewise("ShiftLeft", kTensorAndScalar, nullptr, ShiftLeft, kWraps, DescribeShift);
+extern const LaneOperation kShiftRight =
+    Lanewise("ShiftRight", kTensorAndScalar, nullptr, ShiftRight, kWraps, DescribeShift);
+
+extern const LaneOperation kAxpy = Lanewise("Axpy", {Input::Src0, Input::Scalar, Input::Dst}, kMulAdd);
+extern const LaneOperation kMulAddDst = Lanewise("MulAddDst", {Input::Src0, Input::Src1, Input::Dst}, kMulAdd);
+extern const LaneOperation kFusedMulAdd = Lanewise("FusedMulAdd", kSourceTimesDst, kMulAdd);
+extern const LaneOperation kMulAddRelu = Lanewise("MulAddRelu", kSourceTimesDst, Then<kMulAdd, kReluFloats>);
+extern const LaneOperation kAddRelu =
+    Lanewise("AddRelu", kTwoTensors, kAddReluFloats, Then<Wrapped<kAddIntegers>, kReluIntegers>, kAccumulates);
+extern const LaneOperation kSubRelu =
+    Lanewise("SubRelu", kTwoTensors, kSubReluFloats, Then<Wrapped<kSubIntegers>, kReluIntegers>, kAccumulates);
+extern const LaneOperation kAddReluCast =
+    Lanewise("AddReluCast", kTwoTensors, kAddReluFloats, Then<kAddIntegers, kReluIntegers>);
+extern const LaneOperation kSubReluCast =
+    Lanewise("SubReluCast", kTwoTensors, kSubReluFloats, Then<kSubIntegers, kReluIntegers>);
+extern const LaneOperation kMulCast = Lanewise("MulCast", kTwoTensors, Rounded<kMulFloats>);
+
+}  // namespace ops
+}  // namespace opsim

@@ -1,0 +1,61 @@
+// A function of the high-level math API, run as one instruction and not as the toolkit's sequence of them.
+#pragma once
+
+#include "instructions/lanewise.h"
+#include "opsim/math_scratch.h"
+
+namespace opsim {
+
+// The magnitudes for which the manual promises a result, where the function itself has more.
+struct Domain {
+    float least = 0;
+    float greatest = __builtin_inff();
+};
+
+void DescribeComposite(const Instruction& instruction, const Core& core, Footprint& footprint);
+uint64_t ExecuteComposite(const Instruction& instruction, Core& core);
+
+struct Composite : LaneOperation {
+    // `floatSteps` is an estimate of the hardware instructions behind the function.
+    constexpr Composite(const char* api, Inputs operands, FloatKernel kernel, const ScratchRule& rule,
+                        uint32_t floatSteps)
+        : LaneOperation{{api, Pipe::V, DescribeComposite, ExecuteComposite, FlowLanewise},
+                        operands,
+                        kernel,
+                        nullptr,
+                        kWraps},
+          scratch(rule),
+          steps(floatSteps)
+    {
+    }
+
+    constexpr Composite Within(Domain magnitudes) const
+    {
+        Composite copy = *this;
+        copy.domain = magnitudes;
+        return copy;
+    }
+
+    constexpr Composite AlsoInPlace() const
+    {
+        Composite copy = *this;
+        copy.overlap = Overlap::Lanewise;
+        return copy;
+    }
+
+    constexpr Composite AlsoOnIntegers(IntegerKernel kernel, const ScratchRule& rule) const
+    {
+        Composite copy = *this;
+        copy.onIntegers = kernel;
+        copy.integerScratch = rule;
+        return copy;
+    }
+
+    ScratchRule scratch;
+    ScratchRule integerScratch = {};
+    uint32_t steps;
+    Domain domain = {};
+    Overlap overlap = Overlap::Disjoint;
+};
+
+}  // namespace opsim

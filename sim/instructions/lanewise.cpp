@@ -1,0 +1,241 @@
+// The footprint, execution and data flow of lane-wise operations.
+#include "instructions/lanewise.h"
+
+#include "core/text.h"
+
+namespace opsim {
+namespace {
+
+constexpr uint32_t kSlowElementsPerCycle = 32;
+constexpr uint32_t kReservedUbBytes = 8 * 1024;
+
+constexpr Rule kUnsupported = {"unsupported-combination",
+                               "use types and a mode that the manual lists for this API on the Atlas A2"};
+constexpr Rule kReservedUb = {"reserved-ub-in-use", "leave 8 KiB of the UB unallocated when tiling"};
+
+const LaneOperation& OperationOf(const Instruction& instruction)
+{
+    return static_cast<const LaneOperation&>(*instruction.operation);
+}
+
+const Operand* TensorOf(const Instruction& instruction, Input input)
+{
+    switch (input) {
+        case Input::Src0: return &instruction.src[0];
+        case Input::Src1: return &instruction.src[1];
+        case Input::Dst: return &instruction.dst;
+        default: return nullptr;
+    }
+}
+
+bool Reads(const LaneOperation& operation, Input input)
+{
+    return operation.inputs[0] == input || operation.inputs[1] == input || operation.inputs[2] == input;
+}
+
+// Two int4b_t share a byte, and a block stride of 0 is undefined for a destination of several blocks.
+bool RequireLayout(const Instruction& instruction, const LaneSet& lanes, Footprint& footprint)
+{
+    const Operand& dst = instruction.dst;
+    const bool nibbles = dst.dtype == DType::Int4 || instruction.src[0].dtype == DType::Int4;
+    for (LaneRun run{}; (nibbles || dst.blockStride == 0) && lanes.Next(run, LaneSet::Span::Whole);) {
+        const uint64_t end = run.lane + run.count;
+        const auto edge = static_cast<int64_t>(run.lane % 2 != 0 ? run.lane : end);
+        if (nibbles && !footprint.Require({"the count or mask of int4b_t elements", edge, 0, INT32_MAX, 2})) {
+            return false;
+        }
+        if (std::min<uint64_t>(end - run.lane / lanes.perRepeat() * lanes.perRepeat(), lanes.perRepeat()) *
+                    BitsOf(dst.dtype) >
+                kBlockBytes * 8 &&
+            !footprint.Require({"dstBlkStride", dst.blockStride, 1, UINT16_MAX})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Overlap OverlapOf(const Instruction& instruction)
+{
+    const LaneOperation& operation = OperationOf(instruction);
+    if (Reads(operation, Input::Dst) && instruction.dst.dtype != instruction.src[0].dtype) {
+        return Overlap::Disjoint;
+    }
+    const bool accumulates = (operation.traits & kAccumulates) != 0 && instruction.dst.dtype != DType::Int16;
+    return accumulates ? Overlap::Accumulating : Overlap::Lanewise;
+}
+
+uint32_t CyclesPerRepeat(const Instruction& instruction, const LaneSet& lanes)
+{
+    const LaneOperation& operation = OperationOf(instruction);
+    if ((operation.traits & kSlow) != 0) {
+        return lanes.perRepeat() / kSlowElementsPerCycle;
+    }
+    // The unit reads two operands a cycle.
+    const uint64_t dst = instruction.dst.address.value;
+    const uint64_t src0 = instruction.src[0].address.value;
+    const uint64_t src1 = instruction.src[1].address.value;
+    return Reads(operation, Input::Dst) && Reads(operation, Input::Src1) && dst != src0 && dst != src1 && src0 != src1
+               ? 2
+               : 1;
+}
+
+// Floats are used where they lie; everything else passes through `buffer`.
+const float* Load(DType dtype, const void* from, float* buffer, size_t count)
+{
+    if (dtype == DType::Float) {
+        return static_cast<const float*>(from);
+    }
+    LoadFloats(dtype, from, buffer, count);
+    return buffer;
+}
+
+const int64_t* Load(DType dtype, const void* from, int64_t* buffer, size_t count)
+{
+    LoadIntegers(dtype, from, buffer, count);
+    return buffer;
+}
+
+void Compute(Chunk<float> chunk, void* to)
+{
+    const DType dtype = chunk.instruction.dst.dtype;
+    if (dtype == DType::Float) {
+        chunk.out = static_cast<float*>(to);
+    }
+    OperationOf(chunk.instruction).onFloats(chunk);
+    if (dtype != DType::Float) {
+        StoreFloats(dtype, chunk.out, to, chunk.count, chunk.registers);
+    }
+}
+
+void Compute(const Chunk<int64_t>& chunk, void* to)
+{
+    const LaneOperation& operation = OperationOf(chunk.instruction);
+    const DType dtype = chunk.instruction.dst.dtype;
+    operation.onIntegers(chunk);
+    const bool saturate = dtype != chunk.instruction.src[0].dtype
+                              ? chunk.registers.saturateCasts
+                              : chunk.registers.saturate && (operation.traits & kWraps) == 0;
+    StoreIntegers(dtype, chunk.out, to, chunk.count, saturate);
+}
+
+template <typename Number>
+void Execute(const Instruction& instruction, const LaneSet& lanes, Core& core)
+{
+    const Inputs& inputs = OperationOf(instruction).inputs;
+    alignas(64) Number buffers[4][kChunk];
+    Chunk<Number> chunk = {buffers[3], {buffers[0], buffers[1], buffers[2]}, 0, instruction, core.registers};
+    for (size_t i = 0; i < inputs.size(); ++i) {
+        if (inputs[i] == Input::Scalar) {
+            const Number scalar = *Load(instruction.src[0].dtype, &instruction.scalar, buffers[i], 1);
+            std::fill_n(buffers[i], std::min<uint64_t>(kChunk, lanes.repeats() * lanes.perRepeat()), scalar);
+        }
+    }
+    ForEachRun(lanes, instruction, kChunk, [&](LaneRun run) {
+        for (size_t i = 0; i < inputs.size(); ++i) {
+            if (const Operand* tensor = TensorOf(instruction, inputs[i])) {
+                chunk.in[i] =
+                    Load(tensor->dtype, core.Ub(*tensor, lanes.ByteOffset(*tensor, run.lane)), buffers[i], run.count);
+            }
+        }
+        chunk.count = run.count;
+        Compute(chunk, core.Ub(instruction.dst, lanes.ByteOffset(instruction.dst, run.lane)));
+    });
+}
+
+}  // namespace
+
+void IssueLanewise(const LaneOperation& operation, Instruction instruction)
+{
+    instruction.operation = &operation;
+    Issue(instruction);
+}
+
+void IssueOnHalfWords(const LaneOperation& operation, Instruction instruction)
+{
+    instruction.operation = &operation;
+    const DType dtype = instruction.dst.dtype;
+    if (dtype != DType::Int16 && dtype != DType::Uint16 && dtype != DType::Int32 && dtype != DType::Uint32) {
+        return ReportUnsupported(instruction, Core::Current(), Format("of %s", NameOf(dtype)));
+    }
+    instruction.dst.dtype = instruction.src[0].dtype = instruction.src[1].dtype = DType::Uint16;
+    Issue(instruction);
+}
+
+LaneSet LanesOf(const Instruction& instruction, const Core& core)
+{
+    return {instruction.lanes, core.registers,
+            std::max(BitsOf(instruction.dst.dtype), BitsOf(instruction.src[0].dtype))};
+}
+
+void DescribeLanewise(const Instruction& instruction, const Core& core, Footprint& footprint)
+{
+    const LaneOperation& operation = OperationOf(instruction);
+    const LaneSet lanes = LanesOf(instruction, core);
+    if (!lanes.Require(footprint) || !RequireLayout(instruction, lanes, footprint)) {
+        return;
+    }
+    for (const Input input : operation.inputs) {
+        if (const Operand* tensor = TensorOf(instruction, input)) {
+            const char* first = Reads(operation, Input::Src1) ? "src0" : "src";
+            lanes.Touch(footprint,
+                        input == Input::Dst    ? "dst"
+                        : input == Input::Src1 ? "src1"
+                                               : first,
+                        *tensor, AccessKind::Read);
+        }
+    }
+    lanes.Touch(footprint, "dst", instruction.dst, AccessKind::Write);
+    footprint.overlap = OverlapOf(instruction);
+    footprint.cost = {lanes.repeats(), CyclesPerRepeat(instruction, lanes)};
+}
+
+uint64_t ExecuteLanewise(const Instruction& instruction, Core& core)
+{
+    const LaneSet lanes = LanesOf(instruction, core);
+    if (IsFloating(instruction.src[0].dtype)) {
+        Execute<float>(instruction, lanes, core);
+    } else {
+        Execute<int64_t>(instruction, lanes, core);
+    }
+    lanes.Commit(core.registers);
+    return 0;
+}
+
+void FlowLanewise(const Instruction& instruction, const Core& core, FlowSink& sink)
+{
+    const LaneSet lanes = LanesOf(instruction, core);
+    for (const Input input : OperationOf(instruction).inputs) {
+        if (const Operand* tensor = TensorOf(instruction, input)) {
+            lanes.Map(sink, instruction.dst, *tensor);
+        }
+    }
+}
+
+void ReportUnsupported(const Instruction& instruction, Core& core, const std::string& combination)
+{
+    core.Report({&kUnsupported, instruction.at,
+                 Format("the Atlas A2 has no %s %s", instruction.operation->name, combination.c_str())});
+}
+
+uint32_t FreeUbBytes(const Core& core)
+{
+    uint32_t used = 0;
+    for (const Buffer& buffer : core.buffers()) {
+        if (buffer.state != Buffer::State::Released) {
+            used = std::max(used, buffer.offset + buffer.bytes);
+        }
+    }
+    return core.ubBytes() - std::min(used, core.ubBytes());
+}
+
+void RequireReservedUb(const Instruction& instruction, Core& core)
+{
+    if (const uint32_t free = FreeUbBytes(core); free < kReservedUbBytes) {
+        core.Report(
+            {&kReservedUb, instruction.at,
+             Format("%s keeps its own data in the last %u bytes of the UB, but the kernel's buffers leave only %u free",
+                    instruction.operation->name, kReservedUbBytes, free)});
+    }
+}
+
+}  // namespace opsim

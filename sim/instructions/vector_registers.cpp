@@ -1,0 +1,66 @@
+// Setting and reading the vector unit's registers, which the hardware orders by itself.
+#include "core/core.h"
+#include "instructions/lanes.h"
+
+namespace opsim {
+namespace {
+
+void TouchNothing(const Instruction&, const Core&, Footprint&) {}
+
+void DescribeMaskLength(const Instruction& instruction, const Core&, Footprint& footprint)
+{
+    footprint.Require({"len", static_cast<int64_t>(instruction.scalar), 0, INT32_MAX});
+}
+
+uint64_t SetMaskBits(const Instruction& instruction, Core& core)
+{
+    core.registers.maskLow = instruction.scalar;
+    core.registers.maskHigh = static_cast<uint64_t>(instruction.params[0]);
+    return 0;
+}
+
+uint64_t SetMaskLength(const Instruction& instruction, Core& core)
+{
+    SetContiguousMask(core.registers, instruction.scalar);
+    return 0;
+}
+
+uint64_t SetMaskMode(const Instruction& instruction, Core& core)
+{
+    core.registers.counterMask = instruction.scalar != 0;
+    return 0;
+}
+
+uint64_t SetDeqScale(const Instruction& instruction, Core& core)
+{
+    core.registers.deqScale = instruction.scalar;
+    core.registers.deqTable = instruction.src[0].address;
+    return 0;
+}
+
+bool& SaturationFlag(const Instruction& instruction, Core& core)
+{
+    return instruction.params[0] != 0 ? core.registers.saturateCasts : core.registers.saturate;
+}
+
+uint64_t SetSaturation(const Instruction& instruction, Core& core)
+{
+    SaturationFlag(instruction, core) = instruction.scalar != 0;
+    return 0;
+}
+
+uint64_t GetSaturation(const Instruction& instruction, Core& core) { return SaturationFlag(instruction, core); }
+
+}  // namespace
+
+namespace ops {
+
+extern const Operation kSetMaskBits = {"SetVectorMask", Pipe::S, TouchNothing, SetMaskBits, nullptr};
+extern const Operation kSetMaskLength = {"SetVectorMask", Pipe::S, DescribeMaskLength, SetMaskLength, nullptr};
+extern const Operation kSetMaskMode = {"SetMaskMode", Pipe::S, TouchNothing, SetMaskMode, nullptr};
+extern const Operation kSetDeqScale = {"SetDeqScale", Pipe::S, TouchNothing, SetDeqScale, nullptr};
+extern const Operation kSetSaturationFlag = {"SetSaturationFlag", Pipe::S, TouchNothing, SetSaturation, nullptr};
+extern const Operation kGetSaturationFlag = {"GetSaturationFlag", Pipe::S, TouchNothing, GetSaturation, nullptr};
+
+}  // namespace ops
+}  // namespace opsim
