@@ -1,0 +1,24 @@
+// The macros that create an executor, infer shapes and add launches.
+#pragma once
+
+#include <set>
+
+#include "opdev/op_executor.h"
+#include "opdev/platform.h"
+
+// As in CANN's header; op_api sources count on it.
+using namespace std;
+
+namespace opsim::opdev {
+
+aclnnStatus InferOutputShapes(const char* type, ArgumentGroups groups);
+
+// The executor remembers a failure of these two, so that one which op_api code ignores still fails the second phase.
+aclnnStatus AddKernel(const char* type, aclOpExecutor* executor, ArgumentGroups groups);
+aclnnStatus RefuseAiCpu(const char* type, aclOpExecutor* executor, ArgumentGroups groups);
+
+}  // namespace opsim::opdev
+
+#define CREATE_EXECUTOR() UniqueExecutor(__func__)
+#define INFER_SHAPE(type, ...) opsim::opdev::InferOutputShapes(type##OpTypeId(), {__VA_ARGS__})
+#define ADD_TO_LAUNCHER_LIST_AICORE(type, ...) opsim::opdev::AddKernel(type##OpTypeId(), executor, {__VA_ARGS__})

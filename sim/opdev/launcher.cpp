@@ -1,0 +1,203 @@
+// From the arguments of a launch macro to a packaged operator's infershape, tiling and kernel.
+#include "host/node.h"
+#include "opdev/op_executor.h"
+#include "opdev/plan.h"
+
+namespace opsim::opdev {
+namespace {
+
+using Role = ArgumentGroup::Role;
+using Kind = Argument::Kind;
+
+std::vector<Argument> ArgumentsIn(ArgumentGroups groups, Role role)
+{
+    for (const ArgumentGroup& group : groups) {
+        if (group.role == role) {
+            return group.arguments;
+        }
+    }
+    return {};
+}
+
+std::vector<const aclTensor*> TensorsOf(const Argument& argument)
+{
+    if (argument.object == nullptr) {
+        return {};
+    }
+    if (argument.kind == Kind::Tensor) {
+        return {static_cast<const aclTensor*>(argument.object)};
+    }
+    const auto& list = *static_cast<const aclTensorList*>(argument.object);
+    return {list.GetData(), list.GetData() + list.Size()};
+}
+
+template <typename T>
+std::vector<T> ValuesOf(const Argument& argument)
+{
+    const auto* array = static_cast<const aclArray<T>*>(argument.object);
+    return array ? std::vector<T>(array->GetData(), array->GetData() + array->Size()) : std::vector<T>();
+}
+
+AttrValue AttributeOf(const Argument& argument)
+{
+    switch (argument.kind) {
+        case Kind::Bool: return argument.integer != 0;
+        case Kind::Float: return static_cast<float>(argument.real);
+        case Kind::Text: return std::string(argument.object ? static_cast<const char*>(argument.object) : "");
+        case Kind::Bools: return ValuesOf<bool>(argument);
+        case Kind::Ints: return ValuesOf<int64_t>(argument);
+        case Kind::Floats: return ValuesOf<float>(argument);
+        default: break;
+    }
+    if (argument.kind != Kind::Scalar || argument.object == nullptr) {
+        return argument.integer;
+    }
+    const auto& scalar = *static_cast<const aclScalar*>(argument.object);
+    return op::IsIntegralType(scalar.GetDataType(), true) ? AttrValue(scalar.ToInt64()) : AttrValue(scalar.ToFloat());
+}
+
+bool IsNull(const Argument& argument)
+{
+    return argument.object == nullptr && argument.kind != Kind::Bool && argument.kind != Kind::Int &&
+           argument.kind != Kind::Float;
+}
+
+// A node with, beside it, the tensors that it was made from, in its order.
+struct Call {
+    Node node;
+    std::vector<const aclTensor*> inputs;
+    std::vector<const aclTensor*> outputs;
+};
+
+// Infershape sees a tensor's original shape; tiling and the kernel see that of its storage.
+using ShapeOf = const op::Shape& (aclTensor::*)() const;
+
+aclnnStatus Describe(const char* type, ArgumentGroups groups, ShapeOf shapeOf, Call& call)
+{
+    call.node.type = call.node.name = type;
+    for (Role role : {Role::Inputs, Role::Outputs}) {
+        auto& parameters = role == Role::Inputs ? call.node.inputs : call.node.outputs;
+        for (const Argument& argument : ArgumentsIn(groups, role)) {
+            CHECK_COND(argument.kind == Kind::Absent || argument.kind == Kind::Tensor || argument.kind == Kind::Tensors,
+                       ACLNN_ERR_INNER, "OP_INPUT and OP_OUTPUT of %s take only tensors and tensor lists", type);
+            parameters.emplace_back();
+            for (const aclTensor* tensor : TensorsOf(argument)) {
+                CHECK_COND(tensor != nullptr, ACLNN_ERR_INNER_NULLPTR, "a tensor list given to %s holds a null", type);
+                const bool onHost = tensor->GetStorage()->IsOnHost();
+                parameters.back().push_back(
+                    {tensor->GetDataType(), tensor->GetStorageFormat(), op::ToShapeVector((tensor->*shapeOf)()),
+                     onHost ? nullptr : tensor->GetData(), onHost ? tensor->GetData() : nullptr});
+                (role == Role::Inputs ? call.inputs : call.outputs).push_back(tensor);
+            }
+        }
+    }
+    std::vector<Argument> attributes = ArgumentsIn(groups, Role::Attributes);
+    while (!attributes.empty() && IsNull(attributes.back())) {
+        attributes.pop_back();
+    }
+    for (const Argument& attribute : attributes) {
+        call.node.attrs.push_back(AttributeOf(attribute));
+    }
+    return ACLNN_SUCCESS;
+}
+
+std::vector<View> StoragesOf(const std::vector<const aclTensor*>& tensors)
+{
+    std::vector<View> views;
+    for (const aclTensor* tensor : tensors) {
+        views.push_back(View(*tensor).Reshaped(tensor->GetStorageShape()));
+    }
+    return views;
+}
+
+aclnnStatus PlanKernel(const char* type, Plan& plan, ArgumentGroups groups)
+{
+    CHECK_COND(ArgumentsIn(groups, Role::Workspace).empty() && ArgumentsIn(groups, Role::OutputShapes).empty(),
+               ACLNN_ERR_INNER, "%s is launched with OP_WORKSPACE or OP_OUTSHAPE, which the simulator lacks", type);
+    Call call;
+    if (const aclnnStatus status = Describe(type, groups, &aclTensor::GetStorageShape, call)) {
+        return status;
+    }
+    if (!call.outputs.empty() &&
+        std::all_of(call.outputs.begin(), call.outputs.end(), std::mem_fn(&aclTensor::IsEmpty))) {
+        return ACLNN_SUCCESS;
+    }
+    for (const aclTensor* output : call.outputs) {
+        CHECK_COND(!output->GetStorage()->IsOnHost(), ACLNN_ERR_INNER, "%s cannot write to a host tensor", type);
+    }
+    Tiling tiling;
+    if (const aclnnStatus status = Tile(call.node, tiling)) {
+        return status;
+    }
+    const auto enqueue = [planned = call.node, tiling](const Addresses& addresses, void* workspace,
+                                                       aclrtStream stream) {
+        Node node = planned;
+        auto address = addresses.begin();
+        for (auto* side : {&node.inputs, &node.outputs}) {
+            for (std::vector<NodeTensor>& parameter : *side) {
+                for (NodeTensor& tensor : parameter) {
+                    tensor.data = tensor.hostValues ? nullptr : *address;
+                    ++address;
+                }
+            }
+        }
+        return EnqueueKernel(node, tiling, workspace, stream);
+    };
+    plan.Add(
+        {type, Step::Kind::Kernel, StoragesOf(call.inputs), StoragesOf(call.outputs), enqueue, tiling.workspaceBytes});
+    return ACLNN_SUCCESS;
+}
+
+}  // namespace
+
+aclnnStatus InferOutputShapes(const char* type, ArgumentGroups groups)
+{
+    Call call;
+    if (const aclnnStatus status = Describe(type, groups, &aclTensor::GetOriginalShape, call)) {
+        return status;
+    }
+    if (const aclnnStatus status = InferShape(call.node)) {
+        return status;
+    }
+    auto output = call.outputs.begin();
+    for (const std::vector<NodeTensor>& parameter : call.node.outputs) {
+        for (const NodeTensor& inferred : parameter) {
+            CHECK_COND(output != call.outputs.end(), ACLNN_ERR_INNER_INFERSHAPE_ERROR,
+                       "INFER_SHAPE of %s was given too few outputs", type);
+            op::Shape shape;
+            op::ToShape(inferred.shape.data(), inferred.shape.size(), shape);
+            auto* tensor = const_cast<aclTensor*>(*output++);
+            tensor->SetViewShape(shape);
+            tensor->SetStorageShape(shape);
+            tensor->SetOriginalShape(shape);
+        }
+    }
+    return ACLNN_SUCCESS;
+}
+
+bool HasKernel(const char* type, ArgumentGroups groups)
+{
+    Call call;
+    return Describe(type, groups, &aclTensor::GetStorageShape, call) == ACLNN_SUCCESS && HasKernelFor(call.node);
+}
+
+aclnnStatus AddKernel(const char* type, aclOpExecutor* executor, ArgumentGroups groups)
+{
+    const aclnnStatus status = PlanKernel(type, executor->GetPlan(), groups);
+    return status == ACLNN_SUCCESS ? status : executor->GetPlan().Miss(type, status);
+}
+
+aclnnStatus RefuseAiCpu(const char* type, aclOpExecutor* executor, ArgumentGroups groups)
+{
+    Call call;
+    Describe(type, groups, &aclTensor::GetViewShape, call);
+    std::string dtypes;
+    for (const aclTensor* input : call.inputs) {
+        dtypes.append(dtypes.empty() ? "" : ", ").append(op::ToString(input->GetDataType()).GetString());
+    }
+    OP_LOGE(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
+            "%s on inputs of [%s] goes to the AI CPU, which the simulator does not support", type, dtypes.c_str());
+    return executor->GetPlan().Miss(type, ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
+}
+
+}  // namespace opsim::opdev

@@ -1,0 +1,66 @@
+// The steps of an executor, and where their tensors lie when they run.
+#pragma once
+
+#include <functional>
+
+#include "opdev/op_dfx.h"
+#include "opdev/view.h"
+
+namespace opsim::opdev {
+
+// Of the first element of each view: those read, then those written.
+using Addresses = std::vector<uint8_t*>;
+
+struct Step {
+    // A plain copy is from and to contiguous memory, so that its source may be made in its destination instead.
+    enum class Kind { Kernel, Helper, PlainCopy };
+
+    std::string name;
+    Kind kind;
+    std::vector<View> reads;
+    std::vector<View> writes;
+    std::function<aclnnStatus(const Addresses& addresses, void* workspace, aclrtStream stream)> enqueue;
+    uint64_t workspaceBytes = 0;
+
+    std::vector<const View*> Views() const;
+};
+
+class Plan {
+public:
+    void Add(Step step);
+    // Makes Run fail, for a step that could not be added. Returns `status`.
+    aclnnStatus Miss(const std::string& stepName, aclnnStatus status);
+
+    uint64_t WorkspaceBytes() const { return CurrentLayout().bytes; }
+    aclnnStatus Run(void* workspace, uint64_t workspaceBytes, aclrtStream stream) const;
+
+    TensorParameters inputs;
+    TensorParameters outputs;
+
+private:
+    struct Place {
+        int64_t bytes = 0;
+        // Kernels use the start of the workspace in turn; temporaries follow.
+        uint64_t offset = 0;
+        // For a temporary that is made where a copy would have put it.
+        const View* destination = nullptr;
+    };
+    struct Layout {
+        std::map<const aclStorage*, Place> places;
+        uint64_t bytes = 0;
+    };
+
+    const Layout& CurrentLayout() const;
+    bool CanSpare(const Step& copy) const;
+    aclnnStatus CheckMemory() const;
+
+    std::vector<Step> steps_;
+    mutable std::unique_ptr<Layout> layout_;
+    std::string missedStep_;
+    aclnnStatus missedStatus_ = ACLNN_SUCCESS;
+};
+
+// Whether AddKernel would find a packaged kernel for these arguments.
+bool HasKernel(const char* type, ArgumentGroups groups);
+
+}  // namespace opsim::opdev
