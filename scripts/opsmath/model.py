@@ -44,6 +44,7 @@ class Operator:
     handwritten_api: bool = False
     settings: Settings = field(default_factory=Settings)
     inner_api: bool = False  # its own aclnn functions call the generated ones, as aclnnInner<Op>
+    infers_shape: bool = True  # it registers an infershape function, or its outputs Follow inputs
 
     @property
     def tensors(self) -> tuple[Parameter, ...]:

@@ -1,0 +1,110 @@
+"""The C signature of an operator's generated aclnn function, as CANN's generator would write it."""
+
+import dataclasses
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from opsmath.model import Attribute, Operator, Parameter
+from opsmath.settings import Settings
+
+# A "ref" is an input that is also an output.
+Role = Literal["input", "output", "ref", "attribute"]
+
+_ATTRIBUTE_TYPES = {
+    "int": "int64_t",
+    "float": "double",
+    "bool": "bool",
+    "string": "char*",
+    "list_int": "const aclIntArray*",
+    "list_float": "const aclFloatArray*",
+    "list_bool": "const aclBoolArray*",
+}
+_ARRAY_TYPES = {"float32": "const aclFloatArray*", "bool": "const aclBoolArray*"}
+
+# C++'s words, the C library's macros, and the names that the wrapper uses itself.
+_TAKEN = frozenset(
+    """alignas alignof and asm auto bitand bitor bool break case catch char class compl concept const consteval
+    constexpr constinit continue decltype default delete do double else enum explicit export extern false float for
+    friend goto if inline int long mutable namespace new noexcept not nullptr operator or private protected public
+    register requires return short signed sizeof static struct switch template this throw true try typedef typeid
+    typename typeof union unsigned using virtual void volatile while xor errno linux unix stdin stdout stderr
+    aclTensor aclScalar aclIntArray aclFloatArray aclBoolArray aclTensorList aclScalarList aclOpExecutor aclnnStatus
+    aclrtStream call stepStatus executor workspaceSize uniqueExecutor outputCounts outputShapes""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    c_type: str
+    source: Parameter | Attribute
+    role: Role
+    optional: bool  # may be null
+
+
+def signature(operator: Operator, inplace: bool = False) -> tuple[Argument, ...]:
+    """The arguments of <entry>GetWorkspaceSize, or of the in-place entry's, up to `uint64_t*, aclOpExecutor**`."""
+    written = {output.name for output in operator.outputs}
+    read = {parameter.name for parameter in operator.inputs}
+    inputs = [_parameter(parameter, "ref" if parameter.name in written else "input") for parameter in operator.inputs]
+    outputs = [
+        _parameter(output, "output", "out" if len(operator.outputs) == 1 else f"{output.name}_Out")
+        for output in operator.outputs
+        if output.name not in read
+    ]
+    if inplace:
+        inputs[0] = _parameter(operator.inputs[0], "ref", "self")
+        del outputs[0]
+    elif operator.settings.inplace:
+        inputs[0] = dataclasses.replace(inputs[0], name="self")
+        outputs[0] = dataclasses.replace(outputs[0], c_type=outputs[0].c_type.removeprefix("const "))
+    attributes = [_attribute(attribute) for attribute in operator.attributes if attribute.kind in _ATTRIBUTE_TYPES]
+    return _with_distinct_names(inputs + attributes + outputs)
+
+
+def checks_shapes(operator: Operator) -> bool:
+    """Whether the wrapper refuses an output whose shape is not the one that infershape gives.
+
+    CANN's own wrapper never calls infershape, so that of an operator written for it may well be wrong. Settings in an
+    op.yaml show that the operator was written for this one.
+    """
+    return operator.infers_shape and operator.settings != Settings()
+
+
+def _lower_camel(name: str) -> str:
+    joined = "".join(word[:1].upper() + word[1:] for word in re.split(r"[^A-Za-z0-9]", name))
+    return joined[0].lower() + joined[1:] if joined[:1].isalpha() else f"argument{joined}"
+
+
+def _parameter(parameter: Parameter, role: Role, name: str = "") -> Argument:
+    c_type = {
+        "tensor": "const aclTensorList*" if parameter.presence == "dynamic" else "const aclTensor*",
+        "scalar": "const aclScalar*",
+        "scalar_list": "const aclScalarList*",
+        "array": _ARRAY_TYPES.get(parameter.dtypes[0].name, "const aclIntArray*"),
+    }[parameter.passing]
+    optional = parameter.presence == "optional"
+    name = _lower_camel(name or parameter.name)
+    if role == "ref":
+        return Argument(f"{name}Ref", c_type.removeprefix("const "), parameter, role, optional)
+    return Argument(f"{name}Optional" if optional else name, c_type, parameter, role, optional)
+
+
+def _attribute(attribute: Attribute) -> Argument:
+    c_type = _ATTRIBUTE_TYPES[attribute.kind]
+    optional = not attribute.required and c_type.endswith("*")
+    name = _lower_camel(attribute.name)
+    return Argument(f"{name}Optional" if optional else name, c_type, attribute, "attribute", optional)
+
+
+def _with_distinct_names(arguments: list[Argument]) -> tuple[Argument, ...]:
+    taken = set(_TAKEN)
+    distinct = []
+    for argument in arguments:
+        name = argument.name
+        while name in taken:
+            name += "Value"
+        taken.add(name)
+        distinct.append(dataclasses.replace(argument, name=name))
+    return tuple(distinct)
