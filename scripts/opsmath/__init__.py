@@ -1,3 +1,16 @@
 """Write, check and ship Ascend C operators, with or without a CANN toolkit."""
 
+import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from opsmath.calling.package import Package
+
 __version__ = "0.1.0"
+
+
+def load(path: str | os.PathLike[str] | None = None) -> "Package":
+    """A package whose operators take NumPy arrays: a vendor folder, an install root, or else the last build."""
+    from opsmath.calling import package  # the command line starts faster without NumPy
+
+    return package.load(path)

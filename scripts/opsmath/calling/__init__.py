@@ -1,0 +1,1 @@
+"""Calling the operators of a package on NumPy arrays."""

@@ -1,0 +1,287 @@
+"""An operator of a loaded package, as a Python function."""
+
+import ctypes
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from opsmath.calling.call import CValues, PreparedCall
+from opsmath.calling.runtime import Launch, Runtime, SanitizerWarning, library_of
+from opsmath.calling.tensor import UNHELD_DTYPES, Array, Tensor, is_float, numpy_dtype
+from opsmath.errors import OpsmathError
+from opsmath.generate.signature import Argument, signature
+from opsmath.model import Attribute, Operator, Parameter
+from opsmath.settings import MAX_RANK, AttrValue, Shape, is_of_kind
+
+# By parameter: a Tensor, a host array (a scalar, or values), a list of either, or None for an absent one.
+Operands = Mapping[str, Any]
+
+
+class WrongLibraryError(OpsmathError):
+    """Something other than the package's own code answered a call."""
+
+
+def items_of(operand: Any) -> list[Any]:
+    return operand if isinstance(operand, list) else [] if operand is None else [operand]
+
+
+class LoadedOperator:
+    """Inputs go by position or name, attributes by name, and outputs in `out`.
+
+    Calls take NumPy arrays and give arrays, or take device tensors and give those.
+    """
+
+    def __init__(self, description: Operator, runtime: Runtime, library: ctypes.CDLL, vendor: Path) -> None:
+        self.description = description
+        self.runtime = runtime
+        self.library = library
+        self.vendor = vendor
+        self.launches: tuple[Launch, ...] = ()  # of the last call, on the simulator
+
+    def __repr__(self) -> str:
+        names = [parameter.name for parameter in self.description.inputs]
+        names += ["*", *(attribute.name for attribute in self.description.attributes), "out"]
+        return f"<operator {self.description.name}({', '.join(names)}) of {self.vendor}>"
+
+    def __call__(self, *inputs: Any, out: Any = None, **keywords: Any) -> Any:
+        return self._call(inputs, out, keywords, inplace=False)
+
+    def inplace(self, *inputs: Any, **keywords: Any) -> Any:
+        """Through aclnnInplace<Op>: the first input receives the first output."""
+        if not self.description.settings.inplace:
+            raise TypeError(f"{self.description.type} has no in-place entry; 'inplace: true' in op.yaml adds one")
+        return self._call(inputs, None, keywords, inplace=True)
+
+    def prepare(self, *inputs: Any, out: Any = None, **keywords: Any) -> PreparedCall:
+        """The first phase alone, on device tensors or placeholders. Nothing is copied back."""
+        given, attributes = self._bind(inputs, out, keywords, inplace=False)
+        return self.prepare_operands(self._with_outputs(self._on_device(given), attributes), attributes)
+
+    def prepare_operands(
+        self, operands: Operands, attributes: Mapping[str, Any], inplace: bool = False
+    ) -> PreparedCall:
+        """With no check on this side: what is missing from `operands` is passed as a null pointer."""
+        entry = self.description.inplace_entry if inplace else self.description.entry
+        self.use(entry, f"{entry}GetWorkspaceSize")
+        values = CValues(self.runtime)
+        arguments = self.c_arguments(signature(self.description, inplace), operands, attributes, values)
+        return PreparedCall(self.runtime, self.library, entry, arguments, values)
+
+    def c_arguments(
+        self, arguments: Sequence[Argument], operands: Operands, attributes: Mapping[str, Any], values: CValues
+    ) -> list[Any]:
+        row = next(iter(self._rows_for(operands)), 0)
+        return [
+            values.convert(argument.c_type, attributes.get(source.name, source.default))
+            if isinstance(source := argument.source, Attribute)
+            else values.convert(argument.c_type, operands.get(source.name), source.formats[row])
+            for argument in arguments
+        ]
+
+    def use(self, *functions: str) -> None:
+        """Make this package the one that answers, and prove that the functions are its own."""
+        self.runtime.attach()
+        if self.runtime.simulated:
+            self.runtime.registry.opsim_use_package(bytes(self.vendor))
+        for name in functions:
+            if not hasattr(self.library, name):
+                raise WrongLibraryError(f"the package {self.vendor} has no function {name}")
+            if self.vendor not in (origin := library_of(getattr(self.library, name))).parents:
+                raise WrongLibraryError(f"{name} comes from {origin}, not from the package {self.vendor}")
+
+    def check_launches(self, launches: Sequence[Launch], operands: Operands) -> None:
+        """Prove that this package's kernel did the work, where there was any."""
+        tensors = [item for operand in operands.values() for item in items_of(operand) if isinstance(item, Tensor)]
+        if not self.runtime.simulated or self.passes_through(operands) or any(not tensor.size for tensor in tensors):
+            return
+        origins = {Path(launch.origin).resolve() for launch in launches if launch.operator == self.description.type}
+        if origins != {self.vendor}:
+            instead = f"came from {', '.join(map(str, origins))}" if origins else "was not launched"
+            raise WrongLibraryError(f"the kernel of {self.description.type} {instead}; that of {self.vendor} was due")
+
+    def passes_through(self, operands: Operands) -> bool:
+        names = [dtype.name for dtype in self.description.settings.passthrough]
+        return bool(names) and any(
+            x.dtype.name in names for x in items_of(operands.get(self.description.inputs[0].name))
+        )
+
+    def infer_shapes(self, operands: Operands, attributes: Mapping[str, Any], counts: Sequence[int]) -> list[Shape]:
+        """The shapes of the outputs, of which each has as many tensors as `counts` says. Unknown dimensions are < 0."""
+        function = f"{self.description.entry}InferShapes"
+        self.use(function)
+        self.runtime.take_error()
+        values = CValues(self.runtime)
+        inputs = [argument for argument in signature(self.description) if argument.role != "output"]
+        wanted, table = np.array(counts, np.uint64), np.zeros((sum(counts), 1 + MAX_RANK), np.int64)
+        tables = ctypes.c_void_p(wanted.ctypes.data), ctypes.c_void_p(table.ctypes.data)
+        status = getattr(self.library, function)(*self.c_arguments(inputs, operands, attributes, values), *tables)
+        self.runtime.check(function, status)
+        return [tuple(dims[:rank]) for rank, *dims in table.tolist()]
+
+    def _call(self, inputs: Sequence[Any], out: Any, keywords: dict[str, Any], inplace: bool) -> Any:
+        given, attributes = self._bind(inputs, out, keywords, inplace)
+        on_device = any(isinstance(item, Tensor) for operand in given.values() for item in items_of(operand))
+        operands = self._with_outputs(self._on_device(given), attributes)
+        self.launches = ()
+        self.launches = launches = self.prepare_operands(operands, attributes, inplace).run()
+        self.check_launches(launches, operands)
+        for finding in (finding for launch in launches for finding in launch.findings):
+            warnings.warn(str(finding), SanitizerWarning, stacklevel=3)
+
+        def result(tensor: Tensor, target: Any) -> Array | Tensor:
+            if isinstance(target, np.ndarray):
+                return tensor.download(target)
+            return tensor if on_device else tensor.download()
+
+        results: list[Any] = []
+        for parameter in self.description.outputs:
+            operand, target = operands[parameter.name], given.get(parameter.name)
+            if isinstance(operand, list):
+                results.append([result(*pair) for pair in zip(operand, target, strict=True)])  # type: ignore[arg-type]
+            else:
+                results.append(operand and result(operand, target))
+        return tuple(results) if len(results) > 1 else next(iter(results), None)
+
+    def _bind(
+        self, inputs: Sequence[Any], out: Any, keywords: dict[str, Any], inplace: bool
+    ) -> tuple[dict[str, Any], dict[str, AttrValue]]:
+        """The arguments by name, as arrays and tensors. An output is missing when it is ours to make."""
+        operator = self.description
+        names = [parameter.name for parameter in operator.inputs]
+        if len(inputs) > len(names):
+            raise TypeError(f"{self!r} takes {len(names)} inputs, not {len(inputs)}; attributes go by keyword")
+        given = dict(zip(names, inputs, strict=False))
+        given |= {name: keywords.pop(name) for name in names[len(inputs) :] if name in keywords}
+        attributes = {item.name: _attribute(item, keywords.pop(item.name, None)) for item in operator.attributes}
+        if keywords:
+            raise TypeError(f"{self!r} got the unknown or repeated keyword '{next(iter(keywords))}'")
+        for parameter in operator.inputs:
+            value = given.get(parameter.name)
+            if value is None and parameter.presence != "optional":
+                raise TypeError(f"{self!r} needs the input '{parameter.name}'")
+            if value is not None and _is_list(parameter):
+                if not isinstance(value, list | tuple):
+                    raise TypeError(f"'{parameter.name}' takes a list")
+                given[parameter.name] = list(value)
+            elif isinstance(value, list):
+                given[parameter.name] = tuple(value)
+
+        if out is not None:
+            free = [parameter for parameter in operator.outputs if parameter.name not in names]
+            outs = (out,) if len(free) == 1 else out
+            if not isinstance(outs, tuple | list) or len(outs) != len(free):
+                raise TypeError(f"out takes a tuple of {len(free)} outputs")
+            for parameter, value in zip(free, outs, strict=True):
+                given[parameter.name] = list(value) if _is_list(parameter) and value is not None else value
+        if inplace:
+            given[operator.outputs[0].name] = given[names[0]]
+        for parameter in operator.outputs:
+            value = given.get(parameter.name)
+            for item in [value] if isinstance(value, list) and not _is_list(parameter) else items_of(value):
+                if not isinstance(item, Tensor) and not (isinstance(item, np.ndarray) and item.flags.writeable):
+                    raise TypeError(f"the output '{parameter.name}' needs a writeable NumPy array")
+
+        rows = self._rows_for(given) or range(operator.row_count)
+        for parameter in operator.inputs:
+            dtypes = [parameter.dtypes[row].name for row in rows]
+            given[parameter.name] = _mapped(given.get(parameter.name), lambda item: _typed(item, dtypes))  # noqa: B023
+        return given, {name: value for name, value in attributes.items() if value is not None}
+
+    def _rows_for(self, operands: Operands) -> list[int]:
+        """The dtype rows that fit all that has a dtype."""
+        stated = [
+            (parameter, item.dtype.name)
+            for parameter in self.description.tensors
+            for item in items_of(operands.get(parameter.name))
+            if parameter.passing == "tensor" and hasattr(item, "dtype")
+        ]
+        rows = range(self.description.row_count)
+        return [row for row in rows if all(parameter.dtypes[row].name == name for parameter, name in stated)]
+
+    def _on_device(self, given: Operands) -> dict[str, Any]:
+        uploaded: dict[int, Tensor] = {}  # an array that is given twice is one tensor
+
+        def upload(item: Any) -> Tensor:
+            if id(item) not in uploaded:
+                uploaded[id(item)] = item if isinstance(item, Tensor) else Tensor.upload(self.runtime, item)
+            return uploaded[id(item)]
+
+        tensors = {parameter.name for parameter in self.description.tensors if parameter.passing == "tensor"}
+        return {name: _mapped(value, upload) if name in tensors else value for name, value in given.items()}
+
+    def _with_outputs(self, operands: dict[str, Any], attributes: Mapping[str, Any]) -> dict[str, Any]:
+        operator = self.description
+        missing = [parameter for parameter in operator.outputs if parameter.name not in operands]
+        if not missing:
+            return operands
+        if any(map(_is_list, missing)):
+            raise TypeError(f"{operator.type} gives a list of tensors; pass one with out=")
+        tensors = [item for operand in operands.values() for item in items_of(operand) if isinstance(item, Tensor)]
+        make: Callable[[Shape, Any], Tensor] = Tensor.placeholder
+        if all(tensor.memory for tensor in tensors):
+            make = lambda shape, dtype: Tensor.empty(self.runtime, shape, dtype)  # noqa: E731
+        rows = self._rows_for(operands)
+        # Wrong dtypes and ranks are the operator's to refuse, in its own words.
+        if not rows or any(len(tensor.shape) > MAX_RANK for tensor in tensors):
+            return operands | {parameter.name: make(tensors[0].shape, tensors[0].dtype) for parameter in missing}
+        if not operator.infers_shape:
+            raise TypeError(f"{operator.type} has no infershape; pass its output with out=")
+        counts = [len(items_of(operands.get(parameter.name, True))) for parameter in operator.outputs]
+        shapes = self.infer_shapes(operands, attributes, counts)
+        for index, parameter in enumerate(operator.outputs):
+            if parameter in missing:
+                shape = shapes[sum(counts[:index])]
+                if min(shape, default=0) < 0:
+                    raise TypeError(f"the shape of '{parameter.name}' depends on the data; pass it with out=")
+                operands[parameter.name] = make(shape, parameter.dtypes[rows[0]].name)
+        return operands
+
+
+def _is_list(parameter: Parameter) -> bool:
+    return parameter.presence == "dynamic" or parameter.passing == "scalar_list"
+
+
+def _mapped(operand: Any, change: Callable[[Any], Any]) -> Any:
+    return (
+        [change(item) for item in operand]
+        if isinstance(operand, list)
+        else None
+        if operand is None
+        else change(operand)
+    )
+
+
+def _typed(value: Any, dtypes: Sequence[str]) -> Array | Tensor:
+    """Arrays keep their dtype. Python numbers take the widest of `dtypes` that is of their kind."""
+    if isinstance(value, Tensor | np.ndarray):
+        return value
+    array = np.asarray(value)
+    numpy_dtype(array.dtype)
+    if hasattr(value, "dtype"):
+        return array
+    held = [numpy_dtype(name) for name in dtypes if name not in UNHELD_DTYPES]
+    kinds = {"b": "biufc", "i": "iufc", "u": "uifc", "f": "fc", "c": "c"}[array.dtype.kind]
+    for kind in kinds:
+        if fitting := [dtype for dtype in held if ("f" if is_float(dtype) else dtype.kind) == kind]:
+            return np.array(value, max(fitting, key=lambda dtype: dtype.itemsize))
+    raise TypeError(f"{value!r} cannot be passed as {' or '.join(dict.fromkeys(dtypes))}")
+
+
+def _attribute(attribute: Attribute, value: Any) -> Any:
+    if value is None:
+        if attribute.required:
+            raise TypeError(f"the attribute '{attribute.name}' is required")
+        return None
+    value = _plain(value)
+    if not is_of_kind(value, attribute.kind):
+        raise TypeError(f"attribute '{attribute.name}' is of type {attribute.kind}, and {value!r} is not")
+    return value
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return [_plain(item) for item in value] if isinstance(value, list | tuple | range) else value

@@ -1,0 +1,241 @@
+"""The ACL runtime through ctypes. It is the same on both back ends, and a process has one."""
+
+import ctypes
+import json
+import os
+import threading
+import weakref
+from ctypes import POINTER, byref, c_char_p, c_float, c_int, c_int64, c_size_t, c_uint64, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from opsmath.errors import OpsmathError, UsageError
+
+HOST_TO_DEVICE, DEVICE_TO_HOST = 1, 2
+_ALREADY_INITIALISED = 100002
+
+_DIMS = POINTER(c_int64)
+# The library, then each function's result and arguments. Those that return c_int return a status.
+_FUNCTIONS: dict[str, dict[str, tuple[Any, ...]]] = {
+    "libascendcl.so": {
+        "aclInit": (c_int, c_char_p),
+        "aclGetRecentErrMsg": (c_char_p,),
+        "aclrtSetDevice": (c_int, c_int),
+        "aclrtMalloc": (c_int, POINTER(c_void_p), c_size_t, c_int),
+        "aclrtFree": (c_int, c_void_p),
+        "aclrtMemcpy": (c_int, c_void_p, c_size_t, c_void_p, c_size_t, c_int),
+        "aclrtCreateStream": (c_int, POINTER(c_void_p)),
+        "aclrtDestroyStream": (c_int, c_void_p),
+        "aclrtSynchronizeStream": (c_int, c_void_p),
+        "aclrtCreateEvent": (c_int, POINTER(c_void_p)),
+        "aclrtDestroyEvent": (c_int, c_void_p),
+        "aclrtRecordEvent": (c_int, c_void_p, c_void_p),
+        "aclrtSynchronizeEvent": (c_int, c_void_p),
+        "aclrtEventElapsedTime": (c_int, POINTER(c_float), c_void_p, c_void_p),
+    },
+    "libnnopbase.so": {
+        "aclCreateTensor": (c_void_p, _DIMS, c_uint64, c_int, _DIMS, c_int64, c_int, _DIMS, c_uint64, c_void_p),
+        "aclCreateScalar": (c_void_p, c_void_p, c_int),
+        **{
+            f"aclCreate{kind}": (c_void_p, c_void_p, c_uint64)
+            for kind in ("TensorList", "ScalarList", "IntArray", "FloatArray", "BoolArray")
+        },
+        **{
+            f"aclDestroy{kind}": (c_int, c_void_p)
+            for kind in ("Tensor", "Scalar", "TensorList", "ScalarList", "IntArray", "FloatArray", "BoolArray")
+        },
+        "aclDestroyAclOpExecutor": (c_int, c_void_p),
+    },
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What the simulator's sanitizer found."""
+
+    rule: str
+    file: str
+    line: int
+    core: int
+    what: str
+    remedy: str
+    object: str = ""  # the tensor or buffer
+    bytes: tuple[int, ...] = ()  # the range within it
+    other_line: str = ""  # of a race, or where the tensor was freed
+
+    def __str__(self) -> str:
+        where = [f"core {self.core}", self.object, "bytes [{}, {})".format(*self.bytes) if self.bytes else ""]
+        where.append(self.other_line and f"other line {self.other_line}")
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: [{self.rule}] {self.what}\n{', '.join(filter(None, where))}\nremedy: {self.remedy}"
+
+
+@dataclass(frozen=True)
+class Launch:
+    """One run of a kernel, from the simulator's journal."""
+
+    operator: str
+    origin: str  # the package that the kernel came from
+    blocks: int
+    tiling_key: int
+    findings: tuple[Finding, ...]
+
+
+class CallError(OpsmathError):
+    """A function of the runtime or of an operator returned a status other than 0."""
+
+    def __init__(self, function: str, status: int, report: str, findings: tuple[Finding, ...] = ()) -> None:
+        super().__init__(function, status, report, findings)
+        self.function, self.status, self.report, self.findings = function, status, report, findings
+
+    def __str__(self) -> str:
+        return f"{self.function} returned {self.status}" + (f": {self.report}" if self.report else "")
+
+
+class SanitizerWarning(UserWarning):
+    """A finding that did not fail the launch."""
+
+
+class Runtime:
+    """Get it with `open_runtime`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.simulated = (folder / "libopsim.so").is_file()
+        self._functions: dict[str, Any] = {}
+        self._thread = threading.local()
+        for file, functions in _FUNCTIONS.items():
+            library = _shared(folder / file)
+            for name, (result, *arguments) in functions.items():
+                function = self._functions[name] = getattr(library, name)
+                function.restype, function.argtypes = result, arguments
+        self.folder = library_of(self._functions["aclInit"]).parent
+        if self.simulated:
+            self.simulator = _shared(self.folder / "libopsim.so")
+            self.simulator.opsim_take_journal.restype = c_char_p
+            self.registry = _shared(self.folder / "libregister.so")
+        if (status := self._functions["aclInit"](None)) != _ALREADY_INITIALISED:
+            self.check("aclInit", status)
+
+    def __getattr__(self, name: str) -> Any:
+        """A C function, unchecked."""
+        try:
+            return self.__dict__["_functions"][name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+    def attach(self) -> None:
+        """Each thread needs the device before its first call."""
+        if not hasattr(self._thread, "stream"):
+            self.check("aclrtSetDevice", self.aclrtSetDevice(int(os.environ.get("ASCEND_DEVICE_ID") or 0)))
+            self._thread.stream = None
+
+    @property
+    def stream(self) -> "Stream":
+        """The calling thread's own."""
+        self.attach()
+        self._thread.stream = stream = self._thread.stream or Stream(self)
+        assert isinstance(stream, Stream)
+        return stream
+
+    def call(self, name: str, *arguments: object) -> None:
+        self.attach()
+        self.check(name, self._functions[name](*arguments))
+
+    def check(self, function: str, status: int) -> None:
+        if status:
+            raise CallError(function, status, self.take_error())
+
+    def take_error(self) -> str:
+        return str((self.aclGetRecentErrMsg() or b"").decode(errors="replace").strip())
+
+    def take_launches(self) -> tuple[Launch, ...]:
+        """The kernels that the simulator has run since the last call; a device keeps no such journal."""
+        lines = (self.simulator.opsim_take_journal() or b"").splitlines() if self.simulated else ()
+        return tuple(_launch(json.loads(line.decode(errors="replace"))) for line in lines)
+
+    def create(self, owner: object, create: str, destroy: str, *arguments: object) -> int:
+        """A handle that lives as long as `owner`."""
+        handle = c_void_p()
+        self.call(create, byref(handle), *arguments)
+        weakref.finalize(owner, self._functions[destroy], handle).atexit = False
+        return handle.value or 0
+
+
+class Stream:
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self.handle = runtime.create(self, "aclrtCreateStream", "aclrtDestroyStream")
+        self.in_use: list[object] = []  # kept alive until the queued work is done
+
+    def synchronize(self) -> None:
+        try:
+            self.runtime.call("aclrtSynchronizeStream", self.handle)
+        finally:
+            self.in_use.clear()
+
+    def record(self) -> "Event":
+        return Event(self)
+
+
+class Event:
+    """The moment at which a stream has done the work queued so far."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._runtime = stream.runtime
+        self.handle = self._runtime.create(self, "aclrtCreateEvent", "aclrtDestroyEvent")
+        self._runtime.call("aclrtRecordEvent", self.handle, stream.handle)
+
+    def seconds_since(self, earlier: "Event") -> float:
+        """Waits for both."""
+        milliseconds = c_float()
+        for event in (earlier, self):
+            self._runtime.call("aclrtSynchronizeEvent", event.handle)
+        self._runtime.call("aclrtEventElapsedTime", byref(milliseconds), earlier.handle, self.handle)
+        return milliseconds.value / 1000
+
+
+_opened: list[Runtime] = []
+
+
+def open_runtime(folder: Path) -> Runtime:
+    """The loader knows libraries by name, so the first runtime of a process serves every later package."""
+    if not _opened:
+        _opened.append(Runtime(folder))
+    if _opened[0].simulated != (folder / "libopsim.so").is_file():
+        raise UsageError("packages for the simulator and for a device cannot be loaded into one process")
+    return _opened[0]
+
+
+def open_library(path: Path) -> ctypes.CDLL:
+    try:
+        return ctypes.CDLL(str(path), os.RTLD_NOW)
+    except OSError as error:
+        raise OpsmathError(f"cannot load {path.name}: {error}") from None
+
+
+def library_of(function: Any) -> Path:
+    """The file that a C function lies in."""
+    information = (c_char_p * 4)()  # a Dl_info, whose first field is the file's name
+    ctypes.CDLL(None).dladdr(ctypes.cast(function, c_void_p), information)
+    return Path(os.fsdecode(information[0] or b"")).resolve()
+
+
+def _shared(path: Path) -> ctypes.CDLL:
+    """The library of this name that the process already has, since that is the one which packages will link with."""
+    try:
+        return ctypes.CDLL(path.name, os.RTLD_NOLOAD)
+    except OSError:
+        return open_library(path)
+
+
+def _launch(entry: dict[str, Any]) -> Launch:
+    findings = (
+        Finding(
+            **{key: item[key] for key in ("rule", "file", "line", "core", "what", "remedy", "object")},
+            bytes=tuple(item.get("bytes", ())),
+            other_line=f"{item['other_file']}:{item['other_line']}" if "other_file" in item else "",
+        )
+        for item in entry["findings"]
+    )
+    return Launch(entry["operator"], entry["origin"], entry["blocks"], entry["tiling_key"], tuple(findings))

@@ -1,0 +1,131 @@
+"""Tensors in device memory, and their way from and to NumPy."""
+
+import dataclasses
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+from opsmath.calling.runtime import DEVICE_TO_HOST, HOST_TO_DEVICE, Runtime
+from opsmath.dtypes import BY_NAME
+from opsmath.settings import Shape
+
+Array = NDArray[Any]
+
+# NumPy has no packed 4-bit type and no pair of float16.
+UNHELD_DTYPES = ("int4", "complex32")
+
+
+def numpy_dtype(dtype: Any) -> np.dtype[Any]:
+    """In the host's byte order. Raises TypeError for a type that CANN or NumPy lacks."""
+    found: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16 if isinstance(dtype, str) and dtype == "bfloat16" else dtype)
+    if found.name not in BY_NAME or found.name in UNHELD_DTYPES:
+        raise TypeError(f"arrays of {found.name} cannot be passed to an operator")
+    return found if found.isnative else found.newbyteorder("=")
+
+
+def is_float(dtype: np.dtype[Any]) -> bool:
+    return dtype.kind == "f" or dtype == ml_dtypes.bfloat16
+
+
+def float_facts(dtype: np.dtype[Any]) -> "np.finfo[Any]":
+    """As numpy.finfo, which does not know bfloat16."""
+    return ml_dtypes.finfo(dtype)  # type: ignore[no-untyped-call, unused-ignore]
+
+
+class Memory:
+    """Device memory, freed with the last tensor that lies in it."""
+
+    def __init__(self, runtime: Runtime, size: int) -> None:
+        self.runtime = runtime
+        self.address = runtime.create(self, "aclrtMalloc", "aclrtFree", max(size, 1), 0)
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """A view of `storage` elements that begin at `address`. Strides and the offset count elements."""
+
+    dtype: np.dtype[Any]
+    shape: Shape
+    strides: Shape
+    offset: int
+    storage: int
+    address: int = 0
+    memory: Memory | None = None
+
+    @staticmethod
+    def placeholder(shape: Shape, dtype: Any) -> "Tensor":
+        """With no memory: enough to infer shapes and to run tiling."""
+        return Tensor(numpy_dtype(dtype), tuple(shape), _dense_strides(shape), 0, math.prod(shape))
+
+    @staticmethod
+    def empty(runtime: Runtime, shape: Shape, dtype: Any) -> "Tensor":
+        return Tensor.placeholder(shape, dtype)._allocated(runtime)
+
+    @staticmethod
+    def upload(runtime: Runtime, array: Array) -> "Tensor":
+        """A view keeps its strides: all that lies between its first and last element is copied."""
+        dtype = numpy_dtype(array.dtype)
+        if dtype != array.dtype or any(stride % dtype.itemsize for stride in array.strides):
+            array = array.astype(dtype, order="C")
+        tensor = Tensor.placeholder(array.shape, dtype)
+        if not array.flags.c_contiguous:
+            strides = tuple(stride // dtype.itemsize for stride in array.strides)
+            reaches = [stride * (length - 1) for stride, length in zip(strides, array.shape, strict=True)]
+            offset = -sum(reach for reach in reaches if reach < 0)
+            tensor = Tensor(dtype, array.shape, strides, offset, sum(map(abs, reaches)) + 1)
+        tensor = tensor._allocated(runtime)
+        tensor._copy(tensor.address, array.ctypes.data - tensor.offset * dtype.itemsize, HOST_TO_DEVICE)
+        return tensor
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def fills_storage(self) -> bool:
+        return self.offset == 0 and self.storage == self.size and self.strides == _dense_strides(self.shape)
+
+    def part(self, start: int, shape: Shape) -> "Tensor":
+        """A contiguous tensor of its own, `start` elements into the storage."""
+        if not 0 <= start <= self.storage - math.prod(shape):
+            raise ValueError(f"{shape} at {start} does not lie within {self.storage} elements")
+        address = self.address + start * self.dtype.itemsize
+        return dataclasses.replace(Tensor.placeholder(shape, self.dtype), address=address, memory=self.memory)
+
+    def download(self, into: Array | None = None) -> Array:
+        """Does not wait for queued work."""
+        if into is None:
+            into = np.empty(self.shape, self.dtype)
+        if into.shape != self.shape or not into.flags.writeable:
+            raise ValueError(f"a writeable array of shape {self.shape} is needed")
+        if self.fills_storage and into.flags.c_contiguous and into.dtype == self.dtype:
+            self._copy(into.ctypes.data, self.address, DEVICE_TO_HOST)
+        else:
+            into[...] = self.view_of(self.part(0, (self.storage,)).download())
+        return into
+
+    def view_of(self, storage: Array) -> Array:
+        """The same view of a host copy of the storage."""
+        size = self.dtype.itemsize
+        if not self.size:
+            return np.empty(self.shape, self.dtype)
+        strides = [stride * size for stride in self.strides]
+        return np.ndarray(self.shape, self.dtype, storage.view(np.uint8), self.offset * size, strides)
+
+    def _allocated(self, runtime: Runtime) -> "Tensor":
+        memory = Memory(runtime, self.storage * self.dtype.itemsize)
+        return dataclasses.replace(self, address=memory.address, memory=memory)
+
+    def _copy(self, target: int, source: int, direction: int) -> None:
+        if self.memory is None:
+            raise ValueError("a placeholder holds no data")
+        if size := self.storage * self.dtype.itemsize:
+            self.memory.runtime.call("aclrtMemcpy", target, size, source, size, direction)
+
+
+def _dense_strides(shape: Shape) -> Shape:
+    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
