@@ -29,6 +29,11 @@ class Action:
 ACTIONS = {
     "pkg": Action("--pkg", "opsmath.commands.pkg"),
     "run_example": Action("--run_example", "opsmath.commands.run_example", ("--example_name", "--noexec")),
+    "verify": Action(
+        "--verify",
+        "opsmath.commands.verify",
+        ("--reference", "--settings", "--cases", "--case", "-k", "--junitxml", "--seed", "--timeout"),
+    ),
     "test": Action("-u", "opsmath.commands.test", builds=False),
     "make_clean": Action("--make_clean", "opsmath.commands.make_clean", builds=False),
 }
@@ -67,6 +72,10 @@ def _names(text: str) -> tuple[str, ...]:
     return names
 
 
+def _reference(text: str) -> str:
+    return str(absolute_path(text)) if text.endswith(".py") else text
+
+
 def _parser() -> _Parser:
     parser = _Parser(
         prog="opsmath",
@@ -79,6 +88,7 @@ def _parser() -> _Parser:
     add = parser.add_argument_group("actions").add_argument
     add("--pkg", action="store_true", help="build the .run package into build_out/ (the default)")
     add("--run_example", nargs="+", metavar="WORD", help="OP[,OP...]|all eager|graph [cust]: build and run examples")
+    add("--verify", action="store_true", help="check operators against their references, under the sanitizer")
     add("-u", dest="test", action="store_true", help="run the project's tests; arguments after -- go to pytest")
     add("--make_clean", action="store_true", help="remove build/ and build_out/")
 
@@ -97,6 +107,21 @@ def _parser() -> _Parser:
     add = parser.add_argument_group("with --run_example").add_argument
     add("--example_name", metavar="NAME", help="only test_aclnn_NAME.cpp or test_geir_NAME.cpp")
     add("--noexec", action="store_true", help="compile the examples, but do not run them")
+
+    add = parser.add_argument_group("with --verify (arguments after -- go to pytest)").add_argument
+    add(
+        "--reference",
+        type=_reference,
+        metavar="MODULE.FUNCTION",
+        help="such as numpy.floor, or the path of a golden.py",
+    )
+    add("--settings", type=absolute_path, metavar="FILE", help="an op.yaml to verify by, instead of the operator's")
+    add("--cases", type=absolute_path, metavar="FILE", help="run the cases of a TTK CSV or ATK JSON file instead")
+    add("--case", metavar="JSON", help="run one case, as a failure prints it")
+    add("-k", dest="keywords", metavar="EXPRESSION", help="only the cases whose names match, as in pytest")
+    add("--junitxml", type=absolute_path, metavar="FILE", help="write a JUnit report")
+    add("--seed", type=int, metavar="N", help="other random values (default: 0)")
+    add("--timeout", type=float, metavar="SECONDS", help=f"for each case (default: {Options.timeout})")
     return parser
 
 
@@ -141,8 +166,8 @@ def parse_arguments(arguments: Sequence[str]) -> Options:
     if action == "run_example":
         given |= _example_fields(given.pop(action))
     if passed_on := tuple(arguments[split + 1 :]):
-        if action != "test":
-            raise UsageError("arguments after -- go only with -u")
+        if action not in ("test", "verify"):
+            raise UsageError("arguments after -- go only with -u or --verify")
         given["test_arguments"] = passed_on
     # build.sh names its checkout. Programs that we start must not inherit that.
     workspace = Path(os.environ.pop("OPSMATH_WORKSPACE", ".")).resolve()

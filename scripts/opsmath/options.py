@@ -45,7 +45,17 @@ class Options:
     example_name: str | None = None
     noexec: bool = False
 
-    # -u
+    # --verify
+    reference: str | None = None
+    settings: Path | None = None
+    cases: Path | None = None
+    case: str | None = None
+    keywords: str | None = None
+    junitxml: Path | None = None
+    seed: int = 0
+    timeout: float = 120
+
+    # -u and --verify
     test_arguments: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -60,6 +70,10 @@ class Options:
             raise UsageError(f"the simulator models {chip.soc} only; --soc={self.soc} needs --backend=cann")
         if self.jobs < 1:
             raise UsageError(f"-j needs a number above 0, not {self.jobs}")
+        if self.seed < 0:
+            raise UsageError(f"--seed needs a number from 0 up, not {self.seed}")
+        if not 0 < self.timeout <= 1e6:
+            raise UsageError(f"--timeout needs seconds above 0 and up to a million, not {self.timeout:g}")
 
     @property
     def vendor(self) -> str:

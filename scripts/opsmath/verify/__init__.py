@@ -1,0 +1,1 @@
+"""Checking operators against their references, on cases derived from their descriptions."""

@@ -1,0 +1,41 @@
+"""From a case to its outcome, whatever its kind and however it ends."""
+
+from opsmath.calling.tensor import UNHELD_DTYPES
+from opsmath.verify.case import Case
+from opsmath.verify.huge import judge_huge
+from opsmath.verify.misuse import judge_misuse
+from opsmath.verify.operands import POISON
+from opsmath.verify.result import Fault, Outcome, Verdict
+from opsmath.verify.subject import Bench, Subject
+from opsmath.verify.trial import IN_REFERENCE, EndOfTrialError, Trial
+from opsmath.verify.worker import Worker, WorkerDiedError
+
+
+def outcome_of(worker: Worker, subject: Subject, case: Case) -> Outcome:
+    try:
+        outcome = worker.run(_judge, subject, case)
+    except WorkerDiedError as death:
+        verdict = Verdict.NO_REFERENCE if death.stage == IN_REFERENCE else Verdict.CRASH
+        return Outcome((Fault(verdict, str(death), f"{death}\n{worker.output()}".strip(), hung=death.hung),))
+    if any(fault.verdict is Verdict.CRASH for fault in outcome.faults):
+        worker.stop()  # a device stays in error, and a kernel gone wild may have harmed the simulator
+    return outcome
+
+
+def is_refused(bench: Bench, case: Case) -> bool:
+    try:
+        Trial(bench, case).launch(POISON)
+    except EndOfTrialError as end:
+        return any(fault.verdict is Verdict.REFUSED for fault in end.outcome.faults)
+    return False
+
+
+def _judge(bench: Bench, case: Case) -> Outcome:
+    if unheld := set(case.dtypes) & set(UNHELD_DTYPES):
+        return Outcome(skipped=f"NumPy has no arrays of {unheld.pop()}")
+    try:
+        if case.misuse:
+            return judge_misuse(bench, case)
+        return judge_huge(bench, case) if case.huge else Trial(bench, case).judge()
+    except EndOfTrialError as end:
+        return end.outcome

@@ -1,0 +1,129 @@
+"""A fresh process that derives the cases, has pytest run them, and shrinks what failed."""
+
+import pickle
+import sys
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import pytest
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from opsmath.errors import OpsmathError, UsageError
+from opsmath.verify.case import Case
+from opsmath.verify.derive import Deriver, facts_of
+from opsmath.verify.judge import outcome_of
+from opsmath.verify.plugin import Plan
+from opsmath.verify.result import Fault, OperatorResult, Outcome, Problem, Verdict
+from opsmath.verify.run import Job
+from opsmath.verify.shrink import shrink
+from opsmath.verify.worker import Worker, WorkerDiedError
+
+_MAX_SHRUNK = 12  # problems of one operator
+
+
+@dataclass
+class _Record:
+    plan: Plan
+    reference: str | None
+    notes: list[str]
+    outcomes: dict[int, Outcome] = field(default_factory=dict)
+
+
+class _Listener:
+    """A plugin of the controlling process, to which the reports of all workers come."""
+
+    def __init__(self, records: dict[str, _Record], progress: Progress) -> None:
+        self._records, self._progress = records, progress
+        self._task = progress.add_task("Running cases", total=sum(len(item.plan.cases) for item in records.values()))
+        self.errors: list[str] = []
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._progress.update(self._task, total=len(session.items))
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        name, index, outcome = pickle.loads(report.opsmath) if hasattr(report, "opsmath") else ("", 0, None)
+        if outcome is not None:
+            self._records[name].outcomes[index] = outcome
+            self._progress.update(self._task, advance=1, description=f"Verifying {name}")
+        elif report.failed:
+            self.errors.append(f"{report.nodeid}: {report.longreprtext}")
+
+
+def _plan(job: Job, worker: Worker, progress: Progress) -> dict[str, _Record]:
+    records = {}
+    for subject in progress.track(job.subjects, description="Deriving cases"):
+        given, bare = subject.cases, replace(subject, cases=None)
+        try:
+            facts = worker.run(facts_of, bare)
+        except WorkerDiedError as death:
+            raise OpsmathError(f"{subject.operator.name}: {death}\n{worker.output()}".strip()) from None
+        deriver = Deriver(bare, worker, facts)
+        plan = Plan(bare, deriver.cases() if given is None else list(given), job.time_limit)
+        records[subject.operator.name] = _Record(plan, facts.reference, [*subject.notes, *facts.notes, *deriver.notes])
+    worker.stop()
+    return records
+
+
+def _run_pytest(job: Job, folder: Path, records: dict[str, _Record], progress: Progress) -> None:
+    folder.mkdir()
+    for name, record in records.items():
+        (folder / name).write_bytes(pickle.dumps(record.plan))
+    arguments = [str(folder), f"--rootdir={folder}", "-c", "/dev/null", "--noconftest", "--assert=plain", "-s"]
+    arguments += ["-o", "junit_suite_name=verify", "-p", "opsmath.verify.plugin"]
+    for unused in ("cacheprovider", "faulthandler", "logging", "unraisableexception", "threadexception"):
+        arguments += ["-p", f"no:{unused}"]
+    if job.pytest_arguments:
+        arguments += ["-p", "xdist.plugin", *job.pytest_arguments]
+    listener = _Listener(records, progress)
+    status = pytest.main(arguments, [listener])
+    if status == pytest.ExitCode.USAGE_ERROR:
+        raise UsageError("pytest did not take these arguments: " + " ".join(job.pytest_arguments))
+    if listener.errors or status == pytest.ExitCode.INTERNAL_ERROR:
+        raise OpsmathError("\n".join(["the cases could not be run (-v shows pytest's output)", *listener.errors[:1]]))
+
+
+def _result(record: _Record, worker: Worker) -> OperatorResult:
+    subject = record.plan.subject
+    outcomes = tuple((record.plan.cases[index], record.outcomes[index]) for index in sorted(record.outcomes))
+    groups: dict[tuple[Verdict, str], list[tuple[Case, Fault]]] = defaultdict(list)
+    for case, outcome in outcomes:
+        for key, fault in {(fault.verdict, fault.cause): fault for fault in outcome.faults}.items():
+            groups[key].append((case, fault))
+    problems: list[Problem] = []
+    for key in sorted(groups, key=lambda key: list(Verdict).index(key[0])):
+        # Rank 0 is too special to stand for a fault that other cases show as well.
+        case, fault = min(groups[key], key=lambda pair: (pair[0].common_shape == (), pair[0].size))
+        if len(problems) < _MAX_SHRUNK and case.family != "given":
+            case, fault = shrink(case, fault, partial(outcome_of, worker, subject))
+        problems.append(Problem(fault, case, subject.repeat_command(case), tuple(case for case, _ in groups[key])))
+    return OperatorResult(subject.operator.name, record.reference, outcomes, tuple(problems), tuple(record.notes))
+
+
+def main(folder: Path) -> None:
+    job: Job = pickle.loads((folder / "job").read_bytes())
+    worker = Worker(job.time_limit)
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    hidden = job.verbose or not console.is_terminal
+    answer: list[OperatorResult] | OpsmathError
+    try:
+        with Progress(
+            *columns, console=console, transient=True, disable=hidden, redirect_stdout=False, redirect_stderr=False
+        ) as progress:
+            records = _plan(job, worker, progress)
+            _run_pytest(job, folder / "cases", records, progress)
+            answer = [_result(record, worker) for record in progress.track(records.values(), description="Shrinking")]
+    except OpsmathError as error:
+        answer = error
+    except KeyboardInterrupt:
+        return
+    finally:
+        worker.stop()
+    (folder / "answer").write_bytes(pickle.dumps(answer))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,55 @@
+"""An operator under test, with all that another process needs to find it again."""
+
+import shlex
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from opsmath.calling.operator import LoadedOperator
+from opsmath.calling.package import load
+from opsmath.errors import UsageError
+from opsmath.model import Operator
+from opsmath.verify.case import Case
+from opsmath.verify.reference import GOLDEN, Reference, find_reference
+
+
+@dataclass(frozen=True)
+class Subject:
+    operator: Operator  # with the settings to verify by
+    folder: Path  # of its sources
+    tree: Path  # vendors/V
+    checks_shapes: bool = False  # its wrapper refuses an output in the wrong shape
+    reference: str | None = None
+    reference_folders: tuple[Path, ...] = ()
+    seed: int = 0
+    command: tuple[str, ...] = ()  # verifies this operator in the same way
+    cases: tuple[Case, ...] | None = field(default=None, compare=False)  # instead of derived ones
+    notes: tuple[str, ...] = ()
+
+    def repeat_command(self, case: Case) -> str:
+        return f"{shlex.join(self.command)} --case={shlex.quote(case.to_json())}"
+
+
+class Bench:
+    """A subject, loaded. It lives in a worker, since whatever touches the operator may crash."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.operator = subject.operator
+        self.settings = subject.operator.settings
+        self.notes: list[str] = []
+
+    @cached_property
+    def loaded(self) -> LoadedOperator:
+        return load(self.subject.tree)[self.operator.name]
+
+    @cached_property
+    def reference(self) -> Reference | None:
+        if self.subject.reference is not None:
+            return find_reference(self.subject.reference, self.operator, self.subject.reference_folders)
+        if (golden := self.subject.folder / GOLDEN).is_file():
+            try:
+                return find_reference(str(golden), self.operator, ())
+            except UsageError as error:  # nobody asked for this one, and many need PyTorch
+                self.notes.append(str(error))
+        return None

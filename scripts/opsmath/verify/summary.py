@@ -1,0 +1,72 @@
+"""The results as text."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+
+from opsmath.build.report import Row
+from opsmath.verify.case import Case
+from opsmath.verify.result import OperatorResult, Problem, Verdict
+
+_MAX_PROBLEMS = 12
+
+
+def describe_result(result: OperatorResult) -> str:
+    return "\n".join(_lines(result))
+
+
+def headline(result: OperatorResult) -> str:
+    """As in '190 of 200 cases passed; 8 wrong result, 2 crash'."""
+    passed = sum(outcome.passed for _, outcome in result.outcomes)
+    skipped = sum(bool(outcome.skipped) for _, outcome in result.outcomes)
+    counts = [f"{result.counts[verdict]} {verdict.value}" for verdict in Verdict if result.counts[verdict]]
+    counts += [f"{skipped} skipped"] if skipped else []
+    return f"{passed} of {len(result.outcomes)} cases passed" + (f"; {', '.join(counts)}" if counts else "")
+
+
+def table_row(result: OperatorResult) -> Row:
+    caveat = " (no reference: sanitizer alone)" if result.reference is None and _has_outputs(result) else ""
+    return Row(result.name, "passed" if result.passed else "FAILED", headline(result) + caveat)
+
+
+def _has_outputs(result: OperatorResult) -> bool:
+    return any(case.dtypes for case, _ in result.outcomes)
+
+
+def _lines(result: OperatorResult) -> Iterator[str]:
+    if result.reference:
+        yield f"{result.name}, against {result.reference}"
+    elif _has_outputs(result):
+        yield f"{result.name} has no reference: the sanitizer ran alone, and no value was compared"
+        yield "  name one in op.yaml or with --reference=module.function"
+    else:
+        yield f"{result.name} has no tensors to compare: the sanitizer ran alone"
+    families = Counter(case.family for case, _ in result.outcomes)
+    yield "  cases: " + ", ".join(f"{count} {family}" for family, count in families.items())
+    yield from (f"  {note}" for note in result.notes)
+    for reason, count in Counter(outcome.skipped for _, outcome in result.outcomes if outcome.skipped).items():
+        yield f"  {count} skipped: {reason}"
+    for item in result.precision:
+        if "float" in item.dtype or "complex" in item.dtype:
+            verdict = "meets" if item.meets_standard else "fails"
+            yield f"  {item.dtype}: worst error {item.worst_ulp:.4g} ULP; {verdict} the precision standard"
+    for problem in result.problems[:_MAX_PROBLEMS]:
+        yield textwrap.indent("\n".join(_problem_lines(problem)), "  ")
+    if more := result.problems[_MAX_PROBLEMS:]:
+        yield "\n  and also: " + "; ".join(f"{item.fault.verdict.value} ({item.fault.cause})" for item in more)
+
+
+def _problem_lines(problem: Problem) -> Iterator[str]:
+    families = ", ".join(dict.fromkeys(case.family for case in problem.seen_in))
+    count = len(problem.seen_in)
+    yield f"\n{problem.fault.verdict.value.upper()} in {count} case{'s' * (count > 1)} ({families})"
+    yield f"  smallest: {_call(problem.case)}"
+    yield textwrap.indent(problem.fault.message, "  ")
+    yield f"  repeat: {problem.command}"
+
+
+def _call(case: Case) -> str:
+    words = ["/".join(dict.fromkeys(case.dtypes)), *(f"{name} of shape {shape}" for name, shape in case.shapes.items())]
+    words += [f"{name} = {value}" for name, value in {**case.values, **case.attributes}.items()]
+    words += [f"{case.layout} views" * (case.layout != "contiguous"), "in place" * case.inplace, case.entry or ""]
+    return ", ".join(filter(None, words)) or "a call with no arguments"

@@ -1,0 +1,122 @@
+"""op.yaml, as people write it and get it wrong."""
+
+import dataclasses
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from opsmath.dtypes import BY_NAME
+from opsmath.errors import UsageError
+from opsmath.model import Attribute, Operator, Parameter
+from opsmath.settings import Example, Settings, check_settings, read_settings
+
+SAMPLE = """\
+# 向下取整
+inplace: true
+passthrough: [int8]
+reference: numpy.floor
+tolerance: {float32: 2, float16: 0.5}
+absolute_tolerance: 1e-6
+ranges:
+  x: [-1e3, .inf]
+attributes:
+  mode: [fast, "7"]
+  axes: [[0], [0, -1]]
+examples:
+  - shapes: {x: [2, 3]}
+    attributes: {mode: slow}
+"""
+X, Y = (Parameter(name, "required", (BY_NAME["float32"],), ("ND",)) for name in "xy")
+ATTRIBUTES = Attribute("mode", "string", True), Attribute("axes", "list_int", True)
+OPERATOR = Operator("sample", "Sample", (X,), (Y,), ATTRIBUTES, ("ascend910b",))
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("settings") / "op.yaml"
+
+    def read(content):
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        settings = read_settings(path)
+        check_settings(dataclasses.replace(OPERATOR, settings=settings))
+        return settings
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SAMPLE,
+        SAMPLE.replace("\n", "\r\n").encode("utf-8-sig"),
+        SAMPLE.encode("utf-16"),
+        SAMPLE.replace("inplace: true", "InPlace: YES").replace("int8", "INT8"),
+        "---\n" + SAMPLE.replace("\n", "  \n\n"),
+    ],
+    ids=["clean", "windows", "utf-16", "letter-case", "blank-lines"],
+)
+def test_sample(read, content):
+    assert read(content) == Settings(
+        inplace=True,
+        passthrough=(BY_NAME["int8"],),
+        reference="numpy.floor",
+        tolerance={"float32": 2, "float16": 0.5},
+        absolute_tolerance=dict.fromkeys(BY_NAME, 1e-6),
+        ranges={"x": (-1000, float("inf"))},
+        attributes={"mode": ("fast", "7"), "axes": ((0,), (0, -1))},
+        examples=(Example(shapes={"x": (2, 3)}, attributes={"mode": "slow"}),),
+    )
+
+
+@pytest.mark.parametrize("content", ["", "# nothing\n", "---\n"])
+def test_an_empty_file_gives_the_defaults(read, content):
+    assert read(content) == Settings()
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "words"),
+    [
+        ("inplace: true\ntolerence: 0", 2, "did you mean 'tolerance'"),
+        ("inplace: true\n\ninplace: false", 3, "repeated; it is on line 1"),
+        ("ranges:\n  x: [0, 1]\n  x: [0, 2]", 3, "repeated"),
+        ("\ninplace: maybe", 2, "true or false"),
+        ("tolerance: -1", 1, "0 or more"),
+        ("tolerance:\n  half: 1", 2, "unknown key 'half'"),
+        ("passthrough:\n- int8\n- int9", 3, "unknown dtype 'int9'"),
+        ("reference: floor", 1, "module.function"),
+        ("reference:", 1, "not nothing"),
+        ("ranges: {x: [2, 1]}", 1, "[lowest, highest]"),
+        ("ranges:\n  x: [0, 1]\n  z: [0, 1]", 3, "no input or numeric attribute 'z'; it has x"),
+        ("attributes:\n  cycles: [1]", 2, "no attribute 'cycles'"),
+        ("attributes:\n  axes: [0, 1]", 2, "list of lists"),
+        ("examples:\n- shapes: {x: [1]}\n- shapes: {w: [1]}", 3, "no input or output 'w'"),
+        ("examples:\n- shapes: {x: [1.5]}", 2, "dimensions"),
+        ("values: {x: [[1], [1, 2]]}", 1, "differ in length"),
+        ("values: {x: &a [*a]}", 1, "nested"),
+        ("derive_shapes: false", 1, "add 'examples'"),
+        ("ranges:\n\tx: [0, 1]", 2, "not tabs"),
+        ("inplace\N{FULLWIDTH COLON}true", 1, "ASCII"),
+        ("inplace: true\n# 向下取整".encode("gbk"), 2, "save the file as UTF-8"),
+    ],
+)
+def test_a_mistake_names_its_line(read, content, line, words):
+    with pytest.raises(UsageError, match=rf"op\.yaml:{line}: ") as caught:
+        read(content)
+    assert words in str(caught.value)
+
+
+def test_aliases_cannot_blow_up(read):
+    levels = "".join(f"  a{n}: &a{n} [{f'*a{n - 1}, ' * 30}]\n" for n in range(1, 7))
+    with pytest.raises(UsageError, match="limit"):
+        read("values:\n  a0: &a0 [1]\n" + levels)
+
+
+@given(st.data())
+def test_a_damaged_file_is_read_or_refused(read, data):
+    start = data.draw(st.integers(0, len(SAMPLE)))
+    damaged = SAMPLE[:start] + data.draw(st.text("[]{}:,-&*!\n x1", max_size=4)) + SAMPLE[start + 2 :]
+    try:
+        assert isinstance(read(damaged), Settings)
+    except UsageError as error:
+        assert "op.yaml:" in str(error)
