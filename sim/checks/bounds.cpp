@@ -1,0 +1,110 @@
+// Accesses outside the buffer or tensor that their address was derived from.
+#include <cinttypes>
+
+#include "checks/check.h"
+
+namespace opsim {
+namespace {
+
+constexpr char kUbRemedy[] = "compare the count with the length given to InitBuffer: one is elements, the other bytes";
+constexpr char kGlobalRemedy[] = "limit the last core and the last tile to the elements that remain";
+constexpr char kPaddingRemedy[] = "copy the tail with DataCopyPad, which takes a length in bytes";
+
+constexpr Rule kUbRead{"ub-read-out-of-bounds", kUbRemedy};
+constexpr Rule kUbWrite{"ub-write-out-of-bounds", kUbRemedy};
+constexpr Rule kGlobalRead{"global-read-out-of-bounds", kGlobalRemedy};
+constexpr Rule kGlobalWrite{"global-write-out-of-bounds", kGlobalRemedy};
+// Allocators pad to whole blocks, so these harm only a view into a larger tensor.
+constexpr Rule kPaddingRead{"global-read-in-padding", kPaddingRemedy, false};
+constexpr Rule kPaddingWrite{"global-write-in-padding", kPaddingRemedy, false};
+// The board does not protect them; it is the caller who minds.
+constexpr Rule kInputWrite{"write-to-input", "keep intermediate results in the workspace, or declare it as an output",
+                           false};
+
+class Bounds : public CoreObserver {
+public:
+    explicit Bounds(Core& core) : core_(core), writable_(core.launch()) {}
+
+    void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
+    {
+        for (const Access& access : footprint.accesses) {
+            if (access.rangeCount == 0) {
+                continue;
+            }
+            if (SpaceOf(access) == Space::Ub) {
+                CheckUb(instruction, access, Reach(footprint, access));
+            } else if (SpaceOf(access) == Space::Global) {
+                CheckGlobal(instruction, access, Reach(footprint, access));
+            }
+        }
+    }
+
+private:
+    // UB addresses wrap at 32 bits; a negative index is shown as one.
+    static Range Reach(const Footprint& footprint, const Access& access)
+    {
+        const Range hull = HullOf(footprint, access);
+        const uint64_t wrap = SpaceOf(access) == Space::Ub && hull.begin > INT32_MAX ? uint64_t{1} << 32 : 0;
+        return {hull.begin - wrap, hull.end - wrap};
+    }
+
+    void CheckUb(const Instruction& instruction, const Access& access, Range reach)
+    {
+        const Buffer* buffer = BufferOf(core_, access.operand.address);
+        const Range extent = buffer != nullptr ? ExtentOf(*buffer) : Range{0, core_.ubBytes()};
+        if (!Contains(extent, reach)) {
+            ReportStray(access.kind == AccessKind::Read ? kUbRead : kUbWrite, instruction, access, reach, extent);
+        }
+    }
+
+    void CheckGlobal(const Instruction& instruction, const Access& access, Range reach)
+    {
+        const Address& address = access.operand.address;
+        const bool reads = access.kind == AccessKind::Read;
+        const Region* region = RegionOf(core_.launch(), address);
+        if (region == nullptr) {
+            Report(reads ? kGlobalRead : kGlobalWrite, instruction, access, {},
+                   "at an address that lies in no tensor of this launch, nor in its workspace");
+            return;
+        }
+        const Range extent = ExtentOf(*region);
+        if (!Contains(extent, reach)) {
+            const Range padded{extent.begin, extent.begin + RoundedOut({0, region->bytes}, kBlockBytes).end};
+            const Rule& rule =
+                Contains(padded, reach) ? (reads ? kPaddingRead : kPaddingWrite) : (reads ? kGlobalRead : kGlobalWrite);
+            ReportStray(rule, instruction, access, reach, extent);
+        }
+        const Range inside = Common(extent, reach);
+        if (!reads && !IsEmpty(inside) && !Contains(writable_.Of(address), inside)) {
+            Report(kInputWrite, instruction, access, inside, "to memory that the kernel was given only to read");
+        }
+    }
+
+    void ReportStray(const Rule& rule, const Instruction& instruction, const Access& access, Range reach, Range extent)
+    {
+        const uint64_t size = extent.end - extent.begin;
+        const auto before = static_cast<int64_t>(extent.begin - reach.begin);
+        Report(rule, instruction, access, reach,
+               before > 0 ? Format("from %" PRId64 " bytes before the start of its %" PRIu64 " bytes", before, size)
+                          : Format("up to %" PRIu64 " bytes past the end of its %" PRIu64 " bytes",
+                                   reach.end - extent.end, size));
+    }
+
+    void Report(const Rule& rule, const Instruction& instruction, const Access& access, Range bytes,
+                const std::string& where)
+    {
+        core_.Report(
+            AboutOperand(core_, rule, instruction.at,
+                         Format("%s %s %s %s", instruction.operation->name,
+                                access.kind == AccessKind::Read ? "reads" : "writes", access.role, where.c_str()),
+                         access.operand.address, bytes));
+    }
+
+    Core& core_;
+    WritableMemory writable_;
+};
+
+const ObserverRegistration kRegistration{kBoundsRank, WatchEachCore<Bounds>};
+
+}  // namespace
+}  // namespace opsim

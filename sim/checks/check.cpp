@@ -1,0 +1,73 @@
+// What the checks share.
+#include "checks/check.h"
+
+namespace opsim {
+namespace {
+
+bool IsWritable(const Region& region)
+{
+    return region.role == Region::Role::Output || region.role == Region::Role::Workspace;
+}
+
+void Locate(Finding& finding, std::string object, uint64_t start, Range bytes)
+{
+    finding.object = std::move(object);
+    if (static_cast<int64_t>(bytes.end - bytes.begin) > 0) {
+        finding.bytes = Range{bytes.begin - start, bytes.end - start};
+    }
+}
+
+}  // namespace
+
+WritableMemory::WritableMemory(const Launch& launch)
+{
+    parts_.reserve(launch.regions.size());
+    for (const Region& region : launch.regions) {
+        Range part{UINT64_MAX, 0};
+        for (const Region& alias : launch.regions) {
+            const Range common = Common(ExtentOf(region), ExtentOf(alias));
+            if (IsWritable(alias) && !IsEmpty(common)) {
+                part = {Min(part.begin, common.begin), Max(part.end, common.end)};
+            }
+        }
+        parts_.push_back(part);
+    }
+}
+
+Range HullOf(const Footprint& footprint, const Access& access)
+{
+    Range hull{UINT64_MAX, 0};
+    for (const Range& range : footprint.RangesOf(access)) {
+        hull = {Min(hull.begin, range.begin), Max(hull.end, range.end)};
+    }
+    return hull;
+}
+
+Finding AboutOperand(const Core& core, const Rule& rule, SourceLine at, std::string what, const Address& address,
+                     Range bytes, std::optional<SourceLine> other)
+{
+    Finding finding{&rule, at, std::move(what), {}, {}, other};
+    if (const Buffer* buffer = BufferOf(core, address)) {
+        Locate(finding, core.NameOfBuffer(address.owner), buffer->offset, bytes);
+    } else if (const Region* region = RegionOf(core.launch(), address)) {
+        Locate(finding, region->name, ExtentOf(*region).begin, bytes);
+    } else if (address.space == Space::Ub) {
+        Locate(finding, "the UB", 0, bytes);
+    }
+    return finding;
+}
+
+Finding AboutGlobal(const Launch& launch, const Rule& rule, SourceLine at, std::string what, Range bytes,
+                    SourceLine other)
+{
+    Finding finding{&rule, at, std::move(what), {}, {}, other};
+    for (const Region& region : launch.regions) {
+        if (IsWritable(region) && Meet(ExtentOf(region), bytes)) {
+            Locate(finding, region.name, ExtentOf(region).begin, Common(ExtentOf(region), bytes));
+            break;
+        }
+    }
+    return finding;
+}
+
+}  // namespace opsim

@@ -1,0 +1,86 @@
+// What the checks share: their order, how they register, and how a finding names its bytes.
+#pragma once
+
+#include "checks/ranges.h"
+#include "core/core.h"
+#include "core/observer.h"
+#include "core/text.h"
+
+namespace opsim {
+
+// One mistake often breaks several rules; the most basic comes first.
+enum Rank : int {
+    kParametersRank = 10,
+    kLifetimeRank,
+    kBoundsRank,
+    kOverlapRank,
+    kPipeRacesRank,
+    kCoreRacesRank,
+    kUninitializedRank,
+    kRegistersRank,
+};
+
+template <typename Check>
+std::unique_ptr<LaunchObserver> WatchLaunch(const Launch& launch)
+{
+    return std::unique_ptr<LaunchObserver>(new Check(launch));
+}
+
+// For a check that needs nothing from other cores.
+template <typename Check>
+std::unique_ptr<LaunchObserver> WatchEachCore(const Launch&)
+{
+    struct EachCore : LaunchObserver {
+        std::unique_ptr<CoreObserver> Watch(Core& core) override
+        {
+            return std::unique_ptr<CoreObserver>(new Check(core));
+        }
+    };
+    return std::unique_ptr<LaunchObserver>(new EachCore);
+}
+
+inline Space SpaceOf(const Access& access) { return access.operand.address.space; }
+
+inline Range ExtentOf(const Buffer& buffer) { return {buffer.offset, uint64_t{buffer.offset} + buffer.bytes}; }
+
+inline Range ExtentOf(const Region& region)
+{
+    const auto base = reinterpret_cast<uint64_t>(region.base);
+    return {base, base + region.bytes};
+}
+
+// Null when the address was not derived from one.
+inline const Buffer* BufferOf(const Core& core, const Address& address)
+{
+    return address.space == Space::Ub && address.owner < core.buffers().size() ? &core.buffers()[address.owner]
+                                                                               : nullptr;
+}
+
+inline const Region* RegionOf(const Launch& launch, const Address& address)
+{
+    return address.space == Space::Global && address.owner < launch.regions.size() ? &launch.regions[address.owner]
+                                                                                   : nullptr;
+}
+
+// The part of each region that a kernel has any business writing, which is all that can race or be undefined.
+class WritableMemory {
+public:
+    explicit WritableMemory(const Launch& launch);
+    Range Of(const Address& address) const { return address.owner < parts_.size() ? parts_[address.owner] : Range{}; }
+
+private:
+    std::vector<Range> parts_;
+};
+
+// From the first byte of the access to its last.
+Range HullOf(const Footprint& footprint, const Access& access);
+
+// A finding about bytes of an operand, which it counts from the start of their buffer or region.
+Finding AboutOperand(const Core& core, const Rule& rule, SourceLine at, std::string what, const Address& address,
+                     Range bytes, std::optional<SourceLine> other = {});
+
+// A finding about bytes of global memory, under the name of the output or workspace that holds them.
+Finding AboutGlobal(const Launch& launch, const Rule& rule, SourceLine at, std::string what, Range bytes,
+                    SourceLine other);
+
+}  // namespace opsim

@@ -1,0 +1,306 @@
+// Two cores that touch the same global memory between two meetings, at least one writing.
+// Each core keeps its own log, and logs are compared only when no core runs, so threads change no finding.
+#include <algorithm>
+
+#include "checks/scalar_cache.h"
+
+namespace opsim {
+namespace {
+
+constexpr Rule kWriteRace{"core-write-race",
+                          "give each core its own part and copy exactly that (DataCopyPad), or accumulate atomically"};
+constexpr Rule kReadRace{"core-read-race", "put SyncAll between the write and the read"};
+constexpr Rule kSharedLine{"shared-cache-line",
+                           "split the work at multiples of 64 bytes, or write from the UB with DataCopyPad"};
+
+enum Use : uint8_t {
+    kRead,
+    kPoll,  // ReadGmByPassDCache
+    kWrite,
+    kSignal,     // WriteGmByPassDCache
+    kClear,      // zeros into the workspace, which the manual has every core write before a software SyncAll
+    kAtomic,     // accumulation
+    kStore,      // into the scalar cache
+    kUnflushed,  // a store before the last meeting that is still in the cache
+    kDirtyLine,  // the whole line around either
+    kUseCount,
+};
+
+constexpr bool Writes(Use use) { return use >= kWrite && use <= kStore; }
+
+// The rule that is broken, and blamed on `use`, when another core does `other` to the same bytes.
+const Rule* RuleFor(Use use, Use other)
+{
+    if (use == kRead || use == kPoll) {
+        const bool isHandshake = use == kPoll && other == kSignal;
+        return other == kUnflushed ? &kStaleCache : Writes(other) && !isHandshake ? &kReadRace : nullptr;
+    }
+    const bool commute = use == other && (use == kAtomic || use == kClear);
+    if (!Writes(other) || use == kUnflushed || commute) {
+        return nullptr;
+    }
+    return use == kDirtyLine ? &kSharedLine : &kWriteRace;
+}
+
+// What one core did since the last meeting.
+struct CoreLog {
+    RangeMap uses[kUseCount];
+    ScalarCache cache;
+    bool waiting = false;
+
+    // Cores may also take turns by hand, through signals and polls. Those cut the log into stages, its marks' tags.
+    // What precedes a core's last signal is taken to come before what follows another's first poll.
+    uint64_t stage = 0;
+    uint64_t lastSignalStage = 0;
+    uint64_t firstPollStage = UINT64_MAX;
+};
+
+struct Touch {
+    Range bytes;
+    const Mark* mark;
+    uint32_t block;
+    Use use;
+};
+
+struct Clash {
+    const Rule* rule;
+    Touch blamed;
+    Touch other;
+
+    bool Between(const Touch& a, const Touch& b) const
+    {
+        const auto same = [](const Touch& x, const Touch& y) { return SameLine(x.mark->at, y.mark->at); };
+        return (same(blamed, a) && same(other, b)) || (same(blamed, b) && same(other, a));
+    }
+};
+
+class Logger : public CoreObserver {
+public:
+    Logger(Core& core, const WritableMemory& writable, CoreLog& log) : core_(core), writable_(writable), log_(log) {}
+
+    void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
+    {
+        for (const Access& access : footprint.accesses) {
+            // Bytes past a tensor's end are a finding already.
+            const Range window = SpaceOf(access) == Space::Global ? writable_.Of(access.operand.address) : Range{};
+            if (IsEmpty(window)) {
+                continue;
+            }
+            const Use use = UseOf(instruction, footprint, access);
+            AdvanceStage(use);
+            for (const Range& range : footprint.RangesOf(access)) {
+                if (Meet(range, window)) {
+                    Log(use, instruction, Common(range, window));
+                }
+            }
+        }
+    }
+
+    void OnSync(const SyncEvent& event) override
+    {
+        if (event.kind == SyncEvent::Kind::FlushCache) {
+            log_.cache.Flush(core_, event.lines);
+        }
+        log_.waiting |= event.kind == SyncEvent::Kind::MeetCores;
+    }
+
+    void OnKernelEnd() override
+    {
+        log_.cache.Flush(core_, kEverything);
+        log_.waiting = false;
+    }
+
+private:
+    Use UseOf(const Instruction& instruction, const Footprint& footprint, const Access& access) const
+    {
+        if (access.kind != AccessKind::Write) {
+            return access.kind == AccessKind::Atomic ? kAtomic : footprint.bypassesCache ? kPoll : kRead;
+        }
+        if (instruction.operation->pipe == Pipe::S) {
+            return footprint.bypassesCache ? kSignal : kStore;
+        }
+        const bool toWorkspace = RegionOf(core_.launch(), access.operand.address)->role == Region::Role::Workspace;
+        return toWorkspace && WritesZeros(instruction, footprint) ? kClear : kWrite;
+    }
+
+    bool WritesZeros(const Instruction& instruction, const Footprint& footprint) const
+    {
+        const uint8_t* ub = core_.Ub({});
+        for (const Access& access : footprint.accesses) {
+            for (const Range& range : footprint.RangesOf(access)) {
+                if (SpaceOf(access) == Space::Ub &&
+                    (!Contains({0, core_.ubBytes()}, range) ||
+                     std::any_of(ub + range.begin, ub + range.end, [](uint8_t byte) { return byte != 0; }))) {
+                    return false;
+                }
+            }
+        }
+        return instruction.scalar == 0;
+    }
+
+    void AdvanceStage(Use use)
+    {
+        if (use == kPoll && log_.firstPollStage == UINT64_MAX) {
+            log_.firstPollStage = ++log_.stage;
+        } else if (use == kSignal) {
+            log_.lastSignalStage = lastUse_ == kSignal && log_.stage > 0 ? log_.stage : ++log_.stage;
+        }
+        lastUse_ = use;
+    }
+
+    void Log(Use use, const Instruction& instruction, Range bytes)
+    {
+        const Mark mark{instruction.operation->name, instruction.at, log_.stage};
+        if (core_.launch().blockCount > 1) {
+            log_.uses[use].Assign(bytes, mark);
+            if (use == kStore) {
+                log_.uses[kDirtyLine].Assign(RoundedOut(bytes, kCacheLineBytes), mark);
+            }
+        }
+        if (use == kStore) {
+            log_.cache.Store(bytes, mark);
+        } else if (Writes(use)) {
+            log_.cache.NoteWrite(bytes, mark);
+        } else if (use == kRead && instruction.operation->pipe == Pipe::S) {
+            log_.cache.Load(core_, bytes, mark);
+        } else {
+            log_.cache.NoteRead(core_, bytes, mark);
+        }
+    }
+
+    Core& core_;
+    const WritableMemory& writable_;
+    CoreLog& log_;
+    Use lastUse_ = kRead;
+};
+
+class CoreRaces : public LaunchObserver {
+public:
+    explicit CoreRaces(const Launch& launch) : launch_(launch), writable_(launch), logs_(launch.blockCount) {}
+
+    std::unique_ptr<CoreObserver> Watch(Core& core) override
+    {
+        return std::unique_ptr<CoreObserver>(new Logger(core, writable_, logs_[core.block()]));
+    }
+
+    void OnCoresMet(LaunchReport& report) override
+    {
+        const std::vector<Clash> clashes = Clashes();
+        for (const Clash& clash : clashes) {
+            const auto saysMore = [&](const Clash& other) {
+                return other.rule == &kWriteRace && other.Between(clash.blamed, clash.other);
+            };
+            if (clash.rule != &kSharedLine || std::none_of(clashes.begin(), clashes.end(), saysMore)) {
+                Report(clash, report);
+            }
+        }
+        for (CoreLog& log : logs_) {
+            if (log.waiting && !log.cache.empty()) {
+                OutdateCache(log);
+            }
+        }
+        for (CoreLog& log : logs_) {
+            StartAnew(log);
+        }
+    }
+
+private:
+    std::vector<Touch> TouchesByAddress() const
+    {
+        std::vector<Touch> touches;
+        for (uint32_t block = 0; block < logs_.size(); ++block) {
+            for (uint8_t use = 0; use < kUseCount; ++use) {
+                for (const RangeMap::Piece piece : logs_[block].uses[use].All()) {
+                    touches.push_back({piece.range, &piece.mark, block, static_cast<Use>(use)});
+                }
+            }
+        }
+        std::stable_sort(touches.begin(), touches.end(),
+                         [](const Touch& a, const Touch& b) { return a.bytes.begin < b.bytes.begin; });
+        return touches;
+    }
+
+    bool Precedes(const Touch& earlier, const Touch& later) const
+    {
+        return earlier.use < kStore && earlier.mark->tag < logs_[earlier.block].lastSignalStage &&
+               later.mark->tag >= logs_[later.block].firstPollStage;
+    }
+
+    // The first of each rule between any two lines.
+    std::vector<Clash> Clashes() const
+    {
+        std::vector<Clash> clashes;
+        const auto note = [&](const Touch& blamed, const Touch& other) {
+            const Rule* rule = RuleFor(blamed.use, other.use);
+            const auto known = [&](const Clash& clash) { return clash.rule == rule && clash.Between(blamed, other); };
+            if (rule != nullptr && std::none_of(clashes.begin(), clashes.end(), known)) {
+                clashes.push_back({rule, blamed, other});
+            }
+        };
+        const std::vector<Touch> touches = TouchesByAddress();
+        std::vector<const Touch*> open;
+        for (const Touch& touch : touches) {
+            size_t kept = 0;
+            for (const Touch* other : open) {
+                if (other->bytes.end <= touch.bytes.begin) {
+                    continue;
+                }
+                open[kept++] = other;
+                if (touch.block != other->block && !Precedes(touch, *other) && !Precedes(*other, touch)) {
+                    note(touch, *other);
+                    note(*other, touch);
+                }
+            }
+            open.resize(kept);
+            open.push_back(&touch);
+        }
+        return clashes;
+    }
+
+    void Report(const Clash& clash, LaunchReport& report) const
+    {
+        const Touch& other = clash.other;
+        const char* pattern =
+            clash.rule == &kWriteRace    ? "%s writes bytes that %s on core %u writes too"
+            : clash.rule == &kReadRace   ? "%s reads bytes that %s on core %u writes, with no SyncAll between them"
+            : clash.rule == &kStaleCache ? "%s reads bytes that %s may have left in the scalar cache of core %u"
+                                         : "%s writes back a whole cache line, in which %s on core %u writes too";
+        report.Add(clash.blamed.block, AboutGlobal(launch_, *clash.rule, clash.blamed.mark->at,
+                                                   Format(pattern, clash.blamed.mark->by, other.mark->by, other.block),
+                                                   Common(clash.blamed.bytes, other.bytes), other.mark->at));
+    }
+
+    // What the other cores wrote is not in the lines that this one has cached.
+    void OutdateCache(CoreLog& reader) const
+    {
+        for (const CoreLog& writer : logs_) {
+            for (uint8_t use = kWrite; &writer != &reader && Writes(static_cast<Use>(use)); ++use) {
+                for (const RangeMap::Piece piece : writer.uses[use].All()) {
+                    reader.cache.NoteWrite(piece.range, piece.mark);
+                }
+            }
+        }
+    }
+
+    static void StartAnew(CoreLog& log)
+    {
+        for (RangeMap& uses : log.uses) {
+            uses.Erase(kEverything);
+        }
+        log.stage = log.lastSignalStage = 0;
+        log.firstPollStage = UINT64_MAX;
+        for (const RangeMap::Piece piece : log.cache.dirty().All()) {
+            log.uses[kUnflushed].Assign(piece.range, piece.mark);
+            log.uses[kDirtyLine].Assign(RoundedOut(piece.range, kCacheLineBytes), piece.mark);
+        }
+    }
+
+    const Launch& launch_;
+    WritableMemory writable_;
+    std::vector<CoreLog> logs_;
+};
+
+const ObserverRegistration kRegistration{kCoreRacesRank, WatchLaunch<CoreRaces>};
+
+}  // namespace
+}  // namespace opsim

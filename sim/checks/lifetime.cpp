@@ -1,0 +1,49 @@
+// A LocalTensor used while the kernel does not hold its buffer.
+#include "checks/check.h"
+
+namespace opsim {
+namespace {
+
+constexpr Rule kUseAfterFree{"use-after-free",
+                             "free a tensor only after its last use, and keep its TPipe alive until then"};
+// The board does not mind as such. Where the use can do harm, it is also a race.
+constexpr Rule kUseWhileQueued{"use-while-queued", "use the tensor before EnQue, or after DeQue has returned it",
+                               false};
+
+class Lifetime : public CoreObserver {
+public:
+    explicit Lifetime(Core& core) : core_(core) {}
+
+    void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
+    {
+        for (const Access& access : footprint.accesses) {
+            const Address& address = access.operand.address;
+            const Buffer* buffer = BufferOf(core_, address);
+            if (buffer == nullptr || access.rangeCount == 0) {
+                continue;
+            }
+            const auto report = [&](const Rule& rule, const char* when) {
+                core_.Report(AboutOperand(core_, rule, instruction.at,
+                                          Format("%s of %s is used %s", access.role, instruction.operation->name, when),
+                                          address, HullOf(footprint, access), buffer->changedAt));
+            };
+            if (buffer->state == Buffer::State::Released) {
+                report(kUseAfterFree, "after its TPipe was reset or destroyed");
+            } else if (buffer->state == Buffer::State::Free) {
+                report(kUseAfterFree, "after FreeTensor");
+            } else if (buffer->lease != address.lease) {
+                report(kUseAfterFree, "after FreeTensor, and its buffer now belongs to another tensor");
+            } else if (buffer->state == Buffer::State::Queued) {
+                report(kUseWhileQueued, "between EnQue and DeQue");
+            }
+        }
+    }
+
+private:
+    Core& core_;
+};
+
+const ObserverRegistration kRegistration{kLifetimeRank, WatchEachCore<Lifetime>};
+
+}  // namespace
+}  // namespace opsim

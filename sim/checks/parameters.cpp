@@ -1,0 +1,64 @@
+// Arguments that the hardware does not accept: values out of range, tensors without memory, misaligned addresses.
+#include <cinttypes>
+
+#include "checks/check.h"
+
+namespace opsim {
+namespace {
+
+constexpr Rule kOutOfRange{"parameter-out-of-range",
+                           "split the work into several calls, and check the units: elements, bytes or 32-byte blocks"};
+constexpr Rule kUnbound{"unbound-tensor",
+                        "take a LocalTensor from a queue or TBuf after InitBuffer; give a GlobalTensor its address "
+                        "with SetGlobalBuffer"};
+constexpr Rule kMisaligned{"misaligned-address",
+                           "keep UB offsets to multiples of 32 bytes, and copy unaligned data with DataCopyPad"};
+
+class Parameters : public CoreObserver {
+public:
+    explicit Parameters(Core& core) : core_(core) {}
+
+    void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
+    {
+        for (const Limit& limit : footprint.brokenLimits) {
+            ReportLimit(instruction, limit);
+        }
+        for (const Access& access : footprint.accesses) {
+            const Address& address = access.operand.address;
+            if (access.rangeCount == 0) {
+                continue;
+            }
+            if (address.space == Space::None) {
+                core_.Report(AboutOperand(core_, kUnbound, instruction.at,
+                                          Format("%s of %s has no memory", access.role, instruction.operation->name),
+                                          address, {}));
+            } else if (access.alignment > 1 && address.value % access.alignment != 0) {
+                core_.Report(AboutOperand(
+                    core_, kMisaligned, instruction.at,
+                    Format("%s of %s starts %" PRIu64 " bytes past a multiple of %u", access.role,
+                           instruction.operation->name, address.value % access.alignment, access.alignment),
+                    address, HullOf(footprint, access)));
+            }
+        }
+    }
+
+private:
+    void ReportLimit(const Instruction& instruction, const Limit& limit)
+    {
+        const std::string allowed =
+            limit.value >= limit.min && limit.value <= limit.max ? Format("a multiple of %" PRId64, limit.multipleOf)
+            : limit.min == limit.max                             ? Format("%" PRId64, limit.min)
+                                     : Format("from %" PRId64 " to %" PRId64, limit.min, limit.max);
+        core_.Report(AboutOperand(core_, kOutOfRange, instruction.at,
+                                  Format("%s of %s is %" PRId64 ", but must be %s", limit.name,
+                                         instruction.operation->name, limit.value, allowed.c_str()),
+                                  {}, {}));
+    }
+
+    Core& core_;
+};
+
+const ObserverRegistration kRegistration{kParametersRank, WatchEachCore<Parameters>};
+
+}  // namespace
+}  // namespace opsim

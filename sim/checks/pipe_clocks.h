@@ -1,0 +1,54 @@
+// Happens-before among the pipes of one core.
+//
+// A pipe's work is cut into epochs, a new one after each flag that it sets and each barrier. A pipe's clock holds,
+// for every pipe and for itself too, the latest epoch sure to be complete before its next instruction starts.
+#pragma once
+
+#include <vector>
+
+#include "checks/ranges.h"
+#include "core/observer.h"
+
+namespace opsim {
+
+class PipeClocks {
+public:
+    uint64_t EpochOf(Pipe pipe) const { return epochs_.of[Index(pipe)]; }
+
+    // The latest epoch of `earlier` that is complete when an instruction issued now starts on `pipe`. The scalar pipe
+    // issues all instructions, so whatever it has waited for, all have.
+    uint64_t Complete(Pipe earlier, Pipe pipe) const
+    {
+        return Max(clocks_[Index(pipe)].of[Index(earlier)], clocks_[Index(Pipe::S)].of[Index(earlier)]);
+    }
+
+    void Apply(const SyncEvent& event);
+
+    // As a flag set and waited for at once; with one pipe twice, a barrier.
+    void Order(Pipe from, Pipe to);
+
+    // The last epoch that no clock, now or later, can tell from the given one.
+    uint64_t LastAlike(Pipe pipe, uint64_t epoch) const;
+
+private:
+    struct Clock {
+        uint64_t of[kPipeCount];
+        void Join(const Clock& other);
+    };
+    struct Flag {
+        Pipe from;
+        Pipe to;
+        uint32_t id;
+        Clock clock;
+    };
+
+    static int Index(Pipe pipe) { return static_cast<int>(pipe); }
+    Clock EndEpoch(Pipe pipe);
+    Flag* Pending(const SyncEvent& event);
+
+    Clock epochs_ = {{1, 1, 1, 1}};
+    Clock clocks_[kPipeCount] = {};
+    std::vector<Flag> pending_;
+};
+
+}  // namespace opsim

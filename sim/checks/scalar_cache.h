@@ -1,0 +1,35 @@
+// One core's scalar data cache, which no copy and no other core sees or updates.
+// The simulator writes through; this follows what the board's cache would hold if it never evicted a line.
+#pragma once
+
+#include "checks/check.h"
+#include "checks/range_map.h"
+
+namespace opsim {
+
+constexpr uint64_t kCacheLineBytes = 64;
+
+extern const Rule kStaleCache;
+
+class ScalarCache {
+public:
+    // GetValue and SetValue.
+    void Load(Core& core, Range bytes, const Mark& access);
+    void Store(Range bytes, const Mark& access);
+
+    // Accesses that pass the cache by. Writes may be another core's.
+    void NoteRead(Core& core, Range bytes, const Mark& access) const;
+    void NoteWrite(Range bytes, const Mark& access);
+
+    void Flush(Core& core, Range lines);
+
+    bool empty() const { return lines_.size() == 0; }
+    const RangeMap& dirty() const { return dirty_; }
+
+private:
+    RangeMap lines_;
+    RangeMap dirty_;  // bytes newer in the cache than in memory
+    RangeMap stale_;  // bytes newer in memory than in the cache
+};
+
+}  // namespace opsim

@@ -1,0 +1,399 @@
+// Follows never-written data, bit by bit, until it is left in an output or the scalar unit uses it.
+// All ranges in this file count bits.
+#include <forward_list>
+
+#include "checks/check.h"
+#include "checks/range_map.h"
+
+namespace opsim {
+namespace {
+
+constexpr Rule kStore{"uninitialized-store",
+                      "compute every element that is copied out, or fill the buffer first with Duplicate"};
+constexpr Rule kRead{"uninitialized-read", "write the element before it is read, and check the index"};
+
+// The tag of a mark says why its bits are undefined.
+enum Origin : uint64_t {
+    kUntouched,      // nothing has written them, or read them yet
+    kFromUb,         // the line `at` read them, unwritten, from the buffer that `by` names
+    kFromWorkspace,  // likewise, from the workspace
+    kLeftArbitrary,  // by the instruction `by`, on the line `at`
+    kDefined,        // not any more: one core's view of bits that are undefined in the shared state
+};
+
+constexpr Mark kUntouchedMark{nullptr, {nullptr, 0}, kUntouched};
+constexpr Mark kDefinedMark{nullptr, {nullptr, 0}, kDefined};
+
+Range InBits(Range bytes) { return {bytes.begin * 8, bytes.end * 8}; }
+Range InBytes(Range bits) { return {bits.begin / 8, (bits.end + 7) / 8}; }
+
+std::string Explain(const Mark& origin)
+{
+    return origin.tag == kLeftArbitrary ? Format("it comes from bytes that %s leaves arbitrary", origin.by)
+                                        : Format("it comes from a part of %s that nothing had written", origin.by);
+}
+
+struct Undefined {
+    Space space;
+    Range bits;
+    Mark origin;
+};
+
+// One core's part of the state of global memory since the cores last met.
+struct GlobalView {
+    RangeMap changes;
+    RangeMap stores;      // which line put undefined bits outside the workspace
+    RangeMap blindReads;  // of untouched workspace, which another core may be writing
+    std::vector<Finding> readsInDoubt;
+    std::forward_list<std::string> bufferNames;  // marks point into these
+    bool ended = false;
+};
+
+class Uninitialized : public LaunchObserver {
+public:
+    explicit Uninitialized(const Launch& launch) : launch_(launch), writable_(launch), views_(launch.blockCount)
+    {
+        for (const Region& region : launch.regions) {
+            if (region.role == Region::Role::Workspace) {
+                undefined_.Assign(InBits(ExtentOf(region)), kUntouchedMark);
+            }
+        }
+    }
+
+    std::unique_ptr<CoreObserver> Watch(Core& core) override;
+
+    void OnCoresMet(LaunchReport& report) override
+    {
+        ExcuseRacingReads();
+        bool allEnded = true;
+        for (uint32_t block = 0; block < views_.size(); ++block) {
+            GlobalView& view = views_[block];
+            allEnded &= view.ended;
+            for (Finding& finding : view.readsInDoubt) {
+                if (!IsExcused(*finding.other)) {
+                    report.Add(block, std::move(finding));
+                }
+            }
+            view.readsInDoubt.clear();
+            for (const RangeMap::Piece change : view.changes.All()) {
+                if (change.mark.tag == kDefined) {
+                    undefined_.Erase(change.range);
+                } else {
+                    undefined_.Assign(change.range, change.mark);
+                }
+            }
+            for (const RangeMap::Piece store : view.stores.All()) {
+                stores_.Assign(store.range, store.mark);
+            }
+            view.changes.Erase(kEverything);
+            view.stores.Erase(kEverything);
+            view.blindReads.Erase(kEverything);
+        }
+        if (allEnded) {
+            ReportStores(report);
+        }
+    }
+
+private:
+    friend class Tracker;
+
+    // A read of what another core wrote meanwhile is a race, or ordered by IBWait. Neither is this check's to report.
+    void ExcuseRacingReads()
+    {
+        for (const GlobalView& reader : views_) {
+            for (const RangeMap::Piece read : reader.blindReads.All()) {
+                for (const GlobalView& writer : views_) {
+                    if (&writer != &reader && !IsExcused(read.mark.at) && writer.changes.Meets(read.range)) {
+                        excused_.push_back(read.mark.at);
+                    }
+                }
+            }
+        }
+    }
+
+    bool IsExcused(SourceLine read) const
+    {
+        for (const SourceLine& line : excused_) {
+            if (SameLine(line, read)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // Only now, because a kernel may store padding and overwrite it later.
+    void ReportStores(LaunchReport& report)
+    {
+        for (const RangeMap::Piece store : stores_.All()) {
+            for (const RangeMap::Piece left : undefined_.Within(store.range)) {
+                if (left.mark.tag != kFromWorkspace || !IsExcused(left.mark.at)) {
+                    report.Add(store.mark.tag, AboutGlobal(launch_, kStore, store.mark.at,
+                                                           Format("%s stores data that was never written: %s",
+                                                                  store.mark.by, Explain(left.mark).c_str()),
+                                                           InBytes(left.range), left.mark.at));
+                }
+            }
+        }
+        stores_.Erase(kEverything);
+    }
+
+    const Launch& launch_;
+    WritableMemory writable_;
+    RangeMap undefined_;  // global memory as of the last meeting; cores only look at it
+    RangeMap stores_;     // tagged with the core
+    std::vector<GlobalView> views_;
+    std::vector<SourceLine> excused_;
+};
+
+class Tracker : public CoreObserver, private FlowSink {
+public:
+    Tracker(Uninitialized& shared, Core& core) : shared_(shared), view_(shared.views_[core.block()]), core_(core)
+    {
+        ub_.Assign(InBits({0, core.ubBytes()}), kUntouchedMark);
+    }
+
+    void OnBufferCreated(uint16_t index) override
+    {
+        ub_.Assign(InBits(ExtentOf(core_.buffers()[index])), kUntouchedMark);
+        names_.clear();
+    }
+
+    // What a raw pointer writes cannot be seen.
+    void OnExposed(Space space, Range bytes) override { Define(space, InBits(bytes)); }
+
+    void OnKernelEnd() override { view_.ended = true; }
+
+    void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
+    {
+        instruction_ = &instruction;
+        footprint_ = &footprint;
+        results_.clear();
+        const Mark* origin = FirstUndefinedSource();
+        if ((origin != nullptr || footprint.writesUndefined) && WillExecute()) {
+            if (instruction.operation->flow != nullptr) {
+                instruction.operation->flow(instruction, core_, *this);
+            } else {
+                MixAll(origin != nullptr ? *origin : Arbitrary());
+            }
+        }
+        // A reduction's result may lie in its own scratch.
+        ForEachRange(AccessKind::Scratch, [&](Space space, Range bits) { Set({space, bits, Arbitrary()}); });
+        ForEachRange(AccessKind::Write, [&](Space space, Range bits) { Define(space, bits); });
+        for (const Undefined& result : results_) {
+            Set(result);
+        }
+    }
+
+private:
+    void Map(BitPlace dst, uint32_t dstBits, BitPlace src, uint32_t srcBits, uint64_t elements) override
+    {
+        for (const Undefined& source : Find(src.space, {src.bit, src.bit + elements * srcBits})) {
+            const uint64_t first = (source.bits.begin - src.bit) / srcBits;
+            const uint64_t last = (source.bits.end - src.bit + srcBits - 1) / srcBits;
+            results_.push_back({dst.space, {dst.bit + first * dstBits, dst.bit + last * dstBits}, source.origin});
+        }
+    }
+
+    void Mix(BitPlace dst, uint64_t dstBits, BitPlace src, uint64_t srcBits) override
+    {
+        if (!Find(src.space, {src.bit, src.bit + srcBits}).empty()) {
+            results_.push_back({dst.space, {dst.bit, dst.bit + dstBits}, found_.front().origin});
+        }
+    }
+
+    void Undefine(BitPlace dst, uint64_t bits) override
+    {
+        results_.push_back({dst.space, {dst.bit, dst.bit + bits}, Arbitrary()});
+    }
+
+    void Consume(BitPlace src, uint64_t bits) override
+    {
+        if (Find(src.space, {src.bit, src.bit + bits}).empty()) {
+            return;
+        }
+        const Undefined& source = found_.front();
+        Finding finding = AboutOperand(core_, kRead, instruction_->at,
+                                       Format("%s uses data that was never written: %s", instruction_->operation->name,
+                                              Explain(source.origin).c_str()),
+                                       AddressOf(source), InBytes(source.bits), source.origin.at);
+        if (source.origin.tag != kFromWorkspace) {
+            core_.Report(std::move(finding));
+            return;
+        }
+        for (const Finding& known : view_.readsInDoubt) {
+            if (SameLine(known.at, finding.at) && SameLine(*known.other, *finding.other)) {
+                return;
+            }
+        }
+        view_.readsInDoubt.push_back(std::move(finding));
+    }
+
+    // For an operation that does not say how its data flows.
+    void MixAll(const Mark origin)
+    {
+        const auto spoil = [&](Space space, Range bits) { results_.push_back({space, bits, origin}); };
+        ForEachRange(AccessKind::Write, spoil);
+        ForEachRange(AccessKind::Atomic, spoil);
+        if (results_.empty() && instruction_->operation->pipe == Pipe::S) {
+            ForEachRange(AccessKind::Read,
+                         [&](Space space, Range bits) { Consume({space, bits.begin}, bits.end - bits.begin); });
+        }
+    }
+
+    Mark Arbitrary() const { return {instruction_->operation->name, instruction_->at, kLeftArbitrary}; }
+
+    Range WindowOf(const Address& address) const
+    {
+        return address.space == Space::Global ? shared_.writable_.Of(address)
+                                              : Range{0, address.space == Space::Ub ? core_.ubBytes() : 0};
+    }
+
+    template <typename Visit>
+    void ForEachRange(AccessKind kind, Visit visit) const
+    {
+        for (const Access& access : footprint_->accesses) {
+            if (access.kind == kind) {
+                const Range window = WindowOf(access.operand.address);
+                for (const Range& range : footprint_->RangesOf(access)) {
+                    if (Meet(range, window)) {
+                        visit(SpaceOf(access), InBits(Common(range, window)));
+                    }
+                }
+            }
+        }
+    }
+
+    const Mark* FirstUndefinedSource()
+    {
+        found_.clear();
+        ForEachRange(AccessKind::Read, [&](Space space, Range bits) {
+            if (found_.empty()) {
+                Find(space, bits);
+            }
+        });
+        return found_.empty() ? nullptr : &found_.front().origin;
+    }
+
+    // `flow` may look at the UB, as `execute` does.
+    bool WillExecute() const
+    {
+        for (const Access& access : footprint_->accesses) {
+            for (const Range& range : footprint_->RangesOf(access)) {
+                if (SpaceOf(access) != Space::Global && !Contains(WindowOf(access.operand.address), range)) {
+                    return false;
+                }
+            }
+        }
+        return footprint_->brokenLimits.empty();
+    }
+
+    // The undefined parts of a source, until the next call.
+    const std::vector<Undefined>& Find(Space space, Range bits)
+    {
+        found_.clear();
+        if (space == Space::Ub) {
+            for (const RangeMap::Piece piece : ub_.Within(bits)) {
+                found_.push_back({space, piece.range, piece.mark});
+                if (piece.mark.tag == kUntouched) {
+                    found_.back().origin = {BufferName(AddressOf(found_.back())), instruction_->at, kFromUb};
+                }
+            }
+            return found_;
+        }
+        uint64_t next = bits.begin;
+        for (const RangeMap::Piece change : view_.changes.Within(bits)) {
+            FindShared({next, change.range.begin});
+            if (change.mark.tag != kDefined) {
+                found_.push_back({space, change.range, change.mark});
+            }
+            next = change.range.end;
+        }
+        FindShared({next, bits.end});
+        return found_;
+    }
+
+    void FindShared(Range bits)
+    {
+        for (const RangeMap::Piece piece : shared_.undefined_.Within(bits)) {
+            found_.push_back({Space::Global, piece.range, piece.mark});
+            if (piece.mark.tag == kUntouched) {
+                found_.back().origin = {"the workspace", instruction_->at, kFromWorkspace};
+                view_.blindReads.Assign(piece.range, found_.back().origin);
+            }
+        }
+    }
+
+    // The operand through which the instruction reaches these bits.
+    Address AddressOf(const Undefined& place) const
+    {
+        for (const Access& access : footprint_->accesses) {
+            if (SpaceOf(access) == place.space && Meet(HullOf(*footprint_, access), InBytes(place.bits))) {
+                return access.operand.address;
+            }
+        }
+        return {};
+    }
+
+    const char* BufferName(const Address& address)
+    {
+        if (BufferOf(core_, address) == nullptr) {
+            return "the UB";
+        }
+        names_.resize(core_.buffers().size());
+        if (names_[address.owner] == nullptr) {
+            view_.bufferNames.push_front(core_.NameOfBuffer(address.owner));
+            names_[address.owner] = view_.bufferNames.front().c_str();
+        }
+        return names_[address.owner];
+    }
+
+    void Define(Space space, Range bits)
+    {
+        if (space == Space::Ub) {
+            ub_.Erase(bits);
+        } else if (shared_.undefined_.Meets(bits)) {
+            view_.changes.Assign(bits, kDefinedMark);
+        } else {
+            view_.changes.Erase(bits);
+        }
+    }
+
+    void Set(const Undefined& result)
+    {
+        if (result.space == Space::Ub) {
+            ub_.Assign(result.bits, result.origin);
+            return;
+        }
+        for (const Access& access : footprint_->accesses) {
+            const Range window = WindowOf(access.operand.address);
+            if (access.kind == AccessKind::Read || SpaceOf(access) != Space::Global || IsEmpty(window)) {
+                continue;
+            }
+            const Range bits = Common(result.bits, InBits(window));
+            view_.changes.Assign(bits, result.origin);
+            if (RegionOf(core_.launch(), access.operand.address)->role != Region::Role::Workspace) {
+                view_.stores.Assign(bits, {instruction_->operation->name, instruction_->at, core_.block()});
+            }
+        }
+    }
+
+    const Uninitialized& shared_;
+    GlobalView& view_;
+    Core& core_;
+    RangeMap ub_;
+    std::vector<const char*> names_;  // by buffer, made when first needed
+    const Instruction* instruction_ = nullptr;
+    const Footprint* footprint_ = nullptr;
+    std::vector<Undefined> found_;
+    std::vector<Undefined> results_;  // held back, since all sources mean the state before the instruction
+};
+
+std::unique_ptr<CoreObserver> Uninitialized::Watch(Core& core)
+{
+    return std::unique_ptr<CoreObserver>(new Tracker(*this, core));
+}
+
+const ObserverRegistration kRegistration{kUninitializedRank, WatchLaunch<Uninitialized>};
+
+}  // namespace
+}  // namespace opsim
