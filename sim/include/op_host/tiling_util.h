@@ -1,0 +1,39 @@
+// Small tiling helpers, in the namespace of each operator repository.
+#pragma once
+
+#include "log/log.h"
+#include "register/op_impl_registry.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace Ops::Base {
+
+// Register-based vector units begin with the Ascend 950.
+inline bool IsRegbaseSocVersion(const gert::TilingContext*) { return false; }
+inline bool IsRegbaseSocVersion(const gert::TilingParseContext*) { return false; }
+
+inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape)
+{
+    static const gert::Shape oneElement = {1};
+    return shape.IsScalar() ? oneElement : shape;
+}
+
+}  // namespace Ops::Base
+
+#define OPSIM_IN_EACH_REPOSITORY(...)      \
+    namespace Ops::Math::OpTiling {        \
+    __VA_ARGS__                            \
+    }                                      \
+    namespace Ops::NN::OpTiling {          \
+    __VA_ARGS__                            \
+    }                                      \
+    namespace Ops::NN::Optiling {          \
+    __VA_ARGS__                            \
+    }                                      \
+    namespace Ops::Cv::OpTiling {          \
+    __VA_ARGS__                            \
+    }                                      \
+    namespace Ops::Transformer::OpTiling { \
+    __VA_ARGS__                            \
+    }
+
+OPSIM_IN_EACH_REPOSITORY(using Base::EnsureNotScalar; using Base::IsRegbaseSocVersion;)

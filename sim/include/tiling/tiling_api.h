@@ -1,0 +1,6 @@
+// All that tiling code may ask of the platform and of the high-level APIs.
+#pragma once
+
+#include "graph/tensor.h"
+#include "register/tilingdata_base.h"
+#include "tiling/platform/platform_ascendc.h"
