@@ -107,6 +107,11 @@ std::string TensorName(const ParamSpec& param, size_t position)
     return param.presence == ops::DYNAMIC ? Format("%s[%zu]", param.name.c_str(), position) : param.name;
 }
 
+std::string TitleOf(const Node& node)
+{
+    return node.name.empty() || node.name == node.type ? node.type : "node " + node.name + " (" + node.type + ")";
+}
+
 std::string Summary(const Signature& signature, const Node& node)
 {
     return SideText(signature.inputs, node.inputs) + " -> " + SideText(signature.outputs, node.outputs);

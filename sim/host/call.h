@@ -16,6 +16,9 @@ const std::vector<NodeTensor>& TensorsOf(const TensorLists& lists, size_t param)
 // "x" or, in a list, "x[2]".
 std::string TensorName(const ParamSpec& param, size_t position);
 
+// "Floor" or, in a graph, "node floor1 (Floor)".
+std::string TitleOf(const Node& node);
+
 // "x: DT_FLOAT [2, 3], y: ..."
 std::string Summary(const Signature& signature, const Node& node);
 
@@ -92,8 +95,7 @@ try {
     step();
     return 0;
 } catch (const Failure& failure) {
-    const bool named = !node.name.empty() && node.name != node.type;
-    RecordError("%s: %s", (named ? "node " + node.name + " (" + node.type + ")" : node.type).c_str(), failure.what());
+    RecordError("%s: %s", TitleOf(node).c_str(), failure.what());
     return failure.status;
 }
 
