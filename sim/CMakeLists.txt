@@ -37,8 +37,16 @@ endfunction()
 opsim_library(opsim FOLDERS core instructions checks trace OPTIMISE -O2)
 opsim_library(ascendcl FOLDERS acl LINKS opsim OPTIMISE -O1)
 opsim_library(register FOLDERS host LINKS opsim ascendcl OPTIMISE -O0)
-# Nearly all its compile time goes into standard headers, so one unit is several times faster.
-set_target_properties(register PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 opsim_library(nnopbase FOLDERS opdev LINKS opsim ascendcl register OPTIMISE -O0)
 opsim_library(opapi FOLDERS builtins LINKS opsim ascendcl register nnopbase OPTIMISE -O1)
 set_target_properties(nnopbase opapi PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+opsim_library(graph FOLDERS graph LINKS opsim ascendcl register OPTIMISE -O0)
+# Nearly all their compile time goes into standard headers, so one unit is several times faster.
+set_target_properties(register graph PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# Programs link all four of GE's libraries. Ours have everything in libgraph.
+file(CONFIGURE OUTPUT "${OPSIM_FOLDER}/generated/empty.cpp" CONTENT "\n")
+foreach(name graph_base ge_compiler ge_runner)
+    add_library(${name} SHARED "${OPSIM_FOLDER}/generated/empty.cpp")
+    target_link_libraries(${name} PRIVATE -Wl,--no-as-needed graph)
+endforeach()

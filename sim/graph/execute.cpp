@@ -14,7 +14,8 @@ using DeviceMemory = std::unique_ptr<void, aclError (*)(void*)>;
 
 std::string DescText(const NodeTensor& tensor)
 {
-    return Ops::Base::ToString(tensor.dtype) + " [" + Joined(tensor.shape, [](int64_t dim) { return std::to_string(dim); }) + "]";
+    return Ops::Base::ToString(tensor.dtype) + " [" +
+           Joined(tensor.shape, [](int64_t dim) { return std::to_string(dim); }) + "]";
 }
 
 // Fails unless the tensor is one that the Data node's description allows.
@@ -24,10 +25,12 @@ NodeTensor Admitted(const Feed& feed, const ge::TensorDesc& desc)
     if (feed.desc) {
         const NodeTensor allowed = TensorFor(*feed.desc);
         const auto dimFits = [](int64_t wanted, int64_t dim) { return wanted == dim || wanted == ge::UNKNOWN_DIM; };
-        const bool shapeFits = allowed.shape == ge::UNKNOWN_RANK ||
-                               std::equal(allowed.shape.begin(), allowed.shape.end(), tensor.shape.begin(), tensor.shape.end(), dimFits);
-        OPSIM_FAIL_IF(!shapeFits || allowed.dtype != tensor.dtype, kInvalidParameter, "%s: it is described as %s, but got %s", feed.title.c_str(),
-                      DescText(allowed).c_str(), DescText(tensor).c_str());
+        const bool shapeFits =
+            allowed.shape == ge::UNKNOWN_RANK ||
+            std::equal(allowed.shape.begin(), allowed.shape.end(), tensor.shape.begin(), tensor.shape.end(), dimFits);
+        OPSIM_FAIL_IF(!shapeFits || allowed.dtype != tensor.dtype, kInvalidParameter,
+                      "%s: it is described as %s, but got %s", feed.title.c_str(), DescText(allowed).c_str(),
+                      DescText(tensor).c_str());
         tensor.format = allowed.format;
     }
     return tensor;
@@ -36,7 +39,8 @@ NodeTensor Admitted(const Feed& feed, const ge::TensorDesc& desc)
 NodeTensor WithValues(NodeTensor tensor, const Feed& feed, const ge::Tensor& given)
 {
     const uint64_t bytes = ByteSize(tensor, feed.title);
-    OPSIM_FAIL_IF(given.GetSize() < bytes, kInvalidParameter, "%s: %s needs %" PRIu64 " bytes, but the Tensor holds %zu", feed.title.c_str(),
+    OPSIM_FAIL_IF(given.GetSize() < bytes, kInvalidParameter,
+                  "%s: %s needs %" PRIu64 " bytes, but the Tensor holds %zu", feed.title.c_str(),
                   DescText(tensor).c_str(), bytes, given.GetSize());
     tensor.hostValues = given.GetData();
     return tensor;
@@ -53,8 +57,8 @@ Values Constants(const Plan& plan)
 
 void CheckInputCount(const Plan& plan, size_t count)
 {
-    OPSIM_FAIL_IF(count != plan.inputs.size(), kInvalidParameter, "the graph got %zu inputs for its %zu Data nodes: %s", count, plan.inputs.size(),
-                  Joined(plan.inputs, [](const Feed& feed) { return feed.title; }).c_str());
+    OPSIM_FAIL_IF(count != plan.inputs.size(), kInvalidParameter, "the graph got %zu inputs for its %zu Data nodes: %s",
+                  count, plan.inputs.size(), Joined(plan.inputs, [](const Feed& feed) { return feed.title; }).c_str());
 }
 
 Node Bound(const Step& step, const Values& values)
@@ -113,7 +117,8 @@ public:
             const uint64_t bytes = ByteSize(values_[id], "an output");
             ge::TensorDesc desc = DescFor(values_[id]);
             desc.SetSize(bytes);
-            OPSIM_FAIL_IF(results.emplace_back(desc).SetData(static_cast<const uint8_t*>(values_[id].data), bytes) != ge::GRAPH_SUCCESS,
+            OPSIM_FAIL_IF(results.emplace_back(desc).SetData(static_cast<const uint8_t*>(values_[id].data), bytes) !=
+                              ge::GRAPH_SUCCESS,
                           kRuntimeError, "there is no host memory for an output of %" PRIu64 " bytes", bytes);
         }
         outputs = results;
@@ -124,8 +129,8 @@ private:
     static DeviceMemory Allocate(uint64_t bytes, const std::string& owner)
     {
         void* pointer = nullptr;
-        OPSIM_FAIL_IF(bytes != 0 && aclrtMalloc(&pointer, bytes, ACL_MEM_MALLOC_HUGE_FIRST) != ACL_SUCCESS, kRuntimeError,
-                      "%s: there is no device memory for its %" PRIu64 " bytes", owner.c_str(), bytes);
+        OPSIM_FAIL_IF(bytes != 0 && aclrtMalloc(&pointer, bytes, ACL_MEM_MALLOC_HUGE_FIRST) != ACL_SUCCESS,
+                      kRuntimeError, "%s: there is no device memory for its %" PRIu64 " bytes", owner.c_str(), bytes);
         return {pointer, aclrtFree};
     }
 
@@ -152,12 +157,14 @@ private:
         if (!Infer(step, call) || Tile(call, tiling) != 0) {
             return false;
         }
-        ForEachValue(step.outputs, [&](ValueId id, size_t index, size_t at) { Place(id, call.outputs[index][at], title); });
+        ForEachValue(step.outputs,
+                     [&](ValueId id, size_t index, size_t at) { Place(id, call.outputs[index][at], title); });
         const DeviceMemory workspace = Allocate(tiling.workspaceBytes, title);
         if (EnqueueKernel(call, tiling, workspace.get(), nullptr) != 0) {
             return false;
         }
-        OPSIM_FAIL_IF(aclrtSynchronizeStream(nullptr) != ACL_SUCCESS, kRuntimeError, "%s: its kernel failed", title.c_str());
+        OPSIM_FAIL_IF(aclrtSynchronizeStream(nullptr) != ACL_SUCCESS, kRuntimeError, "%s: its kernel failed",
+                      title.c_str());
         ForEachValue(step.inputs, [&](ValueId id, size_t, size_t) {
             if (--readers_[id] == 0) {
                 memory_.erase(id);
@@ -192,14 +199,16 @@ bool InferAll(const Plan& plan, const std::vector<std::optional<ge::TensorDesc>>
     for (const Step& step : plan.steps) {
         bool decidable = true;
         ForEachValue(step.inputs, [&](ValueId id, size_t index, size_t) {
-            decidable &= values[id].dtype != ge::DT_UNDEFINED && (values[id].hostValues || !ReadsValues(step.call.type, index));
+            decidable &=
+                values[id].dtype != ge::DT_UNDEFINED && (values[id].hostValues || !ReadsValues(step.call.type, index));
         });
         if (decidable) {
             Node call = Bound(step, values);
             if (!Infer(step, call) || Reporting(call, [&] { ChooseRow(FindOperator(call.type), call); }) != 0) {
                 return false;
             }
-            ForEachValue(step.outputs, [&](ValueId id, size_t index, size_t at) { values[id] = call.outputs[index][at]; });
+            ForEachValue(step.outputs,
+                         [&](ValueId id, size_t index, size_t at) { values[id] = call.outputs[index][at]; });
         }
     }
     return true;
@@ -217,7 +226,8 @@ try {
     using namespace opsim;
     OPSIM_FAIL_IF(!node_, kInvalidParameter, "InferShapeAndType was called on an empty Operator");
     if (node_->IsData() || node_->IsConst()) {
-        return UpdateOutputDesc("y", node_->Value() ? node_->Value()->GetTensorDesc() : node_->DataDesc().value_or(TensorDesc()));
+        return UpdateOutputDesc(
+            "y", node_->Value() ? node_->Value()->GetTensorDesc() : node_->DataDesc().value_or(TensorDesc()));
     }
     const Step step = StepFor(*node_);
     Node call = step.call;
@@ -225,7 +235,8 @@ try {
         std::vector<NodeTensor>& tensors = call.inputs.emplace_back();
         for (size_t at = 0; at < group.ports.size(); ++at) {
             if (Tensor constant; GetInputConstData(group.PortName(at), constant) == GRAPH_SUCCESS) {
-                tensors.push_back(WithValues(TensorFor(constant.GetTensorDesc()), {group.ports[at].source->Title(), {}, {}, 0}, constant));
+                tensors.push_back(WithValues(TensorFor(constant.GetTensorDesc()),
+                                             {group.ports[at].source->Title(), {}, {}, 0}, constant));
             } else if (TensorDesc desc; TryGetInputDesc(group.PortName(at), desc) == GRAPH_SUCCESS) {
                 tensors.push_back(TensorFor(desc));
             }

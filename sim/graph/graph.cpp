@@ -17,7 +17,8 @@ std::string Listing(const GraphEnds& graph)
         for (const PortGroup& group : node->inputs) {
             for (size_t at = 0; at < group.ports.size(); ++at) {
                 if (const Port& port = group.ports[at]; port.source) {
-                    text += "  " + group.PortName(at) + " <- " + JsonString(port.source->name) + " " + JsonString(port.sourceOutput) + "\n";
+                    text += "  " + group.PortName(at) + " <- " + JsonString(port.source->name) + " " +
+                            JsonString(port.sourceOutput) + "\n";
                 }
             }
         }

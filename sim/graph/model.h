@@ -75,7 +75,7 @@ struct GraphEnds {
 // All that the graph names, and all that those depend on; for a graph without outputs, all that depends on them too.
 std::vector<std::shared_ptr<GraphNode>> NodesOf(const GraphEnds& graph);
 
-#define OPSIM_FAIL_AT(node, condition, ...)                                                                       \
+#define OPSIM_FAIL_AT(node, condition, ...) \
     OPSIM_FAIL_IF(condition, kInvalidParameter, "%s: %s", (node).Title().c_str(), opsim::Format(__VA_ARGS__).c_str())
 
 }  // namespace opsim

@@ -27,7 +27,8 @@ void Remember(GraphNode& node, const std::string& mistake)
 
 PortGroup* FindGroup(PortGroups& groups, const std::string& name)
 {
-    const auto found = std::find_if(groups.begin(), groups.end(), [&](const PortGroup& group) { return group.name == name; });
+    const auto found =
+        std::find_if(groups.begin(), groups.end(), [&](const PortGroup& group) { return group.name == name; });
     return found == groups.end() ? nullptr : &*found;
 }
 
@@ -165,7 +166,10 @@ std::string Operator::GetOpType() const { return Behind(*this).type; }
 size_t Operator::GetInputsSize() const { return opsim::PortNames(Behind(*this).inputs).size(); }
 size_t Operator::GetOutputsSize() const { return opsim::PortNames(Behind(*this).outputs).size(); }
 int32_t Operator::GetDynamicInputNum(const Name& input) const { return opsim::CountOf(Behind(*this).inputs, input); }
-int32_t Operator::GetDynamicOutputNum(const Name& output) const { return opsim::CountOf(Behind(*this).outputs, output); }
+int32_t Operator::GetDynamicOutputNum(const Name& output) const
+{
+    return opsim::CountOf(Behind(*this).outputs, output);
+}
 
 graphStatus Operator::GetName(AscendString& name) const
 {
@@ -182,7 +186,8 @@ graphStatus Operator::GetOpType(AscendString& type) const
 Operator& Operator::SetInput(const Name& input, const Operator& source)
 {
     if (node_ && source.node_ && source.GetOutputsSize() != 1) {
-        opsim::Remember(*node_, opsim::Format("its input %s must name one of the %zu outputs of %s", input.c_str(), source.GetOutputsSize(), source.node_->Title().c_str()));
+        opsim::Remember(*node_, opsim::Format("its input %s must name one of the %zu outputs of %s", input.c_str(),
+                                              source.GetOutputsSize(), source.node_->Title().c_str()));
     }
     return SetInput(input, source, 0);
 }
@@ -221,9 +226,18 @@ Operator& Operator::AddControlInput(const Operator& source)
     return *this;
 }
 
-TensorDesc Operator::GetInputDesc(uint32_t index) const { return GetInputDescByName(opsim::NameAt(Behind(*this).inputs, index)); }
-TensorDesc Operator::GetOutputDesc(uint32_t index) const { return GetOutputDescByName(opsim::NameAt(Behind(*this).outputs, index)); }
-TensorDesc Operator::GetOutputDescByName(const Name& output) const { return opsim::DescOf(opsim::FindPort(Behind(*this).outputs, output)); }
+TensorDesc Operator::GetInputDesc(uint32_t index) const
+{
+    return GetInputDescByName(opsim::NameAt(Behind(*this).inputs, index));
+}
+TensorDesc Operator::GetOutputDesc(uint32_t index) const
+{
+    return GetOutputDescByName(opsim::NameAt(Behind(*this).outputs, index));
+}
+TensorDesc Operator::GetOutputDescByName(const Name& output) const
+{
+    return opsim::DescOf(opsim::FindPort(Behind(*this).outputs, output));
+}
 
 TensorDesc Operator::GetInputDescByName(const Name& input) const
 {

@@ -29,7 +29,9 @@ NodeList InOrder(const NodeList& roots)
         } else if (!state->second) {
             std::string cycle = node->name;
             for (size_t back = 1; path[path.size() - back].node != node; ++back) {
-                cycle += back < kMaxCycleShown ? " -> " + path[path.size() - back].node->name : back == kMaxCycleShown ? " -> ..." : "";
+                cycle += back < kMaxCycleShown    ? " -> " + path[path.size() - back].node->name
+                         : back == kMaxCycleShown ? " -> ..."
+                                                  : "";
             }
             OPSIM_FAIL_AT(*node, true, "it lies on a cycle: %s -> %s", cycle.c_str(), node->name.c_str());
         }
@@ -61,16 +63,20 @@ void CheckNode(const GraphNode& node)
 {
     const bool isBuiltIn = node.IsData() || node.IsConst();
     const size_t outputCount = isBuiltIn ? 1 : PackagedSignature(node).outputs.size();
-    OPSIM_FAIL_AT(node, node.outputs.size() != outputCount || (node.IsData() && node.inputs.empty()),
-                  "it has %zu outputs, but the operator has %zu; make it with op::%s or OperatorFactory::CreateOperator", node.outputs.size(), outputCount, node.type.c_str());
+    OPSIM_FAIL_AT(
+        node, node.outputs.size() != outputCount || (node.IsData() && node.inputs.empty()),
+        "it has %zu outputs, but the operator has %zu; make it with op::%s or OperatorFactory::CreateOperator",
+        node.outputs.size(), outputCount, node.type.c_str());
     OPSIM_FAIL_AT(node, !node.mistake.empty(), "%s", node.mistake.c_str());
     OPSIM_FAIL_AT(node, node.IsConst() && !node.Value(), "its attribute value is not set to a Tensor");
     for (const PortGroup& group : node.inputs) {
         for (size_t at = 0; at < group.ports.size() && !isBuiltIn; ++at) {
             const Port& port = group.ports[at];
-            OPSIM_FAIL_AT(node, !port.source && group.presence != ops::OPTIONAL, "its input %s is not connected", group.PortName(at).c_str());
-            OPSIM_FAIL_AT(node, port.source && !FindPort(port.source->outputs, port.sourceOutput), "its input %s comes from %s, which has no output %s",
-                          group.PortName(at).c_str(), port.source->Title().c_str(), port.sourceOutput.c_str());
+            OPSIM_FAIL_AT(node, !port.source && group.presence != ops::OPTIONAL, "its input %s is not connected",
+                          group.PortName(at).c_str());
+            OPSIM_FAIL_AT(node, port.source && !FindPort(port.source->outputs, port.sourceOutput),
+                          "its input %s comes from %s, which has no output %s", group.PortName(at).c_str(),
+                          port.source->Title().c_str(), port.sourceOutput.c_str());
         }
     }
 }
@@ -81,14 +87,16 @@ AttrValue AttrFor(const GraphNode& node, const std::vector<AttrSpec>& specs, siz
     const AttrSpec& spec = specs[index];
     auto given = node.attrs.find(spec.name);
     if (given == node.attrs.end() && index < node.declaredAttrs.size() &&
-        std::none_of(specs.begin(), specs.end(), [&](const AttrSpec& other) { return other.name == node.declaredAttrs[index]; })) {
+        std::none_of(specs.begin(), specs.end(),
+                     [&](const AttrSpec& other) { return other.name == node.declaredAttrs[index]; })) {
         given = node.attrs.find(node.declaredAttrs[index]);
     }
     if (given == node.attrs.end()) {
         OPSIM_FAIL_AT(node, spec.required, "its required attribute %s is not set", spec.name.c_str());
         return spec.value;
     }
-    OPSIM_FAIL_AT(node, given->second.index() >= std::variant_size_v<AttrValue>, "its attribute %s must be of type %s", spec.name.c_str(), kAttrKinds[spec.value.index()]);
+    OPSIM_FAIL_AT(node, given->second.index() >= std::variant_size_v<AttrValue>, "its attribute %s must be of type %s",
+                  spec.name.c_str(), kAttrKinds[spec.value.index()]);
     return std::visit(
         [&](const auto& value) {
             if constexpr (std::is_constructible_v<AttrValue, decltype(value)>) {
@@ -104,7 +112,8 @@ AttrValue AttrFor(const GraphNode& node, const std::vector<AttrSpec>& specs, siz
 NodeList DataNodes(const NodeList& nodes)
 {
     NodeList listed;
-    std::copy_if(nodes.begin(), nodes.end(), std::back_inserter(listed), [](const GraphNode* node) { return node->IsData(); });
+    std::copy_if(nodes.begin(), nodes.end(), std::back_inserter(listed),
+                 [](const GraphNode* node) { return node->IsData(); });
     NodeList indexed(listed.size());
     for (GraphNode* node : listed) {
         const auto* index = std::get_if<int64_t>(&node->attrs["index"]);
@@ -194,7 +203,8 @@ private:
     void TakeLooseEnds(const NodeList& nodes)
     {
         for (const GraphNode* node : nodes) {
-            const bool isFollowed = std::any_of(node->consumers.begin(), node->consumers.end(), [](const auto& next) { return !next.expired(); });
+            const bool isFollowed = std::any_of(node->consumers.begin(), node->consumers.end(),
+                                                [](const auto& next) { return !next.expired(); });
             for (size_t index = 0; !isFollowed && index < node->outputs.size(); ++index) {
                 for (const Port& port : node->outputs[index].ports) {
                     plan_.outputs.push_back(ValueOf(port));
@@ -233,7 +243,10 @@ Step StepFor(const GraphNode& node)
     return step;
 }
 
-NodeTensor TensorFor(const ge::TensorDesc& desc) { return {desc.GetDataType(), desc.GetFormat(), desc.GetShape().GetDims()}; }
+NodeTensor TensorFor(const ge::TensorDesc& desc)
+{
+    return {desc.GetDataType(), desc.GetFormat(), desc.GetShape().GetDims()};
+}
 
 ge::TensorDesc DescFor(const NodeTensor& tensor)
 {

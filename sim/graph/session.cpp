@@ -55,7 +55,8 @@ void WarnOfUnused(const Options& options)
 {
     for (const auto& option : options) {
         const std::string warning = Format("the option %s has no effect in the simulator\n", option.first.GetString());
-        if (option.first != kDeviceOption && option.first != "ge.graphRunMode" && warnings.find(warning) == std::string::npos) {
+        if (option.first != kDeviceOption && option.first != "ge.graphRunMode" &&
+            warnings.find(warning) == std::string::npos) {
             warnings += warning;
         }
     }
@@ -74,7 +75,8 @@ int32_t DeviceIn(const Options& options)
             return device;
         }
     }
-    throw Failure(kInvalidParameter, Format("%s is '%s', but the devices are 0 to %u", kDeviceOption, option->second.GetString(), count - 1));
+    throw Failure(kInvalidParameter, Format("%s is '%s', but the devices are 0 to %u", kDeviceOption,
+                                            option->second.GetString(), count - 1));
 }
 
 // Examples seldom ask for the message when a call fails, so it goes to standard error as well.

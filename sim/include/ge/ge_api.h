@@ -66,7 +66,10 @@ public:
     {
         return AddGraph(id, graph, opsim::AsOptions(options));
     }
-    Status AddGraphWithCopy(uint32_t id, const Graph& graph, const Options& options = {}) { return AddGraph(id, graph, options); }
+    Status AddGraphWithCopy(uint32_t id, const Graph& graph, const Options& options = {})
+    {
+        return AddGraph(id, graph, options);
+    }
     Status RemoveGraph(uint32_t id);
 
     // Checks the graph and infers its shapes from the Data nodes' descriptions, which may hold -1 and -2.

@@ -14,13 +14,15 @@ namespace opsim {
 struct GraphNode;
 
 // The alternatives of AttrValue in its order, then those that only a graph has.
-using GraphAttr = std::variant<int64_t, float, bool, std::string, std::vector<int64_t>, std::vector<float>, std::vector<bool>,
-                               std::vector<std::vector<int64_t>>, std::vector<std::string>, ge::Tensor>;
+using GraphAttr =
+    std::variant<int64_t, float, bool, std::string, std::vector<int64_t>, std::vector<float>, std::vector<bool>,
+                 std::vector<std::vector<int64_t>>, std::vector<std::string>, ge::Tensor>;
 
 // The alternative in which a value of type T is kept.
 template <typename T>
 struct KeptAs {
-    using Number = std::conditional_t<std::is_same_v<T, bool>, bool, std::conditional_t<std::is_floating_point_v<T>, float, int64_t>>;
+    using Number = std::conditional_t<std::is_same_v<T, bool>, bool,
+                                      std::conditional_t<std::is_floating_point_v<T>, float, int64_t>>;
     using Object = std::conditional_t<std::is_same_v<T, ge::Tensor>, ge::Tensor, std::string>;
     using Type = std::conditional_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, Number, Object>;
 };
@@ -104,12 +106,18 @@ public:
     // The tensors of a dynamic parameter x are named x0, x1, ...
     Operator& SetInput(const Name& input, const Operator& source);
     Operator& SetInput(const Name& input, const Operator& source, const char_t* output);
-    Operator& SetInput(const Name& input, const Operator& source, const std::string& output) { return SetInput(input, source, output.c_str()); }
+    Operator& SetInput(const Name& input, const Operator& source, const std::string& output)
+    {
+        return SetInput(input, source, output.c_str());
+    }
     Operator& SetInput(const Name& input, const Operator& source, uint32_t output);
     Operator& SetInput(uint32_t input, const Operator& source, uint32_t output);
     Operator& AddControlInput(const Operator& source);
     // Settles that a literal 0 is an index and not a null name.
-    Operator& SetInput(const Name& input, const Operator& source, int output) { return SetInput(input, source, static_cast<uint32_t>(output)); }
+    Operator& SetInput(const Name& input, const Operator& source, int output)
+    {
+        return SetInput(input, source, static_cast<uint32_t>(output));
+    }
 
     TensorDesc GetInputDesc(uint32_t index) const;
     TensorDesc GetOutputDesc(uint32_t index) const;
@@ -118,10 +126,22 @@ public:
     graphStatus TryGetInputDesc(const Name& input, TensorDesc& desc) const;
     graphStatus UpdateInputDesc(const Name& input, const TensorDesc& desc);
     graphStatus UpdateOutputDesc(const Name& output, const TensorDesc& desc);
-    TensorDesc GetDynamicInputDesc(const Name& input, uint32_t at) const { return GetInputDescByName(Listed(input, at)); }
-    TensorDesc GetDynamicOutputDesc(const Name& output, uint32_t at) const { return GetOutputDescByName(Listed(output, at)); }
-    graphStatus UpdateDynamicInputDesc(const Name& input, uint32_t at, const TensorDesc& desc) { return UpdateInputDesc(Listed(input, at), desc); }
-    graphStatus UpdateDynamicOutputDesc(const Name& output, uint32_t at, const TensorDesc& desc) { return UpdateOutputDesc(Listed(output, at), desc); }
+    TensorDesc GetDynamicInputDesc(const Name& input, uint32_t at) const
+    {
+        return GetInputDescByName(Listed(input, at));
+    }
+    TensorDesc GetDynamicOutputDesc(const Name& output, uint32_t at) const
+    {
+        return GetOutputDescByName(Listed(output, at));
+    }
+    graphStatus UpdateDynamicInputDesc(const Name& input, uint32_t at, const TensorDesc& desc)
+    {
+        return UpdateInputDesc(Listed(input, at), desc);
+    }
+    graphStatus UpdateDynamicOutputDesc(const Name& output, uint32_t at, const TensorDesc& desc)
+    {
+        return UpdateOutputDesc(Listed(output, at), desc);
+    }
     graphStatus GetInputConstData(const Name& input, Tensor& data) const;
 
     // Sets the outputs' descriptions from the inputs', by the packaged operator's inference.
@@ -133,7 +153,10 @@ public:
         return KeepAttr(name, opsim::Converted<typename opsim::KeptAs<T>::Type>(value));
     }
 
-    Operator& SetAttr(const Name& name, std::initializer_list<int64_t> values) { return KeepAttr(name, OpListInt(values)); }
+    Operator& SetAttr(const Name& name, std::initializer_list<int64_t> values)
+    {
+        return KeepAttr(name, OpListInt(values));
+    }
 
     template <typename T>
     graphStatus GetAttr(const Name& name, T& value) const
