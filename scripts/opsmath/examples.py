@@ -132,4 +132,5 @@ def run_example(example: Example, options: Options) -> ExampleRun:
         and Path(launch["origin"]).resolve() == example.build.tree.resolve()
     ]
     rules = dict.fromkeys(finding["rule"] for launch in launches for finding in launch["findings"])
-    return ExampleRun(status, len(own), sum(launch["failed"] for launch in launches), tuple(rules))
+    failed = [launch for launch in launches if launch["failed"] or any(found["fails"] for found in launch["findings"])]
+    return ExampleRun(status, len(own), len(failed), tuple(rules))

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ def write_if_changed(path: Path, content: str | bytes) -> None:
     if not path.is_file() or path.read_bytes() != data:
         path.parent.mkdir(parents=True, exist_ok=True)
         # Replaced, not overwritten: a running program may have the old library mapped.
-        partial = path.with_name(f".{path.name}.{os.getpid()}")
+        partial = _beside(path)
         partial.write_bytes(data)
         partial.replace(path)
 
@@ -37,8 +38,13 @@ def write_tree(folder: Path, files: Mapping[str, str | bytes]) -> None:
 def link_folder(link: Path, target: Path) -> None:
     if not link.is_symlink() or link.readlink() != target:
         link.parent.mkdir(parents=True, exist_ok=True)
-        link.unlink(missing_ok=True)
-        link.symlink_to(target)
+        partial = _beside(link)
+        partial.symlink_to(target)
+        partial.replace(link)
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{threading.get_native_id()}")
 
 
 @contextmanager

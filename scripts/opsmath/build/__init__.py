@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from opsmath.build.result import Build, Built, Failure
 from opsmath.errors import UsageError
+from opsmath.files import link_folder
 from opsmath.lookup import OperatorFolder, find_operators
 from opsmath.options import Options
 
@@ -23,7 +24,10 @@ def _build(options: Options, groups: Sequence[Sequence[OperatorFolder]]) -> list
 
 def build_operators(options: Options, folders: Sequence[OperatorFolder] | None = None) -> Build:
     """One package of all `folders`; by default, of those that the options select."""
-    return _build(options, [folders or find_operators(options)])[0]
+    (build,) = _build(options, [folders or find_operators(options)])
+    if build.built:
+        link_folder(options.build_dir / "last", build.tree)  # what opsmath.load() opens
+    return build
 
 
 def build_each(options: Options, folders: Sequence[OperatorFolder] | None = None) -> list[Build]:

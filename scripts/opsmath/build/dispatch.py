@@ -132,8 +132,8 @@ class _Generator:
         units: dict[str, _Unit] = {}
         for call in calls:
             own = dict(macros)
-            if "OpsimTilingData" in probe.text:  # what GET_TILING_DATA reads
-                own |= {"REGISTER_TILING_DEFAULT(Struct)": "", "OpsimTilingData": self._tiling_struct(probe, call)}
+            if "OPSIM_TILING_STRUCT" in probe.text:  # what GET_TILING_DATA reads
+                own["OPSIM_TILING_STRUCT"] = self._tiling_struct(probe, call)
             if probe.needs_constant_key and not any_key:
                 own["TILING_KEY_VAR"] = f"{call.key}UL"
             units.setdefault(repr(own), _Unit(own, [])).calls.append(call)

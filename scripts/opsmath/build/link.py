@@ -17,7 +17,7 @@ from opsmath.simulator import Simulator
 from opsmath.staleness import remembered
 from opsmath.tools import ToolRun, find_compiler, find_tool, run_tool
 
-ARCHITECTURE = platform.machine()
+_HOST = f"lib/linux/{platform.machine()}"
 
 # Instances of the standard library's templates are many, and alike in all operators.
 _STANDARD = re.compile(r"_Z+N?K?(S[a-z]|9__gnu_cxx)|DW\.ref")
@@ -27,18 +27,13 @@ _STANDARD = re.compile(r"_Z+N?K?(S[a-z]|9__gnu_cxx)|DW\.ref")
 class Library:
     path: str  # below vendors/V
     objects: Callable[[Manifest], Sequence[str]]
-    needs: tuple[str, ...]
 
 
-API = Library("op_api/lib/libcust_opapi.so", lambda m: m.api_objects, ("opapi", "nnopbase"))
+API = Library("op_api/lib/libcust_opapi.so", lambda manifest: manifest.api_objects)
 LIBRARIES = (
     API,
-    Library(
-        f"op_impl/ai_core/tbe/op_tiling/lib/linux/{ARCHITECTURE}/libcust_opmaster_rt2.0.so",
-        lambda m: m.host_objects,
-        (),
-    ),
-    Library(f"op_proto/lib/linux/{ARCHITECTURE}/libcust_opsproto_rt2.0.so", lambda m: m.graph_objects, ("graph",)),
+    Library(f"op_impl/ai_core/tbe/op_tiling/{_HOST}/libcust_opmaster_rt2.0.so", lambda manifest: manifest.host_objects),
+    Library(f"op_proto/{_HOST}/libcust_opsproto_rt2.0.so", lambda manifest: manifest.graph_objects),
 )
 
 
@@ -97,7 +92,6 @@ class Linker:
     def _link(self, library: Library, operators: Sequence[Compiled]) -> ToolRun:
         output, lib64 = self.output(library), self.simulator.lib
         inputs = [path for compiled in operators for path in library.objects(compiled.manifest)]
-        needs = [lib64 / f"lib{name}.so" for name in (*library.needs, "register", "ascendcl", "opsim")]
         exports = self.folder / f"{output.name}.exports"
         write_if_changed(exports, "{ global: acl*; local: *; };\n")
         runtime = posixpath.relpath("simulator/lib64", posixpath.dirname(library.path))
@@ -106,7 +100,8 @@ class Linker:
             "-shared",
             *([str(self.simulator.precompiled / "add_package.o")] if library is API else []),
             *inputs,
-            *map(str, needs),
+            "-Wl,--as-needed",
+            *sorted(map(str, lib64.glob("lib*.so"))),
             f"-Wl,--no-undefined,-Bsymbolic,-rpath,$ORIGIN/{runtime}",
             f"-Wl,-soname,{output.name}",
             *("-Xlinker", f"--version-script={exports}", "-o", str(output)),

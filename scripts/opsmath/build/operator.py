@@ -105,7 +105,7 @@ def compile_operator(project: Project) -> Compiled:
     write_tree(project.generated / "kernel", dispatch.sources)
     project.make("all")
 
-    headers = {name: text.encode() for name, text in api.items() if name.endswith(".h")}
+    headers = {name: text.encode() for name, text in api.items() if name.startswith("aclnn") and name.endswith(".h")}
     headers |= {Path(header).name: Path(header).read_bytes() for header in manifest.api_headers}
     kernels = {f"{name}.so": project.binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()}
     return Compiled(project.folder, project.work, operator, description, project.manifest(), headers, kernels)
