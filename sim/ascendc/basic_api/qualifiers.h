@@ -14,7 +14,7 @@
 #define __gm__
 #define __ubuf__
 #define __cbuf__
-#define __BLOCK_LOCAL__
+#define __BLOCK_LOCAL__ _Pragma("GCC error \"the simulator lacks __BLOCK_LOCAL__: its cores share all globals\"")
 #define __tiling_data_ptr__
 #define __forceinline__ inline
 #define __in_pipe__(...)
