@@ -3,12 +3,16 @@
 
 #include "basic_api/qualifiers.h"
 
-#define OPSIM_CUBE_FUNCTION(name)                                                                            \
-    template <typename... Types, typename... Args>                                                           \
-    void name(Args&&...)                                                                                     \
-    {                                                                                                        \
-        static_assert(opsim::kNever<Args...>, "the simulator has no cube unit: " #name " is not supported"); \
+#define OPSIM_LACKING_FUNCTION(name, reason)                                          \
+    template <typename... Types, typename... Args>                                    \
+    void name(Args&&...)                                                              \
+    {                                                                                 \
+        static_assert(opsim::kNever<Args...>, reason ": " #name " is not supported"); \
     }
+#define OPSIM_CUBE_FUNCTION(name) OPSIM_LACKING_FUNCTION(name, "the simulator has no cube unit")
+
+#define EXTERN_IMPL_BUFPOOL(...) \
+    static_assert(false, "the simulator has TBufPool only: EXTERN_IMPL_BUFPOOL is not supported")
 
 #define OPSIM_LACKING_CLASS(name, reason)                                              \
     template <typename... Types>                                                       \
@@ -29,6 +33,18 @@ OPSIM_CUBE_FUNCTION(Gemm)
 OPSIM_LACKING_CLASS(Matmul, "the simulator has no cube unit")
 OPSIM_LACKING_CLASS(MatmulImpl, "the simulator has no cube unit")
 OPSIM_LACKING_CLASS(TensorTrait, "the simulator's tensors take plain element types")
+OPSIM_LACKING_FUNCTION(CheckLocalMemoryIA, "the simulator checks every buffer's bounds by itself")
+OPSIM_LACKING_FUNCTION(GetStoreAtomicConfig, "the simulator has no atomic scalar stores")
+
+enum class AtomicDtype { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
+enum class AtomicOp { ATOMIC_SUM };
+
+template <AtomicDtype type, AtomicOp op>
+void SetStoreAtomicConfig()
+{
+    static_assert(type == AtomicDtype::ATOMIC_NONE,
+                  "the simulator has no atomic scalar stores: SetStoreAtomicConfig is not supported");
+}
 
 }  // namespace AscendC
 
