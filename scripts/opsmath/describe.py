@@ -65,6 +65,7 @@ def _description(op_type: str, configs: dict[str, Any], soc: str, structs: dict[
         outputs=tuple(_parameter(op_type, each) for each in config["outputs"]),
         attributes=tuple(_attribute(each) for each in config["attributes"]),
         socs=tuple(configs),
+        infers_shape=config["infers_shape"],
     )
     keyed = {int(key[1]): structs[owner] for owner in structs if (key := re.fullmatch(rf"{op_type}_(\d+)", owner))}
     default = structs.get(op_type)

@@ -46,7 +46,7 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define OPSIM_LOG(level, subject, ...)                                                                    \
     do {                                                                                                  \
         if (opsim::LogsAt(opsim::LogLevel::level)) {                                                      \
-            opsim::Log(opsim::LogLevel::level, __FILE__, __LINE__, opsim::LogText(subject), __VA_ARGS__); \
+            opsim::Log(opsim::LogLevel::level, __FILE__, __LINE__, opsim::LogText(subject), "" __VA_ARGS__); \
         }                                                                                                 \
     } while (0)
 
