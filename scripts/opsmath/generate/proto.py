@@ -11,7 +11,10 @@ _INPUT_MACROS = {"required": "INPUT", "optional": "OPTIONAL_INPUT", "dynamic": "
 def proto_sources(operator: Operator) -> dict[str, str]:
     links = [
         *(_tensor_link(_INPUT_MACROS[each.presence], each) for each in operator.inputs),
-        *(_tensor_link("DYNAMIC_OUTPUT" if each.presence == "dynamic" else "OUTPUT", each) for each in operator.outputs),
+        *(
+            _tensor_link("DYNAMIC_OUTPUT" if each.presence == "dynamic" else "OUTPUT", each)
+            for each in operator.outputs
+        ),
         *map(_attribute_link, operator.attributes),
     ]
     return {f"{operator.name}_proto.h": render("proto.h.j2", operator=operator, links=links)}

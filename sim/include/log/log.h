@@ -43,11 +43,11 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 }  // namespace Ops::Base
 
-#define OPSIM_LOG(level, subject, ...)                                                                    \
-    do {                                                                                                  \
-        if (opsim::LogsAt(opsim::LogLevel::level)) {                                                      \
+#define OPSIM_LOG(level, subject, ...)                                                                       \
+    do {                                                                                                     \
+        if (opsim::LogsAt(opsim::LogLevel::level)) {                                                         \
             opsim::Log(opsim::LogLevel::level, __FILE__, __LINE__, opsim::LogText(subject), "" __VA_ARGS__); \
-        }                                                                                                 \
+        }                                                                                                    \
     } while (0)
 
 #define OP_LOGD(subject, ...) OPSIM_LOG(Debug, subject, __VA_ARGS__)
