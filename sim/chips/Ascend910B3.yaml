@@ -4,3 +4,5 @@ cube_cores: {value: 20, source: *ini}
 clock_mhz: {value: 1800, source: *ini}
 l2_bytes: {value: 201326592, source: *ini}
 hbm_bytes: {value: 68719476736, source: *ini}
+timing:
+  hbm_peak_gb_s: {value: 1750, source: "msopprof data_visualize_const.h, default memory"}

@@ -4,3 +4,5 @@ cube_cores: {value: 20, source: *ini}
 clock_mhz: {value: 1500, source: *ini}
 l2_bytes: {value: 100663296, source: *ini}
 hbm_bytes: {value: 34359738368, source: *ini}
+timing:
+  hbm_peak_gb_s: {value: 800, source: "msopprof data_visualize_const.h, default memory"}

@@ -5,3 +5,37 @@ ub_bytes: {value: 196608, source: "CANN 8.1.RC1 platform_config/Ascend910B*.ini"
 ub_bytes_reported: {value: 196352, source: "asc-devkit, PlatformAscendC::GetCoreMemSize"}
 system_workspace_bytes: {value: 16777216, source: "asc-devkit, PlatformAscendC::GetLibApiWorkSpaceSize"}
 task_timeout_seconds: {value: 1091, source: "CANN runtime manual, execution control"}
+
+# The timing model. "Fitted" figures come from `python -m benchmarks.timing_accuracy --fit`.
+timing:
+  # From the task's start to the first instruction of an empty kernel.
+  launch_us: {value: 1.3, source: "empty kernels on a 910B2 take 1.1 to 1.5 us"}
+  # A core fetches its code and tiling data; each block does so this much later than the one before.
+  core_start_us: {value: 0.4, source: fitted}
+  core_stagger_us: {value: 0.025, source: fitted}
+  sync_all_us: {value: 0.5, source: "estimate, not measured: one write to global memory and one read of it"}
+  # The scalar unit's time for issuing one vector instruction or copy, and for one GetValue or SetValue.
+  issue_cycles: {value: 9, source: "back-to-back copies on a 910B2 take 5 ns each"}
+  scalar_access_cycles: {value: 11.3, source: "asc-devkit add_high_performance, case 0: 34 cycles for three accesses"}
+  vector_start_cycles: {value: 23, source: "asc-devkit add_high_performance and bank_conflict_ub: 22 to 26"}
+  # Added to a repeat in which a read and a write meet in one bank.
+  read_write_conflict_cycles: {value: 0.8, source: "asc-devkit bank_conflict_ub, cases 4 and 5"}
+  core_read_gb_s: {value: 225, source: "one core of a 910B2; msopprof's limit is 220"}
+  core_write_gb_s: {value: 187, source: "msopprof device_defs.h"}
+  hbm_read_latency_us: {value: 0.3, source: "asc-devkit add_high_performance, case 1: MTE2 time less transfer time"}
+  l2_read_latency_us: {value: 0.12, source: "mskpp resource910b.cpp, rates by copy size"}
+  write_latency_us: {value: 0.075, source: "mskpp resource910b.cpp, rates by copy size"}
+  # HBM and the two directions of L2 are shared. n copies at once reach n / (n + half_rate_copies) of each rate.
+  half_rate_copies: {value: 7, source: "reading on 1, 8, 24 and 48 cores of a 910B2: 0.23, 0.77, 1.39, 1.54 TB/s"}
+  hbm_efficiency: {value: 1.0, source: fitted}
+  l2_read_gb_s: {value: 6500, source: fitted}
+  l2_write_gb_s: {value: 4000, source: fitted}
+  # HBM time for a written byte, relative to a read one: while L2 absorbs it, and once it must be written back.
+  absorbed_write_cost: {value: 0.2, source: fitted}
+  write_back_cost: {value: 1.5, source: fitted}
+  # L2 holds a line until this many times its size has been touched since; the chance falls linearly to the second.
+  l2_keeps_all: {value: 0.6, source: fitted}
+  l2_keeps_none: {value: 1.25, source: fitted}
+  # A copy costs the memory system at least this much, and each burst that straddles a 512-byte line this much more.
+  min_copy_bytes: {value: 450, source: fitted}
+  misaligned_burst_bytes: {value: 512, source: "Ascend C guide, memory access: one more 512-byte line"}

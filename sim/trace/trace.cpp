@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <tuple>
+#include <utility>
 
 #include "core/core.h"
 #include "core/observer.h"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr int kRank = 1000;  // after the checks
 constexpr uint8_t kInstruction = 0;
+constexpr uint8_t kClockTicks = 255;
 // About 1 GB; past it a launch is marked as truncated.
 constexpr int64_t kMaxSteps = 10'000'000;
 
@@ -23,7 +25,7 @@ struct Step {
     uint32_t flag;
     uint32_t cyclesPerRepeat;
     uint32_t hardwareSteps;
-    uint8_t kind;  // kInstruction, or 1 + SyncEvent::Kind
+    uint8_t kind;  // kInstruction, kClockTicks, or 1 + SyncEvent::Kind
     uint8_t pipe;
     uint8_t toPipe;
     uint8_t rough;
@@ -63,13 +65,15 @@ std::vector<std::unique_ptr<LaunchTrace>> finished;
 
 class CoreTracer : public CoreObserver {
 public:
-    CoreTracer(const Launch& launch, LaunchTrace& whole, CoreTrace& trace)
-        : launch_(launch), whole_(whole), trace_(trace)
+    CoreTracer(Core& core, LaunchTrace& whole) : core_(core), whole_(whole), trace_(whole.cores[core.block()])
     {
+        // A wait on the system counter then lasts as many reads as ticks, however busy the host is.
+        core.countedClock = true;
     }
 
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
+        AddClockTicks();
         if (--whole_.room < 0) {
             return;
         }
@@ -86,6 +90,7 @@ public:
 
     void OnSync(const SyncEvent& event) override
     {
+        AddClockTicks();
         if (--whole_.room >= 0) {
             trace_.steps.push_back({0, SiteOf("", event.at), event.id, 0, 0,
                                     static_cast<uint8_t>(1 + static_cast<int>(event.kind)),
@@ -93,7 +98,17 @@ public:
         }
     }
 
+    void OnKernelEnd() override { AddClockTicks(); }
+
 private:
+    void AddClockTicks()
+    {
+        const uint64_t reads = core_.clockReads - std::exchange(clockReads_, core_.clockReads);
+        if (reads > 1) {
+            trace_.steps.push_back({reads - 1, SiteOf("GetSystemCycle", {"", 0}), 0, 0, 0, kClockTicks, 0, 0, false});
+        }
+    }
+
     void AddTouch(const Access& access, const Footprint& footprint)
     {
         const Operand& operand = access.operand;
@@ -115,8 +130,8 @@ private:
             touch.end = std::max(touch.end, range.end);
             touch.bytes += range.end - range.begin;
         }
-        if (address.space == Space::Global && address.owner < launch_.regions.size()) {
-            const auto base = reinterpret_cast<uint64_t>(launch_.regions[address.owner].base);
+        if (address.space == Space::Global && address.owner < core_.launch().regions.size()) {
+            const auto base = reinterpret_cast<uint64_t>(core_.launch().regions[address.owner].base);
             touch.begin -= base;
             touch.end -= base;
         }
@@ -133,19 +148,17 @@ private:
         return entry->second;
     }
 
-    const Launch& launch_;
+    const Core& core_;
     LaunchTrace& whole_;
     CoreTrace& trace_;
+    uint64_t clockReads_ = 0;
 };
 
 class LaunchTracer : public LaunchObserver {
 public:
     explicit LaunchTracer(const Launch& launch) : launch_(launch) { trace_->cores.resize(launch.blockCount); }
 
-    std::unique_ptr<CoreObserver> Watch(Core& core) override
-    {
-        return std::make_unique<CoreTracer>(launch_, *trace_, trace_->cores[core.block()]);
-    }
+    std::unique_ptr<CoreObserver> Watch(Core& core) override { return std::make_unique<CoreTracer>(core, *trace_); }
 
     void OnLaunchEnd() override
     {

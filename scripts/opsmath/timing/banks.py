@@ -1,0 +1,58 @@
+"""Bank conflicts in the UB: 16 groups of 3 banks, each 32 bytes wide."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+BLOCK_BYTES = 32
+_BLOCKS_PER_REPEAT = 8
+_GROUPS = 16
+_BLOCKS_PER_BANK_ROW = 2048  # address bits 16 and 17 choose the bank within a group
+# The pattern of groups recurs within 16 repeats; a few such stretches also catch operands that cross banks.
+_PERIOD = 16
+_STRETCHES = 4
+
+
+class Stream(NamedTuple):
+    """One operand of a vector instruction, in blocks."""
+
+    first: int
+    block_stride: int
+    repeat_stride: int
+    bits: int
+    written: bool
+
+
+@lru_cache(maxsize=4096)
+def slowdown(streams: tuple[Stream, ...], repeats: int, read_write_cycles: float) -> float:
+    """The mean number of turns that a repeat needs at the banks; 1 when nothing conflicts."""
+    if not streams or repeats == 0:
+        return 1.0
+    widest = max(stream.bits for stream in streams)
+    stretch = max(_PERIOD, repeats // _STRETCHES)
+    sampled = [index for start in range(0, repeats, stretch) for index in range(start, min(start + _PERIOD, repeats))]
+    turns = 0.0
+    for repeat in sampled:
+        read = {block for stream in streams if not stream.written for block in _blocks(stream, repeat, widest)}
+        # Results are written one repeat late, which is why working in place costs nothing.
+        late = [stream for stream in streams if stream.written and repeat > 0]
+        written = {block for stream in late for block in _blocks(stream, repeat - 1, widest)}
+        turns += max(_busiest_group(read), _busiest_group(written))
+        if not _banks(read).isdisjoint(_banks(written)):
+            turns += read_write_cycles
+    return turns / len(sampled)
+
+
+def _blocks(stream: Stream, repeat: int, widest: int) -> list[int]:
+    count = max(1, _BLOCKS_PER_REPEAT * stream.bits // widest)
+    # Operands narrower than the widest lie packed, unless the kernel gave a stride of its own.
+    stride = count if stream.repeat_stride == _BLOCKS_PER_REPEAT else stream.repeat_stride
+    return [stream.first + repeat * stride + index * stream.block_stride for index in range(count)]
+
+
+def _busiest_group(blocks: set[int]) -> int:
+    return max(Counter(block % _GROUPS for block in blocks).values(), default=1)
+
+
+def _banks(blocks: set[int]) -> set[tuple[int, int]]:
+    return {(block // _BLOCKS_PER_BANK_ROW, block % _GROUPS) for block in blocks}

@@ -1,0 +1,41 @@
+"""The figures of a chip that the model uses. sim/chips gives each one's meaning and source."""
+
+from dataclasses import dataclass
+
+from opsmath.chips import Chip
+
+
+@dataclass(frozen=True)
+class Hardware:
+    chip: Chip
+    launch_us: float
+    core_start_us: float
+    core_stagger_us: float
+    sync_all_us: float
+    issue_cycles: float
+    scalar_access_cycles: float
+    vector_start_cycles: float
+    read_write_conflict_cycles: float
+    core_read_gb_s: float
+    core_write_gb_s: float
+    hbm_read_latency_us: float
+    l2_read_latency_us: float
+    write_latency_us: float
+    hbm_peak_gb_s: float
+    hbm_efficiency: float
+    l2_read_gb_s: float
+    l2_write_gb_s: float
+    half_rate_copies: float
+    absorbed_write_cost: float
+    write_back_cost: float
+    l2_keeps_all: float
+    l2_keeps_none: float
+    min_copy_bytes: float
+    misaligned_burst_bytes: float
+
+    @classmethod
+    def of(cls, chip: Chip) -> "Hardware":
+        return cls(chip, **chip.timing)
+
+    def cycles_us(self, cycles: float) -> float:
+        return cycles / self.chip.clock_mhz
