@@ -12,6 +12,9 @@ namespace {
 constexpr Rule kOutsideDomain = {"outside-documented-domain", "bring the input into range, or treat such values apart",
                                  false};
 
+constexpr Rule kUndocumentedInPlace = {
+    "undocumented-in-place", "give dst a buffer of its own, or use Cast or Ln, which may work in place", false};
+
 const Composite& CompositeOf(const Instruction& instruction)
 {
     return static_cast<const Composite&>(*instruction.operation);
@@ -87,7 +90,7 @@ void DescribeComposite(const Instruction& instruction, const Core& core, Footpri
         footprint.Begin("src", instruction.src[0], AccessKind::Scratch);
         footprint.Touch(0, count * sizeof(float));
     }
-    footprint.overlap = composite.overlap;
+    footprint.overlap = composite.inPlace == InPlace::Forbidden ? Overlap::Disjoint : Overlap::Lanewise;
     // 16-bit floats are widened first and narrowed last.
     const bool widens = IsFloating(instruction.dst.dtype) && BitsOf(instruction.dst.dtype) == 16;
     const uint32_t steps = composite.steps + (widens ? 2 : 0);
@@ -99,6 +102,12 @@ uint64_t ExecuteComposite(const Instruction& instruction, Core& core)
 {
     constexpr int kSpoiled = 0xFF;  // NaN, as floats of any size
     CheckDomain(instruction, core);
+    if (CompositeOf(instruction).inPlace == InPlace::Tolerated &&
+        instruction.dst.address.value == instruction.src[0].address.value) {
+        core.Report(
+            {&kUndocumentedInPlace, instruction.at,
+             Format("dst of %s is its source, which the manual does not support", instruction.operation->name)});
+    }
     ExecuteLanewise(instruction, core);
     if (HasBuffer(instruction) && instruction.lanes.low > 0) {
         std::memset(core.Ub(instruction.scratch), kSpoiled, BufferBytesUsed(instruction));

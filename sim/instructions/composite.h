@@ -12,6 +12,13 @@ struct Domain {
     float greatest = __builtin_inff();
 };
 
+// Whether dst may be the source.
+enum class InPlace : uint8_t {
+    Forbidden,
+    Tolerated,  // forbidden by the manual, but each element is read once, and kernels rely on it: a warning
+    Allowed,
+};
+
 void DescribeComposite(const Instruction& instruction, const Core& core, Footprint& footprint);
 uint64_t ExecuteComposite(const Instruction& instruction, Core& core);
 
@@ -36,10 +43,10 @@ struct Composite : LaneOperation {
         return copy;
     }
 
-    constexpr Composite AlsoInPlace() const
+    constexpr Composite With(InPlace use) const
     {
         Composite copy = *this;
-        copy.overlap = Overlap::Lanewise;
+        copy.inPlace = use;
         return copy;
     }
 
@@ -55,7 +62,7 @@ struct Composite : LaneOperation {
     ScratchRule integerScratch = {};
     uint32_t steps;
     Domain domain = {};
-    Overlap overlap = Overlap::Disjoint;
+    InPlace inPlace = InPlace::Forbidden;
 };
 
 }  // namespace opsim

@@ -140,12 +140,14 @@ extern const Composite kAcosh = Composite("Acosh", kOneTensor, Unary<acoshf>, sc
 extern const Composite kAtanh =
     Composite("Atanh", kOneTensor, Unary<atanhf>, scratch::kAtanh, 8).Within({0.001F, 0.99F});
 
-extern const Composite kFloor("Floor", kOneTensor, Integral<Rounding::Down>, scratch::kFloor, 1);
-extern const Composite kCeil("Ceil", kOneTensor, Integral<Rounding::Up>, scratch::kCeil, 1);
+extern const Composite kFloor =
+    Composite("Floor", kOneTensor, Integral<Rounding::Down>, scratch::kFloor, 1).With(InPlace::Tolerated);
+extern const Composite kCeil =
+    Composite("Ceil", kOneTensor, Integral<Rounding::Up>, scratch::kCeil, 1).With(InPlace::Tolerated);
 extern const Composite kRound =
-    Composite("Round", kOneTensor, Integral<Rounding::NearestEven>, scratch::kRound, 1).AlsoInPlace();
+    Composite("Round", kOneTensor, Integral<Rounding::NearestEven>, scratch::kRound, 1).With(InPlace::Allowed);
 extern const Composite kTrunc =
-    Composite("Trunc", kOneTensor, Integral<Rounding::TowardZero>, scratch::kTrunc, 1).AlsoInPlace();
+    Composite("Trunc", kOneTensor, Integral<Rounding::TowardZero>, scratch::kTrunc, 1).With(InPlace::Allowed);
 extern const Composite kFrac("Frac", kOneTensor, Unary<Fraction>, scratch::kFrac, 2);
 extern const Composite kSign("Sign", kOneTensor, Unary<Signum>, scratch::kSign, 6);
 extern const Composite kFmod("Fmod", kTwoTensors, EachLane<float, Remainder>, scratch::kFmod, 5);
@@ -153,9 +155,10 @@ extern const Composite kClampMax("ClampMax", kTensorAndScalar, EachLane<float, A
 extern const Composite kClampMin("ClampMin", kTensorAndScalar, EachLane<float, AtLeast>, scratch::kClamp, 2);
 
 extern const Composite kTaylorExp("Exp", kOneTensor, TaylorExp, scratch::kExp, 36);
-extern const Composite kLog("Log", kOneTensor, Unary<logf>, scratch::kLog, 2);
-extern const Composite kLog2("Log2", kOneTensor, Unary<log2f>, scratch::kLog2, 3);
-extern const Composite kLog10("Log10", kOneTensor, Unary<log10f>, scratch::kLog10, 3);
+extern const Composite kLog = Composite("Log", kOneTensor, Unary<logf>, scratch::kLog, 2).With(InPlace::Tolerated);
+extern const Composite kLog2 = Composite("Log2", kOneTensor, Unary<log2f>, scratch::kLog2, 3).With(InPlace::Tolerated);
+extern const Composite kLog10 =
+    Composite("Log10", kOneTensor, Unary<log10f>, scratch::kLog10, 3).With(InPlace::Tolerated);
 extern const Composite kPower = PowerOf(kTwoTensors, true);
 extern const Composite kPowerToScalar = PowerOf(kTensorAndScalar, false);
 extern const Composite kPowerOfScalar = PowerOf({Input::Scalar, Input::Src0}, false);
@@ -170,11 +173,11 @@ extern const Composite kPreciseAxpy("Axpy", {Input::Src0, Input::Scalar, Input::
 extern const Composite kSigmoid("Sigmoid", kOneTensor, Unary<Sigmoid>, scratch::kSigmoid, 7);
 extern const Composite kSilu("Silu", kOneTensor, Unary<Silu>, scratch::kNone, 6);
 extern const Composite kSwish("Swish", kTensorAndScalar, EachLane<float, Swish>, scratch::kNone, 6);
-extern const Composite kGelu = Composite("Gelu", kOneTensor, Unary<Gelu>, scratch::kGelu, 16).AlsoInPlace();
+extern const Composite kGelu = Composite("Gelu", kOneTensor, Unary<Gelu>, scratch::kGelu, 16).With(InPlace::Allowed);
 extern const Composite kFasterGelu =
-    Composite("FasterGelu", kOneTensor, Unary<FasterGelu>, scratch::kGelu, 6).AlsoInPlace();
+    Composite("FasterGelu", kOneTensor, Unary<FasterGelu>, scratch::kGelu, 6).With(InPlace::Allowed);
 extern const Composite kFasterGeluV2 =
-    Composite("FasterGeluV2", kOneTensor, Unary<FasterGeluV2>, scratch::kGelu, 14).AlsoInPlace();
+    Composite("FasterGeluV2", kOneTensor, Unary<FasterGeluV2>, scratch::kGelu, 14).With(InPlace::Allowed);
 extern const Composite kGeGLU("GeGLU", kTwoTensors, EachLane<float, GeGlu>, scratch::kGeGLU, 11);
 extern const Composite kReGlu("ReGlu", kTwoTensors, EachLane<float, ReGlu>, scratch::kReGlu, 2);
 extern const Composite kSwiGLU("SwiGLU", kTwoTensors, SwiGlu, scratch::kSwiGLU, 7);

@@ -23,27 +23,9 @@ struct int4b_t {
     uint8_t storage;
 };
 
-template <typename T>
-struct Complex {
-    using EleType = T;
-
-    Complex() = default;
-    constexpr Complex(T realPart, T imagPart) : real(realPart), imag(imagPart) {}
-    template <typename U, std::enable_if_t<std::is_convertible_v<U, T>, int> = 0>
-    constexpr Complex(U realPart) : real(realPart), imag(0)
-    {
-    }
-    constexpr bool operator==(const Complex& other) const { return real == other.real && imag == other.imag; }
-
-    T real;
-    T imag;
-};
-
 }  // namespace AscendC
 
 using AscendC::int4b_t;
-using complex32 = AscendC::Complex<half>;
-using complex64 = AscendC::Complex<float>;
 
 namespace opsim {
 
@@ -61,8 +43,6 @@ constexpr DType FindDType()
                : std::is_same_v<T, bool>       ? DType::Bool
                : std::is_same_v<T, double>     ? DType::Double
                : std::is_same_v<T, int4b_t>    ? DType::Int4
-               : std::is_same_v<T, complex32>  ? DType::Complex32
-               : std::is_same_v<T, complex64>  ? DType::Complex64
                                                : DType::Undefined;
     }
 }
