@@ -124,13 +124,35 @@ const aclTensor* ViewCopy(const aclTensor* y, const op::Shape& dstSize, const op
     CHECK_RET(IsUsable("ViewCopy", x) && IsUsable("ViewCopy", y), nullptr);
     const auto within = [executor](const aclTensor* whole, const op::Shape& shape, const op::Strides& strides,
                                    int64_t offset) {
-        const int64_t start = whole->GetViewOffset();
-        return executor->CreateView(whole, shape, {whole->Size() + (whole->IsView() ? start : 0)}, strides,
-                                    start + offset);
+        const int64_t start = whole->IsView() ? whole->GetViewOffset() : 0;
+        return executor->CreateView(whole, shape, {start + whole->Size()}, strides, start + offset);
     };
     return ViewCopy(within(x, srcSize, srcStride, srcOffset), within(y, dstSize, dstStride, dstOffset), executor)
                ? y
                : nullptr;
+}
+
+const aclTensor* ViewCopy(const aclTensor* y, const aclTensor* dstSize, const aclTensor* dstStride,
+                          const aclTensor* dstOffset, const aclTensor* x, const aclTensor* srcSize,
+                          const aclTensor* srcStride, const aclTensor* srcOffset, aclOpExecutor* executor)
+{
+    const aclTensor* const described[2][3] = {{dstSize, dstStride, dstOffset}, {srcSize, srcStride, srcOffset}};
+    op::Shape shapes[2];
+    op::Strides strides[2];
+    op::ShapeVector offsets[2];
+    for (int side : {0, 1}) {
+        op::ShapeVector dims;
+        CHECK_RET(ReadIndices("ViewCopy", described[side][0], dims) &&
+                      ReadIndices("ViewCopy", described[side][1], strides[side]) &&
+                      ReadIndices("ViewCopy", described[side][2], offsets[side]),
+                  nullptr);
+        op::ToShape(dims, shapes[side]);
+        OPSIM_REQUIRE(
+            HasNoNegativeDim(shapes[side]) && dims.size() == strides[side].size() && offsets[side].size() == 1,
+            return nullptr, "ViewCopy was given shape %s, strides %s and offset %s, which describe no view",
+            OPSIM_TEXT(dims), OPSIM_TEXT(strides[side]), OPSIM_TEXT(offsets[side]));
+    }
+    return ViewCopy(y, shapes[0], strides[0], offsets[0][0], x, shapes[1], strides[1], offsets[1][0], executor);
 }
 
 const aclTensor* Cast(const aclTensor* self, op::DataType dstDtype, aclOpExecutor* executor)
@@ -149,9 +171,9 @@ const aclTensor* Cast(const aclTensor* self, op::DataType dstDtype, aclOpExecuto
     }
     // With no elements, this only asks whether the two types convert.
     CHECK_RET(ConvertElements(nullptr, srcDtype, nullptr, dstDtype, 0), nullptr);
-    AddWork("Cast", Step::Kind::Helper, View(*self), View(*out), executor,
-            [srcDtype, dstDtype, count = self->Numel()](const uint8_t* from, uint8_t* to) {
-                ConvertElements(from, srcDtype, to, dstDtype, count);
+    AddWork("Cast", Step::Kind::Helper, {View(*self)}, View(*out), executor,
+            [srcDtype, dstDtype, count = self->Numel()](const Addresses& at) {
+                ConvertElements(at[0], srcDtype, at[1], dstDtype, count);
             });
     return out;
 }

@@ -76,22 +76,21 @@ Span AroundFirstElement(const View& view)
 
 }  // namespace
 
-void AddWork(const char* helper, Step::Kind kind, const View& source, const View& destination, aclOpExecutor* executor,
-             std::function<void(const uint8_t* from, uint8_t* to)> work)
+void AddWork(const char* helper, Step::Kind kind, const std::vector<View>& sources, const View& destination,
+             aclOpExecutor* executor, std::function<void(const Addresses&)> work)
 {
     if (destination.IsEmpty()) {
         return;
     }
-    // The task keeps the storages, since a host tensor's bytes would go with the executor.
-    const auto enqueue = [work, storages = std::pair(source.storage, destination.storage)](const Addresses& addresses,
-                                                                                           void*, aclrtStream stream) {
-        const auto task = [work, storages, from = addresses[0], to = addresses[1]] {
-            work(from, to);
+    // The task keeps the sources, since a host tensor's bytes would go with the executor.
+    const auto enqueue = [work, sources](const Addresses& addresses, void*, aclrtStream stream) {
+        const auto task = [work, sources, addresses] {
+            work(addresses);
             return LaunchResult{};
         };
         return Enqueue(stream, task) == ACL_SUCCESS ? ACLNN_SUCCESS : ACLNN_ERR_RUNTIME_ERROR;
     };
-    executor->GetPlan().Add({helper, kind, {source}, {destination}, enqueue});
+    executor->GetPlan().Add({helper, kind, sources, {destination}, enqueue});
 }
 
 bool AddCopy(const char* helper, const View& source, const View& destination, aclOpExecutor* executor)
@@ -104,14 +103,16 @@ bool AddCopy(const char* helper, const View& source, const View& destination, ac
     const bool wholeBytes = op::TypeSize(source.dtype) < ge::kDataTypeSizeBitOffset;
     if (source.IsContiguous() && destination.IsContiguous() &&
         (wholeBytes || (source.offset == 0 && destination.offset == 0))) {
-        AddWork(helper, Step::Kind::PlainCopy, source, destination, executor,
-                [bytes = read.end](const uint8_t* from, uint8_t* to) { std::memmove(to, from, bytes); });
+        AddWork(helper, Step::Kind::PlainCopy, {source}, destination, executor,
+                [bytes = read.end](const Addresses& at) { std::memmove(at[1], at[0], bytes); });
         return true;
     }
     OPSIM_REQUIRE(wholeBytes, return false,
                   "%s cannot copy a strided or offset view of %s, which is narrower than a byte", helper,
                   OPSIM_TEXT(source.dtype));
-    const auto copy = [walk = WalkOf(source, destination), read, written](const uint8_t* from, uint8_t* to) {
+    const auto copy = [walk = WalkOf(source, destination), read, written](const Addresses& at) {
+        const uint8_t* from = at[0];
+        uint8_t* to = at[1];
         if (from + read.begin < to + written.end && to + written.begin < from + read.end) {
             const std::vector<uint8_t> before(from + read.begin, from + read.end);
             CopyAlong(walk, 0, before.data() - read.begin, to);
@@ -119,7 +120,7 @@ bool AddCopy(const char* helper, const View& source, const View& destination, ac
             CopyAlong(walk, 0, from, to);
         }
     };
-    AddWork(helper, Step::Kind::Helper, source, destination, executor, copy);
+    AddWork(helper, Step::Kind::Helper, {source}, destination, executor, copy);
     return true;
 }
 
@@ -134,6 +135,19 @@ bool IsUsable(const char* helper, const aclTensor* tensor)
 bool HasNoNegativeDim(const op::Shape& shape)
 {
     return std::all_of(&shape[0], &shape[0] + shape.GetDimNum(), [](int64_t dim) { return dim >= 0; });
+}
+
+bool MarkAxes(const char* helper, const aclIntArray* axes, int64_t rank, uint64_t& marks)
+{
+    marks = 0;
+    for (uint64_t index = 0; index < axes->Size(); ++index) {
+        const int64_t axis = (*axes)[index] < 0 ? (*axes)[index] + rank : (*axes)[index];
+        OPSIM_REQUIRE(axis >= 0 && axis < rank && rank <= static_cast<int64_t>(op::MAX_DIM_NUM) && !(marks >> axis & 1),
+                      return false, "%s was given %s, which are not distinct axes among %ld", helper,
+                      axes->ToString().GetString(), rank);
+        marks |= uint64_t{1} << axis;
+    }
+    return true;
 }
 
 Packaged AddPackaged(const char* type, aclOpExecutor* executor, ArgumentGroups groups)

@@ -8,8 +8,8 @@
 namespace opsim::opdev {
 
 // Work on the host's own CPU, in the stream's order.
-void AddWork(const char* helper, Step::Kind kind, const View& source, const View& destination, aclOpExecutor* executor,
-             std::function<void(const uint8_t* from, uint8_t* to)> work);
+void AddWork(const char* helper, Step::Kind kind, const std::vector<View>& sources, const View& destination,
+             aclOpExecutor* executor, std::function<void(const Addresses&)> work);
 
 // Between views of one shape and dtype, with any strides; they may overlap.
 bool AddCopy(const char* helper, const View& source, const View& destination, aclOpExecutor* executor);
@@ -18,6 +18,9 @@ bool AddCopy(const char* helper, const View& source, const View& destination, ac
 bool IsUsable(const char* helper, const aclTensor* tensor);
 
 bool HasNoNegativeDim(const op::Shape& shape);
+
+// One bit for each axis named, among `rank`; negative ones count from the end.
+bool MarkAxes(const char* helper, const aclIntArray* axes, int64_t rank, uint64_t& marks);
 
 // What the helper's own operator did, where a package has it with these dtypes. The helper works only if it is Absent.
 enum class Packaged { Absent, Added, Failed };

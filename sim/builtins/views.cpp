@@ -3,24 +3,6 @@
 
 using namespace opsim::opdev;
 
-namespace {
-
-// One bit for each axis named, among `rank`; negative ones count from the end.
-bool MarkAxes(const char* helper, const aclIntArray* axes, int64_t rank, uint64_t& marks)
-{
-    marks = 0;
-    for (uint64_t index = 0; index < axes->Size(); ++index) {
-        const int64_t axis = (*axes)[index] < 0 ? (*axes)[index] + rank : (*axes)[index];
-        OPSIM_REQUIRE(axis >= 0 && axis < rank && rank <= static_cast<int64_t>(op::MAX_DIM_NUM) && !(marks >> axis & 1),
-                      return false, "%s was given %s, which are not distinct axes among %ld", helper,
-                      axes->ToString().GetString(), rank);
-        marks |= uint64_t{1} << axis;
-    }
-    return true;
-}
-
-}  // namespace
-
 namespace l0op {
 
 const aclTensor* Reshape(const aclTensor* x, const op::Shape& shape, aclOpExecutor* executor)

@@ -11,12 +11,13 @@ using Kind = Argument::Kind;
 
 std::vector<Argument> ArgumentsIn(ArgumentGroups groups, Role role)
 {
+    std::vector<Argument> arguments;
     for (const ArgumentGroup& group : groups) {
         if (group.role == role) {
-            return group.arguments;
+            arguments.insert(arguments.end(), group.arguments.begin(), group.arguments.end());
         }
     }
-    return {};
+    return arguments;
 }
 
 std::vector<const aclTensor*> TensorsOf(const Argument& argument)

@@ -13,6 +13,9 @@ const aclTensor* ViewCopy(const aclTensor* x, const aclTensor* y, aclOpExecutor*
 const aclTensor* ViewCopy(const aclTensor* y, const op::Shape& dstSize, const op::Strides& dstStride, int64_t dstOffset,
                           const aclTensor* x, const op::Shape& srcSize, const op::Strides& srcStride, int64_t srcOffset,
                           aclOpExecutor* executor);
+const aclTensor* ViewCopy(const aclTensor* y, const aclTensor* dstSize, const aclTensor* dstStride,
+                          const aclTensor* dstOffset, const aclTensor* x, const aclTensor* srcSize,
+                          const aclTensor* srcStride, const aclTensor* srcOffset, aclOpExecutor* executor);
 
 const aclTensor* Cast(const aclTensor* self, op::DataType dstDtype, aclOpExecutor* executor);
 const aclTensor* Fill(const aclTensor* dims, const aclTensor* value, const aclIntArray* outShape,

@@ -60,7 +60,15 @@ struct Argument {
 struct ArgumentGroup {
     // A hint chooses among builds of a kernel that Ascend C operators do not have.
     enum class Role { Inputs, Outputs, Attributes, Workspace, OutputShapes, Hint };
-    Role role;
+
+    ArgumentGroup(Role role, std::initializer_list<Argument> arguments) : role(role), arguments(arguments) {}
+    // As in CANN, a launch passes over anything else among its arguments.
+    template <typename Other>
+    ArgumentGroup(const Other&)
+    {
+    }
+
+    Role role = Role::Hint;
     std::vector<Argument> arguments;
 };
 

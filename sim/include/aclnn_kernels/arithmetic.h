@@ -1,0 +1,19 @@
+// The simplest built-in operators, of which op_api code composes others. Each returns null on failure.
+#pragma once
+
+#include "opdev/op_executor.h"
+
+namespace l0op {
+
+// The operands broadcast, and are promoted to one dtype.
+const aclTensor* Add(const aclTensor* self, const aclTensor* other, aclOpExecutor* executor);
+const aclTensor* Sub(const aclTensor* self, const aclTensor* other, aclOpExecutor* executor);
+const aclTensor* Mul(const aclTensor* self, const aclTensor* other, aclOpExecutor* executor);
+const aclTensor* RealDiv(const aclTensor* self, const aclTensor* other, aclOpExecutor* executor);
+const aclTensor* LogicalAnd(const aclTensor* self, const aclTensor* other, aclOpExecutor* executor);
+const aclTensor* LogicalOr(const aclTensor* self, const aclTensor* other, aclOpExecutor* executor);
+
+// No axes mean all of them.
+const aclTensor* ReduceAny(const aclTensor* self, const aclIntArray* dim, bool keepDim, aclOpExecutor* executor);
+
+}  // namespace l0op
