@@ -50,8 +50,7 @@ private:
 
     void CheckUb(const Instruction& instruction, const Access& access, Range reach)
     {
-        const Buffer* buffer = BufferOf(core_, access.operand.address);
-        const Range extent = buffer != nullptr ? ExtentOf(*buffer) : Range{0, core_.ubBytes()};
+        const Range extent = UbExtentOf(core_, access.operand.address);
         if (!Contains(extent, reach)) {
             ReportStray(access.kind == AccessKind::Read ? kUbRead : kUbWrite, instruction, access, reach, extent);
         }

@@ -56,6 +56,13 @@ inline const Buffer* BufferOf(const Core& core, const Address& address)
                                                                                : nullptr;
 }
 
+// Where a UB address may reach: its buffer or, when it has none, the whole UB.
+inline Range UbExtentOf(const Core& core, const Address& address)
+{
+    const Buffer* buffer = BufferOf(core, address);
+    return buffer != nullptr ? ExtentOf(*buffer) : Range{0, address.space == Space::Ub ? core.ubBytes() : 0};
+}
+
 inline const Region* RegionOf(const Launch& launch, const Address& address)
 {
     return address.space == Space::Global && address.owner < launch.regions.size() ? &launch.regions[address.owner]

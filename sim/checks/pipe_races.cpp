@@ -52,11 +52,8 @@ private:
     // Stray bytes are the business of the bounds check, and what nobody writes cannot race.
     Range WindowOf(const Access& access) const
     {
-        if (SpaceOf(access) == Space::Global) {
-            return writable_.Of(access.operand.address);
-        }
-        const Buffer* buffer = BufferOf(core_, access.operand.address);
-        return buffer != nullptr ? ExtentOf(*buffer) : Range{0, SpaceOf(access) == Space::Ub ? core_.ubBytes() : 0};
+        const Address& address = access.operand.address;
+        return address.space == Space::Global ? writable_.Of(address) : UbExtentOf(core_, address);
     }
 
     History& HistoryOf(Space space, Pipe pipe, AccessKind kind)
