@@ -28,6 +28,7 @@
 #include "basic_api/compare_select.h"
 #include "basic_api/fill_move.h"
 #include "basic_api/tensor_operators.h"
+#include "basic_api/later_chips.h"
 #include "adv_api/rounding.h"
 #include "adv_api/trigonometry.h"
 #include "adv_api/powers.h"

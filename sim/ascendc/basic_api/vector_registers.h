@@ -44,8 +44,9 @@ inline void ResetMask(opsim::SourceLine at = {})
 }
 
 // `mode` says how to read the arguments; SetMaskCount and SetMaskNorm change the mode.
-template <typename T, MaskMode mode = MaskMode::NORMAL>
-void SetVectorMask(uint64_t maskHigh, uint64_t maskLow, opsim::SourceLine at = {})
+// The type of maskHigh is deduced so that a literal 0 after it is never taken for `at`.
+template <typename T, MaskMode mode = MaskMode::NORMAL, typename High>
+void SetVectorMask(High maskHigh, uint64_t maskLow, opsim::SourceLine at = {})
 {
     opsim::AccessRegister(opsim::ops::kSetMaskBits, at, maskLow, static_cast<int64_t>(maskHigh));
 }
