@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from opsmath.dtypes import BY_CODE
 from opsmath.errors import OpsmathError
 from opsmath.model import Attribute, AttrValue, Operator, Parameter
@@ -91,8 +89,7 @@ def _attribute(record: dict[str, Any]) -> Attribute:
     def value(item: Any) -> AttrValue:
         if isinstance(item, list):
             return tuple(value(each) for each in item)
-        # The shortest decimal that gives the same float32, which is as a rule what the author wrote.
-        return float(str(np.float32(item))) if record["kind"].endswith("float") else item
+        return float(item) if record["kind"].endswith("float") else item
 
     return Attribute(
         record["name"], record["kind"], record["required"], None if record["required"] else value(record["default"])

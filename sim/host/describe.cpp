@@ -1,6 +1,8 @@
 // A host library's definitions as JSON, read by scripts/opsmath/describe.py.
 #include <dlfcn.h>
 
+#include <charconv>
+
 #include "host/failure.h"
 #include "host/signature.h"
 #include "opsim/package.h"
@@ -20,8 +22,13 @@ std::string Json(const ParamSpec& param);
 std::string Json(const AttrSpec& attr);
 std::string Json(const optiling::TilingDef* tiling);
 
-// JSON has no infinities, so a float travels as the text that Python's float() reads.
-std::string Json(float number) { return JsonString(Format("%.9g", number)); }
+// JSON has no infinities, so a float travels as the text that Python's float() reads. It is the shortest that
+// gives the same float, and so as a rule what the author wrote.
+std::string Json(float number)
+{
+    char text[32];
+    return JsonString(std::string(text, std::to_chars(text, std::end(text), number).ptr));
+}
 
 template <typename T>
 std::string Json(const std::vector<T>& items)

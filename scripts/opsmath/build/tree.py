@@ -9,6 +9,7 @@ from opsmath.build.link import LIBRARIES, Linker
 from opsmath.build.operator import Compiled
 from opsmath.files import link_folder, write_tree
 from opsmath.generate.ops_info import operator_info
+from opsmath.generate.proto import proto_sources
 
 _TBE = "op_impl/ai_core/tbe"
 # Programs written for a built-in operator include its header by these paths.
@@ -22,8 +23,8 @@ def _operator_files(compiled: Compiled, soc: str) -> dict[str, str | bytes]:
         files[f"op_api/include/{name}"] = content
         for folder, way_back in _BUILT_IN_SPELLINGS.items():
             files[f"op_api/include/{folder}/{name}"] = f'#include "{way_back}/{name}"\n'
-    prototypes = {path.name: path.read_bytes() for path in compiled.folder.path.glob("op_graph/*_proto*.h")}
-    files |= {f"op_proto/inc/{name}": content for name, content in prototypes.items()}
+    own_prototypes = {path.name: path.read_bytes() for path in compiled.folder.path.glob("op_graph/*_proto*.h")}
+    files |= {f"op_proto/inc/{name}": content for name, content in (own_prototypes or proto_sources(operator)).items()}
     files |= {
         f"{_TBE}/kernel/{soc}/{operator.type}/{name}": path.read_bytes() for name, path in compiled.kernels.items()
     }
