@@ -16,6 +16,7 @@
 #include "basic_api/queue.h"
 #include "basic_api/pipe.h"
 #include "basic_api/data_copy.h"
+#include "basic_api/copy_intrinsics.h"
 #include "basic_api/global_memory.h"
 #include "basic_api/cube.h"
 #include "basic_api/vector_registers.h"

@@ -2,6 +2,7 @@
 #include "basic_api/system.h"
 #include "core/rules.h"
 #include "core/running_core.h"
+#include "core/sizes.h"
 
 namespace opsim {
 namespace {
@@ -10,8 +11,6 @@ using AscendC::TPosition;
 
 constexpr uint16_t kMaxPipeBuffers = 64;
 constexpr uint32_t kMaxSlots = 60000;  // below Address::kNoOwner; only pools that are made anew in a loop get here
-
-uint64_t WholeBlocks(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
 
 const char* NameOf(TPosition position)
 {

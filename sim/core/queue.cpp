@@ -6,7 +6,6 @@ namespace opsim {
 namespace {
 
 using AscendC::HardEvent;
-using State = Buffer::State;
 
 SyncEvent FlagOf(SyncEvent::Kind kind, HardEvent event, uint16_t index, SourceLine at)
 {
@@ -54,7 +53,7 @@ UbSpan SpanOf(const RunningCore& core, uint16_t index)
     return {{buffer.offset, buffer.lease, index, Space::Ub}, buffer.bytes};
 }
 
-void Change(RunningCore& core, uint16_t index, State state, SourceLine at)
+void Change(RunningCore& core, uint16_t index, Buffer::State state, SourceLine at)
 {
     Buffer& buffer = core.MutableBuffers()[index];
     buffer.state = state;
@@ -75,7 +74,7 @@ bool CheckOwner(RunningCore& core, const Queue& queue, const Address& tensor, co
     return true;
 }
 
-int32_t Count(const Queue& queue, State state)
+int32_t Count(const Queue& queue, Buffer::State state)
 {
     const RunningCore& core = RunningCore::Current();
     int32_t count = 0;
@@ -104,8 +103,8 @@ UbSpan AllocBuffer(Queue& queue, SourceLine at)
     for (uint16_t tried = 0; tried < queue.count; ++tried) {
         const uint16_t index = queue.first + queue.next;
         queue.next = queue.next + 1 == queue.count ? 0 : queue.next + 1;
-        if (core.buffers()[index].state == State::Free) {
-            Change(core, index, State::Held, at);
+        if (core.buffers()[index].state == Buffer::State::Free) {
+            Change(core, index, Buffer::State::Held, at);
             ++core.MutableBuffers()[index].lease;
             AwaitBufferFlag(core, index, at);
             return SpanOf(core, index);
@@ -122,15 +121,15 @@ bool EnqueueBuffer(Queue& queue, const Address& tensor, HardEvent event, SourceL
     if (!CheckOwner(core, queue, tensor, "EnQue", at)) {
         return false;
     }
-    const State state = core.buffers()[tensor.owner].state;
-    if (state != State::Held) {
+    const Buffer::State state = core.buffers()[tensor.owner].state;
+    if (state != Buffer::State::Held) {
         core.BufferFault(rules::kQueueOrder, at, tensor.owner,
-                         state == State::Queued ? "EnQue of a tensor that is already in the queue"
-                                                : "EnQue of a tensor that has been freed");
-    } else if (queue.depth > 0 && queue.depth < queue.count && Count(queue, State::Queued) >= queue.depth) {
+                         state == Buffer::State::Queued ? "EnQue of a tensor that is already in the queue"
+                                                        : "EnQue of a tensor that has been freed");
+    } else if (queue.depth > 0 && queue.depth < queue.count && Count(queue, Buffer::State::Queued) >= queue.depth) {
         core.Fault(rules::kQueueOverflow, at, "EnQue on a full queue: its depth is %d", queue.depth);
     }
-    Change(core, tensor.owner, State::Queued, at);
+    Change(core, tensor.owner, Buffer::State::Queued, at);
     core.bookings[tensor.owner].queuedAs = core.kernel.enqueues++;
     SetBufferFlag(core, tensor.owner, event, at);
     return true;
@@ -141,7 +140,7 @@ UbSpan DequeueBuffer(Queue& queue, SourceLine at)
     RunningCore& core = CoreOf(queue, "DeQue", at);
     std::optional<uint16_t> oldest;
     for (uint16_t index = queue.first; index < queue.first + queue.count; ++index) {
-        if (core.buffers()[index].state == State::Queued &&
+        if (core.buffers()[index].state == Buffer::State::Queued &&
             (!oldest || core.bookings[index].queuedAs < core.bookings[*oldest].queuedAs)) {
             oldest = index;
         }
@@ -150,7 +149,7 @@ UbSpan DequeueBuffer(Queue& queue, SourceLine at)
         core.Report({&rules::kDequeEmpty, at, "DeQue on an empty queue", core.NameOfBuffer(queue.first)});
         core.Halt();
     }
-    Change(core, *oldest, State::Held, at);
+    Change(core, *oldest, Buffer::State::Held, at);
     AwaitBufferFlag(core, *oldest, at);
     return SpanOf(core, *oldest);
 }
@@ -162,13 +161,13 @@ void FreeBuffer(Queue& queue, const Address& tensor, SourceLine at)
         return;
     }
     const Buffer& buffer = core.buffers()[tensor.owner];
-    if (buffer.state == State::Queued) {
+    if (buffer.state == Buffer::State::Queued) {
         core.BufferFault(rules::kQueueOrder, at, tensor.owner, "FreeTensor of a tensor that is still in the queue");
-    } else if (buffer.state != State::Held) {
+    } else if (buffer.state != Buffer::State::Held) {
         core.BufferFault(rules::kDoubleFree, at, tensor.owner, "FreeTensor of a tensor that is already free");
         return;
     }
-    Change(core, tensor.owner, State::Free, at);
+    Change(core, tensor.owner, Buffer::State::Free, at);
     SetBufferFlag(core, tensor.owner, queue.freed, at);
 }
 
@@ -176,14 +175,14 @@ void AwaitFreedBuffers(const Queue& queue, SourceLine at)
 {
     RunningCore& core = RunningCore::Current();
     for (uint16_t index = queue.first; index < queue.first + queue.count && IsInitialised(core, queue); ++index) {
-        if (core.buffers()[index].state == State::Free) {
+        if (core.buffers()[index].state == Buffer::State::Free) {
             AwaitBufferFlag(core, index, at);
         }
     }
 }
 
-int32_t CountQueuedBuffers(const Queue& queue) { return Count(queue, State::Queued); }
-int32_t CountFreeBuffers(const Queue& queue) { return Count(queue, State::Free); }
+int32_t CountQueuedBuffers(const Queue& queue) { return Count(queue, Buffer::State::Queued); }
+int32_t CountFreeBuffers(const Queue& queue) { return Count(queue, Buffer::State::Free); }
 
 UbSpan WholeBuffer(const Queue& buffer, SourceLine at) { return SpanOf(CoreOf(buffer, "Get", at), buffer.first); }
 
@@ -191,11 +190,11 @@ void ReportLeakedTensors(RunningCore& core)
 {
     for (uint16_t index = 0; index < core.kernel.slotsInUse; ++index) {
         const Buffer& buffer = core.buffers()[index];
-        if (buffer.inQueue && (buffer.state == State::Held || buffer.state == State::Queued)) {
-            core.Report(
-                {&rules::kTensorLeak, buffer.changedAt,
-                 buffer.state == State::Held ? "this tensor is never freed" : "this tensor never leaves its queue",
-                 core.NameOfBuffer(index)});
+        if (buffer.inQueue && (buffer.state == Buffer::State::Held || buffer.state == Buffer::State::Queued)) {
+            core.Report({&rules::kTensorLeak, buffer.changedAt,
+                         buffer.state == Buffer::State::Held ? "this tensor is never freed"
+                                                             : "this tensor never leaves its queue",
+                         core.NameOfBuffer(index)});
         }
     }
 }

@@ -59,6 +59,7 @@ struct KernelState {
     uint64_t lastGlobalRead = 0;
     uint32_t sameGlobalReads = 0;
     bool hasAtomicTurn = false;
+    std::vector<uint8_t*> parameterBlock;  // made when get_para_base first asks
 };
 
 class RunningCore final : public Core {

@@ -10,6 +10,7 @@
 #include "basic_api/tiling_data.h"
 #include "core/rules.h"
 #include "core/running_core.h"
+#include "core/sizes.h"
 
 namespace opsim {
 namespace {
@@ -174,6 +175,21 @@ void AscendC::InitSocState()
     registers.atomicMode = AtomicMode::None;
     registers.counterMask = false;
     registers.maskLow = registers.maskHigh = UINT64_MAX;
+}
+
+uint64_t get_para_base()
+{
+    RunningCore& core = RunningCore::Current();
+    const Launch& launch = core.launch();
+    std::vector<uint8_t*>& block = core.kernel.parameterBlock;
+    if (block.empty() && !launch.arguments.empty()) {
+        block = launch.arguments;
+        const Address tiling = GlobalAddressOf(block.back());
+        const uint64_t bytes = tiling.owner == Address::kNoOwner ? 0 : launch.regions[tiling.owner].bytes;
+        block.resize(block.size() + WholeBlocks(bytes) / sizeof(uint8_t*));
+        core.ReadGlobal({tiling}, 0, block.data() + launch.arguments.size(), bytes);
+    }
+    return reinterpret_cast<uint64_t>(block.data());
 }
 
 GM_ADDR GetSysWorkSpacePtr() { return RunningCore::Current().kernel.systemWorkspace; }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/core.h"
+#include "core/sizes.h"
 
 namespace opsim {
 namespace {
@@ -24,8 +25,6 @@ constexpr int64_t kMaxBytes = 2097151;
 constexpr uint32_t kMaxSliceRank = 8;
 constexpr uint64_t kFractalSide = 16;
 
-uint64_t WholeBlocks(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
-uint32_t ElementBytes(const Operand& operand) { return std::max(BitsOf(operand.dtype) / 8, 1U); }
 bool IsGlobal(const Operand& operand) { return operand.address.space == Space::Global; }
 
 // The bytes that each burst writes, padding included.

@@ -7,6 +7,7 @@
 #include "basic_api/system.h"
 #include "core/rules.h"
 #include "core/running_core.h"
+#include "core/sizes.h"
 #include "core/text.h"
 
 namespace opsim {
@@ -62,8 +63,6 @@ std::string ElementText(DType dtype, uint64_t bits)
         default: return Format("%" PRIu64, bits);
     }
 }
-
-uint32_t ElementBytes(const Operand& tensor) { return std::max(BitsOf(tensor.dtype) / 8, 1U); }
 
 void DescribeDump(const Instruction& dump, const Core&, Footprint& footprint)
 {

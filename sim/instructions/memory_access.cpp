@@ -5,6 +5,7 @@
 #include "basic_api/global_memory.h"
 #include "core/rules.h"
 #include "core/running_core.h"
+#include "core/sizes.h"
 
 namespace opsim {
 namespace {
@@ -120,7 +121,7 @@ void DescribeFill(const Instruction& fill, const Core& core, Footprint& footprin
 
 uint64_t ExecuteFill(const Instruction& fill, Core& core)
 {
-    const uint32_t element = std::max(BitsOf(fill.dst.dtype) / 8, 1U);
+    const uint32_t element = ElementBytes(fill.dst);
     uint8_t pattern[4096];
     for (size_t offset = 0; offset < sizeof(pattern); offset += element) {
         std::memcpy(pattern + offset, &fill.scalar, element);

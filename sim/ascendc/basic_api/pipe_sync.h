@@ -91,6 +91,9 @@ void DataSyncBarrier(opsim::SourceLine at = {})
     pipe_barrier(PIPE_S, at);
 }
 
+// Holds back the compiler only.
+inline void Barrier() { asm volatile("" ::: "memory"); }
+
 template <pipe_t src, pipe_t dst>
 class TQueSync {
 public:

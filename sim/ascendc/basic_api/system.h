@@ -41,6 +41,9 @@ inline void WaitPreTaskEnd() {}
 
 GM_ADDR GetSysWorkSpacePtr();
 
+// The addresses that the kernel was launched with, followed by the tiling data itself.
+uint64_t get_para_base();
+
 inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
 inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }

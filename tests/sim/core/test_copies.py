@@ -132,6 +132,12 @@ def test_single_elements_by_value_reference_and_pointer(kernels):
     assert y.tolist() == [13, 27, 15, 0x20001, 1000, 0xD0, -3, 27, *[0] * 8, 16, 64]
 
 
+def test_copy_intrinsics(kernels):
+    y = np.zeros(19, np.uint16)
+    kernels.run("intrinsics", numbered(16), y)
+    assert y.tolist() == [PAD, 1, 2, 3, *[PAD] * 12, 1, 2, 0]
+
+
 def test_a_tensor_list_may_mix_ranks(kernels):
     memory = numbered(11, dtype=np.int32)
     first, second = memory[:6], memory[6:]

@@ -1,0 +1,13 @@
+// Sizes in bytes.
+#pragma once
+
+#include "opsim/instruction.h"
+
+namespace opsim {
+
+constexpr uint64_t WholeBlocks(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
+
+// Copies move int4b_t in pairs.
+constexpr uint32_t ElementBytes(const Operand& operand) { return (BitsOf(operand.dtype) + 7) / 8; }
+
+}  // namespace opsim
