@@ -150,9 +150,10 @@ public:
           core_(core)
     {
         if (fromRegister && mode == SELMODE::VSEL_TENSOR_TENSOR_MODE) {
-            // Kernels keep 32 bits of what GetPhyAddr gave them.
-            const auto offset =
-                static_cast<uint32_t>(core.registers.compareMask[0] - reinterpret_cast<uintptr_t>(core.Ub({})));
+            // Kernels keep 32 bits of what GetPhyAddr gave them, or write an offset in the UB as it is.
+            const auto word = static_cast<uint32_t>(core.registers.compareMask[0]);
+            const auto fromStart = static_cast<uint32_t>(word - reinterpret_cast<uintptr_t>(core.Ub({})));
+            const uint32_t offset = fromStart < core.ubBytes() ? fromStart : word;
             choices = {{offset, 0, Address::kNoOwner, Space::Ub}, DType::Uint8};
         }
     }

@@ -1,0 +1,43 @@
+"""The device compiler's lane-wise intrinsics."""
+
+import numpy as np
+import pytest
+
+from support.vector_calls import Calls, assert_same
+
+POINTERS = """auto *d = (float*)dst.GetPhyAddr(), *a = (float*)x.GetPhyAddr(), *b = (float*)y.GetPhyAddr();
+    auto* t = (uint8_t*)tmp.GetPhyAddr(); set_mask_count(); set_vector_mask(0, n);"""
+ONE = "1, 1, 1, 8, 8"
+TWO = "1, 1, 1, 1, 8, 8, 8"
+CASES = {
+    f"vabs(d, a, {ONE})": lambda x, y: abs(x),
+    f"vmuls(d, a, 3, {ONE})": lambda x, y: x * 3,
+    f"vsub(d, a, b, {TWO})": np.subtract,
+    "vadd(d, a, b, 1, 1, 1, 0, 8, 8, 0)": lambda x, y: x + np.resize(y[:8], 100),
+    f"vector_dup(d, 2, {ONE})": lambda x, y: x * 0 + 2,
+    f"vcopy(d, b, {ONE})": lambda x, y: y,
+    f"vshr((uint32_t*)d, (uint32_t*)a, 1, {ONE}, false)": lambda x, y: (x.view(np.uint32) >> 1).view(np.float32),
+    "vconv_f322s16c(t, a, 1, 1, 1, 4, 8); vconv_s162f32(d, t, 1, 1, 1, 8, 4)": lambda x, y: np.ceil(x) + 0,
+    f"vcmpvs_gt(t, a, 0, 2, 1, 1, 8, 8); set_cmpmask(b); vsel(d, a, t, {TWO}, 1)": lambda x, y: np.where(
+        x > 0, x, y[0]
+    ),
+    # The choices lie at a fixed offset in the UB, which the compare register then holds.
+    "auto* top = (uint8_t*)(184 * 1024); vcmpv_lt(top, a, b, 2, 1, 1, 1, 8, 8, 8);"
+    f"vector_dup((uint32_t*)t, 184 * 1024, {ONE}); set_cmpmask(t); vsel(d, a, b, {TWO}, 2)": np.minimum,
+    f"for (int k = 0; k < n; k += 64) {{ set_vector_mask(0, k ? 36 : 64); vcmp_ge(a + k, b + k, {TWO});"
+    f"get_cmpmask(t); set_cmpmask(t); vsel(d + k, a + k, b + k, {TWO}); }}": np.maximum,
+}
+
+calls = Calls()
+cases = [(calls.add(f"{POINTERS} {text}; set_mask_norm()"), function) for text, function in CASES.items()]
+beyond = calls.add(f"{POINTERS} vabs(d, a, {ONE}); set_mask_norm()")
+
+
+@pytest.mark.parametrize(("call", "function"), cases, ids=[text[:24] for text in CASES])
+def test_intrinsics(call, function):
+    x, y = np.random.default_rng(0).normal(0, 9, (2, 100)).astype(np.float32)
+    assert_same(call(x, y), function(x, y))
+
+
+def test_a_raw_pointer_is_still_held_to_its_buffer():
+    assert "out-of-bounds" in beyond.finding(n=8200).rule
