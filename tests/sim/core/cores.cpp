@@ -1,10 +1,10 @@
 // Kernels for test_cores.py.
 #include "kernel_support.h"
 
-enum Barrier { kHardware, kSoftware, kCrossCore, kPairwise };
+enum Meeting { kHardware, kSoftware, kCrossCore, kPairwise };
 
 // In each round every core takes the row of the next.
-KERNEL rotate(GM_ADDR rows, GM_ADDR zeros, Barrier barrier, int rounds)
+KERNEL rotate(GM_ADDR rows, GM_ADDR zeros, Meeting barrier, int rounds)
 {
     Staging staging;
     const int32_t own = GetBlockIdx();
