@@ -54,13 +54,13 @@ Packaged AddPackagedViewCopy(const aclTensor* x, const aclTensor* y, aclOpExecut
         return Packaged::Absent;
     }
     const aclTensor* source = executor->CreateView(x, y->GetViewShape(), x->GetViewOffset());
-    const aclTensor* storage = executor->CreateView(y, y->GetStorageShape(), 0);
+    const aclTensor* storage = executor->CreateView(y, y->GetStorageShape(), y->StorageStart());
     const aclTensor* size = IndexTensor(op::ToShapeVector(y->GetViewShape()), executor);
-    return AddPackaged(
-        "ViewCopy", executor,
-        {OP_INPUT(storage, size, IndexTensor(strides, executor), IndexTensor({y->GetViewOffset()}, executor), source,
-                  size, IndexTensor(source->GetViewStrides(), executor), IndexTensor({0}, executor)),
-         OP_OUTPUT(storage)});
+    return AddPackaged("ViewCopy", executor,
+                       {OP_INPUT(storage, size, IndexTensor(strides, executor),
+                                 IndexTensor({y->GetViewOffset() - y->StorageStart()}, executor), source, size,
+                                 IndexTensor(source->GetViewStrides(), executor), IndexTensor({0}, executor)),
+                        OP_OUTPUT(storage)});
 }
 
 bool AddViewCopy(const aclTensor* x, const aclTensor* y, aclOpExecutor* executor)
@@ -124,8 +124,7 @@ const aclTensor* ViewCopy(const aclTensor* y, const op::Shape& dstSize, const op
     CHECK_RET(IsUsable("ViewCopy", x) && IsUsable("ViewCopy", y), nullptr);
     const auto within = [executor](const aclTensor* whole, const op::Shape& shape, const op::Strides& strides,
                                    int64_t offset) {
-        const int64_t start = whole->IsView() ? whole->GetViewOffset() : 0;
-        return executor->CreateView(whole, shape, {start + whole->Size()}, strides, start + offset);
+        return executor->CreateView(whole, shape, whole->GetStorageShape(), strides, whole->StorageStart() + offset);
     };
     return ViewCopy(within(x, srcSize, srcStride, srcOffset), within(y, dstSize, dstStride, dstOffset), executor)
                ? y

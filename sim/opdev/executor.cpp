@@ -74,7 +74,10 @@ aclTensor* aclOpExecutor::CreateView(const aclTensor* tensor, const op::Shape& s
 {
     op::Strides strides;
     op::ToContiguousStrides(shape, strides);
-    return CreateView(tensor, shape, shape, strides, offset);
+    aclTensor* view = CreateView(tensor, shape, shape, strides, offset);
+    CHECK_RET(view != nullptr, nullptr);
+    view->storageStart_ = offset;
+    return view;
 }
 
 aclTensor* aclOpExecutor::CreateView(const aclTensor* tensor, const op::Shape& shape, const op::Shape& storageShape,
@@ -87,7 +90,7 @@ aclTensor* aclOpExecutor::CreateView(const aclTensor* tensor, const op::Shape& s
     view->SetStorageShape(storageShape);
     view->SetViewStrides(strides);
     view->SetViewOffset(offset);
-    view->isView_ = true;
+    view->storageStart_ = storageShape == tensor->GetStorageShape() ? tensor->storageStart_ : 0;
     return view;
 }
 

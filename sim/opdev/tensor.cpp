@@ -143,10 +143,9 @@ bool CanPickViewAsContiguous(std::initializer_list<const aclTensor*> tensors)
 bool Validate(const aclTensor* tensor)
 {
     View view(*tensor);
-    // The storage shape of a contiguous view from CreateView starts at its offset.
-    view.offset = tensor->IsView() && view.IsContiguous() ? std::min<int64_t>(view.offset, 0) : tensor->GetViewOffset();
+    view.offset = tensor->GetViewOffset();
     const opsim::opdev::Span reach = view.Elements();
-    return view.IsEmpty() || (reach.begin >= 0 && reach.end <= tensor->Size());
+    return view.IsEmpty() || (reach.begin >= 0 && reach.end <= tensor->StorageStart() + tensor->Size());
 }
 
 }  // namespace op

@@ -186,7 +186,8 @@ struct aclTensor : op::Object {
 
     // The simulator's own: an executor holds on to the storage, so that the tensor may go first.
     const std::shared_ptr<aclStorage>& SharedStorage() const { return storage_; }
-    bool IsView() const { return isView_; }
+    // The element at which the storage shape begins: that of a contiguous view from CreateView begins at its offset.
+    int64_t StorageStart() const { return storageStart_; }
 
 private:
     friend struct aclOpExecutor;
@@ -203,7 +204,7 @@ private:
     op::Format viewFormat_;
     op::Format storageFormat_;
     op::Format originalFormat_;
-    bool isView_ = false;
+    int64_t storageStart_ = 0;
 };
 
 struct aclScalar : op::Object {

@@ -1,0 +1,102 @@
+"""Tensors and executors as a C program holds them."""
+
+import ctypes
+from ctypes import POINTER, byref, c_int64, c_size_t, c_uint64, c_void_p
+
+import numpy as np
+import pytest
+
+from opsmath.calling.call import CValues
+from support.aclnn import INNER_NULL, INVALID, NULL_POINTER
+
+VALUES = np.arange(12, dtype=np.float32) + 0.5
+
+
+def dims(*numbers):
+    return (c_int64 * len(numbers))(*numbers)
+
+
+class Floor:
+    """The first phase on a strided input, so that the executor has a workspace."""
+
+    def __init__(self, api):
+        self.api, self.owner = api, CValues(api.runtime)
+        self.x, self.out = api.view(VALUES, [6], [2]), api.tensor(np.zeros(6, np.float32))
+        self.tensors = [self.owner.convert("aclTensor", tensor) for tensor in (self.x, self.out)]
+        self.size, self.executor = c_uint64(), c_void_p()
+        assert api.functions.aclnnFloorGetWorkspaceSize(*self.tensors, byref(self.size), byref(self.executor)) == 0
+        self.workspace = api.tensor(np.zeros(self.size.value, np.uint8))
+
+    def run(self, **changes):
+        given = {"workspace": c_void_p(self.workspace.address), "size": self.size} | changes
+        status = self.api.functions.aclnnFloor(*given.values(), self.executor, c_void_p(self.api.runtime.stream.handle))
+        self.api.runtime.stream.synchronize()
+        return status
+
+
+def test_the_second_phase_frees_the_executor_and_needs_no_tensor_handle(api):
+    floor = Floor(api)
+    del floor.owner
+    assert floor.run() == 0
+    np.testing.assert_array_equal(floor.out.download(), np.floor(VALUES[::2]))
+    assert floor.run() == api.meta.aclDestroyAclOpExecutor(floor.executor) == INVALID
+    assert "executor has been freed" in api.runtime.take_error()
+
+
+def test_a_missing_or_short_workspace_is_refused(api):
+    assert Floor(api).run(workspace=None) == NULL_POINTER
+    assert "workspace is null" in api.runtime.take_error()
+    assert Floor(api).run(size=c_uint64(8)) == INVALID
+    assert "workspace has 8 bytes" in api.runtime.take_error()
+
+
+def test_a_repeatable_executor_follows_new_addresses(api):
+    floor = Floor(api)
+    assert api.meta.aclSetAclOpExecutorRepeatable(floor.executor) == 0
+
+    def move(function, index, which, tensor):
+        return getattr(api.meta, function)(
+            floor.executor, c_size_t(index), floor.tensors[which], c_void_p(tensor.address)
+        )
+
+    for factor, function, index in ((3, "aclSetOutputTensorAddr", 0), (-2, "AclSetTensorAddr", 1)):
+        x, out = api.tensor(VALUES * factor), api.tensor(np.zeros(6, np.float32))
+        assert move("aclSetInputTensorAddr", 0, 0, x) == move(function, index, 1, out) == floor.run() == 0
+        np.testing.assert_array_equal(out.download(), np.floor(VALUES[::2] * factor))
+    assert not floor.out.download().any()
+    assert move("aclSetInputTensorAddr", 1, 0, x) == INVALID
+    assert api.meta.aclSetAclOpExecutorRepeatable(None) == INNER_NULL
+    assert api.meta.aclDestroyAclOpExecutor(floor.executor) == 0
+
+
+def test_a_tensor_gives_back_what_it_was_made_with(api):
+    tensor = c_void_p(api.runtime.aclCreateTensor(dims(2, 3), 2, 27, dims(1, 4), 5, 2, dims(40), 1, 4096))
+    for function, expected in (("ViewShape", [2, 3]), ("ViewStrides", [1, 4]), ("StorageShape", [40])):
+        numbers, count = POINTER(c_int64)(), c_uint64()
+        assert getattr(api.meta, f"aclGet{function}")(tensor, byref(numbers), byref(count)) == 0
+        assert numbers[: count.value] == expected
+        ctypes.CDLL("libstdc++.so.6")._ZdaPv(numbers)  # delete[]
+    for function, expected in (("ViewOffset", 5), ("DataType", 27), ("Format", 2), ("RawTensorAddr", 4096)):
+        number = c_int64()
+        assert getattr(api.meta, f"aclGet{function}")(tensor, byref(number)) == 0
+        assert number.value == expected
+        assert getattr(api.meta, f"aclGet{function}")(tensor, None) == NULL_POINTER
+    members = c_void_p(api.runtime.aclCreateTensorList((c_void_p * 2)(tensor, tensor), 2))
+    assert api.runtime.aclDestroyTensorList(members) == 0
+    assert api.runtime.aclDestroyTensor(tensor) == INVALID
+    assert "destroyed already, perhaps with a list" in api.runtime.take_error()
+
+
+@pytest.mark.parametrize(
+    ("shape", "dtype", "offset", "message"),
+    [
+        ((2, -1), 0, 0, "viewDims is [2, -1]; no dimension may be negative"),
+        ((1,) * 26, 0, 0, "viewDims has rank 26; allowed: at most 25"),
+        ((2**40, 2**40), 0, 0, "at most 2^56 elements"),
+        ((2,), 5, 0, "dataType is 5"),
+        ((2,), 0, -1, "offset is -1"),
+    ],
+)
+def test_an_impossible_tensor_is_null_with_a_message(api, shape, dtype, offset, message):
+    assert api.runtime.aclCreateTensor(dims(*shape), len(shape), dtype, None, offset, 2, None, 0, None) is None
+    assert message in api.runtime.take_error()

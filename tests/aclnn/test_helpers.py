@@ -1,0 +1,203 @@
+"""The built-in helpers of hand-written op_api, against NumPy."""
+
+import itertools
+
+import ml_dtypes
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from opsmath.calling.call import CValues
+from opsmath.dtypes import BY_CODE
+from support.aclnn import INNER_NULL, INVALID, layouts, shapes
+
+INTEGERS = [np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32, np.uint64]
+FLOATS = [np.float16, ml_dtypes.bfloat16, np.float32, np.float64]
+X = np.arange(24, dtype=np.int16).reshape(2, 1, 3, 4)
+
+
+def arguments(api, name, x, out, y=None, a=None, b=None):
+    x, y = (api.tensor(item) if isinstance(item, np.ndarray) else item for item in (x, y))
+    return "aclnnHelper", name, x, y, ("aclIntArray", a), ("aclIntArray", b), out
+
+
+def check(api, name, x, expected, **more):
+    out = api.tensor(np.zeros(expected.shape, expected.dtype))
+    launched = api.run(*arguments(api, name, x, out, **more))
+    assert out.download().tobytes() == expected.tobytes(), f"{name}: {out.download()} is not {expected}"
+    return launched
+
+
+@given(st.data(), shapes, st.sampled_from([np.uint8, np.float16, np.int32, np.float64, np.complex128]))
+def test_helpers_read_any_view(api, data, shape, dtype):
+    *layout, size = data.draw(layouts(shape))
+    storage = np.arange(size).astype(dtype)
+    x = api.view(storage, shape, *layout)
+    array = x.view_of(storage)
+    order = data.draw(st.permutations(range(len(shape))))
+    starts = [data.draw(st.integers(0, length)) for length in shape]
+    axes = data.draw(st.sets(st.sampled_from(range(len(shape))), min_size=1)) if shape else ()
+    check(api, "Contiguous", x, array)
+    check(api, "Reshape", x, array.ravel(), a=[-1])
+    check(api, "Transpose", x, array.transpose(order), a=order)
+    check(api, "Slice", x, array[(*(slice(start, None) for start in starts), ...)], a=starts, b=[-1] * len(shape))
+    check(api, "BroadcastTo", x, np.broadcast_to(array, (2, *shape)), a=(2, *shape))
+    check(api, "ReduceAny", x, np.asarray(array.any(tuple(axes))), a=list(axes))
+
+
+@pytest.mark.parametrize(
+    ("name", "x", "a", "b", "expected"),
+    [
+        ("Reshape", X, [4, -1, 2], None, X.reshape(4, 3, 2)),
+        ("SqueezeNd", X, [-3, 0], None, X[:, 0]),
+        ("SqueezeNd", X[:1], [], None, X[0, 0]),
+        ("UnsqueezeNd", X, [0, -1], None, X[None, ..., None]),
+        ("ReFormat", X[..., ::2], None, None, X[..., ::2]),
+        ("BroadcastTo", X, [2, 5, 3, 4], None, np.broadcast_to(X, (2, 5, 3, 4))),
+        ("Expand", X, [-1, 5, -1, 4], None, np.broadcast_to(X, (2, 5, 3, 4))),
+        ("Slice", X, [1, 0, 1, 1], [1, 1, 2, 2], X[1:, :, 1:, 1:3]),
+        ("Fill", np.array([2.5], np.float16), [3, 70], None, np.full((3, 70), 2.5, np.float16)),
+        ("ReduceAny", X > 20, [-1, 0], [1], (X > 20).any((0, 3), keepdims=True)),
+        ("ReduceAny", X[:0], [0], None, np.zeros((1, 3, 4), bool)),
+        ("CopyToNpu", X, [1, -2, 3], None, np.array([1, -2, 3], np.float16)),
+        ("ViewCopy", X, [2, 3], [1, 5], np.array([[1, 6, 11], [2, 7, 12]], np.int16)),
+    ],
+)
+def test_shapes_and_values(api, name, x, a, b, expected):
+    assert check(api, name, x, expected, a=a, b=b) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "a", "b", "message"),
+    [
+        ("Reshape", [5, -1], None, "Reshape cannot make [5, -1] of [2, 1, 3, 4]"),
+        ("Reshape", [-4, -6], None, "Reshape cannot make"),
+        ("SqueezeNd", [4], None, "SqueezeNd was given [4], which are not distinct axes among 4"),
+        ("UnsqueezeNd", [5, -1], None, "not distinct axes among 6"),
+        ("BroadcastTo", [2, 1, 3, 1], None, "BroadcastTo cannot stretch [2, 1, 3, 4] to [2, 1, 3, 1]"),
+        ("Transpose", [0, 1, 2, 2], None, "no order of 4 axes"),
+        ("Slice", [0, 0, 2, 0], [1, 1, 2, 1], "Slice cannot take [1, 1, 2, 1] at [0, 0, 2, 0] from [2, 1, 3, 4]"),
+        ("Fill", [3], None, "with a value of shape [2, 1, 3, 4]"),
+        ("ViewCopy", [2, 1, 3, 4], [12, 1, 4, 1], "reaches outside its storage"),
+        ("Add", None, None, "Add was given a null tensor"),
+        ("Contiguous", None, None, "ViewCopy cannot copy DT_INT16 [2, 1, 3, 4] to DT_INT8 [2, 1, 3, 4]"),
+    ],
+)
+def test_a_helper_says_why_it_fails(api, name, a, b, message):
+    status, report = api.refusal(*arguments(api, name, X, api.tensor(X.astype(np.int8)), a=a, b=b))
+    assert status == INNER_NULL
+    assert message in report
+
+
+@pytest.mark.filterwarnings("ignore:overflow encountered", "ignore:Casting complex")
+def test_cast_between_all_dtypes(api):
+    rng = np.random.default_rng(0)
+    for source, target in itertools.product([*INTEGERS, *FLOATS, np.bool_, np.complex64, np.complex128], repeat=2):
+        if source in INTEGERS:
+            # ml_dtypes goes to bfloat16 through float32, which would round larger integers twice.
+            bits = 24 if target is ml_dtypes.bfloat16 else 64
+            x = (rng.integers(0, 2**64, 64, np.uint64) >> rng.integers(64 - bits, 64, 64, np.uint64)).astype(source)
+        else:
+            x = np.append(rng.uniform(0 if target in INTEGERS[4:] else -127, 127, 64).astype(np.float32), 0)
+            x = (x + 1j * x[::-1] if np.dtype(source).kind == "c" else x).astype(source)
+        real = np.dtype(source).kind == "c" and target is ml_dtypes.bfloat16
+        check(api, "Cast", x, (x.real if real else x).astype(target))
+
+
+def test_cast_saturates_where_numpy_leaves_it_open(api):
+    x = np.array([np.nan, np.inf, -np.inf, 3e9, -3e9], np.float32)
+    check(api, "Cast", x, np.array([0, 2**31 - 1, -(2**31), 2**31 - 1, -(2**31)], np.int32))
+
+
+def test_a_packaged_operator_takes_the_place_of_its_helper_for_its_dtypes(api):
+    x = X.astype(np.uint16)
+    assert check(api, "Cast", x, x.astype(np.uint32)) == ["Cast"]
+    assert check(api, "Cast", x, x.astype(np.uint64)) == []
+
+
+def test_a_result_is_made_in_a_contiguous_output_unless_that_is_read_too(api):
+    memory = api.tensor(np.arange(256, dtype=np.int32))
+    x = api.view(memory, [128], [-1], 127)
+    assert api.prepare(*arguments(api, "Contiguous", x, api.view(memory, [128], [1], 128))).workspace_bytes == 0
+    overlapping = api.prepare(*arguments(api, "Contiguous", x, api.view(memory, [128], [1], 127)))
+    assert overlapping.workspace_bytes == 512
+    overlapping.run()
+    assert memory.download()[127:255].tolist() == list(range(127, -1, -1))
+
+
+@pytest.mark.parametrize(
+    ("name", "reference", "dtypes"),
+    [
+        ("Add", np.add, [np.int8, np.uint64, np.float16, np.bool_]),
+        ("Sub", np.subtract, [np.int64, ml_dtypes.bfloat16]),
+        ("Mul", np.multiply, [np.int16, np.float32]),
+        ("RealDiv", np.divide, FLOATS),
+        ("LogicalAnd", np.logical_and, [np.bool_]),
+        ("LogicalOr", np.logical_or, [np.bool_]),
+    ],
+)
+def test_arithmetic_broadcasts(api, name, reference, dtypes):
+    rng = np.random.default_rng(1)
+    for dtype in dtypes:
+        x, y = (rng.integers(1, 3000, shape) for shape in ((3, 1), (700,)))
+        x, y = (item % 2 == 0 if dtype is np.bool_ else item.astype(dtype) for item in (x, y))
+        check(api, name, x, reference(x, y), y=y)
+
+
+def test_an_ai_cpu_branch_fails_the_call_even_if_its_status_is_dropped(api):
+    status, report = api.refusal(*arguments(api, "CastOnAiCpu", X, api.tensor(X)))
+    assert status == 561003
+    assert "Cast on inputs of [DT_INT16] goes to the AI CPU, which the simulator does not support" in report
+
+
+def test_a_helper_touches_no_memory_beyond_an_allocation(api):
+    x = api.tensor(np.zeros(4, np.int32))
+    overstated = type(x)(x.dtype, (4,), (2,), 0, 8, x.address, x.memory)
+    status, report = api.refusal(*arguments(api, "Contiguous", overstated, api.tensor(np.zeros(4, np.int32))))
+    assert status == INVALID
+    assert "needs 28 bytes, but its allocation holds 16" in report
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        *("int8 uint8 int16", "uint8 int32 int32", "bool int8 int8", "int64 float16 float16"),
+        *("float16 bfloat16 float32", "bfloat16 float64 float64", "float64 complex64 complex128"),
+        *("int64 complex64 complex64", "uint32 int64 undefined", "uint16 uint16 uint16"),
+        # A tensor of rank 0 counts only where it is of a higher kind.
+        *(
+            "float16 float64() float16",
+            "int8 int64() int8",
+            "int64 float16() float16",
+            "float32 complex128() complex64",
+        ),
+    ],
+)
+def test_promotion(api, rule):
+    *names, expected = rule.split()
+    owner = CValues(api.runtime)
+    arrays = [np.zeros(() if name.endswith("()") else 1, name.removesuffix("()")) for name in names]
+    tensors = [owner.convert("aclTensor", api.tensor(array)) for array in arrays]
+    for order in (tensors, tensors[::-1]):
+        dtype = BY_CODE.get(api.functions.aclnnPromote(*order))
+        assert (dtype.name if dtype else "undefined") == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "overflowed"),
+    [
+        (np.int32(127), ""),
+        (np.int32(128), "int8"),
+        (np.int8(-1), "uint8 uint64"),
+        (np.uint64(2**63), "int8 uint8 int64 float16"),
+        (np.float64(65505), "int8 uint8 float16"),
+        (np.float64(1e39), "int8 uint8 int64 uint64 float16 float32"),
+        (np.float32("inf"), "int8 uint8 int64 uint64"),
+    ],
+)
+def test_a_scalar_knows_which_types_it_overflows(api, value, overflowed):
+    owner = CValues(api.runtime)
+    bits = api.functions.aclnnOverflows(owner.convert("aclScalar", np.array(value)))
+    names = ["int8", "uint8", "int64", "uint64", "float16", "float32"]
+    assert [name for bit, name in enumerate(names) if bits >> bit & 1] == overflowed.split()
