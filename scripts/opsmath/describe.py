@@ -59,8 +59,8 @@ def _description(op_type: str, configs: dict[str, Any], soc: str, structs: dict[
     operator = Operator(
         name=snake_case(op_type),
         type=op_type,
-        inputs=tuple(_parameter(op_type, each) for each in config["inputs"]),
-        outputs=tuple(_parameter(op_type, each) for each in config["outputs"]),
+        inputs=tuple(_parameter(each) for each in config["inputs"]),
+        outputs=tuple(_parameter(each) for each in config["outputs"]),
         attributes=tuple(_attribute(each) for each in config["attributes"]),
         socs=tuple(configs),
         infers_shape=config["infers_shape"],
@@ -78,9 +78,7 @@ def _description(op_type: str, configs: dict[str, Any], soc: str, structs: dict[
     )
 
 
-def _parameter(op_type: str, record: dict[str, Any]) -> Parameter:
-    if unknown := sorted(set(record["dtypes"]) - set(BY_CODE)):
-        raise OpsmathError(f"{record['name']} of {op_type} has the ge::DataType {unknown[0]}, which the Atlas A2 lacks")
+def _parameter(record: dict[str, Any]) -> Parameter:
     dtypes = tuple(BY_CODE[code] for code in record["dtypes"])
     return Parameter(record["name"], record["presence"], dtypes, tuple(record["formats"]), record["passing"])
 

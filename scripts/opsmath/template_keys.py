@@ -53,11 +53,7 @@ class _Argument:
         return self.values.index(value)
 
     def text(self, value: int) -> str:
-        if self.kind != "datatype":
-            return str(value)
-        if value not in BY_CODE:
-            raise OpsmathError(f"ASCENDC_TPL_SEL gives {self.name} the dtype {value}, which the Atlas A2 lacks")
-        return BY_CODE[value].kernel_type
+        return BY_CODE[value].kernel_type if self.kind == "datatype" else str(value)
 
 
 def template_instances(preprocessed: str, operator: Operator, row: int | None) -> list[Instance]:
@@ -101,7 +97,10 @@ def _combinations(arguments: list[_Argument], selection: list[Any]) -> Iterator[
     for argument in arguments:
         if argument.name not in chosen:
             raise OpsmathError(f"an ASCENDC_TPL_ARGS_SEL gives no values for {argument.name}")
-    choices = [chosen[argument.name] for argument in arguments]
+    # Dtypes that the A2 lacks are there for other chips.
+    choices = [
+        [value for value in chosen[each.name] if each.kind != "datatype" or value in BY_CODE] for each in arguments
+    ]
     if math.prod(map(len, choices)) > MAX_INSTANCES:
         raise OpsmathError(f"ASCENDC_TPL_SEL selects more than {MAX_INSTANCES} instances")
     return itertools.product(*choices)

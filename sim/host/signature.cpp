@@ -1,7 +1,10 @@
 // Resolving an OpDef into dtype rows.
 #include "host/signature.h"
 
+#include <algorithm>
+
 #include "host/failure.h"
+#include "opsim/dtype.h"
 
 namespace opsim {
 namespace {
@@ -175,6 +178,30 @@ private:
     size_t period_ = 1;  // in how many rows the next list comes round
 };
 
+// Definitions that serve several chips list dtypes such as float8, for which there is no A2 kernel.
+void DropForeignRows(Signature& signature)
+{
+    for (size_t row = signature.rowCount; row-- > 0;) {
+        const auto isForeign = [row](const ParamSpec& param) {
+            return std::string_view(NameOf(static_cast<DType>(param.dtypes.values[row]))) == NameOf(DType::Undefined);
+        };
+        if (std::none_of(signature.inputs.begin(), signature.inputs.end(), isForeign) &&
+            std::none_of(signature.outputs.begin(), signature.outputs.end(), isForeign)) {
+            continue;
+        }
+        for (auto* side : {&signature.inputs, &signature.outputs}) {
+            for (ParamSpec& param : *side) {
+                param.dtypes.values.erase(param.dtypes.values.begin() + row);
+                param.formats.values.erase(param.formats.values.begin() + row);
+                if (param.initValues.size() > 1) {
+                    param.initValues.erase(param.initValues.begin() + row);
+                }
+            }
+        }
+        OPSIM_FAIL_IF(--signature.rowCount == 0, kInternalError, "every row has a dtype that the Atlas A2 lacks");
+    }
+}
+
 }  // namespace
 
 std::map<std::string, ops::OpAICoreConfig> ConfigsOf(const Library& library, const ops::OpDef& def)
@@ -192,6 +219,7 @@ try {
     signature.inputs = Merged(def.inputs, config.inputs);
     signature.outputs = Merged(def.outputs, config.outputs);
     RowExpansion(signature).Run();
+    DropForeignRows(signature);
     for (const ops::OpAttrDef& attr : def.attrs) {
         OPSIM_FAIL_IF(!attr.spec.typed, kInternalError, "attribute %s has no type", attr.spec.name.c_str());
         signature.attrs.push_back(attr.spec);

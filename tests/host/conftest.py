@@ -1,0 +1,16 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from opsmath.tools import find_compiler
+
+
+@pytest.fixture(scope="session")
+def host_library(simulator, tmp_path_factory):
+    library = tmp_path_factory.mktemp("host") / "library.so"
+    source = Path(__file__).with_name("library.cpp")
+    flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{simulator.include}"]
+    link = [f"-L{simulator.lib}", "-Xlinker", "-rpath", "-Xlinker", simulator.lib, "-lregister"]
+    subprocess.run([find_compiler().path, *flags, source, *link, "-o", library], check=True)
+    return library
