@@ -72,6 +72,7 @@ protected:
     uint8_t* ub_ = nullptr;
     std::vector<Buffer> buffers_;
     bool mustStop_ = false;
+    mutable uintptr_t lastReadEnd_ = 0;  // a hint for prefetching
 };
 
 }  // namespace opsim

@@ -1,12 +1,19 @@
 // Reading and writing global memory within its regions, atomically where the core is told to.
 #include <cstring>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "basic_api/types.h"
 #include "core/core.h"
 #include "core/monitor.h"
 
 namespace opsim {
 namespace {
+
+constexpr uint64_t kLargeRegionBytes = 16 << 20;
+constexpr uint64_t kLongBurstBytes = 4096;
 
 // The part of an access that lies within its region.
 struct Clipped {
@@ -26,6 +33,29 @@ Clipped Clip(const Launch& launch, const Address& address, uint64_t offset, uint
     const uint64_t begin = std::max(start, base);
     const uint64_t end = std::min(start + bytes, base + region.bytes);
     return begin < end ? Clipped{region.base + (begin - base), begin - start, end - begin} : Clipped{};
+}
+
+// Spares the host reading lines that it is about to overwrite, as memcpy does when it sees all of a large copy.
+// Meanwhile fetches what the kernel will probably read next, so that reading and writing overlap.
+void CopyPastCache(uint8_t* to, const uint8_t* from, uint64_t bytes, [[maybe_unused]] uintptr_t nextRead)
+{
+    uint64_t done = 0;
+#ifdef __SSE2__
+    constexpr uint64_t kLineBytes = 64;
+    done = -reinterpret_cast<uintptr_t>(to) % kLineBytes;
+    std::memcpy(to, from, done);
+    for (; done + kLineBytes <= bytes; done += kLineBytes) {
+        const auto* source = reinterpret_cast<const __m128i*>(from + done);
+        auto* target = reinterpret_cast<__m128i*>(to + done);
+        __builtin_prefetch(reinterpret_cast<const void*>(nextRead + done));
+#pragma GCC unroll 4
+        for (int part = 0; part < 4; ++part) {
+            _mm_stream_si128(target + part, _mm_loadu_si128(source + part));
+        }
+    }
+    _mm_sfence();
+#endif
+    std::memcpy(to + done, from + done, bytes - done);
 }
 
 template <typename T>
@@ -67,6 +97,7 @@ void Core::ReadGlobal(const Operand& from, uint64_t byteOffset, void* to, uint64
     const Clipped part = Clip(*launch_, from.address, byteOffset, bytes);
     if (part.bytes > 0) {
         std::memcpy(static_cast<uint8_t*>(to) + part.skipped, part.global, part.bytes);
+        lastReadEnd_ = reinterpret_cast<uintptr_t>(part.global + part.bytes);
     }
 }
 
@@ -77,10 +108,12 @@ void Core::WriteGlobal(const Operand& to, uint64_t byteOffset, const void* from,
     if (part.bytes == 0) {
         return;
     }
-    if (registers.atomicMode == AtomicMode::None) {
-        std::memcpy(part.global, source, part.bytes);
-    } else {
+    if (registers.atomicMode != AtomicMode::None) {
         WriteAtomically(registers, part.global, source, part.bytes);
+    } else if (part.bytes >= kLongBurstBytes && launch_->regions[to.address.owner].bytes >= kLargeRegionBytes) {
+        CopyPastCache(part.global, source, part.bytes, lastReadEnd_);
+    } else {
+        std::memcpy(part.global, source, part.bytes);
     }
 }
 

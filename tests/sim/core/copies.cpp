@@ -48,8 +48,8 @@ KERNEL pad_in(GM_ADDR x, GM_ADDR ub, uint16_t count, uint16_t bytes, uint16_t sr
 
 KERNEL pad_out(GM_ADDR ub, GM_ADDR y, uint16_t count, uint32_t bytes, uint32_t srcGap, uint32_t dstGap)
 {
-    Staging<uint8_t> staging;
-    staging.Load(ub, 4096);
+    Staging<uint8_t> staging(8192);
+    staging.Load(ub, 8192);
     DataCopyPad(Global<uint8_t>(y)[1], staging.ub, {count, bytes, srcGap, dstGap, 0});
 }
 

@@ -72,11 +72,19 @@ def test_without_padding_the_last_block_repeats_the_first_element(kernels, monke
 
 @given(st.integers(0, 4), st.integers(0, 70), st.integers(0, 2), st.integers(0, 5))
 def test_padded_copy_out_writes_exactly_its_bytes(kernels, count, length, src_gap, dst_gap):
-    ub, y = numbered(4096, dtype=np.uint8), np.zeros(400, np.uint8)
+    ub, y = numbered(8192, dtype=np.uint8), np.zeros(400, np.uint8)
     want = y.copy()
     want[1 + bursts(count, length, dst_gap)] = ub[bursts(count, length, -length % 32 + src_gap * 32)]
     kernels.run("pad_out", ub, y, count, length, src_gap, dst_gap)
     np.testing.assert_array_equal(y, want)
+
+
+@pytest.mark.parametrize("length", [4096, 4159, 8191])
+def test_long_bursts_into_a_large_tensor(kernels, length):
+    ub, y = np.random.default_rng(0).integers(1, 256, 8192, np.uint8), np.zeros(1 << 24, np.uint8)
+    kernels.run("pad_out", ub, y, 1, length, 0, 0)
+    np.testing.assert_array_equal(y[1 : 1 + length], ub[:length])
+    assert np.count_nonzero(y) == length
 
 
 @pytest.mark.parametrize(
