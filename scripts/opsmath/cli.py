@@ -34,6 +34,7 @@ ACTIONS = {
         "opsmath.commands.verify",
         ("--reference", "--settings", "--cases", "--case", "-k", "--junitxml", "--seed", "--timeout"),
     ),
+    "profile": Action("--profile", "opsmath.commands.profile", ("--dtype", "--shape", "--attr", "--l2", "--json")),
     "test": Action("-u", "opsmath.commands.test", builds=False),
     "make_clean": Action("--make_clean", "opsmath.commands.make_clean", builds=False),
 }
@@ -89,6 +90,7 @@ def _parser() -> _Parser:
     add("--pkg", action="store_true", help="build the .run package into build_out/ (the default)")
     add("--run_example", nargs="+", metavar="WORD", help="OP[,OP...]|all eager|graph [cust]: build and run examples")
     add("--verify", action="store_true", help="check operators against their references, under the sanitizer")
+    add("--profile", action="store_true", help="modelled device time and a timeline; measured with --backend=cann")
     add("-u", dest="test", action="store_true", help="run the project's tests; arguments after -- go to pytest")
     add("--make_clean", action="store_true", help="remove build/ and build_out/")
 
@@ -122,6 +124,13 @@ def _parser() -> _Parser:
     add("--junitxml", type=absolute_path, metavar="FILE", help="write a JUnit report")
     add("--seed", type=int, metavar="N", help="other random values (default: 0)")
     add("--timeout", type=float, metavar="SECONDS", help=f"for each case (default: {Options.timeout})")
+
+    add = parser.add_argument_group("with --profile (the first three may be repeated)").add_argument
+    add("--dtype", dest="dtypes", action="append", metavar="[INPUT=]TYPE", help="default: the OpDef's first")
+    add("--shape", dest="shapes", action="append", metavar="[INPUT=]N,N", help="default: 1024,1024")
+    add("--attr", dest="attributes", action="append", metavar="NAME=VALUE", help="default: op.yaml's first value")
+    add("--l2", choices=("cold", "warm"), help="default: cold, as `msprof op` measures")
+    add("--json", type=absolute_path, metavar="FILE", help="write the figures, task_duration_us among them")
     return parser
 
 

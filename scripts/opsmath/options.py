@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -54,6 +55,13 @@ class Options:
     junitxml: Path | None = None
     seed: int = 0
     timeout: float = 120
+
+    # --profile
+    dtypes: Sequence[str] = ()
+    shapes: Sequence[str] = ()
+    attributes: Sequence[str] = ()
+    l2: Literal["cold", "warm"] = "cold"
+    json: Path | None = None
 
     # -u and --verify
     test_arguments: tuple[str, ...] = ()

@@ -37,9 +37,8 @@ def slowdown(streams: tuple[Stream, ...], repeats: int, read_write_cycles: float
         # Results are written one repeat late, which is why working in place costs nothing.
         late = [stream for stream in streams if stream.written and repeat > 0]
         written = {block for stream in late for block in _blocks(stream, repeat - 1, widest)}
-        turns += max(_busiest_group(read), _busiest_group(written))
-        if not _banks(read).isdisjoint(_banks(written)):
-            turns += read_write_cycles
+        crossing = 0 if _banks(read).isdisjoint(_banks(written)) else read_write_cycles
+        turns += max(_busiest_group(read), _busiest_group(written), 1 + crossing)
     return turns / len(sampled)
 
 

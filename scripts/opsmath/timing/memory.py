@@ -1,7 +1,6 @@
 """What a copy asks of HBM and of L2, given what the launch has touched before."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import defaultdict, deque
 from typing import NamedTuple
 
 from opsmath import trace
@@ -26,13 +25,21 @@ class Demand(NamedTuple):
     small: float  # the part that comes from the copy being small
 
 
-@dataclass(slots=True)
 class _Piece:
-    """A pass over a piece ends when as many of its bytes have been used as it has."""
+    """Its bytes are taken to be used in turn, so a byte was last used one piece's worth of uses ago."""
 
-    used: float = 0.0  # in this pass
-    pass_start: float = 0.0  # the launch's traffic by then
-    age: float | None = None  # the traffic between the starts of the last pass and this; None in the first
+    def __init__(self) -> None:
+        self.used = 0.0
+        self.uses: deque[tuple[float, float]] = deque()  # `used` after each, and the launch's traffic by then
+
+    def use(self, amount: float, size: int, traffic: float) -> float | None:
+        """The traffic since these bytes were last used; None the first time."""
+        earlier = self.used + amount / 2 - size
+        self.used += amount
+        self.uses.append((self.used, traffic))
+        while self.uses[0][0] < earlier:
+            self.uses.popleft()
+        return traffic - self.uses[0][1] if earlier > 0 else None
 
 
 class MemorySystem:
@@ -95,14 +102,8 @@ class MemorySystem:
         for index in range(copy.begin // piece_bytes, (copy.end - 1) // piece_bytes + 1):
             low, high = index * piece_bytes, min((index + 1) * piece_bytes, max(region.size, copy.end))
             used = (min(high, copy.end) - max(low, copy.begin)) * density
-            piece = self.pieces[region.address, index]
-            if piece.used + used / 2 > high - low:
-                piece.used, piece.age = piece.used - (high - low), self.traffic - piece.pass_start
-                piece.pass_start = self.traffic
-            elif piece.used == 0 and piece.age is None:
-                piece.pass_start = self.traffic
-            piece.used += used
-            if piece.age is not None or self.warm:
-                held += used * self._kept(self.footprint if piece.age is None else piece.age)
+            age = self.pieces[region.address, index].use(used, high - low, self.traffic)
+            if age is not None or self.warm:
+                held += used * self._kept(self.footprint if age is None else age)
         self.traffic += copy.bytes
         return held / copy.bytes

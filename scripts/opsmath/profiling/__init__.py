@@ -1,0 +1,1 @@
+"""`--profile`: where an operator's time goes."""

@@ -1,0 +1,113 @@
+"""Naming what limits a launch. Each cause estimates the time that it costs, and the largest is told."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from opsmath.profiling.summary import Summary
+from opsmath.timing.tasks import Task
+from opsmath.trace import MTE2, MTE3, SCALAR, VECTOR, Site
+
+# A cause that an author can remove is told, before the plain limit, from this share of the duration.
+_WORTH_TELLING = 0.12
+
+
+@dataclass(frozen=True)
+class Bottleneck:
+    kind: str
+    sentence: str
+    site: Site | None
+    lost: float
+
+    def __str__(self) -> str:
+        place = f" ({self.site.name} at {self.site.file}:{self.site.line})" if self.site and self.site.file else ""
+        return f"{self.sentence}{place}."
+
+
+def find_bottleneck(summary: Summary) -> Bottleneck:
+    worst = max(_faults(summary), key=lambda cause: cause.lost, default=None)
+    if worst and worst.lost >= _WORTH_TELLING * summary.duration:
+        return worst
+    return max(_limits(summary), key=lambda cause: cause.lost)
+
+
+def _blame(costs: Iterable[tuple[Task, float]]) -> tuple[Site | None, float]:
+    """The line that costs most, and the cost of all."""
+    by_site: Counter[Site] = Counter()
+    for task, cost in costs:
+        by_site[task.site] += cost  # type: ignore[assignment]
+    return max(by_site, key=by_site.__getitem__, default=None), sum(by_site.values())
+
+
+def _busiest(summary: Summary, *pipes: int) -> Site | None:
+    tasks = summary.timeline.graph.tasks
+    return _blame((task, task.end - task.start) for task in tasks if task.pipe in pipes and task.site.file)[0]
+
+
+def _faults(summary: Summary) -> Iterator[Bottleneck]:
+    timeline, hardware = summary.timeline, summary.timeline.hardware
+    working = float(summary.core_times.max()) - hardware.core_start_us
+    # Nothing done on the cores can win more than what lies above the roofline.
+    slack = working - summary.roofline
+    busy = summary.busy.mean(axis=0)
+
+    site, lost = _blame((task, demand.misaligned) for task, demand in timeline.demands.items())
+    yield Bottleneck("misaligned copies", "Copies straddle 512-byte lines; start them on multiples of 512", site, lost)
+
+    site, lost = _blame((task, task.conflict) for task in timeline.graph.tasks)
+    exposed = min(lost / summary.blocks, slack) * min(1.0, 2 * busy[VECTOR] / max(working, 1e-9)) ** 2
+    sentence = "Operands meet in the same UB banks; move a buffer by 256 bytes, or work in place"
+    yield Bottleneck("bank conflicts", sentence, site, exposed)
+
+    per_core = Counter((task.core, task.site) for task in timeline.demands)
+    if max(per_core.values(), default=0) > 2:
+        mean_bytes = sum(summary.bytes_moved) / len(timeline.demands)
+        # The size at which a copy takes a core as long as its latency.
+        enough = hardware.core_read_gb_s * 1e3 * hardware.hbm_read_latency_us / 16
+        site = _busiest(summary, MTE2, MTE3)
+        if mean_bytes < enough:
+            sentence = f"Copies are small, {mean_bytes:.0f} bytes on average; move several KiB in each"
+            yield Bottleneck("small copies", sentence, site, min(slack, max(busy[MTE2], busy[MTE3])))
+        elif _waits_for_own_buffer(summary):
+            sentence = "Copying and computing take turns, as there is no double buffering; give each queue two buffers"
+            yield Bottleneck("no double buffering", sentence, site, min(slack, working - busy[1:].max()))
+
+    cores = hardware.chip.vector_cores
+    if summary.blocks < cores and timeline.demands:
+        shared_out = max(working * summary.blocks / cores, summary.roofline)
+        started = (cores - summary.blocks) * hardware.core_stagger_us + hardware.hbm_read_latency_us
+        sentence = f"Only {summary.blocks} of {cores} cores work; raise the block count in tiling"
+        yield Bottleneck(
+            "idle cores", sentence, _busiest(summary, SCALAR, VECTOR, MTE2, MTE3), working - shared_out - started
+        )
+
+    sentence = f"Cores are idle while block {summary.core_times.argmax()} still works; deal the work evenly"
+    lost = min(slack, float(summary.core_times.max() - summary.core_times.mean()))
+    yield Bottleneck("unbalanced cores", sentence, _busiest(summary, SCALAR, VECTOR, MTE2, MTE3), lost)
+
+
+def _waits_for_own_buffer(summary: Summary) -> bool:
+    """Whether no core ever copies in while it computes."""
+    overlap = 0.0
+    latest: dict[tuple[int, int], Task] = {}
+    for task in summary.timeline.graph.tasks:
+        if task.pipe == MTE2 and (compute := latest.get((task.core, VECTOR))):
+            overlap += task.start < compute.start
+        latest[task.core, task.pipe] = task
+    return overlap == 0
+
+
+def _limits(summary: Summary) -> Iterator[Bottleneck]:
+    hardware = summary.timeline.hardware
+    busy = summary.busy.max(axis=0)
+    launch = hardware.launch_us + hardware.core_start_us + (summary.blocks - 1) * hardware.core_stagger_us
+    copying = _busiest(summary, MTE2, MTE3)
+    yield Bottleneck("launch", "The launch takes most of the time; there is little work", copying, launch)
+    sentence = f"Global memory is the limit, at {summary.roofline / summary.duration:.0%} of its roofline"
+    yield Bottleneck("memory", sentence, copying, max(busy[MTE2], busy[MTE3]))
+    # A saturated vector unit also stalls the copies, which then look as busy.
+    yield Bottleneck(
+        "vector", "The vector unit is the limit; use fewer passes", _busiest(summary, VECTOR), busy[VECTOR]
+    )
+    scalar = busy[SCALAR] - hardware.core_start_us
+    yield Bottleneck("scalar", "The scalar unit is the limit", _busiest(summary, SCALAR), scalar)

@@ -1,0 +1,59 @@
+"""Timing a call with events, on a device. These functions run in a Worker."""
+
+import os
+import re
+import statistics
+from pathlib import Path
+
+from opsmath.calling.operator import LoadedOperator
+from opsmath.calling.runtime import open_library, open_runtime
+from opsmath.generate.signature import signature
+from opsmath.model import Operator
+from opsmath.profiling.operands import OutputShapes, device_operands
+from opsmath.verify.case import Case
+from opsmath.verify.subject import Bench
+
+WARM_UPS, RUNS = 3, 20
+
+
+def time_own(bench: Bench, case: Case, outputs: OutputShapes) -> float:
+    return _median_time(bench.loaded, case, outputs)
+
+
+def time_builtin(bench: Bench, case: Case, outputs: OutputShapes, toolkit: Path) -> float:
+    """Needs a process that has not loaded the package, whose kernel would otherwise answer for the built-in too."""
+    os.environ.pop("ASCEND_CUSTOM_OPP_PATH", None)
+    folder = toolkit.resolve() / "lib64"
+    runtime = open_runtime(folder)
+    library = open_library(folder / "libopapi.so")
+    # The libraries behind libopapi.so may lie anywhere in the installation.
+    return _median_time(LoadedOperator(bench.operator, runtime, library, Path("/")), case, outputs)
+
+
+def has_builtin(operator: Operator, toolkit: Path) -> bool:
+    """Whether the toolkit declares a function of the same name that takes the same kinds of arguments."""
+    declaration = re.compile(rf"\b{operator.entry}GetWorkspaceSize\s*\(([^)]*)\)\s*;")
+    ours = [_kind(argument.c_type) for argument in signature(operator)]
+    for header in (toolkit / "include" / "aclnnop").glob("aclnn_*.h"):
+        if found := declaration.search(header.read_text(errors="replace")):
+            return [_kind(parameter) for parameter in found[1].split(",")[:-2]] == ours
+    return False
+
+
+def _kind(declaration: str) -> str:
+    return str(next(word for word in re.findall(r"\w+", declaration) if word != "const"))
+
+
+def _median_time(operator: LoadedOperator, case: Case, outputs: OutputShapes) -> float:
+    operands = device_operands(operator.runtime, operator.description, case, outputs)
+    stream = operator.runtime.stream
+    times = []
+    for _ in range(WARM_UPS + RUNS):
+        call = operator.prepare_operands(operands, case.attributes)
+        call.allocate_workspace()
+        start = stream.record()
+        call.launch()
+        end = stream.record()
+        stream.synchronize()
+        times.append(end.seconds_since(start) * 1e6)
+    return statistics.median(times[WARM_UPS:])

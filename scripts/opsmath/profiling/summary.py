@@ -1,0 +1,79 @@
+"""The figures of one modelled launch."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opsmath import trace
+from opsmath.timing.replay import Timeline
+
+PIPES = ("scalar", "vector", "mte2", "mte3")
+
+
+@dataclass(frozen=True)
+class Summary:
+    timeline: Timeline
+
+    @property
+    def duration(self) -> float:
+        return self.timeline.duration
+
+    @property
+    def blocks(self) -> int:
+        return len(self.timeline.graph.issue_time)
+
+    @cached_property
+    def _per_core(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        busy = [[issue, 0.0, 0.0, 0.0] for issue in self.timeline.graph.issue_time]
+        covered = [[0.0] * len(PIPES) for _ in busy]
+        starts = [self.duration] * len(busy)
+        for task in self.timeline.graph.tasks:
+            # Pipelined copies overlap, and the overlap counts once.
+            busy[task.core][task.pipe] += max(0.0, task.end - max(task.start, covered[task.core][task.pipe]))
+            covered[task.core][task.pipe] = max(task.end, covered[task.core][task.pipe])
+            starts[task.core] = min(starts[task.core], task.start)
+        return np.array(busy), np.array(covered).max(axis=1) - starts
+
+    @property
+    def busy(self) -> NDArray[np.float64]:
+        """The time for which each pipe of each core worked."""
+        return self._per_core[0]
+
+    @property
+    def core_times(self) -> NDArray[np.float64]:
+        return self._per_core[1]
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """Of the cores' time, by pipe. Pipes work at once, so shares may add up to more than 1."""
+        total = float(self.core_times.sum())
+        return {
+            pipe: float(time) / total if total else 0.0 for pipe, time in zip(PIPES, self.busy.sum(axis=0), strict=True)
+        }
+
+    @property
+    def balance(self) -> float:
+        """The mean time of a core over the longest."""
+        longest = float(self.core_times.max())
+        return float(self.core_times.mean()) / longest if longest else 1.0
+
+    @cached_property
+    def bytes_moved(self) -> tuple[int, int]:
+        """Read from and written to global memory by copies."""
+        copies = [task.copy for task in self.timeline.demands if task.copy]
+        read = sum(copy.bytes for copy in copies if copy.kind == trace.READ)
+        return read, sum(copy.bytes for copy in copies) - read
+
+    @cached_property
+    def roofline(self) -> float:
+        """What the memory system needs for those bytes in large aligned copies, with every core reading and writing."""
+        hardware = self.timeline.hardware
+        totals = np.zeros(3)
+        if self.timeline.demands:
+            demands = np.array(list(self.timeline.demands.values()))
+            shared, wasted = demands[:, :3], demands[:, -2:].sum(axis=1)
+            totals = (1 - wasted / shared.max(axis=1)) @ shared
+        copies = 2 * hardware.chip.vector_cores
+        return float(totals.max()) * (copies + hardware.half_rate_copies) / copies
