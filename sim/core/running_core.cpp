@@ -143,7 +143,7 @@ void RunningCore::Interrupt(int signal)
 void RunningCore::ReportInterruption()
 {
     const char* place =
-        lastLine.line == 0 ? "before its first Ascend C call" : "after this line, its last Ascend C call";
+        lastLine.line == 0 ? "before its first instruction" : "after this line, the last that the core saw";
     if (interruptedBy_ == SIGURG) {
         Report(
             {&rules::kTimeLimit, lastLine,

@@ -29,6 +29,14 @@ int64_t Nanoseconds()
     return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
+// For the calls that a loop may spend all its time in, where the watchdog cannot interrupt it.
+RunningCore& CoreWithTimeLeft()
+{
+    RunningCore& core = RunningCore::Current();
+    core.StopIfDue();
+    return core;
+}
+
 // Lower is better: the region that holds the pointer, else the nearest. Of aliases, the one that allows most.
 std::tuple<uint64_t, uint64_t, bool> Fit(const Region& region, uint64_t pointer)
 {
@@ -140,15 +148,14 @@ ListedTensor FindListedTensor(const void* list, uint32_t index, SourceLine at)
 
 using namespace opsim;
 
-int64_t AscendC::GetBlockIdx() { return RunningCore::Current().block(); }
-int64_t AscendC::GetBlockNum() { return RunningCore::Current().launch().blockCount; }
+int64_t AscendC::GetBlockIdx() { return CoreWithTimeLeft().block(); }
+int64_t AscendC::GetBlockNum() { return CoreWithTimeLeft().launch().blockCount; }
 int64_t AscendC::GetProgramCounter() { return reinterpret_cast<int64_t>(__builtin_return_address(0)); }
 
 int64_t AscendC::GetSystemCycle(SourceLine at)
 {
-    RunningCore& core = RunningCore::Current();
+    RunningCore& core = CoreWithTimeLeft();
     core.lastLine = at;
-    core.StopIfDue();
     // A kernel that watches the clock means to take its time: only the device's task timeout applies.
     core.ticks.store(0, std::memory_order_relaxed);
     const int64_t megahertz = core.chip().systemCounterMhz;
