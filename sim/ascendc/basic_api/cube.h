@@ -3,11 +3,17 @@
 
 #include "basic_api/qualifiers.h"
 
-#define OPSIM_LACKING_FUNCTION(name, reason)                                          \
-    template <typename... Types, typename... Args>                                    \
-    void name(Args&&...)                                                              \
-    {                                                                                 \
-        static_assert(opsim::kNever<Args...>, reason ": " #name " is not supported"); \
+// The ellipsis is the worst of matches, so a kernel's own function of the same name is still chosen.
+#define OPSIM_LACKING_FUNCTION(name, reason)                                    \
+    template <typename T = void, auto... values>                                \
+    void name(...)                                                              \
+    {                                                                           \
+        static_assert(opsim::kNever<T>, reason ": " #name " is not supported"); \
+    }                                                                           \
+    template <typename T, typename U, auto... values>                           \
+    void name(...)                                                              \
+    {                                                                           \
+        static_assert(opsim::kNever<T>, reason ": " #name " is not supported"); \
     }
 #define OPSIM_CUBE_FUNCTION(name) OPSIM_LACKING_FUNCTION(name, "the simulator has no cube unit")
 

@@ -1,4 +1,7 @@
-// Where CANN keeps the tiling structures of its high-level APIs; those that the simulator has come with their API.
+// The tiling structures of the high-level APIs that the simulator has.
 #pragma once
 
-#include <cstdint>
+#include "opsim/pad_tiling.h"
+
+using AscendC::tiling::PadTiling;
+using AscendC::tiling::UnPadTiling;

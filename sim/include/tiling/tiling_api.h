@@ -5,3 +5,4 @@
 #include "register/tilingdata_base.h"
 #include "tiling/math_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
+#include "tiling/shape_tiling.h"

@@ -1,0 +1,65 @@
+// Broadcast: along one axis of a vector or a matrix.
+#pragma once
+
+#include "adv_api/shared_tmp_buffer.h"
+
+namespace opsim {
+
+namespace ops {
+extern const Operation kBroadcast;
+}
+
+// A vector counts as a matrix of one row.
+struct BroadcastShapes {
+    int64_t dst[2];
+    int64_t src[2];
+    int32_t axis;
+};
+
+}  // namespace opsim
+
+namespace AscendC {
+
+template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
+void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
+               const uint32_t srcShape[], const LocalTensor<uint8_t>& sharedTmpBuffer, opsim::SourceLine at = {})
+{
+    static_assert(sizeof(T) <= 4, "Broadcast on the Atlas A2 takes only types of 8, 16 and 32 bits");
+    static_assert(dim >= 1 && dim <= 2 && axis >= 0 && axis <= 1,
+                  "Broadcast on the Atlas A2 takes dim 1 or 2, axis 0 or 1");
+    const opsim::BroadcastShapes shapes{{dim == 1 ? 1 : dstShape[0], dstShape[dim - 1]},
+                                        {dim == 1 ? 1 : srcShape[0], srcShape[dim - 1]},
+                                        dim == 1 ? 1 : axis};
+    opsim::Issue({&opsim::ops::kBroadcast,
+                  at,
+                  opsim::OperandOf(dstLocal),
+                  {opsim::OperandOf(srcLocal)},
+                  opsim::SharedTmpBuffer(sharedTmpBuffer),
+                  {},
+                  0,
+                  {},
+                  &shapes});
+}
+
+template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
+void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
+               const uint32_t srcShape[], opsim::SourceLine at = {})
+{
+    Broadcast<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape, LocalTensor<uint8_t>(), at);
+}
+
+template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
+void BroadCast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
+               const uint32_t srcShape[], const LocalTensor<uint8_t>& sharedTmpBuffer, opsim::SourceLine at = {})
+{
+    Broadcast<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape, sharedTmpBuffer, at);
+}
+
+template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
+void BroadCast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
+               const uint32_t srcShape[], opsim::SourceLine at = {})
+{
+    Broadcast<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape, at);
+}
+
+}  // namespace AscendC

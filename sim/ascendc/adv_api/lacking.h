@@ -1,0 +1,46 @@
+// Not simulated: high-level APIs whose use is an error that says so.
+#pragma once
+
+#include "basic_api/cube.h"
+
+namespace AscendC {
+
+OPSIM_LACKING_FUNCTION(SoftMax, "the simulator has no softmax APIs")
+OPSIM_LACKING_FUNCTION(SimpleSoftMax, "the simulator has no softmax APIs")
+OPSIM_LACKING_FUNCTION(LogSoftMax, "the simulator has no softmax APIs")
+OPSIM_LACKING_FUNCTION(SoftmaxFlash, "the simulator has no softmax APIs")
+OPSIM_LACKING_FUNCTION(SoftmaxFlashV2, "the simulator has no softmax APIs")
+OPSIM_LACKING_FUNCTION(SoftmaxFlashV3, "the simulator has no softmax APIs")
+OPSIM_LACKING_FUNCTION(SoftmaxGrad, "the simulator has no softmax APIs")
+OPSIM_LACKING_FUNCTION(SoftmaxGradFront, "the simulator has no softmax APIs")
+OPSIM_LACKING_FUNCTION(AdjustSoftMaxRes, "the simulator has no softmax APIs")
+OPSIM_LACKING_FUNCTION(BatchNorm, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(DeepNorm, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(GroupNorm, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(LayerNorm, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(LayerNormGrad, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(LayerNormGradBeta, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(Normalize, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(RmsNorm, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(WelfordUpdate, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(WelfordFinalize, "the simulator has no normalisation APIs")
+OPSIM_LACKING_FUNCTION(AscendQuant, "the simulator has no quantisation APIs")
+OPSIM_LACKING_FUNCTION(AscendDequant, "the simulator has no quantisation APIs")
+OPSIM_LACKING_FUNCTION(AscendAntiQuant, "the simulator has no quantisation APIs")
+OPSIM_LACKING_FUNCTION(TransData, "the simulator has no fractal layouts")
+OPSIM_LACKING_FUNCTION(ConfusionTranspose, "the simulator has no fractal layouts")
+OPSIM_LACKING_FUNCTION(TopK, "the simulator leaves it out")
+OPSIM_LACKING_FUNCTION(DropOut, "the simulator leaves it out")
+OPSIM_LACKING_FUNCTION(Scatter, "the Atlas A2 has no such instruction")
+OPSIM_LACKING_FUNCTION(VectorPadding, "the Atlas A2 has no such instruction")
+OPSIM_LACKING_FUNCTION(MrgSort4, "the Atlas A2 has no such instruction")
+OPSIM_LACKING_FUNCTION(RpSort16, "the Atlas A2 has no such instruction")
+OPSIM_LACKING_FUNCTION(ProposalConcat, "the Atlas A2 has no such instruction")
+OPSIM_LACKING_FUNCTION(ProposalExtract, "the Atlas A2 has no such instruction")
+OPSIM_LACKING_FUNCTION(Interleave, "the Atlas A2 has no such instruction")
+OPSIM_LACKING_FUNCTION(DeInterleave, "the Atlas A2 has no such instruction")
+OPSIM_LACKING_FUNCTION(GetBroadcastTilingInfo, "the Atlas A2 has no such instruction")
+OPSIM_LACKING_CLASS(Conv3D, "the simulator has no cube unit")
+OPSIM_LACKING_CLASS(Hccl, "the simulator has no links between devices")
+
+}  // namespace AscendC

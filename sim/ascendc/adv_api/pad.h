@@ -1,0 +1,80 @@
+// Padding: of rows to whole blocks, and its removal.
+#pragma once
+
+#include "adv_api/shared_tmp_buffer.h"
+#include "kernel_tiling/kernel_tiling.h"
+
+namespace opsim {
+
+namespace ops {
+extern const Operation kPad, kUnPad;
+}
+
+enum PadSlot { kPadRows, kPadWidth, kPadRight, kPadLeft, kPadValidWidth };
+
+}  // namespace opsim
+
+namespace AscendC {
+
+struct PadParams {
+    constexpr PadParams() = default;
+    constexpr PadParams(uint16_t left, uint16_t right, int32_t value) : leftPad(left), rightPad(right), padValue(value)
+    {
+    }
+
+    uint16_t leftPad = 0;
+    uint16_t rightPad = 0;
+    int32_t padValue = 0;
+};
+
+struct UnPadParams {
+    constexpr UnPadParams() = default;
+    constexpr UnPadParams(uint16_t left, uint16_t right) : leftPad(left), rightPad(right) {}
+
+    uint16_t leftPad = 0;  // has no effect, as on the device
+    uint16_t rightPad = 0;
+};
+
+template <typename T>
+void Pad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const PadParams& params,
+         const LocalTensor<uint8_t>& sharedTmpBuffer, const PadTiling& tiling, opsim::SourceLine at = {})
+{
+    opsim::Issue({&opsim::ops::kPad,
+                  at,
+                  opsim::OperandOf(dstTensor),
+                  {opsim::OperandOf(srcTensor)},
+                  opsim::SharedTmpBuffer(sharedTmpBuffer),
+                  {},
+                  opsim::ToBits(static_cast<T>(params.padValue)),
+                  {tiling.srcHeight, tiling.srcWidth, params.rightPad, params.leftPad, tiling.srcOriWidth}});
+}
+
+template <typename T>
+void Pad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const PadParams& params,
+         const PadTiling& tiling, opsim::SourceLine at = {})
+{
+    Pad(dstTensor, srcTensor, params, LocalTensor<uint8_t>(), tiling, at);
+}
+
+template <typename T>
+void UnPad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const UnPadParams& params,
+           const UnPadTiling& tiling, opsim::SourceLine at = {})
+{
+    opsim::Issue({&opsim::ops::kUnPad,
+                  at,
+                  opsim::OperandOf(dstTensor),
+                  {opsim::OperandOf(srcTensor)},
+                  {},
+                  {},
+                  0,
+                  {tiling.srcHeight, tiling.srcWidth, params.rightPad}});
+}
+
+template <typename T>
+void UnPad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const UnPadParams& params,
+           const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, const UnPadTiling& tiling, opsim::SourceLine at = {})
+{
+    UnPad(dstTensor, srcTensor, params, tiling, at);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,84 @@
+// What the instructions that are not lane-wise share in stating their footprints.
+#pragma once
+
+#include "core/core.h"
+#include "instructions/lanes.h"
+
+namespace opsim {
+
+constexpr uint64_t DivideUp(uint64_t value, uint64_t divisor) { return (value + divisor - 1) / divisor; }
+constexpr uint64_t RoundUpToBlocks(uint64_t bytes) { return DivideUp(bytes, kBlockBytes) * kBlockBytes; }
+constexpr uint32_t ElementBytes(const Operand& operand) { return DivideUp(BitsOf(operand.dtype), 8); }
+
+inline LaneSet LanesOfDst(const Instruction& in, const Core& core)
+{
+    return {in.lanes, core.registers, BitsOf(in.dst.dtype)};
+}
+
+inline void TouchFirst(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind, uint64_t bytes,
+                       uint32_t alignment = kBlockBytes)
+{
+    if (bytes > 0) {
+        footprint.Begin(role, operand, kind, alignment);
+        footprint.Touch(0, bytes);
+    }
+}
+
+inline void TouchRows(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind, uint64_t rows,
+                      uint64_t pitch, uint64_t bytes, uint32_t alignment = kBlockBytes)
+{
+    footprint.Begin(role, operand, kind, alignment);
+    for (uint64_t row = 0; row < rows; ++row) {
+        footprint.Touch(row * pitch, bytes);
+    }
+}
+
+// Blocks are numbered through the repeats.
+constexpr uint64_t OffsetOfBlock(const Operand& operand, uint64_t block)
+{
+    return (block / kBlocksPerRepeat * operand.repeatStride + block % kBlocksPerRepeat * operand.blockStride) *
+           kBlockBytes;
+}
+
+inline void TouchBlocks(Footprint& footprint, const Operand& dst, uint64_t blocks)
+{
+    footprint.Begin("dst", dst, AccessKind::Write);
+    for (uint64_t block = 0; block < blocks; ++block) {
+        footprint.Touch(OffsetOfBlock(dst, block), kBlockBytes);
+    }
+}
+
+// The manual does not say how much of sharedTmpBuffer these composites use, so only its first block is claimed.
+inline void TouchSharedTmpBuffer(Footprint& footprint, const Operand& scratch)
+{
+    if (scratch.address.space == Space::Ub) {
+        TouchFirst(footprint, "sharedTmpBuffer", scratch, AccessKind::Scratch, kBlockBytes);
+    }
+}
+
+// Whether `describe` may read these bytes. When it may not, the core reports the access that names them.
+inline bool LiesInUb(const Core& core, const Operand& operand, uint64_t bytes)
+{
+    return operand.address.space == Space::Ub && operand.address.value <= core.ubBytes() &&
+           bytes <= core.ubBytes() - operand.address.value;
+}
+
+// Refuses a stray shape before it is walked.
+inline bool RequireShapeInUb(Footprint& footprint, const Core& core, int64_t rows, int64_t columns)
+{
+    return footprint.Require({"the number of rows", rows, 0, core.ubBytes()}) &&
+           footprint.Require({"the number of columns", columns, 0, core.ubBytes()}) &&
+           footprint.Require({"rows * columns", rows * columns, 0, core.ubBytes()});
+}
+
+inline bool Require16Or32Bits(Footprint& footprint, const Operand& operand)
+{
+    return footprint.Require({"sizeof(T)", ElementBytes(operand), 2, 4, 2});
+}
+
+constexpr Cost RoughCost(uint64_t bytes, uint32_t cyclesPerRepeat, uint64_t steps)
+{
+    return {DivideUp(bytes, kRepeatBytes), cyclesPerRepeat, static_cast<uint32_t>(steps), true};
+}
+
+}  // namespace opsim

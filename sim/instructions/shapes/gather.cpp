@@ -1,0 +1,218 @@
+// Picking elements by offset (Gather), blocks by offset (Gatherb) and elements by a pattern of bits (GatherMask).
+#include "basic_api/gather.h"
+
+#include <algorithm>
+
+#include "instructions/shapes/extents.h"
+#include "instructions/shapes/moves.h"
+
+namespace opsim {
+namespace {
+
+// Visits (lane, offset into src). The offsets lie in a row, one for each lane.
+template <typename Visit>
+void ForEachPick(const LaneSet& lanes, const Instruction& in, const Core& core, Visit visit)
+{
+    const uint32_t* offsets = core.Ub<uint32_t>(in.src[1]);
+    const auto base = static_cast<uint32_t>(in.params[kGatherBase]);
+    for (LaneRun run{}; lanes.Next(run, LaneSet::Span::Whole);) {
+        for (uint64_t lane = run.lane; lane < run.lane + run.count; ++lane) {
+            visit(lane, base + offsets[lane]);
+        }
+    }
+}
+
+// Claims all of src from the lowest offset to the highest; the flow tells which bytes of it matter.
+class OffsetSpan {
+public:
+    explicit OffsetSpan(uint32_t pickBytes) : pickBytes_(pickBytes) {}
+
+    void Add(uint32_t offset)
+    {
+        lowest_ = std::min(lowest_, offset);
+        highest_ = std::max(highest_, offset);
+        misaligned_ = (offset & (pickBytes_ - 1)) != 0 ? offset : misaligned_;
+    }
+
+    void Touch(Footprint& footprint, const Instruction& in) const
+    {
+        // dst may lie on the offsets, so only a dst that is src itself is refused.
+        footprint.overlap = in.dst.address.value == in.src[0].address.value ? Overlap::Disjoint : Overlap::Free;
+        footprint.Require({"a byte offset into src", misaligned_, 0, UINT32_MAX, pickBytes_});
+        footprint.Begin("src", in.src[0], AccessKind::Read);
+        footprint.Touch(lowest_, uint64_t{highest_} - lowest_ + pickBytes_);
+    }
+
+private:
+    uint32_t pickBytes_;
+    uint32_t lowest_ = UINT32_MAX;
+    uint32_t highest_ = 0;
+    uint32_t misaligned_ = 0;
+};
+
+void DescribeGather(const Instruction& in, const Core& core, Footprint& footprint)
+{
+    const LaneSet lanes = LanesOfDst(in, core);
+    if (!Require16Or32Bits(footprint, in.dst) || !lanes.Require(footprint) || lanes.empty()) {
+        return;
+    }
+    footprint.Begin("srcOffset", in.src[1], AccessKind::Read);
+    uint64_t end = 0;
+    for (LaneRun run{}; lanes.Next(run, LaneSet::Span::Whole); end = run.lane + run.count) {
+        footprint.Touch(run.lane * sizeof(uint32_t), run.count * sizeof(uint32_t));
+    }
+    if (LiesInUb(core, in.src[1], end * sizeof(uint32_t))) {
+        OffsetSpan span(ElementBytes(in.dst));
+        ForEachPick(lanes, in, core, [&](uint64_t, uint32_t offset) { span.Add(offset); });
+        span.Touch(footprint, in);
+    }
+    lanes.Touch(footprint, "dst", in.dst, AccessKind::Write);
+    constexpr uint32_t kElementsPerCycle = 5;
+    footprint.cost = {lanes.repeats(), static_cast<uint32_t>(DivideUp(lanes.perRepeat(), kElementsPerCycle))};
+}
+
+void PlanGather(const Instruction& in, const Core& core, Moves& moves)
+{
+    const LaneSet lanes = LanesOfDst(in, core);
+    const uint32_t size = ElementBytes(in.dst);
+    const bool dense = lanes.SpanOf({&in.dst}) == LaneSet::Span::Whole;
+    ForEachPick(lanes, in, core, [&](uint64_t lane, uint32_t offset) {
+        moves.Copy(in.dst, dense ? lane * size : lanes.ByteOffset(in.dst, lane), in.src[0], offset, size);
+    });
+}
+
+uint64_t ExecuteGather(const Instruction& in, Core& core)
+{
+    PerformMoves(PlanGather, in, core);
+    LanesOfDst(in, core).Commit(core.registers);
+    return 0;
+}
+
+void FollowGather(const Instruction& in, const Core& core, FlowSink& sink)
+{
+    const LaneSet lanes = LanesOfDst(in, core);
+    for (LaneRun run{}; lanes.Next(run, LaneSet::Span::Whole);) {
+        sink.Consume(PlaceOf(in.src[1], run.lane * 32), run.count * 32);
+    }
+    FollowMoves(PlanGather, in, core, sink);
+}
+
+uint64_t BlocksOf(const Instruction& in) { return in.lanes.repeats * kBlocksPerRepeat; }
+
+void DescribeGatherb(const Instruction& in, const Core& core, Footprint& footprint)
+{
+    const uint64_t blocks = BlocksOf(in);
+    if (!Require16Or32Bits(footprint, in.dst) || blocks == 0) {
+        return;
+    }
+    TouchFirst(footprint, "offset", in.src[1], AccessKind::Read, blocks * sizeof(uint32_t));
+    if (LiesInUb(core, in.src[1], blocks * sizeof(uint32_t))) {
+        OffsetSpan span(kBlockBytes);
+        std::for_each_n(core.Ub<uint32_t>(in.src[1]), blocks, [&](uint32_t offset) { span.Add(offset); });
+        span.Touch(footprint, in);
+    }
+    TouchBlocks(footprint, in.dst, blocks);
+    footprint.cost = {static_cast<uint64_t>(in.lanes.repeats), 3};
+}
+
+void PlanGatherb(const Instruction& in, const Core& core, Moves& moves)
+{
+    for (uint64_t block = 0; block < BlocksOf(in); ++block) {
+        moves.Copy(in.dst, OffsetOfBlock(in.dst, block), in.src[0], core.Ub<uint32_t>(in.src[1])[block], kBlockBytes);
+    }
+}
+
+void FollowGatherb(const Instruction& in, const Core& core, FlowSink& sink)
+{
+    sink.Consume(PlaceOf(in.src[1]), BlocksOf(in) * 32);
+    FollowMoves(PlanGatherb, in, core, sink);
+}
+
+bool HasPatternTensor(const Instruction& in) { return in.src[1].dtype != DType::Undefined; }
+
+// Within a repeat of GatherMask, which in counter mode may be longer than eight blocks.
+uint64_t OffsetInSource(const Operand& src, uint64_t repeat, uint64_t byte)
+{
+    return (repeat * src.repeatStride + byte / kBlockBytes * src.blockStride) * kBlockBytes + byte % kBlockBytes;
+}
+
+// Visits the offset in src0 of each element kept.
+template <typename Visit>
+void ForEachKept(const Instruction& in, const Core& core, Visit visit)
+{
+    constexpr uint8_t kFixedPatterns[] = {0, 0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
+    const uint32_t size = ElementBytes(in.dst);
+    const bool fixed = !HasPatternTensor(in);
+    for (int64_t repeat = 0; repeat < in.lanes.repeats; ++repeat) {
+        const uint8_t* pattern = fixed ? &kFixedPatterns[in.params[kGatherMaskPattern]]
+                                       : core.Ub(in.src[1], repeat * in.src[1].repeatStride * kBlockBytes);
+        for (uint64_t element = 0; element < in.lanes.low; ++element) {
+            if ((pattern[fixed ? 0 : element / 8] >> element % 8 & 1) != 0) {
+                visit(OffsetInSource(in.src[0], repeat, element * size));
+            }
+        }
+    }
+}
+
+void DescribeGatherMask(const Instruction& in, const Core& core, Footprint& footprint)
+{
+    const auto elements = static_cast<int64_t>(in.lanes.low);
+    const int64_t repeats = in.lanes.repeats;
+    if (!Require16Or32Bits(footprint, in.dst) || !footprint.Require({"mask", elements, 1, core.ubBytes()}) ||
+        !footprint.Require({"mask * repeatTimes", elements * repeats, 0, 1 << 24}) ||
+        !(HasPatternTensor(in) || footprint.Require({"src1Pattern", in.params[kGatherMaskPattern], 1, 7})) ||
+        repeats == 0) {
+        return;
+    }
+    const uint64_t bytes = elements * ElementBytes(in.dst);
+    footprint.Begin("src0", in.src[0], AccessKind::Read);
+    for (int64_t repeat = 0; repeat < repeats; ++repeat) {
+        for (uint64_t byte = 0; byte < bytes; byte += kBlockBytes) {
+            footprint.Touch(OffsetInSource(in.src[0], repeat, byte), std::min<uint64_t>(kBlockBytes, bytes - byte));
+        }
+    }
+    footprint.cost = {repeats * DivideUp(bytes, kRepeatBytes), 2};
+    if (HasPatternTensor(in)) {
+        const uint64_t pitch = in.src[1].repeatStride * kBlockBytes;
+        TouchRows(footprint, "src1Pattern", in.src[1], AccessKind::Read, repeats, pitch, DivideUp(elements, 8));
+        if (!LiesInUb(core, in.src[1], (repeats - 1) * pitch + DivideUp(elements, 8))) {
+            return;
+        }
+    }
+    uint64_t kept = 0;
+    ForEachKept(in, core, [&](uint64_t) { ++kept; });
+    TouchFirst(footprint, "dst", in.dst, AccessKind::Write, kept * ElementBytes(in.dst));
+}
+
+void PlanGatherMask(const Instruction& in, const Core& core, Moves& moves)
+{
+    const uint32_t size = ElementBytes(in.dst);
+    uint64_t kept = 0;
+    ForEachKept(in, core, [&](uint64_t offset) { moves.Copy(in.dst, kept++ * size, in.src[0], offset, size); });
+}
+
+uint64_t ExecuteGatherMask(const Instruction& in, Core& core)
+{
+    core.registers.counterMask = false;
+    SetContiguousMask(core.registers, UINT64_MAX);
+    return PerformMoves(PlanGatherMask, in, core) / ElementBytes(in.dst);
+}
+
+void FollowGatherMask(const Instruction& in, const Core& core, FlowSink& sink)
+{
+    for (int64_t repeat = 0; HasPatternTensor(in) && repeat < in.lanes.repeats; ++repeat) {
+        sink.Consume(PlaceOf(in.src[1], repeat * in.src[1].repeatStride * kBlockBytes * 8), in.lanes.low);
+    }
+    FollowMoves(PlanGatherMask, in, core, sink);
+}
+
+}  // namespace
+
+namespace ops {
+
+const Operation kGather = {"Gather", Pipe::V, DescribeGather, ExecuteGather, FollowGather};
+const Operation kGatherb = {"Gatherb", Pipe::V, DescribeGatherb, Perform<PlanGatherb>, FollowGatherb};
+const Operation kGatherMask = {"GatherMask", Pipe::V, DescribeGatherMask, ExecuteGatherMask, FollowGatherMask};
+
+}  // namespace ops
+}  // namespace opsim

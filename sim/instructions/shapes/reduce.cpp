@@ -1,0 +1,289 @@
+// Reductions of masked lanes: pair by pair, block by block, repeat by repeat, or of them all.
+#include "basic_api/reduce.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "instructions/shapes/extents.h"
+#include "instructions/shapes/folds.h"
+
+namespace opsim {
+namespace {
+
+using AscendC::ReduceOrder;
+
+constexpr uint32_t kMostLanes = 128;
+constexpr uint32_t kTreeCycles = 7;
+
+// What yields one result.
+enum class Group : uint8_t { Pair, Block, Repeat };
+
+// The lanes of one repeat as numbers, with the fold's identity in those that the mask leaves out.
+struct Repeat {
+    Repeat(const LaneSet& lanes, uint64_t repeat, const Operand& src, const Folder& folder, const Core& core)
+    {
+        const uint64_t first = repeat * lanes.perRepeat();
+        std::fill_n(values, lanes.perRepeat(), folder.Identity());
+        const LaneSet::Span span = std::min(lanes.SpanOf({&src}), LaneSet::Span::Repeat);
+        for (LaneRun run{first, 0}; lanes.Next(run, span) && run.lane < first + lanes.perRepeat();) {
+            folder.Load(core.Ub(src, lanes.ByteOffset(src, run.lane)), values + (run.lane - first), run.count);
+            firstChosen = std::min<size_t>(firstChosen, run.lane - first);
+        }
+        count = lanes.perRepeat();
+    }
+
+    size_t FindExtreme(const Folder& folder) const
+    {
+        return firstChosen + folder.FindExtreme(values + firstChosen, count - firstChosen);
+    }
+
+    float values[kMostLanes];
+    size_t count;
+    size_t firstChosen = kMostLanes;
+};
+
+// The extreme of several repeats, each of which is rounded first.
+struct Best {
+    void Offer(const Folder& folder, float candidate, uint64_t candidateIndex)
+    {
+        const float both[] = {value, candidate};
+        if (!found || folder.FindExtreme(both, 2) == 1) {
+            *this = {candidate, candidateIndex, true};
+        }
+    }
+
+    void LeaveInRegisters(const Folder& folder, Core& core) const
+    {
+        core.registers.reduceResult[0] = folder.Bits(value);
+        core.registers.reduceResult[1] = index;
+    }
+
+    float value = 0;
+    uint64_t index = 0;
+    bool found = false;
+};
+
+// Where the results of a pair, block or repeat reduction go.
+struct Layout {
+    Layout(Fold fold, Group group, const Instruction& in)
+    {
+        const uint32_t size = ElementBytes(in.src[0]);
+        lanes = group == Group::Pair ? 2 : (group == Group::Block ? kBlockBytes : kRepeatBytes) / size;
+        order = group == Group::Repeat && fold != Fold::Sum ? static_cast<ReduceOrder>(in.params[kReduceOrder])
+                                                            : ReduceOrder::ORDER_ONLY_VALUE;
+        bytes = order == ReduceOrder::ORDER_ONLY_VALUE   ? size
+                : order == ReduceOrder::ORDER_ONLY_INDEX ? sizeof(uint32_t)
+                                                         : 2 * size;
+        perRepeat = kRepeatBytes / size / lanes;
+        pitch = in.params[kReduceDstRepStride] * perRepeat * bytes;
+    }
+
+    uint64_t OffsetOf(uint64_t lane) const
+    {
+        return lane / lanes / perRepeat * pitch + lane / lanes % perRepeat * bytes;
+    }
+
+    // Visits the runs of chosen lanes, cut at the groups' boundaries.
+    template <typename Visit>
+    void ForEachRun(const LaneSet& set, Visit visit) const
+    {
+        for (LaneRun run{}; set.Next(run, LaneSet::Span::Block);) {
+            for (uint64_t lane = run.lane; lane < run.lane + run.count;) {
+                const uint64_t end = std::min(run.lane + run.count, (lane / lanes + 1) * lanes);
+                visit(lane, end - lane);
+                lane = end;
+            }
+        }
+    }
+
+    // Visits the first lane of each group with a chosen lane; the others leave dst as it was.
+    template <typename Visit>
+    void ForEachGroup(const LaneSet& set, Visit visit) const
+    {
+        uint64_t next = 0;
+        for (LaneRun run{}; set.Next(run, LaneSet::Span::Whole);) {
+            for (next = std::max(next, run.lane / lanes * lanes); next < run.lane + run.count; next += lanes) {
+                visit(next);
+            }
+        }
+    }
+
+    uint32_t lanes;      // of a group
+    uint32_t perRepeat;  // groups
+    uint32_t bytes;      // of a result
+    uint64_t pitch;
+    ReduceOrder order;
+};
+
+bool RequireStride(Footprint& footprint, const char* name, int64_t stride)
+{
+    return footprint.Require({name, static_cast<int32_t>(stride), 0, UINT16_MAX});
+}
+
+void DescribeGroups(Fold fold, Group group, const Instruction& in, const Core& core, Footprint& footprint)
+{
+    const LaneSet lanes = LanesOfDst(in, core);
+    if (!lanes.Require(footprint) || !RequireStride(footprint, "dstRepStride", in.params[kReduceDstRepStride]) ||
+        !RequireStride(footprint, "srcBlkStride", in.src[0].blockStride) ||
+        !RequireStride(footprint, "srcRepStride", in.src[0].repeatStride) || lanes.empty()) {
+        return;
+    }
+    const Layout layout(fold, group, in);
+    lanes.Touch(footprint, "src", in.src[0], AccessKind::Read);
+    footprint.Begin("dst", in.dst, AccessKind::Write, std::min(kBlockBytes, layout.perRepeat * layout.bytes));
+    layout.ForEachGroup(lanes, [&](uint64_t lane) { footprint.Touch(layout.OffsetOf(lane), layout.bytes); });
+    const bool slow = group == Group::Repeat || (group == Group::Block && in.src[0].dtype == DType::Half);
+    footprint.cost = {lanes.repeats(), slow ? kTreeCycles : 1};
+}
+
+void ReduceGroups(Fold fold, Group group, const Instruction& in, Core& core)
+{
+    const LaneSet lanes = LanesOfDst(in, core);
+    const Layout layout(fold, group, in);
+    const Folder folder(fold, in.src[0].dtype, core);
+    const uint32_t size = ElementBytes(in.src[0]);
+    std::optional<Repeat> repeat;
+    uint64_t loadedUpTo = 0;
+    Best best;
+    layout.ForEachGroup(lanes, [&](uint64_t lane) {
+        if (lane >= loadedUpTo) {
+            repeat.emplace(lanes, lane / lanes.perRepeat(), in.src[0], folder, core);
+            loadedUpTo = (lane / lanes.perRepeat() + 1) * lanes.perRepeat();
+        }
+        uint8_t* result = core.Ub(in.dst, layout.OffsetOf(lane));
+        if (group != Group::Repeat || fold == Fold::Sum) {
+            folder.Store(result, folder.Tree(repeat->values + lane % lanes.perRepeat(), layout.lanes));
+            return;
+        }
+        const uint64_t index = repeat->FindExtreme(folder);
+        const float value = folder.Round(repeat->values[index]);
+        const uint64_t bits = folder.Bits(value);
+        const bool indexFirst = layout.order == ReduceOrder::ORDER_INDEX_VALUE;
+        const uint64_t record = layout.order == ReduceOrder::ORDER_ONLY_INDEX ? index
+                                : indexFirst                                  ? index | bits << size * 8
+                                                                              : bits | index << size * 8;
+        std::memcpy(result, &record, layout.bytes);
+        best.Offer(folder, value, lane + index);
+        best.LeaveInRegisters(folder, core);
+    });
+    lanes.Commit(core.registers);
+}
+
+void FollowGroups(Fold fold, Group group, const Instruction& in, const Core& core, FlowSink& sink)
+{
+    const LaneSet lanes = LanesOfDst(in, core);
+    const Layout layout(fold, group, in);
+    const Operand& src = in.src[0];
+    layout.ForEachRun(lanes, [&](uint64_t lane, uint64_t count) {
+        sink.Mix(PlaceOf(in.dst, layout.OffsetOf(lane) * 8), layout.bytes * 8, PlaceOf(src, lanes.BitOffset(src, lane)),
+                 count * BitsOf(src.dtype));
+    });
+}
+
+template <Fold kFold, Group kGroup>
+constexpr Operation GroupReduction(const char* name)
+{
+    return {
+        name, Pipe::V,
+        [](const Instruction& in, const Core& core, Footprint& out) { DescribeGroups(kFold, kGroup, in, core, out); },
+        [](const Instruction& in, Core& core) { return ReduceGroups(kFold, kGroup, in, core), uint64_t{0}; },
+        [](const Instruction& in, const Core& core, FlowSink& sink) { FollowGroups(kFold, kGroup, in, core, sink); }};
+}
+
+// ReduceSum of a count, or of a count in the mask register, adds its repeats one after another and needs no scratch.
+bool SumsInSequence(Fold fold, const Instruction& in) { return fold == Fold::Sum && in.params[kReduceByCount] != 0; }
+
+// The manual's sizes: a record for each repeat and, to trace an index, those of up to two further rounds.
+uint64_t ScratchBytes(Fold fold, const Instruction& in, const LaneSet& lanes)
+{
+    const uint64_t record = (fold == Fold::Sum ? 1 : 2) * ElementBytes(in.src[0]);
+    const uint64_t repeats = in.params[kReduceByCount] != 0 ? in.lanes.low / lanes.perRepeat() : lanes.repeats();
+    const uint64_t first = std::max<uint64_t>(repeats, 1) * record;
+    const uint64_t second = in.params[kReduceWithIndex] != 0 ? DivideUp(first, kRepeatBytes) * record : 0;
+    const uint64_t third = second > record ? DivideUp(second, kRepeatBytes) * record : 0;
+    return RoundUpToBlocks(first) + RoundUpToBlocks(second) + RoundUpToBlocks(third);
+}
+
+void DescribeAll(Fold fold, const Instruction& in, const Core& core, Footprint& footprint)
+{
+    // These take more repeats than one instruction does, as many as the scratch has room for.
+    Lanes once = in.lanes;
+    once.repeats = 1;
+    const LaneSet lanes = LanesOfDst(in, core);
+    if (!LaneSet(once, core.registers, BitsOf(in.src[0].dtype)).Require(footprint) ||
+        !footprint.Require({"repeatTime", in.lanes.repeats, 0, core.ubBytes()}) ||
+        !RequireStride(footprint, "srcRepStride", in.src[0].repeatStride) || lanes.empty()) {
+        return;
+    }
+    const uint32_t size = ElementBytes(in.src[0]);
+    const bool withIndex = in.params[kReduceWithIndex] != 0;
+    lanes.Touch(footprint, "src", in.src[0], AccessKind::Read);
+    if (!SumsInSequence(fold, in)) {
+        TouchFirst(footprint, "sharedTmpBuffer", in.scratch, AccessKind::Scratch, ScratchBytes(fold, in, lanes));
+    }
+    TouchFirst(footprint, "dst", in.dst, AccessKind::Write, withIndex ? 2 * size : size, size);
+    footprint.cost = {lanes.repeats() + DivideUp(lanes.repeats(), lanes.perRepeat()), kTreeCycles, withIndex ? 4U : 2U,
+                      true};
+}
+
+void ReduceAll(Fold fold, const Instruction& in, Core& core)
+{
+    const LaneSet lanes = LanesOfDst(in, core);
+    const Operand& src = in.src[0];
+    const Folder folder(fold, src.dtype, core);
+    const uint32_t size = ElementBytes(src);
+    std::vector<float> sums;
+    Best best;
+    for (uint64_t r = 0; r < lanes.repeats(); ++r) {
+        Repeat repeat(lanes, r, src, folder, core);
+        if (fold != Fold::Sum) {
+            const size_t place = repeat.FindExtreme(folder);
+            best.Offer(folder, folder.Round(repeat.values[place]),
+                       lanes.ByteOffset(src, r * repeat.count + place) / size);
+        } else if (SumsInSequence(fold, in) && r > 0) {
+            sums[0] = folder.Round(sums[0] + folder.Tree(repeat.values, repeat.count));
+        } else {
+            sums.push_back(folder.Tree(repeat.values, repeat.count));
+        }
+    }
+    if (!lanes.empty()) {
+        if (fold == Fold::Sum) {
+            best.value = folder.Tree(sums.data(), sums.size());
+        }
+        folder.Store(core.Ub(in.dst), best.value);
+        if (in.params[kReduceWithIndex] != 0) {
+            std::memcpy(core.Ub(in.dst, size), &best.index, size);
+        }
+        best.LeaveInRegisters(folder, core);
+    }
+    lanes.Commit(core.registers);
+}
+
+template <Fold kFold>
+constexpr Operation FullReduction(const char* name)
+{
+    return {name, Pipe::V,
+            [](const Instruction& in, const Core& core, Footprint& out) { DescribeAll(kFold, in, core, out); },
+            [](const Instruction& in, Core& core) { return ReduceAll(kFold, in, core), uint64_t{0}; }, nullptr};
+}
+
+}  // namespace
+
+namespace ops {
+
+const Operation kPairReduceSum = GroupReduction<Fold::Sum, Group::Pair>("PairReduceSum");
+const Operation kBlockReduceSum = GroupReduction<Fold::Sum, Group::Block>("BlockReduceSum");
+const Operation kBlockReduceMax = GroupReduction<Fold::Max, Group::Block>("BlockReduceMax");
+const Operation kBlockReduceMin = GroupReduction<Fold::Min, Group::Block>("BlockReduceMin");
+const Operation kWholeReduceSum = GroupReduction<Fold::Sum, Group::Repeat>("WholeReduceSum");
+const Operation kWholeReduceMax = GroupReduction<Fold::Max, Group::Repeat>("WholeReduceMax");
+const Operation kWholeReduceMin = GroupReduction<Fold::Min, Group::Repeat>("WholeReduceMin");
+const Operation kReduceSum = FullReduction<Fold::Sum>("ReduceSum");
+const Operation kReduceMax = FullReduction<Fold::Max>("ReduceMax");
+const Operation kReduceMin = FullReduction<Fold::Min>("ReduceMin");
+const Operation kGetReduceResult = {
+    "GetReduceResult", Pipe::S, [](const Instruction&, const Core&, Footprint&) {},
+    [](const Instruction& in, Core& core) { return core.registers.reduceResult[in.params[0]]; }, nullptr};
+
+}  // namespace ops
+}  // namespace opsim

@@ -1,0 +1,32 @@
+// Prints what the host's queries answer: a name, the largest size and the smallest.
+#include <cstdio>
+
+#include "tiling/tiling_api.h"
+
+using namespace AscendC;
+
+#define ASK(name, query, ...)        \
+    query(__VA_ARGS__, most, least); \
+    std::printf(name " %u %u\n", most, least)
+
+int main()
+{
+    const platform_ascendc::PlatformAscendC platform(nullptr);
+    const ge::Shape matrix({40, 100}), column({40, 1}), scalar({1});
+    uint32_t most = 0, least = 0;
+    ASK("rows", GetReduceMaxMaxMinTmpSize, matrix, ge::DT_FLOAT, ReducePattern::AR, true, false);
+    ASK("columns", GetReduceAnyMaxMinTmpSize, matrix, ge::DT_UINT8, ReducePattern::RA, true, false);
+    ASK("reused", GetReduceSumMaxMinTmpSize, matrix, ge::DT_FLOAT, ReducePattern::AR, true, true);
+    ASK("vector", GetReduceSumMaxMinTmpSize, ge::Shape({8320}), ge::DT_FLOAT, ReducePattern::R, true, false);
+    ASK("xor", GetReduceXorSumMaxMinTmpSize, matrix, 2, false);
+    ASK("sum", GetSumMaxMinTmpSize, 100, 2, false);
+    ASK("mean", GetMeanMaxMinTmpSize, 100, 2, 4, false);
+    ASK("cumsum", GetCumSumMaxMinTmpSize, matrix, 2, true, false);
+    ASK("broadcast", GetBroadCastMaxMinTmpSize, platform, column, matrix, 1, false);
+    ASK("select", GetSelectWithBytesMaskMaxMinTmpSize, matrix, scalar, 4, matrix, 1, true);
+    ASK("pad", GetPadMaxMinTmpSize, matrix, 2);
+    std::printf("sort %u %u\n", GetSortTmpSize(platform, 128, 2), GetConcatTmpSize(platform, 128, 2));
+    optiling::PadTiling tiling;
+    PadTilingFunc(ge::Shape({16, 32}), ge::Shape({16, 30}), least, 2, tiling);
+    std::printf("tiling %u %u %u\n", tiling.get_srcHeight(), tiling.get_srcWidth(), tiling.get_srcOriWidth());
+}
