@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from opsmath.calling.runtime import CallError, Launch, Runtime, Stream
+from opsmath.calling.runtime import CallError, Launch, Runtime, Stream, findings_of
 from opsmath.calling.tensor import Array, Memory, Tensor
 from opsmath.dtypes import BY_NAME
 
@@ -116,7 +116,7 @@ class PreparedCall:
                 self.launch()
                 self._runtime.stream.synchronize()
             except CallError as error:
-                findings = tuple(finding for launch in self._runtime.take_launches() for finding in launch.findings)
+                findings = findings_of(self._runtime.take_launches())
                 raise CallError(self._entry, error.status, error.report, findings) from None
             return self._runtime.take_launches()
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from opsmath.calling.call import CValues, PreparedCall
-from opsmath.calling.runtime import Launch, Runtime, SanitizerWarning, library_of
+from opsmath.calling.runtime import Launch, Runtime, SanitizerWarning, findings_of, library_of, real_path
 from opsmath.calling.tensor import UNHELD_DTYPES, Array, Tensor, is_float, numpy_dtype
 from opsmath.errors import OpsmathError
 from opsmath.generate.signature import Argument, signature
@@ -89,7 +89,7 @@ class LoadedOperator:
         for name in functions:
             if not hasattr(self.library, name):
                 raise WrongLibraryError(f"the package {self.vendor} has no function {name}")
-            if self.vendor not in (origin := library_of(getattr(self.library, name))).parents:
+            if not str(origin := library_of(getattr(self.library, name))).startswith(f"{self.vendor}/"):
                 raise WrongLibraryError(f"{name} comes from {origin}, not from the package {self.vendor}")
 
     def check_launches(self, launches: Sequence[Launch], operands: Operands) -> None:
@@ -97,7 +97,7 @@ class LoadedOperator:
         tensors = [item for operand in operands.values() for item in items_of(operand) if isinstance(item, Tensor)]
         if not self.runtime.simulated or self.passes_through(operands) or any(not tensor.size for tensor in tensors):
             return
-        origins = {Path(launch.origin).resolve() for launch in launches if launch.operator == self.description.type}
+        origins = {real_path(launch.origin) for launch in launches if launch.operator == self.description.type}
         if origins != {self.vendor}:
             instead = f"came from {', '.join(map(str, origins))}" if origins else "was not launched"
             raise WrongLibraryError(f"the kernel of {self.description.type} {instead}; that of {self.vendor} was due")
@@ -128,7 +128,7 @@ class LoadedOperator:
         self.launches = ()
         self.launches = launches = self.prepare_operands(operands, attributes, inplace).run()
         self.check_launches(launches, operands)
-        for finding in (finding for launch in launches for finding in launch.findings):
+        for finding in findings_of(launches):
             warnings.warn(str(finding), SanitizerWarning, stacklevel=3)
 
         def result(tensor: Tensor, target: Any) -> Array | Tensor:

@@ -5,8 +5,10 @@ import json
 import os
 import threading
 import weakref
+from collections.abc import Iterable
 from ctypes import POINTER, byref, c_char_p, c_float, c_int, c_int64, c_size_t, c_uint64, c_void_p
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from opsmath.errors import OpsmathError, UsageError
 HOST_TO_DEVICE, DEVICE_TO_HOST = 1, 2
 _ALREADY_INITIALISED = 100002
 
+_PROCESS = ctypes.CDLL(None)
 _DIMS = POINTER(c_int64)
 # The library, then each function's result and arguments. Those that return c_int return a status.
 _FUNCTIONS: dict[str, dict[str, tuple[Any, ...]]] = {
@@ -80,6 +83,10 @@ class Launch:
     blocks: int
     tiling_key: int
     findings: tuple[Finding, ...]
+
+
+def findings_of(launches: Iterable[Launch]) -> tuple[Finding, ...]:
+    return tuple(finding for launch in launches for finding in launch.findings)
 
 
 class CallError(OpsmathError):
@@ -217,8 +224,14 @@ def open_library(path: Path) -> ctypes.CDLL:
 def library_of(function: Any) -> Path:
     """The file that a C function lies in."""
     information = (c_char_p * 4)()  # a Dl_info, whose first field is the file's name
-    ctypes.CDLL(None).dladdr(ctypes.cast(function, c_void_p), information)
-    return Path(os.fsdecode(information[0] or b"")).resolve()
+    _PROCESS.dladdr(ctypes.cast(function, c_void_p), information)
+    return real_path(os.fsdecode(information[0] or b""))
+
+
+@cache
+def real_path(name: str) -> Path:
+    """Asked at every call, of the same few names."""
+    return Path(name).resolve()
 
 
 def _shared(path: Path) -> ctypes.CDLL:

@@ -18,7 +18,7 @@ from opsmath.verify.trial import EndOfTrialError, Trial
 _PROBES = (4_999, 70_001, 600_011, 2_000_003, 8_000_009)
 _MAX_STEPS = 200_000  # of a launch, past which a larger one would take too long
 _MAX_SIZE = 2**25
-_BLIND_SIZES = {2**power + step for power in (10, 12, 14, 16, 18, 20) for step in (-1, 0, 1)}
+BLIND_SIZES = {2**power + step for power in (10, 12, 14, 16, 18, 20) for step in (-1, 0, 1)}
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Split:
     cores: int
     tile: int  # the longest copy
     most_tiles: int  # on one core
-    granule: int  # every core starts at a multiple of it
+    granule: int  # every core starts at a multiple of it; 0 with one core
     tail: int  # from the start of the last copy to the end of the tensor
     steps: int
 
@@ -51,60 +51,71 @@ def watch_split(bench: Bench, case: Case) -> Split | None:
                     cores=len(copies),
                     tile=max(1, int((every["end"] - every["begin"]).max()) // width),
                     most_tiles=max(map(len, copies)),
-                    granule=max(1, math.gcd(*(int(touches["begin"].min()) // width for touches in copies))),
+                    granule=math.gcd(*(int(touches["begin"].min()) // width for touches in copies)),
                     tail=case.size - int(every["begin"].max()) // width,
                     steps=sum(len(core.steps) for core in launch.cores),
                 )
     return None
 
 
-def boundary_sizes(watch: Callable[[int], Split | None] | None) -> tuple[list[int], Split | None]:
-    """Sizes at and beside the boundaries, and the split that they come from. `watch` gives None for a failed launch."""
-    if watch is None:
-        return sorted(_BLIND_SIZES), None
-    watch = cache(watch)
-    split: Split | None = None
-    largest = 0
-    failed = set()
-    for size in _PROBES:
-        if (found := watch(size)) is None:
-            failed.add(size)
-            break
-        settled = split is not None and (found.cores, found.tile) == (split.cores, split.tile) and found.most_tiles > 1
-        split, largest = found, size
-        if settled or found.steps > _MAX_STEPS:
-            break
-    if split is None:
-        return sorted(_BLIND_SIZES | failed), None
+def count_blocks(bench: Bench, case: Case) -> int | None:
+    try:
+        return max((launch.blocks for launch in Trial(bench, case).launch(POISON)[1]), default=None)
+    except EndOfTrialError:
+        return None
 
-    tile, cores, granule = split.tile, split.cores, split.granule
-    edges = {tile, 2 * tile, cores * tile, 2 * cores * tile}
+
+def boundary_sizes(
+    watch: Callable[[int], Split | None], blocks: Callable[[int], int | None]
+) -> tuple[list[int], Split | None]:
+    """Sizes at and beside the boundaries, and the split that they come from. A launch that fails gives None."""
+    watch, blocks = cache(watch), cache(blocks)
+    splits: list[Split] = []
+    sizes: set[int] = set()
+    for size in _PROBES:
+        if (split := watch(size)) is None:
+            sizes.add(size)
+            break
+        settled = any((split.cores, split.tile) == (last.cores, last.tile) for last in splits[-1:])
+        splits.append(split)
+        if (settled and split.most_tiles > 1) or split.steps > _MAX_STEPS:
+            break
+    if not splits:
+        return sorted(BLIND_SIZES | sizes), None
+
+    widest = splits[-1]
+    tile, cores = widest.tile, widest.cores
+    second_core, all_cores = (_first_size_with(count, blocks) for count in (min(2, cores), cores))
+    wave = cores * tile  # a tile on every core
+    busy = -(-all_cores // wave) * wave
+    # Where all cores get the same, one launch cannot tell the granule from a core's whole share.
+    splits += filter(None, (watch(busy + wave // part) for part in (3, 7) if busy < _MAX_SIZE))
+    granule = math.gcd(*(split.granule for split in splits)) or 1
+    edges = {second_core, all_cores, tile, 2 * tile, busy, busy + wave}
     if granule < tile:
         edges |= {granule, cores * granule}
-    for count in {2, cores} if cores > 1 else ():
-        edges.add(_first_size_with(count, largest, watch))
-    sizes = {edge + step for edge in edges for step in (-1, 0, 1)}
-    sizes |= {cores * (tile + 1), 3 * cores * tile + tile // 3}
+    sizes |= {edge + step for edge in edges for step in (-1, 0, 1)}
+    sizes |= {busy + cores, busy + 2 * wave + tile // 3}
     # However the cores share the work, shortening the tensor by its tail makes the last tile full.
     spare = min(granule, tile // 2)
-    for start in (2 * tile + spare, cores * (tile + spare), cores * (2 * tile + spare)):
+    for start in (2 * tile + spare, busy + cores * spare, busy + wave + cores * spare):
         if start <= _MAX_SIZE:
-            sizes |= _with_tail(0, start, watch) | _with_tail(1, start, watch)
-    return sorted(size for size in sizes | failed if 0 < size <= _MAX_SIZE), split
+            sizes |= {_with_tail(0, start, watch), _with_tail(1, start, watch)}
+    return sorted(size for size in sizes if 0 < size <= _MAX_SIZE), widest
 
 
-def _first_size_with(cores: int, largest: int, watch: Callable[[int], Split | None]) -> int:
+def _first_size_with(cores: int, blocks: Callable[[int], int | None]) -> int:
     def has_them(size: int) -> bool:
-        return (split := watch(size)) is None or split.cores >= cores
+        return (blocks(size) or cores) >= cores
 
-    ceiling = next(size for size in (*_PROBES, largest) if size >= largest or has_them(size))
+    ceiling = next((size for size in (1, *_PROBES) if has_them(size)), 1)
     return 1 + bisect.bisect_left(range(1, ceiling), True, key=has_them)
 
 
-def _with_tail(elements: int, size: int, watch: Callable[[int], Split | None]) -> set[int]:
+def _with_tail(elements: int, size: int, watch: Callable[[int], Split | None]) -> int:
     """A size near `size` whose last tile holds so many elements, where 0 means that it is full."""
     for _ in range(3):
         if size < 1 or (split := watch(size)) is None or split.tail % split.tile == elements % split.tile:
             break
         size += elements - split.tail % split.tile
-    return {size}
+    return size

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 from opsmath.calling.tensor import UNHELD_DTYPES, numpy_dtype
 from opsmath.model import Attribute, Operator, Parameter
 from opsmath.settings import MAX_RANK, AttrValue, Settings, Shape
-from opsmath.verify.boundaries import Split, boundary_sizes, watch_split
+from opsmath.verify.boundaries import BLIND_SIZES, Split, boundary_sizes, count_blocks, watch_split
 from opsmath.verify.case import Case, Layout
 from opsmath.verify.data import special_count
 from opsmath.verify.huge import can_rehearse
@@ -199,13 +199,16 @@ class Deriver:
         def watch(size: int) -> Split | None:
             return self._ask(watch_split, plain.with_size(size))
 
+        def blocks(size: int) -> int | None:
+            return self._ask(count_blocks, plain.with_size(size))
+
         widths = {numpy_dtype(name).itemsize for name in plain.dtypes}
         small = {
             unit // width + step for unit in (_BLOCK_BYTES, _REPEAT_BYTES) for width in widths for step in (-1, 0, 1)
         }
         for size in sorted({1} | small):
             yield _named(plain.with_size(size), "small", str(size))
-        sizes, split = boundary_sizes(watch if self._facts.simulated else None)
+        sizes, split = boundary_sizes(watch, blocks) if self._facts.simulated else (sorted(BLIND_SIZES), None)
         row = "/".join(dict.fromkeys(plain.dtypes))
         seen = f"tiles of {split.tile} elements on {split.cores} cores" if split else "no tiles seen; sizes are guessed"
         self.notes.append(f"{row}: {seen}")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from opsmath.calling.operator import items_of
-from opsmath.calling.runtime import CallError
+from opsmath.calling.runtime import CallError, findings_of
 from opsmath.calling.tensor import Tensor
 from opsmath.verify.case import Case
 from opsmath.verify.operands import as_operand, broadcast_shape, dtypes_of, placeholders
@@ -138,7 +138,7 @@ def _rehearse(bench: Bench, case: Case) -> _Rehearsal:
     runtime.simulator.opsim_rehearse.restype = ctypes.c_char_p
     runtime.simulator.opsim_rehearse(ctypes.c_uint64(_INSTRUCTION_BUDGET))
     try:
-        findings = [str(finding) for launch in call.run() for finding in launch.findings]
+        findings = [str(finding) for finding in findings_of(call.run())]
     except CallError as error:
         findings = [str(finding) for finding in error.findings] or [str(error)]
     finally:

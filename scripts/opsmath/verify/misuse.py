@@ -10,7 +10,7 @@ import numpy as np
 
 from opsmath.calling.call import ARRAYS, NUMBERS, CValues, bare_type
 from opsmath.calling.operator import items_of
-from opsmath.calling.runtime import CallError
+from opsmath.calling.runtime import CallError, findings_of
 from opsmath.calling.tensor import Tensor
 from opsmath.generate.signature import signature
 from opsmath.model import Operator
@@ -100,7 +100,7 @@ def _short_input(bench: Bench, case: Case, name: str) -> Outcome:
 
     def faults(call: Case) -> dict[str, str]:
         try:
-            return {finding.rule: str(finding) for finding in Trial(bench, call).launch(POISON)[1]}
+            return {finding.rule: str(finding) for finding in findings_of(Trial(bench, call).launch(POISON)[1])}
         except EndOfTrialError as end:
             harmful = (Verdict.FINDING, Verdict.CRASH)
             return {fault.cause: fault.message for fault in end.outcome.faults if fault.verdict in harmful}

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from opsmath.calling.operator import WrongLibraryError, items_of
-from opsmath.calling.runtime import CallError, Finding
+from opsmath.calling.runtime import CallError, Finding, Launch, findings_of
 from opsmath.calling.tensor import Array, is_float
 from opsmath.settings import Shape
 from opsmath.verify.case import Case
@@ -96,8 +96,8 @@ class Trial:
             self._aliases[self._operator.outputs[0].name] = self._operator.inputs[0].name
 
     def judge(self) -> Outcome:
-        staged, findings = self.launch(POISON)
-        faults, precision = list(faults_of(findings)), []
+        staged, launches = self.launch(POISON)
+        faults, precision = list(faults_of(findings_of(launches))), []
         for name, group in staged.items():
             is_output = name in self._aliases.values() or name not in self._inputs
             if not is_output and not all(item.is_unchanged() for item in group):
@@ -156,7 +156,7 @@ class Trial:
             operands[name] = as_operand(parameter, [item.tensor for item in staged[name]])
         return staged, operands
 
-    def launch(self, poison: int) -> tuple[dict[str, list[Staged]], list[Finding]]:
+    def launch(self, poison: int) -> tuple[dict[str, list[Staged]], tuple[Launch, ...]]:
         loaded = self._bench.loaded
         staged, operands = self.stage(poison)
         now_in("the first phase (argument checks and tiling)")
@@ -174,7 +174,7 @@ class Trial:
         except WrongLibraryError as error:
             raise EndOfTrialError(failure(Verdict.WRONG, "not launched", str(error))) from None
         now_in("the comparison")
-        return staged, [finding for launch in launches for finding in launch.findings]
+        return staged, launches
 
     def _draw(self, case: Case) -> dict[str, Input]:
         inputs = make_inputs(self._operator, case)
