@@ -11,10 +11,10 @@ namespace {
 
 constexpr size_t kMaxRows = 4096;
 
-int InputNamed(const Signature& signature, const std::string& name)
+int IndexNamed(const std::vector<ParamSpec>& params, const std::string& name)
 {
-    for (size_t index = 0; index < signature.inputs.size(); ++index) {
-        if (signature.inputs[index].name == name) {
+    for (size_t index = 0; index < params.size(); ++index) {
+        if (params[index].name == name) {
             return static_cast<int>(index);
         }
     }
@@ -60,10 +60,12 @@ std::vector<ParamSpec> Merged(const std::list<ops::OpParamDef>& general, const s
     std::vector<ParamSpec> params;
     for (const ops::OpParamDef& def : general) {
         params.push_back(def.spec);
-        for (const ops::OpParamDef& replacement : forSoc) {
-            if (replacement.spec.name == def.spec.name) {
-                Override(params.back(), replacement.spec);
-            }
+    }
+    for (const ops::OpParamDef& def : forSoc) {
+        if (const int index = IndexNamed(params, def.spec.name); index >= 0) {
+            Override(params[index], def.spec);
+        } else {
+            params.push_back(def.spec);
         }
     }
     return params;
@@ -178,15 +180,25 @@ private:
     size_t period_ = 1;  // in how many rows the next list comes round
 };
 
-// Definitions that serve several chips list dtypes such as float8, for which there is no A2 kernel.
-void DropForeignRows(Signature& signature)
+// Definitions that serve several chips list dtypes such as float8, for which there is no A2 kernel. A scalar with To
+// always arrives in that one dtype.
+bool CanOccur(const Signature& signature, const ParamSpec& param, size_t row)
+{
+    const ge::DataType dtype = param.dtypes.values[row];
+    const int model = IndexNamed(signature.inputs, param.scalarDTypeOf);
+    OPSIM_FAIL_IF(model < 0 && !param.scalarDTypeOf.empty(), kInternalError, "%s is converted To %s, which is no input",
+                  param.name.c_str(), param.scalarDTypeOf.c_str());
+    const ge::DataType converted = model < 0 ? param.scalarDType : signature.inputs[model].dtypes.values[row];
+    return std::string_view(NameOf(static_cast<DType>(dtype))) != NameOf(DType::Undefined) &&
+           (converted == ge::DT_UNDEFINED || converted == dtype);
+}
+
+void DropImpossibleRows(Signature& signature)
 {
     for (size_t row = signature.rowCount; row-- > 0;) {
-        const auto isForeign = [row](const ParamSpec& param) {
-            return std::string_view(NameOf(static_cast<DType>(param.dtypes.values[row]))) == NameOf(DType::Undefined);
-        };
-        if (std::none_of(signature.inputs.begin(), signature.inputs.end(), isForeign) &&
-            std::none_of(signature.outputs.begin(), signature.outputs.end(), isForeign)) {
+        const auto canOccur = [&](const ParamSpec& param) { return CanOccur(signature, param, row); };
+        if (std::all_of(signature.inputs.begin(), signature.inputs.end(), canOccur) &&
+            std::all_of(signature.outputs.begin(), signature.outputs.end(), canOccur)) {
             continue;
         }
         for (auto* side : {&signature.inputs, &signature.outputs}) {
@@ -198,7 +210,8 @@ void DropForeignRows(Signature& signature)
                 }
             }
         }
-        OPSIM_FAIL_IF(--signature.rowCount == 0, kInternalError, "every row has a dtype that the Atlas A2 lacks");
+        OPSIM_FAIL_IF(--signature.rowCount == 0, kInternalError,
+                      "every row has a dtype that the Atlas A2 lacks or that To rules out");
     }
 }
 
@@ -219,7 +232,7 @@ try {
     signature.inputs = Merged(def.inputs, config.inputs);
     signature.outputs = Merged(def.outputs, config.outputs);
     RowExpansion(signature).Run();
-    DropForeignRows(signature);
+    DropImpossibleRows(signature);
     for (const ops::OpAttrDef& attr : def.attrs) {
         OPSIM_FAIL_IF(!attr.spec.typed, kInternalError, "attribute %s has no type", attr.spec.name.c_str());
         signature.attrs.push_back(attr.spec);
@@ -231,7 +244,7 @@ try {
 
 int FollowedShape(const Signature& signature, const ParamSpec& output)
 {
-    return Follows(output, ops::FollowType::SHAPE) ? InputNamed(signature, output.follows) : -1;
+    return Follows(output, ops::FollowType::SHAPE) ? IndexNamed(signature.inputs, output.follows) : -1;
 }
 
 bool ShapesFollowInputs(const Signature& signature)

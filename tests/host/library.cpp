@@ -2,6 +2,8 @@
 #include "op_common/op_host/infershape_broadcast_util.h"
 #include "op_common/op_host/util/fp16.h"
 #include "op_common/op_host/util/math_util.h"
+#include "op_host/input_util.h"
+#include "op_host/math_log.h"
 #include "register/op_def_registry.h"
 #include "securec.h"
 
@@ -24,16 +26,18 @@ public:
         Attr("pads").AttrType(OPTIONAL).ListListInt({{1, INT64_MIN}, {}});
         AICore().AddConfig("ascend910b");
 
-        OpAICoreConfig narrow, uneven, ahead, huge;
+        OpAICoreConfig narrow, wider, uneven, ahead, huge;
         narrow.ExtendCfgInfo("opFile.value", "rows_narrow")
             .Input("x")
             .DataType({ge::DT_FLOAT16})
             .Format({ge::FORMAT_ND});
+        wider.Input("beta").DataTypeList({ge::DT_INT8, ge::DT_FLOAT, ge::DT_BOOL}).Scalar().To("x");
         uneven.Input("x").DataType({ge::DT_FLOAT, ge::DT_INT8, ge::DT_BOOL});
         ahead.Input("x").Follow("alpha");
         huge.Input("x").DataTypeList(std::vector<ge::DataType>(4096, ge::DT_FLOAT));
         AICore()
             .AddConfig("narrow", narrow)
+            .AddConfig("wider", wider)
             .AddConfig("uneven", uneven)
             .AddConfig("ahead", ahead)
             .AddConfig("huge", huge);
@@ -74,6 +78,21 @@ void Narrow(const float* values, size_t count, uint16_t* halves, uint16_t* brain
         halves[at] = Ops::Base::fp16_t(values[at]).val;
         brains[at] = Ops::Base::bfloat16(values[at]).value;
     }
+}
+
+bool Stretch(gert::Shape* list, int64_t* out)
+{
+    const gert::ContinuousVector vector(&(*list)[0], list->GetDimNum());
+    const auto* typed = reinterpret_cast<const gert::TypedContinuousVector<int64_t>*>(&vector);
+    const auto isPositive = [](int64_t value) { return value > 0; };
+    out[0] = 4;
+    return Ops::Math::UnpackAdaptDimListIntAttr<4>("Op", "pads", typed, isPositive, "not positive", out[1], out[2],
+                                                   out[3], out[4]) == ge::GRAPH_SUCCESS;
+}
+
+int Enumerate(char* to, size_t capacity)
+{
+    return strcpy_s(to, capacity, Ops::Math::Join<Ops::Math::ItemConj::OR>(ge::DT_BF16, 2, "x").c_str());
 }
 
 int Copy(char* to, size_t capacity, const char* from, size_t count) { return memcpy_s(to, capacity, from, count); }

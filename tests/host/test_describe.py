@@ -54,6 +54,12 @@ def test_a_config_replaces_a_parameter(rows):
     assert description.configs["narrow"] == {"opFile.value": "rows_narrow"}
 
 
+def test_a_config_adds_a_scalar_that_takes_the_dtype_of_an_input(rows):
+    x, *_, beta = rows("wider").operator.inputs
+    assert (beta.name, [dtype.name for dtype in beta.dtypes]) == ("beta", ["float32", "float32", "int8", "int8"])
+    assert beta.dtypes == x.dtypes
+
+
 @pytest.mark.parametrize(
     ("soc", "message"),
     [

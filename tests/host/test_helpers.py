@@ -17,7 +17,7 @@ Shape = ctypes.c_int64 * 26
 @pytest.fixture(scope="module")
 def helpers(host_library):
     library = ctypes.CDLL(str(host_library))
-    library.Broadcast.restype = library.Reduce.restype = ctypes.c_bool
+    library.Broadcast.restype = library.Stretch.restype = library.Reduce.restype = ctypes.c_bool
     return library
 
 
@@ -60,6 +60,23 @@ def test_division(helpers, value, unit):
     helpers.Divide(ctypes.c_int64(value), ctypes.c_int64(unit), out)
     up, down = (math.ceil(Fraction(value, unit)), math.trunc(Fraction(value, unit))) if unit else (value, value)
     assert list(out) == [up, down, min(up * unit, 2**63 - 1), down * unit]
+
+
+def test_a_list_attribute_is_stretched(helpers):
+    lists = [7], [1, 2], [1, 2, 3, 4], [1, 2, 3], [], [1, 0]
+    assert [inferred(helpers.Stretch, each) for each in lists] == [
+        (7, 7, 7, 7),
+        (1, 1, 2, 2),
+        (1, 2, 3, 4),
+        None,
+        None,
+        None,
+    ]
+
+
+def test_a_list_in_a_message(helpers):
+    buffer = ctypes.create_string_buffer(32)
+    assert (helpers.Enumerate(buffer, ctypes.c_size_t(32)), buffer.value) == (0, b"DT_BF16, 2 or x")
 
 
 def test_narrowing_to_16_bits(helpers):

@@ -7,6 +7,7 @@
 #define GE_FUNC_VISIBILITY
 #define GE_FUNC_HOST_VISIBILITY
 #define GE_FUNC_DEV_VISIBILITY
+#define OPBASE_API
 
 namespace ge {
 

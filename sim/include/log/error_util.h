@@ -8,9 +8,3 @@
 #define OPS_REPORT_VECTOR_INNER_ERR OP_LOGE
 #define VECTOR_INNER_ERR_REPORT_TILIING OP_LOGE
 #define VECTOR_INFER_SHAPE_INNER_ERR_REPORT(subject, message) OP_LOGE(subject, "%s", opsim::LogText(message).c_str())
-#define CHECK_RET_SUCC(call)                                                     \
-    do {                                                                         \
-        if (const auto opsimStatus = (call); opsimStatus != ge::GRAPH_SUCCESS) { \
-            return opsimStatus;                                                  \
-        }                                                                        \
-    } while (0)

@@ -110,7 +110,7 @@ public:
 
 namespace ops {
 
-// The settings for one chip. Its inputs and outputs replace those of the OpDef that have their names.
+// The settings for one chip. Its inputs and outputs replace their namesakes in the OpDef, or are added.
 class OpAICoreConfig : public opsim::ParamDefs {
 public:
     OpAICoreConfig();
