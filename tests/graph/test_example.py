@@ -32,4 +32,6 @@ def test_against_the_installed_package(tmp_path):
         command, cwd=tmp_path, env={"PATH": "/usr/local/bin:/usr/bin:/bin"}, capture_output=True, text=True, check=False
     )
     assert (run.returncode, run.stdout) == (0, RESULT), run.stderr
-    assert [json.loads(line)["origin"] for line in (tmp_path / "journal").read_text().splitlines()] == [str(vendor)] * 2
+    assert [json.loads(line)["origin"] for line in (tmp_path / "journal").read_text().splitlines()] == [
+        str(vendor.resolve())
+    ] * 2
