@@ -241,18 +241,24 @@ private:
         std::vector<const Touch*> open;
         for (const Touch& touch : touches) {
             size_t kept = 0;
+            int twins = 0;
             for (const Touch* other : open) {
                 if (other->bytes.end <= touch.bytes.begin) {
                     continue;
                 }
                 open[kept++] = other;
+                twins += other->use == touch.use && other->bytes.end >= touch.bytes.end &&
+                         SameLine(other->mark->at, touch.mark->at);
                 if (touch.block != other->block && !Precedes(touch, *other) && !Precedes(*other, touch)) {
                     note(touch, *other);
                     note(*other, touch);
                 }
             }
             open.resize(kept);
-            open.push_back(&touch);
+            // Whatever would clash with it clashes with one of two other cores that do the same.
+            if (twins < 2) {
+                open.push_back(&touch);
+            }
         }
         return clashes;
     }
