@@ -1,0 +1,128 @@
+"""Each rule of the sanitizer blames the right line of a faulty kernel, and is silent on its correct twin."""
+
+import ast
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from opsmath.direct import Role, Tensor, compile_kernels
+from opsmath.paths import ROOT
+
+SOURCE = Path(__file__).with_name("sanitizer_cases.cpp")
+FENCE = 12345.0
+
+
+class Case(NamedTuple):
+    name: str
+    settings: dict
+    rule: str = ""
+    line: int = 0
+    other_line: int = 0
+
+
+def read_cases():
+    cases = []
+    for number, text in enumerate(SOURCE.read_text().splitlines(), 1):
+        if start := re.match(r"CASE\((\w+)\)(.*)", text):
+            cases.append(Case(start[1], {k: ast.literal_eval(v) for k, v in re.findall(r"(\w+)=(\w+)", start[2])}))
+        if cases and (blamed := re.search(r"// blamed: ([\w-]+)", text)):
+            cases[-1] = cases[-1]._replace(rule=blamed[1], line=number)
+        if cases and re.search(r"(//|,) other$", text):
+            cases[-1] = cases[-1]._replace(other_line=number)
+    return {case.name: case for case in cases}
+
+
+def documented_rules():
+    """Whether each rule fails the launch."""
+    pages = "".join(page.read_text() for page in (ROOT / "docs").glob("sanitizer*.md"))
+    rows = re.findall(r"^\| `([a-z-]+)` .*?\| (warning|error|fatal) \|", pages, re.MULTILINE)
+    return {name: level != "warning" for name, level in rows}
+
+
+CASES = read_cases()
+
+
+@pytest.fixture(scope="module")
+def launch():
+    kernels = compile_kernels(SOURCE)
+
+    def launch(name, faulty=True):
+        settings = dict(CASES[name].settings)
+        memory = np.full(2048, FENCE, np.float32)
+        start = 512 + -memory.ctypes.data % 64 // 4
+        y = memory[start : start + 250]
+        y[:] = 0
+        x = y if settings.pop("in_place", False) else np.arange(250, dtype=np.float32)
+        run = kernels.launch(
+            name,
+            Tensor(x, Role.INPUT, "x"),
+            Tensor(y, Role.OUTPUT, "y"),
+            Tensor(np.zeros(256, np.float32), Role.WORKSPACE, "workspace"),
+            Tensor(np.array([faulty], np.uint8), Role.PARAMETERS, "tiling"),
+            **settings,
+        )
+        y[:] = FENCE
+        assert (memory == FENCE).all()
+        return run
+
+    return launch
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_a_fault_is_blamed_on_its_line_and_its_twin_is_silent(launch, case):
+    assert launch(case.name, faulty=False).report == ""
+    run = launch(case.name)
+    assert [(found.rule, found.line, found.other_line) for found in run.findings] == [case[2:]], run.report
+    assert run.findings[0].file == str(SOURCE)
+    assert run.failed == documented_rules()[case.rule]
+
+
+@pytest.mark.parametrize(
+    ("name", "core", "holder", "span", "words"),
+    [
+        ("ReadPastInput", 0, "x", [800, 1056], "56 bytes past the end of its 1000 bytes"),
+        ("ReadBeforeInput", 0, "x", [-4, 0], "4 bytes before the start"),
+        ("NegativeUbIndex", 0, "VECCALC", [-4, 0], "4 bytes before the start"),
+        ("BytesTakenForElements", 0, "VECCALC", [0, 2048], "1024 bytes past the end"),
+        ("TooManyBursts", 0, "", None, "is 4096, but must be from 0 to 4095"),
+        ("TailNeverComputed", 0, "y", [252, 256], "a part of VECCALC"),
+        ("PaddingOfCopyStored", 0, "y", [20, 24], "DataCopyPad leaves arbitrary"),
+        ("WorkspaceNeverWritten", 0, "workspace", [32, 36], "a part of the workspace"),
+        ("NextTileOverwritesStore", 0, "VECCALC", [0, 256], "no MTE3_V event"),
+        ("LoadsOverlap", 0, "VECCALC", [32, 64], "no PipeBarrier<PIPE_MTE2>"),
+        ("RoundedIntoNextCoresPart", 1, "y", [20, 32], "on core 0"),
+    ],
+)
+def test_a_finding_names_the_core_the_bytes_and_the_cause(launch, name, core, holder, span, words):
+    (finding,) = launch(name).findings
+    assert (finding.core, finding.bytes) == (core, span)
+    assert finding.object.startswith(holder)
+    assert words in finding.what
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_going_on_after_a_fault_harms_no_memory(launch, monkeypatch, case):
+    monkeypatch.setenv("OPSMATH_SIM_ON_ERROR", "continue")
+    run = launch(case.name)
+    assert case.rule in run.rules
+    assert not run.failed
+
+
+def text_of(folder):
+    return "".join(path.read_text() for path in folder.rglob("*") if path.suffix in (".h", ".cpp", ".py"))
+
+
+def rules_in(folder):
+    return set(re.findall(r'\bRule k\w+(?: = )?\{\s*"([a-z-]+)"', text_of(folder)))
+
+
+def test_every_rule_is_documented_and_has_a_faulty_kernel():
+    rules = rules_in(ROOT / "sim")
+    assert rules == set(documented_rules())
+    assert {case.rule for case in CASES.values()} >= rules_in(ROOT / "sim/checks")
+    # The rules of queues and of single instructions are provoked beside their other tests.
+    tests = text_of(ROOT / "tests/sim").replace("_", "-")
+    assert {rule for rule in rules if rule not in tests} == set()
