@@ -1,6 +1,21 @@
 // The older dialect of tiling data: fields are declared by macros, and the kernel's struct is generated from them.
 #pragma once
 
+// clang-format off
+#define END_TILING_DATA_DEF };
+// clang-format on
+
+// A kernel may share a header with its tiling, but reads only the generated struct.
+#ifdef ASCENDC_TPL_KERNEL
+
+#define BEGIN_TILING_DATA_DEF(Name) struct Name {
+#define TILING_DATA_FIELD_DEF(...)
+#define TILING_DATA_FIELD_DEF_ARR(...)
+#define TILING_DATA_FIELD_DEF_STRUCT(...)
+#define REGISTER_TILING_DATA_CLASS(...)
+
+#else
+
 #include <vector>
 
 #include "register/op_impl_registry.h"
@@ -85,12 +100,10 @@ public:                                          \
 private:                                         \
     size_t name##Offset_ = AddStruct(#name, name);
 
-// clang-format off
-#define END_TILING_DATA_DEF };
-// clang-format on
-
 #define REGISTER_TILING_DATA_CLASS(owner, Name)                 \
     [[maybe_unused]] static const bool OPSIM_UNIQUE_NAME = [] { \
         static const Name sample;                               \
         return opsim::AddTilingStruct(#owner, sample);          \
     }();
+
+#endif

@@ -1,26 +1,11 @@
 // Echo passes all that its tiling sees to its output, through a tiling struct of the older dialect. The attribute
 // `fault` makes the tiling go wrong.
+#include "../op_kernel/echo_tiling.h"
 #include "op_common/op_host/util/platform_util.h"
 #include "register/op_def_registry.h"
-#include "register/tilingdata_base.h"
 #include "util/const_util.h"
 
 namespace optiling {
-
-BEGIN_TILING_DATA_DEF(EchoChip)
-TILING_DATA_FIELD_DEF(uint8_t, cores);
-TILING_DATA_FIELD_DEF(uint32_t, ubBytes);
-TILING_DATA_FIELD_DEF(uint16_t, parses);
-END_TILING_DATA_DEF;
-REGISTER_TILING_DATA_CLASS(EchoChipOp, EchoChip)
-
-BEGIN_TILING_DATA_DEF(EchoTiling)
-TILING_DATA_FIELD_DEF(uint8_t, hasBias);
-TILING_DATA_FIELD_DEF_STRUCT(EchoChip, chip);
-TILING_DATA_FIELD_DEF(uint16_t, count);
-TILING_DATA_FIELD_DEF_ARR(float, 24, seen);
-END_TILING_DATA_DEF;
-REGISTER_TILING_DATA_CLASS(Echo, EchoTiling)
 
 struct EchoCompileInfo {
     uint32_t cores;

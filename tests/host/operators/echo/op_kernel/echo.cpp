@@ -1,5 +1,6 @@
 // Writes: cores, UB bytes, parses, whether the bias is there for tiling and for the kernel, the sum of the listed
 // tensors' first elements, the count of what tiling saw, and from element 8 on what it saw.
+#include "echo_tiling.h"
 #include "kernel_operator.h"
 #include "kernel_operator_list_tensor_intf.h"
 
