@@ -10,6 +10,8 @@ _CALLER = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: +required from", re
 _CMAKE_ERROR = re.compile(
     r"^CMake Error(?: at (?P<file>[^\n]+?):(?P<line>\d+))?.*:\n(?P<text>(?:  .*\n)+)", re.MULTILINE
 )
+# In a template, g++ takes the < after an unknown name for "less than", and trips over what follows.
+_UNKNOWN_TEMPLATE = re.compile(r"expected primary-expression before '[>,]' token\n[ \d]+\|.*?\b([A-Z]\w+)<")
 _UNDEFINED = re.compile(r"undefined reference to [`']([^\n]*)'")
 
 _CANN_NAMESPACES = r"(?:AscendC|ge|gert|op|l0op|ops|Ops|optiling|platform_ascendc|fe)\b[^']*"
@@ -40,6 +42,8 @@ def explain(output: str, toolkit: os.PathLike[str]) -> BuildError:
         callers = [error, *_CALLER.finditer(output, 0, error.start())]
         place = next((found for found in callers if not found["file"].startswith(os.fspath(toolkit))), error)
         text = error["text"]
+        if unknown := _UNKNOWN_TEMPLATE.match(output, error.start("text")):
+            text = f"'{unknown[1]}' was not declared"
         for pattern, meaning in _MEANINGS:
             if found := re.match(pattern, text):
                 text = meaning.format(*found.groups())

@@ -13,12 +13,19 @@ from opsmath.model import Operator
 from opsmath.template_keys import template_instances
 
 _INTEGER = re.compile(r"\b(0[xX][0-9a-fA-F]+|[1-9]\d*|0)[uUlL]*\b")
+_LAUNCH = re.compile(r"\b[\w:]+\s*(?:<[^<>;]*>\s*)?<<<[^;]*>>>[^;]*")
 
 
 @dataclass(frozen=True)
 class Dispatch:
     sources: dict[str, str]  # "row0/main.cpp"; each folder becomes one library
     variants: dict[str, str]  # from a library's name in the package, "row2" or "all", to the folder that serves it
+
+    def without(self, folder: str) -> "Dispatch":
+        return Dispatch(
+            {path: text for path, text in self.sources.items() if not path.startswith(f"{folder}/")},
+            {name: other for name, other in self.variants.items() if other != folder},
+        )
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,23 @@ def _holds(condition: str, key: int) -> bool:
         raise BuildError(f"REGISTER_TILING_FOR_TILINGKEY: '{condition}' is not an expression") from None
 
 
+def _without_launches(source: Path) -> str:
+    """A copy for g++ of a source that also has a host function with `kernel<<<...>>>(...)`; else nothing.
+
+    Packages never call that function. Lines and includes still lead to the original.
+    """
+
+    def locate(include: re.Match[str]) -> str:
+        beside = source.parent / include[2]
+        return f'{include[1]}"{beside}"' if beside.is_file() else include[0]
+
+    text = source.read_text(encoding="utf-8-sig", errors="replace")
+    if not re.search(r"<<<[^;]*>>>\s*\(", text):
+        return ""
+    text = _LAUNCH.sub(lambda launch: "__builtin_trap()" + "\n" * launch[0].count("\n"), text)
+    return f'#line 1 "{source}"\n' + re.sub(r'(#\s*include\s*)"([^"]+)"', locate, text)
+
+
 class _Generator:
     def __init__(self, project: Project, description: Description, operator: Operator) -> None:
         self.project = project
@@ -71,6 +95,7 @@ class _Generator:
         self.operator = operator
         self.config = description.configs.get(project.options.soc, {})
         self.source = self._find_source()
+        self.copy = _without_launches(project.folder.path / self.source)
         self.files_read: set[str] = set()
 
     def _find_source(self) -> Path:
@@ -141,7 +166,7 @@ class _Generator:
             f"key_{unit.calls[0].key}.cpp" if index else "main.cpp": render(
                 "kernel_dispatch.cpp.j2",
                 unit=unit,
-                source=self.source,
+                source="../source.h" if self.copy else self.source,
                 tiling_header=self.description.tiling_header and not probe.calls("REGISTER_TILING_DEFAULT"),
                 argument_count=argument_count,
                 keys=[] if index else [call.key for call in calls],
@@ -161,7 +186,7 @@ class _Generator:
             for row in range(self.operator.row_count if used else 0)
         } or {"all": self._variant(first, None)}
 
-        dispatch = Dispatch({"tiling_data.h": self.description.tiling_header}, {})
+        dispatch = Dispatch({"tiling_data.h": self.description.tiling_header, "source.h": self.copy}, {})
         folders: dict[str, str] = {}
         for name, sources in libraries.items():
             if sources:

@@ -1,10 +1,12 @@
 """Taking one operator through describe, generate and compile."""
 
 import dataclasses
+import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from opsmath.build.dispatch import generate_dispatch
+from opsmath.build.dispatch import Dispatch, generate_dispatch
 from opsmath.build.project import Manifest, Project
 from opsmath.build.result import BuildError
 from opsmath.describe import Description, describe
@@ -14,6 +16,7 @@ from opsmath.lookup import OperatorFolder
 from opsmath.model import Operator
 from opsmath.settings import check_settings, read_settings
 from opsmath.staleness import remembered
+from opsmath.tools import find_compiler
 
 
 class OtherSocError(BuildError):
@@ -89,6 +92,41 @@ def _api_sources(operator: Operator, snake_type: str) -> dict[str, str]:
     return sources
 
 
+def _unlisted_rows(operator: Operator, config: Path) -> list[int]:
+    """The dtype rows that the toolkit would not compile, since the operator's <op>_binary.json leaves them out."""
+    try:
+        binaries = json.loads(config.read_bytes())["op_list"]
+        sides = ([*binary["inputs"], *binary["outputs"]] for binary in binaries)
+        listed = [[(one[0] if isinstance(one, list) else one or {}).get("dtype") for one in side] for side in sides]
+    except FileNotFoundError:
+        return []
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise BuildError(f"{config.name} is not a list of kernel binaries: {error!r}") from None
+    names = {"float": "float32", "double": "float64"}
+    rows = [[names.get(name, name) for name in side] for side in listed]
+    return [row for row in range(operator.row_count) if [t.dtypes[row].name for t in operator.tensors] not in rows]
+
+
+def _plan_kernels(
+    project: Project, description: Description, operator: Operator
+) -> tuple[tuple[Dispatch, list[str]], set[str]]:
+    """A row that the toolkit would not compile is kept if it compiles here, and dropped with a warning if not."""
+    dispatch, files = generate_dispatch(project, description, operator)
+    config = project.folder.path / "op_host" / "config" / project.options.soc / f"{operator.name}_binary.json"
+    optional = {f"row{row}": row for row in _unlisted_rows(operator, config)}
+    needed = {folder for name, folder in dispatch.variants.items() if name not in optional}
+    write_tree(project.generated / "kernel", dispatch.sources)
+    warnings = []
+    for folder in sorted(set(dispatch.variants.values()) - needed) if needed else ():
+        try:
+            project.make(f"kernel_{folder}")
+        except BuildError as error:
+            dtypes = ", ".join(tensor.dtypes[optional[folder]].name for tensor in operator.tensors)
+            warnings.append(f"no kernel for ({dtypes}), which {config.name} also leaves out: {error}")
+            dispatch = dispatch.without(folder)
+    return (dispatch, warnings), files | {str(config)}
+
+
 def compile_operator(project: Project) -> Compiled:
     project.configure()
     description = _describe(project)
@@ -97,11 +135,13 @@ def compile_operator(project: Project) -> Compiled:
 
     api = _api_sources(operator, description.operator.name)
     write_tree(project.generated / "api", api)
-    dispatch = remembered(
+    dispatch, warnings = remembered(
         project.work / "dispatch.memo",
-        (description, operator, manifest.kernel_sources, manifest.kernel_flags, project.sources),
-        lambda: generate_dispatch(project, description, operator),
+        (description, operator, manifest.kernel_sources, manifest.kernel_flags, project.sources, find_compiler()),
+        lambda: _plan_kernels(project, description, operator),
     )
+    for warning in warnings:
+        sys.stderr.write(f"warning: {operator.name}: {warning}\n")
     write_tree(project.generated / "kernel", dispatch.sources)
     project.make("all")
 

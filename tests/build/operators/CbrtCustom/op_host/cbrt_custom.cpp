@@ -38,10 +38,10 @@ class CbrtCustom : public OpDef {
 public:
     explicit CbrtCustom(const char* name) : OpDef(name)
     {
-        Input("x").ParamType(REQUIRED).DataType({ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT});
-        Input("x").Format({ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND});
-        Output("y").ParamType(REQUIRED).DataType({ge::DT_INT32, ge::DT_INT32, ge::DT_UINT32});
-        Output("y").Format({ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND});
+        Input("x").ParamType(REQUIRED).DataType({ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT8});
+        Input("x").FormatList({ge::FORMAT_ND});
+        Output("y").ParamType(REQUIRED).DataType({ge::DT_INT32, ge::DT_INT32, ge::DT_UINT32, ge::DT_INT32});
+        Output("y").FormatList({ge::FORMAT_ND});
         SetInferShape(FourFacts);
         AICore()
             .SetTiling(optiling::Tile)

@@ -12,6 +12,7 @@ inline int32_t KeyAtCompileTime()
 
 extern "C" __global__ __aicore__ void cbrt(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
 {
+    static_assert(sizeof(DTYPE_X) > 1, "not for int8");
     GET_TILING_DATA(data, tiling);
     AscendC::GlobalTensor<int32_t> facts;
     facts.SetGlobalBuffer(reinterpret_cast<__gm__ int32_t*>(y));
@@ -28,3 +29,10 @@ extern "C" __global__ __aicore__ void cbrt(GM_ADDR x, GM_ADDR y, GM_ADDR workspa
     }
     facts.SetValue(3, data.length);
 }
+
+#ifndef ASCENDC_CPU_DEBUG
+void cbrt_do(uint32_t blocks, void* stream, uint8_t* x, uint8_t* y, uint8_t* workspace, uint8_t* tiling)
+{
+    cbrt<<<blocks, nullptr, stream>>>(x, y, workspace, tiling);
+}
+#endif
