@@ -84,8 +84,8 @@ def run_tool(command: Sequence[str | Path], verbose: bool = False, cwd: Path | N
 def configure(source: Path, build: Path, definitions: dict[str, str]) -> ToolRun:
     """Configure a CMake project for Ninja, unless it already is configured this way."""
     for path in (source, build, *definitions.values()):
-        if odd := re.search(r'[;"\\|\n]', str(path)):
-            raise UsageError(f"CMake and Ninja cannot work with the {odd[0]!r} in the path {str(path)!r}; rename it")
+        if odd := re.search(r'[;:"\\|\n]', str(path)):
+            raise UsageError(f"the path {str(path)!r} holds {odd[0]!r}, which build tools take for a separator")
     command = [find_tool("cmake"), "-S", str(source), "-B", str(build), "-G", "Ninja"]
     tools = {"CMAKE_MAKE_PROGRAM": find_tool("ninja"), "CMAKE_CXX_COMPILER": find_compiler().path}
     command += [f"-D{key}={value}" for key, value in (tools | definitions).items()]

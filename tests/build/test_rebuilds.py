@@ -1,7 +1,9 @@
 """A rebuild redoes what a change requires, no less and no more. The tests take turns on one copy of Sleep."""
 
 import os
+import re
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -29,10 +31,13 @@ class Workspace:
         self.rebuild()
 
     def rebuild(self, *names, **options):
-        """The names of the objects that were compiled."""
-        before = states(self.folder, "*.o")
+        """The names of the sources that were compiled."""
+        before = states(self.folder, "?*.o")
         self.tree = build(*names or ["sleep"], workspace=self.folder, **options).tree
-        return {path.name for path, time in states(self.folder, "*.o").items() if before.get(path) != time}
+        objects = [path for path, time in states(self.folder, "?*.o").items() if before.get(path) != time]
+        return {
+            re.search(r" a (.*\.cpp)", subprocess.check_output(["nm", "-a", path], text=True))[1] for path in objects
+        }
 
     def holds(self, library, text):
         return text.encode() in next(self.tree.glob(library)).read_bytes()
@@ -40,7 +45,7 @@ class Workspace:
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    return Workspace(tmp_path_factory.mktemp("rebuilds") / "算子 $with spaces")
+    return Workspace(tmp_path_factory.mktemp("rebuilds") / "算子 $it's (a) [1] & b=c,d")
 
 
 def test_the_same_sources_give_the_same_package_from_any_path(workspace, tmp_path):
@@ -58,7 +63,7 @@ def test_the_same_sources_give_the_same_package_from_any_path(workspace, tmp_pat
 
 def test_no_change_writes_nothing(workspace):
     opsmath(workspace.folder, "--ops=sleep")
-    outputs = ("*.o", "*.so", "*.run", "*.memo", "build.ninja")
+    outputs = ("?*.o", "*.so", "*.run", "*.memo", "build.ninja")
     before = [states(workspace.folder, pattern) for pattern in outputs]
     write_files(workspace.sleep, {"NOTES.md": "no source"})
     assert opsmath(workspace.folder, "--ops=sleep").stderr == ""
@@ -68,13 +73,13 @@ def test_no_change_writes_nothing(workspace):
 def test_a_kernel_edit_compiles_the_kernel_alone(workspace):
     header = workspace.sleep / "op_kernel" / "sleep.h"
     header.write_text(header.read_text() + marker("edited kernel"))
-    assert workspace.rebuild() == {"main.cpp.o"}
+    assert workspace.rebuild() == {"main.cpp"}
     assert workspace.holds(KERNEL, "edited kernel")
 
 
 def test_sources_that_come_and_go(workspace):
     write_files(workspace.sleep, {"op_host/sleep_tiling_extra.cpp": marker("added source")})
-    assert workspace.rebuild() == {"sleep_tiling_extra.cpp.o"}
+    assert workspace.rebuild() == {"sleep_tiling_extra.cpp"}
     assert workspace.holds(HOST, "added source")
     (workspace.sleep / "op_host" / "sleep_tiling_extra.cpp").unlink()
     assert workspace.rebuild() == set()
@@ -91,7 +96,7 @@ def test_a_file_restored_with_its_old_date(workspace):
 
 def test_op_yaml_reaches_the_kernel_and_the_record(workspace):
     write_files(workspace.sleep, {"op.yaml": "auto_sync: false\n"})
-    assert "main.cpp.o" in workspace.rebuild()
+    assert "main.cpp" in workspace.rebuild()
     assert not read_operators(workspace.tree)[0].settings.auto_sync
 
 
