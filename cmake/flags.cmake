@@ -1,11 +1,12 @@
 # Options that operator code and the precompiled headers must have in common.
 
 # The code that kernels call is in the simulator, so optimising them further would only slow the build and hinder gdb.
+# With statement frontiers, g++ 12 marks no line inside a template as a place to stop.
 set(OPSMATH_FLAGS -std=c++17 -fPIC -pipe -fno-strict-aliasing -fno-gnu-unique -ffp-contract=off
     "-isystem${OPSMATH_TOOLKIT}/include")
 set(OPSMATH_FLAGS_host ${OPSMATH_FLAGS} -O0 -g1 -fvisibility=hidden)
 set(OPSMATH_FLAGS_api ${OPSMATH_FLAGS} -O0 -g1 -fvisibility-inlines-hidden "-isystem${OPSMATH_TOOLKIT}/include/aclnn")
-set(OPSMATH_FLAGS_kernel ${OPSMATH_FLAGS} -Og -g -fvisibility=hidden -fwhole-program -DASCENDC_TPL_KERNEL
-    "-isystem${OPSMATH_TOOLKIT}/ascendc")
+set(OPSMATH_FLAGS_kernel ${OPSMATH_FLAGS} -Og -g -gno-statement-frontiers -fvisibility=hidden -fwhole-program
+    -DASCENDC_TPL_KERNEL "-isystem${OPSMATH_TOOLKIT}/ascendc")
 
 set(OPSMATH_WARNINGS -Wall -Wextra -Werror)

@@ -12,7 +12,7 @@ from opsmath.errors import OpsmathError
 from opsmath.files import locked, read_tree, write_if_changed, write_tree
 from opsmath.paths import IN_CHECKOUT, ROOT
 from opsmath.progress import progress
-from opsmath.staleness import rebuild_if_ninja_would_miss, source_files
+from opsmath.staleness import source_files, watching
 from opsmath.tools import configure, default_jobs, find_compiler, run_ninja
 
 SOURCES = ROOT / "sim"
@@ -59,16 +59,19 @@ def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator
 
 def precompile(simulator: Simulator, jobs: int, verbose: bool) -> None:
     """Bring up to date what all operators share; see cmake/precompiled."""
+    finished = simulator.precompiled / "finished"
     with locked(simulator.home.parent):
+        if not IN_CHECKOUT and finished.exists():
+            return
         source, definitions = ROOT / "cmake" / "precompiled", {"OPSMATH_TOOLKIT": str(simulator.home)}
         _make(source, simulator.precompiled, definitions, "Precompiling headers", jobs, verbose)
+        finished.touch()
 
 
 def _make(source: Path, build: Path, definitions: dict[str, str], title: str, jobs: int | None, verbose: bool) -> None:
     result = configure(source, build, definitions)
     if result.succeeded:
-        rebuild_if_ninja_would_miss(build, source_files(source))
-        with progress(title) as on_step:
+        with watching(build, source_files(source)), progress(title) as on_step:
             result = run_ninja(build, jobs or default_jobs(), verbose, on_step)
     if not result.succeeded:
         raise OpsmathError(f"{title.lower()} failed:\n{result.output}")

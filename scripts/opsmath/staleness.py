@@ -4,12 +4,14 @@ import json
 import os
 import pickle
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from opsmath.files import write_if_changed
+from opsmath.tools import find_tool, run_tool
 
 _T = TypeVar("_T")
 _SOURCE_SUFFIXES = (".h", ".hh", ".hpp", ".inc", ".inl", ".tpp", ".c", ".cc", ".cpp", ".cmake", "CMakeLists.txt")
@@ -44,24 +46,29 @@ def source_files(*folders: Path) -> list[str]:
     return sorted(files)
 
 
-def rebuild_if_ninja_would_miss(build: Path, files: Iterable[str]) -> None:
-    """Ninja overlooks a source that was replaced by an older one, and a new header that hides one of its name.
+@contextmanager
+def watching(build: Path, sources: Sequence[str]) -> Iterator[None]:
+    """Around runs of Ninja, which overlooks a file replaced by an older one, and a new header that hides a namesake.
 
-    Without its log it takes every output, build.ninja included, to be out of date.
+    In those cases its log is removed, so that it takes every output to be out of date.
     """
-    snapshot, log, dependencies = build / "sources.json", build / ".ninja_log", build / ".ninja_deps"
-    now = _states(files)
-    if snapshot.is_file() and log.is_file() and dependencies.is_file():
-        before, built_at = json.loads(snapshot.read_bytes()), log.stat().st_mtime_ns
-        suspects = [
-            path
-            for path, state in now.items()
-            if state and state != before.get(path) and (path not in before or state[0] < built_at)
-        ]
-        used = dependencies.read_bytes() if suspects else b""
-        if any(os.fsencode(f"/{os.path.basename(path)}") in used for path in suspects):
+    snapshot, log, used = build / "watched.json", build / ".ninja_log", build / ".ninja_deps"
+    before = json.loads(snapshot.read_bytes()) if snapshot.is_file() else {}
+    now, built = _states([*before, *sources]), _state(str(log))
+    if before and built and used.is_file():
+        changed = (path for path, state in now.items() if state and state != before.get(path))
+        suspects = [os.path.basename(path) for path in changed if path not in before or now[path][0] < built[0]]
+        if any(os.fsencode(f"/{name}") in used.read_bytes() for name in suspects):
             log.unlink()
-    write_if_changed(snapshot, json.dumps(now))
+    try:
+        yield
+    finally:
+        if _state(str(log)) != built:
+            listing = run_tool([find_tool("ninja"), "-C", build, "-t", "deps"]).output
+            now = _states(build / name for name in set(re.findall(r"^    (.+)", listing, re.MULTILINE))) | {
+                path: now[path] for path in sources
+            }
+        write_if_changed(snapshot, json.dumps(now, sort_keys=True))
 
 
 @cache

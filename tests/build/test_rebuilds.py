@@ -86,12 +86,17 @@ def test_sources_that_come_and_go(workspace):
     assert not workspace.holds(HOST, "added source")
 
 
-def test_a_file_restored_with_its_old_date(workspace):
-    header = workspace.sleep / "op_kernel" / "sleep.h"
-    header.write_text(header.read_text() + '\n__attribute__((used)) static const char kOld[] = "from a backup";\n')
-    os.utime(header, (1e9, 1e9))
+def test_a_header_restored_with_an_old_date_and_a_new_one_that_hides_it(workspace):
+    outside = write_files(workspace.folder, {"shared.h": marker("first outside")}) / "shared.h"
+    write_files(workspace.sleep, {"op_host/sleep_tiling_extra.cpp": '#include "shared.h"\n'})
     workspace.rebuild()
-    assert workspace.holds(KERNEL, "from a backup")
+    outside.write_text(marker("older outside"))
+    os.utime(outside, (1e9, 1e9))
+    workspace.rebuild()
+    assert workspace.holds(HOST, "older outside")
+    write_files(workspace.sleep, {"op_host/shared.h": marker("nearer")})
+    workspace.rebuild()
+    assert workspace.holds(HOST, "nearer")
 
 
 def test_op_yaml_reaches_the_kernel_and_the_record(workspace):

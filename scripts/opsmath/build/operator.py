@@ -103,7 +103,7 @@ def _unlisted_rows(operator: Operator, config: Path) -> list[int]:
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise BuildError(f"{config.name} is not a list of kernel binaries: {error!r}") from None
     names = {"float": "float32", "double": "float64"}
-    rows = [[names.get(name, name) for name in side] for side in listed]
+    rows = [[names.get(str(name), name) for name in side] for side in listed]
     return [row for row in range(operator.row_count) if [t.dtypes[row].name for t in operator.tensors] not in rows]
 
 
@@ -128,7 +128,7 @@ def _plan_kernels(
 
 
 def compile_operator(project: Project) -> Compiled:
-    project.configure()
+    """The project must be configured."""
     description = _describe(project)
     manifest = project.manifest()
     operator = _complete(description.operator, project.folder, manifest)

@@ -2,6 +2,8 @@
 
 import hashlib
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from opsmath.lookup import OperatorFolder
 from opsmath.options import Options
 from opsmath.paths import ROOT
 from opsmath.simulator import Simulator
-from opsmath.staleness import rebuild_if_ninja_would_miss, source_files
+from opsmath.staleness import source_files, watching
 from opsmath.tools import ToolRun, configure, run_ninja
 
 # Under these an operator finds its own files by their path in upstream's repository, wherever its folder is now.
@@ -49,7 +51,8 @@ class Project:
         self.sources = source_files(folder.path, ROOT / "common")
         self._announced = False
 
-    def configure(self) -> None:
+    @contextmanager
+    def configured(self) -> Iterator[None]:
         for parent in _UPSTREAM_PARENTS:
             link_folder(self.work / "aliases" / parent / self.folder.name, self.folder.path)
         self._list_files()
@@ -64,7 +67,8 @@ class Project:
             "OPSMATH_PRECOMPILED": self.simulator.precompiled,
         }
         self.check(configure(ROOT, self.binaries, {name: str(value) for name, value in definitions.items()}))
-        rebuild_if_ninja_would_miss(self.binaries, self.sources)
+        with watching(self.binaries, self.sources + source_files(self.simulator.include)):
+            yield
 
     def make(self, target: str) -> None:
         self._list_files()

@@ -31,7 +31,9 @@ class _Builder:
 
         def attempt(folder: OperatorFolder) -> Compiled | OpsmathError:
             try:
-                return compile_operator(Project(folder, self.simulator, share))
+                project = Project(folder, self.simulator, share)
+                with project.configured():
+                    return compile_operator(project)
             except OpsmathError as error:
                 return error
 
