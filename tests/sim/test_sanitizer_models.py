@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from opsmath.direct import Role, Tensor, compile_kernels
@@ -23,7 +23,9 @@ Op = enum.IntEnum(
 )
 S, V, MTE2, MTE3, ALL = 0, 1, 4, 5, 6
 PIPES = (S, V, MTE2, MTE3)
+FINDINGS_SHOWN = 20
 seeds = st.integers(0, 2**32)
+unshrunk = settings(phases=[Phase.generate])  # a smaller seed gives no smaller program
 
 
 class Step(NamedTuple):
@@ -71,10 +73,10 @@ def random_access(rng, blocks):
 def run():
     kernels = compile_kernels(Path(__file__).with_name("sanitizer_programs.cpp"))
 
-    def run(steps, role=Role.OUTPUT, **settings):
+    def run(steps, role=Role.OUTPUT, **options):
         program = np.array([*((*step, line) for line, step in enumerate(steps, 1)), (0,) * 6], np.int32)
         memory = Tensor(np.zeros(16384, np.uint8), role)
-        return kernels.launch("RunProgram", memory, Tensor(program, Role.PARAMETERS), **settings).findings
+        return kernels.launch("RunProgram", memory, Tensor(program, Role.PARAMETERS), **options).findings
 
     return run
 
@@ -130,6 +132,7 @@ class PipeModel:
         return set()
 
 
+@unshrunk
 @given(seeds, st.booleans(), st.sampled_from([(4, 40), (12, 120), (400, 900)]))
 def test_pipe_races_are_those_of_a_naive_model(run, seed, auto_sync, size):
     rng = random.Random(seed)
@@ -149,6 +152,7 @@ def test_pipe_races_are_those_of_a_naive_model(run, seed, auto_sync, size):
     assert {race.other_line for race in races} <= racing
 
 
+@unshrunk
 @given(seeds, st.integers(2, 5))
 def test_core_races_are_those_of_a_naive_model(run, seed, cores):
     rng = random.Random(seed)
@@ -224,7 +228,8 @@ def random_move(rng):
     return Step(op, dst, src, 4 * rng.randint(1, 24))
 
 
-@given(seeds, st.integers(5, 80))
+@unshrunk
+@given(seeds, st.sampled_from([10, 30, 90]))
 def test_undefined_bytes_are_those_of_a_naive_model(run, seed, length):
     rng = random.Random(seed)
     model = DefinedModel()
@@ -234,13 +239,15 @@ def test_undefined_bytes_are_those_of_a_naive_model(run, seed, length):
         model.apply(steps[-2])
     places = [(Op.GET, *pair) for pair in enumerate(model.ub)]
     places += [(Op.GET_GLOBAL, *pair) for pair in enumerate(model.workspace)]
-    steps += [Step(op, src=byte) for op, byte, defined in places if defined]
+    reads = [Step(op, src=byte) for op, byte, defined in places if defined]
+    assert "uninitialized-read" not in {finding.rule for finding in run([*steps, *reads], Role.WORKSPACE)}
+
     # Mistakes hide at the edges of undefined runs.
     edges = [a if b[2] else b for a, b in itertools.pairwise(places) if a[2] != b[2]]
-    probes = [Step(op, src=byte) for op, byte, _ in rng.sample(edges, min(len(edges), 12))]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OPSMATH_SIM_ON_ERROR", "continue")
-        findings = run([*steps, *probes], Role.WORKSPACE)
-    reads = {finding.line for finding in findings if finding.rule == "uninitialized-read"}
-    assert reads == set(range(len(steps) + 1, len(steps) + len(probes) + 1))
+    for first in range(0, len(edges), FINDINGS_SHOWN):
+        reads = [Step(op, src=byte) for op, byte, _ in edges[first : first + FINDINGS_SHOWN]]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("OPSMATH_SIM_ON_ERROR", "continue")
+            findings = run([*steps, *reads], Role.WORKSPACE)
+        lines = {finding.line for finding in findings if finding.rule == "uninitialized-read"}
+        assert lines == {len(steps) + 1 + index for index in range(len(reads))}
