@@ -1,4 +1,4 @@
-// The rules that only the core can check. docs/sanitizer-queues.md explains each.
+// The rules that only the core can check. docs/sanitizer.md explains each.
 #pragma once
 
 #include "core/finding.h"

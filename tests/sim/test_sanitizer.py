@@ -37,8 +37,8 @@ def read_cases():
 
 def documented_rules():
     """Whether each rule fails the launch."""
-    pages = "".join(page.read_text() for page in (ROOT / "docs").glob("sanitizer*.md"))
-    rows = re.findall(r"^\| `([a-z-]+)` .*?\| (warning|error|fatal) \|", pages, re.MULTILINE)
+    page = (ROOT / "docs/sanitizer.md").read_text()
+    rows = re.findall(r"^\| `([a-z-]+)` \| (warning|error|fatal) \|", page, re.MULTILINE)
     return {name: level != "warning" for name, level in rows}
 
 

@@ -1,4 +1,4 @@
-"""The rules of docs/sanitizer-queues.md, the report, and the settings of a launch."""
+"""The rules of sim/core/rules.h, the report, and the settings of a launch."""
 
 import json
 import re
@@ -47,10 +47,9 @@ def test_its_twin_is_silent(kernels, case):
     assert (run.failed, run.report) == (False, "")
 
 
-def test_every_rule_has_a_kernel_and_an_entry_in_the_docs():
+def test_every_rule_has_a_kernel():
     rules = set(re.findall(r'Rule \w+ = \{\s*"([\w-]+)"', (ROOT / "sim/core/rules.h").read_text()))
     assert rules == {rule_of(case) for case in CASES} | {"list-index-out-of-range"}
-    assert rules <= set(re.findall(r"`([\w-]+)`", (ROOT / "docs/sanitizer-queues.md").read_text()))
 
 
 def test_the_report_folds_repeats_and_goes_to_standard_error_and_the_journal(kernels, capfd, monkeypatch, tmp_path):
