@@ -15,6 +15,7 @@ from opsmath import __version__
 from opsmath.chips import DEFAULT_CHIP, find_chip
 from opsmath.errors import OpsmathError, UsageError
 from opsmath.options import SOCS, Options
+from opsmath.simulator import preload_for_sanitizers
 
 
 @dataclass(frozen=True)
@@ -189,6 +190,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         action = ACTIONS[options.action]
+        os.environ.update(preload_for_sanitizers())
         if action.builds:
             device = f"simulated {options.chip}" if options.backend == "sim" else options.soc
             print(f"Back end: {options.backend} ({device})", flush=True)

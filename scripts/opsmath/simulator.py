@@ -13,7 +13,7 @@ from opsmath.files import locked, read_tree, write_if_changed, write_tree
 from opsmath.paths import IN_CHECKOUT, ROOT
 from opsmath.progress import progress
 from opsmath.staleness import source_files, watching
-from opsmath.tools import configure, default_jobs, find_compiler, run_ninja
+from opsmath.tools import configure, default_jobs, find_compiler, run_ninja, run_tool
 
 SOURCES = ROOT / "sim"
 
@@ -55,6 +55,16 @@ def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator
         _make(SOURCES, folder / "objects", definitions, "Compiling the simulator", jobs, verbose)
         finished.touch()
     return simulator
+
+
+def preload_for_sanitizers() -> dict[str, str]:
+    """What a program that is not itself sanitized, such as Python, needs in order to load a sanitized simulator."""
+    if "address" not in os.environ.get("OPSMATH_SIM_SANITIZE", ""):
+        return {}
+    # The runtime intercepts exceptions, so it must find the C++ library when it starts.
+    names = ("libasan.so", "libstdc++.so")
+    libraries = [run_tool([find_compiler().path, f"-print-file-name={name}"]).output.strip() for name in names]
+    return {"LD_PRELOAD": ":".join(libraries), "ASAN_OPTIONS": "detect_leaks=0"}
 
 
 def precompile(simulator: Simulator, jobs: int, verbose: bool) -> None:

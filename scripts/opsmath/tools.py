@@ -60,8 +60,8 @@ class ToolRun:
 
 
 def _tool_environment() -> dict[str, str]:
-    """Messages come in English, since we read them; flags meant for other projects stay out."""
-    foreign = ("CXXFLAGS", "LDFLAGS", "LD_RUN_PATH", "CMAKE_BUILD_TYPE", "CMAKE_TOOLCHAIN_FILE")
+    """Messages come in English, since we read them; what is meant for other programs stays out."""
+    foreign = ("CXXFLAGS", "LDFLAGS", "LD_RUN_PATH", "LD_PRELOAD", "CMAKE_BUILD_TYPE", "CMAKE_TOOLCHAIN_FILE")
     kept = {name: value for name, value in os.environ.items() if name not in foreign}
     return kept | {"LC_ALL": "C", "NINJA_STATUS": "[%f/%t] "}
 

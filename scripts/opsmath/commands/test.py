@@ -6,7 +6,7 @@ import sys
 from opsmath.errors import UsageError
 from opsmath.options import Options
 from opsmath.paths import IN_CHECKOUT, ROOT
-from opsmath.simulator import build_simulator, precompile
+from opsmath.simulator import build_simulator
 
 
 def run(options: Options) -> int:
@@ -15,7 +15,7 @@ def run(options: Options) -> int:
     if options.ops or options.ops_dir:
         raise UsageError("-u runs the project's own tests; to test chosen operators, use --verify")
     # Once, with all processors and a progress bar, before the workers would queue for it.
-    precompile(build_simulator(options.jobs, options.verbose), options.jobs, options.verbose)
+    build_simulator(options.jobs, options.verbose)
     workers = ["-n", str(options.jobs), "--dist=loadfile"] if options.jobs > 1 else []
     command = [sys.executable, "-m", "pytest", "-v" if options.verbose else "-q", *workers, *options.test_arguments]
     status = subprocess.run(command, cwd=ROOT, check=False).returncode
