@@ -1,6 +1,7 @@
 // Prints what the host's queries answer: a name, the largest size and the smallest.
 #include <cstdio>
 
+#include "kernel_tiling/kernel_tiling.h"
 #include "tiling/tiling_api.h"
 
 using namespace AscendC;
