@@ -1,4 +1,6 @@
 // From the arguments of a launch macro to a packaged operator's infershape, tiling and kernel.
+#include <cstdio>
+
 #include "host/node.h"
 #include "opdev/op_executor.h"
 #include "opdev/plan.h"
@@ -111,10 +113,20 @@ std::vector<View> StoragesOf(const std::vector<const aclTensor*>& tensors)
     return views;
 }
 
+// Also on standard error: the same call works on a device, and few programs print more than the status.
+aclnnStatus Unsupported(const std::string& what)
+{
+    const std::string message = what + ", which the simulator does not support";
+    std::fprintf(stderr, "opsmath: %s\n", message.c_str());
+    return Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s", message.c_str());
+}
+
 aclnnStatus PlanKernel(const char* type, Plan& plan, ArgumentGroups groups)
 {
-    CHECK_COND(ArgumentsIn(groups, Role::Workspace).empty() && ArgumentsIn(groups, Role::OutputShapes).empty(),
-               ACLNN_ERR_INNER, "%s is launched with OP_WORKSPACE or OP_OUTSHAPE, which the simulator lacks", type);
+    CHECK_RET(ArgumentsIn(groups, Role::Workspace).empty(),
+              Unsupported(type + std::string(" is launched with OP_WORKSPACE")));
+    CHECK_RET(ArgumentsIn(groups, Role::OutputShapes).empty(),
+              Unsupported(type + std::string(" is launched with OP_OUTSHAPE")));
     Call call;
     if (const aclnnStatus status = Describe(type, groups, &aclTensor::GetStorageShape, call)) {
         return status;
@@ -196,9 +208,7 @@ aclnnStatus RefuseAiCpu(const char* type, aclOpExecutor* executor, ArgumentGroup
     for (const aclTensor* input : call.inputs) {
         dtypes.append(dtypes.empty() ? "" : ", ").append(op::ToString(input->GetDataType()).GetString());
     }
-    OP_LOGE(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
-            "%s on inputs of [%s] goes to the AI CPU, which the simulator does not support", type, dtypes.c_str());
-    return executor->GetPlan().Miss(type, ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
+    return executor->GetPlan().Miss(type, Unsupported(type + (" on inputs of [" + dtypes + "] goes to the AI CPU")));
 }
 
 }  // namespace opsim::opdev

@@ -1,6 +1,7 @@
 """Tensors and executors as a C program holds them."""
 
 import ctypes
+import gc
 from ctypes import POINTER, byref, c_int64, c_size_t, c_uint64, c_void_p
 
 import numpy as np
@@ -100,3 +101,23 @@ def test_a_tensor_gives_back_what_it_was_made_with(api):
 def test_an_impossible_tensor_is_null_with_a_message(api, shape, dtype, offset, message):
     assert api.runtime.aclCreateTensor(dims(*shape), len(shape), dtype, None, offset, 2, None, 0, None) is None
     assert message in api.runtime.take_error()
+
+
+def test_calls_leave_no_memory_behind(api):
+    class Heap(ctypes.Structure):
+        _fields_ = (("before", c_size_t * 7), ("in_use", c_size_t), ("after", c_size_t * 2))
+
+    heap = ctypes.CDLL(None).mallinfo2
+    heap.restype = Heap
+    x, out, wrong = api.view(VALUES, [6], [2]), api.view(VALUES, [6], [2]), api.tensor(VALUES)
+
+    def in_use_after_calls():
+        for _ in range(100):
+            api.run("aclnnFloor", x, out)
+            api.prepare("aclnnFloor", x, out)
+            api.refusal("aclnnFloor", x, wrong)
+        gc.collect()
+        return heap().in_use
+
+    settled = in_use_after_calls()
+    assert in_use_after_calls() - settled < 100 * 500  # one tensor is larger than 500 bytes

@@ -145,10 +145,11 @@ def test_arithmetic_broadcasts(api, name, reference, dtypes):
         check(api, name, x, reference(x, y), y=y)
 
 
-def test_an_ai_cpu_branch_fails_the_call_even_if_its_status_is_dropped(api):
+def test_an_ai_cpu_branch_fails_the_call_even_if_its_status_is_dropped(api, capfd):
     status, report = api.refusal(*arguments(api, "CastOnAiCpu", X, api.tensor(X)))
     assert status == 561003
     assert "Cast on inputs of [DT_INT16] goes to the AI CPU, which the simulator does not support" in report
+    assert "goes to the AI CPU" in capfd.readouterr().err
 
 
 def test_a_helper_touches_no_memory_beyond_an_allocation(api):
