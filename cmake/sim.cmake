@@ -22,7 +22,10 @@ set(fallbacks "${OPSMATH_OPERATOR}/op_kernel" "${OPSMATH_OPERATOR}/op_host" "${O
     "${OPSMATH_REPOSITORY}/common/inc" "${OPSMATH_REPOSITORY}/common/inc/op_api"
     "${OPSMATH_REPOSITORY}/common/inc/external" "${OPSMATH_WORK}/aliases")
 list(TRANSFORM fallbacks PREPEND -idirafter)
-set(includes "-iquote${OPSMATH_OPERATOR}" "-I${PROJECT_SOURCE_DIR}/common/inc" ${fallbacks})
+set(includes "-iquote${OPSMATH_OPERATOR}" ${fallbacks})
+if(NOT OPSMATH_EXPORTED)  # which must stand alone
+    list(INSERT includes 1 "-I${PROJECT_SOURCE_DIR}/common/inc")
+endif()
 
 # The device's compiler accepts more than g++ does, and other people's warnings are not ours to show.
 if(OPSMATH_STRICT)
@@ -98,9 +101,16 @@ opsmath_note(host_objects ${host_objects})
 opsmath_note(api_objects $<TARGET_OBJECTS:ophost_math_opapi_obj> $<TARGET_OBJECTS:generated_api>)
 opsmath_note(graph_objects $<TARGET_OBJECTS:graph_plugin_math_obj>)
 opsmath_note(kernel_flags ${OPSMATH_FLAGS_kernel} ${includes} ${kernel_options})
+set(kinds definition infer tiling api graph)
+set(targets ophost_math_opdef_obj ophost_math_infer_obj ophost_math_tiling_obj ophost_math_opapi_obj graph_plugin_math_obj)
+foreach(kind target IN ZIP_LISTS kinds targets)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.c(c|pp)$")
+    opsmath_note(${kind}_sources ${sources})
+endforeach()
 set(manifest "")
-foreach(key aclnn_types dependencies api_headers kernel_sources manual_sync kernel_flags host_objects api_objects
-        graph_objects)
+foreach(key aclnn_types dependencies api_headers kernel_sources manual_sync kernel_options kernel_flags
+        definition_sources infer_sources tiling_sources api_sources graph_sources host_objects api_objects graph_objects)
     get_property(values GLOBAL PROPERTY opsmath_${key})
     string(APPEND manifest "${key}=${values}\n")
 endforeach()

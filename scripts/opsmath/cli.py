@@ -36,6 +36,7 @@ ACTIONS = {
         ("--reference", "--settings", "--cases", "--case", "-k", "--junitxml", "--seed", "--timeout"),
     ),
     "profile": Action("--profile", "opsmath.commands.profile", ("--dtype", "--shape", "--attr", "--l2", "--json")),
+    "export": Action("--export", "opsmath.commands.export", ("--license-header", "--force"), builds=False),
     "test": Action("-u", "opsmath.commands.test", builds=False),
     "make_clean": Action("--make_clean", "opsmath.commands.make_clean", builds=False),
 }
@@ -92,6 +93,7 @@ def _parser() -> _Parser:
     add("--run_example", nargs="+", metavar="WORD", help="OP[,OP...]|all eager|graph [cust]: build and run examples")
     add("--verify", action="store_true", help="check operators against their references, under the sanitizer")
     add("--profile", action="store_true", help="modelled device time and a timeline; measured with --backend=cann")
+    add("--export", type=absolute_path, metavar="DIR", help="write DIR/experimental/math/OP/, for a merge request")
     add("-u", dest="test", action="store_true", help="run the project's tests; arguments after -- go to pytest")
     add("--make_clean", action="store_true", help="remove build/ and build_out/")
 
@@ -132,6 +134,12 @@ def _parser() -> _Parser:
     add("--attr", dest="attributes", action="append", metavar="NAME=VALUE", help="default: op.yaml's first value")
     add("--l2", choices=("cold", "warm"), help="default: cold, as `msprof op` measures")
     add("--json", type=absolute_path, metavar="FILE", help="write the figures, task_duration_us among them")
+
+    add = parser.add_argument_group("with --export").add_argument
+    add(
+        "--license-header", type=absolute_path, metavar="FILE", help="text to put at the top of each file, as a comment"
+    )
+    add("--force", action="store_true", help="overwrite files that are there")
     return parser
 
 

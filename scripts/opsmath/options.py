@@ -1,6 +1,5 @@
 """What the user asked for. cli.py fills one record; every command reads its own part of it."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from typing import Literal
 from opsmath.chips import DEFAULT_CHIP, find_chip
 from opsmath.errors import UsageError
 from opsmath.paths import ROOT
+from opsmath.toolkit import has_toolkit
 from opsmath.tools import default_jobs
 
 BackendName = Literal["sim", "cann"]
@@ -19,10 +19,7 @@ _VENDOR_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}")
 
 
 def default_backend() -> BackendName:
-    """A simulator package also sets ASCEND_HOME_PATH, but has no kernel compiler."""
-    home = os.environ.get("ASCEND_HOME_PATH")
-    compilers = ("compiler", "bin/bisheng", "bin/ccec", "*-linux/tikcpp")
-    return "cann" if home and any(any(Path(home).glob(pattern)) for pattern in compilers) else "sim"
+    return "cann" if has_toolkit() else "sim"
 
 
 @dataclass(frozen=True)
@@ -62,6 +59,11 @@ class Options:
     attributes: Sequence[str] = ()
     l2: Literal["cold", "warm"] = "cold"
     json: Path | None = None
+
+    # --export
+    export: Path | None = None
+    license_header: Path | None = None
+    force: bool = False
 
     # -u and --verify
     test_arguments: tuple[str, ...] = ()

@@ -4,7 +4,6 @@ import importlib
 from collections.abc import Sequence
 
 from opsmath.build.result import Build, Built, Failure
-from opsmath.errors import UsageError
 from opsmath.files import link_folder
 from opsmath.lookup import OperatorFolder, find_operators
 from opsmath.options import Options
@@ -12,12 +11,10 @@ from opsmath.options import Options
 __all__ = ["Build", "Built", "Failure", "build_each", "build_operators"]
 
 # Each module has build_packages(options, groups of folders), which returns a Build for each group.
-_BACK_ENDS = {"sim": "opsmath.build.sim"}
+_BACK_ENDS = {"sim": "opsmath.build.sim", "cann": "opsmath.build.cann"}
 
 
 def _build(options: Options, groups: Sequence[Sequence[OperatorFolder]]) -> list[Build]:
-    if options.backend not in _BACK_ENDS:
-        raise UsageError(f"this version has no {options.backend} back end; use --backend=sim")
     builds: list[Build] = importlib.import_module(_BACK_ENDS[options.backend]).build_packages(options, groups)
     return builds
 

@@ -89,23 +89,14 @@ def _without_launches(source: Path) -> str:
 
 
 class _Generator:
-    def __init__(self, project: Project, description: Description, operator: Operator) -> None:
+    def __init__(self, project: Project, description: Description, operator: Operator, source: Path) -> None:
         self.project = project
         self.description = description
         self.operator = operator
         self.config = description.configs.get(project.options.soc, {})
-        self.source = self._find_source()
+        self.source = source
         self.copy = _without_launches(project.folder.path / self.source)
         self.files_read: set[str] = set()
-
-    def _find_source(self) -> Path:
-        named = [*self.project.manifest().kernel_sources, self.config.get("opFile.value")]
-        stems = [name for name in named if name][:1] or [self.description.operator.name, self.operator.name]
-        candidates = [Path("op_kernel", stem.removesuffix(".cpp") + ".cpp") for stem in stems]
-        for candidate in candidates:
-            if (self.project.folder.path / candidate).is_file():
-                return candidate
-        raise BuildError(f"the kernel's source {candidates[0]} does not exist")
 
     def _probe(self, row: int) -> Probe:
         probe = probe_kernel(self.project, self.source, _row_macros(self.operator, row))
@@ -195,7 +186,9 @@ class _Generator:
         return dispatch
 
 
-def generate_dispatch(project: Project, description: Description, operator: Operator) -> tuple[Dispatch, set[str]]:
+def generate_dispatch(
+    project: Project, description: Description, operator: Operator, source: Path
+) -> tuple[Dispatch, set[str]]:
     """Also returns the files on which the result depends."""
-    generator = _Generator(project, description, operator)
+    generator = _Generator(project, description, operator, source)
     return generator.generate(), generator.files_read

@@ -3,13 +3,15 @@
 import dataclasses
 import json
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from opsmath.build.dispatch import Dispatch, generate_dispatch
 from opsmath.build.project import Manifest, Project
-from opsmath.build.result import BuildError
+from opsmath.build.result import BuildError, Failure
 from opsmath.describe import Description, describe
+from opsmath.errors import OpsmathError
 from opsmath.files import write_tree
 from opsmath.generate.aclnn import aclnn_sources, shapes_sources
 from opsmath.lookup import OperatorFolder
@@ -24,16 +26,37 @@ class OtherSocError(BuildError):
 
 
 @dataclass(frozen=True)
-class Compiled:
-    """An operator that is ready to be linked into a package."""
+class Described:
+    """An operator as its OpDef, its op.yaml and its CMakeLists.txt give it."""
 
     folder: OperatorFolder
-    work: Path
     operator: Operator
     description: Description
     manifest: Manifest
-    api_headers: dict[str, bytes]
+    kernel_source: Path  # from its folder
+
+
+@dataclass(frozen=True)
+class Compiled(Described):
+    """An operator that is ready to be linked into a simulator package."""
+
+    work: Path
     kernels: dict[str, Path]  # by their names in the package
+
+
+def failure_of(folder: OperatorFolder, error: OpsmathError) -> Failure:
+    message, _, rest = str(error).partition("\n")
+    return Failure(folder, message, error.details if isinstance(error, BuildError) else rest, error.exit_status)
+
+
+def sort_errors(outcomes: Mapping[OperatorFolder, object], named: bool) -> tuple[list[Failure], list[Failure]]:
+    """The failures, and the operators to skip: those for another SoC, unless they were `named`."""
+    failures: list[Failure] = []
+    skipped: list[Failure] = []
+    for folder, error in outcomes.items():
+        if isinstance(error, OpsmathError):
+            (skipped if isinstance(error, OtherSocError) and not named else failures).append(failure_of(folder, error))
+    return failures, skipped
 
 
 def _ask(project: Project, target: str) -> Description:
@@ -54,17 +77,19 @@ def _ask(project: Project, target: str) -> Description:
     return chosen[0]
 
 
-def _describe(project: Project) -> Description:
+def _describe(project: Project, definition_suffices: bool) -> Description:
     try:
         return _ask(project, "host")
     except OtherSocError:
         raise
     except BuildError as error:
         try:
-            _ask(project, "definition")
+            definition = _ask(project, "definition")
         except BuildError as cause:
             raise (cause if isinstance(cause, OtherSocError) else error) from None
-        raise
+        if not definition_suffices:
+            raise
+        return definition
 
 
 def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest) -> Operator:
@@ -73,8 +98,8 @@ def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest) ->
     if manifest.manual_sync:
         settings = dataclasses.replace(settings, auto_sync=False)
     own_header = any(Path(header).name == f"aclnn_{operator.name}.h" for header in manifest.api_headers)
-    inner = "aclnn_inner" in manifest.aclnn_types
-    handwritten = inner or own_header or "aclnn_exclude" in manifest.aclnn_types
+    inner = "aclnn_inner" in manifest.aclnn_types and not folder.exported
+    handwritten = (inner or own_header or "aclnn_exclude" in manifest.aclnn_types) and not folder.exported
     operator = dataclasses.replace(
         operator, name=folder.name, settings=settings, handwritten_api=handwritten, inner_api=inner
     )
@@ -82,13 +107,38 @@ def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest) ->
     return operator
 
 
-def _api_sources(operator: Operator, snake_type: str) -> dict[str, str]:
-    """CANN names the header after the operator's type, which its folder need not match."""
-    sources = aclnn_sources(operator, "sim") | shapes_sources(operator)
+def _find_kernel(project: Project, description: Description, manifest: Manifest) -> Path:
+    named = [*manifest.kernel_sources, description.configs.get(project.options.soc, {}).get("opFile.value")]
+    stems = [name for name in named if name][:1] or [description.operator.name, project.folder.name]
+    candidates = [Path("op_kernel", stem.removesuffix(".cpp") + ".cpp") for stem in stems]
+    for candidate in candidates:
+        if (project.folder.path / candidate).is_file():
+            return candidate
+    raise BuildError(f"the kernel's source {candidates[0]} does not exist")
+
+
+def describe_operator(project: Project, definition_suffices: bool = False) -> Described:
+    """The project must be configured. With `definition_suffices`, other host code may use what the simulator lacks."""
+    description = _describe(project, definition_suffices)
+    manifest = project.manifest()
+    operator = _complete(description.operator, project.folder, manifest)
+    return Described(project.folder, operator, description, manifest, _find_kernel(project, description, manifest))
+
+
+def api_sources(described: Described, backend: str) -> dict[str, str]:
+    """What is generated beside the operator's own op_api/."""
+    operator, exported = described.operator, described.folder.exported
+    if backend == "cann" and not operator.tensors and (exported or operator.inner_api):
+        return {}  # the toolkit generates aclnnInner<Op>
+    if exported:
+        inner = dataclasses.replace(operator, inner_api=True)
+        return aclnn_sources(inner, backend) | shapes_sources(inner, entry=operator.entry)
+    sources = aclnn_sources(operator, backend) | shapes_sources(operator)
+    # CANN names the header after the operator's type, which its folder need not match.
     header = next(name for name in sources if name.endswith(".h"))
     if operator.inner_api or not operator.handwritten_api:
         prefix = "aclnnInner" if operator.inner_api else "aclnn"
-        sources.setdefault(f"{prefix}_{snake_type}.h", f'#include "{header}"\n')
+        sources.setdefault(f"{prefix}_{described.description.operator.name}.h", f'#include "{header}"\n')
     return sources
 
 
@@ -107,11 +157,10 @@ def _unlisted_rows(operator: Operator, config: Path) -> list[int]:
     return [row for row in range(operator.row_count) if [t.dtypes[row].name for t in operator.tensors] not in rows]
 
 
-def _plan_kernels(
-    project: Project, description: Description, operator: Operator
-) -> tuple[tuple[Dispatch, list[str]], set[str]]:
+def _plan_kernels(project: Project, described: Described) -> tuple[tuple[Dispatch, list[str]], set[str]]:
     """A row that the toolkit would not compile is kept if it compiles here, and dropped with a warning if not."""
-    dispatch, files = generate_dispatch(project, description, operator)
+    operator = described.operator
+    dispatch, files = generate_dispatch(project, described.description, operator, described.kernel_source)
     config = project.folder.path / "op_host" / "config" / project.options.soc / f"{operator.name}_binary.json"
     optional = {f"row{row}": row for row in _unlisted_rows(operator, config)}
     needed = {folder for name, folder in dispatch.variants.items() if name not in optional}
@@ -129,23 +178,18 @@ def _plan_kernels(
 
 def compile_operator(project: Project) -> Compiled:
     """The project must be configured."""
-    description = _describe(project)
-    manifest = project.manifest()
-    operator = _complete(description.operator, project.folder, manifest)
-
-    api = _api_sources(operator, description.operator.name)
-    write_tree(project.generated / "api", api)
+    described = describe_operator(project)
+    description, operator, source = described.description, described.operator, described.kernel_source
+    write_tree(project.generated / "api", api_sources(described, "sim"))
     dispatch, warnings = remembered(
         project.work / "dispatch.memo",
-        (description, operator, manifest.kernel_sources, manifest.kernel_flags, project.sources, find_compiler()),
-        lambda: _plan_kernels(project, description, operator),
+        (description, operator, source, described.manifest.kernel_flags, project.sources, find_compiler()),
+        lambda: _plan_kernels(project, described),
     )
     for warning in warnings:
         sys.stderr.write(f"warning: {operator.name}: {warning}\n")
     write_tree(project.generated / "kernel", dispatch.sources)
     project.make("all")
 
-    headers = {name: text.encode() for name, text in api.items() if name.startswith("aclnn") and name.endswith(".h")}
-    headers |= {Path(header).name: Path(header).read_bytes() for header in manifest.api_headers}
     kernels = {f"{name}.so": project.binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()}
-    return Compiled(project.folder, project.work, operator, description, project.manifest(), headers, kernels)
+    return Compiled(project.folder, operator, description, project.manifest(), source, project.work, kernels)

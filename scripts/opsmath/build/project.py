@@ -29,7 +29,13 @@ class Manifest:
     api_headers: tuple[str, ...]
     kernel_sources: tuple[str, ...]
     manual_sync: tuple[str, ...]
+    kernel_options: tuple[str, ...]  # the operator's own
     kernel_flags: tuple[str, ...]
+    definition_sources: tuple[str, ...]
+    infer_sources: tuple[str, ...]
+    tiling_sources: tuple[str, ...]
+    api_sources: tuple[str, ...]
+    graph_sources: tuple[str, ...]
     host_objects: tuple[str, ...]
     api_objects: tuple[str, ...]
     graph_objects: tuple[str, ...]
@@ -61,6 +67,7 @@ class Project:
             "OPSMATH_NAME": self.folder.name,
             "OPSMATH_REPOSITORY": self.folder.repository,
             "OPSMATH_STRICT": self.folder.shipped,
+            "OPSMATH_EXPORTED": self.folder.exported,
             "OPSMATH_SOC": self.options.soc,
             "OPSMATH_WORK": self.work,
             "OPSMATH_TOOLKIT": self.simulator.home,

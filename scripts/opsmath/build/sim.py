@@ -5,9 +5,9 @@ import os
 from collections.abc import Sequence
 
 from opsmath.build.link import Linker, find_clashes
-from opsmath.build.operator import Compiled, OtherSocError, compile_operator
+from opsmath.build.operator import Compiled, Described, compile_operator, describe_operator, sort_errors
 from opsmath.build.project import Project, short_digest
-from opsmath.build.result import Build, BuildError, Built, Failure
+from opsmath.build.result import Build, Built
 from opsmath.build.tree import assemble
 from opsmath.errors import OpsmathError
 from opsmath.files import locked
@@ -55,14 +55,7 @@ class _Builder:
         for member in members:
             members += [other for other in self.dependencies.get(member, ()) if other not in members]
         operators = [done for member in members if isinstance(done := self.outcomes[member], Compiled)]
-        failures: list[Failure] = []
-        skipped: list[Failure] = []
-        for folder in folders:
-            if isinstance(error := self.outcomes[folder], OpsmathError):
-                message, _, rest = str(error).partition("\n")
-                details = error.details if isinstance(error, BuildError) else rest
-                failure = Failure(folder, message, details, error.exit_status)
-                (skipped if isinstance(error, OtherSocError) and not self.options.ops else failures).append(failure)
+        failures, skipped = sort_errors({folder: self.outcomes[folder] for folder in folders}, bool(self.options.ops))
 
         work = self.options.build_dir / "sim" / "packages" / short_digest(members, self.simulator)
         linker = Linker(work / "linked", self.simulator, self.options.verbose)
@@ -81,6 +74,24 @@ class _Builder:
         }
         built = tuple(Built(done.folder, done.operator) for done in operators if done.folder in folders)
         return Build(built, tuple(failures), tuple(skipped), tree, self.simulator.home, environment)
+
+
+def describe_folders(
+    options: Options, folders: Sequence[OperatorFolder]
+) -> dict[OperatorFolder, Described | OpsmathError]:
+    """Only host code is compiled, and of that only the OpDef has to compile."""
+    with locked(options.build_dir / "sim"):
+        simulator = _Builder(options).simulator
+
+        def attempt(folder: OperatorFolder) -> Described | OpsmathError:
+            project = Project(folder, simulator, options)
+            try:
+                with project.configured():
+                    return describe_operator(project, definition_suffices=True)
+            except OpsmathError as error:
+                return error
+
+        return dict(zip(folders, in_parallel("Definitions", attempt, folders, options.jobs), strict=True))
 
 
 def build_packages(options: Options, groups: Sequence[Sequence[OperatorFolder]]) -> list[Build]:

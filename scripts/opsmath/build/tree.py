@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 
 from opsmath import __version__, record
 from opsmath.build.link import LIBRARIES, Linker
-from opsmath.build.operator import Compiled
+from opsmath.build.operator import Compiled, Described, api_sources
 from opsmath.files import link_folder, write_tree
 from opsmath.generate.ops_info import operator_info
 from opsmath.generate.proto import proto_sources
@@ -16,18 +17,19 @@ _TBE = "op_impl/ai_core/tbe"
 _BUILT_IN_SPELLINGS = {"aclnnop": "..", "aclnnop/level2": "../.."}
 
 
-def _operator_files(compiled: Compiled, soc: str) -> dict[str, str | bytes]:
-    operator = compiled.operator
+def interface_files(described: Described, backend: str) -> dict[str, str | bytes]:
+    """What callers compile against, and the record from which Python calls the operator."""
+    operator = described.operator
     files: dict[str, str | bytes] = {f"{record.FOLDER}/{operator.name}.json": record.operator_to_json(operator)}
-    for name, content in compiled.api_headers.items():
+    generated = api_sources(described, backend)
+    headers = {name: text.encode() for name, text in generated.items() if fnmatch(name, "aclnn*.h")}
+    headers |= {Path(header).name: Path(header).read_bytes() for header in described.manifest.api_headers}
+    for name, content in headers.items():
         files[f"op_api/include/{name}"] = content
         for folder, way_back in _BUILT_IN_SPELLINGS.items():
             files[f"op_api/include/{folder}/{name}"] = f'#include "{way_back}/{name}"\n'
-    own_prototypes = {path.name: path.read_bytes() for path in compiled.folder.path.glob("op_graph/*_proto*.h")}
+    own_prototypes = {path.name: path.read_bytes() for path in described.folder.path.glob("op_graph/*_proto*.h")}
     files |= {f"op_proto/inc/{name}": content for name, content in (own_prototypes or proto_sources(operator)).items()}
-    files |= {
-        f"{_TBE}/kernel/{soc}/{operator.type}/{name}": path.read_bytes() for name, path in compiled.kernels.items()
-    }
     return files
 
 
@@ -45,7 +47,9 @@ def assemble(tree: Path, operators: Sequence[Compiled], linker: Linker, soc: str
         ),
     }
     for compiled in operators:
-        files |= _operator_files(compiled, soc)
+        files |= interface_files(compiled, "sim")
+        kernels = f"{_TBE}/kernel/{soc}/{compiled.operator.type}"
+        files |= {f"{kernels}/{name}": path.read_bytes() for name, path in compiled.kernels.items()}
     if operators:
         files |= {library.path: linker.output(library).read_bytes() for library in LIBRARIES}
     write_tree(tree, files)

@@ -23,7 +23,8 @@ def write_package(build: Build, run_file: Path, options: Options) -> None:
 
     def write() -> tuple[None, list[str]]:
         with tempfile.TemporaryDirectory(dir=build.tree.parent) as staging:
-            tree = shutil.copytree(build.tree, Path(staging, build.tree.name))  # what links point at is copied
+            # The simulator is only linked into the tree, and the package needs a copy.
+            tree = shutil.copytree(build.tree, Path(staging, build.tree.name), symlinks=options.backend != "sim")
             write_installer(tree, run_file, backend=options.backend, chip=options.chip)
         return None, [*files, str(run_file)]
 

@@ -34,11 +34,15 @@ def aclnn_sources(operator: Operator, backend: str) -> dict[str, str]:
     return sources
 
 
-def shapes_sources(operator: Operator) -> dict[str, str]:
+def shapes_sources(operator: Operator, entry: str = "") -> dict[str, str]:
     """<entry>InferShapes, with which Python allocates the outputs. It is compiled beside aclnn_sources."""
     if not operator.outputs:
         return {}
-    return {f"{_stem(operator)}_shapes.cpp": render("aclnn/shapes.cpp.j2", **_values(operator))}
+    return {
+        f"{_stem(operator)}_shapes.cpp": render(
+            "aclnn/shapes.cpp.j2", prefix=entry or operator.entry, **_values(operator)
+        )
+    }
 
 
 def _stem(operator: Operator) -> str:

@@ -1,0 +1,146 @@
+"""The cann back end: the toolkit's own CMake functions compile the operators and lay out vendors/V."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from opsmath.build.cann_sources import staged_files
+from opsmath.build.operator import Described, failure_of, sort_errors
+from opsmath.build.project import short_digest
+from opsmath.build.result import Build, BuildError, Built, Failure
+from opsmath.build.sim import describe_folders
+from opsmath.build.tree import interface_files
+from opsmath.errors import OpsmathError, UsageError
+from opsmath.files import locked, write_tree
+from opsmath.lookup import OperatorFolder
+from opsmath.options import Options
+from opsmath.paths import ROOT
+from opsmath.staleness import files_in_depfile, remembered
+from opsmath.toolkit import Toolkit, find_toolkit
+from opsmath.tools import find_compiler, find_tool, run_tool
+
+_PROJECT = ROOT / "cmake" / "cann"
+_CAUSE = re.compile(r"^CMake Error.*\n.*|^.*(?:\berror\b:|\[ERROR\]|Error:|undefined reference).*", re.MULTILINE)
+
+
+def _run_toolkit(scratch: Path, toolkit: Toolkit, options: Options) -> Path:
+    """Build what is staged in `scratch`, and return the tree that the toolkit installed."""
+    definitions = {
+        "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_CXX_COMPILER": find_compiler().path,
+        "CMAKE_INSTALL_PREFIX": scratch / "installed",
+        "ASCEND_CANN_PACKAGE_PATH": toolkit.home,
+        "ASCEND_COMPUTE_UNIT": options.soc,
+        "OPSMATH_ASC": toolkit.cmake_package.parent,
+        "OPSMATH_BUILT_IN_OPERATORS": toolkit.built_in_operators,
+        "OPSMATH_STAGED": scratch / "staged",
+        "OPSMATH_VENDOR": options.vendor,
+    }
+    cmake, build = find_tool("cmake"), scratch / "build"
+    # The toolkit's rules call $(MAKE), and its target `install` does not wait for the kernels.
+    commands: list[list[str | Path]] = [
+        [cmake, "-S", _PROJECT, "-B", build, "-G", "Unix Makefiles", *(f"-D{k}={v}" for k, v in definitions.items())],
+        *([cmake, "--build", build, f"-j{options.jobs}", "--target", target] for target in ("binary", "install")),
+    ]
+    for command in commands:
+        run = run_tool(command, options.verbose)
+        if options.verbose:
+            print(run.output, file=sys.stderr)
+        if not run.succeeded:
+            cause = _CAUSE.search(run.output)
+            line = " ".join(cause[0].replace(f"{scratch}/staged/", "").split()) if cause else "it gave no cause"
+            raise BuildError(f"the toolkit's build failed: {line}", run.output[cause.start() if cause else 0 :])
+    tree = scratch / "installed" / "packages" / "vendors" / options.vendor
+    for part in ("op_api/lib/libcust_opapi.so", f"op_impl/ai_core/tbe/kernel/{options.soc}/*/*.o"):
+        if not any(tree.glob(part)):
+            raise BuildError(f"the toolkit's build ended well, but made no {part}", run.output)
+    return tree
+
+
+def _compile(staged: Mapping[str, bytes], work: Path, toolkit: Toolkit, options: Options) -> list[str]:
+    """Fill work/made, and return the headers that were read.
+
+    Always from nothing, since the toolkit copies kernels once and runs its generator only when configuring; and in a
+    temporary folder, since it puts paths unquoted into Makefiles and shell commands.
+    """
+    for old in ("made", "failed"):
+        shutil.rmtree(work / old, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix="opsmath-cann-") as name:
+        if odd := re.search(r"[^\w./+-]", name):
+            raise UsageError(f"the toolkit cannot build in {name}, for its {odd[0]!r}; set TMPDIR to a plainer path")
+        scratch = Path(name)
+        write_tree(scratch / "staged", staged)
+        try:
+            shutil.copytree(_run_toolkit(scratch, toolkit, options), work / "made", symlinks=True)
+        except BuildError as error:
+            shutil.copytree(scratch, work / "failed", symlinks=True)
+            raise BuildError(f"{error} (its folder is kept as {work / 'failed'})", error.details) from None
+        read = {path for depfile in scratch.glob("build/CMakeFiles/**/*.o.d") for path in files_in_depfile(depfile)}
+        return [path for path in read if not path.startswith(name)]
+
+
+def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, options: Options) -> None:
+    work = tree.parent.parent
+    staged: dict[str, bytes] = {}
+    for described in operators:
+        if f"{described.operator.type}.cmake" in staged:
+            raise BuildError(f"two folders define the operator {described.operator.type}; package them apart")
+        staged |= staged_files(described, described.operator.type)
+
+    def compile_now() -> tuple[None, list[str | Path]]:
+        print(
+            f"Compiling {', '.join(each.folder.name for each in operators)} with CANN {toolkit.version}",
+            file=sys.stderr,
+        )
+        headers = _compile(staged, work, toolkit, options)
+        return None, [*headers, *(work / "made").rglob("*"), toolkit.cmake_package, *_PROJECT.iterdir()]
+
+    remembered(work / "made.memo", (short_digest(staged), toolkit, find_compiler()), compile_now)
+    made = sorted(path for path in (work / "made").rglob("*") if path.is_file())
+    files: dict[str, str | bytes] = {str(path.relative_to(work / "made")): path.read_bytes() for path in made}
+    for described in operators:
+        files |= interface_files(described, "cann")
+    write_tree(tree, files)
+    # liboptiling.so is a link; as a second copy, it would register every tiling function twice.
+    for path in filter(Path.is_symlink, made):
+        if not (link := tree / path.relative_to(work / "made")).is_symlink():
+            link.unlink()
+            link.symlink_to(path.readlink())
+
+
+def _package(outcomes: Mapping[OperatorFolder, Described | OpsmathError], toolkit: Toolkit, options: Options) -> Build:
+    operators = [done for done in outcomes.values() if isinstance(done, Described)]
+    failures, skipped = sort_errors(outcomes, bool(options.ops))
+    work = options.build_dir / "cann" / short_digest(list(outcomes), options.soc, options.vendor)
+    tree = work / "vendors" / options.vendor
+    if operators:
+        with locked(work):
+            try:
+                _make_tree(tree, operators, toolkit, options)
+            except OpsmathError as error:
+                shutil.rmtree(tree, ignore_errors=True)
+                first, *others = (done.folder for done in operators)
+                failures.append(failure := failure_of(first, error))
+                failures += [Failure(folder, failure.message, "", failure.exit_status) for folder in others]
+                operators = []
+    libraries = (tree / "op_api" / "lib", toolkit.home / "lib64", os.environ.get("LD_LIBRARY_PATH"))
+    environment = os.environ | {
+        "ASCEND_CUSTOM_OPP_PATH": str(tree),
+        "ASCEND_OPP_PATH": os.environ.get("ASCEND_OPP_PATH") or str(toolkit.home / "opp"),
+        "LD_LIBRARY_PATH": ":".join(map(str, filter(None, libraries))),
+    }
+    built = tuple(Built(done.folder, done.operator) for done in operators)
+    return Build(built, tuple(failures), tuple(skipped), tree, toolkit.home, environment)
+
+
+def build_packages(options: Options, groups: Sequence[Sequence[OperatorFolder]]) -> list[Build]:
+    toolkit = find_toolkit()
+    if shutil.which("make") is None:
+        raise UsageError("'make' was not found, and the toolkit builds with nothing else; install GNU make")
+    # The wrappers come from one record on both back ends, so the OpDefs are asked through the simulator's headers.
+    outcomes = describe_folders(options, list(dict.fromkeys(folder for group in groups for folder in group)))
+    return [_package({folder: outcomes[folder] for folder in group}, toolkit, options) for group in groups]

@@ -1,0 +1,44 @@
+"""What the toolkit is given of an operator: a copy of its sources, its generated wrappers, and its lists of both."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from opsmath.build.operator import Described, api_sources
+from opsmath.staleness import source_files
+from opsmath.standalone import with_common
+
+
+def _cmake_list(name: str, values: Sequence[str]) -> str:
+    return f"set({name}{''.join(f' [=====[{value}]=====]' for value in values)})\n"
+
+
+def staged_files(described: Described, folder: str) -> dict[str, bytes]:
+    """The files below `folder` of the staging area, with `folder`.cmake, which cmake/cann reads."""
+    source, operator, manifest = described.folder.path, described.operator, described.manifest
+    files = with_common({os.path.relpath(path, source): Path(path).read_bytes() for path in source_files(source)})
+    generated = {f"generated/{name}": text.encode() for name, text in api_sources(described, "cann").items()}
+
+    def staged(paths: Sequence[str]) -> list[str]:
+        return [
+            f"{folder}/{os.path.relpath(path, source)}" if Path(path).is_relative_to(source) else path for path in paths
+        ]
+
+    repository = described.folder.repository
+    common = [repository / "common" / "inc" / part for part in ("", "op_api", "external")]
+    lists = {
+        "type": [operator.type],
+        "definition": staged(manifest.definition_sources),
+        # In msopgen's layout the OpDef itself registers the tiling and inference functions.
+        "tiling": staged(manifest.tiling_sources or manifest.definition_sources),
+        "graph": staged((manifest.infer_sources or manifest.definition_sources) + manifest.graph_sources),
+        "api": staged(manifest.api_sources) + [f"{folder}/{name}" for name in generated if name.endswith(".cpp")],
+        "toolkit_api": [] if operator.tensors else [f"aclnnInner_{described.description.operator.name}.cpp"],
+        "kernel": [str(described.kernel_source.relative_to("op_kernel"))],
+        "kernel_options": [*manifest.kernel_options, *([] if operator.settings.auto_sync else ["--cce-auto-sync=off"])],
+        "repository": [str(path) for path in (repository, *common)],
+    }
+    script = "".join(_cmake_list(f"op_{name}", values) for name, values in lists.items())
+    return {f"{folder}/{name}": content for name, content in (files | generated).items()} | {
+        f"{folder}.cmake": os.fsencode(script)
+    }

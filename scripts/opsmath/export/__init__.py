@@ -1,0 +1,1 @@
+"""Operator folders that stand alone in a checkout of ops-math."""

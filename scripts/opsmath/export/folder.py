@@ -1,0 +1,68 @@
+"""The files of one exported operator."""
+
+import os
+import re
+from collections.abc import Mapping
+from fnmatch import fnmatch
+from pathlib import Path
+
+from opsmath.build.operator import Described
+from opsmath.errors import OpsmathError
+from opsmath.export.pages import pages
+from opsmath.generate.aclnn import aclnn_sources
+from opsmath.generate.proto import proto_sources
+from opsmath.staleness import source_files
+from opsmath.standalone import with_common
+
+_NOT_EXPORTED = re.compile(r"(^|/)(\.|(build|build_out|__pycache__)/)")
+
+
+def _own_files(folder: Path) -> dict[str, bytes]:
+    paths = {*map(Path, source_files(folder)), *filter(Path.is_file, folder.rglob("*"))}
+    names = sorted(os.path.relpath(path, folder) for path in paths)
+    return {name: (folder / name).read_bytes() for name in names if not _NOT_EXPORTED.search(name)}
+
+
+def _refuse_what_upstream_would_not_find(described: Described) -> None:
+    name, manifest = described.folder.name, described.manifest
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+        raise OpsmathError(
+            f"upstream's folders are named in snake case; rename it {described.description.operator.name}"
+        )
+    if not all(fnmatch(Path(path).name, f"{name}_def*.cpp") for path in manifest.definition_sources):
+        raise OpsmathError(
+            f"upstream's build wants op_host/{name}_def.cpp, _infershape.cpp and _tiling.cpp; split it so"
+        )
+
+
+def _cmake_lists(described: Described, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Upstream's one line. An operator that has more to say keeps its own files, with ACLNNTYPE to suit its op_api/."""
+    operator = described.operator
+    # Without tensors, the wrapper forwards to the one that the toolkit generates.
+    kind = b"aclnn_exclude" if operator.tensors else b"aclnn_inner"
+    lists = {name: content for name, content in files.items() if Path(name).name == "CMakeLists.txt"}
+    if not any(b"ACLNNTYPE" in content for content in lists.values()):
+        lists["CMakeLists.txt"] = b"add_all_modules_sources(OPTYPE %s ACLNNTYPE %s)\n" % (operator.name.encode(), kind)
+    elif not operator.handwritten_api:
+        lists = {name: re.sub(rb"(ACLNNTYPE\s+)aclnn\b", rb"\1" + kind, content) for name, content in lists.items()}
+    if not operator.settings.auto_sync and not described.manifest.manual_sync:
+        line = f"add_kernel_sources(COMPUTE_UNITS {' '.join(operator.socs)} AUTO_SYNC false)\n"
+        lists["CMakeLists.txt"] = lists.get("CMakeLists.txt", b"").rstrip() + b"\n" + line.encode()
+    return lists
+
+
+def exported_files(described: Described, kit_files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """By their names in the operator's folder. What the operator already has in upstream's form is kept."""
+    _refuse_what_upstream_would_not_find(described)
+    operator = described.operator
+    files = with_common(_own_files(described.folder.path), namespace_prefix=operator.type)
+    if not operator.handwritten_api and not described.folder.exported:
+        files |= {f"op_api/{name}": text.encode() for name, text in aclnn_sources(operator, "cann").items()}
+    if not any(fnmatch(name, "op_graph/*_proto*.h") for name in files):
+        for header, text in proto_sources(operator).items():
+            files[f"op_graph/{header}"] = text.encode()
+            for name in [name for name in files if fnmatch(name, "examples/*.cpp")]:
+                # Upstream compiles graph examples without the package's headers.
+                way = os.path.relpath(f"op_graph/{header}", os.path.dirname(name))
+                files[name] = files[name].replace(f'#include "{header}"'.encode(), f'#include "{way}"'.encode())
+    return {**kit_files, **files, **_cmake_lists(described, files), **pages(operator, files)}
