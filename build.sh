@@ -56,6 +56,8 @@ set_up() {
     touch "$venv/opsmath-unfinished"
     (cd -- "$root" && "$venv/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
         --editable ".$extras" >&2) || fail "pip could not install the dependencies; its message is above"
+    # In the C locale, Python cannot start if a .pth file names a folder that is not ASCII.
+    find "$venv/lib" -maxdepth 3 -name '*opsmath*.pth' -exec sh -c 'echo ../../../../scripts >"$0"' {} ';'
     echo "$wanted" | tee "$venv/opsmath-ready" >"$stamp"
     rm -- "$venv/opsmath-unfinished"
 }

@@ -11,7 +11,7 @@ from opsmath.paths import ROOT
 PYTHON = """#!/bin/bash
 case "$*" in
     -c*) ;;
-    "-m venv"*) echo venv >>"$LOG"; mkdir -p "$3/bin"; cp "$0" "$3/bin/python" ;;
+    "-m venv"*) echo venv >>"$LOG"; mkdir -p "$3/bin" "$3/lib"; cp "$0" "$3/bin/python" ;;
     *"-m pip"*) echo "pip ${*: -1}" >>"$LOG"; sleep 0.1; [[ -z ${PIP_FAILS-} ]] ;;
     *) echo "$OPSMATH_WORKSPACE|$PWD|$#" ;;
 esac
