@@ -12,7 +12,7 @@ inline constexpr Rule kTooManyBuffers = {"too-many-buffers",
 inline constexpr Rule kSecondPipe = {"second-pipe",
                                      "create one TPipe and pass it by pointer, or call Destroy on the first"};
 inline constexpr Rule kBufferNotInitialised = {
-    "buffer-not-initialised", "call InitBuffer on every path that uses it, and again after TPipe::Reset"};
+    "buffer-not-initialized", "call InitBuffer on every path that uses it, and again after TPipe::Reset"};
 inline constexpr Rule kNoFreeBuffer = {"no-free-buffer",
                                        "call FreeTensor on every path, or give InitBuffer more buffers"};
 inline constexpr Rule kDequeEmpty = {"deque-empty", "pair each DeQue with an earlier EnQue on the same queue"};

@@ -50,7 +50,7 @@ KERNEL second_pipe(bool bad)
     TPipe second;  // blamed
 }
 
-KERNEL buffer_not_initialised(bool bad)
+KERNEL buffer_not_initialized(bool bad)
 {
     TPipe pipe;
     TBuf<> buffer;
@@ -60,7 +60,7 @@ KERNEL buffer_not_initialised(bool bad)
     buffer.Get<float>();  // blamed
 }
 
-KERNEL buffer_not_initialised__after_reset(bool bad)
+KERNEL buffer_not_initialized__after_reset(bool bad)
 {
     OneQueue one;
     TBuf<> successor;
