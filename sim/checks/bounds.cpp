@@ -12,7 +12,8 @@ constexpr char kPaddingRemedy[] = "copy the tail with DataCopyPad, which takes a
 
 constexpr Rule kUbRead{"ub-read-out-of-bounds", kUbRemedy};
 constexpr Rule kUbWrite{"ub-write-out-of-bounds", kUbRemedy};
-constexpr Rule kGlobalRead{"global-read-out-of-bounds", kGlobalRemedy};
+// The core goes on, since a tile that is read too long is often written too long as well, which does the damage.
+constexpr Rule kGlobalRead{"global-read-out-of-bounds", kGlobalRemedy, true, false};
 constexpr Rule kGlobalWrite{"global-write-out-of-bounds", kGlobalRemedy};
 // Allocators pad to whole blocks, so these harm only a view into a larger tensor.
 constexpr Rule kPaddingRead{"global-read-in-padding", kPaddingRemedy, false};

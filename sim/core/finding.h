@@ -12,6 +12,7 @@ struct Rule {
     const char* name;  // stable: "global-write-out-of-bounds"
     const char* remedy;
     bool failsLaunch = true;
+    bool stopsCore = failsLaunch;
 };
 
 // Findings of one rule at the same lines are folded into the first.

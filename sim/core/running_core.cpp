@@ -169,7 +169,7 @@ void RunningCore::Report(Finding finding)
 {
     if (finding.rule->failsLaunch) {
         faulted_ = true;
-        mustStop_ |= !execution_->continuesOnError();
+        mustStop_ |= finding.rule->stopsCore && !execution_->continuesOnError();
     }
     execution_->Add(block_, findings_++, std::move(finding));
 }

@@ -94,6 +94,15 @@ CASE(WritePastOutput)
     DataCopy(k.y[128], k.a, k.faulty ? 256 : 120);  // blamed: global-write-out-of-bounds
 }
 
+// Two mistakes, so it is no CASE.
+extern "C" __global__ __aicore__ void WholeTileInAndOut(GM_ADDR x, GM_ADDR y)
+{
+    Kernel k(x, y, y, x);
+    DataCopy(k.a, k.x, 128);
+    k.Sync<HardEvent::MTE2_MTE3>();
+    DataCopy(k.y, k.a, 128);
+}
+
 CASE(StridedWritePastWorkspace)
 {
     k.FillA();

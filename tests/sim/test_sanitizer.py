@@ -46,9 +46,12 @@ CASES = read_cases()
 
 
 @pytest.fixture(scope="module")
-def launch():
-    kernels = compile_kernels(SOURCE)
+def kernels():
+    return compile_kernels(SOURCE)
 
+
+@pytest.fixture(scope="module")
+def launch(kernels):
     def launch(name, faulty=True):
         settings = dict(CASES[name].settings)
         memory = np.full(2048, FENCE, np.float32)
@@ -126,3 +129,10 @@ def test_every_rule_is_documented_and_has_a_faulty_kernel():
     # The rules of queues and of single instructions are provoked beside their other tests.
     tests = text_of(ROOT / "tests/sim").replace("_", "-")
     assert {rule for rule in rules if rule not in tests} == set()
+
+
+def test_a_stray_read_does_not_hide_the_stray_write_after_it(kernels):
+    x, y = np.zeros((2, 8), np.float32)
+    run = kernels.launch("WholeTileInAndOut", Tensor(x, Role.INPUT, "x"), Tensor(y, Role.OUTPUT, "y"))
+    assert run.failed
+    assert set(run.rules) == {"global-read-out-of-bounds", "global-write-out-of-bounds"}
