@@ -31,6 +31,7 @@
 #include "basic_api/tensor_operators.h"
 #include "basic_api/later_chips.h"
 #include "basic_api/lane_intrinsics.h"
+#include "basic_api/shape_intrinsics.h"
 #include "adv_api/rounding.h"
 #include "adv_api/trigonometry.h"
 #include "adv_api/powers.h"

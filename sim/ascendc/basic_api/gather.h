@@ -7,7 +7,7 @@
 namespace opsim {
 
 namespace ops {
-extern const Operation kGather, kGatherb, kGatherMask;
+extern const Operation kGather, kGatherb, kGatherMask, kGetGatheredCount;
 }
 
 enum GatherSlot { kGatherBase };

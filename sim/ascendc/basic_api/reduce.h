@@ -22,7 +22,7 @@ constexpr const Operation* kWholeReduce[] = {&kWholeReduceSum, &kWholeReduceMax,
 constexpr const Operation* kBlockReduce[] = {&kBlockReduceSum, &kBlockReduceMax, &kBlockReduceMin};
 }  // namespace ops
 
-enum GroupReductionSlot { kReduceDstRepStride, kReduceOrder };
+enum GroupReductionSlot { kReduceDstRepStride, kReduceOrder, kReduceAccumulates };
 enum FullReductionSlot { kReduceWithIndex, kReduceByCount };
 
 template <typename Source, typename T>

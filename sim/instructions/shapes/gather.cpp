@@ -130,6 +130,17 @@ void FollowGatherb(const Instruction& in, const Core& core, FlowSink& sink)
 
 bool HasPatternTensor(const Instruction& in) { return in.src[1].dtype != DType::Undefined; }
 
+// The intrinsic reads the mask register, and leaves it alone; GatherMask sets and resets it.
+bool IsIntrinsic(const Instruction& in) { return in.lanes.form == Lanes::Form::Register; }
+
+uint64_t ElementsPerRepeat(const Instruction& in, const Core& core)
+{
+    if (!IsIntrinsic(in)) {
+        return in.lanes.low;
+    }
+    return core.registers.counterMask ? core.registers.maskLow : kRepeatBytes / ElementBytes(in.dst);
+}
+
 // Within a repeat of GatherMask, which in counter mode may be longer than eight blocks.
 uint64_t OffsetInSource(const Operand& src, uint64_t repeat, uint64_t byte)
 {
@@ -143,10 +154,11 @@ void ForEachKept(const Instruction& in, const Core& core, Visit visit)
     constexpr uint8_t kFixedPatterns[] = {0, 0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
     const uint32_t size = ElementBytes(in.dst);
     const bool fixed = !HasPatternTensor(in);
+    const uint64_t elements = ElementsPerRepeat(in, core);
     for (int64_t repeat = 0; repeat < in.lanes.repeats; ++repeat) {
         const uint8_t* pattern = fixed ? &kFixedPatterns[in.params[kGatherMaskPattern]]
                                        : core.Ub(in.src[1], repeat * in.src[1].repeatStride * kBlockBytes);
-        for (uint64_t element = 0; element < in.lanes.low; ++element) {
+        for (uint64_t element = 0; element < elements; ++element) {
             if ((pattern[fixed ? 0 : element / 8] >> element % 8 & 1) != 0) {
                 visit(OffsetInSource(in.src[0], repeat, element * size));
             }
@@ -156,7 +168,7 @@ void ForEachKept(const Instruction& in, const Core& core, Visit visit)
 
 void DescribeGatherMask(const Instruction& in, const Core& core, Footprint& footprint)
 {
-    const auto elements = static_cast<int64_t>(in.lanes.low);
+    const auto elements = static_cast<int64_t>(ElementsPerRepeat(in, core));
     const int64_t repeats = in.lanes.repeats;
     if (!Require16Or32Bits(footprint, in.dst) || !footprint.Require({"mask", elements, 1, core.ubBytes()}) ||
         !footprint.Require({"mask * repeatTimes", elements * repeats, 0, 1 << 24}) ||
@@ -193,15 +205,18 @@ void PlanGatherMask(const Instruction& in, const Core& core, Moves& moves)
 
 uint64_t ExecuteGatherMask(const Instruction& in, Core& core)
 {
-    core.registers.counterMask = false;
-    SetContiguousMask(core.registers, UINT64_MAX);
-    return PerformMoves(PlanGatherMask, in, core) / ElementBytes(in.dst);
+    if (!IsIntrinsic(in)) {
+        core.registers.counterMask = false;
+        SetContiguousMask(core.registers, UINT64_MAX);
+    }
+    return core.registers.gatheredCount = PerformMoves(PlanGatherMask, in, core) / ElementBytes(in.dst);
 }
 
 void FollowGatherMask(const Instruction& in, const Core& core, FlowSink& sink)
 {
     for (int64_t repeat = 0; HasPatternTensor(in) && repeat < in.lanes.repeats; ++repeat) {
-        sink.Consume(PlaceOf(in.src[1], repeat * in.src[1].repeatStride * kBlockBytes * 8), in.lanes.low);
+        sink.Consume(PlaceOf(in.src[1], repeat * in.src[1].repeatStride * kBlockBytes * 8),
+                     ElementsPerRepeat(in, core));
     }
     FollowMoves(PlanGatherMask, in, core, sink);
 }
@@ -213,6 +228,9 @@ namespace ops {
 const Operation kGather = {"Gather", Pipe::V, DescribeGather, ExecuteGather, FollowGather};
 const Operation kGatherb = {"Gatherb", Pipe::V, DescribeGatherb, Perform<PlanGatherb>, FollowGatherb};
 const Operation kGatherMask = {"GatherMask", Pipe::V, DescribeGatherMask, ExecuteGatherMask, FollowGatherMask};
+const Operation kGetGatheredCount = {"get_rsvd_cnt", Pipe::S, [](const Instruction&, const Core&, Footprint&) {},
+                                     [](const Instruction&, Core& core) { return core.registers.gatheredCount; },
+                                     nullptr};
 
 }  // namespace ops
 }  // namespace opsim

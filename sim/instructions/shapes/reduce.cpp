@@ -124,6 +124,7 @@ void DescribeGroups(Fold fold, Group group, const Instruction& in, const Core& c
 {
     const LaneSet lanes = LanesOfDst(in, core);
     if (!lanes.Require(footprint) || !RequireStride(footprint, "dstRepStride", in.params[kReduceDstRepStride]) ||
+        !footprint.Require({"mode, whose accumulator is not simulated,", in.params[kReduceAccumulates], 0, 0}) ||
         !RequireStride(footprint, "srcBlkStride", in.src[0].blockStride) ||
         !RequireStride(footprint, "srcRepStride", in.src[0].repeatStride) || lanes.empty()) {
         return;

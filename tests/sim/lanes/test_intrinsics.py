@@ -1,4 +1,4 @@
-"""The device compiler's lane-wise intrinsics."""
+"""The device compiler's vector intrinsics."""
 
 import numpy as np
 import pytest
@@ -31,6 +31,39 @@ CASES = {
 calls = Calls()
 cases = [(calls.add(f"{POINTERS} {text}; set_mask_norm()"), function) for text, function in CASES.items()]
 beyond = calls.add(f"{POINTERS} vabs(d, a, {ONE}); set_mask_norm()")
+
+WORDS = "(uint32_t*)d, (uint32_t*)a"
+SHUFFLES = {
+    "vcmax(d, a, 1, 1, 1, 8, ONLY_VALUE)": lambda x: [x[:64].max(), x[64:].max()],
+    "vcmin(d, a, 1, 1, 1, 8, ONLY_INDEX)": lambda x: np.uint32([x[:64].argmin(), x[64:].argmin()]).view(np.float32),
+    "vcadd(d, a, 1, 1, 1, 8, false)": lambda x: [x[:64].sum(), x[64:].sum()],
+    "vcgmax(d, a, 1, 1, 1, 8)": lambda x: np.maximum.reduceat(x, range(0, 100, 8)),
+    "vcpadd(d, a, 1, 1, 1, 8)": lambda x: x[::2] + x[1::2],
+    f"vbrcb({WORDS}, 1, 8, 2)": lambda x: x[:16].repeat(8),
+    "for (int k = 0; k < n; ++k) ((uint32_t*)t)[k] = k / 2 * 4;"
+    "vgather((uint32_t*)d, (uint32_t*)t, (uint32_t)(uint64_t)(a + 1), 8, 1)": lambda x: x[1:51].repeat(2),
+    "for (int k = 0; k < 8; ++k) ((uint32_t*)t)[k] = (7 - k) * 32;"
+    "vgatherb((uint32_t*)d, (uint32_t*)t, (uint32_t)(uint64_t)a, 8, 1, 1)": lambda x: (
+        x[:64].reshape(8, 8)[::-1].ravel()
+    ),
+    f"vreducev2({WORDS}, (uint32_t*)a, 1, 1, 2, 8, 0); dst.SetValue(50, get_rsvd_cnt())": lambda x: [*x[1::2], 50],
+    f"vector_dup((uint32_t*)t, 6, {ONE}); set_mask_norm(); vreducev2({WORDS}, (uint32_t*)t, 1, 1, 0, 8, 0)": lambda x: (
+        x[[1, 2, 33, 34]]
+    ),
+}
+shuffles = [(calls.add(f"{POINTERS} {text}; set_mask_norm()"), function) for text, function in SHUFFLES.items()]
+accumulating = calls.add(f"{POINTERS} vcadd(d, a, 1, 1, 1, 8, true); set_mask_norm()")
+
+
+@pytest.mark.parametrize(("call", "function"), shuffles, ids=[text[-48:] for text in SHUFFLES])
+def test_intrinsics_that_cross_lanes(call, function):
+    x = np.random.default_rng(0).permutation(100).astype(np.float32)
+    expected = np.float32(function(x))
+    assert_same(call.whole(x)[: len(expected) + 1], np.append(expected, np.float32(0)))
+
+
+def test_the_accumulator_is_refused_by_name():
+    assert "accumulator is not simulated" in accumulating.finding(n=8).what
 
 
 @pytest.mark.parametrize(("call", "function"), cases, ids=[text[:24] for text in CASES])

@@ -1,0 +1,122 @@
+// Reducing and gathering intrinsics: the device compiler's own instructions that cross lanes, on raw pointers.
+#pragma once
+
+#include "basic_api/brcb.h"
+#include "basic_api/gather.h"
+#include "basic_api/lane_intrinsics.h"
+#include "basic_api/reduce.h"
+
+enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
+
+namespace opsim {
+
+struct RawReduction {
+    uint8_t repeat;
+    uint16_t dstRepeat, srcBlock, srcRepeat;
+    Order_t order = ONLY_VALUE;
+    bool accumulates = false;
+};
+
+template <typename T>
+void ReduceRaw(const Operation& operation, T* dst, const T* src, const RawReduction& call, SourceLine at)
+{
+    OPSIM_TAKES(A reduction, T, half, float);
+    Instruction instruction = RawCall(at, call.repeat, RawOperand(dst), RawOperand(src, call.srcBlock, call.srcRepeat));
+    instruction.params[kReduceDstRepStride] = call.dstRepeat;
+    instruction.params[kReduceOrder] = call.order;
+    instruction.params[kReduceAccumulates] = call.accumulates;
+    IssueAs(operation, instruction);
+}
+
+// Offsets from a bare address may lead into any buffer, so only the UB bounds them.
+inline Operand AnywhereFrom(uint32_t address, DType dtype)
+{
+    return {{address, 0, Address::kNoOwner, Space::Ub}, dtype};
+}
+
+}  // namespace opsim
+
+#define OPSIM_STRIDES uint8_t repeat, uint16_t dstRepeat, uint16_t srcBlock, uint16_t srcRepeat
+
+#define OPSIM_GROUP_REDUCTION(name, operation)                                                           \
+    template <typename T>                                                                                \
+    void name(T* dst, const T* src, OPSIM_STRIDES, opsim::SourceLine at = {})                            \
+    {                                                                                                    \
+        opsim::ReduceRaw(opsim::ops::operation, dst, src, {repeat, dstRepeat, srcBlock, srcRepeat}, at); \
+    }
+
+#define OPSIM_EXTREME(name, operation)                                                                          \
+    template <typename T>                                                                                       \
+    void name(T* dst, const T* src, OPSIM_STRIDES, Order_t order, opsim::SourceLine at = {})                    \
+    {                                                                                                           \
+        opsim::ReduceRaw(opsim::ops::operation, dst, src, {repeat, dstRepeat, srcBlock, srcRepeat, order}, at); \
+    }
+
+OPSIM_GROUP_REDUCTION(vcpadd, kPairReduceSum)
+OPSIM_GROUP_REDUCTION(vcgadd, kBlockReduceSum)
+OPSIM_GROUP_REDUCTION(vcgmax, kBlockReduceMax)
+OPSIM_GROUP_REDUCTION(vcgmin, kBlockReduceMin)
+OPSIM_EXTREME(vcmax, kWholeReduceMax)
+OPSIM_EXTREME(vcmin, kWholeReduceMin)
+
+template <typename T>
+void vcadd(T* dst, const T* src, OPSIM_STRIDES, bool accumulates = false, opsim::SourceLine at = {})
+{
+    opsim::ReduceRaw(opsim::ops::kWholeReduceSum, dst, src,
+                     {repeat, dstRepeat, srcBlock, srcRepeat, ONLY_VALUE, accumulates}, at);
+}
+
+#undef OPSIM_STRIDES
+#undef OPSIM_GROUP_REDUCTION
+#undef OPSIM_EXTREME
+
+template <typename T>
+void vbrcb(T* dst, const T* src, uint16_t dstBlock, uint16_t dstRepeat, uint8_t repeat, opsim::SourceLine at = {})
+{
+    OPSIM_TAKES(vbrcb, T, uint16_t, uint32_t);
+    opsim::Instruction instruction =
+        opsim::RawCall(at, repeat, opsim::RawOperand(dst, dstBlock, dstRepeat), opsim::RawOperand(src));
+    instruction.lanes.form = opsim::Lanes::Form::Bits;
+    opsim::IssueAs(opsim::ops::kBrcb, instruction);
+}
+
+template <typename T>
+void vgather(T* dst, const uint32_t* offsets, uint32_t base, uint16_t dstRepeat, uint8_t repeat,
+             opsim::SourceLine at = {})
+{
+    OPSIM_TAKES(vgather, T, uint16_t, uint32_t);
+    const uint32_t withinBlock = base % opsim::kBlockBytes;
+    opsim::IssueAs(opsim::ops::kGather, opsim::RawCall(at, repeat, opsim::RawOperand(dst, 1, dstRepeat),
+                                                       opsim::AnywhereFrom(base - withinBlock, opsim::kDTypeOf<T>),
+                                                       opsim::RawOperand(offsets), 0, withinBlock));
+}
+
+template <typename T>
+void vgatherb(T* dst, const uint32_t* offsets, uint32_t base, uint16_t dstRepeat, uint8_t dstBlock, uint8_t repeat,
+              opsim::SourceLine at = {})
+{
+    OPSIM_TAKES(vgatherb, T, uint16_t, uint32_t);
+    opsim::Instruction instruction =
+        opsim::RawCall(at, repeat, opsim::RawOperand(dst, dstBlock == 0 ? 1 : dstBlock, dstRepeat),
+                       opsim::AnywhereFrom(base, opsim::kDTypeOf<T>), opsim::RawOperand(offsets));
+    instruction.lanes.form = opsim::Lanes::Form::Bits;
+    opsim::IssueAs(opsim::ops::kGatherb, instruction);
+}
+
+// Pattern 0 is the bits in src1.
+template <typename T>
+void vreducev2(T* dst, const T* src0, const T* src1, uint16_t repeat, uint8_t src0Block, uint8_t pattern,
+               uint16_t src0Repeat, uint8_t src1Repeat, opsim::SourceLine at = {})
+{
+    OPSIM_TAKES(vreducev2, T, uint16_t, uint32_t);
+    opsim::Instruction instruction =
+        opsim::RawCall(at, 0, opsim::RawOperand(dst), opsim::RawOperand(src0, src0Block, src0Repeat),
+                       pattern == 0 ? opsim::RawOperand(src1, 1, src1Repeat) : opsim::Operand{}, 0, pattern);
+    instruction.lanes.repeats = repeat;
+    opsim::IssueAs(opsim::ops::kGatherMask, instruction);
+}
+
+inline int64_t get_rsvd_cnt(opsim::SourceLine at = {})
+{
+    return static_cast<int64_t>(opsim::AccessRegister(opsim::ops::kGetGatheredCount, at, 0));
+}
