@@ -119,7 +119,9 @@ def run_example(example: Example, options: Options) -> ExampleRun:
     journal = folder / "journal.jsonl"
     with locked(folder):
         journal.write_bytes(b"")
-        environment = example.build.environment | {"OPSMATH_SIM_JOURNAL": str(journal)}
+        # Most examples print only the status of a failed call; the log has the cause.
+        logging = {"ASCEND_SLOG_PRINT_TO_STDOUT": "1"} if options.backend == "sim" else {}
+        environment = logging | example.build.environment | {"OPSMATH_SIM_JOURNAL": str(journal)}
         status = subprocess.run([example.program], cwd=folder, env=environment, check=False).returncode
         # A crash may have cut the last line short.
         launches = [json.loads(line) for line in journal.read_text(errors="replace").split("\n")[:-1]]

@@ -3,19 +3,19 @@
 import platform
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from opsmath.build.diagnose import explain
 from opsmath.build.operator import Compiled
 from opsmath.build.project import Manifest
-from opsmath.build.result import Failure
+from opsmath.build.result import BuildError, Failure
 from opsmath.errors import OpsmathError
 from opsmath.files import write_if_changed
 from opsmath.simulator import Simulator
 from opsmath.staleness import remembered
-from opsmath.tools import ToolRun, find_compiler, find_tool, run_tool
+from opsmath.tools import find_compiler, find_tool, run_tool
 
 _HOST = f"lib/linux/{platform.machine()}"
 
@@ -89,7 +89,7 @@ class Linker:
     def output(self, library: Library) -> Path:
         return self.folder / posixpath.basename(library.path)
 
-    def _link(self, library: Library, operators: Sequence[Compiled]) -> ToolRun:
+    def _link(self, library: Library, operators: Sequence[Compiled]) -> None:
         output, lib64 = self.output(library), self.simulator.lib
         inputs = [path for compiled in operators for path in library.objects(compiled.manifest)]
         exports = self.folder / f"{output.name}.exports"
@@ -106,25 +106,28 @@ class Linker:
             f"-Wl,-soname,{output.name}",
             *("-Xlinker", f"--version-script={exports}", "-o", str(output)),
         ]
-        files = [word for word in command if word.endswith((".o", ".so"))]
-        return remembered(
-            self.folder / f"{output.name}.memo",
-            (command, find_compiler()),
-            lambda: (run_tool(command, self.verbose), files),
-        )
+
+        def link_now() -> tuple[None, list[str]]:
+            if not (run := run_tool(command, self.verbose)).succeeded:
+                raise BuildError(f"{output.name} did not link", run.output)
+            return None, [word for word in command if word.endswith((".o", ".so"))]
+
+        remembered(self.folder / f"{output.name}.memo", (command, find_compiler()), link_now)
+
+    def _blame(self, output: str, operators: Sequence[Compiled]) -> Iterator[Failure]:
+        """The linker names an object, and then lists its faults."""
+        parts = re.split(r"(?m)^(?=.*\.o[:)])", output)
+        for compiled in operators:
+            if own := "".join(part for part in parts if f"{compiled.work}/" in part.partition("\n")[0]):
+                yield Failure(compiled.folder, str(explain(own, self.simulator.home)), own)
 
     def link(self, operators: Sequence[Compiled]) -> list[Failure]:
         """Link all three libraries, or name the operators that keep one from linking."""
-        for library in LIBRARIES:
-            if (run := self._link(library, operators)).succeeded:
-                continue
-            # The linker names an object, and then lists its faults.
-            parts = re.split(r"(?m)^(?=.*\.o[:)])", run.output)
-            failures = []
-            for compiled in operators:
-                if output := "".join(part for part in parts if f"{compiled.work}/" in part.partition("\n")[0]):
-                    failures.append(Failure(compiled.folder, str(explain(output, self.simulator.home)), output))
-            if not failures:
-                raise OpsmathError(f"{self.output(library).name} did not link:\n{run.output}")
-            return failures
+        try:
+            for library in LIBRARIES:
+                self._link(library, operators)
+        except BuildError as error:
+            if failures := list(self._blame(error.details, operators)):
+                return failures
+            raise OpsmathError(f"{error}:\n{error.details}") from None
         return []

@@ -170,6 +170,8 @@ def _plan_kernels(project: Project, described: Described) -> tuple[tuple[Dispatc
         try:
             project.make(f"kernel_{folder}")
         except BuildError as error:
+            if ": error: " not in error.details:  # interrupted, say, which must not be remembered
+                raise
             dtypes = ", ".join(tensor.dtypes[optional[folder]].name for tensor in operator.tensors)
             warnings.append(f"no kernel for ({dtypes}), which {config.name} also leaves out: {error}")
             dispatch = dispatch.without(folder)
