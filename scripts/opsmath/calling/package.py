@@ -8,6 +8,7 @@ from pathlib import Path
 from opsmath.calling.operator import LoadedOperator
 from opsmath.calling.runtime import open_library, open_runtime
 from opsmath.errors import UsageError
+from opsmath.options import Options
 from opsmath.paths import ROOT
 from opsmath.record import FOLDER, read_operators
 
@@ -75,7 +76,7 @@ def _vendor_at(path: Path) -> Path:
 
 def _last_build() -> Path:
     for workspace in (Path.cwd(), ROOT):
-        if (link := workspace / "build" / "last").is_dir():
+        if (link := Options(workspace=workspace).build_dir / "last").is_dir():
             return link.resolve()
     raise UsageError(f"nothing has been built in {Path.cwd()}; run `bash build.sh`, or name an installed package")
 

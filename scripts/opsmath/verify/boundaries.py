@@ -3,7 +3,7 @@
 import bisect
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -83,7 +83,7 @@ def boundary_sizes(
     if not splits:
         return sorted(BLIND_SIZES | sizes), None
 
-    widest = splits[-1]
+    widest = replace(splits[-1], cores=max(split.cores for split in splits))
     tile, cores = widest.tile, widest.cores
     second_core, all_cores = (_first_size_with(count, blocks) for count in (min(2, cores), cores))
     wave = cores * tile  # a tile on every core

@@ -93,11 +93,13 @@ class Deriver:
         self._subject, self._worker, self._facts = subject, worker, facts
         self._operator, self._settings = subject.operator, subject.operator.settings
         self._hung = False
+        self._rows_by_split: dict[str, list[str]] = {}
         self.notes: list[str] = []
 
     def cases(self) -> list[Case]:
         rows = self._rows()
         cases = [case for row in rows for case in self._row_cases(row)]
+        self.notes += [f"{', '.join(names)}: {split}" for split, names in self._rows_by_split.items()]
         if rows:
             cases += self._misuses(self._usual(rows[0]))
         if rows and self._derives_shapes:
@@ -210,8 +212,9 @@ class Deriver:
             yield _named(plain.with_size(size), "small", str(size))
         sizes, split = boundary_sizes(watch, blocks) if self._facts.simulated else (sorted(BLIND_SIZES), None)
         row = "/".join(dict.fromkeys(plain.dtypes))
-        seen = f"tiles of {split.tile} elements on {split.cores} cores" if split else "no tiles seen; sizes are guessed"
-        self.notes.append(f"{row}: {seen}")
+        cores = f"{split.cores} cores" if split and split.cores > 1 else "one core"
+        seen = f"tiles of {split.tile} elements on {cores}" if split else "no tiles seen; sizes are guessed"
+        self._rows_by_split.setdefault(seen, []).append(row)
         for size in sizes:
             yield _named(plain.with_size(size), "boundary", str(size))
         if self._can_be_inplace(plain):

@@ -7,6 +7,8 @@ from enum import Enum
 
 from opsmath.verify.case import Case
 
+PROBLEMS_IN_FULL = 6  # of each verdict; further ones are only named
+
 
 class Verdict(Enum):
     WRONG = "wrong result"

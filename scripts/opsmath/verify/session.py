@@ -16,12 +16,10 @@ from opsmath.verify.case import Case
 from opsmath.verify.derive import Deriver, facts_of
 from opsmath.verify.judge import outcome_of
 from opsmath.verify.plugin import Plan
-from opsmath.verify.result import Fault, OperatorResult, Outcome, Problem, Verdict
+from opsmath.verify.result import PROBLEMS_IN_FULL, Fault, OperatorResult, Outcome, Problem, Verdict
 from opsmath.verify.run import Job
 from opsmath.verify.shrink import shrink
 from opsmath.verify.worker import Worker, WorkerDiedError
-
-_MAX_SHRUNK = 12  # problems of one operator
 
 
 @dataclass
@@ -96,7 +94,7 @@ def _result(record: _Record, worker: Worker) -> OperatorResult:
     for key in sorted(groups, key=lambda key: list(Verdict).index(key[0])):
         # Rank 0 is too special to stand for a fault that other cases show as well.
         case, fault = min(groups[key], key=lambda pair: (pair[0].common_shape == (), pair[0].size))
-        if len(problems) < _MAX_SHRUNK and case.family != "given":
+        if sum(item.fault.verdict is fault.verdict for item in problems) < PROBLEMS_IN_FULL and case.family != "given":
             case, fault = shrink(case, fault, partial(outcome_of, worker, subject))
         problems.append(Problem(fault, case, subject.repeat_command(case), tuple(case for case, _ in groups[key])))
     return OperatorResult(subject.operator.name, record.reference, outcomes, tuple(problems), tuple(record.notes))

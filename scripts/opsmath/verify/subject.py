@@ -4,13 +4,16 @@ import shlex
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from opsmath.calling.operator import LoadedOperator
-from opsmath.calling.package import load
+import opsmath
 from opsmath.errors import UsageError
 from opsmath.model import Operator
 from opsmath.verify.case import Case
-from opsmath.verify.reference import GOLDEN, Reference, find_reference
+
+if TYPE_CHECKING:  # the process that only describes subjects does without NumPy
+    from opsmath.calling.operator import LoadedOperator
+    from opsmath.verify.reference import Reference
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,13 @@ class Bench:
         self.notes: list[str] = []
 
     @cached_property
-    def loaded(self) -> LoadedOperator:
-        return load(self.subject.tree)[self.operator.name]
+    def loaded(self) -> "LoadedOperator":
+        return opsmath.load(self.subject.tree)[self.operator.name]
 
     @cached_property
-    def reference(self) -> Reference | None:
+    def reference(self) -> "Reference | None":
+        from opsmath.verify.reference import GOLDEN, find_reference
+
         if self.subject.reference is not None:
             return find_reference(self.subject.reference, self.operator, self.subject.reference_folders)
         if (golden := self.subject.folder / GOLDEN).is_file():

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 
 from opsmath.build.report import Row
 from opsmath.verify.case import Case
-from opsmath.verify.result import OperatorResult, Problem, Verdict
-
-_MAX_PROBLEMS = 12
+from opsmath.verify.result import PROBLEMS_IN_FULL, OperatorResult, Problem, Verdict
 
 
 def describe_result(result: OperatorResult) -> str:
@@ -48,12 +46,14 @@ def _lines(result: OperatorResult) -> Iterator[str]:
         yield f"  {count} skipped: {reason}"
     for item in result.precision:
         if "float" in item.dtype or "complex" in item.dtype:
-            verdict = "meets" if item.meets_standard else "fails"
-            yield f"  {item.dtype}: worst error {item.worst_ulp:.4g} ULP; {verdict} the precision standard"
-    for problem in result.problems[:_MAX_PROBLEMS]:
-        yield textwrap.indent("\n".join(_problem_lines(problem)), "  ")
-    if more := result.problems[_MAX_PROBLEMS:]:
-        yield "\n  and also: " + "; ".join(f"{item.fault.verdict.value} ({item.fault.cause})" for item in more)
+            standing = "meets" if item.meets_standard else "fails"
+            yield f"  {item.dtype}: worst error {item.worst_ulp:.4g} ULP; {standing} the precision standard"
+    for verdict in Verdict:
+        problems = [problem for problem in result.problems if problem.fault.verdict is verdict]
+        for problem in problems[:PROBLEMS_IN_FULL]:
+            yield textwrap.indent("\n".join(_problem_lines(problem)), "  ")
+        if more := problems[PROBLEMS_IN_FULL:]:
+            yield f"\n  {verdict.value.upper()} also: {'; '.join(problem.fault.cause for problem in more)}"
 
 
 def _problem_lines(problem: Problem) -> Iterator[str]:
