@@ -1,0 +1,13 @@
+#include "../op_kernel/careless_tiling_data.h"
+#include "register/op_impl_registry.h"
+
+// Not static, so that a second operator with the same helper cannot be linked with this one.
+ge::graphStatus TileMatrix(gert::TilingContext* context)
+{
+    const gert::Shape& shape = context->GetInputShape(0)->GetStorageShape();
+    context->GetTilingData<CarelessTilingData>()->total = shape.GetShapeSize();
+    context->SetBlockDim(1);
+    return shape.GetDimNum() == 2 && shape.GetShapeSize() < INT32_MAX ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
+}
+
+IMPL_OP_OPTILING(Careless).Tiling(TileMatrix);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdint>
+
+struct CarelessTilingData {
+    uint64_t total;
+};

@@ -1,0 +1,2 @@
+inplace: true
+reference: reference.triple

@@ -1,0 +1,151 @@
+"""--verify passes what is right, and exits with 1 for each kind of fault."""
+
+import json
+import re
+import shlex
+from xml.etree import ElementTree
+
+import pytest
+
+from opsmath.options import Options
+from opsmath.paths import ROOT
+from opsmath.verify.result import Verdict
+from opsmath.verify.run import verify
+from support.cli import build, opsmath, write_files
+from support.planted import FAULTS, OPERATORS
+
+TRIPLE = ("--verify", f"--ops-dir={OPERATORS}", "--ops=triple")
+
+
+def planted(tmp_path, fault, *arguments, status=1, settings="reference: reference.triple"):
+    write_files(tmp_path, {"op.yaml": f"{settings}\nattributes: {{fault: {FAULTS[fault]}}}\n"})
+    return opsmath(ROOT, *TRIPLE, f"--settings={tmp_path / 'op.yaml'}", *arguments, status=status).stdout
+
+
+def repeat_arguments(output):
+    words = shlex.split(re.search(r"repeat: (.*)", output)[1])
+    return words[words.index("--verify") :]
+
+
+def test_floor_and_sleep_pass(tmp_path):
+    write_files(tmp_path, {"conftest.py": "raise SystemExit(9)", "pytest.ini": "[pytest]\naddopts = --no-such-flag"})
+    environment = {"PYTEST_ADDOPTS": "--no-such-flag", "TMPDIR": str(tmp_path)}
+    report = tmp_path / "结果.xml"
+    output = opsmath(ROOT, "--verify", "--ops=floor,sleep", "-j2", f"--junitxml={report}", env=environment).stdout
+    for dtype in ("float32", "float16", "bfloat16"):
+        assert f"  {dtype}: worst error 0 ULP; meets the precision standard" in output
+    suite = ElementTree.parse(report).find("testsuite")
+    assert (suite.get("failures"), suite.get("errors"), suite.get("skipped")) == ("0", "0", "0")
+    names = {case.get("name") for case in suite}
+    assert names >= {
+        "rank-float32-8",
+        "empty-float16-0",
+        "every-bfloat16",
+        "null-float32-executor",
+        "attribute-cycles_33",
+    }
+    assert {"inplace-float16-strided", "passthrough-int64-strided", "huge-float16-81920x65536"} <= names
+
+
+def test_the_test_operators_pass_without_a_fault():
+    options = Options(jobs=1)
+    mixer, triple = verify(build("mixer", "triple", ops_dir=OPERATORS), options)
+    assert (mixer.problems, triple.problems) == ((), ())
+    assert all(outcome.passed for _, outcome in mixer.outcomes + triple.outcomes)
+    assert "float32, bfloat16, int32: tiles of 1696 elements on 6 cores" in triple.notes
+    assert [item.dtype for item in mixer.precision] == ["bool", "float32"]
+
+
+# The fault, the derived cases that are enough to show it, and what the summary must say.
+PLANTED = [
+    ("BytesAsElements", "matrix-float32", r"SANITIZER FINDING.*\[ub-"),
+    ("ScratchOverBudget", "rank-float32-1", r"SANITIZER FINDING.*\[ub-over-budget"),
+    ("LengthIgnoresStart", "matrix-float32", r"SANITIZER FINDING.*\[global-"),
+    ("FixedLengthRead", "small-float32", r"SANITIZER FINDING.*\[global-read"),
+    ("RoundedUpWrite", "small-float32", r"SANITIZER FINDING.*x of shape \(1,\)"),
+    ("NoEvent", "rank-float32-1", r"SANITIZER FINDING.*race"),
+    ("FlagOnWrongPipe", "rank-float32-1", r"SANITIZER FINDING.*race"),
+    ("QueueForTwoPipes", "rank-float32-1", r"SANITIZER FINDING.*race"),
+    ("UnorderedStores", "boundary-float32", r"SANITIZER FINDING.*race"),
+    ("NegativeAxis", "attribute-float32", r"WRONG RESULT.*axis = -1"),
+    ("NarrowsUpward", "every", r"WRONG RESULT.*rounded upward.*meets the precision standard"),
+    ("IntegersThroughFloat", "int32 and wide", r"WRONG RESULT.*int32, x of shape \(1,\)"),
+    ("DropsFullTile", "boundary-float32", r"WRONG RESULT.*1696 of the \d+ elements of 'y' were never written"),
+    ("DropsOneElement", "boundary-float32", r"WRONG RESULT.* 1 of the \d+ elements of 'y' were never written"),
+    ("EmptyLeftover", "boundary-float32", r"SANITIZER FINDING.*\[global-"),
+    ("Count32", "huge", r"WRONG AT HUGE SIZE in 1 case"),
+    ("Offset32", "huge", r"WRONG AT HUGE SIZE in 1 case"),
+    ("IgnoredTileSearch", "huge", r"WRONG AT HUGE SIZE in 2 cases.*round and round"),
+    ("RefusesEmpty", "empty", r"REFUSED.*561001"),
+    ("RefusesRank0", "rank-float32", r"REFUSED in 1 case.*x of shape \(\).*561002"),
+    ("NoWorkspaceForRank0", "rank-float32", r"SANITIZER FINDING in 1 case.*x of shape \(\).*workspace"),
+    ("WritesInput", "rank-float32-1", r"the input 'x' was written to"),
+    ("TilingCrashes", "small-float32", r"CRASH in 1 case.*SIGFPE in the first phase.*5 of 6 cases passed"),
+    ("KernelCrashes", "small-float32", r"CRASH in 1 case.*kernel-crash.*5 of 6 cases passed"),
+]
+
+
+@pytest.mark.parametrize(("fault", "cases", "expected"), PLANTED, ids=[row[0] for row in PLANTED])
+def test_a_planted_fault_fails(tmp_path, fault, cases, expected):
+    output = planted(tmp_path, fault, "-k", cases)
+    assert re.search(expected, output, re.DOTALL), output
+
+
+def test_precision_lost_at_large_quotients_shrinks_to_one_element_and_repeats(tmp_path):
+    output = planted(tmp_path, "LargeQuotients", "-k", "wide-float32", settings="reference: reference.remainder")
+    message = re.search(r"1 of 1 elements differ from an exact reference.*", output)[0]
+    assert message in opsmath(ROOT, *repeat_arguments(output), status=1).stdout
+
+
+def test_a_hang_costs_one_case(tmp_path):
+    header = "testcase_name,input_shapes,input_dtypes,attributes\n"
+    rows = [f'n{size},"(({size},),)",float32,"{{\'fault\': {FAULTS["TilingHangs"]}}}"\n' for size in (64, 65, 66)]
+    write_files(tmp_path, {"cases.csv": header + "".join(rows)})
+    output = opsmath(ROOT, *TRIPLE, f"--cases={tmp_path / 'cases.csv'}", "--timeout=3", status=1).stdout
+    assert "no answer within 3 s in the first phase" in output
+    assert "2 of 3 cases passed; 1 crash" in output
+
+
+def test_without_a_reference_it_says_so_and_still_finds_a_dropped_tail(tmp_path):
+    output = planted(tmp_path, "DropsOneElement", "-k", "boundary-int32", settings="")
+    assert "the sanitizer ran alone" in output
+    assert "never written" in output
+
+
+def test_a_strangers_operator():
+    (result,) = verify(build("careless", ops_dir=OPERATORS), Options(reference="numpy.add"))
+    failed = {(problem.fault.verdict, case.family) for problem in result.problems for case in problem.seen_in}
+    assert failed == {(Verdict.REFUSED, "rank"), (Verdict.CRASH, "null")}
+    assert result.counts == {Verdict.REFUSED: 8, Verdict.CRASH: 1}
+    assert "aclnnInplaceCarelessGetWorkspaceSize, given a null 'selfRef'" in result.problems[1].fault.message
+    assert "float16: tiles of 4000 elements on one core" in result.notes
+
+
+def test_a_shared_helper_fails_and_golden_files_are_found(tmp_path):
+    for name in ("careless", "heedless"):
+        for path in (OPERATORS / "careless").rglob("*.*"):
+            relative = str(path.relative_to(OPERATORS)).replace("careless", name)
+            text = path.read_text().replace("careless", name).replace("Careless", name.title())
+            write_files(tmp_path / "math", {relative: text})
+    golden = "__golden__ = {'kernel': {'careless': 'add'}}\ndef add(x, y, **kwargs):\n"
+    golden += "    assert x.dtype == kwargs['input_dtypes'][0] == 'float16'\n    return x + y\n"
+    tensor = {"type": "tensor", "dtype": "fp16", "shape": [3, 5], "range_values": [-9, 9]}
+    files = {"math/careless/tests/assets/golden.py": golden, "atk.json": json.dumps([{"inputs": [tensor, tensor]}])}
+    write_files(tmp_path, files)
+    result = opsmath(tmp_path, "--verify", "--cases=atk.json", status=1)
+    assert "both define TileMatrix" in result.stderr
+    assert "careless, against add of golden.py" in result.stdout
+    assert "1 of 1 cases passed" in result.stdout
+    assert not list((tmp_path / "math").rglob("__pycache__"))
+
+
+@pytest.mark.parametrize(
+    ("argument", "words"),
+    [
+        ("--reference=numpy.flor", "cannot load the reference numpy.flor"),
+        ('--case={"dtypes":["float32"]}', "1 dtypes are given"),
+        ("--settings=nowhere.yaml", "is not a file"),
+    ],
+)
+def test_a_wrong_call_exits_with_2(argument, words):
+    assert words in opsmath(ROOT, *TRIPLE, argument, status=2).stderr
