@@ -24,7 +24,8 @@ from opsmath.toolkit import Toolkit, find_toolkit
 from opsmath.tools import find_compiler, find_tool, run_tool
 
 _PROJECT = ROOT / "cmake" / "cann"
-_CAUSE = re.compile(r"^CMake Error.*\n.*|^.*(?:\berror\b:|\[ERROR\]|Error:|undefined reference).*", re.MULTILINE)
+# The likeliest first. CMake folds the lines of a compiler that it runs while configuring.
+_CAUSES = (r"\S*: (?:fatal )?error:\s+.*", r"(?m)^.*(?:undefined reference|\[ERROR\]|Error:).*", r"CMake Error.*\n.*")
 
 
 def _run_toolkit(scratch: Path, toolkit: Toolkit, options: Options) -> Path:
@@ -51,7 +52,7 @@ def _run_toolkit(scratch: Path, toolkit: Toolkit, options: Options) -> Path:
         if options.verbose:
             print(run.output, file=sys.stderr)
         if not run.succeeded:
-            cause = _CAUSE.search(run.output)
+            cause = next(filter(None, (re.search(pattern, run.output) for pattern in _CAUSES)), None)
             line = " ".join(cause[0].replace(f"{scratch}/staged/", "").split()) if cause else "it gave no cause"
             raise BuildError(f"the toolkit's build failed: {line}", run.output[cause.start() if cause else 0 :])
     tree = scratch / "installed" / "packages" / "vendors" / options.vendor
