@@ -6,3 +6,4 @@ l2_bytes: {value: 201326592, source: *ini}
 hbm_bytes: {value: 68719476736, source: *ini}
 timing:
   hbm_peak_gb_s: {value: 1750, source: "msopprof data_visualize_const.h, default memory"}
+  block_launch_us: {value: 0.035, source: "small built-in Remainder on a 40-core part: 0.045 us a block, less the stagger"}

@@ -10,9 +10,11 @@ task_timeout_seconds: {value: 1091, source: "CANN runtime manual, execution cont
 timing:
   # From the task's start to the first instruction of an empty kernel.
   launch_us: {value: 1.3, source: "empty kernels on a 910B2 take 1.1 to 1.5 us"}
+  # Added to that for each block after the first.
+  block_launch_us: {value: 0, source: "empty kernels on a 910B2 take no longer on 48 blocks than on 1"}
   # A core fetches its code and tiling data; each block does so this much later than the one before.
-  core_start_us: {value: 0.4, source: fitted}
-  core_stagger_us: {value: 0.025, source: fitted}
+  core_start_us: {value: 0.68, source: fitted}
+  core_stagger_us: {value: 0.01, source: fitted}
   sync_all_us: {value: 0.5, source: "estimate, not measured: one write to global memory and one read of it"}
   # The scalar unit's time for issuing one vector instruction or copy, and for one GetValue or SetValue.
   issue_cycles: {value: 9, source: "back-to-back copies on a 910B2 take 5 ns each"}
@@ -27,15 +29,15 @@ timing:
   write_latency_us: {value: 0.075, source: "mskpp resource910b.cpp, rates by copy size"}
   # HBM and the two directions of L2 are shared. n copies at once reach n / (n + half_rate_copies) of each rate.
   half_rate_copies: {value: 7, source: "reading on 1, 8, 24 and 48 cores of a 910B2: 0.23, 0.77, 1.39, 1.54 TB/s"}
-  hbm_efficiency: {value: 1.0, source: fitted}
-  l2_read_gb_s: {value: 6500, source: fitted}
-  l2_write_gb_s: {value: 4000, source: fitted}
+  hbm_efficiency: {value: 0.98, source: fitted}
+  l2_read_gb_s: {value: 5550, source: fitted}
+  l2_write_gb_s: {value: 3670, source: fitted}
   # HBM time for a written byte, relative to a read one: while L2 absorbs it, and once it must be written back.
   absorbed_write_cost: {value: 0.2, source: fitted}
-  write_back_cost: {value: 1.5, source: fitted}
+  write_back_cost: {value: 1.55, source: fitted}
   # L2 holds a line until this many times its size has been touched since; the chance falls linearly to the second.
-  l2_keeps_all: {value: 0.6, source: fitted}
+  l2_keeps_all: {value: 0.54, source: fitted}
   l2_keeps_none: {value: 1.25, source: fitted}
   # A copy costs the memory system at least this much, and each burst that straddles a 512-byte line this much more.
-  min_copy_bytes: {value: 450, source: fitted}
+  min_copy_bytes: {value: 463, source: fitted}
   misaligned_burst_bytes: {value: 512, source: "Ascend C guide, memory access: one more 512-byte line"}

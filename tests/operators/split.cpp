@@ -5,8 +5,8 @@ extern "C" void split(uint64_t elements, uint32_t bytes, bool widened, bool bina
                       uint64_t* answer)
 {
     using namespace Elementwise;
-    const Plan plan = binary ? Split<Buffers<2, 3>>(elements, {bytes, widened}, {cores, ubBytes})
-                             : Split<Buffers<1, 0>>(elements, {bytes, widened}, {cores, ubBytes});
+    const Plan plan = binary ? Split<Buffers<2, 3>>(elements, {bytes, widened}, {cores, ubBytes, 0})
+                             : Split<Buffers<1, 0>>(elements, {bytes, widened}, {cores, ubBytes, 0});
     answer[0] = plan.cores;
     answer[1] = plan.data.smallCoreElements;
     answer[2] = plan.data.bigCores;

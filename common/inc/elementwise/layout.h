@@ -24,6 +24,10 @@ struct TilingData {
     uint64_t smallCoreElements;  // whole blocks; the last core stops at totalElements
     uint32_t bigCores;           // the first cores, which take one block more
     uint32_t tileElements;       // whole blocks
+    // The size of every buffer, even when tiles are smaller. Buffers that fill the UB put the 16-bit queues and
+    // their float32 tiles in different banks, where a Cast between them has no conflicts.
+    uint32_t bufferElements;
+    uint32_t bypassL2;  // for the inputs
 };
 
 }  // namespace Elementwise

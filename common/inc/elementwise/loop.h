@@ -34,12 +34,15 @@ public:
 
         for (uint32_t i = 0; i < Buffers::kInputs; ++i) {
             x_[i].SetGlobalBuffer(reinterpret_cast<__gm__ T*>(x[i]) + start, length_);
-            pipe_.InitBuffer(inQueues_[i], kQueueBuffers, tileElements_ * sizeof(T));
+            if (tiling.bypassL2 != 0) {
+                x_[i].SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
+            }
+            pipe_.InitBuffer(inQueues_[i], kQueueBuffers, tiling.bufferElements * sizeof(T));
         }
         y_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(y) + start, length_);
-        pipe_.InitBuffer(outQueue_, kQueueBuffers, tileElements_ * sizeof(T));
+        pipe_.InitBuffer(outQueue_, kQueueBuffers, tiling.bufferElements * sizeof(T));
         for (uint32_t i = 0; i != kComputeTiles; ++i) {
-            pipe_.InitBuffer(computeTiles_[i], tileElements_ * sizeof(Computed));
+            pipe_.InitBuffer(computeTiles_[i], tiling.bufferElements * sizeof(Computed));
         }
     }
 

@@ -9,6 +9,12 @@
 namespace Elementwise {
 
 constexpr uint64_t kMinCoreElements = 512;
+// These five were tuned in the timing model, not on a board.
+constexpr uint64_t kWorthACore = 1024;             // elements
+constexpr uint64_t kWorthEachFurtherCore = 256;    // elements, for each core that has been started
+constexpr uint64_t kSmallestTileBytes = 4096;      // smaller copies do not reach a core's bandwidth
+constexpr uint64_t kPipelinedTileElements = 5632;  // two such copies in flight hide the latency of HBM
+constexpr uint64_t kManyTiles = 96;                // with so many, filling the pipeline no longer matters
 // The top of the UB belongs to Select and the high-level APIs.
 constexpr uint64_t kApiScratchBytes = 8 * 1024;
 
@@ -20,6 +26,7 @@ struct Element {
 struct Platform {
     uint32_t cores;
     uint64_t ubBytes;
+    uint64_t l2Bytes;
 };
 
 struct Plan {
@@ -37,6 +44,26 @@ constexpr uint64_t UbBytesPerElement(Element element)
     return Buffers::kTensors * kQueueBuffers * element.bytes + computeTiles * computeBytes;
 }
 
+// Each core adds to the launch and takes a share of the work, so the best count grows as the size's square root.
+inline uint64_t CoresWorthStarting(uint64_t elements, uint32_t available)
+{
+    uint64_t cores = 1;
+    while (cores < available && elements > cores * std::max(kWorthACore, cores * kWorthEachFurtherCore)) {
+        ++cores;
+    }
+    return cores;
+}
+
+// Nothing overlaps the copy of a core's first tile, nor the work on its last, so a short share gets several equal
+// tiles. They stay long enough to hide the latency of a copy and the start of an instruction.
+inline uint64_t TileBlocks(uint64_t shareBlocks, uint64_t blockElements, uint64_t fittingBlocks)
+{
+    const uint64_t wanted = std::max(kPipelinedTileElements / blockElements, shareBlocks / kManyTiles);
+    const uint64_t halved = std::max(CeilDiv(shareBlocks, 2), kSmallestTileBytes / kBlockBytes);
+    const uint64_t largest = std::min({wanted, halved, fittingBlocks});
+    return largest == 0 ? 0 : CeilDiv(shareBlocks, CeilDiv(shareBlocks, largest));
+}
+
 template <typename Buffers>
 Plan Split(uint64_t elements, Element element, Platform platform)
 {
@@ -44,18 +71,23 @@ Plan Split(uint64_t elements, Element element, Platform platform)
     const uint64_t blocks = CeilDiv(elements, blockElements);
     // The last block may be ragged, and does not count towards its core's minimum.
     const uint64_t minCoreBlocks = CeilDiv(kMinCoreElements, blockElements) + (elements % blockElements != 0 ? 1 : 0);
-    const uint64_t cores = std::max<uint64_t>(1, std::min<uint64_t>(blocks / minCoreBlocks, platform.cores));
+    const uint64_t cores =
+        std::max<uint64_t>(1, std::min(blocks / minCoreBlocks, CoresWorthStarting(elements, platform.cores)));
 
     const uint64_t usableBytes = platform.ubBytes - std::min(platform.ubBytes, kApiScratchBytes);
     const uint64_t fittingBlocks = usableBytes / (UbBytesPerElement<Buffers>(element) * blockElements);
-    const uint64_t tileBlocks = std::min(fittingBlocks, std::max<uint64_t>(1, CeilDiv(blocks, cores)));
+    const uint64_t shareBlocks = std::max<uint64_t>(1, CeilDiv(blocks, cores));
 
     Plan plan{};
     plan.cores = static_cast<uint32_t>(cores);
     plan.data.totalElements = elements;
     plan.data.smallCoreElements = blocks / cores * blockElements;
     plan.data.bigCores = static_cast<uint32_t>(blocks % cores);
-    plan.data.tileElements = static_cast<uint32_t>(tileBlocks * blockElements);
+    plan.data.tileElements =
+        static_cast<uint32_t>(TileBlocks(shareBlocks, blockElements, fittingBlocks) * blockElements);
+    plan.data.bufferElements = static_cast<uint32_t>(fittingBlocks * blockElements);
+    // Tensors that L2 cannot hold anyway: inputs, which are read once, would only push the output out to HBM.
+    plan.data.bypassL2 = elements > platform.l2Bytes / (Buffers::kTensors * element.bytes) ? 1 : 0;
     return plan;
 }
 

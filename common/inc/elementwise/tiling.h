@@ -37,8 +37,9 @@ ge::graphStatus FillTiling(gert::TilingContext* context, uint64_t tilingKey)
 
     OP_CHECK_NULL_WITH_CONTEXT(context, context->GetPlatformInfo());
     const platform_ascendc::PlatformAscendC device(context->GetPlatformInfo());
-    Platform platform{device.GetCoreNumAiv(), 0};
+    Platform platform{device.GetCoreNumAiv(), 0, 0};
     device.GetCoreMemSize(platform_ascendc::CoreMemType::UB, platform.ubBytes);
+    device.GetCoreMemSize(platform_ascendc::CoreMemType::L2, platform.l2Bytes);
 
     const Plan plan = Split<Buffers>(static_cast<uint64_t>(elements), element, platform);
     OP_CHECK_IF(plan.data.tileElements == 0,

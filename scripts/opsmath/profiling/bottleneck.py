@@ -75,7 +75,7 @@ def _faults(summary: Summary) -> Iterator[Bottleneck]:
     cores = hardware.chip.vector_cores
     if summary.blocks < cores and timeline.demands:
         shared_out = max(working * summary.blocks / cores, summary.roofline)
-        started = (cores - summary.blocks) * hardware.core_stagger_us + hardware.hbm_read_latency_us
+        started = hardware.start_us(cores - 1, cores) - hardware.launch_us + hardware.hbm_read_latency_us
         sentence = f"Only {summary.blocks} of {cores} cores work; raise the block count in tiling"
         yield Bottleneck(
             "idle cores", sentence, _busiest(summary, SCALAR, VECTOR, MTE2, MTE3), working - shared_out - started
@@ -100,7 +100,7 @@ def _waits_for_own_buffer(summary: Summary) -> bool:
 def _limits(summary: Summary) -> Iterator[Bottleneck]:
     hardware = summary.timeline.hardware
     busy = summary.busy.max(axis=0)
-    launch = hardware.launch_us + hardware.core_start_us + (summary.blocks - 1) * hardware.core_stagger_us
+    launch = hardware.start_us(summary.blocks - 1, summary.blocks) + hardware.core_start_us
     copying = _busiest(summary, MTE2, MTE3)
     yield Bottleneck("launch", "The launch takes most of the time; there is little work", copying, launch)
     sentence = f"Global memory is the limit, at {summary.roofline / summary.duration:.0%} of its roofline"

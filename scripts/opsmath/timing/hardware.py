@@ -9,6 +9,7 @@ from opsmath.chips import Chip
 class Hardware:
     chip: Chip
     launch_us: float
+    block_launch_us: float
     core_start_us: float
     core_stagger_us: float
     sync_all_us: float
@@ -36,6 +37,10 @@ class Hardware:
     @classmethod
     def of(cls, chip: Chip) -> "Hardware":
         return cls(chip, **chip.timing)
+
+    def start_us(self, block: int, blocks: int) -> float:
+        """When a block that has work to do starts to fetch its code."""
+        return self.launch_us + (blocks - 1) * self.block_launch_us + block * self.core_stagger_us
 
     def cycles_us(self, cycles: float) -> float:
         return cycles / self.chip.clock_mhz

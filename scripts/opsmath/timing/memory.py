@@ -55,6 +55,7 @@ class MemorySystem:
         # Keyed by address, since an operator that works in place has one tensor under two names.
         self.footprint = sum({region.address: min(region.size, size) for region, size in touched.items()}.values())
         self.traffic = 0.0
+        self.last_made: dict[tuple[int, int, int], float] = {}  # the traffic when the very same copy was last made
         self.pieces: dict[tuple[int, int], _Piece] = defaultdict(_Piece)
 
     def demand(self, copy: Touch) -> Demand:
@@ -105,5 +106,9 @@ class MemorySystem:
             age = self.pieces[region.address, index].use(used, high - low, self.traffic)
             if age is not None or self.warm:
                 held += used * self._kept(self.footprint if age is None else age)
+        # Pieces cannot tell the tiles of a strided matrix apart, but a repeated copy's age is known exactly.
+        same = region.address + copy.begin, copy.bytes, copy.runs
+        share = self._kept(self.traffic - self.last_made[same]) if same in self.last_made else held / copy.bytes
+        self.last_made[same] = self.traffic
         self.traffic += copy.bytes
-        return held / copy.bytes
+        return share

@@ -1,5 +1,6 @@
 """Running a launch's tasks in time, with the copies of all cores sharing the memory system."""
 
+import gc
 import heapq
 import math
 from dataclasses import dataclass
@@ -24,9 +25,14 @@ class Timeline:
 def replay(launch: LaunchTrace, hardware: Hardware, warm: bool = False) -> Timeline:
     if launch.truncated:
         raise OpsmathError(f"{launch.operator} ran more than ten million instructions; profile a smaller shape")
-    graph = build_tasks(launch, hardware)
-    memory = MemorySystem(hardware, launch.regions, [task.copy for task in graph.tasks if task.copy], warm)
-    demands = _Replay(hardware, memory).run(graph.tasks)
+    # The collector would walk the growing graph again and again, for a third of the time.
+    gc.disable()
+    try:
+        graph = build_tasks(launch, hardware)
+        memory = MemorySystem(hardware, launch.regions, [task.copy for task in graph.tasks if task.copy], warm)
+        demands = _Replay(hardware, memory).run(graph.tasks)
+    finally:
+        gc.enable()
     return Timeline(launch.operator, hardware, graph, demands, max(task.end for task in graph.tasks))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from opsmath import trace
 from opsmath.timing.banks import BLOCK_BYTES, Stream, slowdown
 from opsmath.timing.hardware import Hardware
-from opsmath.trace import SCALAR, CoreTrace, LaunchTrace, Site
+from opsmath.trace import SCALAR, LaunchTrace, Site
 
 _CACHE_LINE_BYTES = 64
 _START = Site("start of the kernel", "", 0)
@@ -59,8 +59,8 @@ class TaskGraph:
 
 def build_tasks(launch: LaunchTrace, hardware: Hardware) -> TaskGraph:
     graph = TaskGraph()
-    for index, core in enumerate(launch.cores):
-        builder = _CoreBuilder(graph, hardware, index, core, launch.auto_sync)
+    for index in range(len(launch.cores)):
+        builder = _CoreBuilder(graph, hardware, index, launch)
         graph.issue_time.append(builder.build())
     return graph
 
@@ -68,10 +68,10 @@ def build_tasks(launch: LaunchTrace, hardware: Hardware) -> TaskGraph:
 class _CoreBuilder:
     """Follows one core's program. The scalar unit issues everything in order, and runs ahead unless made to wait."""
 
-    def __init__(self, graph: TaskGraph, hardware: Hardware, index: int, core: CoreTrace, auto_sync: bool) -> None:
-        self.graph, self.hardware, self.index, self.core = graph, hardware, index, core
-        steps = core.steps
-        self.follow_buffers = auto_sync and bool(
+    def __init__(self, graph: TaskGraph, hardware: Hardware, index: int, launch: LaunchTrace) -> None:
+        self.graph, self.hardware, self.index, self.core = graph, hardware, index, launch.cores[index]
+        steps = self.core.steps
+        self.follow_buffers = launch.auto_sync and bool(
             ((steps["kind"] == trace.INSTRUCTION) & (steps["pipe"] == SCALAR)).any()
         )
         self.last: list[Task | None] = [None] * 4
@@ -85,7 +85,7 @@ class _CoreBuilder:
         self.scalar = self._new(SCALAR, _START)
         self.scalar.start = hardware.launch_us
         if len(steps):
-            self.scalar.start += index * hardware.core_stagger_us
+            self.scalar.start = hardware.start_us(index, len(launch.cores))
             self.scalar.duration = hardware.core_start_us
 
     def build(self) -> float:

@@ -1,0 +1,1 @@
+"""Run from the checkout as `.venv/bin/python -m benchmarks.NAME`."""

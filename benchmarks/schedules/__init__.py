@@ -1,0 +1,74 @@
+"""Kernels of our own that follow published schedules, launched for their traces."""
+
+import os
+from dataclasses import astuple, dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from opsmath.chips import Chip
+from opsmath.direct import Kernels, Tensor, compile_kernels
+from opsmath.trace import LaunchTrace, Role, tracing
+
+_PAGE_BYTES = 4096
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """As in streaming.cpp."""
+
+    elements: int
+    core_elements: int
+    tile_elements: int
+    buffers: int
+    live_tiles: int = 2
+    bypass_l2: bool = False
+
+
+def ceil_to(value: int, step: int) -> int:
+    return -(-value // step) * step
+
+
+def even_share(elements: int, cores: int, step: int) -> int:
+    return ceil_to(-(-elements // cores), step)
+
+
+def tbe_schedule(elements: int, widest_bytes: int, live_tiles: int, buffers: int, chip: Chip) -> Schedule:
+    """TBE's elementwise schedule: a core for each 1,024 elements, and tiles that fill the UB."""
+    share = even_share(elements, min(chip.vector_cores, -(-elements // 1024)), 128)
+    tile = chip.ub_bytes // live_tiles // buffers // widest_bytes // 128 * 128
+    return Schedule(elements, share, tile, buffers, live_tiles)
+
+
+@cache
+def _kernels(name: str) -> Kernels:
+    return compile_kernels(Path(__file__).with_name(f"{name}.cpp"), "-O1")
+
+
+def _memory(size: int) -> np.ndarray:
+    """Aligned as a large device allocation is."""
+    whole = np.zeros(size + _PAGE_BYTES, np.uint8)
+    return whole[-whole.ctypes.data % _PAGE_BYTES :][:size]
+
+
+def trace_kernel(
+    file: str, kernel: str, chip: Chip, blocks: int, inputs: list[int], outputs: list[int], parameters: tuple[int, ...]
+) -> LaunchTrace:
+    """`inputs` and `outputs` are sizes in bytes."""
+    os.environ["OPSMATH_SIM_CHIP"] = chip.name
+    # The published probes overwrite data that nothing reads, which the sanitizer rightly calls a race.
+    os.environ["OPSMATH_SIM_ON_ERROR"] = "continue"
+    kernels = _kernels(file)
+    tensors = [*(Tensor(_memory(size), Role.INPUT) for size in inputs), *map(_memory, outputs)]
+    with tracing(kernels.simulator.lib) as launches:
+        run = kernels.launch(kernel, *tensors, Tensor(np.array(parameters, np.int64), Role.PARAMETERS), blocks=blocks)
+    if run.findings and kernel != "read_tiles":
+        raise RuntimeError(run.report)
+    return launches[0]
+
+
+def trace_stream(kernel: str, schedule: Schedule, element_bytes: int, chip: Chip, inputs: int = 1) -> LaunchTrace:
+    size = schedule.elements * element_bytes
+    blocks = -(-schedule.elements // schedule.core_elements)
+    return trace_kernel("streaming", kernel, chip, blocks, [size] * inputs, [size], astuple(schedule))
