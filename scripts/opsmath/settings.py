@@ -20,6 +20,7 @@ Shape = tuple[int, ...]
 
 MAX_RANK = 8
 MAX_BYTES = 1 << 18
+PACKAGED_KEYS = ("inplace", "passthrough", "auto_sync", "const_self_ref")
 MAX_VALUES = 100_000  # counted with aliases expanded
 
 _T = TypeVar("_T")
@@ -37,11 +38,12 @@ class Example:
 
 @dataclass(frozen=True)
 class Settings:
-    """The keys of op.yaml. The first three shape the package; the others are for --verify."""
+    """The keys of op.yaml. Those in PACKAGED_KEYS shape the package; the others are for --verify."""
 
     inplace: bool = False  # also aclnnInplace<Op>, in which the first input is the first output
     passthrough: tuple[DType, ...] = ()  # dtypes for which the output is a copy of the input
     auto_sync: bool = True
+    const_self_ref: bool = False  # as a few of CANN's built-ins declare their in-place entry
 
     reference: str | None = None  # "numpy.floor"
     tolerance: Mapping[str, float] = field(default_factory=dict, hash=False)  # in ULP, by the output's dtype
@@ -127,12 +129,12 @@ def is_of_kind(value: object, kind: str) -> bool:
 
 def settings_to_json(settings: Settings) -> dict[str, Any]:
     """The part that a package keeps, so that editing a tolerance rebuilds nothing."""
-    passthrough = [dtype.name for dtype in settings.passthrough]
-    return {"inplace": settings.inplace, "passthrough": passthrough, "auto_sync": settings.auto_sync}
+    stored = {key: getattr(settings, key) for key in PACKAGED_KEYS}
+    return stored | {"passthrough": [dtype.name for dtype in settings.passthrough]}
 
 
 def settings_from_json(stored: Mapping[str, Any]) -> Settings:
-    return Settings(stored["inplace"], tuple(BY_NAME[name] for name in stored["passthrough"]), stored["auto_sync"])
+    return Settings(**{**stored, "passthrough": tuple(BY_NAME[name] for name in stored["passthrough"])})
 
 
 class _Reader:
@@ -152,6 +154,7 @@ class _Reader:
             inplace=self._flag,
             passthrough=lambda node: tuple(dict.fromkeys(self._list(node, self._dtype))),
             auto_sync=self._flag,
+            const_self_ref=self._flag,
             reference=self._reference,
             tolerance=self._per_dtype,
             absolute_tolerance=self._per_dtype,

@@ -55,6 +55,8 @@ def signature(operator: Operator, inplace: bool = False) -> tuple[Argument, ...]
     ]
     if inplace:
         inputs[0] = _parameter(operator.inputs[0], "ref", "self")
+        if operator.settings.const_self_ref:
+            inputs[0] = dataclasses.replace(inputs[0], c_type=f"const {inputs[0].c_type}")
         del outputs[0]
     elif operator.settings.inplace:
         inputs[0] = dataclasses.replace(inputs[0], name="self")

@@ -14,7 +14,7 @@ from opsmath.build.result import Build, Built
 from opsmath.errors import OpsmathError, UsageError
 from opsmath.generate.signature import checks_shapes
 from opsmath.options import Options
-from opsmath.settings import check_settings, read_settings
+from opsmath.settings import PACKAGED_KEYS, check_settings, read_settings
 from opsmath.verify.case import case_from_json
 from opsmath.verify.case_files import read_cases
 from opsmath.verify.result import OperatorResult
@@ -77,7 +77,7 @@ def subject_of(built: Built, build: Build, options: Options) -> Subject:
         if not options.settings.is_file():
             raise UsageError(f"--settings: {options.settings} is not a file")
         # What shapes the package stays as it was built.
-        packaged = {key: getattr(operator.settings, key) for key in ("inplace", "passthrough", "auto_sync")}
+        packaged = {key: getattr(operator.settings, key) for key in PACKAGED_KEYS}
         settings = dataclasses.replace(read_settings(options.settings), **packaged)
         operator = dataclasses.replace(operator, settings=settings)
         check_settings(operator)

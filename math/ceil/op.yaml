@@ -1,0 +1,3 @@
+inplace: true
+reference: numpy.ceil
+tolerance: 0

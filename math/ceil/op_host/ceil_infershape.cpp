@@ -1,0 +1,7 @@
+#include "elementwise/infershape.h"
+
+namespace ops {
+
+IMPL_OP_INFERSHAPE(Ceil).InferShape(Elementwise::InferShape).InferDataType(Elementwise::InferDataType);
+
+}  // namespace ops

@@ -1,0 +1,3 @@
+inplace: true
+reference: numpy.trunc
+tolerance: 0

@@ -1,0 +1,25 @@
+#include "register/op_def_registry.h"
+
+namespace ops {
+
+class Trunc : public OpDef {
+public:
+    explicit Trunc(const char* name) : OpDef(name)
+    {
+        const std::vector<ge::DataType> dtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16};
+        const std::vector<ge::Format> formats(dtypes.size(), ge::FORMAT_ND);
+        Input("input_x")
+            .ParamType(REQUIRED)
+            .DataType(dtypes)
+            .Format(formats)
+            .UnknownShapeFormat(formats)
+            .AutoContiguous();
+        Output("output_y").ParamType(REQUIRED).DataType(dtypes).Format(formats).UnknownShapeFormat(formats);
+        AICore().AddConfig("ascend910b");
+        AICore().AddConfig("ascend910_93");
+    }
+};
+
+OP_ADD(Trunc);
+
+}  // namespace ops
