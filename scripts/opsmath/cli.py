@@ -37,6 +37,12 @@ ACTIONS = {
     ),
     "profile": Action("--profile", "opsmath.commands.profile", ("--dtype", "--shape", "--attr", "--l2", "--json")),
     "export": Action("--export", "opsmath.commands.export", ("--license-header", "--force"), builds=False),
+    "genop": Action("--genop", "opsmath.commands.genop", ("--template",), builds=False),
+    "check": Action(
+        "--check",
+        "opsmath.commands.check",
+        ("-f", "--all", "--base", "--fix", "--summary", "--junitxml", "--seed", "--timeout"),
+    ),
     "test": Action("-u", "opsmath.commands.test", builds=False),
     "make_clean": Action("--make_clean", "opsmath.commands.make_clean", builds=False),
 }
@@ -94,6 +100,8 @@ def _parser() -> _Parser:
     add("--verify", action="store_true", help="check operators against their references, under the sanitizer")
     add("--profile", action="store_true", help="modelled device time and a timeline; measured with --backend=cann")
     add("--export", type=absolute_path, metavar="DIR", help="write DIR/experimental/math/OP/, for a merge request")
+    add("--genop", metavar="math/NAME", help="create an operator that already works")
+    add("--check", action="store_true", help="the merge gate, for the operators that differ from the main branch")
     add("-u", dest="test", action="store_true", help="run the project's tests; arguments after -- go to pytest")
     add("--make_clean", action="store_true", help="remove build/ and build_out/")
 
@@ -140,6 +148,16 @@ def _parser() -> _Parser:
         "--license-header", type=absolute_path, metavar="FILE", help="text to put at the top of each file, as a comment"
     )
     add("--force", action="store_true", help="overwrite files that are there")
+
+    add = parser.add_argument_group("with --genop").add_argument
+    add("--template", choices=("unary", "binary", "plain"), help="elementwise, or with its own tiling (default: unary)")
+
+    add = parser.add_argument_group("with --check (also --junitxml, --seed and --timeout)").add_argument
+    add("-f", dest="changed_files", type=absolute_path, metavar="LIST", help="a file that lists the changed files")
+    add("--all", dest="all_operators", action="store_true", help="every operator, changed or not")
+    add("--base", metavar="REVISION", help="compare with this instead of the main branch")
+    add("--fix", action="store_true", help="first format the sources and update the README's tables")
+    add("--summary", type=absolute_path, metavar="FILE", help="default: build_out/check/summary.md")
     return parser
 
 
@@ -187,6 +205,8 @@ def parse_arguments(arguments: Sequence[str]) -> Options:
         if action not in ("test", "verify"):
             raise UsageError("arguments after -- go only with -u or --verify")
         given["test_arguments"] = passed_on
+    if action == "check" and given.setdefault("backend", "sim") != "sim":
+        raise UsageError("--check needs the simulator's sanitizer and timing model; leave --backend out")
     # build.sh names its checkout. Programs that we start must not inherit that.
     workspace = Path(os.environ.pop("OPSMATH_WORKSPACE", ".")).resolve()
     if given.pop("experimental", False):

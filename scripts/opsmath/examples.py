@@ -5,11 +5,13 @@ import os
 import signal
 import subprocess
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from opsmath.build import Build, Built, Failure
 from opsmath.build.diagnose import explain
 from opsmath.build.result import BuildError
+from opsmath.errors import OpsmathError
 from opsmath.files import locked
 from opsmath.lookup import OperatorFolder
 from opsmath.options import Options
@@ -113,8 +115,21 @@ def compile_example(example: Example, options: Options) -> Failure | None:
     return None
 
 
-def run_example(example: Example, options: Options) -> ExampleRun:
-    """In a folder of its own, since examples write files where they run."""
+def _exit_status(example: Example, environment: dict[str, str], log: Path | None, timeout: float) -> int:
+    run = partial(subprocess.run, [example.program], cwd=example.program.parent, env=environment, check=False)
+    if log is None:
+        return run().returncode
+    with log.open("wb") as output:
+        try:
+            return run(stdin=subprocess.DEVNULL, stdout=output, stderr=output, timeout=timeout).returncode
+        except subprocess.TimeoutExpired:
+            raise OpsmathError(
+                f"{example.source.name} did not end in {timeout:g} s; mend it, or raise --timeout"
+            ) from None
+
+
+def run_example(example: Example, options: Options, log: Path | None = None) -> ExampleRun:
+    """In a folder of its own, since examples write files where they run. With `log` it runs unattended."""
     folder = example.program.parent
     journal = folder / "journal.jsonl"
     with locked(folder):
@@ -122,7 +137,7 @@ def run_example(example: Example, options: Options) -> ExampleRun:
         # Most examples print only the status of a failed call; the log has the cause.
         logging = {"ASCEND_SLOG_PRINT_TO_STDOUT": "1"} if options.backend == "sim" else {}
         environment = logging | example.build.environment | {"OPSMATH_SIM_JOURNAL": str(journal)}
-        status = subprocess.run([example.program], cwd=folder, env=environment, check=False).returncode
+        status = _exit_status(example, environment, log, options.timeout)
         # A crash may have cut the last line short.
         launches = [json.loads(line) for line in journal.read_text(errors="replace").split("\n")[:-1]]
     if options.backend != "sim":

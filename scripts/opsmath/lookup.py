@@ -36,8 +36,12 @@ class OperatorFolder:
         return next(roots, self.path.parent.parent)
 
 
-def _is_operator(folder: Path) -> bool:
+def is_operator(folder: Path) -> bool:
     return any(any((folder / part).rglob("*.cpp")) for part in ("op_host", "op_kernel"))
+
+
+def is_searched(folder_name: str) -> bool:
+    return folder_name[0] != "." and folder_name not in _NEVER_SEARCHED
 
 
 def _walk(top: Path) -> Iterator[OperatorFolder]:
@@ -46,11 +50,11 @@ def _walk(top: Path) -> Iterator[OperatorFolder]:
         folder, real = Path(name), os.path.realpath(name)
         if real in seen:
             children.clear()
-        elif {"op_host", "op_kernel"} & set(children) and _is_operator(folder):
+        elif {"op_host", "op_kernel"} & set(children) and is_operator(folder):
             children.clear()
             yield OperatorFolder(folder.name, Path(real))
         seen.add(real)
-        children[:] = sorted(child for child in children if child[0] != "." and child not in _NEVER_SEARCHED)
+        children[:] = sorted(child for child in children if is_searched(child))
 
 
 def operators_under(top: Path) -> dict[str, OperatorFolder]:

@@ -65,6 +65,17 @@ class Options:
     license_header: Path | None = None
     force: bool = False
 
+    # --genop
+    genop: str = ""
+    template: Literal["unary", "binary", "plain"] = "unary"
+
+    # --check
+    changed_files: Path | None = None
+    all_operators: bool = False
+    base: str | None = None
+    fix: bool = False
+    summary: Path | None = None
+
     # -u and --verify
     test_arguments: tuple[str, ...] = ()
 
@@ -89,6 +100,11 @@ class Options:
     def vendor(self) -> str:
         """The name of the package's folder under vendors/."""
         return f"{self.vendor_name}_math"
+
+    @property
+    def program(self) -> str:
+        """How the user spells this command."""
+        return "bash build.sh" if self.workspace == ROOT else "opsmath"
 
     @property
     def build_dir(self) -> Path:

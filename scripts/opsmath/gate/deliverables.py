@@ -1,0 +1,54 @@
+"""The files that an operator must have, and its names."""
+
+from functools import cache
+from pathlib import Path
+
+from opsmath.gate.result import PASSED, Outcome, outcome_of
+from opsmath.genop.names import folded, spelling_fault, type_of
+from opsmath.model import Operator
+
+# The standard operator of ops-math, with our examples in place of its unit tests.
+_REQUIRED = (
+    "CMakeLists.txt",
+    "README.md",
+    "op_host/{}_def.cpp",
+    "op_host/{}_infershape.cpp",
+    "op_host/{}_tiling.cpp",
+    "op_kernel/{}.cpp",
+    "op_kernel/{}.h",
+    "op_kernel/{}_tiling_data.h",
+    "op_kernel/{}_tiling_key.h",
+    "examples/test_aclnn_{}.cpp",
+)
+_LEFTOVERS = (".o", ".a", ".so", ".run", ".orig", ".rej")
+
+
+def check_files(folder: Path) -> Outcome:
+    wanted = (folder / pattern.format(folder.name) for pattern in _REQUIRED)
+    # Sources for one SoC may lie in a subfolder.
+    missing = [
+        path for path in wanted if not any(each.is_file() for each in (path, *path.parent.glob(f"arch*/{path.name}")))
+    ]
+    if missing:
+        faults = [f"{path.relative_to(folder)} is missing" for path in missing]
+        return outcome_of(faults, "add it under that name; --genop writes a model of each file")
+    leftovers = sorted(path for path in folder.rglob("*") if path.suffix in _LEFTOVERS)
+    return outcome_of([f"{path.relative_to(folder)} is no source" for path in leftovers], "delete it")
+
+
+@cache
+def _builtin_names() -> frozenset[str]:
+    lines = Path(__file__).with_name("builtin_names.txt").read_text().splitlines()
+    return frozenset(folded(name) for line in lines if not line.startswith("#") for name in line.split())
+
+
+def check_names(name: str, operator: Operator | None = None) -> Outcome:
+    """`operator` is None if it did not build."""
+    if fault := spelling_fault(name):
+        return Outcome("FAILED", f"rename the folder {name}: {fault}")
+    if operator and operator.type != type_of(name):
+        advice = f"rename the class to {type_of(name)}, or the folder and its files after the class"
+        return Outcome("FAILED", f"the folder is {name}, but its OpDef is {operator.type}; {advice}")
+    if folded(name) in _builtin_names():
+        return Outcome("notice", "CANN has a built-in of this name, which this operator replaces where it is installed")
+    return PASSED

@@ -1,0 +1,141 @@
+"""The stages of the gate, and running all of them whatever fails."""
+
+import dataclasses
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from opsmath.build import Build, Failure, build_each, build_operators
+from opsmath.errors import OpsmathError
+from opsmath.gate import deliverables, formatting, installed, readme, timing
+from opsmath.gate.result import PASSED, UNBUILT, Outcome, Result
+from opsmath.gate.selection import Selection
+from opsmath.lookup import OperatorFolder
+from opsmath.model import Operator
+from opsmath.options import Options
+from opsmath.paths import IN_CHECKOUT
+from opsmath.progress import in_parallel
+from opsmath.verify.run import verify
+from opsmath.verify.summary import describe_result, headline
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One operator, and all that was built for its stages."""
+
+    folder: OperatorFolder
+    options: Options
+    alone: Build
+    together: Build
+    baseline: Build | Outcome | None  # None if the operator did not build
+
+    @property
+    def operator(self) -> Operator:
+        return self.alone.operators[0]
+
+
+def _failed(failure: Failure, advice: str) -> Outcome:
+    return Outcome("FAILED", failure.message + advice, failure.details)
+
+
+def _build(candidate: Candidate) -> Outcome:
+    failures = candidate.alone.failures + candidate.alone.skipped
+    return (
+        _failed(failures[0], f"; mend that, and try it with --pkg --ops={candidate.folder.name}")
+        if failures
+        else PASSED
+    )
+
+
+def _verify(candidate: Candidate) -> Outcome:
+    (result,) = verify(candidate.alone, dataclasses.replace(candidate.options, junitxml=None))
+    if not result.passed:
+        advice = "mend the kernel or the reference; each failure gives the command that repeats it"
+        return Outcome("FAILED", f"{headline(result)}; {advice}", describe_result(result))
+    if result.reference is None and candidate.operator.outputs:
+        message = "no value was compared; name a reference in op.yaml, as in 'reference: numpy.floor'"
+        return Outcome("FAILED", message, describe_result(result))
+    return Outcome("passed", headline(result))
+
+
+def _link(candidate: Candidate) -> Outcome:
+    failures = {failure.folder: failure for failure in candidate.together.failures}
+    return _failed(failures[candidate.folder], "") if candidate.folder in failures else PASSED
+
+
+def _time(candidate: Candidate) -> Outcome:
+    assert candidate.baseline is not None
+    if isinstance(candidate.baseline, Outcome):
+        return candidate.baseline
+    return timing.check(candidate.alone, candidate.baseline, candidate.options)
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    check: Callable[[Candidate], Outcome]
+    needs_build: bool = True
+
+
+STAGES = (
+    Stage("files", lambda it: deliverables.check_files(it.folder.path), needs_build=False),
+    Stage("naming", lambda it: deliverables.check_names(it.folder.name, *it.alone.operators), needs_build=False),
+    Stage("format", lambda it: formatting.check(it.folder.path), needs_build=False),
+    Stage("build", _build, needs_build=False),
+    Stage("readme", lambda it: readme.check(it.folder.path, it.operator)),
+    Stage("package", lambda it: installed.check(it.alone, it.options)),
+    Stage("verify", _verify),
+    Stage("link", _link),
+    Stage("time", _time),
+)
+
+
+def run_stage(stage: Stage, candidate: Candidate) -> Result:
+    start = time.monotonic()
+    if stage.needs_build and not candidate.alone.built:
+        outcome = UNBUILT
+    else:
+        try:
+            outcome = stage.check(candidate)
+        except (OpsmathError, OSError) as error:
+            message, _, details = str(error).partition("\n")
+            outcome = Outcome("FAILED", message, details)
+    return Result(candidate.folder, stage.name, outcome, time.monotonic() - start)
+
+
+def prepare(selection: Selection, options: Options) -> list[Candidate]:
+    """With --fix, this mends what can be mended, except in the operators that pip installed."""
+    folders = selection.folders
+    to_mend = [folder for folder in folders if options.fix and (IN_CHECKOUT or not folder.shipped)]
+    for folder in to_mend:
+        with suppress(OpsmathError):  # what cannot be mended fails its stage
+            formatting.mend(folder.path)
+    builds = dict(zip(folders, build_each(options, folders), strict=True))
+    working = [folder for folder in folders if builds[folder].built]
+    for folder in to_mend:
+        for operator in builds[folder].operators:
+            with suppress(OpsmathError):
+                readme.mend(folder.path, operator)
+
+    # Of two that clash the later is blamed, so the unchanged ones go first. An operator may override its namesake.
+    members = [*selection.others, *{folder.name: folder for folder in working}.values()]
+    together = build_operators(options, members) if working else builds[folders[0]]
+    for failure in together.failures:
+        if failure.folder in selection.others:
+            print(f"warning: {failure.folder.name} is left out of the link: {failure.message}", file=sys.stderr)
+    baselines = timing.build_baselines(selection, working, options)
+    return [Candidate(folder, options, builds[folder], together, baselines.get(folder)) for folder in folders]
+
+
+def run_gate(selection: Selection, options: Options) -> list[Result]:
+    if not selection.folders:
+        return []
+    candidates = prepare(selection, options)
+    # The timing stage forks, which is safe only while no other thread runs.
+    *threaded, last = STAGES
+    jobs = [(stage, candidate) for candidate in candidates for stage in threaded]
+    results = in_parallel("Stages", lambda job: run_stage(*job), jobs, options.jobs)
+    results += [run_stage(last, candidate) for candidate in candidates]
+    return sorted(results, key=lambda result: selection.folders.index(result.folder))

@@ -1,0 +1,132 @@
+"""Modelled time against the base revision. Both versions are built and modelled by today's simulator."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from opsmath.build import Build, build_each
+from opsmath.errors import OpsmathError
+from opsmath.files import write_tree
+from opsmath.gate.history import Base
+from opsmath.gate.result import Outcome
+from opsmath.gate.selection import Selection, uses
+from opsmath.lookup import OperatorFolder
+from opsmath.model import Operator
+from opsmath.options import Options
+from opsmath.paths import ROOT
+from opsmath.profiling.modelled import modelled_duration
+from opsmath.profiling.request import describe_case, requested_case
+from opsmath.verify.case import Case
+from opsmath.verify.run import subject_of
+from opsmath.verify.worker import Worker, WorkerDiedError
+
+ALLOWED_SLOWDOWN = 0.05
+# One core; all cores, with a ragged end; several tiles on each.
+_SIZES = (256, 100_003, 2**22)
+
+
+def _is_changed(folder: OperatorFolder, base: Base, neighbours: Sequence[OperatorFolder]) -> bool:
+    def differs(top: Path) -> bool:
+        paths = (path for path in base.changed if path.is_relative_to(top))
+        return any(path.suffix not in (".md", ".py") and not path.is_relative_to(top / "examples") for path in paths)
+
+    tops = (folder.path, ROOT / "common", folder.repository / "common")
+    return any(map(differs, tops)) or uses(folder, [other.name for other in neighbours if differs(other.path)])
+
+
+def _restore(base: Base, formers: dict[OperatorFolder, Path], top: Path) -> dict[OperatorFolder, OperatorFolder]:
+    """Writes the base's operators, the neighbours that they may include, and common/ below `top`."""
+    commons = {ROOT / "common", *(folder.repository / "common" for folder in formers)}
+    files = base.files({*commons, *(path if path == base.top else path.parent for path in formers.values())})
+    # A build takes today's common/inc, but looks in the operator's own folder first.
+    inc = ROOT / "common" / "inc"
+    shared = {
+        path.relative_to(inc): data for name, data in files.items() if (path := base.top / name).is_relative_to(inc)
+    }
+    places = {folder: path.relative_to(base.top) for folder, path in formers.items()}
+    beside = {str(place / name): data for place in places.values() for name, data in shared.items()}
+    write_tree(top, beside | files)
+    return {folder: OperatorFolder(formers[folder].name, top / place) for folder, place in places.items()}
+
+
+def build_baselines(
+    selection: Selection, folders: Sequence[OperatorFolder], options: Options
+) -> dict[OperatorFolder, Build | Outcome]:
+    """For each folder, the build to compare with or else the stage's outcome."""
+    if (base := selection.base) is None:
+        return dict.fromkeys(folders, Outcome("skipped", f"there is no base revision, as {selection.no_base}"))
+    baselines: dict[OperatorFolder, Build | Outcome] = {}
+    formers = {}
+    for folder in folders:
+        if (former := base.former_folder(folder.path)) is None:
+            baselines[folder] = Outcome("skipped", f"it is not in {base}")
+        elif not _is_changed(folder, base, selection.folders + selection.others):
+            baselines[folder] = Outcome("passed", f"its code is that of {base}")
+        else:
+            formers[folder] = former
+    if formers:
+        restored = _restore(base, formers, options.build_dir / "check" / "base")
+        for folder, build in zip(restored, build_each(options, list(restored.values())), strict=True):
+            causes = [failure.message for failure in build.failures + build.skipped]
+            baselines[folder] = Outcome("notice", f"not compared: at {base}, {causes[0]}") if causes else build
+    return baselines
+
+
+def _cases(operator: Operator) -> Iterator[Case]:
+    settings = operator.settings
+    ones = "1," * (min(filter(None, settings.ranks), default=1) - 1)
+    shapes = [[f"{ones}{size}"] for size in _SIZES] if operator.tensors and settings.derive_shapes else [[]]
+    for row in range(operator.row_count):
+        dtypes = [f"{tensor.name}={tensor.dtypes[row].name}" for tensor in operator.tensors]
+        yield from (requested_case(operator, dtypes, shape) for shape in shapes)
+
+
+def _durations(build: Build, cases: Sequence[Case], options: Options) -> list[float | str]:
+    """In microseconds, or else why there is none."""
+    subject, worker = subject_of(build.built[0], build, options), Worker(options.timeout)
+    durations: list[float | str] = []
+    try:
+        for case in cases:
+            try:
+                durations.append(worker.run(modelled_duration, subject, case, options.chip))
+            except (OpsmathError, WorkerDiedError, RuntimeError) as error:
+                durations.append(str(error).strip().splitlines()[0 if isinstance(error, OpsmathError) else -1])
+    finally:
+        worker.stop()
+    return durations
+
+
+def _renamed(case: Case, operator: Operator, former: Operator) -> Case:
+    """Tensors correspond by position."""
+    names = {new.name: old.name for new, old in zip(operator.tensors, former.tensors, strict=False)}
+    fields = {key: getattr(case, key) for key in ("shapes", "values", "ranges")}
+    renamed = {key: {names.get(name, name): value for name, value in items.items()} for key, items in fields.items()}
+    known = {attribute.name for attribute in former.attributes}
+    attributes = {name: value for name, value in case.attributes.items() if name in known}
+    return Case(case.dtypes, renamed["shapes"], renamed["values"], renamed["ranges"], attributes)
+
+
+def check(build: Build, baseline: Build, options: Options) -> Outcome:
+    (operator,), (former,) = build.operators, baseline.operators
+    cases = list(_cases(operator))
+    before = _durations(baseline, [_renamed(case, operator, former) for case in cases], options)
+    ratios, lines = {}, []
+    for case, old, new in zip(cases, before, _durations(build, cases, options), strict=True):
+        call = describe_case(operator, case)
+        if isinstance(old, str) or isinstance(new, str):
+            lines.append(f"{call}: " + (f"at the base, {old}" if isinstance(old, str) else f"now {new}"))
+        else:
+            ratios[call] = new / old
+            lines.append(f"{call}: {old:.2f} -> {new:.2f} µs ({new / old - 1:+.1%})")
+    details = "\n".join(lines)
+    if not ratios:
+        return Outcome("notice", "not compared: no call runs both here and at the base", details)
+    call, ratio = max(ratios.items(), key=lambda pair: pair[1])
+    if ratio > 1 + ALLOWED_SLOWDOWN:
+        message = (
+            f"modelled {ratio - 1:.1%} slower than at the base for {call}, and {ALLOWED_SLOWDOWN:.0%} is allowed; "
+            f"see where the time goes with --profile --ops={operator.name}"
+        )
+        return Outcome("FAILED", message, details)
+    return Outcome(
+        "passed", f"modelled time is at worst {ratio - 1:+.1%} in {len(ratios)} of {len(cases)} calls", details
+    )

@@ -1,0 +1,1 @@
+"""Creating a new operator from a template."""

@@ -1,0 +1,68 @@
+"""Which names an operator may have."""
+
+import re
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from opsmath.describe import snake_case
+from opsmath.generate.render import render
+from opsmath.lookup import OperatorFolder
+from opsmath.simulator import SOURCES
+from opsmath.tools import find_compiler, run_tool
+
+MAX_LENGTH = 64
+_SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
+# Names whose headers would hide one of CANN's.
+_HEADERS = {"base": "aclnn_base.h", "util": "aclnn_util.h", "kernel_operator": "kernel_operator.h"}
+
+
+def type_of(name: str) -> str:
+    return "".join(word.capitalize() for word in name.split("_"))
+
+
+def folded(name: str) -> str:
+    """The same for a folder's name and its operator's type."""
+    return name.replace("_", "").lower()
+
+
+def spelling_fault(name: str) -> str | None:
+    if len(name) > MAX_LENGTH:
+        return f"it is longer than {MAX_LENGTH} characters"
+    if not _SNAKE_CASE.fullmatch(name):
+        close = re.sub(r"[\W_]+", "_", snake_case(name)).strip("_")
+        example = close if _SNAKE_CASE.fullmatch(close) else "leaky_relu"
+        return f"use lower-case letters, digits and single underscores, with a letter first, as in {example}"
+    if (derived := snake_case(type_of(name))) != name:
+        return f"its type would be {type_of(name)}, whose files CANN expects to be named {derived}; use that name"
+    return None
+
+
+def _aclnn_functions(name: str) -> set[str]:
+    prefixes, phases = ("", "inplace", "inner", "generated"), ("", "getworkspacesize")
+    return {f"{prefix}{folded(name)}{phase}" for prefix in prefixes for phase in phases}
+
+
+def taken_fault(name: str, others: Iterable[OperatorFolder]) -> str | None:
+    for other in others:
+        if folded(other.name) == folded(name):
+            return f"it is taken by {other.path}; choose another, such as {name}_custom"
+        if _aclnn_functions(other.name) & _aclnn_functions(name):
+            return f"its aclnn functions would clash with those of {other.path}; choose another"
+    return None
+
+
+def language_fault(name: str) -> str | None:
+    """The compiler is asked, as it knows every keyword, macro and declaration that a kernel's name can meet."""
+    if name in _HEADERS:
+        return f"its header would hide CANN's {_HEADERS[name]}; choose another, such as {name}_custom"
+    with tempfile.TemporaryDirectory(prefix="opsmath-genop-") as folder:
+        probes = [Path(folder, f"{side}.cpp") for side in ("kernel", "host")]
+        for probe in probes:
+            probe.write_text(render("genop/name_probe.cpp.j2", side=probe.stem, name=name, type=type_of(name)))
+        flags = ["-std=gnu++17", "-Werror=c++20-compat", f"-isystem{SOURCES}/include", f"-isystem{SOURCES}/ascendc"]
+        run = run_tool([find_compiler().path, *flags, "-fsyntax-only", "-fmax-errors=1", *probes])
+    if run.succeeded:
+        return None
+    cause = run.output.partition("error: ")[2].partition("\n")[0]
+    return f"C++ or CANN already uses {name} or {type_of(name)} ({cause}); choose another, such as {name}_custom"

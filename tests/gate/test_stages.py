@@ -1,0 +1,102 @@
+"""The gate passes what --genop writes, and each stage fails a faulty change. Two runs serve all of these tests."""
+
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import pytest
+
+from opsmath.build import build_each
+from opsmath.gate.stages import STAGES
+from opsmath.genop.create import create_operator
+from opsmath.options import Options
+from support.cli import edit, opsmath, write_files
+from support.git import git, start_repository
+
+TEMPLATES = {"square": "unary", "sum_of_two": "binary", "times": "plain"}
+SQUARING = "AscendC::Mul(tile.y, tile.x[0], tile.x[0], tile.count);"
+
+
+def gate(workspace, *arguments, status):
+    output = opsmath(workspace, "--check", *arguments, status=status).stdout
+    cases = ElementTree.parse(workspace / "build_out/check/junit.xml").iter("testcase")
+    failed = {(case.get("classname"), case.get("name")): case.find("failure") for case in cases}
+    return SimpleNamespace(
+        output=output,
+        ran=set(failed),
+        failures={key: f"{found.get('message')}\n{found.text}" for key, found in failed.items() if found is not None},
+        summary=(workspace / "build_out/check/summary.md").read_text(),
+    )
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("gate") / "算子 work"
+    for name, template in TEMPLATES.items():
+        create_operator(folder / "math" / name, template, "opsmath")
+    start_repository(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def clean(workspace):
+    return gate(workspace, "--all", status=0)
+
+
+@pytest.fixture(scope="module")
+def faulty(workspace, clean):
+    git(workspace, "switch", "--create", "faults")
+    square, total, times = (workspace / "math" / name for name in TEMPLATES)
+    edit(square / "op_kernel/square.h", SQUARING, f"for(int i=0;i<8;++i) {SQUARING}")
+    edit(square / "README.md", "float32, float16, bfloat16", "float32, float16")
+    edit(square / "examples/test_aclnn_square.cpp", "aclrtSetDevice(0)", "aclrtSetDevice(99)")
+    edit(total / "reference.py", "np.add(x1, x2)", "np.where(x1.size == 1, 7, np.add(x1, x2))")
+    edit(times / "op_kernel/times.h", "x_[offset], extent,", "x_[offset + 1], extent,")
+    for folder in (square, times):
+        edit(folder / f"op_host/{folder.name}_def.cpp", "OP_ADD", "int Helper() { return 1; }\n\nOP_ADD")
+    write_files(workspace, {"math/Half-Done/op_host/a.cpp": "#error not yet\n"})
+    return gate(workspace, status=1)
+
+
+def test_each_template_passes_every_stage(clean):
+    assert clean.ran == {(name, stage.name) for name in TEMPLATES for stage in STAGES}
+    assert clean.failures == {}
+    assert "skipped" not in clean.output
+
+
+def test_the_name_of_a_built_in_is_a_notice(clean):
+    assert [line.split(",")[0] for line in clean.output.splitlines() if "built-in" in line] == ["notice: square"]
+
+
+FAULTS = {
+    ("Half-Done", "files"): ["CMakeLists.txt is missing", "add it", "op_kernel/Half-Done.cpp"],
+    ("Half-Done", "naming"): ["rename the folder", "half_done"],
+    ("Half-Done", "build"): ["a.cpp:1", "not yet", "try it with --pkg"],
+    ("square", "format"): ["op_kernel/square.h:", "run --check --fix"],
+    ("square", "readme"): ["the OpDef has float32, float16, bfloat16", "run --check --fix"],
+    ("square", "package"): ["exit status 1", "--run_example square eager", "aclrtSetDevice(99) returned"],
+    ("square", "time"): ["slower than at the base", "5% is allowed", "--profile --ops=square"],
+    ("sum_of_two", "verify"): ["wrong result", "repeat: opsmath --verify --ops=sum_of_two"],
+    ("times", "verify"): ["sanitizer finding", "times.h:"],
+    ("times", "package"): ["the sanitizer found global-read-in-padding", "--run_example times eager"],
+    ("times", "link"): ["square and times both define ops::Helper()", "make it static"],
+}
+
+
+@pytest.mark.parametrize("key", FAULTS, ids="-".join)
+def test_a_faulty_change_fails_its_stage_and_is_told_what_to_do(faulty, key):
+    for text in (faulty.failures[key], faulty.output, faulty.summary):
+        assert [words for words in FAULTS[key] if words not in text] == []
+
+
+def test_no_other_stage_fails_and_one_table_ends_the_run(faulty):
+    assert set(faulty.failures) == set(FAULTS)
+    header, *rows, _, verdict = faulty.output.splitlines()[-7:]
+    assert header.split() == ["Operator", *(stage.name for stage in STAGES)]
+    assert [row.split().count("FAILED") for row in rows] == [3, 4, 1, 3]
+    assert verdict == "The gate failed for 4 of 4 operators"
+
+
+def test_a_scratch_tile_that_is_not_declared_is_named(workspace, faulty):
+    edit(workspace / "math/square/op_kernel/square.h", SQUARING, "Elementwise::ScratchBytes<0>(tile);")
+    (build,) = build_each(Options(workspace=workspace, ops=("square",), backend="sim"))
+    assert "too few scratch tiles: raise their count" in build.failures[0].message

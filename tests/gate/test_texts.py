@@ -1,0 +1,108 @@
+"""The READMEs that the gate reads and mends, and the reports that it writes."""
+
+import dataclasses
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from opsmath.dtypes import BY_NAME
+from opsmath.gate import deliverables, readme, report
+from opsmath.gate.result import Outcome, Result
+from opsmath.lookup import OperatorFolder
+from opsmath.model import Attribute, Operator, Parameter
+from opsmath.options import SOCS
+from opsmath.settings import Settings
+from support.cli import copy_operator
+
+X = Parameter("x", "required", tuple(BY_NAME[name] for name in ("float32", "float16", "bfloat16")), ("ND",) * 3)
+Y = dataclasses.replace(X, name="y")
+FLOOR = Operator("floor", "Floor", (X,), (Y,), (), SOCS, settings=Settings(inplace=True))
+
+UPSTREAM_STYLE = """# Floor
+## 产品支持情况
+| 产品 | 是否支持 |
+|:--|:-:|
+| <term>Atlas A2 训练系列产品</term> | √ |
+| <term>Atlas A3 训练系列产品</term> | √ |
+## 功能说明
+## 参数说明
+<table><tr><th>参数名</th><th>输入/输出/属性</th><th>描述</th><th>数据类型</th><th>数据格式</th></tr>
+<tr><td>x</td><td>输入</td><td>不是INT8</td><td>FLOAT、FLOAT16、BFLOAT16</td><td>ND</td></tr>
+<tr><td>y</td><td>输出</td><td></td><td>BF16、FLOAT16、FLOAT</td><td>ND</td></tr></table>
+## 约束说明
+## 调用说明
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return copy_operator("floor", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"inputs": (dataclasses.replace(X, dtypes=X.dtypes[:1] * 3),)}, "but the OpDef has float32;"),
+        ({"inputs": (dataclasses.replace(X, formats=("NCHW",) * 3),)}, "the OpDef has NCHW"),
+        ({"inputs": (dataclasses.replace(X, presence="optional"),)}, "it is optional"),
+        ({"outputs": (dataclasses.replace(Y, name="z"),)}, "lists 'y', which the OpDef lacks"),
+        ({"attributes": (Attribute("digits", "int", True),)}, "no row for the attribute digits"),
+        ({"settings": Settings()}, "declares aclnnInplaceFloor, which the operator lacks"),
+    ],
+)
+def test_a_readme_that_disagrees_fails_until_it_is_mended(folder, change, words):
+    operator = dataclasses.replace(FLOOR, **change)
+    prose = [line for line in (folder / "README.md").read_text().splitlines() if not line.startswith(("|", "aclnn"))]
+    outcome = readme.check(folder, operator)
+    assert outcome.status == "FAILED"
+    assert words in outcome.message + outcome.details
+    readme.mend(folder, operator)
+    assert readme.check(folder, operator).status == "passed"
+    mended = (folder / "README.md").read_text()
+    assert "`self` in aclnn" in mended
+    assert [line for line in prose if line not in mended] == []
+
+
+def test_a_product_that_the_opdef_lacks_fails(folder):
+    assert "lists Atlas A3" in readme.check(folder, dataclasses.replace(FLOOR, socs=SOCS[:1])).message
+
+
+def test_other_ways_of_saving_a_readme_pass_and_are_left_alone(folder):
+    path = folder / "README.md"
+    for data in (path.read_text().replace("\n", "\r\n").encode("utf-8-sig"), UPSTREAM_STYLE.encode()):
+        path.write_bytes(data)
+        readme.mend(folder, FLOOR)
+        assert (readme.check(folder, FLOOR), path.read_bytes()) == (Outcome("passed"), data)
+
+
+def test_a_type_that_is_not_the_folders_and_a_leftover_fail(folder):
+    assert "rename the class to RoundDown" in deliverables.check_names("round_down", FLOOR).message
+    (folder / "op_kernel/floor.o").touch()
+    assert deliverables.check_files(folder).message == "op_kernel/floor.o is no source; delete it"
+
+
+@given(st.text(st.sampled_from("a \n\r\0\x1b\udcff`~|<>&*_[]()!#@\\-"), min_size=1))
+@example("```\n<img src=x> [a](b) | **c**")
+def test_users_text_stays_text_in_both_reports(text):
+    results = [Result(OperatorFolder(text, Path()), "build", Outcome("FAILED", text, text), 0)]
+    assert len(list(ElementTree.fromstring(report.junit_xml(results)).iter())) == 4
+
+    def structure(summary):
+        tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(summary)
+        inline = {child.type for token in tokens for child in token.children or ()}
+        return [token.type for token in tokens], inline
+
+    plain = [Result(OperatorFolder("a", Path()), "build", Outcome("FAILED", "a", "a"), 0)]
+    assert structure(report.markdown_summary(results, text)) == structure(report.markdown_summary(plain, "a"))
+
+
+def test_the_summary_fits_a_comment():
+    failure = Outcome("FAILED", "no", "long line " * 10_000)
+    results = [Result(OperatorFolder(f"op{index}", Path()), "build", failure, 0) for index in range(50)]
+    summary = report.markdown_summary(results, "all")
+    assert len(summary) < 65_536
+    assert "op49" in summary
