@@ -6,10 +6,10 @@ from ctypes import byref, c_float, c_int, c_size_t, c_void_p
 
 import numpy as np
 import pytest
-from support.cli import build
 
 import opsmath
 from opsmath.calling.runtime import Stream
+from support.cli import build
 
 TO_DEVICE, TO_HOST = 1, 2
 

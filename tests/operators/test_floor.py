@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
-from support.cli import build
 
 import opsmath
 from opsmath.calling.runtime import CallError
 from opsmath.calling.tensor import Tensor
 from opsmath.chips import all_chips, find_chip
 from opsmath.trace import Role, tracing
+from support.cli import build
 
 pytestmark = pytest.mark.filterwarnings("error::opsmath.calling.runtime.SanitizerWarning")
 DTYPES = [np.dtype(np.float32), np.dtype(np.float16), np.dtype(ml_dtypes.bfloat16)]

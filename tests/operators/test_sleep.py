@@ -1,11 +1,11 @@
 """Sleep through aclnn. Only lower bounds of time are asserted, which hold on any machine."""
 
 import pytest
-from support.cli import build
 
 import opsmath
 from opsmath.calling.runtime import CallError
 from opsmath.trace import CLOCK_TICKS, tracing
+from support.cli import build
 
 
 @pytest.fixture(scope="module")
