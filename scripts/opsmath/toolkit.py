@@ -20,7 +20,8 @@ _CMAKE_PACKAGES = tuple(
     for folder in ("lib64/cmake", f"{_HOST}/lib64/cmake", f"{_HOST}/tikcpp/ascendc_kernel_cmake")
     for name in ("asc-config.cmake", "ASCConfig.cmake")
 )
-_BUILT_IN_OPERATORS = ("lib64/libopapi.so", "lib64/libopapi_math.so")
+# CANN deprecates the second, and a program may not have both.
+_BUILT_IN_OPERATORS = ("lib64/libopapi_math.so", "lib64/libopapi.so")
 _NEEDED = "--backend=cann needs CANN {}.{} or later at ASCEND_HOME_PATH".format(*MIN_VERSION)
 
 

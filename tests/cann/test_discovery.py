@@ -23,7 +23,7 @@ WHOLE = {VERSION: "Version=9.0.0\n", PACKAGE: "", "lib64/libopapi.so": ""}
         (WHOLE | {VERSION: 'Version=8.5.0\nrequired_package_runtime_version="9.0"\n'}, "says 8.5.0"),
         (WHOLE | {VERSION: "timestamp=1\n"}, "has no line Version="),
         ({VERSION: WHOLE[VERSION]}, f"no CMake package ASC; looked for {PACKAGE}"),
-        ({VERSION: WHOLE[VERSION], PACKAGE: ""}, "ops package); looked for lib64/libopapi.so"),
+        ({VERSION: WHOLE[VERSION], PACKAGE: ""}, "ops package); looked for lib64/libopapi_math.so"),
     ],
 )
 def test_an_unusable_toolkit_is_named_and_nothing_is_built(tmp_path, files, words):
@@ -52,8 +52,9 @@ def test_no_action_falls_back_to_the_simulator(tmp_path, action):
     ],
 )
 def test_a_toolkit_is_the_default_and_its_version_is_read(tmp_path, monkeypatch, name, text, version):
-    monkeypatch.setenv("ASCEND_HOME_PATH", str(write_files(tmp_path, {PACKAGE: "", "lib64/libopapi_math.so": ""})))
+    write_files(tmp_path, {PACKAGE: "", "lib64/libopapi.so": "", "lib64/libopapi_math.so": ""})
+    monkeypatch.setenv("ASCEND_HOME_PATH", str(tmp_path))
     assert default_backend() == "sim"
     write_files(tmp_path, {name: text, "bin/bisheng": ""})
     assert default_backend() == "cann"
-    assert find_toolkit().version == version
+    assert (find_toolkit().version, find_toolkit().built_in_operators.name) == (version, "libopapi_math.so")
