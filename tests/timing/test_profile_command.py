@@ -108,8 +108,14 @@ def test_timing_with_events_beside_a_built_in(tmp_path):
     header.write_text(declaration.format("const aclIntArray*"))
     assert not device.has_builtin(subject.operator, tmp_path)
     header.write_text(declaration.format("int64_t"))
-    (tmp_path / "lib64/libopapi.so").unlink()
-    (tmp_path / "lib64/libopapi.so").symlink_to(theirs.tree / "op_api/lib/libcust_opapi.so")
+    (tmp_path / "lib64/libopapi.so").replace(tmp_path / "lib64/libopapi_math.so")
+    (tmp_path / "lib64/libopapi_nn.so").symlink_to(theirs.tree / "op_api/lib/libcust_opapi.so")
 
     figures = json.loads(time_on_device(subject, case, tmp_path).json)
     assert min(figures["task_duration_us"], figures["builtin_duration_us"]) >= 999
+
+    (tmp_path / "opp/vendors").mkdir(parents=True)
+    (tmp_path / "opp/vendors/mine_math").symlink_to(ours.tree)
+    report = time_on_device(subject, case, tmp_path)
+    assert json.loads(report.json)["builtin_duration_us"] is None
+    assert "mine_math takes its place" in dict(report.figures)["Built-in"]

@@ -89,7 +89,8 @@ class LoadedOperator:
         for name in functions:
             if not hasattr(self.library, name):
                 raise WrongLibraryError(f"the package {self.vendor} has no function {name}")
-            if not str(origin := library_of(getattr(self.library, name))).startswith(f"{self.vendor}/"):
+            origin = library_of(getattr(self.library, name))
+            if not str(origin).startswith(str(self.vendor).rstrip("/") + "/"):
                 raise WrongLibraryError(f"{name} comes from {origin}, not from the package {self.vendor}")
 
     def check_launches(self, launches: Sequence[Launch], operands: Operands) -> None:

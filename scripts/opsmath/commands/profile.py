@@ -84,8 +84,12 @@ def time_on_device(subject: Subject, case: Case, toolkit: Path) -> _Report:
     operator = subject.operator
     outputs = _in_worker(outputs_of, subject, case)
     own = _in_worker(device.time_own, subject, case, outputs)
-    builtin, beside = None, f"the toolkit has no {operator.entry} with these arguments"
-    if device.has_builtin(operator, toolkit):
+    builtin = None
+    if not device.has_builtin(operator, toolkit):
+        beside = f"the toolkit has no {operator.entry} with these arguments"
+    elif override := device.installed_override(operator, toolkit):
+        beside = f"not timed, since {override} takes its place; uninstall that to compare"
+    else:
         builtin = _in_worker(device.time_builtin, subject, case, outputs, toolkit)
         beside = f"{builtin:,.2f} µs; ours has {builtin / own:.0%} of its speed"
     note = f"The median of {device.RUNS} runs between events, with L2 warm. Events add several µs to msprof's time."

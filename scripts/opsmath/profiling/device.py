@@ -7,6 +7,7 @@ from pathlib import Path
 
 from opsmath.calling.operator import LoadedOperator
 from opsmath.calling.runtime import open_library, open_runtime
+from opsmath.errors import OpsmathError
 from opsmath.generate.signature import signature
 from opsmath.model import Operator
 from opsmath.profiling.operands import OutputShapes, device_operands
@@ -25,9 +26,21 @@ def time_builtin(bench: Bench, case: Case, outputs: OutputShapes, toolkit: Path)
     os.environ.pop("ASCEND_CUSTOM_OPP_PATH", None)
     folder = toolkit.resolve() / "lib64"
     runtime = open_runtime(folder)
-    library = open_library(folder / "libopapi.so")
-    # The libraries behind libopapi.so may lie anywhere in the installation.
-    return _median_time(LoadedOperator(bench.operator, runtime, library, Path("/")), case, outputs)
+    # Each operator repository has a library. The deprecated libopapi.so stands for all, wherever they lie.
+    for path in (*folder.glob("libopapi_math.so"), *sorted(folder.glob("libopapi_*.so")), *folder.glob("libopapi.so")):
+        if hasattr(library := open_library(path), bench.operator.entry):
+            return _median_time(LoadedOperator(bench.operator, runtime, library, Path("/")), case, outputs)
+    raise OpsmathError(f"the toolkit declares {bench.operator.entry}, but no {folder}/libopapi*.so has it")
+
+
+def installed_override(operator: Operator, toolkit: Path) -> Path | None:
+    """A package installed into the toolkit, whose kernel would answer for the built-in in every process."""
+    vendors = Path(os.environ.get("ASCEND_OPP_PATH") or toolkit / "opp") / "vendors"
+    for vendor in sorted(vendors.glob("[!.]*")):
+        lists = vendor.glob("op_impl/ai_core/tbe/config/*/*.json")
+        if any(f'"{operator.type}"'.encode() in path.read_bytes() for path in lists):
+            return vendor
+    return None
 
 
 def has_builtin(operator: Operator, toolkit: Path) -> bool:
