@@ -44,6 +44,7 @@ def test_a_script_keeps_its_first_line_and_gets_one_header():
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace(" ", "\N{NO-BREAK SPACE}"),
         "\n\n" + CLEAN.replace("\n", "  \n") + "\n",
         *(with_licence(name, b"", CLEAN.splitlines()).decode() for name in ("a.h", "a.py")),
         "".join(f"// {line}\n" for line in CLEAN.splitlines()),

@@ -21,7 +21,7 @@ def read_licence(path: Path) -> list[str]:
     if len(content) > MAX_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_BYTES >> 10} KiB for a licence header")
     try:
-        text = "\n".join(line.rstrip() for line in content.decode("utf-8-sig").splitlines())
+        text = "\n".join(line.rstrip() for line in content.decode("utf-8-sig").replace("\xa0", " ").splitlines())
     except UnicodeDecodeError:
         raise UsageError(f"{path}: not UTF-8 text; save the file as UTF-8") from None
     if odd := re.search(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]", text):
