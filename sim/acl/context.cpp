@@ -140,7 +140,7 @@ aclError aclrtSynchronizeDevice()
     }
     aclError result = ACL_SUCCESS;
     for (const auto& [handle, stream] : Handles<Stream>::Live().All()) {
-        if (stream->context == context.get()) {
+        if (stream->context == context.get() && !stream->IsInherited()) {
             const aclError status = stream->Synchronize(kNoTimeout);
             result = result == ACL_SUCCESS ? status : result;
         }

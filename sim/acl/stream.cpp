@@ -15,6 +15,7 @@ void Stream::Add(std::function<LaunchResult()> task)
         const std::lock_guard lock(mutex_);
         tasks_.push_back(std::move(task));
         if (added_++ == 0) {
+            process_ = getpid();
             std::thread(&Stream::Work, shared_from_this()).detach();
         }
     }
@@ -46,6 +47,9 @@ void Stream::Work()
 
 bool Stream::IsIdle()
 {
+    if (IsInherited()) {
+        return true;
+    }
     const std::lock_guard lock(mutex_);
     return finished_ == added_;
 }
@@ -62,6 +66,9 @@ aclError Stream::Synchronize(int32_t timeoutMs)
 
 void Stream::Close()
 {
+    if (IsInherited()) {
+        return;
+    }
     std::unique_lock lock(mutex_);
     closed_ = true;
     changed_.notify_all();
@@ -94,6 +101,8 @@ aclError FindStream(const char* caller, aclrtStream handle, std::shared_ptr<Stre
     stream = Handles<Stream>::Live().Find(handle);
     OPSIM_REQUIRE(stream, ACL_ERROR_RT_STREAM_CONTEXT, "%s: the stream was never created, or has been destroyed",
                   caller);
+    OPSIM_REQUIRE(!stream->IsInherited(), ACL_ERROR_RT_STREAM_CONTEXT,
+                  "%s: a stream does not survive fork(); fork before the first call, or spawn the process", caller);
     return ACL_SUCCESS;
 }
 

@@ -1,6 +1,9 @@
 // A stream: tasks that run in order on a thread of their own.
 #pragma once
 
+#include <unistd.h>
+
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
@@ -33,6 +36,8 @@ public:
 
     void Add(std::function<LaunchResult()> task);
     bool IsIdle();
+    // In the child of a fork, where the stream's thread does not exist and waiting for it would never end.
+    bool IsInherited() const { return process_ != 0 && process_ != getpid(); }
     // Waits for the tasks added so far, and hands out the failures among them, once.
     aclError Synchronize(int32_t timeoutMs);
     // Waits for all tasks, then lets the thread end.
@@ -43,6 +48,7 @@ public:
 private:
     void Work();
 
+    std::atomic<pid_t> process_{0};  // that has the thread
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<std::function<LaunchResult()>> tasks_;

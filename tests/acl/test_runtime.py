@@ -1,6 +1,7 @@
 """The ACL runtime, through its C functions."""
 
 import ctypes
+import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import byref, c_float, c_int, c_size_t, c_void_p
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 import opsmath
-from opsmath.calling.runtime import Stream
+from opsmath.calling.runtime import CallError, Stream
 from support.cli import build
 
 TO_DEVICE, TO_HOST = 1, 2
@@ -109,6 +110,22 @@ def test_each_thread_needs_a_context(acl):
 
     with ThreadPoolExecutor() as pool:
         assert pool.submit(in_new_thread).result() == (107002, 107001, 107003, 107002)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_child_of_a_fork_is_refused_instead_of_hanging(acl, package):
+    def in_child():
+        assert acl.aclrtSynchronizeDevice() == 0
+        with pytest.raises(CallError, match="does not survive fork"):
+            package.floor(np.ones(8, np.float32))
+
+    package.floor(np.ones(8, np.float32))
+    busy = sleeping_stream(package)
+    child = multiprocessing.get_context("fork").Process(target=in_child, daemon=True)
+    child.start()
+    child.join(60)
+    busy.synchronize()
+    assert child.exitcode == 0
 
 
 def test_float16_conversions(acl):
