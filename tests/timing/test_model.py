@@ -40,9 +40,14 @@ def summarise(kernels, name, *arguments, blocks, warm=False):
     return Summary(replay(launches[0], HARDWARE, warm))
 
 
+def aligned_floats(size):
+    whole = np.zeros(size + 128, np.float32)
+    return whole[-whole.ctypes.data % 512 // 4 :][:size]
+
+
 def stream(kernels, tiles=24, count=8192, buffers=2, passes=1, gap=64, skew=0, extra=0, blocks=40, warm=False):
     size = blocks * (tiles + extra) * count + skew
-    x, y = (each[-each.ctypes.data % 512 // 4 :][:size] for each in np.zeros((2, size + 128), np.float32))
+    x, y = aligned_floats(size), aligned_floats(size)
     arguments = tiles, count, buffers, passes, gap, skew, extra
     return summarise(kernels, "stream", Tensor(x, Role.INPUT), y, *arguments, blocks=blocks, warm=warm)
 
@@ -52,7 +57,6 @@ def stream(kernels, tiles=24, count=8192, buffers=2, passes=1, gap=64, skew=0, e
     [
         ("no double buffering", "DataCopy", {"buffers": 1, "passes": 8}, {"buffers": 2, "passes": 8}),
         ("small copies", "DataCopy", {"tiles": 256, "count": 64}, {"tiles": 2}),
-        ("misaligned copies", "DataCopy", {"count": 256, "tiles": 96, "skew": 8}, {"count": 256, "tiles": 96}),
         ("bank conflicts", "Add(", {"passes": 16, "gap": 0}, {"passes": 16}),
         ("idle cores", "", {"blocks": 2, "tiles": 120}, {"tiles": 6}),
         ("unbalanced cores", "", {"tiles": 2, "extra": 80}, {"tiles": 4}),
@@ -65,6 +69,20 @@ def test_the_cause_is_named_and_mending_it_helps(kernels, kind, blamed, slow, me
     assert blamed in linecache.getline(cause.site.file, cause.site.line)
     assert find_bottleneck(after).kind != kind
     assert after.duration < 0.93 * before.duration
+
+
+def test_misaligned_rows_are_named(kernels):
+    x = Tensor(aligned_floats(40 * 8 * 32 * 256), Role.INPUT)
+    before, after = (summarise(kernels, "read_rows", x, 8, pitch, blocks=40) for pitch in (248, 256))
+    cause = find_bottleneck(before)
+    assert cause.kind == "misaligned copies"
+    assert "DataCopyParams(rows" in linecache.getline(cause.site.file, cause.site.line)
+    assert after.duration < 0.8 * before.duration
+
+
+def test_small_copies_that_are_also_misaligned_are_told_both(kernels):
+    told = [str(find_bottleneck(stream(kernels, tiles=96, count=256, skew=skew))) for skew in (0, 8)]
+    assert [("small" in each, "multiples of 512" in each) for each in told] == [(True, False), (True, True)]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 import csv
 import dataclasses
 import json
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from html.parser import HTMLParser
 
 import pytest
@@ -111,11 +113,16 @@ def test_timing_with_events_beside_a_built_in(tmp_path):
     (tmp_path / "lib64/libopapi.so").replace(tmp_path / "lib64/libopapi_math.so")
     (tmp_path / "lib64/libopapi_nn.so").symlink_to(theirs.tree / "op_api/lib/libcust_opapi.so")
 
-    figures = json.loads(time_on_device(subject, case, tmp_path).json)
+    def timed():
+        """As in the command, from a process that has loaded no operator."""
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            return fresh.submit(time_on_device, subject, case, tmp_path).result()
+
+    figures = json.loads(timed().json)
     assert min(figures["task_duration_us"], figures["builtin_duration_us"]) >= 999
 
     (tmp_path / "opp/vendors").mkdir(parents=True)
     (tmp_path / "opp/vendors/mine_math").symlink_to(ours.tree)
-    report = time_on_device(subject, case, tmp_path)
+    report = timed()
     assert json.loads(report.json)["builtin_duration_us"] is None
     assert "mine_math takes its place" in dict(report.figures)["Built-in"]

@@ -51,8 +51,9 @@ def _faults(summary: Summary) -> Iterator[Bottleneck]:
     slack = working - summary.roofline
     busy = summary.busy.mean(axis=0)
 
-    site, lost = _blame((task, demand.misaligned) for task, demand in timeline.demands.items())
-    yield Bottleneck("misaligned copies", "Copies straddle 512-byte lines; start them on multiples of 512", site, lost)
+    site, misaligned = _blame((task, demand.misaligned) for task, demand in timeline.demands.items())
+    sentence = "Copies straddle 512-byte lines; start them on multiples of 512"
+    yield Bottleneck("misaligned copies", sentence, site, misaligned)
 
     site, lost = _blame((task, task.conflict) for task in timeline.graph.tasks)
     exposed = min(lost / summary.blocks, slack) * min(1.0, 2 * busy[VECTOR] / max(working, 1e-9)) ** 2
@@ -67,6 +68,7 @@ def _faults(summary: Summary) -> Iterator[Bottleneck]:
         site = _busiest(summary, MTE2, MTE3)
         if mean_bytes < enough:
             sentence = f"Copies are small, {mean_bytes:.0f} bytes on average; move several KiB in each"
+            sentence += ", and start them on multiples of 512" if misaligned else ""
             yield Bottleneck("small copies", sentence, site, min(slack, max(busy[MTE2], busy[MTE3])))
         elif _waits_for_own_buffer(summary):
             sentence = "Copying and computing take turns, as there is no double buffering; give each queue two buffers"
