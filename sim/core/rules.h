@@ -21,7 +21,7 @@ inline constexpr Rule kQueueOverflow = {"queue-overflow",
 inline constexpr Rule kDoubleFree = {"double-free", "call FreeTensor once for each AllocTensor"};
 inline constexpr Rule kWrongQueue = {"wrong-queue", "give a tensor back to the queue whose AllocTensor made it"};
 inline constexpr Rule kQueueOrder = {"queue-order", "keep the order AllocTensor, EnQue, DeQue, FreeTensor"};
-inline constexpr Rule kTensorLeak = {"tensor-leak", "call FreeTensor before the kernel ends", false};
+inline constexpr Rule kTensorLeak = {"tensor-leak", "call FreeTensor before the kernel ends"};
 inline constexpr Rule kTooManyQueueEvents = {
     "too-many-queue-events", "use at most 8 queue buffers at one position, or call FreeAllEvent on idle queues", false};
 inline constexpr Rule kEventId = {

@@ -13,7 +13,7 @@ from opsmath.paths import ROOT
 
 SOURCE = Path(__file__).with_name("faults.cpp")
 CASES = re.findall(r"KERNEL (\w+)\((?:volatile )?bool bad", SOURCE.read_text())
-WARNINGS = {"tensor-leak", "too-many-queue-events", "sync-workspace-not-zero", "debug-assertion-failed"}
+WARNINGS = {"too-many-queue-events", "sync-workspace-not-zero", "debug-assertion-failed"}
 
 
 @pytest.fixture(scope="module")
