@@ -69,4 +69,6 @@ if ! is_ready; then
     exec {lock}<&-
 fi
 
+# .venv is set up without bytecode, so each module must be allowed to cache its own when it is first used.
+unset PYTHONDONTWRITEBYTECODE
 OPSMATH_WORKSPACE=$root exec "$venv/bin/python" "$venv/bin/opsmath" "$@"
