@@ -31,12 +31,13 @@ class Chip:
     timing: dict[str, float]
 
 
+@cache
 def _figures(name: str) -> dict[str, Any]:
     """The values of a chip file, over those of the file that it extends."""
     entries = yaml.load((ROOT / "sim" / "chips" / f"{name}.yaml").read_bytes(), yaml.SafeLoader)
-    figures = _figures(entries.pop("extends")) if "extends" in entries else {"timing": {}}
-    figures["timing"] |= {key: entry["value"] for key, entry in entries.pop("timing", {}).items()}
-    return figures | {key: entry["value"] for key, entry in entries.items()}
+    inherited = _figures(entries.pop("extends")) if "extends" in entries else {"timing": {}}
+    timing = inherited["timing"] | {key: entry["value"] for key, entry in entries.pop("timing", {}).items()}
+    return inherited | {"timing": timing} | {key: entry["value"] for key, entry in entries.items()}
 
 
 @cache

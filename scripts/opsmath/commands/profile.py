@@ -16,6 +16,7 @@ from opsmath.profiling.modelled import profile_case
 from opsmath.profiling.operands import outputs_of
 from opsmath.profiling.page import html_page
 from opsmath.profiling.request import describe_case, requested_case
+from opsmath.timing.replay import collector_paused
 from opsmath.verify.case import Case
 from opsmath.verify.run import subject_of
 from opsmath.verify.subject import Bench, Subject
@@ -71,6 +72,7 @@ def _in_worker(
         worker.stop()
 
 
+@collector_paused()
 def _model(bench: Bench, case: Case, options: Options) -> _Report:
     profile = profile_case(bench, case, options.chip, options.l2 == "warm")
     folder = options.output_dir / "profile" / bench.operator.name

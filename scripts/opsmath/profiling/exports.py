@@ -6,7 +6,6 @@ import json
 from collections.abc import Iterable, Sequence
 
 from opsmath.profiling.profile import Profile
-from opsmath.profiling.spans import spans_of
 from opsmath.profiling.summary import PIPES
 from opsmath.timing.accuracy import accuracy
 
@@ -69,7 +68,7 @@ def perfetto_trace(profile: Profile) -> str:
             "dur": round(round(span.end, 3) - round(span.start, 3), 3),
             "args": {"source": f"{span.site.file}:{span.site.line}", "instructions": span.instructions},
         }
-        for span in spans_of(profile.summary.timeline)
+        for span in profile.spans
     )
     about = {"title": profile.title, "note": profile.note}
     return json.dumps({"displayTimeUnit": "ns", "otherData": about, "traceEvents": events})

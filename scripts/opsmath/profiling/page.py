@@ -2,7 +2,6 @@
 
 from opsmath.generate.render import render
 from opsmath.profiling.profile import Profile
-from opsmath.profiling.spans import spans_of
 from opsmath.profiling.summary import PIPES
 from opsmath.trace import Site
 
@@ -10,7 +9,7 @@ from opsmath.trace import Site
 def html_page(profile: Profile) -> str:
     sites: dict[Site, int] = {}
     lanes: list[list[list[float]]] = [[] for _ in range(profile.summary.blocks * len(PIPES))]
-    for span in spans_of(profile.summary.timeline):
+    for span in profile.spans:
         site = sites.setdefault(span.site, len(sites))
         bar = [round(span.start, 4), round(span.end, 4), site, span.instructions, round(span.busy, 4)]
         lanes[span.core * len(PIPES) + span.pipe].append(bar)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from opsmath.profiling.bottleneck import Bottleneck, find_bottleneck
+from opsmath.profiling.spans import Span, spans_of
 from opsmath.profiling.summary import Summary
 from opsmath.timing.accuracy import disclaimer
 
@@ -34,6 +35,10 @@ class Profile:
     @cached_property
     def bottleneck(self) -> Bottleneck:
         return find_bottleneck(self.summary)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return spans_of(self.summary.timeline)
 
     @property
     def note(self) -> str:

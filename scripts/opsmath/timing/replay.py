@@ -3,6 +3,8 @@
 import gc
 import heapq
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 
@@ -22,17 +24,25 @@ class Timeline:
     duration: float
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """The collector would walk a growing graph of tasks again and again, for a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def replay(launch: LaunchTrace, hardware: Hardware, warm: bool = False) -> Timeline:
     if launch.truncated:
         raise OpsmathError(f"{launch.operator} ran more than ten million instructions; profile a smaller shape")
-    # The collector would walk the growing graph again and again, for a third of the time.
-    gc.disable()
-    try:
+    with collector_paused():
         graph = build_tasks(launch, hardware)
         memory = MemorySystem(hardware, launch.regions, [task.copy for task in graph.tasks if task.copy], warm)
         demands = _Replay(hardware, memory).run(graph.tasks)
-    finally:
-        gc.enable()
     return Timeline(launch.operator, hardware, graph, demands, max(task.end for task in graph.tasks))
 
 
