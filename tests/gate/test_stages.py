@@ -1,23 +1,41 @@
-"""The gate passes what --genop writes, and each stage fails a faulty change. Two runs serve all of these tests."""
+"""The gate passes what --genop writes, and each stage fails a faulty change. Two runs serve most of these tests."""
 
+import os
+import re
+import shutil
+import subprocess
+import sys
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
-from opsmath.build import build_each
+from opsmath.gate import timing
+from opsmath.gate.selection import select
 from opsmath.gate.stages import STAGES
 from opsmath.genop.create import create_operator
 from opsmath.options import Options
-from support.cli import edit, opsmath, write_files
+from opsmath.paths import ROOT
+from support.cli import build, copy_operator, edit, write_files
 from support.git import git, start_repository
 
 TEMPLATES = {"square": "unary", "sum_of_two": "binary", "times": "plain"}
 SQUARING = "AscendC::Mul(tile.y, tile.x[0], tile.x[0], tile.count);"
+# The command, with the workspace's operators held to the warnings of those in a checkout's math/.
+STRICT = """
+import pathlib, sys
+from opsmath import cli, lookup
+lookup.SHIPPED = pathlib.Path("math").resolve()
+sys.exit(cli.main())
+"""
 
 
 def gate(workspace, *arguments, status):
-    output = opsmath(workspace, "--check", *arguments, status=status).stdout
+    command = [sys.executable, "-c", STRICT, "--check", *arguments]
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
+    run = subprocess.run(command, cwd=workspace, env=environment, capture_output=True, text=True, check=False)
+    output = run.stdout
+    assert (run.returncode, "Traceback" in run.stderr) == (status, False), output + run.stderr
     cases = ElementTree.parse(workspace / "build_out/check/junit.xml").iter("testcase")
     failed = {(case.get("classname"), case.get("name")): case.find("failure") for case in cases}
     return SimpleNamespace(
@@ -53,6 +71,8 @@ def faulty(workspace, clean):
     edit(times / "op_kernel/times.h", "x_[offset], extent,", "x_[offset + 1], extent,")
     for folder in (square, times):
         edit(folder / f"op_host/{folder.name}_def.cpp", "OP_ADD", "int Helper() { return 1; }\n\nOP_ADD")
+    create_operator(workspace / "math/untidy", "unary", "opsmath")
+    edit(workspace / "math/untidy/op_kernel/untidy.h", SQUARING, "Elementwise::ScratchBytes<0>(tile);")
     write_files(workspace, {"math/Half-Done/op_host/a.cpp": "#error not yet\n"})
     return gate(workspace, status=1)
 
@@ -79,6 +99,7 @@ FAULTS = {
     ("times", "verify"): ["sanitizer finding", "times.h:"],
     ("times", "package"): ["the sanitizer found global-read-in-padding", "--run_example times eager"],
     ("times", "link"): ["square and times both define ops::Helper()", "make it static"],
+    ("untidy", "build"): ["too few scratch tiles: raise their count"],
 }
 
 
@@ -90,13 +111,24 @@ def test_a_faulty_change_fails_its_stage_and_is_told_what_to_do(faulty, key):
 
 def test_no_other_stage_fails_and_one_table_ends_the_run(faulty):
     assert set(faulty.failures) == set(FAULTS)
-    header, *rows, _, verdict = faulty.output.splitlines()[-7:]
+    header, *rows, _, verdict = faulty.output.splitlines()[-8:]
     assert header.split() == ["Operator", *(stage.name for stage in STAGES)]
-    assert [row.split().count("FAILED") for row in rows] == [3, 4, 1, 3]
-    assert verdict == "The gate failed for 4 of 4 operators"
+    assert [row.split().count("FAILED") for row in rows] == [3, 4, 1, 3, 1]
+    assert verdict == "The gate failed for 5 of 5 operators"
 
 
-def test_a_scratch_tile_that_is_not_declared_is_named(workspace, faulty):
-    edit(workspace / "math/square/op_kernel/square.h", SQUARING, "Elementwise::ScratchBytes<0>(tile);")
-    (build,) = build_each(Options(workspace=workspace, ops=("square",), backend="sim"))
-    assert "too few scratch tiles: raise their count" in build.failures[0].message
+def test_the_base_is_timed_with_its_own_common_code_and_under_its_former_name(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "common", tmp_path / "common")
+    copy_operator("floor", tmp_path / "math")
+    loop, call = "common/inc/elementwise/loop.h", "Formula::Compute(tile);"
+    edit(tmp_path / loop, call, f"for (int i = 0; i < 32; ++i) {call}")
+    start_repository(tmp_path)
+    shutil.copy(ROOT / loop, tmp_path / loop)
+    git(tmp_path, "mv", "math/floor", "math/round_down")
+    monkeypatch.setattr(timing, "ROOT", tmp_path)
+    monkeypatch.setattr(timing, "_SIZES", (100_003,))
+
+    options = Options(workspace=tmp_path, backend="sim")
+    selection = select(options)
+    (baseline,) = timing.build_baselines(selection, selection.folders, options).values()
+    assert re.search(r"at worst -[1-9]\d\.\d% in 3 of 3 calls", timing.check(build("floor"), baseline, options).message)
