@@ -25,7 +25,7 @@ void Silu(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t dataSiz
 }
 
 template <typename T, bool isReuseSource = false>
-void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t dataSize, opsim::Scalar<T> scalarValue,
+void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t dataSize, T scalarValue,
            opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Swish, T, half, float);

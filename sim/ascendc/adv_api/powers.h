@@ -51,8 +51,8 @@ void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTen
 }
 
 template <typename T, bool isReuseSource = false>
-void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, opsim::Scalar<T> src1Scalar,
-           opsim::BufferOrCount bufferOrCount = {}, opsim::Count calCount = {}, opsim::SourceLine at = {})
+void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1Scalar, opsim::BufferOrCount bufferOrCount = {},
+           opsim::Count calCount = {}, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Power, T, half, float, int32_t);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kPowerToScalar, dst, src0, {}, bufferOrCount, calCount, at,
@@ -60,8 +60,8 @@ void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, opsim::Scalar<
 }
 
 template <typename T, bool isReuseSource = false>
-void Power(const LocalTensor<T>& dst, opsim::Scalar<T> src0Scalar, const LocalTensor<T>& src1,
-           opsim::BufferOrCount bufferOrCount = {}, opsim::Count calCount = {}, opsim::SourceLine at = {})
+void Power(const LocalTensor<T>& dst, T src0Scalar, const LocalTensor<T>& src1, opsim::BufferOrCount bufferOrCount = {},
+           opsim::Count calCount = {}, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Power, T, half, float, int32_t);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kPowerOfScalar, dst, src1, {}, bufferOrCount, calCount, at,
@@ -110,7 +110,7 @@ void Xor(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
 }
 
 template <typename T, typename U, bool isReuseSource = false>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Scalar<U> scalarValue,
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, U scalarValue,
           const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Axpy, T, half, float);

@@ -68,7 +68,7 @@ void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTens
 
 template <typename T, bool isReuseSource = false>
 void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
-              opsim::Scalar<T> scalar, uint32_t calCount, opsim::SourceLine at = {})
+              T scalar, uint32_t calCount, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(ClampMax, T, half, float);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kClampMax, dst, src, {}, sharedTmpBuffer, calCount, at,
@@ -76,7 +76,7 @@ void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalT
 }
 
 template <typename T, bool isReuseSource = false>
-void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalar, uint32_t calCount,
+void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalar, uint32_t calCount,
               opsim::SourceLine at = {})
 {
     OPSIM_TAKES(ClampMax, T, half, float);
@@ -85,7 +85,7 @@ void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scala
 
 template <typename T, bool isReuseSource = false>
 void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
-              opsim::Scalar<T> scalar, uint32_t calCount, opsim::SourceLine at = {})
+              T scalar, uint32_t calCount, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(ClampMin, T, half, float);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kClampMin, dst, src, {}, sharedTmpBuffer, calCount, at,
@@ -93,7 +93,7 @@ void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalT
 }
 
 template <typename T, bool isReuseSource = false>
-void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalar, uint32_t calCount,
+void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalar, uint32_t calCount,
               opsim::SourceLine at = {})
 {
     OPSIM_TAKES(ClampMin, T, half, float);

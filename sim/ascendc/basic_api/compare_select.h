@@ -58,16 +58,16 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
 }
 
 template <typename T, typename U>
-void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, opsim::Scalar<T> src1Scalar, CMPMODE cmpMode,
-              uint32_t count, opsim::SourceLine at = {})
+void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode, uint32_t count,
+              opsim::SourceLine at = {})
 {
     opsim::IssueAs(opsim::ops::kCompares, opsim::UnaryCall(dst, src0, opsim::FirstElements(count), {}, at,
                                                            opsim::ToBits(src1Scalar), static_cast<int64_t>(cmpMode)));
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, opsim::Scalar<T> src1Scalar, CMPMODE cmpMode,
-              opsim::Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode, opsim::Mask mask,
+              uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
 {
     opsim::IssueAs(opsim::ops::kCompares,
                    opsim::UnaryCall(dst, src0, opsim::MaskedElements<T, false>(mask, repeatTime), repeatParams, at,
@@ -75,14 +75,14 @@ void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, opsim::Scal
 }
 
 template <typename T, typename U>
-void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src0, opsim::Scalar<T> src1Scalar, CMPMODE cmpMode,
-                   uint32_t count, opsim::SourceLine at = {})
+void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode, uint32_t count,
+                   opsim::SourceLine at = {})
 {
     Compares<T, U>(dst, src0, src1Scalar, cmpMode, count, at);
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src0, opsim::Scalar<T> src1Scalar, CMPMODE cmpMode,
+void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode,
                    opsim::Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams,
                    opsim::SourceLine at = {})
 {
@@ -109,7 +109,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
 }
 
 template <typename T, typename U>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, opsim::Scalar<T> src1,
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
             SELMODE selMode, uint32_t count, opsim::SourceLine at = {})
 {
     opsim::IssueSelect<T, U>(dst, &selMask, src0, nullptr, opsim::ToBits(src1), selMode, opsim::FirstElements(count),
@@ -127,7 +127,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, opsim::Scalar<T> src1,
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
             SELMODE selMode, opsim::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams,
             opsim::SourceLine at = {})
 {

@@ -22,14 +22,14 @@ void IssueDuplicate(const Operand& dst, T value, const Lanes& lanes, SourceLine 
 namespace AscendC {
 
 template <typename T>
-void Duplicate(const LocalTensor<T>& dst, opsim::Scalar<T> scalarValue, int32_t count, opsim::SourceLine at = {})
+void Duplicate(const LocalTensor<T>& dst, T scalarValue, int32_t count, opsim::SourceLine at = {})
 {
     opsim::IssueDuplicate(opsim::OperandOf(dst), scalarValue, opsim::FirstElements(count), at);
 }
 
 template <typename T, bool isSetMask = true>
-void Duplicate(const LocalTensor<T>& dst, opsim::Scalar<T> scalarValue, opsim::Mask mask, uint8_t repeatTime,
-               uint16_t dstBlockStride, uint8_t dstRepeatStride, opsim::SourceLine at = {})
+void Duplicate(const LocalTensor<T>& dst, T scalarValue, opsim::Mask mask, uint8_t repeatTime, uint16_t dstBlockStride,
+               uint8_t dstRepeatStride, opsim::SourceLine at = {})
 {
     opsim::IssueDuplicate(opsim::OperandOf(dst, dstBlockStride, dstRepeatStride), scalarValue,
                           opsim::MaskedElements<T, isSetMask>(mask, repeatTime), at);

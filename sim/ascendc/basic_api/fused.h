@@ -23,8 +23,7 @@ constexpr bool kMulCastable = kIsOneOf<Dst, int8_t, uint8_t> && kIsOneOf<Src, ha
 namespace AscendC {
 
 template <typename T, typename U>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Scalar<U> scalarValue, int32_t count,
-          opsim::SourceLine at = {})
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, U scalarValue, int32_t count, opsim::SourceLine at = {})
 {
     static_assert(opsim::kAccumulable<T, U>,
                   "Axpy on the Atlas A2 takes only half into half or float, and float into float");
@@ -33,8 +32,8 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Scalar<U>
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Scalar<U> scalarValue, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, U scalarValue, opsim::Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
 {
     static_assert(opsim::kAccumulable<T, U>,
                   "Axpy on the Atlas A2 takes only half into half or float, and float into float");

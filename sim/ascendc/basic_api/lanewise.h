@@ -15,7 +15,7 @@ struct Identity {
     using Type = T;
 };
 
-// A scalar argument takes its type from the tensors.
+// An argument whose type is never deduced. Most scalars are a plain T, since CANN refuses one of another type.
 template <typename T>
 using Scalar = typename Identity<T>::Type;
 

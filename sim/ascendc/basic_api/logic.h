@@ -68,7 +68,7 @@ void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor
 }
 
 template <typename T, bool isSetMask = true>
-void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, int32_t count,
+void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count,
                opsim::SourceLine at = {})
 {
     OPSIM_TAKES(ShiftLeft, T, int16_t, uint16_t, int32_t, uint32_t);
@@ -77,7 +77,7 @@ void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scal
 }
 
 template <typename T, bool isSetMask = true>
-void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, opsim::Mask mask,
+void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask,
                uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(ShiftLeft, T, int16_t, uint16_t, int32_t, uint32_t);
@@ -101,7 +101,7 @@ void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scal
 }
 
 template <typename T, bool isSetMask = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, int32_t count,
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count,
                 opsim::SourceLine at = {})
 {
     OPSIM_TAKES(ShiftRight, T, int16_t, uint16_t, int32_t, uint32_t);
@@ -110,7 +110,7 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Sca
 }
 
 template <typename T, bool isSetMask = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, opsim::Mask mask,
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask,
                 uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn = false,
                 opsim::SourceLine at = {})
 {

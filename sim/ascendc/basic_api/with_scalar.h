@@ -10,8 +10,7 @@ extern const LaneOperation kAdds, kMuls, kMaxs, kMins, kLeakyRelu;
 namespace AscendC {
 
 template <typename T, bool isSetMask = true>
-void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, int32_t count,
-          opsim::SourceLine at = {})
+void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Adds, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kAdds, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {}, at,
@@ -19,8 +18,8 @@ void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T>
 }
 
 template <typename T, bool isSetMask = true>
-void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Adds, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kAdds,
@@ -43,8 +42,7 @@ void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U>
 }
 
 template <typename T, bool isSetMask = true>
-void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, int32_t count,
-          opsim::SourceLine at = {})
+void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Muls, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kMuls, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {}, at,
@@ -52,8 +50,8 @@ void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T>
 }
 
 template <typename T, bool isSetMask = true>
-void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Muls, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kMuls,
@@ -76,8 +74,7 @@ void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U>
 }
 
 template <typename T, bool isSetMask = true>
-void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, int32_t count,
-          opsim::SourceLine at = {})
+void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Maxs, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kMaxs, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {}, at,
@@ -85,8 +82,8 @@ void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T>
 }
 
 template <typename T, bool isSetMask = true>
-void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Maxs, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kMaxs,
@@ -109,8 +106,7 @@ void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U>
 }
 
 template <typename T, bool isSetMask = true>
-void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, int32_t count,
-          opsim::SourceLine at = {})
+void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Mins, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kMins, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {}, at,
@@ -118,8 +114,8 @@ void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T>
 }
 
 template <typename T, bool isSetMask = true>
-void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Mins, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kMins,
@@ -142,7 +138,7 @@ void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U>
 }
 
 template <typename T, bool isSetMask = true>
-void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, int32_t count,
+void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count,
                opsim::SourceLine at = {})
 {
     OPSIM_TAKES(LeakyRelu, T, half, float);
@@ -151,7 +147,7 @@ void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scal
 }
 
 template <typename T, bool isSetMask = true>
-void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<T> scalarValue, opsim::Mask mask,
+void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask,
                uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(LeakyRelu, T, half, float);

@@ -1,5 +1,7 @@
 """The basic arithmetic, against NumPy and the manual's special values."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -199,6 +201,14 @@ def test_saturation_mode(name, x, y, expected):
 
 def test_scalars_convert_with_one_rounding():
     assert list(scalar_types.whole([5])[[0, 1, 2, 3, 16, 32]]) == [1 + 2**-10, 65504, -np.inf, -1.5, 7, 2.5]
+
+
+def test_a_scalar_of_another_type_does_not_compile():
+    statements = ("Adds(x, x, 1.0f, 8)", "Duplicate(x, 0, 8)", "Axpy(x, x, 2, 8)", "Power(x, x, 2.0)")
+    with pytest.raises(OpsmathError) as error:
+        compile_kernels(PRELUDE + f"void F(LocalTensor<half> x) {{ {'; '.join(statements)}; }}")
+    for statement in statements:
+        assert re.search(rf"no matching function for call to .{statement.partition('(')[0]}\(", str(error.value))
 
 
 def test_what_the_chip_lacks_does_not_compile():

@@ -16,11 +16,11 @@ calls = Calls()
 compare = {name: calls.add("Compare(dst, x, y, CMPMODE(p[0]), n)", name, "uint8_t") for name in (*FLOATS, "int32_t")}
 compare_scalar = {name: calls.add("CompareScalar(dst, x, s, CMPMODE(p[0]), n)", name, "uint8_t") for name in FLOATS}
 compare_strided = calls.add("Compare(dst, x, y, CMPMODE::GT, 1, 3, {1, 2, 0, 8, 16, 0})", "float", "uint8_t")
-scalar_strided = calls.add("CompareScalar(dst, x, 0, CMPMODE::GT, 1, 3, {1, 1, 8, 16})", "float", "uint8_t")
+scalar_strided = calls.add("CompareScalar(dst, x, 0.0f, CMPMODE::GT, 1, 3, {1, 1, 8, 16})", "float", "uint8_t")
 compare_operator = calls.add("dst = x >= y", "float", "uint8_t")
 through_register = calls.add("Compare(x, y, CMPMODE::LT, 128, {}); GetCmpMask(dst)", "half", "uint8_t")
 select = {name: calls.add(f"{LESS}; Select(dst, tmp, x, y, SELMODE(p[0]), n)", name) for name in FLOATS}
-select_scalar = calls.add(f"{LESS}; Select(dst, tmp, x, 7, SELMODE(p[0]), n)")
+select_scalar = calls.add(f"{LESS}; Select(dst, tmp, x, 7.0f, SELMODE(p[0]), n)")
 select_masked = calls.add(f"{LESS}; Select(dst, tmp, x, y, SELMODE::VSEL_TENSOR_TENSOR_MODE, 10, 2, {{}})")
 select_integers = calls.add("Select(dst, y.ReinterpretCast<uint8_t>(), x, x, SELMODE(2), n)", "int8_t")
 from_register = [
@@ -34,11 +34,11 @@ from_register = [
 ]
 crowded = calls.add(f"TBuf<> rest; stage.pipe.InitBuffer(rest, p[1]); {LESS}; Select(dst, tmp, x, y, SELMODE(p[0]), n)")
 select_defined = calls.add(
-    "Compares(tmp, x, 0, CMPMODE::GT, 64); Select(dst, tmp, x, y, SELMODE::VSEL_TENSOR_TENSOR_MODE, n)"
+    "Compares(tmp, x, 0.0f, CMPMODE::GT, 64); Select(dst, tmp, x, y, SELMODE::VSEL_TENSOR_TENSOR_MODE, n)"
 )
 padded = calls.add(
-    "Duplicate(y, 1, p[0]); Compares(tmp, y, 0, CMPMODE::GT, 64);"
-    "Select(dst, tmp, x, 0, SELMODE::VSEL_TENSOR_SCALAR_MODE, n)"
+    "Duplicate(y, 1.0f, p[0]); Compares(tmp, y, 0.0f, CMPMODE::GT, 64);"
+    "Select(dst, tmp, x, 0.0f, SELMODE::VSEL_TENSOR_SCALAR_MODE, n)"
 )
 
 

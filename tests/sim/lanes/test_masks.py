@@ -34,8 +34,8 @@ strided = {
     for name, (src, dst, text) in OPERATIONS.items()
     for form, (before, sets, mask, after) in FORMS.items()
 }
-counted = calls.add("Duplicate(dst, 1, n)")
-filled = calls.add("Duplicate(dst, 1, p[0], p[1], p[2], p[3])")
+counted = calls.add("Duplicate(dst, 1.0f, n)")
+filled = calls.add("Duplicate(dst, 1.0f, p[0], p[1], p[2], p[3])")
 left_by_mask = calls.add("Abs(y, x, 5, 1, {}); Duplicate<float, false>(dst, 1, 0, 1, 1, 8)")
 left_by_count = calls.add(
     "SetMaskCount(); SetVectorMask<float>(0, 3); Abs(y, x, 5); Duplicate<float, false>(dst, 1, 0, 2, 1, 8)"
@@ -47,7 +47,7 @@ upper_half = calls.add("SetVectorMask<half>(3, 0); Duplicate<half, false>(dst, 1
 accumulate = calls.add("Add(dst, x, dst, 64, p[0], {1, 1, 1, 0, 8, 0})")
 accumulate_first = calls.add("Add(dst, dst, x, 64, 3, {1, 1, 1, 0, 0, 8})")
 shifted = calls.add("Abs(dst[p[0]], dst, 64)")
-partly_defined = calls.add("Duplicate(x, 1, p[0]); Muls(dst, x, 2, n)")
+partly_defined = calls.add("Duplicate(x, 1.0f, p[0]); Muls(dst, x, 2.0f, n)")
 
 words = st.sampled_from([0, 2**64 - 1, 0x5555555555555555]) | st.integers(0, 2**64 - 1)
 layouts = st.just((1, 8)) | st.just((1, 4)) | st.tuples(st.integers(0, 3), st.integers(0, 30))

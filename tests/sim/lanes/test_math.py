@@ -48,7 +48,7 @@ CLOSE = {
     "Frac(dst, x, n)": (-99, 99, lambda x, y: np.modf(x)[0]),
     "ClampMax(dst, x, tmp, s, n)": (-5, 5, lambda x, y: np.minimum(x, y[0])),
     "ClampMin(dst, x, s, n)": (-5, 5, lambda x, y: np.maximum(x, y[0])),
-    "Duplicate(dst, 1, n); Axpy(dst, x, s, tmp, n)": (0, 5, lambda x, y: x * y[0] + 1),
+    "Duplicate(dst, decltype(s)(1), n); Axpy(dst, x, s, tmp, n)": (0, 5, lambda x, y: x * y[0] + 1),
     "Sigmoid(dst, x, n)": (-9, 9, lambda x, y: sigmoid(x)),
     "Silu(dst, x, n)": (-9, 9, lambda x, y: x * sigmoid(x)),
     "Swish(dst, x, n, s)": (-3, 3, lambda x, y: x * sigmoid(x * y[0])),
@@ -74,7 +74,7 @@ small_buffer = calls.add("tmp.SetSize(p[0]); Floor(dst, x, tmp, n)", "half")
 crowded = calls.add("TBuf<> rest; stage.pipe.InitBuffer(rest, 65536 - p[0]); Floor(dst, x, n)", "half")
 in_place = {api: calls.add(f"{api}(dst, dst, tmp, n)") for api in ("Trunc", "Floor", "Erf")}
 buffer_on_source = calls.add("Sin(dst, x, x.ReinterpretCast<uint8_t>(), n)")
-source_again = calls.add("p[0] ? Sin<float, true>(y, x, n) : Sin(y, x, n); Adds(dst, x, 0, n)")
+source_again = calls.add("p[0] ? Sin<float, true>(y, x, n) : Sin(y, x, n); Adds(dst, x, 0.0f, n)")
 
 
 @pytest.mark.parametrize(("text", "name"), close)
