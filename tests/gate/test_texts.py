@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from opsmath.dtypes import BY_NAME
-from opsmath.gate import deliverables, readme, report
+from opsmath.gate import deliverables, formatting, readme, report
 from opsmath.gate.result import Outcome, Result
+from opsmath.generate.aclnn import aclnn_sources
 from opsmath.lookup import OperatorFolder
 from opsmath.model import Attribute, Operator, Parameter
 from opsmath.options import SOCS
 from opsmath.settings import Settings
-from support.cli import copy_operator
+from support.cli import copy_operator, write_files
 
 X = Parameter("x", "required", tuple(BY_NAME[name] for name in ("float32", "float16", "bfloat16")), ("ND",) * 3)
 Y = dataclasses.replace(X, name="y")
@@ -83,6 +84,15 @@ def test_a_type_that_is_not_the_folders_and_a_leftover_fail(folder):
     assert "rename the class to RoundDown" in deliverables.check_names("round_down", FLOOR).message
     (folder / "op_kernel/floor.o").touch()
     assert deliverables.check_files(folder).message == "op_kernel/floor.o is no source; delete it"
+
+
+def test_format_is_asked_only_of_what_the_author_wrote(folder):
+    generated = aclnn_sources(FLOOR, "sim")
+    write_files(folder / "op_api", generated | {"own.cpp": "int  a;\n"})
+    assert formatting.check(folder).message == "op_api/own.cpp:1 is not formatted; run --check --fix"
+    formatting.mend(folder)
+    assert formatting.check(folder).status == "passed"
+    assert {name: (folder / "op_api" / name).read_text() for name in generated} == generated
 
 
 @given(st.text(st.sampled_from("a \n\r\0\x1b\udcff`~|<>&*_[]()!#@\\-"), min_size=1))
