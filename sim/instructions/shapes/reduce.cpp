@@ -200,7 +200,7 @@ uint64_t ScratchBytes(Fold fold, const Instruction& in, const LaneSet& lanes)
     const uint64_t record = (fold == Fold::Sum ? 1 : 2) * ElementBytes(in.src[0]);
     const uint64_t repeats = in.params[kReduceByCount] != 0 ? in.lanes.low / lanes.perRepeat() : lanes.repeats();
     const uint64_t first = std::max<uint64_t>(repeats, 1) * record;
-    const uint64_t second = in.params[kReduceWithIndex] != 0 ? DivideUp(first, kRepeatBytes) * record : 0;
+    const uint64_t second = in.params[kReduceWithIndex] != 0 ? DivideUp(repeats * record, kRepeatBytes) * record : 0;
     const uint64_t third = second > record ? DivideUp(second, kRepeatBytes) * record : 0;
     return RoundUpToBlocks(first) + RoundUpToBlocks(second) + RoundUpToBlocks(third);
 }

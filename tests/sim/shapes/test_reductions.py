@@ -141,6 +141,11 @@ def test_the_manuals_sizes_of_the_work_tensor_are_just_enough(dtype, count, need
     assert "sharedTmpBuffer" in fault(*arguments, args=[count, True], scratch=needed - 32)
 
 
+def test_less_than_a_repeat_needs_no_more_work_space_than_its_source():
+    result = call("ReduceMax", np.zeros(16, "f4"), np.array([1, 5, 2, 3], "f4"), args=[4, True], scratch=32)
+    assert (result.dst[0], result.dst.view("u4")[1]) == (5, 1)
+
+
 def test_source_may_serve_as_work_tensor_and_destination():
     dst = call("ReduceMaxInPlace", np.arange(256, dtype="f4"), args=[256], stored=8).dst
     assert (dst[0], as_index(dst)[1]) == (255, 255)
