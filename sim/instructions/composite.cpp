@@ -13,7 +13,8 @@ constexpr Rule kOutsideDomain = {"outside-documented-domain", "bring the input i
                                  false};
 
 constexpr Rule kUndocumentedInPlace = {
-    "undocumented-in-place", "give dst a buffer of its own, or use Cast or Ln, which may work in place", false};
+    "undocumented-in-place", "give dst a buffer of its own, or use the basic Cast, Ln or Exp, which may work in place",
+    false};
 
 const Composite& CompositeOf(const Instruction& instruction)
 {

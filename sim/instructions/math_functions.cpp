@@ -154,6 +154,7 @@ extern const Composite kFmod("Fmod", kTwoTensors, EachLane<float, Remainder>, sc
 extern const Composite kClampMax("ClampMax", kTensorAndScalar, EachLane<float, AtMost>, scratch::kClamp, 2);
 extern const Composite kClampMin("ClampMin", kTensorAndScalar, EachLane<float, AtLeast>, scratch::kClamp, 2);
 
+extern const Composite kPlainExp = Composite("Exp", kOneTensor, TaylorExp, scratch::kExp, 1).With(InPlace::Tolerated);
 extern const Composite kTaylorExp("Exp", kOneTensor, TaylorExp, scratch::kExp, 36);
 extern const Composite kLog = Composite("Log", kOneTensor, Unary<logf>, scratch::kLog, 2).With(InPlace::Tolerated);
 extern const Composite kLog2 = Composite("Log2", kOneTensor, Unary<log2f>, scratch::kLog2, 3).With(InPlace::Tolerated);

@@ -4,8 +4,8 @@
 #include "adv_api/composite.h"
 
 namespace opsim::ops {
-extern const Composite kTaylorExp, kLog, kLog2, kLog10, kPower, kPowerOfScalar, kPowerToScalar, kErf, kErfc, kLgamma,
-    kDigamma, kXor, kPreciseAxpy;
+extern const Composite kPlainExp, kTaylorExp, kLog, kLog2, kLog10, kPower, kPowerOfScalar, kPowerToScalar, kErf, kErfc,
+    kLgamma, kDigamma, kXor, kPreciseAxpy;
 }
 
 namespace AscendC {
@@ -15,8 +15,8 @@ void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCo
          opsim::Count calCount = {}, opsim::SourceLine at = {})
 {
     OPSIM_TAKES(Exp, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kTaylorExp, dst, src, {}, bufferOrCount, calCount, at, 0,
-                                         taylorExpandLevel);
+    opsim::IssueComposite<isReuseSource>(taylorExpandLevel == 0 ? opsim::ops::kPlainExp : opsim::ops::kTaylorExp, dst,
+                                         src, {}, bufferOrCount, calCount, at, 0, taylorExpandLevel);
 }
 
 template <typename T, bool isReuseSource = false>

@@ -72,7 +72,7 @@ xor = calls.add("Xor(dst, x, y, tmp, n)", "uint16_t")
 reglu_of_bfloat16 = calls.add("ReGlu(dst, x, y, n)", "bfloat16_t")
 small_buffer = calls.add("tmp.SetSize(p[0]); Floor(dst, x, tmp, n)", "half")
 crowded = calls.add("TBuf<> rest; stage.pipe.InitBuffer(rest, 65536 - p[0]); Floor(dst, x, n)", "half")
-in_place = {api: calls.add(f"{api}(dst, dst, tmp, n)") for api in ("Trunc", "Floor", "Erf")}
+in_place = {api: calls.add(f"{api}(dst, dst, tmp, n)") for api in ("Trunc", "Floor", "Erf", "Exp<float, 0>")}
 buffer_on_source = calls.add("Sin(dst, x, x.ReinterpretCast<uint8_t>(), n)")
 source_again = calls.add("p[0] ? Sin<float, true>(y, x, n) : Sin(y, x, n); Adds(dst, x, 0.0f, n)")
 
@@ -118,8 +118,9 @@ def test_temporary_space_must_reach_the_minimum():
 
 def test_overlap_follows_each_page_of_the_manual():
     assert in_place["Trunc"].whole(dst=[1.5], n=1)[0] == 1
-    run, dst = in_place["Floor"].launch(dst=[1.5], n=1)
-    assert (run.rules, run.failed, dst[0]) == (["undocumented-in-place"], False, 1)
+    for api, value in (("Floor", 1.5), ("Exp<float, 0>", 0)):
+        run, dst = in_place[api].launch(dst=[value], n=1)
+        assert (run.rules, run.failed, dst[0]) == (["undocumented-in-place"], False, 1)
     assert in_place["Erf"].finding(n=1).rule == "illegal-overlap"
     assert buffer_on_source.finding(n=8).rule == "illegal-overlap"
 
