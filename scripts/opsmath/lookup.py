@@ -1,6 +1,7 @@
 """Finding operator folders."""
 
 import difflib
+import glob
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,6 +35,15 @@ class OperatorFolder:
         """The folder from which the operator's includes such as "math/abs/op_api/abs.h" start."""
         roots = (parent for parent in self.path.parents if (parent / "common" / "inc").is_dir())
         return next(roots, self.path.parent.parent)
+
+    @property
+    def built_in_api(self) -> Path | None:
+        """For a folder without op_api/: that of its repository's operator of the same name, which toolkits ship."""
+        places = ("op_api", "op_host/op_api")
+        if any((self.path / place).is_dir() for place in places):
+            return None
+        found = (path for place in places for path in self.repository.glob(f"*/{glob.escape(self.name)}/{place}"))
+        return min(found, default=None)
 
 
 def is_operator(folder: Path) -> bool:

@@ -95,7 +95,7 @@ try {
     step();
     return 0;
 } catch (const Failure& failure) {
-    RecordError("%s: %s", TitleOf(node).c_str(), failure.what());
+    LogError(TitleOf(node) + ": " + failure.what());
     return failure.status;
 }
 

@@ -24,6 +24,9 @@ struct Failure : std::runtime_error {
     int32_t status;
 };
 
+// Leaves the text for aclGetRecentErrMsg, and prints it where the log is printed.
+void LogError(const std::string& text);
+
 #define OPSIM_FAIL_IF(condition, status, ...)                         \
     do {                                                              \
         if (condition) {                                              \

@@ -19,7 +19,20 @@ bool Prints(LogLevel level)
            static_cast<int>(level) >= (threshold ? atoi(threshold) : static_cast<int>(LogLevel::Error));
 }
 
+void Write(LogLevel level, const std::string& text)
+{
+    if (level == LogLevel::Error) {
+        RecordError("%s", text.c_str());
+    }
+    if (Prints(level)) {
+        constexpr const char* kNames[] = {"DEBUG", "INFO", "WARNING", "ERROR"};
+        printf("[%s] %s\n", kNames[static_cast<int>(level)], text.c_str());
+    }
+}
+
 }  // namespace
+
+void LogError(const std::string& text) { Write(LogLevel::Error, text); }
 
 bool LogsAt(LogLevel level) { return level == LogLevel::Error || Prints(level); }
 
@@ -29,14 +42,7 @@ void Log(LogLevel level, const char* file, int line, const std::string& subject,
     va_start(arguments, format);
     const std::string message = FormatList(format, arguments);
     va_end(arguments);
-    const std::string text = Format("%s: %s (%s:%d)", subject.c_str(), message.c_str(), basename(file), line);
-    if (level == LogLevel::Error) {
-        RecordError("%s", text.c_str());
-    }
-    if (Prints(level)) {
-        constexpr const char* kNames[] = {"DEBUG", "INFO", "WARNING", "ERROR"};
-        printf("[%s] %s\n", kNames[static_cast<int>(level)], text.c_str());
-    }
+    Write(level, Format("%s: %s (%s:%d)", subject.c_str(), message.c_str(), basename(file), line));
 }
 
 }  // namespace opsim

@@ -16,7 +16,9 @@ struct {type} : OpDef {{
     explicit {type}(const char* name) : OpDef(name)
     {{
         Attr("n").Int();
-        AICore().SetTiling([](gert::TilingContext* context) {{ return context->SetBlockDim(1); }}).AddConfig("{soc}");
+        AICore().SetTiling([](gert::TilingContext* context) {{
+            return *context->GetAttrs()->GetInt(0) == 0 ? ge::GRAPH_FAILED : context->SetBlockDim(1);
+        }}).AddConfig("{soc}");
     }}
 }};
 OP_ADD({type});
@@ -35,6 +37,7 @@ int main()
     aclOpExecutor* executor;
     void* workspace = nullptr;
     aclInit(nullptr), aclrtSetDevice(0), aclrtCreateStream(&stream);
+    aclnnLeakyGetWorkspaceSize(0, &size, &executor);
     aclnnLeakyGetWorkspaceSize(1, &size, &executor);
     aclnnLeaky(workspace, size, executor, stream);
     aclrtSynchronizeStream(stream);
@@ -43,14 +46,23 @@ int main()
 
 SHARED = "int SharedHelper() { return 1; }"
 OPERATORS = {
-    "fine": {"host": SHARED, "example": "int main() {}"},
+    "fine": {
+        "host": SHARED,
+        "cmake": "add_all_modules_sources(OPTYPE fine ACLNNTYPE aclnn_exclude)\n",
+        "example": '#include "aclnn_built_in.h"\nint main() { return aclnnBuiltIn() - 7; }',
+    },
     "leaky": {"kernel": "AscendC::WaitFlag<AscendC::HardEvent::V_MTE3>(0);", "example": CALLING_EXAMPLE},
     "twin": {"host": SHARED, "example": "int main() { return 3; }"},
     "api": {"kernel": "AscendC::Frobnicate(tiling);"},
     "header": {"host": '#include "op_host/unheard_of.h"'},
     "cmake": {"cmake": "add_all_modules_sources(OPTYPE cmake ACLNNTYPE aclnn)\nunheard_of()\n"},
     "link": {"host": "int Missing(int); int UsesIt() { return Missing(1); }"},
+    "typo": {"host": "int Helper(); int value = Helpr();"},
     "later": {"soc": "ascend950"},
+}
+BUILT_IN_API = {
+    "aclnn_built_in.h": 'extern "C" int aclnnBuiltIn();',
+    "aclnn_built_in.cpp": 'extern "C" int aclnnBuiltIn() { return 7; }',
 }
 
 
@@ -66,6 +78,7 @@ def folder(tmp_path_factory):
             f"examples/test_aclnn_{name}.cpp": parts.get("example"),
         }
         write_files(folder / "math" / name, {path: text for path, text in files.items() if text})
+    write_files(folder / "built_in/fine/op_api", BUILT_IN_API)
     return folder
 
 
@@ -87,6 +100,8 @@ def test_each_failure_is_named_in_one_line_and_the_rest_is_packaged(folder):
         "link": "not built | Missing(int) is defined neither by the simulator nor by the operator",
         "twin": "not built | fine and twin both define SharedHelper(); "
         "make it static, or move it to a namespace of the operator's own",
+        "typo": "not built | typo_def.cpp:4: Helpr is declared neither by the simulator nor by the operator; "
+        "the nearest name is Helper",
     }
     assert "AscendC::Frobnicate(tiling);" in result.stderr  # the compiler's own message
     (tree,) = folder.glob("build/opsmath/sim/packages/*/vendors/custom_math")
@@ -100,7 +115,9 @@ def test_an_operator_for_another_soc_fails_when_asked_for_and_leaves_no_older_pa
 
 
 def test_an_example_passes_only_if_its_kernel_ran_cleanly(folder):
-    rows = table(opsmath(folder, "--run_example", "all", "eager", status=1))
+    result = opsmath(folder, "--run_example", "all", "eager", status=1)
+    assert re.search(r"\[ERROR\] Leaky: .*refused the call", result.stdout)
+    rows = table(result)
     assert rows["fine"].startswith("failed | its kernel was never launched")
     assert rows["leaky"].startswith("failed | test_aclnn_leaky.cpp: the sanitizer failed a launch")
     assert rows["twin"] == "failed | test_aclnn_twin.cpp: exit status 3"

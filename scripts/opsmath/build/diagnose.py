@@ -25,6 +25,10 @@ _MEANINGS = (
         "the simulator's {0} has no {1}",
     ),
     (
+        r"'(\w+)' was not declared in this scope; did you mean '(\S+)'",
+        "{0} is declared neither by the simulator nor by the operator; the nearest name is {1}",
+    ),
+    (
         r"(?:there are no arguments to )?'(\w+)' (?:was not decl|has not been decl|does not name a|that depend)",
         "{0} is declared neither by the simulator nor by the operator",
     ),

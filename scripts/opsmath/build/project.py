@@ -54,7 +54,8 @@ class Project:
         self.work = options.build_dir / "sim" / "operators" / f"{folder.name}-{digest}"
         self.generated = self.work / "generated"
         self.binaries = self.work / "cmake"
-        self.sources = source_files(folder.path, ROOT / "common")
+        self._built_in_api = folder.built_in_api
+        self.sources = source_files(folder.path, ROOT / "common", *filter(None, [self._built_in_api]))
         self._announced = False
 
     @contextmanager
@@ -66,6 +67,7 @@ class Project:
             "OPSMATH_OPERATOR": self.folder.path,
             "OPSMATH_NAME": self.folder.name,
             "OPSMATH_REPOSITORY": self.folder.repository,
+            "OPSMATH_BUILT_IN_API": self._built_in_api or "",
             "OPSMATH_STRICT": self.folder.shipped,
             "OPSMATH_EXPORTED": self.folder.exported,
             "OPSMATH_SOC": self.options.soc,
