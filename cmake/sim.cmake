@@ -23,15 +23,20 @@ set(fallbacks "${OPSMATH_OPERATOR}/op_kernel" "${OPSMATH_OPERATOR}/op_host" "${O
     "${OPSMATH_REPOSITORY}/common/inc/external" "${OPSMATH_WORK}/aliases")
 list(TRANSFORM fallbacks PREPEND -idirafter)
 set(includes "-iquote${OPSMATH_OPERATOR}" ${fallbacks})
-if(NOT OPSMATH_EXPORTED)  # which must stand alone
+if(OPSMATH_EXPORTED)  # it must stand alone, even when it lies inside this checkout
+    list(REMOVE_ITEM includes "-idirafter${PROJECT_SOURCE_DIR}/common/inc")
+else()
     list(INSERT includes 1 "-I${PROJECT_SOURCE_DIR}/common/inc")
 endif()
 
-# The device's compiler accepts more than g++ does, and other people's warnings are not ours to show.
+# Other people's warnings are not ours to show. The device's compiler accepts more than g++ does, but the toolkit
+# gives host code to a plain g++.
 if(OPSMATH_STRICT)
     set(warnings ${OPSMATH_WARNINGS})
+    set(leniency -Wno-narrowing)
 else()
-    set(warnings -w -fpermissive -Wno-narrowing)
+    set(warnings -w)
+    set(leniency -fpermissive -Wno-narrowing)
 endif()
 
 function(opsmath_compile_as kind target)
@@ -81,7 +86,7 @@ foreach(main IN LISTS variants)
     cmake_path(GET folder FILENAME variant)
     opsmath_glob(sources "${folder}" *.cpp)
     opsmath_module(kernel_${variant} ${sources})
-    opsmath_compile_as(kernel kernel_${variant} ${warnings} -Wno-narrowing ${kernel_options})
+    opsmath_compile_as(kernel kernel_${variant} ${warnings} ${leniency} ${kernel_options})
     target_link_libraries(kernel_${variant} PRIVATE opsim)
     target_link_options(kernel_${variant} PRIVATE -Wl,--no-undefined)
     set_target_properties(kernel_${variant} PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../../../simulator/lib64")

@@ -56,6 +56,7 @@ OPERATORS = {
     "api": {"kernel": "AscendC::Frobnicate(tiling);"},
     "header": {"host": '#include "op_host/unheard_of.h"'},
     "cmake": {"cmake": "add_all_modules_sources(OPTYPE cmake ACLNNTYPE aclnn)\nunheard_of()\n"},
+    "lax": {"host": "int* Typed(void* any) { return any; }"},
     "link": {"host": "int Missing(int); int UsesIt() { return Missing(1); }"},
     "typo": {"host": "int Helper(); int value = Helpr();"},
     "later": {"soc": "ascend950"},
@@ -96,6 +97,7 @@ def test_each_failure_is_named_in_one_line_and_the_rest_is_packaged(folder):
         "header": "not built | header_def.cpp:4: "
         "the header op_host/unheard_of.h is neither in the simulator nor beside the operator",
         "later": "skipped | its OpDef declares ascend950, not ascend910b",
+        "lax": "not built | lax_def.cpp:4: invalid conversion from 'void*' to 'int*' [-fpermissive]",
         "leaky": "packaged",
         "link": "not built | Missing(int) is defined neither by the simulator nor by the operator",
         "twin": "not built | fine and twin both define SharedHelper(); "
