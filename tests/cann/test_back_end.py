@@ -69,7 +69,8 @@ def test_python_calls_what_was_built(device, toolkit):
     toolkit.take_calls()
     result = device("--verify", "--ops=floor,sleep", "-k", "sleep or inplace or null or passthrough")
     assert "2 passed" in result.stdout
-    assert "on the device" in device("--profile", "--ops=floor,sleep", "--shape=64").stdout
+    assert "sleep has no tensors to compare: only statuses were checked" in result.stdout
+    assert device("--profile", "--ops=floor,sleep", "--shape=64").stdout.count("on the device") == 2
     assert toolkit.take_calls() == [], "nothing changed, so nothing is compiled"
 
 

@@ -74,6 +74,7 @@ class OperatorResult:
     outcomes: tuple[tuple[Case, Outcome], ...]
     problems: tuple[Problem, ...]
     notes: tuple[str, ...]
+    sanitized: bool  # a device has no sanitizer
 
     @property
     def passed(self) -> bool:

@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from opsmath.errors import OpsmathError, UsageError
 from opsmath.verify.case import Case
-from opsmath.verify.derive import Deriver, facts_of
+from opsmath.verify.derive import Deriver, Facts, facts_of
 from opsmath.verify.judge import outcome_of
 from opsmath.verify.plugin import Plan
 from opsmath.verify.result import PROBLEMS_IN_FULL, Fault, OperatorResult, Outcome, Problem, Verdict
@@ -25,7 +25,7 @@ from opsmath.verify.worker import Worker, WorkerDiedError
 @dataclass
 class _Record:
     plan: Plan
-    reference: str | None
+    facts: Facts
     notes: list[str]
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
@@ -60,7 +60,7 @@ def _plan(job: Job, worker: Worker, progress: Progress) -> dict[str, _Record]:
             raise OpsmathError(f"{subject.operator.name}: {death}\n{worker.output()}".strip()) from None
         deriver = Deriver(bare, worker, facts)
         plan = Plan(bare, deriver.cases() if given is None else list(given), job.time_limit)
-        records[subject.operator.name] = _Record(plan, facts.reference, [*subject.notes, *facts.notes, *deriver.notes])
+        records[subject.operator.name] = _Record(plan, facts, [*subject.notes, *facts.notes, *deriver.notes])
     worker.stop()
     return records
 
@@ -97,7 +97,8 @@ def _result(record: _Record, worker: Worker) -> OperatorResult:
         if sum(item.fault.verdict is fault.verdict for item in problems) < PROBLEMS_IN_FULL and case.family != "given":
             case, fault = shrink(case, fault, partial(outcome_of, worker, subject))
         problems.append(Problem(fault, case, subject.repeat_command(case), tuple(case for case, _ in groups[key])))
-    return OperatorResult(subject.operator.name, record.reference, outcomes, tuple(problems), tuple(record.notes))
+    name, facts = subject.operator.name, record.facts
+    return OperatorResult(name, facts.reference, outcomes, tuple(problems), tuple(record.notes), facts.simulated)
 
 
 def main(folder: Path) -> None:

@@ -23,7 +23,8 @@ def headline(result: OperatorResult) -> str:
 
 
 def table_row(result: OperatorResult) -> Row:
-    caveat = " (no reference: sanitizer alone)" if result.reference is None and _has_outputs(result) else ""
+    alone = "sanitizer" if result.sanitized else "statuses"
+    caveat = f" (no reference: {alone} alone)" if result.reference is None and _has_outputs(result) else ""
     return Row(result.name, "passed" if result.passed else "FAILED", headline(result) + caveat)
 
 
@@ -32,13 +33,14 @@ def _has_outputs(result: OperatorResult) -> bool:
 
 
 def _lines(result: OperatorResult) -> Iterator[str]:
+    instead = "the sanitizer ran alone" if result.sanitized else "only statuses were checked"
     if result.reference:
         yield f"{result.name}, against {result.reference}"
     elif _has_outputs(result):
-        yield f"{result.name} has no reference: the sanitizer ran alone, and no value was compared"
+        yield f"{result.name} has no reference: {instead}, and no value was compared"
         yield "  name one in op.yaml or with --reference=module.function"
     else:
-        yield f"{result.name} has no tensors to compare: the sanitizer ran alone"
+        yield f"{result.name} has no tensors to compare: {instead}"
     families = Counter(case.family for case, _ in result.outcomes)
     yield "  cases: " + ", ".join(f"{count} {family}" for family, count in families.items())
     yield from (f"  {note}" for note in result.notes)
