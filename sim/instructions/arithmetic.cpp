@@ -99,16 +99,8 @@ constexpr FloatKernel kMulAdd = Then<Rounded<kMulFloats>, kAddFloats>;
 constexpr FloatKernel kAddReluFloats = Then<Rounded<kAddFloats>, kReluFloats>;
 constexpr FloatKernel kSubReluFloats = Then<Rounded<kSubFloats>, kReluFloats>;
 
-// A signed element keeps its sign bit, as the manual's example has it.
-void ShiftLeft(const Chunk<int64_t>& chunk)
-{
-    const DType dtype = chunk.instruction.dst.dtype;
-    const int64_t sign = dtype == DType::Int16 || dtype == DType::Int32 ? int64_t{1} << (BitsOf(dtype) - 1) : 0;
-    for (size_t i = 0; i < chunk.count; ++i) {
-        const auto shifted = static_cast<int64_t>(static_cast<uint64_t>(chunk.in[0][i]) << chunk.in[1][0]);
-        chunk.out[i] = (shifted & ~sign) | (chunk.in[0][i] & sign);
-    }
-}
+// The manual says that a signed element keeps its sign bit. A 910B3 was seen not to: see docs/vector-api.md.
+int64_t ShiftedLeft(int64_t x, int64_t bits) { return static_cast<int64_t>(static_cast<uint64_t>(x) << bits); }
 
 void ShiftRight(const Chunk<int64_t>& chunk)
 {
@@ -145,23 +137,23 @@ extern const LaneOperation kRsqrt = Lanewise("Rsqrt", kOneTensor, EachLane<float
 extern const LaneOperation kRelu = Lanewise("Relu", kOneTensor, kReluFloats, kReluIntegers);
 
 extern const LaneOperation kAdd = Lanewise("Add", kTwoTensors, kAddFloats, kAddIntegers, kAccumulates);
-extern const LaneOperation kSub = Lanewise("Sub", kTwoTensors, kSubFloats, kSubIntegers, kAccumulates);
+extern const LaneOperation kSub = Lanewise("Sub", kTwoTensors, kSubFloats, kSubIntegers, kAccumulates | kCancels);
 extern const LaneOperation kMul = Lanewise("Mul", kTwoTensors, kMulFloats, kMulIntegers, kAccumulates);
 extern const LaneOperation kMax = Lanewise("Max", kTwoTensors, kMaxFloats, kMaxIntegers, kAccumulates);
 extern const LaneOperation kMin = Lanewise("Min", kTwoTensors, kMinFloats, kMinIntegers, kAccumulates);
 extern const LaneOperation kDiv = Lanewise("Div", kTwoTensors, EachLane<float, Quotient>, nullptr, kSlow);
 
 extern const LaneOperation kAdds = Lanewise("Adds", kTensorAndScalar, kAddFloats, kAddIntegers);
-extern const LaneOperation kMuls = Lanewise("Muls", kTensorAndScalar, kMulFloats, kMulIntegers);
+extern const LaneOperation kMuls = Lanewise("Muls", kTensorAndScalar, kMulFloats, kMulIntegers, kScales);
 extern const LaneOperation kMaxs = Lanewise("Maxs", kTensorAndScalar, kMaxFloats, kMaxIntegers);
 extern const LaneOperation kMins = Lanewise("Mins", kTensorAndScalar, kMinFloats, kMinIntegers);
 extern const LaneOperation kLeakyRelu = Lanewise("LeakyRelu", kTensorAndScalar, EachLane<float, Leaky>);
 
-extern const LaneOperation kNot = Lanewise("Not", kOneTensor, nullptr, EachLane<int64_t, BitNot>, kWraps);
-extern const LaneOperation kAnd = Lanewise("And", kTwoTensors, nullptr, EachLane<int64_t, BitAnd>, kWraps);
-extern const LaneOperation kOr = Lanewise("Or", kTwoTensors, nullptr, EachLane<int64_t, BitOr>, kWraps);
+extern const LaneOperation kNot = Lanewise("Not", kOneTensor, nullptr, EachLane<int64_t, BitNot>, kWraps | kBitwise);
+extern const LaneOperation kAnd = Lanewise("And", kTwoTensors, nullptr, EachLane<int64_t, BitAnd>, kWraps | kBitwise);
+extern const LaneOperation kOr = Lanewise("Or", kTwoTensors, nullptr, EachLane<int64_t, BitOr>, kWraps | kBitwise);
 extern const LaneOperation kShiftLeft =
-    Lanewise("ShiftLeft", kTensorAndScalar, nullptr, ShiftLeft, kWraps, DescribeShift);
+    Lanewise("ShiftLeft", kTensorAndScalar, nullptr, EachLane<int64_t, ShiftedLeft>, kWraps, DescribeShift);
 extern const LaneOperation kShiftRight =
     Lanewise("ShiftRight", kTensorAndScalar, nullptr, ShiftRight, kWraps, DescribeShift);
 

@@ -151,4 +151,13 @@ void LaneSet::Map(FlowSink& sink, const Operand& dst, const Operand& src) const
     }
 }
 
+void LaneSet::MapBits(FlowSink& sink, const Operand& dst, const Operand& src) const
+{
+    const Span span = SpanOf({&dst, &src});
+    for (LaneRun run{}; Next(run, span);) {
+        sink.Map(PlaceOf(dst, BitOffset(dst, run.lane)), 1, PlaceOf(src, BitOffset(src, run.lane)), 1,
+                 run.count * BitsOf(dst.dtype));
+    }
+}
+
 }  // namespace opsim

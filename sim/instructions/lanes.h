@@ -49,6 +49,8 @@ public:
     void Touch(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind) const;
     // Each lane of dst depends on the same lane of src.
     void Map(FlowSink& sink, const Operand& dst, const Operand& src) const;
+    // Each bit of dst depends on the same bit of src, which has its type.
+    void MapBits(FlowSink& sink, const Operand& dst, const Operand& src) const;
 
 private:
     using Bits = unsigned __int128;

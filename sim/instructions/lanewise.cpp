@@ -79,6 +79,24 @@ uint32_t CyclesPerRepeat(const Instruction& instruction, const LaneSet& lanes)
                : 1;
 }
 
+// Kernels clear fresh buffers in these ways.
+bool GivesZeroAnyway(const Instruction& instruction)
+{
+    const unsigned traits = OperationOf(instruction).traits;
+    const Operand& x = instruction.src[0];
+    const Operand& y = instruction.src[1];
+    if (IsFloating(x.dtype)) {
+        return false;
+    }
+    if ((traits & kScales) != 0) {
+        int64_t factor = 0;
+        LoadIntegers(x.dtype, &instruction.scalar, &factor, 1);
+        return factor == 0;
+    }
+    return (traits & kCancels) != 0 && x.address.value == y.address.value && x.blockStride == y.blockStride &&
+           x.repeatStride == y.repeatStride;
+}
+
 // Floats are used where they lie; everything else passes through `buffer`.
 const float* Load(DType dtype, const void* from, float* buffer, size_t count)
 {
@@ -203,10 +221,15 @@ uint64_t ExecuteLanewise(const Instruction& instruction, Core& core)
 
 void FlowLanewise(const Instruction& instruction, const Core& core, FlowSink& sink)
 {
+    if (GivesZeroAnyway(instruction)) {
+        return;
+    }
     const LaneSet lanes = LanesOf(instruction, core);
-    for (const Input input : OperationOf(instruction).inputs) {
+    const LaneOperation& operation = OperationOf(instruction);
+    const auto map = (operation.traits & kBitwise) != 0 ? &LaneSet::MapBits : &LaneSet::Map;
+    for (const Input input : operation.inputs) {
         if (const Operand* tensor = TensorOf(instruction, input)) {
-            lanes.Map(sink, instruction.dst, *tensor);
+            (lanes.*map)(sink, instruction.dst, *tensor);
         }
     }
 }

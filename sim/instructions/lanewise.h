@@ -33,6 +33,9 @@ enum Trait : uint8_t {
     kAccumulates = 1,  // dst may be src1 with a repeat stride of 0
     kSlow = 2,         // 32 elements a cycle, whatever their type
     kWraps = 4,        // works on bits, so never saturates
+    kBitwise = 8,      // no bit affects another, so a lane may be defined in part: bytes, or a comparison's bits
+    kCancels = 16,     // gives 0 for an integer and itself, whatever that holds. A float might be NaN.
+    kScales = 32,      // gives 0 for any integer and the scalar 0
 };
 
 // Instruction::params[0] holds the one option that some of them take, such as the round mode.

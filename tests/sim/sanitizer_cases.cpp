@@ -291,6 +291,33 @@ CASE(PaddingOfCopyStored)
     DataCopyPad(k.y, k.a, Floats(k.faulty ? 6 : 5));  // blamed: uninitialized-store
 }
 
+CASE(OddBytesThroughLogic)
+{
+    const auto bytes = k.a.ReinterpretCast<uint8_t>();
+    const auto pairs = k.a.ReinterpretCast<uint16_t>();
+    for (uint32_t index = 0; index < 5; ++index) {
+        bytes.SetValue(index, index);
+    }
+    Not(pairs, pairs, 3);  // other
+    And(pairs, pairs, pairs, 3);
+    Or(pairs, pairs, pairs, 3);
+    bytes.GetValue(k.faulty ? 5 : 4);  // blamed: uninitialized-read
+}
+
+CASE(ClearedBySubtraction)
+{
+    const auto integers = k.a.ReinterpretCast<int32_t>();
+    k.faulty ? Sub(k.a, k.a, k.a, 8) : Sub(integers, integers, integers, 8);  // other
+    k.a.GetValue(7);                                                          // blamed: uninitialized-read
+}
+
+CASE(ClearedByMultiplication)
+{
+    const auto integers = k.a.ReinterpretCast<int32_t>();
+    Muls(integers, integers, k.faulty ? 1 : 0, 8);  // other
+    k.a.GetValue(7);                                // blamed: uninitialized-read
+}
+
 CASE(PaddingStoredAndOverwritten)
 {
     Duplicate(k.a, 1.0f, 5);
