@@ -60,6 +60,8 @@ def test_a_directed_rounding_fails_although_it_meets_the_standard():
     found = compare(upward, expected, BY_STANDARD)
     assert found.meets_standard
     assert "rounded upward" in found.fault
+    one = np.flatnonzero(upward != nearest)[:1].repeat(1000)  # as in an expanded view
+    assert compare(upward[one], expected[one], BY_STANDARD).fault == ""
     noisy = (expected * np.random.default_rng(1).uniform(0.9995, 1.0005, 1000)).astype(np.float16)
     assert not compare(noisy, expected, BY_STANDARD).fault
 

@@ -15,6 +15,14 @@ from support.cli import build, opsmath, write_files
 from support.planted import FAULTS, OPERATORS
 
 TRIPLE = ("--verify", f"--ops-dir={OPERATORS}", "--ops=triple")
+FIXED_INFERSHAPE = """#include "register/op_impl_registry.h"
+static ge::graphStatus Infer(gert::InferShapeContext* context)
+{
+    *context->GetOutputShape(0) = gert::Shape({3, 5});
+    return ge::GRAPH_SUCCESS;
+}
+IMPL_OP_INFERSHAPE(Careless).InferShape(Infer);
+"""
 
 
 def planted(tmp_path, fault, *arguments, status=1, settings="reference: reference.triple"):
@@ -82,6 +90,7 @@ PLANTED = [
     ("WritesInput", "rank-float32-1", r"the input 'x' was written to"),
     ("TilingCrashes", "small-float32", r"CRASH in 1 case.*SIGFPE in the first phase.*5 of 6 cases passed"),
     ("KernelCrashes", "small-float32", r"CRASH in 1 case.*kernel-crash.*5 of 6 cases passed"),
+    ("KeepsState", "small-float32", r"WRONG RESULT in 5 cases.*only after other calls in one process"),
 ]
 
 
@@ -95,6 +104,15 @@ def test_precision_lost_at_large_quotients_shrinks_to_one_element_and_repeats(tm
     output = planted(tmp_path, "LargeQuotients", "-k", "wide-float32", settings="reference: reference.remainder")
     message = re.search(r"1 of 1 elements differ from an exact reference.*", output)[0]
     assert message in opsmath(ROOT, *repeat_arguments(output), status=1).stdout
+
+
+def test_shapes_and_attributes_stay_as_declared(tmp_path):
+    example = "derive_shapes: false\nexamples: [{shapes: {x: [3, 5]}, attributes: {axis: 1}}]"
+    output = planted(tmp_path, "RoundedUpWrite", "-k", "example or attribute", "-v", settings=example)
+    assert "smallest: float32, x of shape (3, 5)" in output
+    assert "axis_" not in output
+    output = planted(tmp_path, "RoundedUpWrite", "-k", "rank-float32", settings="ranks: [3]")
+    assert "smallest: float32, x of shape (1, 1, 1)" in output
 
 
 def test_a_hang_costs_one_case(tmp_path):
@@ -131,12 +149,20 @@ def test_a_shared_helper_fails_and_golden_files_are_found(tmp_path):
     golden += "    assert x.dtype == kwargs['input_dtypes'][0] == 'float16'\n    return x + y\n"
     tensor = {"type": "tensor", "dtype": "fp16", "shape": [3, 5], "range_values": [-9, 9]}
     files = {"math/careless/tests/assets/golden.py": golden, "atk.json": json.dumps([{"inputs": [tensor, tensor]}])}
+    files["math/careless/op_host/careless_infershape.cpp"] = FIXED_INFERSHAPE
     write_files(tmp_path, files)
     result = opsmath(tmp_path, "--verify", "--cases=atk.json", status=1)
     assert "both define TileMatrix" in result.stderr
     assert "careless, against add of golden.py" in result.stdout
     assert "1 of 1 cases passed" in result.stdout
     assert not list((tmp_path / "math").rglob("__pycache__"))
+
+    # A wrong infershape is one fault, and does not make the kernel look guilty of overrunning its output.
+    case = json.dumps({"dtypes": ["float16"] * 3, "shapes": {"x": [4, 16], "y": [4, 16]}})
+    output = opsmath(tmp_path, "--verify", "--ops=careless", f"--case={case}", status=1).stdout
+    assert "infershape gives 'z' the shape (3, 5), and the reference (4, 16)" in output
+    assert "float16: worst error 0 ULP" in output
+    assert "SANITIZER" not in output
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,9 @@ class LoadedOperator:
     def c_arguments(
         self, arguments: Sequence[Argument], operands: Operands, attributes: Mapping[str, Any], values: CValues
     ) -> list[Any]:
-        row = next(iter(self._rows_for(operands)), 0)
+        # An array says nothing of its format, so a row that takes ND comes first.
+        tensors = self.description.tensors
+        row = min(self._rows_for(operands), key=lambda row: sum(p.formats[row] != "ND" for p in tensors), default=0)
         return [
             values.convert(argument.c_type, attributes.get(source.name, source.default))
             if isinstance(source := argument.source, Attribute)

@@ -66,6 +66,7 @@ class Finding:
     object: str = ""  # the tensor or buffer
     bytes: tuple[int, ...] = ()  # the range within it
     other_line: str = ""  # of a race, or where the tensor was freed
+    fails: bool = False  # an error, as against a warning
 
     def __str__(self) -> str:
         where = [f"core {self.core}", self.object, "bytes [{}, {})".format(*self.bytes) if self.bytes else ""]
@@ -245,7 +246,7 @@ def _shared(path: Path) -> ctypes.CDLL:
 def _launch(entry: dict[str, Any]) -> Launch:
     findings = (
         Finding(
-            **{key: item[key] for key in ("rule", "file", "line", "core", "what", "remedy", "object")},
+            **{key: item[key] for key in ("rule", "file", "line", "core", "what", "remedy", "object", "fails")},
             bytes=tuple(item.get("bytes", ())),
             other_line=f"{item['other_file']}:{item['other_line']}" if "other_file" in item else "",
         )

@@ -147,6 +147,8 @@ class Deriver:
             yield from self._sizes(plain)
             usual = self._at(plain, (37, 13))
         for attribute in self._operator.attributes:
+            if self._goes_with_shapes(attribute.name):
+                continue
             followed = attribute.name in self._facts.followed_attributes
             for value in dict.fromkeys(_choices(attribute, self._settings, followed)):
                 varied = replace(usual, attributes={**usual.attributes, attribute.name: value})
@@ -161,6 +163,12 @@ class Deriver:
             return
         yield from self._views(usual)
         yield from self._values(plain if self._derives_shapes else usual)
+
+    def _goes_with_shapes(self, attribute: str) -> bool:
+        """Where only examples give shapes, a value that the first one sets may be the only one that fits them."""
+        settings = self._settings
+        listed = attribute in settings.attributes or attribute in settings.ranges
+        return not (settings.derive_shapes or listed) and attribute in settings.examples[0].attributes
 
     def _at(self, plain: Case, shape: Shape) -> Case:
         """In this shape, with leading ones or flattened if the operator takes only other ranks."""

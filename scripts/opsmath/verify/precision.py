@@ -28,7 +28,7 @@ _STANDARDS = {
 _STANDARD_ULP = 32
 _STANDARD_SHARE = 0.99
 
-# So many misrounded elements, nearly all of them the same way and half of those that needed rounding, are no chance.
+# So many different numbers misrounded, nearly all one way and half of those that needed rounding, are no chance.
 _BIAS_COUNT = 50
 _BIAS_SHARE = 0.98
 _BIAS_FREQUENCY = 0.35
@@ -124,7 +124,7 @@ def _compare_floats(actual: Array, expected: Array, tolerance: Tolerance) -> Com
 
 def _direction(got: Array, want: Array, ulps: Array, inexact_count: int) -> str:
     """The way in which the result was rounded, if it is what a directed rounding gives."""
-    if got.size >= max(_BIAS_COUNT, _BIAS_FREQUENCY * inexact_count):
+    if got.size >= _BIAS_FREQUENCY * inexact_count and np.unique(want).size >= _BIAS_COUNT:
         ways = {
             "upward": got > want,
             "downward": got < want,

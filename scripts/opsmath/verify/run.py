@@ -26,6 +26,9 @@ _ENVIRONMENT = {
     "PYTEST_ADDOPTS": "",
     "PYTEST_PLUGINS": "",
     "OPENBLAS_NUM_THREADS": "1",
+    # Each case frees arrays like those that the next one needs. Kept by malloc, their pages need not fault again.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
 }
 
 

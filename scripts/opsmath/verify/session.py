@@ -19,6 +19,7 @@ from opsmath.verify.plugin import Plan
 from opsmath.verify.result import PROBLEMS_IN_FULL, Fault, OperatorResult, Outcome, Problem, Verdict
 from opsmath.verify.run import Job
 from opsmath.verify.shrink import shrink
+from opsmath.verify.subject import Subject
 from opsmath.verify.worker import Worker, WorkerDiedError
 
 
@@ -83,6 +84,19 @@ def _run_pytest(job: Job, folder: Path, records: dict[str, _Record], progress: P
         raise OpsmathError("\n".join(["the cases could not be run (-v shows pytest's output)", *listener.errors[:1]]))
 
 
+def _repeatable(case: Case, fault: Fault, worker: Worker, subject: Subject) -> tuple[Case, Fault]:
+    """The smallest case that also fails as the first call of a process, which is how the printed command runs it."""
+    if case.misuse or case.huge or fault.hung:
+        return case, fault
+    smallest, _ = shrink(case, fault, subject.operator.settings, partial(outcome_of, worker, subject))
+    for candidate in (smallest, case):
+        worker.stop()
+        if same := outcome_of(worker, subject, candidate).fault_like(fault):
+            return candidate, same
+    hint = "It fails so only after other calls in one process. Look for global and static variables that keep a value"
+    return case, replace(fault, message=f"{fault.message}\n{hint}")
+
+
 def _result(record: _Record, worker: Worker) -> OperatorResult:
     subject = record.plan.subject
     outcomes = tuple((record.plan.cases[index], record.outcomes[index]) for index in sorted(record.outcomes))
@@ -95,7 +109,7 @@ def _result(record: _Record, worker: Worker) -> OperatorResult:
         # Rank 0 is too special to stand for a fault that other cases show as well.
         case, fault = min(groups[key], key=lambda pair: (pair[0].common_shape == (), pair[0].size))
         if sum(item.fault.verdict is fault.verdict for item in problems) < PROBLEMS_IN_FULL and case.family != "given":
-            case, fault = shrink(case, fault, partial(outcome_of, worker, subject))
+            case, fault = _repeatable(case, fault, worker, subject)
         problems.append(Problem(fault, case, subject.repeat_command(case), tuple(case for case, _ in groups[key])))
     name, facts = subject.operator.name, record.facts
     return OperatorResult(name, facts.reference, outcomes, tuple(problems), tuple(record.notes), facts.simulated)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from opsmath.settings import Settings
 from opsmath.verify.case import Case
 from opsmath.verify.result import Fault, Outcome
 
@@ -10,12 +11,10 @@ _SMALL_SIZES = (1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 256, 257,
 _MAX_RUNS = 80
 
 
-def shrink(case: Case, fault: Fault, run: Callable[[Case], Outcome]) -> tuple[Case, Fault]:
-    if case.misuse or case.huge or fault.hung:
-        return case, fault
+def shrink(case: Case, fault: Fault, settings: Settings, run: Callable[[Case], Outcome]) -> tuple[Case, Fault]:
     tried = {case.to_json()}
     while len(tried) < _MAX_RUNS:
-        for simpler in _simpler(case, fault):
+        for simpler in _simpler(case, fault, settings):
             if simpler.to_json() in tried or len(tried) >= _MAX_RUNS:
                 continue
             tried.add(simpler.to_json())
@@ -27,17 +26,18 @@ def shrink(case: Case, fault: Fault, run: Callable[[Case], Outcome]) -> tuple[Ca
     return case, fault
 
 
-def _simpler(case: Case, fault: Fault) -> Iterator[Case]:
-    """The boldest steps come first."""
+def _simpler(case: Case, fault: Fault, settings: Settings) -> Iterator[Case]:
+    """The boldest steps come first. None leaves the shapes that the operator declares."""
     yield replace(case, layout="contiguous")
     yield replace(case, inplace=False)
     shape = case.common_shape
-    if not shape or not case.size:
+    if not shape or not case.size or not settings.derive_shapes:
         return
     if fault.culprits:
         ranges = {name: (value, value) for name, value in fault.culprits.items()}
         yield replace(case.with_size(1), data="ordinary", ranges={**case.ranges, **ranges})
-    yield case.with_shape((case.size,))
+    if 1 in settings.ranks:
+        yield case.with_shape((case.size,))
     yield from (case.with_size(size) for size in _SMALL_SIZES if size < case.size)
     for axis, length in enumerate(shape):
         # Taking off a power of two keeps the tail, on which a fault often depends.

@@ -94,10 +94,16 @@ class Trial:
         self._aliases = {p.name: p.name for p in self._operator.outputs if p.name in self._inputs}
         if case.inplace:
             self._aliases[self._operator.outputs[0].name] = self._operator.inputs[0].name
+        self._doubts_infershape = False  # a launch that is only watched is not worth a call of the reference
+        self._infershape_faults: tuple[Fault, ...] = ()
 
     def judge(self) -> Outcome:
-        staged, launches = self.launch(POISON)
-        faults, precision = list(faults_of(findings_of(launches))), []
+        self._doubts_infershape = not (self._bench.subject.checks_shapes or self._aliases)
+        try:
+            staged, launches = self.launch(POISON)
+        except EndOfTrialError as end:
+            return dataclasses.replace(end.outcome, faults=self._infershape_faults + end.outcome.faults)
+        faults, precision = [*self._infershape_faults, *faults_of(findings_of(launches))], []
         for name, group in staged.items():
             is_output = name in self._aliases.values() or name not in self._inputs
             if not is_output and not all(item.is_unchanged() for item in group):
@@ -126,7 +132,7 @@ class Trial:
                 found = compare(actual, wanted, self._tolerance(actual.dtype))
                 precision.append(Precision(actual.dtype.name, found.worst_ulp, found.meets_standard))
                 if found.fault:
-                    faults.append(self._mismatch(name, actual, wanted, found))
+                    faults.append(self._mismatch(name, actual, wanted, found, findings_of(launches)))
         return Outcome(tuple(faults), tuple(precision))
 
     def stage(self, poison: int) -> tuple[dict[str, list[Staged]], dict[str, Any]]:
@@ -144,6 +150,8 @@ class Trial:
         stated = all(parameter.name in self._case.shapes for parameter in self._operator.outputs)
         if largest > max(_MAX_OUTPUT_ELEMENTS, _MAX_GROWTH * self._case.size) and not stated:
             raise EndOfTrialError(Outcome(skipped="an output would be far larger than the inputs"))
+        if self._doubts_infershape:
+            shapes = self._by_reference(shapes)
         layout = "contiguous" if layout == "expanded" else layout
         for parameter in self._operator.outputs:
             name = parameter.name
@@ -208,6 +216,22 @@ class Trial:
         finally:
             now_in("the comparison")
 
+    def _by_reference(self, inferred: dict[str, list[Shape]]) -> dict[str, list[Shape]]:
+        """An aclnn caller brings outputs of the right shape whatever infershape says, so the kernel gets those too."""
+        try:
+            if self._expected is None or len(self._expected) != sum(map(len, inferred.values())):
+                return inferred
+        except EndOfTrialError:
+            return inferred
+        wanted = self._guessed_shapes()
+        for name in (name for name in inferred if name not in self._case.shapes):
+            for got, right in zip(inferred[name], wanted[name], strict=False):
+                if [length for length in got if length != 1] != [length for length in right if length != 1]:
+                    message = f"infershape gives '{name}' the shape {got}, and the reference {right}"
+                    self._infershape_faults = (Fault(Verdict.WRONG, "infershape", message),)
+                    return wanted
+        return inferred
+
     def _guessed_shapes(self) -> dict[str, list[Shape]]:
         """Those of the reference's results, or else that of the inputs."""
         outputs = self._operator.outputs
@@ -260,7 +284,9 @@ class Trial:
 
         return reference.correctly_rounded or reference.gives_exact_results(draw, self._attributes, sample.dtypes)
 
-    def _mismatch(self, name: str, actual: Array, wanted: Array, found: Comparison) -> Fault:
+    def _mismatch(
+        self, name: str, actual: Array, wanted: Array, found: Comparison, findings: Sequence[Finding]
+    ) -> Fault:
         place = found.worst_index
         culprits = dict(self._inputs_at(place, actual.shape))
         index = ", ".join(map(str, np.unravel_index(place, actual.shape))) if actual.ndim else "()"
@@ -271,6 +297,8 @@ class Trial:
         if is_float(actual.dtype):
             verdict = "meets" if found.meets_standard else "fails"
             message += f". The worst error is {found.worst_ulp:.4g} ULP, and the case {verdict} the precision standard"
+        if rule := next((finding.rule for finding in findings if finding.fails), None):
+            message += f". Mend [{rule}] first: after such a finding the simulator's values need not be a board's"
         real = {key: value for key, value in culprits.items() if not isinstance(value, complex)}
         return Fault(Verdict.WRONG, f"values of {actual.dtype.name}", message, real)
 

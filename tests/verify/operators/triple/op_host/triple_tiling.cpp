@@ -42,6 +42,9 @@ ge::graphStatus Tile(gert::TilingContext* context)
     if (fault == Fault::TilingHangs && total == kUnluckySize) {
         pause();
     }
+    if (static uint64_t calls = 0; fault == Fault::KeepsState && ++calls > 1) {
+        total /= 2;
+    }
 
     const uint64_t cores = std::clamp<uint64_t>(total / 1000, 1, kCores);
     const uint64_t perCore = std::max(((total + cores - 1) / cores + kGranule - 1) / kGranule * kGranule, kGranule);

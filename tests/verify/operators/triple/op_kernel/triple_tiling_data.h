@@ -31,6 +31,7 @@ enum class Fault : int64_t {
     TilingCrashes,
     TilingHangs,
     KernelCrashes,
+    KeepsState,
 };
 
 struct TripleTilingData {
