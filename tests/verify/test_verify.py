@@ -19,7 +19,7 @@ FIXED_INFERSHAPE = """#include "register/op_impl_registry.h"
 static ge::graphStatus Infer(gert::InferShapeContext* context)
 {
     *context->GetOutputShape(0) = gert::Shape({3, 5});
-    return ge::GRAPH_SUCCESS;
+    return context->GetInputShape(0)->GetDim(0) == 2 ? ge::GRAPH_FAILED : ge::GRAPH_SUCCESS;
 }
 IMPL_OP_INFERSHAPE(Careless).InferShape(Infer);
 """
@@ -158,11 +158,12 @@ def test_a_shared_helper_fails_and_golden_files_are_found(tmp_path):
     assert not list((tmp_path / "math").rglob("__pycache__"))
 
     # A wrong infershape is one fault, and does not make the kernel look guilty of overrunning its output.
-    case = json.dumps({"dtypes": ["float16"] * 3, "shapes": {"x": [4, 16], "y": [4, 16]}})
-    output = opsmath(tmp_path, "--verify", "--ops=careless", f"--case={case}", status=1).stdout
-    assert "infershape gives 'z' the shape (3, 5), and the reference (4, 16)" in output
-    assert "float16: worst error 0 ULP" in output
-    assert "SANITIZER" not in output
+    for rows, words in ((4, "gives 'z' the shape (3, 5), and the reference (4, 16)"), (2, "infershape refused")):
+        case = json.dumps({"dtypes": ["float16"] * 3, "shapes": {"x": [rows, 16], "y": [rows, 16]}})
+        output = opsmath(tmp_path, "--verify", "--ops=careless", f"--case={case}", status=1).stdout
+        assert words in output
+        assert "float16: worst error 0 ULP" in output
+        assert "SANITIZER" not in output
 
 
 @pytest.mark.parametrize(

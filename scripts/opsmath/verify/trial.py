@@ -145,7 +145,7 @@ class Trial:
                 own = "contiguous" if parameter.name in self._case.values else layout
                 staged[parameter.name] = [Staged(runtime, x.dtype, x.shape, own, x, poison) for x in arrays]
                 operands[parameter.name] = as_operand(parameter, [item.tensor for item in staged[parameter.name]])
-        shapes = output_shapes(self._bench, self._case, operands) or self._guessed_shapes()
+        shapes = self._inferred_shapes(operands) or self._guessed_shapes()
         largest = max((math.prod(shape) for group in shapes.values() for shape in group), default=0)
         stated = all(parameter.name in self._case.shapes for parameter in self._operator.outputs)
         if largest > max(_MAX_OUTPUT_ELEMENTS, _MAX_GROWTH * self._case.size) and not stated:
@@ -215,6 +215,15 @@ class Trial:
             raise EndOfTrialError(failure(Verdict.NO_REFERENCE, type(error).__name__, message)) from None
         finally:
             now_in("the comparison")
+
+    def _inferred_shapes(self, operands: Mapping[str, Any]) -> dict[str, list[Shape]] | None:
+        try:
+            return output_shapes(self._bench, self._case, operands)
+        except EndOfTrialError as end:
+            if not (self._doubts_infershape and self._bench.reference):
+                raise
+            self._infershape_faults = end.outcome.faults
+            return None
 
     def _by_reference(self, inferred: dict[str, list[Shape]]) -> dict[str, list[Shape]]:
         """An aclnn caller brings outputs of the right shape whatever infershape says, so the kernel gets those too."""
