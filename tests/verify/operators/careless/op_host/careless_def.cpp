@@ -7,9 +7,11 @@ class Careless : public OpDef {
 public:
     explicit Careless(const char* name) : OpDef(name)
     {
-        Input("x").ParamType(REQUIRED).DataType({ge::DT_FLOAT16}).Format({ge::FORMAT_ND});
-        Input("y").ParamType(REQUIRED).DataType({ge::DT_FLOAT16}).Format({ge::FORMAT_ND});
-        Output("z").ParamType(REQUIRED).DataType({ge::DT_FLOAT16}).Format({ge::FORMAT_ND});
+        const std::vector<ge::DataType> dtypes = {ge::DT_FLOAT16, ge::DT_FLOAT16};
+        const std::vector<ge::Format> formats = {ge::FORMAT_NCHW, ge::FORMAT_ND};
+        Input("x").ParamType(REQUIRED).DataType(dtypes).Format(formats);
+        Input("y").ParamType(REQUIRED).DataType(dtypes).Format(formats);
+        Output("z").ParamType(REQUIRED).DataType(dtypes).Format(formats);
         AICore().AddConfig("ascend910b");
     }
 };
