@@ -4,6 +4,7 @@ Each baseline is the best of its variants at that size. A ratio above 1 means th
 """
 
 import argparse
+import random
 from collections.abc import Iterator
 
 from benchmarks.schedules import Schedule, even_share, tbe_schedule, trace_stream
@@ -55,8 +56,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--largest", type=int, default=SIZES[-1], help="in elements")
     parser.add_argument("--dtypes", nargs="+", default=["float32", "float16", "bfloat16"])
+    parser.add_argument("--random", type=int, metavar="N", help="N seeded sizes, even in their logarithm, instead")
     parser.add_argument("--rows", action="store_true", help="print each size")
     options = parser.parse_args()
+    sizes = [size for size in SIZES if size <= options.largest]
+    if options.random:
+        seeded = random.Random(0)
+        sizes = sorted(round(SIZES[0] * (options.largest / SIZES[0]) ** seeded.random()) for _ in range(options.random))
     bench = floor_bench()
     print(
         "| Chip | dtype | Over TBE: best | median | worst | Over a copy, from 2^22: worst |\n|---|---|---|---|---|---|"
@@ -64,7 +70,7 @@ def main() -> None:
     for chip in map(find_chip, ("Ascend910B2", "Ascend910B3")):
         for dtype in options.dtypes:
             over_tbe, over_copy = [], []
-            for elements in (size for size in SIZES if size <= options.largest):
+            for elements in sizes:
                 ours = floor_time(bench, elements, dtype, chip)
                 over_tbe.append(ours / tbe_time(elements, dtype, chip))
                 if elements >= COPY_FROM:

@@ -9,11 +9,12 @@
 namespace Elementwise {
 
 constexpr uint64_t kMinCoreElements = 512;
-// These five were tuned in the timing model, not on a board.
+// These six were tuned in the timing model, not on a board.
 constexpr uint64_t kWorthACore = 1024;             // elements
 constexpr uint64_t kWorthEachFurtherCore = 256;    // elements, for each core that has been started
 constexpr uint64_t kSmallestTileBytes = 4096;      // smaller copies do not reach a core's bandwidth
-constexpr uint64_t kPipelinedTileElements = 5632;  // two such copies in flight hide the latency of HBM
+constexpr uint64_t kTileBytes = 16 * 1024;         // two such copies in flight hide the latency of HBM
+constexpr uint64_t kWidenedTileBytes = 11 * 1024;  // nothing hides the two casts of a core's last tile
 constexpr uint64_t kManyTiles = 96;                // with so many, filling the pipeline no longer matters
 // The top of the UB belongs to Select and the high-level APIs.
 constexpr uint64_t kApiScratchBytes = 8 * 1024;
@@ -56,9 +57,10 @@ inline uint64_t CoresWorthStarting(uint64_t elements, uint32_t available)
 
 // Nothing overlaps the copy of a core's first tile, nor the work on its last, so a short share gets several equal
 // tiles. They stay long enough to hide the latency of a copy and the start of an instruction.
-inline uint64_t TileBlocks(uint64_t shareBlocks, uint64_t blockElements, uint64_t fittingBlocks)
+inline uint64_t TileBlocks(uint64_t shareBlocks, bool widened, uint64_t fittingBlocks)
 {
-    const uint64_t wanted = std::max(kPipelinedTileElements / blockElements, shareBlocks / kManyTiles);
+    const uint64_t wanted =
+        std::max((widened ? kWidenedTileBytes : kTileBytes) / kBlockBytes, shareBlocks / kManyTiles);
     const uint64_t halved = std::max(CeilDiv(shareBlocks, 2), kSmallestTileBytes / kBlockBytes);
     const uint64_t largest = std::min({wanted, halved, fittingBlocks});
     return largest == 0 ? 0 : CeilDiv(shareBlocks, CeilDiv(shareBlocks, largest));
@@ -84,7 +86,7 @@ Plan Split(uint64_t elements, Element element, Platform platform)
     plan.data.smallCoreElements = blocks / cores * blockElements;
     plan.data.bigCores = static_cast<uint32_t>(blocks % cores);
     plan.data.tileElements =
-        static_cast<uint32_t>(TileBlocks(shareBlocks, blockElements, fittingBlocks) * blockElements);
+        static_cast<uint32_t>(TileBlocks(shareBlocks, element.widened, fittingBlocks) * blockElements);
     plan.data.bufferElements = static_cast<uint32_t>(fittingBlocks * blockElements);
     // Tensors that L2 cannot hold anyway: inputs, which are read once, would only push the output out to HBM.
     plan.data.bypassL2 = elements > platform.l2Bytes / (Buffers::kTensors * element.bytes) ? 1 : 0;
