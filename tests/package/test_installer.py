@@ -52,7 +52,9 @@ def package(tmp_path):
     return make_package(tmp_path)
 
 
-@pytest.mark.parametrize("name", ["plain", "a b", "$HOME `id` 'q' \"r\"", "算子 目录", r"back\tslash*[x]", "-dash"])
+@pytest.mark.parametrize(
+    "name", ["plain", "a b", "$LIBS $HOME `id` 'q' \"r\"", "算子 目录", r"back\tslash*[x]", "-dash"]
+)
 def test_install_source_and_uninstall_in_awkward_folders(tmp_path, package, name):
     root = tmp_path / name
     vendor = root / "vendors/x_math"
@@ -154,6 +156,8 @@ def test_damage_is_found_first(tmp_path, package, damage, option):
         ("--force", "unknown option --force"),
         ("--install-path=", "needs a folder"),
         ("--install-path={}/a:b", "':'"),
+        ("--install-path={}/$LIB/b", "has $LIB in it"),
+        ("--install-path={}/a${{ORIGIN}}b", "has ${ORIGIN} in it"),
     ],
 )
 def test_wrong_calls_install_nothing(tmp_path, package, option, message):
@@ -202,3 +206,10 @@ def test_same_tree_gives_the_same_bytes(tmp_path):
     (tree / FILES[1]).chmod(0o600)
     write_installer(tree, tmp_path / "b.run", backend="sim", chip="Ascend910B2")
     assert (tmp_path / "b.run").read_bytes() == first.read_bytes()
+
+
+def test_sh_will_do_but_a_pipe_will_not(tmp_path, package):
+    assert run("-c", 'sh "$0" --install-path="$1"', package, tmp_path / "root").returncode == 0
+    assert whole_version(tmp_path / "root/vendors/x_math") == "1"
+    piped = run("-c", 'bash -s -- --check <"$0"', package)
+    assert (piped.returncode, "save it as a file" in piped.stderr) == (2, True)
