@@ -1,11 +1,19 @@
-"""Writing files so that builds see a change only when there is one, and sharing folders between processes."""
+"""Reading users' files, writing so that builds see only real changes, and sharing folders between processes."""
 
 import fcntl
+import json
 import os
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+
+UNREADABLE = "\N{REPLACEMENT CHARACTER}"
+
+
+def read_users_text(path: Path) -> str:
+    """Any Unicode encoding. Bytes of another, such as GBK, become UNREADABLE, which does no harm in a remark."""
+    return path.read_text(json.detect_encoding(path.read_bytes()), errors="replace")
 
 
 def write_if_changed(path: Path, content: str | bytes) -> None:

@@ -11,6 +11,7 @@ import yaml
 
 from opsmath.dtypes import BY_NAME, DType
 from opsmath.errors import UsageError
+from opsmath.files import UNREADABLE, read_users_text
 
 if TYPE_CHECKING:
     from opsmath.model import Operator
@@ -71,15 +72,16 @@ def read_settings(path: Path) -> Settings:
         return Settings()
     if path.stat().st_size > MAX_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_BYTES // 1024} KiB")
+    text = read_users_text(path)
     try:
-        root = yaml.compose(path.read_bytes(), yaml.SafeLoader)
+        root = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         hint = "; indent with spaces, not tabs" if "'\\t'" in str(error.problem) else ""
         raise UsageError(f"{path}:{mark.line + 1 if mark else 1}: not valid YAML: {error.problem}{hint}") from None
     except yaml.reader.ReaderError as error:
-        line = path.read_bytes().count(b"\n", 0, error.position) + 1
-        raise UsageError(f"{path}:{line}: not UTF-8 text ({error.reason}); save the file as UTF-8") from None
+        line = text.count("\n", 0, error.position) + 1
+        raise UsageError(f"{path}:{line}: not valid YAML: it holds the character U+{error.character:04X}") from None
     except RecursionError:
         raise UsageError(f"{path}: nested more than {MAX_RANK} lists deep") from None
     return _Reader(path).settings(root)
@@ -218,6 +220,8 @@ class _Reader:
     def _text(self, node: yaml.Node, wanted: str) -> str:
         if not isinstance(node, yaml.ScalarNode) or _is_blank(node):
             self._wrong(node, wanted)
+        if UNREADABLE in node.value:
+            self._fail(node, "this is not UTF-8 text; save the file as UTF-8")
         self._count(node)
         return str(node.value).strip()
 

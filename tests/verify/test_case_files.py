@@ -55,13 +55,25 @@ def read(tmp_path, content, name="用 例.csv"):
     [
         sheet(lineterminator="\n"),
         sheet().encode("utf-8-sig"),
+        sheet().encode("gbk"),
+        sheet(delimiter="\t").encode("utf-16"),
         "sep=;\r\n" + sheet(delimiter=";"),
         sheet(delimiter="\t"),
         sheet().replace(",True,", ",TRUE,").replace(",False,", ",FALSE,"),
         sheet([["Cases of March"], [], *([*row, "", ""] for row in ROWS), [""] * 9, []]),
         sheet([[name.upper() for name in ROWS[0]], *ROWS[1:]]),
     ],
-    ids=["clean", "excel", "semicolons", "tabs", "capital-flags", "title-and-blanks", "capital-header"],
+    ids=[
+        "clean",
+        "excel",
+        "gbk",
+        "unicode-text",
+        "semicolons",
+        "tabs",
+        "capital-flags",
+        "title-and-blanks",
+        "capital-header",
+    ],
 )
 def test_ttk(tmp_path, content):
     cases = read(tmp_path, content)
@@ -72,7 +84,7 @@ def test_ttk(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (sheet().encode("gbk"), ":2: not UTF-8 text"),
+        (sheet().replace("True}", "'反向'}").encode("gbk"), ":2: an attribute is not UTF-8 text"),
         (sheet().replace("[[7], [1]]", "[[7], [1]"), ":5: input_shapes is not a Python literal"),
         (sheet().replace("[[7], [1]]", "__import__('os').getpid()"), ":5: input_shapes is not a Python literal"),
         (sheet().replace("[[7], [1]]", "[[-7], [1]]"), ":5: (-7,) is no shape"),

@@ -51,10 +51,11 @@ def read(tmp_path_factory):
         SAMPLE,
         SAMPLE.replace("\n", "\r\n").encode("utf-8-sig"),
         SAMPLE.encode("utf-16"),
+        f"# 向下取整\n{SAMPLE}".encode("gbk"),
         SAMPLE.replace("inplace: true", "InPlace: YES").replace("int8", "INT8"),
         "---\n" + SAMPLE.replace("\n", "  \n\n"),
     ],
-    ids=["clean", "windows", "utf-16", "letter-case", "blank-lines"],
+    ids=["clean", "windows", "utf-16", "gbk", "letter-case", "blank-lines"],
 )
 def test_sample(read, content):
     assert read(content) == Settings(
@@ -97,7 +98,8 @@ def test_an_empty_file_gives_the_defaults(read, content):
         ("derive_shapes: false", 1, "add 'examples'"),
         ("ranges:\n\tx: [0, 1]", 2, "not tabs"),
         ("inplace\N{FULLWIDTH COLON}true", 1, "ASCII"),
-        ("inplace: true\n# 向下取整".encode("gbk"), 2, "save the file as UTF-8"),
+        ("inplace: true\nattributes: {mode: 向下取整}".encode("gbk"), 2, "save the file as UTF-8"),
+        ("inplace: true\n\x1a", 2, "U+001A"),
     ],
 )
 def test_a_mistake_names_its_line(read, content, line, words):

@@ -14,6 +14,7 @@ from typing import Any
 
 from opsmath.dtypes import DTYPES
 from opsmath.errors import UsageError
+from opsmath.files import UNREADABLE, read_users_text
 from opsmath.model import Attribute, Operator, Parameter
 from opsmath.verify.case import Case, as_tuples, check_case
 
@@ -46,17 +47,12 @@ def read_cases(path: Path, operator: Operator, alone: bool = False) -> list[Case
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB")
         if path.suffix.lower() == ".json":
-            return list(_atk_cases(path, json.loads(path.read_bytes()), operator, alone))
+            return list(_atk_cases(path, json.loads(read_users_text(path)), operator, alone))
         if path.suffix.lower() in (".xlsx", ".xls"):
             raise UsageError(f"{path}: save the sheet as 'CSV UTF-8'")
-        return list(_ttk_cases(path, path.read_text("utf-8-sig"), operator))
+        return list(_ttk_cases(path, read_users_text(path), operator))
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise UsageError(
-            f"{path}:{line}: not UTF-8 text (GBK or UTF-16?); save it as UTF-8, which Excel calls 'CSV UTF-8'"
-        ) from None
     except json.JSONDecodeError as error:
         raise UsageError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
     except RecursionError:
@@ -82,6 +78,8 @@ def _dtype(name: object) -> str:
 
 def _finished(case: Case, dtypes: dict[str, str], operator: Operator) -> Case:
     """Parameters whose dtype the file leaves open take that of the first row that fits the others."""
+    if UNREADABLE in str(case.attributes):
+        raise ValueError("an attribute is not UTF-8 text; save the file as UTF-8, which Excel calls 'CSV UTF-8'")
     for parameter in operator.inputs:
         if parameter.presence == "required" and parameter.name not in {*case.shapes, *case.values}:
             raise ValueError(f"{operator.type}'s input '{parameter.name}' is missing")
@@ -124,7 +122,8 @@ def _ttk_cases(path: Path, text: str, operator: Operator) -> Iterator[Case | Non
             if enabled not in ("true", "false", "1", "0", "1.0", "0.0", "yes", "no"):
                 raise ValueError(f"is_enabled is {enabled!r}, not True or False")
             if cells and enabled[0] in "t1y" and _is_for(cells.get("op_name", ""), operator):
-                yield _ttk_case(cells, cells.get("testcase_name", f"line{skipped + rows.line_num}"), operator)
+                name = cells.get("testcase_name", UNREADABLE)
+                yield _ttk_case(cells, f"line{skipped + rows.line_num}" if UNREADABLE in name else name, operator)
             elif cells:
                 yield None
     except (ValueError, TypeError, csv.Error) as error:
