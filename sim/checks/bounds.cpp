@@ -1,5 +1,6 @@
 // Accesses outside the buffer or tensor that their address was derived from.
 #include <cinttypes>
+#include <cstring>
 
 #include "checks/check.h"
 
@@ -13,7 +14,7 @@ constexpr char kPaddingRemedy[] = "copy the tail with DataCopyPad, which takes a
 constexpr Rule kUbRead{"ub-read-out-of-bounds", kUbRemedy};
 constexpr Rule kUbWrite{"ub-write-out-of-bounds", kUbRemedy};
 // The core goes on, since a tile that is read too long is often written too long as well, which does the damage.
-constexpr Rule kGlobalRead{"global-read-out-of-bounds", kGlobalRemedy, true, false};
+constexpr Rule kGlobalRead = GoingOn("global-read-out-of-bounds", kGlobalRemedy);
 constexpr Rule kGlobalWrite{"global-write-out-of-bounds", kGlobalRemedy};
 // Allocators pad to whole blocks, so these harm only a view into a larger tensor.
 constexpr Rule kPaddingRead{"global-read-in-padding", kPaddingRemedy, false};
@@ -104,7 +105,50 @@ private:
     WritableMemory writable_;
 };
 
-const ObserverRegistration kRegistration{kBoundsRank, WatchEachCore<Bounds>};
+// A raw pointer announces nothing, but what it writes behind an allocation's end stays there to be found.
+class LaunchBounds : public LaunchObserver {
+public:
+    explicit LaunchBounds(const Launch& launch) : launch_(launch) {}
+
+    std::unique_ptr<CoreObserver> Watch(Core& core) override { return std::unique_ptr<CoreObserver>(new Bounds(core)); }
+
+    void OnCoresMet(LaunchReport& report) override
+    {
+        for (const Region& region : launch_.regions) {
+            if (region.slackBytes > 0 && !IsZero(region.base + region.bytes, region.slackBytes)) {
+                report.Add(0, TakeStrayBytes(region));
+            }
+        }
+    }
+
+private:
+    static bool IsZero(const uint8_t* bytes, size_t count)
+    {
+        return bytes[0] == 0 && std::memcmp(bytes, bytes + 1, count - 1) == 0;
+    }
+
+    static Finding TakeStrayBytes(const Region& region)
+    {
+        Range stray{UINT64_MAX, 0};
+        for (uint64_t offset = region.bytes; offset < region.bytes + region.slackBytes; ++offset) {
+            if (region.base[offset] != 0) {
+                stray = {Min(stray.begin, offset), offset + 1};
+                region.base[offset] = 0;
+            }
+        }
+        return {stray.end <= RoundedOut({0, region.bytes}, kBlockBytes).end ? &kPaddingWrite : &kGlobalWrite,
+                {"the kernel", 0},
+                Format("a raw pointer writes up to %" PRIu64 " bytes past the end of %s's %" PRIu64
+                       " bytes; on which line and core is not known",
+                       stray.end - region.bytes, region.name.c_str(), region.bytes),
+                region.name,
+                stray};
+    }
+
+    const Launch& launch_;
+};
+
+const ObserverRegistration kRegistration{kBoundsRank, WatchLaunch<LaunchBounds>};
 
 }  // namespace
 }  // namespace opsim

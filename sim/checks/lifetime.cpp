@@ -6,9 +6,8 @@ namespace {
 
 constexpr Rule kUseAfterFree{"use-after-free",
                              "free a tensor only after its last use, and keep its TPipe alive until then"};
-// The board does not mind as such. Where the use can do harm, it is also a race.
-constexpr Rule kUseWhileQueued{"use-while-queued", "use the tensor before EnQue, or after DeQue has returned it",
-                               false};
+constexpr Rule kUseWhileQueued =
+    GoingOn("use-while-queued", "use the tensor before EnQue, or after DeQue has returned it");
 
 class Lifetime : public CoreObserver {
 public:

@@ -4,8 +4,8 @@
 namespace opsim {
 namespace {
 
-// Whether it does harm depends on the next kernel.
-constexpr Rule kNotRestored{"register-not-restored", "call SetAtomicNone or SetMaskNorm once the work is done", false};
+constexpr Rule kNotRestored =
+    GoingOn("register-not-restored", "call SetAtomicNone or SetMaskNorm once the work is done");
 
 // The mask's bits are not among them: every call with a mask argument leaves it changed.
 struct Mode {

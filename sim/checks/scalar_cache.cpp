@@ -4,10 +4,10 @@
 namespace opsim {
 
 // On the board the outcome depends on when lines are evicted, which is not documented.
-const Rule kStaleCache{"stale-scalar-cache",
-                       "call DataCacheCleanAndInvalid between the two lines, on the core that uses GetValue or "
-                       "SetValue",
-                       false};
+const Rule kStaleCache =
+    GoingOn("stale-scalar-cache",
+            "call DataCacheCleanAndInvalid between the two lines, on the core that uses GetValue or "
+            "SetValue");
 
 void ScalarCache::Load(Core& core, Range bytes, const Mark& access)
 {

@@ -10,7 +10,7 @@
 namespace opsim {
 
 // A crash, or the watchdog. No fiber blocks these.
-constexpr int kCoreSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGURG};
+constexpr int kCoreSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGURG};
 
 // Zeroed memory between two stretches that fault when touched.
 class GuardedMemory {

@@ -15,6 +15,9 @@ struct Rule {
     bool stopsCore = failsLaunch;
 };
 
+// For a fault that leaves the simulated data intact, so that stopping would only hide the faults after it.
+constexpr Rule GoingOn(const char* name, const char* remedy) { return {name, remedy, true, false}; }
+
 // Findings of one rule at the same lines are folded into the first.
 struct Finding {
     const Rule* rule;

@@ -20,6 +20,9 @@ uint64_t Issue(const Instruction& instruction) { return RunningCore::Current().I
 
 uint64_t RunningCore::Issue(const Instruction& instruction)
 {
+    if (kernel.lent) {
+        TakeBackElement(*this);
+    }
     lastLine = instruction.at;
     kernel.pollingClockSince = 0;
     faulted_ = false;

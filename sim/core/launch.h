@@ -14,6 +14,7 @@ struct Region {
     uint8_t* base;
     uint64_t bytes;
     Role role;
+    uint32_t slackBytes = 0;  // zeros right behind it, which belong to nobody
 };
 
 using KernelEntry = void (*)(uint8_t* const* arguments);

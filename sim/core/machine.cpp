@@ -1,10 +1,13 @@
 #include "core/machine.h"
 
 #include <dlfcn.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cstring>
 
 #include "core/execution.h"
 
@@ -15,6 +18,9 @@ constexpr size_t kMaxIdleCores = 64;
 constexpr size_t kSignalStackBytes = 256 * 1024;
 
 struct sigaction previousActions[NSIG];
+
+std::atomic<bool> containsHostCrashes{false};
+thread_local sigjmp_buf* hostCodeExit = nullptr;
 
 bool StartThread(const char* name, void* (*body)(void*), void* argument)
 {
@@ -53,6 +59,9 @@ void HandleSignal(int signal, siginfo_t* info, void* context)
             core->Interrupt(signal);
         }
         return;
+    }
+    if (hostCodeExit != nullptr && signal != SIGURG) {
+        siglongjmp(*hostCodeExit, signal);
     }
     const struct sigaction& previous = previousActions[signal];
     if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
@@ -99,6 +108,28 @@ void PrepareThreadForSignals()
 {
     [[maybe_unused]] static const bool kInstalled = InstallHandlers();
     thread_local const SignalStack stack;
+}
+
+const char* NameOfCrash(int signal) { return signal == SIGFPE ? "Integer division by zero" : strsignal(signal); }
+
+int RunHostCode(void (*code)(void*), void* argument)
+{
+    if (!containsHostCrashes) {
+        code(argument);
+        return 0;
+    }
+    PrepareThreadForSignals();
+    struct Restorer {
+        sigjmp_buf* const outer = hostCodeExit;
+        ~Restorer() { hostCodeExit = outer; }
+    } const restorer;
+    sigjmp_buf exit;
+    const int signal = sigsetjmp(exit, 1);
+    if (signal == 0) {
+        hostCodeExit = &exit;
+        code(argument);
+    }
+    return signal;
 }
 
 Machine& Machine::Get()
@@ -200,3 +231,5 @@ void Machine::GiveBack(RunningCore* core)
 }
 
 }  // namespace opsim
+
+extern "C" void opsim_contain_host_crashes(bool contain) { opsim::containsHostCrashes = contain; }

@@ -47,4 +47,9 @@ private:
 // From then on, a crash in a kernel on this thread ends only its core, and SIGURG ends a core that is overdue.
 void PrepareThreadForSignals();
 
+// Runs an operator's host code, and returns 0 or the signal of its crash. As with CANN, a crash ends the program
+// instead, unless that has called opsim_contain_host_crashes.
+int RunHostCode(void (*code)(void*), void* argument);
+const char* NameOfCrash(int signal);
+
 }  // namespace opsim

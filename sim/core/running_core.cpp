@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "core/execution.h"
+#include "core/machine.h"
 #include "core/rules.h"
 #include "core/text.h"
 
@@ -99,6 +100,9 @@ void RunningCore::Main()
     }
     core.StopIfDue();
     core.launch_->entry(core.launch_->arguments.data());
+    if (core.kernel.lent) {
+        TakeBackElement(core);
+    }
     ReportLeakedTensors(core);
     ReportRaisedFlags(core);
     for (const auto& observer : core.observers_) {
@@ -149,8 +153,7 @@ void RunningCore::ReportInterruption()
             {&rules::kTimeLimit, lastLine,
              Format("the kernel was still running after %s, %s", execution_->DescribeTimeLimit(*this).c_str(), place)});
     } else {
-        const char* cause = interruptedBy_ == SIGFPE ? "Integer division by zero" : strsignal(interruptedBy_);
-        Report({&rules::kCrash, lastLine, Format("the kernel crashed (%s) %s", cause, place)});
+        Report({&rules::kCrash, lastLine, Format("the kernel crashed (%s) %s", NameOfCrash(interruptedBy_), place)});
     }
     execution_->Fail();
 }
@@ -191,6 +194,9 @@ void RunningCore::BufferFault(const Rule& rule, SourceLine at, uint16_t buffer, 
 
 void RunningCore::Announce(const SyncEvent& event)
 {
+    if (kernel.lent) {
+        TakeBackElement(*this);
+    }
     lastLine = event.at;
     for (const auto& observer : observers_) {
         observer->OnSync(event);

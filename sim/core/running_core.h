@@ -42,6 +42,13 @@ struct Booking {
     uint8_t eventId = 0;
 };
 
+// The element of global memory that the kernel was last given a reference to.
+struct LentElement {
+    Element element;
+    SourceLine at;
+    uint64_t before;
+};
+
 // The state that the Ascend C library keeps for a kernel. Each core starts with a fresh one.
 struct KernelState {
     AscendC::TPipe* pipe = nullptr;
@@ -59,6 +66,7 @@ struct KernelState {
     uint64_t lastGlobalRead = 0;
     uint32_t sameGlobalReads = 0;
     bool hasAtomicTurn = false;
+    std::optional<LentElement> lent;
     std::vector<uint8_t*> parameterBlock;  // made when get_para_base first asks
 };
 
@@ -147,6 +155,9 @@ private:
     FlagBank flags_[kPipeCount][kPipeCount] = {};
     std::vector<std::unique_ptr<CoreObserver>> observers_;
 };
+
+// If the kernel has changed the element that it was lent, shows that to the checks as a store.
+void TakeBackElement(RunningCore& core);
 
 // The checks at the end of a kernel.
 void ReportLeakedTensors(RunningCore& core);

@@ -5,6 +5,8 @@
 
 #include "log/log.h"
 
+#include "core/machine.h"
+
 namespace opsim {
 namespace {
 
@@ -114,6 +116,9 @@ std::string TitleOf(const Node& node)
 
 std::string Summary(const Signature& signature, const Node& node)
 {
+    if (signature.inputs.empty() && signature.outputs.empty()) {
+        return "no tensors";
+    }
     return SideText(signature.inputs, node.inputs) + " -> " + SideText(signature.outputs, node.outputs);
 }
 
@@ -235,6 +240,21 @@ CallSide Call::Fill(Side& side, bool inputs, const size_t* row)
         }
     }
     return {{side.tensors.data(), side.tensors.size()}, {side.parameters.data(), side.parameters.size()}};
+}
+
+void Call::RunStep(const std::function<ge::graphStatus()>& function, const char* step, NodeStatus status) const
+{
+    ge::graphStatus result = ge::GRAPH_FAILED;
+    auto code = [&] { result = function(); };
+    int signal = 0;
+    try {
+        signal = RunHostCode([](void* held) { (*static_cast<decltype(code)*>(held))(); }, &code);
+    } catch (const std::exception& thrown) {
+        throw Failure(status, Format("%s failed: %s", step, thrown.what()));
+    }
+    OPSIM_FAIL_IF(signal != 0, status, "%s crashed (%s) on the call (%s)", step, NameOfCrash(signal),
+                  Summary(op_.signature, node_).c_str());
+    CheckResult(result, step, status);
 }
 
 void Call::CheckResult(ge::graphStatus result, const char* step, NodeStatus status) const

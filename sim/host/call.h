@@ -1,6 +1,8 @@
 // A node checked against its operator's signature, in the form that the contexts show.
 #pragma once
 
+#include <functional>
+
 #include "host/failure.h"
 #include "host/node.h"
 #include "host/packages.h"
@@ -58,17 +60,11 @@ public:
 
     const gert::ComputeNodeInfo& Info() const { return info_; }
 
-    // Fails with `status` if the operator's function does, throws, or has read device memory.
+    // Fails with `status` if the operator's function does, throws, crashes, or has read device memory.
     template <typename Context>
     void Run(ge::graphStatus (*function)(Context*), Context& context, const char* step, NodeStatus status) const
     {
-        ge::graphStatus result = ge::GRAPH_FAILED;
-        try {
-            result = function(&context);
-        } catch (const std::exception& thrown) {
-            throw Failure(status, Format("%s failed: %s", step, thrown.what()));
-        }
-        CheckResult(result, step, status);
+        RunStep([&] { return function(&context); }, step, status);
     }
 
 private:
@@ -78,6 +74,7 @@ private:
     };
 
     CallSide Fill(Side& side, bool inputs, const size_t* row);
+    void RunStep(const std::function<ge::graphStatus()>& function, const char* step, NodeStatus status) const;
     void CheckResult(ge::graphStatus result, const char* step, NodeStatus status) const;
 
     const PackagedOperator& op_;

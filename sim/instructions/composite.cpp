@@ -12,9 +12,8 @@ namespace {
 constexpr Rule kOutsideDomain = {"outside-documented-domain", "bring the input into range, or treat such values apart",
                                  false};
 
-constexpr Rule kUndocumentedInPlace = {
-    "undocumented-in-place", "give dst a buffer of its own, or use the basic Cast, Ln or Exp, which may work in place",
-    false};
+constexpr Rule kUndocumentedInPlace = GoingOn(
+    "undocumented-in-place", "give dst a buffer of its own, or use the basic Cast, Ln or Exp, which may work in place");
 
 const Composite& CompositeOf(const Instruction& instruction)
 {

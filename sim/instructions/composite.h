@@ -15,7 +15,7 @@ struct Domain {
 // Whether dst may be the source.
 enum class InPlace : uint8_t {
     Forbidden,
-    Tolerated,  // forbidden by the manual, but each element is read once, and kernels rely on it: a warning
+    Tolerated,  // forbidden by the manual, but each element is read once, so the result is still computed
     Allowed,
 };
 

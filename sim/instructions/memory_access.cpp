@@ -93,8 +93,17 @@ void NoFlow(const Instruction&, const Core&, FlowSink&) {}
 
 const Operation kGetValue = {"GetValue", Pipe::S, &DescribeElement<AccessKind::Read>, &Load, &ConsumeElement};
 const Operation kSetValue = {"SetValue", Pipe::S, &DescribeElement<AccessKind::Write>, &Store, &NoFlow};
-// What the kernel does with the reference cannot be seen; it is checked as the lesser of the two, a read.
+// What the kernel does with the reference shows only afterwards; until then it is the lesser of the two, a read.
 const Operation kReference = {"operator()", Pipe::S, &DescribeElement<AccessKind::Read>, &Refer, &NoFlow};
+const Operation kAssignment = {"operator()", Pipe::S, &DescribeElement<AccessKind::Write>, &Refer, &NoFlow};
+
+uint64_t BitsAt(const Element& element)
+{
+    uint64_t bits = 0;
+    std::memcpy(&bits, reinterpret_cast<const void*>(element.address.value),
+                std::min<size_t>(element.bytes, sizeof(bits)));
+    return bits;
+}
 
 uint64_t IssueElement(const Operation& operation, const Element& element, void* value, SourceLine at)
 {
@@ -186,7 +195,18 @@ void* ReferToElement(const Element& element, SourceLine at)
         return std::memset(core.spareElement, 0, sizeof(core.spareElement));
     }
     core.AnnounceExposure(element.address.space, {element.address.value, element.address.value + element.bytes});
+    if (element.address.space == Space::Global) {
+        core.kernel.lent = {element, at, BitsAt(element)};
+    }
     return reinterpret_cast<void*>(place);
+}
+
+void TakeBackElement(RunningCore& core)
+{
+    const LentElement lent = *std::exchange(core.kernel.lent, std::nullopt);
+    if (BitsAt(lent.element) != lent.before) {
+        IssueElement(kAssignment, lent.element, nullptr, lent.at);
+    }
 }
 
 void SetAtomicAdd(DType dtype, SourceLine at) { SetAtomic(AtomicMode::Add, dtype, at); }

@@ -17,22 +17,24 @@ FENCE = 12345.0
 
 class Case(NamedTuple):
     name: str
+    file: str
     settings: dict
     rule: str = ""
     line: int = 0
     other_line: int = 0
 
 
-def read_cases():
+def read_cases(path):
     cases = []
-    for number, text in enumerate(SOURCE.read_text().splitlines(), 1):
+    for number, text in enumerate(path.read_text().splitlines(), 1):
         if start := re.match(r"CASE\((\w+)\)(.*)", text):
-            cases.append(Case(start[1], {k: ast.literal_eval(v) for k, v in re.findall(r"(\w+)=(\w+)", start[2])}))
+            settings = {k: ast.literal_eval(v) for k, v in re.findall(r"(\w+)=(\w+)", start[2])}
+            cases.append(Case(start[1], str(path), settings))
         if cases and (blamed := re.search(r"// blamed: ([\w-]+)", text)):
             cases[-1] = cases[-1]._replace(rule=blamed[1], line=number)
         if cases and re.search(r"(//|,) other$", text):
             cases[-1] = cases[-1]._replace(other_line=number)
-    return {case.name: case for case in cases}
+    return cases
 
 
 def documented_rules():
@@ -42,7 +44,7 @@ def documented_rules():
     return {name: level != "warning" for name, level in rows}
 
 
-CASES = read_cases()
+CASES = {case.name: case for path in sorted(SOURCE.with_suffix("").glob("*.h")) for case in read_cases(path)}
 
 
 @pytest.fixture(scope="module")
@@ -78,8 +80,8 @@ def launch(kernels):
 def test_a_fault_is_blamed_on_its_line_and_its_twin_is_silent(launch, case):
     assert launch(case.name, faulty=False).report == ""
     run = launch(case.name)
-    assert [(found.rule, found.line, found.other_line) for found in run.findings] == [case[2:]], run.report
-    assert run.findings[0].file == str(SOURCE)
+    assert [(found.rule, found.line, found.other_line) for found in run.findings] == [case[3:]], run.report
+    assert run.findings[0].file == case.file
     assert run.failed == documented_rules()[case.rule]
 
 
@@ -119,7 +121,7 @@ def text_of(folder):
 
 
 def rules_in(folder):
-    return set(re.findall(r'\bRule k\w+(?: = )?\{\s*"([a-z-]+)"', text_of(folder)))
+    return set(re.findall(r'\bRule k\w+\s*=?\s*(?:\{|GoingOn\()\s*"([a-z-]+)"', text_of(folder)))
 
 
 def test_every_rule_is_documented_and_has_a_faulty_kernel():

@@ -87,6 +87,23 @@ def test_findings(planted):
         assert np.array_equal(planted.triple(x, fault=FAULTS["RoundedUpWrite"]), 3 * x)
 
 
+@pytest.mark.parametrize(
+    ("fault", "size", "status", "words"),
+    [
+        ("TilingCrashes", 65, 561002, r"tiling crashed \(Integer division by zero\).*\[65\]"),
+        ("KernelAborts", 8, 507035, r"kernel-crash.*Aborted"),
+        ("RawWritePastEnd", 8, 507035, r"(?s)global-write-out-of-bounds.*raw pointer.*y, bytes \[32, 36\)"),
+    ],
+)
+def test_the_caller_outlives_wild_code(planted, fault, size, status, words):
+    x = ramp((size,))
+    for _ in range(2):
+        with pytest.raises(CallError, match=words) as caught:
+            planted.triple(x, fault=FAULTS[fault])
+        assert caught.value.status == status
+    assert np.array_equal(planted.triple(x), 3 * x)
+
+
 def test_wrong_calls_are_named(ours, planted):
     x = ramp((2, 2))
     for call, words in [

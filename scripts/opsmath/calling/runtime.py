@@ -122,6 +122,7 @@ class Runtime:
             self.simulator = _shared(self.folder / "libopsim.so")
             self.simulator.opsim_take_journal.restype = c_char_p
             self.registry = _shared(self.folder / "libregister.so")
+        self.contain_host_crashes(True)
         if (status := self._functions["aclInit"](None)) != _ALREADY_INITIALISED:
             self.check("aclInit", status)
 
@@ -131,6 +132,11 @@ class Runtime:
             return self.__dict__["_functions"][name]
         except KeyError:
             raise AttributeError(name) from None
+
+    def contain_host_crashes(self, contain: bool) -> None:
+        """Whether a crash in tiling or infershape is a CallError. On a device it always ends the process."""
+        if self.simulated:
+            self.simulator.opsim_contain_host_crashes(contain)
 
     def attach(self) -> None:
         """Each thread needs the device before its first call."""

@@ -44,7 +44,9 @@ class Bench:
 
     @cached_property
     def loaded(self) -> "LoadedOperator":
-        return opsmath.load(self.subject.tree)[self.operator.name]
+        package = opsmath.load(self.subject.tree)
+        package.runtime.contain_host_crashes(False)  # a new worker is safer, and a crash must not pass for a refusal
+        return package[self.operator.name]
 
     @cached_property
     def reference(self) -> "Reference | None":

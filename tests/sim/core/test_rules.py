@@ -13,7 +13,6 @@ from opsmath.paths import ROOT
 
 SOURCE = Path(__file__).with_name("faults.cpp")
 CASES = re.findall(r"KERNEL (\w+)\((?:volatile )?bool bad", SOURCE.read_text())
-WARNINGS = {"too-many-queue-events", "sync-workspace-not-zero", "debug-assertion-failed"}
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +37,7 @@ def test_a_fault_is_blamed_on_its_line(kernels, case, monkeypatch):
     assert (finding.rule, finding.core) == (rule_of(case), 0) or finding.rule == rule_of(case) == "time-limit"
     assert finding.source.endswith("// blamed")
     assert not finding.other_line or finding.other_source.endswith("// other")
-    assert run.failed == (finding.rule not in WARNINGS)
+    assert run.failed == (finding.rule != "debug-assertion-failed")
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -48,7 +47,7 @@ def test_its_twin_is_silent(kernels, case):
 
 
 def test_every_rule_has_a_kernel():
-    rules = set(re.findall(r'Rule \w+ = \{\s*"([\w-]+)"', (ROOT / "sim/core/rules.h").read_text()))
+    rules = set(re.findall(r'Rule \w+ =\s*(?:\{|GoingOn\()\s*"([\w-]+)"', (ROOT / "sim/core/rules.h").read_text()))
     assert rules == {rule_of(case) for case in CASES} | {"list-index-out-of-range"}
 
 

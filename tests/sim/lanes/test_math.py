@@ -120,7 +120,7 @@ def test_overlap_follows_each_page_of_the_manual():
     assert in_place["Trunc"].whole(dst=[1.5], n=1)[0] == 1
     for api, value in (("Floor", 1.5), ("Exp<float, 0>", 0)):
         run, dst = in_place[api].launch(dst=[value], n=1)
-        assert (run.rules, run.failed, dst[0]) == (["undocumented-in-place"], False, 1)
+        assert (run.rules, run.failed, dst[0]) == (["undocumented-in-place"], True, 1)
     assert in_place["Erf"].finding(n=1).rule == "illegal-overlap"
     assert buffer_on_source.finding(n=8).rule == "illegal-overlap"
 

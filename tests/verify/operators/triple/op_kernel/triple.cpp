@@ -129,6 +129,12 @@ extern "C" __global__ __aicore__ void triple(GM_ADDR x, GM_ADDR y, GM_ADDR works
     if (data.fault == Fault::KernelCrashes && data.total == 65) {
         __builtin_trap();
     }
+    if (data.fault == Fault::KernelAborts) {
+        __builtin_abort();
+    }
+    if (data.fault == Fault::RawWritePastEnd) {
+        reinterpret_cast<__gm__ int32_t*>(y)[data.total] = -1;
+    }
     if (data.fault == Fault::NoWorkspaceForRank0 && GetBlockIdx() == 0) {
         GlobalTensor<int32_t> notes;
         notes.SetGlobalBuffer(reinterpret_cast<__gm__ int32_t*>(workspace));

@@ -32,6 +32,8 @@ enum class Fault : int64_t {
     TilingHangs,
     KernelCrashes,
     KeepsState,
+    KernelAborts,
+    RawWritePastEnd,
 };
 
 struct TripleTilingData {
