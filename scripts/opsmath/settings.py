@@ -72,7 +72,7 @@ def read_settings(path: Path) -> Settings:
         return Settings()
     if path.stat().st_size > MAX_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_BYTES // 1024} KiB")
-    text = read_users_text(path)
+    text = read_users_text(path).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     try:
         root = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:

@@ -122,6 +122,9 @@ def test_atk(tmp_path, encoding):
     ranges, attributes = {"x": (-math.inf, 3, -math.inf)}, {"limit": 2.5, "reverse": True}
     assert cases == [Case(("float16", "int64", "float16"), {"x": (4, 5)}, {"axis": (-1,)}, ranges, attributes)]
     assert case_from_json(cases[0].to_json(), OPERATOR) == cases[0]
+    converted = json.dumps(ATK).replace("[4, 5]", '[4.0, "5"]')
+    assert "4.0" in converted
+    assert read(tmp_path, converted, "atk.json") == cases
 
 
 @pytest.mark.parametrize(

@@ -53,9 +53,10 @@ def read(tmp_path_factory):
         SAMPLE.encode("utf-16"),
         f"# 向下取整\n{SAMPLE}".encode("gbk"),
         SAMPLE.replace("inplace: true", "InPlace: YES").replace("int8", "INT8"),
+        SAMPLE.replace(" ", "\N{NO-BREAK SPACE}"),
         "---\n" + SAMPLE.replace("\n", "  \n\n"),
     ],
-    ids=["clean", "windows", "utf-16", "gbk", "letter-case", "blank-lines"],
+    ids=["clean", "windows", "utf-16", "gbk", "letter-case", "pasted", "blank-lines"],
 )
 def test_sample(read, content):
     assert read(content) == Settings(

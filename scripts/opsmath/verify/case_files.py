@@ -246,7 +246,7 @@ def _atk_case(entry: dict[str, Any], label: str, operator: Operator) -> Case:
             group[:] = [item for item in group if item is not target]
         if kind.startswith("tensor") and isinstance(target, Parameter):
             dtypes[target.name] = _dtype(first["dtype"])
-            shapes[target.name] = tuple(item["shape"] for item in items) if len(items) > 1 else first["shape"] or ()
+            shapes[target.name] = tuple(map(_atk_shape, items)) if len(items) > 1 else _atk_shape(first)
             if ends := _atk_range(first.get("range_values")):
                 ranges[target.name] = ends
             continue
@@ -257,6 +257,11 @@ def _atk_case(entry: dict[str, Any], label: str, operator: Operator) -> Case:
             values[target.name] = drawn if isinstance(argument, tuple) else drawn[0]
     inplace = "inplace" in (entry.get("aclnn_name") or "").lower() and operator.settings.inplace
     return _finished(Case((), shapes, values, ranges, attributes, inplace=inplace, label=label), dtypes, operator)
+
+
+def _atk_shape(item: dict[str, Any]) -> tuple[Any, ...]:
+    """Converters from spreadsheets write 64 as 64.0 or "64"."""
+    return tuple(int(float(size)) if re.fullmatch(r"\d+(\.0+)?", str(size)) else size for size in item["shape"] or ())
 
 
 def _atk_range(given: Any) -> tuple[float, ...]:
