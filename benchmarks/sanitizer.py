@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from opsmath.direct import Role, Tensor, compile_kernels
+from opsmath.direct import Tensor, compile_kernels
+from opsmath.trace import Role
 
 BLOCKS = 8
 GROWTH = 10

@@ -5,13 +5,10 @@ run = kernels.launch("copy", Tensor(x, Role.INPUT), y, x.size, blocks=4)
 """
 
 import ctypes
-import enum
 import hashlib
 import json
-import linecache
 import os
 import subprocess
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -22,21 +19,14 @@ from numpy.typing import NDArray
 
 from opsmath.errors import OpsmathError, UsageError
 from opsmath.files import locked, write_if_changed
+from opsmath.finding import Finding, read_findings
 from opsmath.simulator import Simulator, build_simulator
 from opsmath.tools import find_compiler
+from opsmath.trace import Role
 
 MAX_ARGUMENTS = 16  # as in opsim/direct_entry.h
 _ALIGNMENT = 64  # that of aclrtMalloc
 _FLAGS = ("-std=c++17", "-fPIC", "-g1", "-fno-strict-aliasing", "-ffp-contract=off", "-Wno-narrowing")
-
-
-class Role(enum.IntEnum):
-    """As opsim::Region::Role."""
-
-    INPUT = 0
-    OUTPUT = 1
-    WORKSPACE = 2
-    PARAMETERS = 3
 
 
 @dataclass(frozen=True)
@@ -46,31 +36,6 @@ class Tensor:
     array: NDArray[Any]
     role: Role = Role.OUTPUT
     name: str = ""
-
-
-@dataclass(frozen=True)
-class Finding:
-    rule: str
-    fails: bool  # whether the rule fails a launch
-    file: str
-    line: int
-    core: int
-    count: int
-    what: str
-    object: str
-    remedy: str
-    bytes: Sequence[int] | None = None
-    other_file: str = ""
-    other_line: int = 0
-
-    @property
-    def source(self) -> str:
-        """The text of the line that is blamed."""
-        return linecache.getline(self.file, self.line).strip()
-
-    @property
-    def other_source(self) -> str:
-        return linecache.getline(self.other_file, self.other_line).strip()
 
 
 @dataclass(frozen=True)
@@ -155,7 +120,7 @@ class Kernels:
         for array, copy in placed.values():
             if copy is not array and array.flags.writeable:
                 array[...] = copy
-        return Run(record["failed"], tuple(Finding(**finding) for finding in record["findings"]), record["report"])
+        return Run(record["failed"], read_findings(record), record["report"])
 
     def run(self, name: str, *arguments: Argument, blocks: int = 1, tiling_key: int = 0) -> None:
         """Launch a kernel that must give no finding."""

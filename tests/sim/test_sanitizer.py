@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from opsmath.direct import Role, Tensor, compile_kernels
+from opsmath.direct import Tensor, compile_kernels
 from opsmath.paths import ROOT
+from opsmath.trace import Role
 
 SOURCE = Path(__file__).with_name("sanitizer_cases.cpp")
 FENCE = 12345.0
@@ -92,7 +93,7 @@ def test_a_fault_is_blamed_on_its_line_and_its_twin_is_silent(launch, case):
         ("ReadBeforeInput", 0, "x", [-4, 0], "4 bytes before the start"),
         ("NegativeUbIndex", 0, "VECCALC", [-4, 0], "4 bytes before the start"),
         ("BytesTakenForElements", 0, "VECCALC", [0, 2048], "1024 bytes past the end"),
-        ("TooManyBursts", 0, "", None, "is 4096, but must be from 0 to 4095"),
+        ("TooManyBursts", 0, "", [], "is 4096, but must be from 0 to 4095"),
         ("TailNeverComputed", 0, "y", [252, 256], "a part of VECCALC"),
         ("PaddingOfCopyStored", 0, "y", [20, 24], "DataCopyPad leaves arbitrary"),
         ("WorkspaceNeverWritten", 0, "workspace", [32, 36], "a part of the workspace"),
@@ -103,7 +104,7 @@ def test_a_fault_is_blamed_on_its_line_and_its_twin_is_silent(launch, case):
 )
 def test_a_finding_names_the_core_the_bytes_and_the_cause(launch, name, core, holder, span, words):
     (finding,) = launch(name).findings
-    assert (finding.core, finding.bytes) == (core, span)
+    assert (finding.core, finding.bytes) == (core, tuple(span))
     assert finding.object.startswith(holder)
     assert words in finding.what
 
@@ -127,10 +128,8 @@ def rules_in(folder):
 def test_every_rule_is_documented_and_has_a_faulty_kernel():
     rules = rules_in(ROOT / "sim")
     assert rules == set(documented_rules())
-    assert {case.rule for case in CASES.values()} >= rules_in(ROOT / "sim/checks")
-    # The rules of queues and of single instructions are provoked beside their other tests.
-    tests = text_of(ROOT / "tests/sim").replace("_", "-")
-    assert {rule for rule in rules if rule not in tests} == set()
+    # Those of sim/core have theirs in core/faults.cpp.
+    assert {case.rule for case in CASES.values()} == rules - rules_in(ROOT / "sim/core")
 
 
 def test_a_stray_read_does_not_hide_the_stray_write_after_it(kernels):

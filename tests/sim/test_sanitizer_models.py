@@ -15,7 +15,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from opsmath.direct import Role, Tensor, compile_kernels
+from opsmath.direct import Tensor, compile_kernels
+from opsmath.trace import Role
 
 Op = enum.IntEnum(
     "Op",

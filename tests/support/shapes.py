@@ -8,7 +8,8 @@ import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from opsmath.direct import Role, Run, Tensor, compile_kernels
+from opsmath.direct import Run, Tensor, compile_kernels
+from opsmath.trace import Role
 
 DTYPE_NUMBERS = {"float32": 0, "float16": 1, "int32": 3, "uint8": 4, "int16": 6}
 

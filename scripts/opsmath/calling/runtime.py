@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from opsmath.errors import OpsmathError, UsageError
+from opsmath.finding import Finding, read_findings
 
 HOST_TO_DEVICE, DEVICE_TO_HOST = 1, 2
 _ALREADY_INITIALISED = 100002
@@ -51,28 +52,6 @@ _FUNCTIONS: dict[str, dict[str, tuple[Any, ...]]] = {
         "aclDestroyAclOpExecutor": (c_int, c_void_p),
     },
 }
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What the simulator's sanitizer found."""
-
-    rule: str
-    file: str
-    line: int
-    core: int
-    what: str
-    remedy: str
-    object: str = ""  # the tensor or buffer
-    bytes: tuple[int, ...] = ()  # the range within it
-    other_line: str = ""  # of a race, or where the tensor was freed
-    fails: bool = False  # an error, as against a warning
-
-    def __str__(self) -> str:
-        where = [f"core {self.core}", self.object, "bytes [{}, {})".format(*self.bytes) if self.bytes else ""]
-        where.append(self.other_line and f"other line {self.other_line}")
-        place = f"{self.file}:{self.line}" if self.line else self.file
-        return f"{place}: [{self.rule}] {self.what}\n{', '.join(filter(None, where))}\nremedy: {self.remedy}"
 
 
 @dataclass(frozen=True)
@@ -250,12 +229,4 @@ def _shared(path: Path) -> ctypes.CDLL:
 
 
 def _launch(entry: dict[str, Any]) -> Launch:
-    findings = (
-        Finding(
-            **{key: item[key] for key in ("rule", "file", "line", "core", "what", "remedy", "object", "fails")},
-            bytes=tuple(item.get("bytes", ())),
-            other_line=f"{item['other_file']}:{item['other_line']}" if "other_file" in item else "",
-        )
-        for item in entry["findings"]
-    )
-    return Launch(entry["operator"], entry["origin"], entry["blocks"], entry["tiling_key"], tuple(findings))
+    return Launch(entry["operator"], entry["origin"], entry["blocks"], entry["tiling_key"], read_findings(entry))

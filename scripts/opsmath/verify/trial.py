@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from opsmath.calling.operator import WrongLibraryError, items_of
-from opsmath.calling.runtime import CallError, Finding, Launch, findings_of
+from opsmath.calling.runtime import CallError, Launch, findings_of
 from opsmath.calling.tensor import Array, is_float
+from opsmath.finding import Finding
 from opsmath.settings import Shape
 from opsmath.verify.case import Case
 from opsmath.verify.operands import (

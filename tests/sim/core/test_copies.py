@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opsmath.direct import Role, Tensor, compile_kernels
+from opsmath.direct import Tensor, compile_kernels
+from opsmath.trace import Role
 
 UB_ELEMENTS = 2048
 PAD = 777

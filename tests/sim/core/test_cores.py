@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from ml_dtypes import bfloat16
 
-from opsmath.direct import Role, Tensor, compile_kernels
+from opsmath.direct import Tensor, compile_kernels
+from opsmath.trace import Role
 
 BARRIERS = ["SyncAll", "SyncAll through memory", "CrossCoreWaitFlag", "IBWait"]
 ATOMIC_TYPES = [np.float32, np.float16, bfloat16, np.int32, np.int16, np.int8]
