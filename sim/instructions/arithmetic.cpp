@@ -122,6 +122,40 @@ void DescribeShift(const Instruction& instruction, const Core& core, Footprint& 
     }
 }
 
+// Kernels shift whole words of a comparison's bits, of which only the first may be defined.
+template <bool kLeft>
+void FlowShift(const Instruction& instruction, const Core& core, FlowSink& sink)
+{
+    if (!kLeft && instruction.params[0] != 0) {  // rounding carries
+        return FlowLanewise(instruction, core, sink);
+    }
+    const Operand& dst = instruction.dst;
+    const Operand& src = instruction.src[0];
+    int64_t by = 0;
+    LoadIntegers(dst.dtype, &instruction.scalar, &by, 1);
+    const int64_t width = BitsOf(dst.dtype);
+    const bool copiesSign = !kLeft && by > 0 && (dst.dtype == DType::Int16 || dst.dtype == DType::Int32);
+    const LaneSet lanes = LanesOf(instruction, core);
+    ForEachRun(lanes, instruction, 1, [&](LaneRun run) {
+        const uint64_t to = lanes.BitOffset(dst, run.lane);
+        const uint64_t from = lanes.BitOffset(src, run.lane);
+        if (by < width) {
+            sink.Map(PlaceOf(dst, to + (kLeft ? by : 0)), 1, PlaceOf(src, from + (kLeft ? 0 : by)), 1, width - by);
+        }
+        if (copiesSign) {
+            sink.Mix(PlaceOf(dst, to + width - by), by, PlaceOf(src, from + width - 1), 1);
+        }
+    });
+}
+
+template <bool kLeft>
+constexpr LaneOperation Shift(const char* name, IntegerKernel kernel)
+{
+    LaneOperation shift = Lanewise(name, kTensorAndScalar, nullptr, kernel, kWraps, DescribeShift);
+    shift.flow = FlowShift<kLeft>;
+    return shift;
+}
+
 constexpr Inputs kSourceTimesDst = {Input::Src0, Input::Dst, Input::Src1};
 
 }  // namespace
@@ -152,10 +186,8 @@ extern const LaneOperation kLeakyRelu = Lanewise("LeakyRelu", kTensorAndScalar, 
 extern const LaneOperation kNot = Lanewise("Not", kOneTensor, nullptr, EachLane<int64_t, BitNot>, kWraps | kBitwise);
 extern const LaneOperation kAnd = Lanewise("And", kTwoTensors, nullptr, EachLane<int64_t, BitAnd>, kWraps | kBitwise);
 extern const LaneOperation kOr = Lanewise("Or", kTwoTensors, nullptr, EachLane<int64_t, BitOr>, kWraps | kBitwise);
-extern const LaneOperation kShiftLeft =
-    Lanewise("ShiftLeft", kTensorAndScalar, nullptr, EachLane<int64_t, ShiftedLeft>, kWraps, DescribeShift);
-extern const LaneOperation kShiftRight =
-    Lanewise("ShiftRight", kTensorAndScalar, nullptr, ShiftRight, kWraps, DescribeShift);
+extern const LaneOperation kShiftLeft = Shift<true>("ShiftLeft", EachLane<int64_t, ShiftedLeft>);
+extern const LaneOperation kShiftRight = Shift<false>("ShiftRight", ShiftRight);
 
 extern const LaneOperation kAxpy = Lanewise("Axpy", {Input::Src0, Input::Scalar, Input::Dst}, kMulAdd);
 extern const LaneOperation kMulAddDst = Lanewise("MulAddDst", {Input::Src0, Input::Src1, Input::Dst}, kMulAdd);

@@ -28,6 +28,16 @@ CASE(OddBytesThroughLogic)
     bytes.GetValue(k.faulty ? 5 : 4);  // blamed: uninitialized-read
 }
 
+CASE(OneByteThroughShifts)
+{
+    const auto bytes = k.a.ReinterpretCast<uint8_t>();
+    const auto words = k.a.ReinterpretCast<int32_t>();
+    bytes.SetValue(0, 7);
+    ShiftLeft(words, words, 16, 1);  // other
+    ShiftRight(words, words, 8, 1);
+    bytes.GetValue(k.faulty ? 3 : 1);  // blamed: uninitialized-read
+}
+
 CASE(ClearedBySubtraction)
 {
     const auto integers = k.a.ReinterpretCast<int32_t>();
