@@ -6,6 +6,7 @@ import pkgutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -48,12 +49,14 @@ class Reference:
             return False
         return keyword in parameters or any(item.kind is item.VAR_KEYWORD for item in parameters.values())
 
-    def __call__(self, inputs: Sequence[Input], attributes: Mapping[str, Any], dtypes: Sequence[str]) -> list[Array]:
+    def __call__(
+        self, inputs: Sequence[Input], attributes: Mapping[str, Any], dtypes: Sequence[str], floats: type = np.float64
+    ) -> list[Array]:
         """The outputs, with those of a dynamic one in a row."""
         keywords = dict(attributes)
         if self.golden:
             keywords |= {"input_dtypes": tuple(dtypes[: len(inputs)]), "output_dtypes": tuple(dtypes[len(inputs) :])}
-        arguments = [map_input(value, np.copy if self.golden else _widened) for value in inputs]
+        arguments = [map_input(value, np.copy if self.golden else partial(_widened, floats)) for value in inputs]
         while isinstance(self.function, np.ufunc) and arguments and arguments[-1] is None:
             arguments.pop()
         if isinstance(self.function, np.ufunc) and len(arguments) != self.function.nin:
@@ -130,11 +133,11 @@ def _run_file(path: Path) -> ModuleType:
     return module
 
 
-def _widened(array: Array) -> Array:
+def _widened(floats: type, array: Array) -> Array:
     with np.errstate(invalid="ignore"):  # signalling NaNs
         if array.dtype.kind == "c":
             return array.astype(np.complex128)
-        return array.astype(np.float64 if is_float(array.dtype) else array.dtype)
+        return array.astype(floats if is_float(array.dtype) else array.dtype)
 
 
 def _coarsened(array: Array) -> Array:
