@@ -64,7 +64,7 @@ set_up() {
 
 if ! is_ready; then
     exec {lock}<"$root"
-    flock "$lock"
+    flock --nonblock "$lock" || { echo "Waiting for another build.sh that is setting up $venv" >&2 && flock "$lock"; }
     is_ready || set_up
     exec {lock}<&-
 fi

@@ -3,12 +3,14 @@
 import fcntl
 import json
 import os
+import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
+_SILENT_WAIT_SECONDS = 2.0
 
 
 def read_users_text(path: Path) -> str:
@@ -57,8 +59,14 @@ def _beside(path: Path) -> Path:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Create `folder` and keep other processes that lock it waiting."""
+    """Create `folder` and keep other processes that lock it waiting. A long wait is announced."""
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / ".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        notice = threading.Timer(_SILENT_WAIT_SECONDS, sys.stderr.write, [f"Waiting for another build in {folder}\n"])
+        notice.start()
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        finally:
+            notice.cancel()
+            notice.join()
         yield

@@ -4,6 +4,7 @@ import os
 import re
 
 from opsmath.build.result import BuildError
+from opsmath.paths import ROOT
 
 _ERROR = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)", re.MULTILINE)
 _CALLER = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: +required from", re.MULTILINE)
@@ -18,6 +19,11 @@ _CANN_NAMESPACES = r"(?:AscendC|ge|gert|op|l0op|ops|Ops|optiling|platform_ascend
 _MEANINGS = (
     (r"(.*): No such file or directory", "the header {0} is neither in the simulator nor beside the operator"),
     (r"static assertion failed: (.*)", "{0}"),
+    (
+        rf"'(\w+)' is not a member of '({_CANN_NAMESPACES})'; did you mean '(\S+)'",
+        "the simulator has no {1}::{0}; the nearest name is {2}",
+    ),
+    (r"'(INFINITY|NAN)' was not declared", "{0} is not declared; add #include <math.h>"),
     (rf"'(\w+)' is not a member of '({_CANN_NAMESPACES})'", "the simulator has no {1}::{0}"),
     (rf"'(\w+)' in namespace '({_CANN_NAMESPACES})' does not name", "the simulator has no {1}::{0}"),
     (
@@ -32,6 +38,10 @@ _MEANINGS = (
         r"(?:there are no arguments to )?'(\w+)' (?:was not decl|has not been decl|does not name a|that depend)",
         "{0} is declared neither by the simulator nor by the operator",
     ),
+    (
+        r"(?:cannot convert '|no matching function for call to '\S*Compute\()Elementwise::Tile<([^,]+),",
+        "no Compute takes a Tile<{0}, ...>: add that overload, or take the dtype out of the OpDef",
+    ),
     (r"no matching function for call to '([^(]*)(\(.*\))'", "no form of {0} takes {1}"),
 )
 
@@ -41,11 +51,12 @@ def undefined_symbols(output: str) -> list[str]:
 
 
 def explain(output: str, toolkit: os.PathLike[str]) -> BuildError:
-    """An error inside the simulator's headers is blamed on the operator's line that led there."""
+    """An error in the simulator's headers, or an assertion of common/, is blamed on the line that led there."""
     if error := _ERROR.search(output):
         callers = [error, *_CALLER.finditer(output, 0, error.start())]
-        place = next((found for found in callers if not found["file"].startswith(os.fspath(toolkit))), error)
         text = error["text"]
+        ours = (os.fspath(toolkit), *([f"{ROOT}/common/"] if text.startswith("static assertion") else []))
+        place = next((found for found in callers if not found["file"].startswith(ours)), error)
         if unknown := _UNKNOWN_TEMPLATE.match(output, error.start("text")):
             text = f"'{unknown[1]}' was not declared"
         for pattern, meaning in _MEANINGS:

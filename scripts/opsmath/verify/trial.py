@@ -316,7 +316,8 @@ class Trial:
         culprits = dict(self._inputs_at(place, actual.shape))
         index = ", ".join(map(str, np.unravel_index(place, actual.shape))) if actual.ndim else "()"
         got = actual.view(np.uint8) if actual.dtype.kind == "b" else actual
-        message = f"{found.fault}. {name}[{index}] is {_number(got, place)!r} instead of {_number(wanted, place)!r}"
+        message = f"{found.fault}. {name}[{index}] is {_number(got, place)!r}"
+        message += f" instead of the reference's {_number(wanted, place)!r}"
         if culprits:
             message += " for " + ", ".join(f"{key} = {value!r}" for key, value in culprits.items())
         if is_float(actual.dtype):

@@ -1,0 +1,43 @@
+"""What a newcomer is told about a mistake, and while waiting."""
+
+import threading
+
+import pytest
+
+from opsmath import files
+from opsmath.build.diagnose import explain
+
+TILE = "Elementwise::Tile<int, Elementwise::Buffers<2, 0> >"
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (
+            f"cannot convert '{TILE}' to 'const Elementwise::Tile<float, Elementwise::Buffers<2, 0> >&'",
+            "Tile<int, ...>",
+        ),
+        (f"no matching function for call to 'NsHypot::Formula::Compute({TILE}&)'", "add that overload"),
+        ("'Sqr' is not a member of 'AscendC'; did you mean 'Sqrt'?", "no AscendC::Sqr; the nearest name is Sqrt"),
+        ("'INFINITY' was not declared in this scope", "add #include <math.h>"),
+    ],
+)
+def test_a_compiler_error_says_what_to_do(tmp_path, error, words):
+    assert words in str(explain(f"hypot.h:9:1: error: {error}\n", tmp_path))
+
+
+def test_only_a_build_that_waits_for_another_says_so(tmp_path, monkeypatch):
+    said, heard = [], threading.Event()
+    monkeypatch.setattr(files.sys.stderr, "write", lambda text: (said.append(text), heard.set()))
+
+    def second():
+        with files.locked(tmp_path):
+            said.append("second")
+
+    waiter = threading.Thread(target=second)
+    with files.locked(tmp_path):
+        monkeypatch.setattr(files, "_SILENT_WAIT_SECONDS", 0)
+        waiter.start()
+        heard.wait(30)
+    waiter.join()
+    assert said == [f"Waiting for another build in {tmp_path}\n", "second"]
