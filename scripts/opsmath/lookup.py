@@ -1,8 +1,10 @@
 """Finding operator folders."""
 
+import dataclasses
 import difflib
 import glob
 import os
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -89,6 +91,18 @@ def _places(options: Options) -> list[dict[str, OperatorFolder]]:
 def known_operators(options: Options) -> dict[str, OperatorFolder]:
     """Under --ops-dir, in ./math, and shipped with this package; the first of a name wins."""
     return {name: folder for place in reversed(_places(options)) for name, folder in place.items()}
+
+
+def options_that_find(folder: OperatorFolder, options: Options) -> Options:
+    """With the --ops-dir, if any is needed, under which its name means this folder."""
+    if known_operators(options).get(folder.name) == folder:
+        return options
+    return dataclasses.replace(options, ops_dir=folder.path.parent)
+
+
+def ops_dir_flag(options: Options) -> str:
+    """To append to a command that we suggest."""
+    return f" --ops-dir={shlex.quote(os.path.relpath(options.ops_dir))}" if options.ops_dir else ""
 
 
 def find_operators(options: Options) -> tuple[OperatorFolder, ...]:

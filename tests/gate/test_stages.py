@@ -10,10 +10,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from opsmath.gate import timing
+from opsmath.gate import stages, timing
+from opsmath.gate.result import PASSED
 from opsmath.gate.selection import select
-from opsmath.gate.stages import STAGES
+from opsmath.gate.stages import STAGES, Stage
 from opsmath.genop.create import create_operator
+from opsmath.lookup import OperatorFolder
 from opsmath.options import Options
 from opsmath.paths import ROOT
 from support.cli import build, copy_operator, edit, write_files
@@ -65,6 +67,8 @@ def faulty(workspace, clean):
     git(workspace, "switch", "--create", "faults")
     square, total, times = (workspace / "math" / name for name in TEMPLATES)
     edit(square / "op_kernel/square.h", SQUARING, f"for(int i=0;i<8;++i) {SQUARING}")
+    edit(square / "reference.py", "np.square(x)", "np.square(x) + 1")
+    edit(square / "op.yaml", "# tolerance: 2", "absolute_tolerance: 1.0e+38\ntolerance: 2")
     edit(square / "README.md", "float32, float16, bfloat16", "float32, float16")
     edit(square / "examples/test_aclnn_square.cpp", "aclrtSetDevice(0)", "aclrtSetDevice(99)")
     edit(total / "reference.py", "np.add(x1, x2)", "np.where(x1.size == 1, 7, np.add(x1, x2))")
@@ -73,7 +77,7 @@ def faulty(workspace, clean):
         edit(folder / f"op_host/{folder.name}_def.cpp", "OP_ADD", "int Helper() { return 1; }\n\nOP_ADD")
     create_operator(workspace / "math/untidy", "unary", "opsmath")
     edit(workspace / "math/untidy/op_kernel/untidy.h", SQUARING, "Elementwise::ScratchBytes<0>(tile);")
-    write_files(workspace, {"math/Half-Done/op_host/a.cpp": "#error not yet\n"})
+    write_files(workspace, {"my drafts/Half-Done/op_host/a.cpp": "#error not yet\n"})
     return gate(workspace, status=1)
 
 
@@ -87,10 +91,18 @@ def test_the_name_of_a_built_in_is_a_notice(clean):
     assert [line.split(",")[0] for line in clean.output.splitlines() if "built-in" in line] == ["notice: square"]
 
 
+def test_a_readme_that_was_not_written_is_a_notice(clean):
+    assert "notice: times, readme: README.md still has the template's words" in clean.summary
+
+
+def test_results_that_pass_only_by_a_wide_tolerance_are_a_notice(faulty):
+    assert "notice: square, verify: outside the precision standard" in faulty.summary
+
+
 FAULTS = {
     ("Half-Done", "files"): ["CMakeLists.txt is missing", "add it", "op_kernel/Half-Done.cpp"],
     ("Half-Done", "naming"): ["rename the folder", "half_done"],
-    ("Half-Done", "build"): ["a.cpp:1", "not yet", "try it with --pkg"],
+    ("Half-Done", "build"): ["a.cpp:1", "not yet", "try it with --pkg --ops=Half-Done --ops-dir='my drafts'"],
     ("square", "format"): ["op_kernel/square.h:", "run --check --fix"],
     ("square", "readme"): ["the OpDef has float32, float16, bfloat16", "run --check --fix"],
     ("square", "package"): ["exit status 1", "--run_example square eager", "aclrtSetDevice(99) returned"],
@@ -99,7 +111,8 @@ FAULTS = {
     ("times", "verify"): ["sanitizer finding", "times.h:"],
     ("times", "package"): ["the sanitizer found global-read-in-padding", "--run_example times eager"],
     ("times", "link"): ["square and times both define ops::Helper()", "make it static"],
-    ("untidy", "build"): ["too few scratch tiles: raise their count"],
+    ("times", "time"): ["runs at the base, but no longer", "--profile --ops=times"],
+    ("untidy", "build"): ["untidy.h:14: too few scratch tiles: raise their count"],
 }
 
 
@@ -113,8 +126,21 @@ def test_no_other_stage_fails_and_one_table_ends_the_run(faulty):
     assert set(faulty.failures) == set(FAULTS)
     header, *rows, _, verdict = faulty.output.splitlines()[-8:]
     assert header.split() == ["Operator", *(stage.name for stage in STAGES)]
-    assert [row.split().count("FAILED") for row in rows] == [3, 4, 1, 3, 1]
+    assert [row.split().count("FAILED") for row in rows] == [3, 4, 1, 4, 1]
     assert verdict == "The gate failed for 5 of 5 operators"
+
+
+def test_a_stage_that_breaks_fails_alone_and_namesakes_are_told_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folders = tuple(OperatorFolder("abs", tmp_path / place / "abs") for place in ("math", "copy"))
+    table = [Stage("broken", lambda it: 1 / 0, needs_build=False), Stage("sound", lambda it: PASSED, needs_build=False)]
+    monkeypatch.setattr(stages, "STAGES", table)
+    monkeypatch.setattr(stages, "prepare", lambda *_: [SimpleNamespace(folder=folder) for folder in folders])
+    results = stages.run_gate(SimpleNamespace(folders=folders), Options())
+    assert [(result.folder.name, result.outcome.status) for result in results] == [
+        (name, status) for name in ("math/abs", "copy/abs") for status in ("FAILED", "passed")
+    ]
+    assert "ZeroDivisionError" in results[0].outcome.message
 
 
 def test_the_base_is_timed_with_its_own_common_code_and_under_its_former_name(tmp_path, monkeypatch):

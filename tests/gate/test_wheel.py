@@ -97,7 +97,7 @@ def test_the_tutorial_from_genop_to_export(installed, empty):
             assert [line for line in lines if line not in output] == []
     for flag in ("--genop", "--run_example", "--verify", "--profile", "--check", "--pkg", "--export"):
         assert f"opsmath {flag}" in commands
-    assert list(empty.glob("upstream/**/softplus/op_kernel/softplus.h"))
+    assert list(empty.glob("build_out/upstream/**/softplus/op_kernel/softplus.h"))
 
 
 def test_parallel_builds_compile_into_the_cache_once_for_each_set_of_sources(tmp_path, monkeypatch):

@@ -1,13 +1,19 @@
 """--genop: a new operator that already works."""
 
 import os
-import shlex
 from pathlib import Path
 
 from opsmath.errors import UsageError
 from opsmath.genop.create import create_operator
 from opsmath.genop.names import language_fault, spelling_fault, taken_fault
-from opsmath.lookup import is_searched, known_operators, operators_under
+from opsmath.lookup import (
+    OperatorFolder,
+    is_searched,
+    known_operators,
+    operators_under,
+    ops_dir_flag,
+    options_that_find,
+)
 from opsmath.options import Options
 
 
@@ -38,7 +44,9 @@ def run(options: Options) -> int:
         f"op_host/{name}_def.cpp": "the dtypes",
         "reference.py": "the same formula in NumPy, for --verify",
     }
-    if options.template == "plain":
+    if options.template != "plain":
+        edits[f"op_kernel/{name}_tiling_data.h"] = "the number of scratch tiles, if the formula needs temporaries"
+    else:
         edits |= {
             f"op_kernel/{name}.h": "the kernel",
             f"op_host/{name}_def.cpp": "the inputs, outputs, attributes and dtypes",
@@ -46,9 +54,8 @@ def run(options: Options) -> int:
             f"op_host/{name}_infershape.cpp": "the output's shape",
             f"examples/test_aclnn_{name}.cpp": "the call, if its arguments change",
         }
-    place = ""
-    if not folder.is_relative_to(options.workspace / "math"):
-        place = f" --ops-dir={shlex.quote(os.path.relpath(folder.parent))}"
+    edits["README.md"] = "what it computes, and its constraints"
+    place = ops_dir_flag(options_that_find(OperatorFolder(name, folder.resolve()), options))
     print(f"Created {shown} from the {options.template} template. It works as it is. To make it yours, edit:")
     print(*(f"  {file:{max(map(len, edits))}}  {what}" for file, what in edits.items()), sep="\n")
     print("Then:")

@@ -8,6 +8,7 @@ from opsmath.build import Build
 from opsmath.commands.pkg import write_package
 from opsmath.examples import Example, compile_example, find_examples, run_example
 from opsmath.gate.result import Outcome
+from opsmath.lookup import ops_dir_flag
 from opsmath.options import Options
 from opsmath.tools import run_tool
 
@@ -30,7 +31,7 @@ def _run_examples(build: Build, options: Options) -> Outcome:
             run = run_example(example, mode, log)
             launches.append(run.own_launches)
             if fault := run.fault or (run.rules and f"the sanitizer found {', '.join(run.rules)}"):
-                command = f"--run_example {built.folder.name} {mode.example_mode}"
+                command = f"--run_example {built.folder.name} {mode.example_mode}{ops_dir_flag(options)}"
                 message = f"{source.name}: {fault}; mend the operator or the example, and try it with {command}"
                 return Outcome("FAILED", message, log.read_text(errors="replace"))
         if launches and not any(launches):

@@ -30,6 +30,9 @@ _ROLES = {"input": "输入", "output": "输出", "attribute": "属性"}
 _PRODUCTS = dict(zip(SOCS, ("Atlas A2", "Atlas A3"), strict=True))
 _TYPE_SPELLINGS = {"float": "float32", "fp32": "float32", "fp16": "float16", "bf16": "bfloat16", "double": "float64"}
 
+# From the README that --genop writes.
+_PLACEHOLDER = "The reference that [op.yaml](op.yaml) names defines the result."
+
 _TABLE = re.compile(r"(?:^[ \t]*\|.*(?:\n|\Z))+|<table.*?>(?s:.*?)</table>\n?", re.MULTILINE)
 _PROTOTYPE = re.compile(r"aclnnStatus\s+(aclnn\w+)\s*\([^()]*\)")
 _PROTOTYPE_BLOCK = re.compile(r"^```\w*\n(?:\s*aclnnStatus\s[^()]*\([^()]*\);?)+\s*^```", re.MULTILINE)
@@ -141,6 +144,8 @@ def check(folder: Path, operator: Operator) -> Outcome:
     text = _read(folder / "README.md")
     prose = list(_prose_faults(text, operator))
     faults = [*prose, *_table_faults(text, operator), *_prototype_faults(text, operator)]
+    if not faults and _PLACEHOLDER in text:
+        return Outcome("notice", "README.md still has the template's words under Function; say what it computes")
     return outcome_of(faults, "edit README.md" if prose else "run --check --fix, which keeps your descriptions")
 
 

@@ -1,9 +1,12 @@
 """The stages of the gate, and running all of them whatever fails."""
 
 import dataclasses
+import os
 import sys
 import time
-from collections.abc import Callable
+import traceback
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,7 +15,7 @@ from opsmath.errors import OpsmathError
 from opsmath.gate import deliverables, formatting, installed, readme, timing
 from opsmath.gate.result import PASSED, UNBUILT, Outcome, Result
 from opsmath.gate.selection import Selection
-from opsmath.lookup import OperatorFolder
+from opsmath.lookup import OperatorFolder, ops_dir_flag, options_that_find
 from opsmath.model import Operator
 from opsmath.options import Options
 from opsmath.paths import IN_CHECKOUT
@@ -42,11 +45,8 @@ def _failed(failure: Failure, advice: str) -> Outcome:
 
 def _build(candidate: Candidate) -> Outcome:
     failures = candidate.alone.failures + candidate.alone.skipped
-    return (
-        _failed(failures[0], f"; mend that, and try it with --pkg --ops={candidate.folder.name}")
-        if failures
-        else PASSED
-    )
+    command = f"--pkg --ops={candidate.folder.name}{ops_dir_flag(candidate.options)}"
+    return _failed(failures[0], f"; mend that, and try it with {command}") if failures else PASSED
 
 
 def _verify(candidate: Candidate) -> Outcome:
@@ -57,6 +57,9 @@ def _verify(candidate: Candidate) -> Outcome:
     if result.reference is None and candidate.operator.outputs:
         message = "no value was compared; name a reference in op.yaml, as in 'reference: numpy.floor'"
         return Outcome("FAILED", message, describe_result(result))
+    if loose := [f"{item.dtype} ({item.worst_ulp:.4g} ULP)" for item in result.precision if not item.meets_standard]:
+        message = f"outside the precision standard, and passed only by the tolerance in op.yaml: {', '.join(loose)}"
+        return Outcome("notice", message)
     return Outcome("passed", headline(result))
 
 
@@ -102,6 +105,8 @@ def run_stage(stage: Stage, candidate: Candidate) -> Result:
         except (OpsmathError, OSError) as error:
             message, _, details = str(error).partition("\n")
             outcome = Outcome("FAILED", message, details)
+        except Exception as error:  # it must not cost the other stages their results
+            outcome = Outcome("FAILED", f"the stage itself broke with {error!r}; report that", traceback.format_exc())
     return Result(candidate.folder, stage.name, outcome, time.monotonic() - start)
 
 
@@ -121,12 +126,28 @@ def prepare(selection: Selection, options: Options) -> list[Candidate]:
 
     # Of two that clash the later is blamed, so the unchanged ones go first. An operator may override its namesake.
     members = [*selection.others, *{folder.name: folder for folder in working}.values()]
+    if working and selection.others:
+        print("Building the other operators too, to link with them", file=sys.stderr)
     together = build_operators(options, members) if working else builds[folders[0]]
     for failure in together.failures:
         if failure.folder in selection.others:
             print(f"warning: {failure.folder.name} is left out of the link: {failure.message}", file=sys.stderr)
     baselines = timing.build_baselines(selection, working, options)
-    return [Candidate(folder, options, builds[folder], together, baselines.get(folder)) for folder in folders]
+    return [
+        Candidate(folder, options_that_find(folder, options), builds[folder], together, baselines.get(folder))
+        for folder in folders
+    ]
+
+
+def _told_apart(results: Sequence[Result]) -> list[Result]:
+    """Operators of one name, such as one and its exported copy, are reported by their paths."""
+    names = Counter(folder.name for folder in {result.folder for result in results})
+    return [
+        dataclasses.replace(result, folder=OperatorFolder(os.path.relpath(result.folder.path), result.folder.path))
+        if names[result.folder.name] > 1
+        else result
+        for result in results
+    ]
 
 
 def run_gate(selection: Selection, options: Options) -> list[Result]:
@@ -138,4 +159,4 @@ def run_gate(selection: Selection, options: Options) -> list[Result]:
     jobs = [(stage, candidate) for candidate in candidates for stage in threaded]
     results = in_parallel("Stages", lambda job: run_stage(*job), jobs, options.jobs)
     results += [run_stage(last, candidate) for candidate in candidates]
-    return sorted(results, key=lambda result: selection.folders.index(result.folder))
+    return _told_apart(sorted(results, key=lambda result: selection.folders.index(result.folder)))

@@ -9,7 +9,7 @@ from opsmath.files import write_tree
 from opsmath.gate.history import Base
 from opsmath.gate.result import Outcome
 from opsmath.gate.selection import Selection, uses
-from opsmath.lookup import OperatorFolder
+from opsmath.lookup import OperatorFolder, ops_dir_flag
 from opsmath.model import Operator
 from opsmath.options import Options
 from opsmath.paths import ROOT
@@ -58,7 +58,7 @@ def build_baselines(
     formers = {}
     for folder in folders:
         if (former := base.former_folder(folder.path)) is None:
-            baselines[folder] = Outcome("skipped", f"it is not in {base}")
+            baselines[folder] = Outcome("skipped", f"it is new since {base}, so there is no time to compare with")
         elif not _is_changed(folder, base, selection.folders + selection.others):
             baselines[folder] = Outcome("passed", f"its code is that of {base}")
         else:
@@ -109,22 +109,28 @@ def check(build: Build, baseline: Build, options: Options) -> Outcome:
     (operator,), (former,) = build.operators, baseline.operators
     cases = list(_cases(operator))
     before = _durations(baseline, [_renamed(case, operator, former) for case in cases], options)
-    ratios, lines = {}, []
+    ratios, lines, lost = {}, [], []
     for case, old, new in zip(cases, before, _durations(build, cases, options), strict=True):
         call = describe_case(operator, case)
-        if isinstance(old, str) or isinstance(new, str):
-            lines.append(f"{call}: " + (f"at the base, {old}" if isinstance(old, str) else f"now {new}"))
+        if isinstance(old, str):
+            lines.append(f"{call}: at the base, {old}")
+        elif isinstance(new, str):
+            lines.append(f"{call}: now {new}")
+            lost.append(call)
         else:
             ratios[call] = new / old
             lines.append(f"{call}: {old:.2f} -> {new:.2f} µs ({new / old - 1:+.1%})")
     details = "\n".join(lines)
+    command = f"--profile --ops={operator.name}{ops_dir_flag(options)}"
+    if lost:
+        return Outcome("FAILED", f"{lost[0]} runs at the base, but no longer; try that shape with {command}", details)
     if not ratios:
-        return Outcome("notice", "not compared: no call runs both here and at the base", details)
+        return Outcome("notice", "not compared: no call runs at the base", details)
     call, ratio = max(ratios.items(), key=lambda pair: pair[1])
     if ratio > 1 + ALLOWED_SLOWDOWN:
         message = (
             f"modelled {ratio - 1:.1%} slower than at the base for {call}, and {ALLOWED_SLOWDOWN:.0%} is allowed; "
-            f"see where the time goes with --profile --ops={operator.name}"
+            f"see where the time goes with {command}"
         )
         return Outcome("FAILED", message, details)
     return Outcome(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opsmath.describe import snake_case
 from opsmath.generate.render import render
-from opsmath.lookup import OperatorFolder
+from opsmath.lookup import OperatorFolder, is_searched
 from opsmath.simulator import SOURCES
 from opsmath.tools import find_compiler, run_tool
 
@@ -44,6 +44,10 @@ def _aclnn_functions(name: str) -> set[str]:
 
 
 def taken_fault(name: str, others: Iterable[OperatorFolder]) -> str | None:
+    if not is_searched(name):
+        return f"folders of that name are never searched for operators; choose another, such as {name}_custom"
+    if name == "all":
+        return "--run_example takes it for every operator; choose another, such as all_custom"
     for other in others:
         if folded(other.name) == folded(name):
             return f"it is taken by {other.path}; choose another, such as {name}_custom"
