@@ -12,11 +12,13 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 
 include_directories(. "${OPSIM_FOLDER}/toolkit/include" "${OPSIM_FOLDER}/toolkit/ascendc" "${OPSIM_FOLDER}/generated")
 # Fused multiply-adds would make results depend on the host. Mapped paths keep packages byte-identical.
-add_compile_options(-Wall -Wextra -Werror -fno-strict-aliasing -ffp-contract=off -fno-semantic-interposition
+add_compile_options(-Wall -Wextra -fno-strict-aliasing -ffp-contract=off -fno-semantic-interposition
     -fvisibility-inlines-hidden "-ffile-prefix-map=${CMAKE_SOURCE_DIR}=sim" "-ffile-prefix-map=${OPSIM_FOLDER}=sim")
 # Lets the loops marked `omp simd` become vector code. No result changes, and OpenMP is not linked.
 add_compile_options(-fopenmp-simd -fno-math-errno -fno-trapping-math)
 add_link_options(-Wl,--no-undefined -Wl,-z,nodelete -pthread)
+# Only for the project's own checks: a warning that a newer compiler invents must not stop a user.
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${OPSIM_WERROR})
 if(OPSIM_SANITIZERS)
     add_compile_options(-g1 -fsanitize=${OPSIM_SANITIZERS} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${OPSIM_SANITIZERS})

@@ -52,6 +52,7 @@ def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator
         write_tree(simulator.kernel_include, _headers("ascendc"))
         write_if_changed(folder / "generated" / "chips.inc", _chip_table())
         definitions = {"OPSIM_FOLDER": str(folder), "OPSIM_SANITIZERS": sanitizers}
+        definitions["OPSIM_WERROR"] = "ON" if os.environ.get("OPSMATH_SIM_WERROR") else "OFF"
         _make(SOURCES, folder / "objects", definitions, "Compiling the simulator", jobs, verbose)
         finished.touch()
     return simulator

@@ -27,14 +27,14 @@ void FillIn(Pointer& to, Pointer from)
 
 }  // namespace
 
-const Library& LoadLibrary(const std::string& path, int binding)
+const Library& LoadLibrary(const char* path, int binding)
 {
     static std::mutex mutex;
     static auto* const libraries = new std::map<void*, Library>;
     const std::lock_guard lock(mutex);
     Library registered;
     loading = &registered;
-    void* handle = dlopen(path.c_str(), binding | RTLD_LOCAL);
+    void* handle = dlopen(path, binding | RTLD_LOCAL);
     loading = nullptr;
     OPSIM_FAIL_IF(!handle, kPackageNotFound, "%s", dlerror());
     const Library& library = libraries->try_emplace(handle, std::move(registered)).first->second;

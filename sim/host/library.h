@@ -19,7 +19,7 @@ struct Library {
 };
 
 // Stays loaded for the life of the process. `binding` is RTLD_NOW or RTLD_LAZY.
-const Library& LoadLibrary(const std::string& path, int binding);
+const Library& LoadLibrary(const char* path, int binding);
 
 // Adds what `from` has and `to` lacks.
 void Complete(OpFunctions& to, const OpFunctions& from);

@@ -133,7 +133,7 @@ SearchPath& TheSearchPath()
 // Null if the package does not define the type.
 std::unique_ptr<PackagedOperator> OperatorIn(const std::string& package, const std::string& type, const Chip& chip)
 {
-    const Library& library = LoadLibrary(package + kHostLibrary, RTLD_NOW);
+    const Library& library = LoadLibrary((package + kHostLibrary).c_str(), RTLD_NOW);
     const auto def = library.defs.find(type);
     if (def == library.defs.end()) {
         return nullptr;
@@ -149,7 +149,7 @@ std::unique_ptr<PackagedOperator> OperatorIn(const std::string& package, const s
     found->signature = SignatureOf(def->second, configs.at(chip.soc));
     found->functions = library.functions.at(type);
     if (Exists(package + kProtoLibrary)) {
-        const auto& functions = LoadLibrary(package + kProtoLibrary, RTLD_NOW).functions;
+        const auto& functions = LoadLibrary((package + kProtoLibrary).c_str(), RTLD_NOW).functions;
         if (functions.count(type) != 0) {
             Complete(found->functions, functions.at(type));
         }
