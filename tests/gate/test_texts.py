@@ -2,6 +2,7 @@
 
 import dataclasses
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -12,11 +13,13 @@ from markdown_it import MarkdownIt
 from opsmath.dtypes import BY_NAME
 from opsmath.gate import deliverables, formatting, readme, report
 from opsmath.gate.result import Outcome, Result
+from opsmath.gate.stages import verify_caveats
 from opsmath.generate.aclnn import aclnn_sources
 from opsmath.lookup import OperatorFolder
 from opsmath.model import Attribute, Operator, Parameter
-from opsmath.options import SOCS
+from opsmath.options import SOCS, Options
 from opsmath.settings import Settings
+from opsmath.verify.run import subject_of
 from support.cli import copy_operator, write_files
 
 X = Parameter("x", "required", tuple(BY_NAME[name] for name in ("float32", "float16", "bfloat16")), ("ND",) * 3)
@@ -84,6 +87,18 @@ def test_a_type_that_is_not_the_folders_and_a_leftover_fail(folder):
     assert "rename the class to RoundDown" in deliverables.check_names("round_down", FLOOR).message
     (folder / "op_kernel/floor.o").touch()
     assert deliverables.check_files(folder).message == "op_kernel/floor.o is no source; delete it"
+
+
+def test_a_limited_range_is_told_to_the_reviewer():
+    limited = dataclasses.replace(FLOOR, settings=Settings(ranges={"x": (0.0, 1.0)}))
+    assert verify_caveats(limited, ()) == ["op.yaml limits the values tried to x in [0.0, 1.0]"]
+    assert verify_caveats(FLOOR, ()) == []
+
+
+def test_an_operators_own_reference_is_not_taken_from_the_current_folder(folder):
+    built, build = SimpleNamespace(operator=FLOOR, folder=OperatorFolder("floor", folder)), SimpleNamespace(tree=folder)
+    assert subject_of(built, build, Options()).reference_folders == (folder,)
+    assert subject_of(built, build, Options(reference="mine.floor")).reference_folders == (folder, Path.cwd())
 
 
 def test_format_is_asked_only_of_what_the_author_wrote(folder):

@@ -20,6 +20,7 @@ from opsmath.model import Operator
 from opsmath.options import Options
 from opsmath.paths import IN_CHECKOUT
 from opsmath.progress import in_parallel
+from opsmath.verify.result import Precision
 from opsmath.verify.run import verify
 from opsmath.verify.summary import describe_result, headline
 
@@ -49,6 +50,17 @@ def _build(candidate: Candidate) -> Outcome:
     return _failed(failures[0], f"; mend that, and try it with {command}") if failures else PASSED
 
 
+def verify_caveats(operator: Operator, precision: Sequence[Precision]) -> list[str]:
+    """Where op.yaml, which the author writes, made --verify ask for less."""
+    caveats = []
+    if loose := [f"{item.dtype} ({item.worst_ulp:.4g} ULP)" for item in precision if not item.meets_standard]:
+        caveats.append(f"outside the precision standard, and passed only by op.yaml's tolerance: {', '.join(loose)}")
+    ranges = operator.settings.ranges
+    if limited := [f"{each.name} in {list(ranges[each.name])}" for each in operator.inputs if each.name in ranges]:
+        caveats.append(f"op.yaml limits the values tried to {', '.join(limited)}")
+    return caveats
+
+
 def _verify(candidate: Candidate) -> Outcome:
     (result,) = verify(candidate.alone, dataclasses.replace(candidate.options, junitxml=None))
     if not result.passed:
@@ -57,9 +69,8 @@ def _verify(candidate: Candidate) -> Outcome:
     if result.reference is None and candidate.operator.outputs:
         message = "no value was compared; name a reference in op.yaml, as in 'reference: numpy.floor'"
         return Outcome("FAILED", message, describe_result(result))
-    if loose := [f"{item.dtype} ({item.worst_ulp:.4g} ULP)" for item in result.precision if not item.meets_standard]:
-        message = f"outside the precision standard, and passed only by the tolerance in op.yaml: {', '.join(loose)}"
-        return Outcome("notice", message)
+    if caveats := verify_caveats(candidate.operator, result.precision):
+        return Outcome("notice", "; ".join(caveats))
     return Outcome("passed", headline(result))
 
 

@@ -85,13 +85,15 @@ def subject_of(built: Built, build: Build, options: Options) -> Subject:
         operator = dataclasses.replace(operator, settings=settings)
         check_settings(operator)
     beside = (options.settings.parent,) if options.settings else ()
+    # An operator's own op.yaml means the same from any folder.
+    here = (Path.cwd(),) if options.reference or options.settings else ()
     return Subject(
         operator=operator,
         folder=built.folder.path,
         tree=build.tree,
         checks_shapes=checks_shapes(built.operator),
         reference=options.reference or operator.settings.reference,
-        reference_folders=(*beside, built.folder.path, Path.cwd()),
+        reference_folders=(*beside, built.folder.path, *here),
         seed=options.seed,
         command=_command(operator.name, options),
     )
