@@ -35,13 +35,21 @@ bool IsInitialised(const RunningCore& core, const Queue& queue)
            core.bookings[queue.first].generation == queue.generation;
 }
 
-RunningCore& CoreOf(const Queue& queue, const char* call, SourceLine at)
+bool RequireMemory(RunningCore& core, const Queue& queue, const char* call, SourceLine at)
 {
-    RunningCore& core = RunningCore::Current();
     core.lastLine = at;
     if (!IsInitialised(core, queue)) {
         core.Fault(rules::kBufferNotInitialised, at, "%s on a %s %s", call, queue.isQueue ? "queue" : "TBuf",
                    queue.generation == 0 ? "that InitBuffer has given no memory" : "whose memory has been released");
+        return false;
+    }
+    return true;
+}
+
+RunningCore& CoreOf(const Queue& queue, const char* call, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    if (!RequireMemory(core, queue, call, at)) {
         core.Halt();
     }
     return core;
@@ -184,7 +192,12 @@ void AwaitFreedBuffers(const Queue& queue, SourceLine at)
 int32_t CountQueuedBuffers(const Queue& queue) { return Count(queue, Buffer::State::Queued); }
 int32_t CountFreeBuffers(const Queue& queue) { return Count(queue, Buffer::State::Free); }
 
-UbSpan WholeBuffer(const Queue& buffer, SourceLine at) { return SpanOf(CoreOf(buffer, "Get", at), buffer.first); }
+// Kernels get buffers that they then leave unused, so the core can go on with an unbound tensor.
+UbSpan WholeBuffer(const Queue& buffer, SourceLine at)
+{
+    RunningCore& core = RunningCore::Current();
+    return RequireMemory(core, buffer, "Get", at) ? SpanOf(core, buffer.first) : UbSpan{};
+}
 
 void ReportLeakedTensors(RunningCore& core)
 {

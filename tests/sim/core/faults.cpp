@@ -50,7 +50,7 @@ KERNEL second_pipe(bool bad)
     TPipe second;  // blamed
 }
 
-KERNEL buffer_not_initialized(bool bad)
+KERNEL buffer_not_initialized(bool bad, GM_ADDR out)
 {
     TPipe pipe;
     TBuf<> buffer;
@@ -58,6 +58,9 @@ KERNEL buffer_not_initialized(bool bad)
         pipe.InitBuffer(buffer, 32);
     }
     buffer.Get<float>();  // blamed
+    GlobalTensor<int32_t> reached;
+    reached.SetGlobalBuffer(reinterpret_cast<__gm__ int32_t*>(out));
+    reached.SetValue(16 * GetBlockIdx(), 1);
 }
 
 KERNEL buffer_not_initialized__after_reset(bool bad)

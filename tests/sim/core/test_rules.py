@@ -67,6 +67,13 @@ def test_the_report_folds_repeats_and_goes_to_standard_error_and_the_journal(ker
     assert (record["operator"], record["failed"], record["findings"][0]["count"]) == ("double_free", True, 40)
 
 
+def test_a_core_can_go_on_past_a_buffer_without_memory_that_it_does_not_use(kernels, monkeypatch):
+    monkeypatch.setenv("OPSMATH_SIM_ON_ERROR", "continue")
+    reached = np.zeros(16, np.int32)
+    run = kernels.launch("buffer_not_initialized", True, reached, blocks=1)
+    assert (run.rules, reached[0]) == (["buffer-not-initialized"], 1)
+
+
 def test_sync_all_on_more_blocks_than_cores_is_a_deadlock(kernels):
     assert not launch(kernels, "deadlock", False, blocks=40).failed
     assert "41 blocks were launched" in launch(kernels, "deadlock", False, blocks=41).report
