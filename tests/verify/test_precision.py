@@ -84,6 +84,14 @@ def test_exact_references_are_recognised(function, exact):
     assert Reference("", function).gives_exact_results(draw, {}, ["float16"] * 3) == exact
 
 
+@pytest.mark.parametrize(("function", "exact"), [(lambda x: x + 2j * x, True), (lambda x: np.exp(1j * x), False)])
+def test_a_complex_reference_is_exact_only_if_its_parts_are(function, exact):
+    def draw(seed):
+        return [make_values(FLOATS[2], (9,), "ordinary", (), seed, 0)]
+
+    assert Reference("", function).gives_exact_results(draw, {}, ["float32", "complex64"]) == exact
+
+
 @pytest.mark.parametrize("dtype", FLOATS[:2])
 def test_every_value_means_every_value(dtype):
     assert np.unique(make_values(dtype, (256, 256), "every", (), 0, 0).view(np.uint16)).size == 2**16

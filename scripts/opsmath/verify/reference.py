@@ -76,9 +76,10 @@ class Reference:
         for attempt in range(256):
             inputs = [map_input(value, _coarsened) for value in draw(attempt)]
             try:
-                results = [result for result in self(inputs, attributes, wide) if is_float(result.dtype)]
+                outputs = self(inputs, attributes, wide)
             except Exception:  # a golden function need not know float64
                 return False
+            results = [part for output in outputs for part in _parts(output) if is_float(part.dtype)]
             for result in results:
                 finite = result[np.isfinite(result)]
                 if not np.array_equal(finite, _coarsened(finite)):
@@ -140,8 +141,14 @@ def _widened(floats: type, array: Array) -> Array:
         return array.astype(floats if is_float(array.dtype) else array.dtype)
 
 
+def _parts(array: Array) -> tuple[Array, ...]:
+    return (array.real, array.imag) if array.dtype.kind == "c" else (array,)
+
+
 def _coarsened(array: Array) -> Array:
     with np.errstate(all="ignore"):
+        if array.dtype.kind == "c":
+            return _coarsened(array.real) + 1j * _coarsened(array.imag)
         return array.astype(ml_dtypes.bfloat16).astype(np.float64) if is_float(array.dtype) else array
 
 
