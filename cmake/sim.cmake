@@ -80,6 +80,13 @@ opsmath_glob(sources "${generated}" api/*.cpp)
 target_sources(generated_api PRIVATE ${sources})
 
 get_property(kernel_options GLOBAL PROPERTY opsmath_kernel_options)
+# The toolkit's build tells a kernel its modes.
+get_property(impl_mode GLOBAL PROPERTY opsmath_impl_mode)
+if(impl_mode MATCHES "^high_precision")
+    list(PREPEND kernel_options -DHIGH_PRECISION=1 -DDETERMINISTIC_MODE=0)
+else()
+    list(PREPEND kernel_options -DHIGH_PERFORMANCE=1 -DDETERMINISTIC_MODE=0)
+endif()
 opsmath_glob(variants "${generated}" kernel/*/main.cpp)
 foreach(main IN LISTS variants)
     cmake_path(GET main PARENT_PATH folder)

@@ -1,6 +1,8 @@
 // A plain entry with the name of a libm function. It writes facts about how it was compiled.
 #include "kernel_operator.h"
 
+static_assert(HIGH_PERFORMANCE == 1 && DETERMINISTIC_MODE == 0, "the toolkit's default modes");
+
 inline int32_t KeyAtCompileTime()
 {
 #if TILING_KEY_VAR == 1002

@@ -6,4 +6,5 @@ foreach(child ${children})
     endif()
 endforeach()
 add_kernel_sources(KERNEL_SRC missing.cpp COMPUTE_UNITS ascend950)
-add_kernel_sources(KERNEL_SRC arch22/entry.cpp COMPUTE_UNITS ascend910b AUTO_SYNC false OPTIONS -DFROM_KERNEL_OPTIONS=5 --cce-only)
+add_kernel_sources(KERNEL_SRC arch22/entry.cpp COMPUTE_UNITS ascend910b AUTO_SYNC false IMPL_MODE high_precision
+    OPTIONS -DFROM_KERNEL_OPTIONS=5 --cce-only)

@@ -2,6 +2,10 @@
 #include "kernel_operator.h"
 #include "typed_tiling_key.h"
 
+#if HIGH_PRECISION != 1 || defined(HIGH_PERFORMANCE)
+#error IMPL_MODE in CMakeLists.txt chooses the mode
+#endif
+
 template <typename T, uint32_t mode>
 __global__ __aicore__ void typed(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
 {
