@@ -32,19 +32,27 @@ void DescribeElement(const Instruction& instruction, const Core&, Footprint& foo
     footprint.bypassesCache = element.bypassesCache;
 }
 
-// Null when it is not wholly within its region or buffer.
-uint8_t* Locate(const Element& element, const Core& core)
+// The bytes of an element that lie within its region. A word over narrower elements may reach past their end.
+struct Place {
+    uint8_t* start = nullptr;
+    uint64_t bytes = 0;
+};
+
+Place Locate(const Element& element, const Core& core)
 {
     const Address& address = element.address;
     if (address.space == Space::Ub) {
-        return core.Ub({address});
+        return {core.Ub({address}), element.bytes};
     }
     if (address.owner >= core.launch().regions.size()) {
-        return nullptr;
+        return {};
     }
     const Region& region = core.launch().regions[address.owner];
     const uint64_t offset = address.value - reinterpret_cast<uint64_t>(region.base);
-    return offset < region.bytes && element.bytes <= region.bytes - offset ? region.base + offset : nullptr;
+    if (offset >= region.bytes) {
+        return {};
+    }
+    return {region.base + offset, std::min<uint64_t>(element.bytes, region.bytes - offset)};
 }
 
 int NibbleShift(const Element& element) { return element.highNibble ? 4 : 0; }
@@ -52,10 +60,10 @@ int NibbleShift(const Element& element) { return element.highNibble ? 4 : 0; }
 uint64_t Load(const Instruction& instruction, Core& core)
 {
     const auto& [element, value] = AccessOf(instruction);
-    if (const uint8_t* place = Locate(element, core); place != nullptr && element.dtype == DType::Int4) {
+    if (const auto [place, bytes] = Locate(element, core); place != nullptr && element.dtype == DType::Int4) {
         *static_cast<uint8_t*>(value) = *place >> NibbleShift(element) & 0xF;
     } else if (place != nullptr) {
-        std::memcpy(value, place, element.bytes);
+        std::memcpy(value, place, bytes);
     }
     return 0;
 }
@@ -63,11 +71,11 @@ uint64_t Load(const Instruction& instruction, Core& core)
 uint64_t Store(const Instruction& instruction, Core& core)
 {
     const auto& [element, value] = AccessOf(instruction);
-    if (uint8_t* place = Locate(element, core); place != nullptr && element.dtype == DType::Int4) {
+    if (const auto [place, bytes] = Locate(element, core); place != nullptr && element.dtype == DType::Int4) {
         const int shift = NibbleShift(element);
         *place = static_cast<uint8_t>((*place & ~(0xF << shift)) | *static_cast<const uint8_t*>(value) << shift);
     } else if (place != nullptr) {
-        std::memcpy(place, value, element.bytes);
+        std::memcpy(place, value, bytes);
     }
     return 0;
 }
@@ -81,7 +89,8 @@ uint64_t Refer(const Instruction& instruction, Core& core)
             return 0;
         }
     }
-    return reinterpret_cast<uint64_t>(Locate(element, core));
+    const Place place = Locate(element, core);
+    return place.bytes == element.bytes ? reinterpret_cast<uint64_t>(place.start) : 0;
 }
 
 void ConsumeElement(const Instruction& instruction, const Core&, FlowSink& sink)

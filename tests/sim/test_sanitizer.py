@@ -132,6 +132,12 @@ def test_every_rule_is_documented_and_has_a_faulty_kernel():
     assert {case.rule for case in CASES.values()} == rules - rules_in(ROOT / "sim/core")
 
 
+def test_a_word_that_reaches_into_padding_still_moves_the_bytes_inside(kernels):
+    x, y = np.uint8([1, 2, 3, 4]), np.full(4, 9, np.uint8)
+    run = kernels.launch("WordInAndOut", Tensor(x[:3], Role.INPUT, "x"), Tensor(y[:3], Role.OUTPUT, "y"))
+    assert (set(run.rules), y.tolist()) == ({"global-read-in-padding", "global-write-in-padding"}, [1, 2, 3, 9])
+
+
 def test_a_stray_read_does_not_hide_the_stray_write_after_it(kernels):
     x, y = np.zeros((2, 8), np.float32)
     run = kernels.launch("WholeTileInAndOut", Tensor(x, Role.INPUT, "x"), Tensor(y, Role.OUTPUT, "y"))

@@ -16,6 +16,12 @@ CASE(WritePastOutput)
     DataCopy(k.y[128], k.a, k.faulty ? 256 : 120);  // blamed: global-write-out-of-bounds
 }
 
+extern "C" __global__ __aicore__ void WordInAndOut(GM_ADDR x, GM_ADDR y)
+{
+    Kernel k(x, y, y, x);
+    k.y.SetValue(0, k.x.GetValue(0));
+}
+
 // Two mistakes, so it is no CASE.
 extern "C" __global__ __aicore__ void WholeTileInAndOut(GM_ADDR x, GM_ADDR y)
 {
