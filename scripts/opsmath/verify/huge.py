@@ -59,13 +59,21 @@ def judge_huge(bench: Bench, case: Case) -> Outcome:
         if case.huge == "tiling" or not bench.loaded.runtime.simulated:
             _prepare(bench, case, _operands(bench, case))
             return Outcome()
-        model, huge = _rehearse(bench, case.with_size(_MODERATE)), _rehearse(bench, case)
+        model, huge = _rehearse(bench, _moderate(case)), _rehearse(bench, case)
     except EndOfTrialError as end:
         return Outcome(skipped=end.outcome.skipped or "the operator refuses sizes of 2^31 elements or more")
     if complaint := _difference(model, huge):
         message = f"tiling accepts {case.size} elements, but {complaint}. Look for 32-bit counts and offsets, "
         return failure(Verdict.TOO_LARGE, "coverage", message + "and for a search for a tile that may fail")
     return Outcome()
+
+
+def _moderate(case: Case) -> Case:
+    """With fewer rows of the same length: where cores share out the columns, all begin in the first row."""
+    *rows, length = case.common_shape or (0,)
+    if not rows or length > _MODERATE:
+        return case.with_size(_MODERATE)
+    return case.with_shape((*(1,) * (len(rows) - 1), _MODERATE // max(length, 1), length))
 
 
 def _difference(model: _Rehearsal, huge: _Rehearsal) -> str:
