@@ -17,6 +17,7 @@ namespace opsim {
 namespace {
 
 constexpr size_t kMaxFindingsShown = 20;
+constexpr size_t kMaxFindingsJournalled = 1000;
 constexpr size_t kMaxJournalBytes = 1 << 20;
 
 Monitor journalMonitor;
@@ -153,8 +154,8 @@ LaunchResult FindingLog::Publish(const Launch& launch, const char* chip, bool fa
         report = Format("opsmath: %s %s on the simulated %s (%u block%s, tiling key %" PRIu64 ")\n",
                         launch.operatorType.c_str(), failed ? "failed" : "ran with findings", chip, launch.blockCount,
                         launch.blockCount == 1 ? "" : "s", launch.tilingKey);
-        for (size_t index = 0; index < std::min(sorted.size(), kMaxFindingsShown); ++index) {
-            report += TextOf(*sorted[index]);
+        for (size_t index = 0; index < std::min(sorted.size(), kMaxFindingsJournalled); ++index) {
+            report += index < kMaxFindingsShown ? TextOf(*sorted[index]) : "";
             findings += (index == 0 ? "" : ",") + JsonOf(*sorted[index]);
         }
         if (sorted.size() > kMaxFindingsShown) {

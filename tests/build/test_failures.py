@@ -53,7 +53,7 @@ OPERATORS = {
     },
     "leaky": {"kernel": "AscendC::WaitFlag<AscendC::HardEvent::V_MTE3>(0);", "example": CALLING_EXAMPLE},
     "twin": {"host": SHARED, "example": "int main() { return 3; }"},
-    "api": {"kernel": "AscendC::Frobnicate(tiling);"},
+    "api": {"kernel": "AscendC::Qwxzyq(tiling);"},
     "header": {"host": '#include "op_host/unheard_of.h"'},
     "cmake": {"cmake": "add_all_modules_sources(OPTYPE cmake ACLNNTYPE aclnn)\nunheard_of()\n"},
     "lax": {"host": "int* Typed(void* any) { return any; }"},
@@ -91,7 +91,7 @@ def table(result):
 def test_each_failure_is_named_in_one_line_and_the_rest_is_packaged(folder):
     result = opsmath(folder, status=1)
     assert table(result) == {
-        "api": "not built | api.cpp:2: the simulator has no AscendC::Frobnicate",
+        "api": "not built | api.cpp:2: the simulator has no AscendC::Qwxzyq",
         "cmake": 'not built | CMakeLists.txt:2: Unknown CMake command "unheard_of".',
         "fine": "packaged",
         "header": "not built | header_def.cpp:4: "
@@ -105,7 +105,7 @@ def test_each_failure_is_named_in_one_line_and_the_rest_is_packaged(folder):
         "typo": "not built | typo_def.cpp:4: Helpr is declared neither by the simulator nor by the operator; "
         "the nearest name is Helper",
     }
-    assert "AscendC::Frobnicate(tiling);" in result.stderr  # the compiler's own message
+    assert "AscendC::Qwxzyq(tiling);" in result.stderr  # the compiler's own message
     (tree,) = folder.glob("build/opsmath/sim/packages/*/vendors/custom_math")
     assert [operator.name for operator in read_operators(tree)] == ["fine", "leaky"]
 

@@ -24,7 +24,6 @@ Op = enum.IntEnum(
 )
 S, V, MTE2, MTE3, ALL = 0, 1, 4, 5, 6
 PIPES = (S, V, MTE2, MTE3)
-FINDINGS_SHOWN = 20
 seeds = st.integers(0, 2**32)
 unshrunk = settings(phases=[Phase.generate])  # a smaller seed gives no smaller program
 
@@ -245,10 +244,9 @@ def test_undefined_bytes_are_those_of_a_naive_model(run, seed, length):
 
     # Mistakes hide at the edges of undefined runs.
     edges = [a if b[2] else b for a, b in itertools.pairwise(places) if a[2] != b[2]]
-    for first in range(0, len(edges), FINDINGS_SHOWN):
-        reads = [Step(op, src=byte) for op, byte, _ in edges[first : first + FINDINGS_SHOWN]]
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("OPSMATH_SIM_ON_ERROR", "continue")
-            findings = run([*steps, *reads], Role.WORKSPACE)
-        lines = {finding.line for finding in findings if finding.rule == "uninitialized-read"}
-        assert lines == {len(steps) + 1 + index for index in range(len(reads))}
+    reads = [Step(op, src=byte) for op, byte, _ in edges]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPSMATH_SIM_ON_ERROR", "continue")
+        findings = run([*steps, *reads], Role.WORKSPACE)
+    lines = {finding.line for finding in findings if finding.rule == "uninitialized-read"}
+    assert lines == {len(steps) + 1 + index for index in range(len(reads))}
