@@ -102,7 +102,7 @@ aclError FindStream(const char* caller, aclrtStream handle, std::shared_ptr<Stre
     OPSIM_REQUIRE(stream, ACL_ERROR_RT_STREAM_CONTEXT, "%s: the stream was never created, or has been destroyed",
                   caller);
     OPSIM_REQUIRE(!stream->IsInherited(), ACL_ERROR_RT_STREAM_CONTEXT,
-                  "%s: a stream does not survive fork(); fork before the first call, or spawn the process", caller);
+                  "%s: a stream does not survive fork(); create another, or spawn the process", caller);
     return ACL_SUCCESS;
 }
 

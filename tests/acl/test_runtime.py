@@ -113,11 +113,12 @@ def test_each_thread_needs_a_context(acl):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_the_child_of_a_fork_is_refused_instead_of_hanging(acl, package):
+def test_the_child_of_a_fork_is_refused_an_inherited_stream_and_gets_its_own(acl, package):
     def in_child():
         assert acl.aclrtSynchronizeDevice() == 0
         with pytest.raises(CallError, match="does not survive fork"):
-            package.floor(np.ones(8, np.float32))
+            busy.synchronize()
+        assert package.floor(np.full(8, 2.5, np.float32)).tolist() == [2] * 8
 
     package.floor(np.ones(8, np.float32))
     busy = sleeping_stream(package)

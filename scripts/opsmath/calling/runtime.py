@@ -91,6 +91,8 @@ class Runtime:
         self.simulated = (folder / "libopsim.so").is_file()
         self._functions: dict[str, Any] = {}
         self._thread = threading.local()
+        # A stream does not survive a fork, so the child makes its own.
+        os.register_at_fork(after_in_child=lambda: vars(self._thread).clear())
         for file, functions in _FUNCTIONS.items():
             library = _shared(folder / file)
             for name, (result, *arguments) in functions.items():
