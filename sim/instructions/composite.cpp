@@ -15,6 +15,9 @@ constexpr Rule kOutsideDomain = {"outside-documented-domain", "bring the input i
 constexpr Rule kUndocumentedInPlace = GoingOn(
     "undocumented-in-place", "give dst a buffer of its own, or use the basic Cast, Ln or Exp, which may work in place");
 
+constexpr Rule kScratchTooSmall =
+    GoingOn("scratch-too-small", "when tiling, set aside the minimum that the function's Get...MaxMinTmpSize gives");
+
 const Composite& CompositeOf(const Instruction& instruction)
 {
     return static_cast<const Composite&>(*instruction.operation);
@@ -28,6 +31,22 @@ ScratchNeed NeedOf(const Instruction& instruction)
     const DType dtype = instruction.src[0].dtype;
     const ScratchRule& rule = IsFloating(dtype) ? composite.scratch : composite.integerScratch;
     return rule.For(BitsOf(dtype) / 8, instruction.params[kReusesSourceSlot] != 0);
+}
+
+uint32_t LeastScratchBytes(const Instruction& instruction)
+{
+    return instruction.lanes.low == 0 ? 0 : NeedOf(instruction).minBytes;
+}
+
+void CheckScratch(const Instruction& instruction, Core& core)
+{
+    const bool given = HasBuffer(instruction);
+    const uint32_t bytes = given ? instruction.params[kScratchBytesSlot] : FreeUbBytes(core);
+    if (const uint32_t least = LeastScratchBytes(instruction); bytes < least) {
+        core.Report({&kScratchTooSmall, instruction.at,
+                     Format("%s needs at least %u bytes of scratch, but %s has %u", instruction.operation->name, least,
+                            given ? "sharedTmpBuffer" : "the UB left free", bytes)});
+    }
 }
 
 uint64_t BufferBytesUsed(const Instruction& instruction)
@@ -73,16 +92,8 @@ void DescribeComposite(const Instruction& instruction, const Core& core, Footpri
 {
     const Composite& composite = CompositeOf(instruction);
     const uint64_t count = instruction.lanes.low;
-    const int64_t least = count == 0 ? 0 : NeedOf(instruction).minBytes;
-    const Limit space =
-        HasBuffer(instruction)
-            ? Limit{"the size of sharedTmpBuffer", instruction.params[kScratchBytesSlot], least, UINT32_MAX}
-            : Limit{"the UB left free for temporaries", FreeUbBytes(core), least, core.ubBytes()};
-    if (!footprint.Require(space)) {
-        return;
-    }
     DescribeLanewise(instruction, core, footprint);
-    if (HasBuffer(instruction) && least > 0) {
+    if (HasBuffer(instruction) && LeastScratchBytes(instruction) > 0) {
         footprint.Begin("sharedTmpBuffer", instruction.scratch, AccessKind::Scratch);
         footprint.Touch(0, BufferBytesUsed(instruction));
     }
@@ -101,6 +112,7 @@ void DescribeComposite(const Instruction& instruction, const Core& core, Footpri
 uint64_t ExecuteComposite(const Instruction& instruction, Core& core)
 {
     constexpr int kSpoiled = 0xFF;  // NaN, as floats of any size
+    CheckScratch(instruction, core);
     CheckDomain(instruction, core);
     if (CompositeOf(instruction).inPlace == InPlace::Tolerated &&
         instruction.dst.address.value == instruction.src[0].address.value) {

@@ -113,7 +113,9 @@ def test_other_types():
 def test_temporary_space_must_reach_the_minimum():
     for call, named in ((small_buffer, "sharedTmpBuffer"), (crowded, "UB left free")):
         assert list(call(np.full(2000, 1.5), p=[512])) == [1] * 2000
-        assert named in call.finding([1.5], p=[480]).what
+        run, dst = call.launch([1.5], p=[480])
+        assert (run.rules, run.failed, dst[0]) == (["scratch-too-small"], True, 1)
+        assert named in run.findings[0].what
 
 
 def test_overlap_follows_each_page_of_the_manual():

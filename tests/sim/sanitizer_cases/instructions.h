@@ -36,3 +36,11 @@ CASE(FloorOntoItsSource)
     k.FillA();
     Floor(k.faulty ? k.a : k.b, k.a, 8);  // blamed: undocumented-in-place
 }
+
+CASE(ScratchBelowTheMinimum)
+{
+    k.FillA();
+    auto scratch = k.b[64].ReinterpretCast<uint8_t>();
+    scratch.SetSize(k.faulty ? 736 : 768);
+    Sin(k.b, k.a, scratch, 8);  // blamed: scratch-too-small
+}
