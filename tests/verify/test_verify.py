@@ -115,6 +115,11 @@ def test_shapes_and_attributes_stay_as_declared(tmp_path):
     assert "smallest: float32, x of shape (1, 1, 1)" in output
 
 
+def test_exactness_is_tried_on_more_than_one_row(tmp_path):
+    settings = "reference: reference.inexact_unless_one_row"
+    assert "3 of 3 cases passed" in planted(tmp_path, "None", "-k", "matrix-float32", settings=settings, status=0)
+
+
 def test_a_hang_costs_one_case(tmp_path):
     header = "testcase_name,input_shapes,input_dtypes,attributes\n"
     rows = [f'n{size},"(({size},),)",float32,"{{\'fault\': {FAULTS["TilingHangs"]}}}"\n' for size in (64, 65, 66)]
@@ -164,6 +169,11 @@ def test_a_shared_helper_fails_and_golden_files_are_found(tmp_path):
         assert words in output
         assert "float16: worst error 0 ULP" in output
         assert "SANITIZER" not in output
+    short = json.dumps(
+        {"dtypes": ["float16"] * 3, "shapes": {"x": [4, 16], "y": [4, 16]}, "misuse": "shape", "argument": "x"}
+    )
+    output = opsmath(tmp_path, "--verify", "--ops=careless", f"--case={short}", status=1).stdout
+    assert "1 skipped: infershape is wrong" in output
 
 
 @pytest.mark.parametrize(

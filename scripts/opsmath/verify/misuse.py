@@ -105,6 +105,8 @@ def _short_input(bench: Bench, case: Case, name: str) -> Outcome:
             harmful = (Verdict.FINDING, Verdict.CRASH)
             return {fault.cause: fault.message for fault in end.outcome.faults if fault.verdict in harmful}
 
+    if Trial(bench, case).has_faulty_infershape():
+        return Outcome(skipped="infershape is wrong even when the call is right")
     usual = faults(case)
     if new := [message for rule, message in faults(short).items() if rule not in usual]:
         message = f"'{name}' with {_SHORT} elements was accepted beside inputs of {case.size}, and then: {new[0]}"

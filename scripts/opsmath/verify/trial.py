@@ -1,5 +1,6 @@
 """Running one case on real data, and judging what comes back."""
 
+import contextlib
 import dataclasses
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -36,7 +37,7 @@ IN_REFERENCE = "the reference"
 # Outputs may outgrow their inputs, as an outer product does. Past both of these the case is left out.
 _MAX_OUTPUT_ELEMENTS = 2**24
 _MAX_GROWTH = 16
-_SAMPLE_SIZE = 4099
+_SAMPLE_LENGTH = 257
 _CRASH_RULES = ("kernel-crash", "time-limit")
 
 
@@ -96,11 +97,12 @@ class Trial:
         self._aliases = {p.name: p.name for p in self._operator.outputs if p.name in self._inputs}
         if case.inplace:
             self._aliases[self._operator.outputs[0].name] = self._operator.inputs[0].name
+        self._may_ignore_infershape = not (bench.subject.checks_shapes or self._aliases)
         self._doubts_infershape = False  # a launch that is only watched is not worth a call of the reference
         self._infershape_faults: tuple[Fault, ...] = ()
 
     def judge(self) -> Outcome:
-        self._doubts_infershape = not (self._bench.subject.checks_shapes or self._aliases)
+        self._doubts_infershape = self._may_ignore_infershape
         try:
             staged, launches = self.launch(POISON)
         except EndOfTrialError as end:
@@ -137,6 +139,12 @@ class Trial:
                 if found.fault:
                     faults.append(self._mismatch(name, actual, wanted, found, findings_of(launches)))
         return Outcome(tuple(faults), tuple(precision))
+
+    def has_faulty_infershape(self) -> bool:
+        self._doubts_infershape = self._may_ignore_infershape
+        with contextlib.suppress(EndOfTrialError):
+            self.stage(POISON)
+        return bool(self._infershape_faults)
 
     def stage(self, poison: int) -> tuple[dict[str, list[Staged]], dict[str, Any]]:
         """The tensors on the device, and the operands of the call."""
@@ -301,8 +309,9 @@ class Trial:
         reference = self._bench.reference
         assert reference
         sample = dataclasses.replace(self._case, data="ordinary", ranges=self._bench.settings.ranges)
-        if sample.common_shape and sample.size > _SAMPLE_SIZE:
-            sample = sample.with_size(_SAMPLE_SIZE)
+        if sample.common_shape and self._bench.settings.derive_shapes:
+            # No axis shrinks to 1, over which even a sum would be exact.
+            sample = sample.with_shape(tuple(min(length, _SAMPLE_LENGTH) for length in sample.common_shape))
 
         def draw(attempt: int) -> list[Input]:
             return list(self._draw(dataclasses.replace(sample, seed=attempt)).values())

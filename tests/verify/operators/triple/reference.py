@@ -9,3 +9,8 @@ def triple(x, axis=0):
 
 def remainder(x):
     return np.fmod(x, 3)
+
+
+def inexact_unless_one_row(x):
+    """As a sum over rows is. It is a little off, so that only a tolerance passes the kernel."""
+    return x if len(x) == 1 else x * 3 * (1 + 2**-20)
