@@ -14,7 +14,7 @@ def test_the_page_is_current():
 def test_the_page_tells_what_runs_from_what_does_not():
     supported, lacking = PAGE.read_text().split("## Not supported")
     assert all(f"`{name}`" in supported for name in ["Add", "TPipe::InitBuffer", "Std::min", "TILING_KEY_IS", "vadd"])
-    assert all(f"`{name}`" in lacking and f"`{name}`" not in supported for name in ["Matmul", "SoftMax", "Scatter"])
+    assert all(f"`{name}`" in lacking and f"`{name}`" not in supported for name in ["Matmul", "TransData", "Scatter"])
     assert "`IssueLanewise`" not in supported
 
 
@@ -22,12 +22,12 @@ def test_a_lacking_api_is_named_but_a_kernels_own_function_is_not_mistaken_for_i
     with pytest.raises(OpsmathError) as error:
         compile_kernels("""
             #include "kernel_operator.h"
-            void Normalize(const AscendC::LocalTensor<half>&) {}
+            void Scatter(const AscendC::LocalTensor<half>&) {}
             void Compute(AscendC::LocalTensor<half> x)
             {
-                Normalize(x);
-                AscendC::SoftMax<half, true>(x, x);
-                AscendC::TopK(x, x);
+                Scatter(x);
+                AscendC::SoftmaxFlash<half, true>(x, x);
+                AscendC::Mmad(x, x);
             }""")
     errors = [line for line in str(error.value).splitlines() if "error:" in line]
-    assert [line.rpartition(": ")[2] for line in errors] == ["SoftMax is not supported", "TopK is not supported"]
+    assert [line.rpartition(": ")[2] for line in errors] == ["SoftmaxFlash is not supported", "Mmad is not supported"]

@@ -1,7 +1,7 @@
 // The tiling structures of the high-level APIs that the simulator has.
 #pragma once
 
-#include "opsim/pad_tiling.h"
+#include "opsim/api_tilings.h"
 
-using AscendC::tiling::PadTiling;
-using AscendC::tiling::UnPadTiling;
+#define OPSIM_GLOBAL_TILING(Struct, FIELDS) using AscendC::tiling::Struct;
+OPSIM_EACH_API_TILING(OPSIM_GLOBAL_TILING)

@@ -5,47 +5,11 @@
 
 #include "graph/tensor.h"
 #include "graph/types.h"
-#include "opsim/pad_tiling.h"
-#include "register/tilingdata_base.h"
+#include "tiling/api_tiling_data.h"
 #include "tiling/platform/platform_ascendc.h"
-
-namespace optiling {
-
-BEGIN_TILING_DATA_DEF(PadTiling)
-TILING_DATA_FIELD_DEF(uint32_t, srcHeight);
-TILING_DATA_FIELD_DEF(uint32_t, srcWidth);
-TILING_DATA_FIELD_DEF(uint32_t, srcOriWidth);
-TILING_DATA_FIELD_DEF(uint32_t, reserved);
-END_TILING_DATA_DEF;
-
-BEGIN_TILING_DATA_DEF(UnPadTiling)
-TILING_DATA_FIELD_DEF(uint32_t, srcHeight);
-TILING_DATA_FIELD_DEF(uint32_t, srcWidth);
-END_TILING_DATA_DEF;
-
-}  // namespace optiling
 
 // The manual gives no formula for these sizes. Ours are what its algorithms need, and may differ from a toolkit's.
 namespace AscendC {
-
-enum class ReducePattern : uint32_t {
-    AR,
-    RA,
-    R,
-    ARA,
-    ARAR,
-    ARARA,
-    ARARAR,
-    ARARARA,
-    ARARARAR,
-    ARARARARA,
-    RAR,
-    RARA,
-    RARAR,
-    RARARA,
-    RARARAR,
-    RARARARA
-};
 
 using ReduceTmpSizeQuery = void(const ge::Shape& srcShape, ge::DataType dataType, ReducePattern pattern,
                                 bool isSrcInnerPad, bool isReuseSource, uint32_t& maxValue, uint32_t& minValue);

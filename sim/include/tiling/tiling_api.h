@@ -5,4 +5,5 @@
 #include "register/tilingdata_base.h"
 #include "tiling/math_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
+#include "tiling/rows_tiling.h"
 #include "tiling/shape_tiling.h"

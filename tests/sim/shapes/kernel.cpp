@@ -120,6 +120,8 @@ constexpr int64_t Hash(const char* name)
     API(name##AR, name<T, Pattern::Reduce::AR>(dst, src, c.Tmp(), shape, n[2])); \
     API(name##RA, name<T, Pattern::Reduce::RA>(dst, src, shape, n[2]))
 
+#include "row_calls.h"
+
 template <typename T>
 bool CallApi(int64_t api, const Call<T>& c)
 {
@@ -224,6 +226,9 @@ bool CallApi(int64_t api, const Call<T>& c)
         switch (api) {
             API(ReduceXorSum, ReduceXorSum(dst, src, other, c.Tmp(), n[0]));
         }
+    }
+    if constexpr (std::is_same_v<T, float>) {
+        return CallByRows(api, c);
     }
     return false;
 }

@@ -21,7 +21,9 @@ def test_sizes_are_whole_blocks_that_suffice(simulator, tmp_path):
     assert sizes.pop("tiling") == [16, 32, 30]
     assert sizes.pop("reused") == [0, 0]
     assert sizes.pop("sort") == [128 * 8, 0]
-    assert len(sizes) == 10
+    assert sizes.pop("split") == [8, 2, 4, False]
+    assert sizes.pop("norm") == [5, 4, 64, 60]
+    assert len(sizes) == 12
     for name, (most, least) in sizes.items():
         assert most >= least > 0 == most % 32 == least % 32, name
     # Operators size the work tensor of the basic ReduceMax with this query.

@@ -26,6 +26,16 @@ int main()
     ASK("broadcast", GetBroadCastMaxMinTmpSize, platform, column, matrix, 1, false);
     ASK("select", GetSelectWithBytesMaskMaxMinTmpSize, matrix, scalar, 4, matrix, 1, true);
     ASK("pad", GetPadMaxMinTmpSize, matrix, 2);
+    ASK("layer_norm", GetLayerNormMaxMinTmpSize, ge::Shape({2, 20, 104, 100}), 4, false);
+    std::printf("softmax %u %u\n", GetSoftMaxMaxTmpSize(matrix, 4, false), GetSoftMaxMinTmpSize(matrix, 4, false));
+    optiling::SoftMaxTiling split;
+    const ge::Shape block({5, 4, 64});
+    SoftMaxTilingFunc(block, 4, 9 * GetSoftMaxMinTmpSize(block, 4, false), split);
+    std::printf("split %u %u %u %d\n", split.get_splitM(), split.get_rangeM(), split.get_tailM(),
+                IsBasicBlockInSoftMax(split, 4));
+    RmsNormTiling norm;
+    GetRmsNormTilingInfo(block, ge::Shape({5, 4, 60}), most, 4, norm);
+    std::printf("norm %u %u %u %u\n", norm.bLength, norm.sLength, norm.hLength, norm.originalHLength);
     std::printf("sort %u %u\n", GetSortTmpSize(platform, 128, 2), GetConcatTmpSize(platform, 128, 2));
     optiling::PadTiling tiling;
     PadTilingFunc(ge::Shape({16, 32}), ge::Shape({16, 30}), least, 2, tiling);

@@ -1,0 +1,54 @@
+// Dropout: by a mask of bytes or of bits.
+#pragma once
+
+#include "adv_api/rows.h"
+
+namespace opsim::ops {
+extern const Operation kDropOut;
+}
+
+namespace AscendC {
+
+struct DropOutShapeInfo {
+    uint32_t firstAxis = 0;
+    uint32_t srcLastAxis = 0;
+    uint32_t maskLastAxis = 0;
+};
+
+// Modes 1 and 2 have a byte for each element, 3 and 4 a bit. The mask's rows are padded in 1 and 4; 0 goes by the
+// shape.
+template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
+void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,
+             const LocalTensor<uint8_t>& tmp, float keepProb, const DropOutShapeInfo& info, opsim::SourceLine at = {})
+{
+    using namespace opsim;
+    OPSIM_TAKES(DropOut, T, half, float);
+    static_assert(dropOutMode <= 4, "DropOut has the modes 0 to 4");
+    const bool bits = dropOutMode == 0 ? info.maskLastAxis < info.srcLastAxis : dropOutMode >= 3;
+    const uint32_t n = info.srcLastAxis;
+    const uint32_t used = bits ? (n + 7) / 8 : n;
+    const uint32_t pitch = dropOutMode == 2 || dropOutMode == 3 ? used : info.maskLastAxis;
+    const float gain = static_cast<T>(1 / keepProb);
+    IssueRows(opsim::ops::kDropOut, tmp, at,
+              {info.firstAxis,
+               {RowsOf("dstLocal", dst, n, n)},
+               {RowsOf("srcLocal", src, n, n), RowsOf("maskLocal", mask, used, pitch)},
+               {{"maskLastAxis", pitch, used}},
+               3,
+               true},
+              [&](RowResults y, RowSources x) {
+                  for (uint32_t i = 0; i < n; ++i) {
+                      const bool kept = bits ? static_cast<uint32_t>(x[1][i / 8]) >> i % 8 & 1 : x[1][i] != 0;
+                      y[0][i] = kept ? x[0][i] * gain : 0;
+                  }
+              });
+}
+
+template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
+void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask, float keepProb,
+             const DropOutShapeInfo& info, opsim::SourceLine at = {})
+{
+    DropOut<T, isInitBitMode, dropOutMode>(dst, src, mask, LocalTensor<uint8_t>(), keepProb, info, at);
+}
+
+}  // namespace AscendC

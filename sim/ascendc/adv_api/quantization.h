@@ -1,0 +1,255 @@
+// Quantisation: to int8, and back from int32, int8 and int4.
+#pragma once
+
+#include "adv_api/composite.h"
+#include "adv_api/rows.h"
+
+namespace AscendC {
+
+struct AscendQuantConfig {
+    uint32_t calcCount = 0;
+    uint32_t offsetCount = 0;
+    uint32_t scaleCount = 0;
+    uint32_t workLocalSize = 0;
+};
+
+inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG = {};
+
+enum DeQuantMode { DEQUANT_WITH_SINGLE_ROW, DEQUANT_WITH_MULTI_ROW };
+
+struct DequantParams {
+    uint32_t m;
+    uint32_t n;
+    uint32_t calCount;
+};
+
+struct AntiQuantShapeInfo {
+    uint32_t offsetHeight = 0;
+    uint32_t offsetWidth = 0;
+    uint32_t scaleHeight = 0;
+    uint32_t scaleWidth = 0;
+};
+
+}  // namespace AscendC
+
+namespace opsim {
+
+namespace ops {
+extern const Operation kAscendQuant, kAscendDequant, kAscendAntiQuant;
+}
+
+// A scale or an offset: a tensor, or one number for all.
+template <typename T>
+struct Factor {
+    Factor(const AscendC::LocalTensor<T>& values) : tensor(&values) {}
+    template <typename Number, typename = decltype(static_cast<float>(std::declval<Number>()))>
+    Factor(Number value) : number(static_cast<float>(value))
+    {
+    }
+
+    Rows AsRows(const char* role, uint32_t columns, uint32_t step = 0) const
+    {
+        return tensor != nullptr ? RowsOf(role, *tensor, columns, step) : Rows{};
+    }
+    float At(const float* row, uint32_t column) const { return row != nullptr ? row[column] : number; }
+
+    const AscendC::LocalTensor<T>* tensor = nullptr;
+    float number = 0;
+};
+
+// Keeps a parameter out of the deduction of T.
+template <typename T>
+using FactorOf = Factor<std::decay_t<T>>;
+
+inline float AsHalf(float value) { return half(value); }
+
+template <const AscendC::AscendQuantConfig& config, typename T>
+void IssueQuant(const AscendC::LocalTensor<int8_t>& dst, const AscendC::LocalTensor<T>& src,
+                const AscendC::LocalTensor<uint8_t>& tmp, const Factor<T>& scale, const Factor<T>& offset,
+                const Count (&counts)[3], SourceLine at)
+{
+    OPSIM_TAKES(AscendQuant, T, half, float);
+    const auto given = [](uint32_t constant, Count argument, uint32_t whole) -> uint32_t {
+        return constant != 0 ? constant : argument.value != Count::kWhole ? argument.value : whole;
+    };
+    const bool perChannel = scale.tensor != nullptr;
+    const uint32_t count = given(config.calcCount,
+                                 counts[!perChannel                ? 0
+                                        : offset.tensor != nullptr ? 2
+                                                                   : 1],
+                                 src.GetSize());
+    const uint32_t n = perChannel ? given(config.scaleCount, counts[0], scale.tensor->GetSize()) : count;
+    const uint32_t offsets =
+        offset.tensor != nullptr ? given(config.offsetCount, counts[1], offset.tensor->GetSize()) : n;
+    IssueRows(ops::kAscendQuant, tmp, at,
+              {n == 0 ? 0 : count / n,
+               {RowsOf("dstTensor", dst, n, n)},
+               {RowsOf("srcTensor", src, n, n), scale.AsRows("scaleTensor", n), offset.AsRows("offsetTensor", n)},
+               {{"scaleCount", n, 0, UINT32_MAX, perChannel ? 32 : 1},
+                {"offsetCount", offsets, n, n},
+                {"calCount", count, 0, UINT32_MAX, n == 0 ? 1 : n}},
+               2,
+               true},
+              [&](RowResults y, RowSources x) {
+                  for (uint32_t i = 0; i < n; ++i) {
+                      y[0][i] =
+                          AsHalf(AsHalf(AsHalf(x[0][i]) * AsHalf(scale.At(x[1], i))) + AsHalf(offset.At(x[2], i)));
+                  }
+              });
+}
+
+template <AscendC::DeQuantMode kMode, typename T, typename S>
+void IssueDequant(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<int32_t>& src, const Factor<S>& scale,
+                  const AscendC::LocalTensor<uint8_t>& tmp, AscendC::DequantParams p, SourceLine at)
+{
+    static_assert(
+        std::is_same_v<T, half> ? std::is_same_v<S, uint64_t>
+                                : kIsOneOf<T, float, bfloat16_t> && kIsOneOf<S, float, bfloat16_t>,
+        "AscendDequant on the Atlas A2 gives half with uint64_t scales, or float or bfloat16_t with scales of those");
+    if (kMode == AscendC::DEQUANT_WITH_SINGLE_ROW && p.m == 1 && p.calCount > 0 && p.calCount % kPerBlock<T> == 0 &&
+        p.n % p.calCount == 0) {
+        p = {p.n / p.calCount, p.calCount, p.calCount};
+    }
+    Rows scales = scale.AsRows("deqScale", p.calCount);
+    if constexpr (std::is_same_v<S, uint64_t>) {  // the low half of each is a float
+        scales = scales.InRuns(1, 2);
+        scales.operand.dtype = DType::Float;
+    }
+    const uint32_t pitch = (p.n + kPerBlock<T> - 1) / kPerBlock<T> * kPerBlock<T>;
+    IssueRows(ops::kAscendDequant, tmp, at,
+              {p.m,
+               {RowsOf("dstTensor", dst, p.calCount, pitch)},
+               {RowsOf("srcTensor", src, p.calCount, p.n), scales},
+               {{"n", p.n, 1, UINT32_MAX, kPerBlock<int32_t>}, {"calCount", p.calCount, 1, p.n}},
+               3},
+              [&](RowResults y, RowSources x) {
+                  for (uint32_t i = 0; i < p.calCount; ++i) {
+                      y[0][i] = x[0][i] * scale.At(x[1], i);
+                  }
+              });
+}
+
+template <bool kTransposed, typename In, typename Out>
+void IssueAntiQuant(const AscendC::LocalTensor<Out>& dst, const AscendC::LocalTensor<In>& src,
+                    const Factor<Out>& offset, const Factor<Out>& scale, const AscendC::LocalTensor<uint8_t>& tmp,
+                    uint32_t k, const AscendC::AntiQuantShapeInfo& shape, SourceLine at)
+{
+    OPSIM_TAKES(AscendAntiQuant, In, int8_t, AscendC::int4b_t);
+    OPSIM_TAKES(AscendAntiQuant, Out, half, bfloat16_t);
+    const uint32_t n = k == 0 ? 0 : src.GetSize() / k;
+    const uint32_t columns = kTransposed ? k : n;
+    uint32_t groups = 1;  // along K
+    if (scale.tensor != nullptr) {
+        const uint32_t given = kTransposed ? shape.scaleWidth : shape.scaleHeight;
+        groups = given != 0 ? given : scale.tensor->GetShapeInfo().shape[kTransposed];
+    }
+    const uint32_t groupSize = groups == 0 || groups > k ? 1 : k / groups;
+    const auto factors = [&](const char* role, const Factor<Out>& factor) {
+        return kTransposed ? factor.AsRows(role, groups, groups)
+                           : factor.AsRows(role, n, n).With(&Rows::rowsPerStep, groupSize);
+    };
+    IssueRows(
+        ops::kAscendAntiQuant, tmp, at,
+        {kTransposed ? n : k,
+         {RowsOf("dst", dst, columns, columns)},
+         {RowsOf("src", src, columns, columns), factors("offset", offset), factors("scale", scale)},
+         {{"the length of scale along K", groups, 1, k},
+          {"k", k, 1, UINT32_MAX, groups},
+          {"the bits of a row of src", int64_t{columns} * BitsOf(kDTypeOf<In>), 0, UINT32_MAX, kTransposed ? 256 : 8}},
+         3},
+        [&](RowResults y, RowSources x) {
+            for (uint32_t i = 0; i < columns; ++i) {
+                const uint32_t place = kTransposed ? i / groupSize : i;
+                const float shifted = x[0][i] + offset.At(x[1], place);
+                y[0][i] = (std::is_same_v<Out, half> ? AsHalf(shifted) : shifted) * scale.At(x[2], place);
+            }
+        });
+}
+
+}  // namespace opsim
+
+namespace AscendC {
+
+// The counts are calCount after two numbers; scaleCount and calCount after a tensor and a number; and scaleCount,
+// offsetCount and calCount after two tensors.
+template <typename T, bool isReuseSource = false, const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG>
+void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& tmp,
+                 opsim::FactorOf<T> scale, opsim::FactorOf<T> offset, opsim::Count first = {}, opsim::Count second = {},
+                 opsim::Count third = {}, opsim::SourceLine at = {})
+{
+    opsim::IssueQuant<config>(dst, src, tmp, scale, offset, {first, second, third}, at);
+}
+
+template <typename T, bool isReuseSource = false, const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG>
+void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src, opsim::FactorOf<T> scale,
+                 opsim::FactorOf<T> offset, opsim::Count first = {}, opsim::Count second = {}, opsim::Count third = {},
+                 opsim::SourceLine at = {})
+{
+    opsim::IssueQuant<config>(dst, src, {}, scale, offset, {first, second, third}, at);
+}
+
+template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
+void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
+                   const LocalTensor<uint8_t>& tmp, DequantParams params, opsim::SourceLine at = {})
+{
+    opsim::IssueDequant<mode, T, S>(dst, src, scale, tmp, params, at);
+}
+
+template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
+void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
+                   DequantParams params, opsim::SourceLine at = {})
+{
+    opsim::IssueDequant<mode, T, S>(dst, src, scale, {}, params, at);
+}
+
+template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
+void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const S& scale,
+                   const LocalTensor<uint8_t>& tmp, DequantParams params, opsim::SourceLine at = {})
+{
+    opsim::IssueDequant<mode, T, S>(dst, src, scale, tmp, params, at);
+}
+
+template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
+void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const S& scale, DequantParams params,
+                   opsim::SourceLine at = {})
+{
+    opsim::IssueDequant<mode, T, S>(dst, src, scale, {}, params, at);
+}
+
+// The older forms take the source as one row.
+template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
+void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
+                   opsim::BufferOrCount bufferOrCount = {}, opsim::Count calCount = {}, opsim::SourceLine at = {})
+{
+    const int64_t given = calCount.value != opsim::Count::kWhole ? calCount.value : bufferOrCount.count.value;
+    const DequantParams params = {1, src.GetSize(),
+                                  given != opsim::Count::kWhole ? static_cast<uint32_t>(given) : scale.GetSize()};
+    opsim::IssueDequant<mode, T, S>(
+        dst, src, scale, bufferOrCount.buffer != nullptr ? *bufferOrCount.buffer : LocalTensor<uint8_t>(), params, at);
+}
+
+template <typename In, typename Out, bool isTranspose>
+void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, opsim::FactorOf<Out> offset,
+                     opsim::FactorOf<Out> scale, const LocalTensor<uint8_t>& tmp, uint32_t k,
+                     const AntiQuantShapeInfo& shape = {}, opsim::SourceLine at = {})
+{
+    opsim::IssueAntiQuant<isTranspose>(dst, src, offset, scale, tmp, k, shape, at);
+}
+
+template <typename In, typename Out, bool isTranspose>
+void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, opsim::FactorOf<Out> scale,
+                     const LocalTensor<uint8_t>& tmp, uint32_t k, const AntiQuantShapeInfo& shape = {},
+                     opsim::SourceLine at = {})
+{
+    opsim::IssueAntiQuant<isTranspose, In, Out>(dst, src, 0, scale, tmp, k, shape, at);
+}
+
+template <typename In, typename Out, bool isTranspose>
+void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, opsim::FactorOf<Out> offset,
+                     opsim::FactorOf<Out> scale, uint32_t k, const AntiQuantShapeInfo& shape = {},
+                     opsim::SourceLine at = {})
+{
+    opsim::IssueAntiQuant<isTranspose>(dst, src, offset, scale, {}, k, shape, at);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,104 @@
+// Row by row: how a high-level call that applies one formula to each row of a matrix becomes a single instruction.
+#pragma once
+
+#include "adv_api/shared_tmp_buffer.h"
+#include "basic_api/repeat_params.h"
+#include "kernel_tiling/kernel_tiling.h"
+
+namespace opsim {
+
+// Where a tensor holds its values for each row. All figures count elements.
+struct Rows {
+    // Its first `count` columns bear on all results of the row, and not just on those in their own column.
+    constexpr Rows Reduced(uint32_t count) const { return With(&Rows::reduced, count); }
+    constexpr Rows InRuns(uint32_t length, uint32_t distance) const
+    {
+        return With(&Rows::run, length).With(&Rows::runStep, distance);
+    }
+    constexpr Rows With(uint32_t Rows::*field, uint32_t value) const
+    {
+        Rows changed = *this;
+        changed.*field = value;
+        return changed;
+    }
+
+    const char* role = nullptr;
+    Operand operand;
+    uint32_t columns = 0;  // none for a tensor that the call does not use
+    uint32_t step = 0;     // from row to row; 0 when all have the same values
+    uint32_t reduced = 0;
+    uint32_t run = 0;  // columns that lie together, unless all do
+    uint32_t runStep = 0;
+    uint32_t rowsPerStep = 1;
+    uint32_t period = 0;  // steps after which the values repeat, if they do
+    uint32_t copies = 1;  // of a result with one column
+};
+
+template <typename T>
+Rows RowsOf(const char* role, const AscendC::LocalTensor<T>& tensor, uint32_t columns, uint32_t step)
+{
+    return {role, OperandOf(tensor), columns, step};
+}
+
+// One value for each row, `step` times over.
+template <typename T>
+Rows EachRow(const char* role, const AscendC::LocalTensor<T>& tensor, uint32_t step = 1)
+{
+    return RowsOf(role, tensor, 1, step).With(&Rows::copies, step);
+}
+
+template <typename T>
+constexpr uint32_t kPerBlock = kBlockBytes / sizeof(T);
+
+struct RowCall {
+    static constexpr int kOperands = 5;
+    struct Bound {
+        const char* name = nullptr;
+        int64_t value = 0, least = 0, most = UINT32_MAX, multipleOf = 1;
+    };
+
+    uint32_t rows;
+    Rows results[kOperands];
+    Rows sources[kOperands];
+    Bound bounds[3];
+    uint32_t passes;       // over the matrix, for the cost
+    bool inPlace = false;  // a result may lie exactly on a source
+    bool spoilsFirstSource = false;
+    void (*apply)(const void* formula, float* const* results, const float* const* sources) = nullptr;
+    const void* formula = nullptr;
+};
+
+// `formula(results, sources)` gets one row of each operand as floats, and null for those that are not used.
+template <typename Formula>
+void IssueRows(const Operation& operation, const AscendC::LocalTensor<uint8_t>& tmp, SourceLine at, RowCall call,
+               const Formula& formula)
+{
+    call.formula = &formula;
+    call.apply = [](const void* erased, float* const* results, const float* const* sources) {
+        (*static_cast<const Formula*>(erased))(results, sources);
+    };
+    Issue({&operation, at, call.results[0].operand, {call.sources[0].operand}, SharedTmpBuffer(tmp), {}, 0, {}, &call});
+}
+
+using RowResults = float* const*;
+using RowSources = const float* const*;
+
+// The manual gives no order for these sums, so they are rounded just once.
+template <typename Term>
+float SumOf(uint32_t count, const Term& term)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+        sum += term(i);
+    }
+    return static_cast<float>(sum);
+}
+
+inline void PutIfUsed(float* result, float value)
+{
+    if (result != nullptr) {
+        *result = value;
+    }
+}
+
+}  // namespace opsim

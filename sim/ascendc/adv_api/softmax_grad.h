@@ -1,0 +1,69 @@
+// Softmax gradients: along the rows of a matrix.
+#pragma once
+
+#include "adv_api/softmax.h"
+
+namespace opsim {
+
+namespace ops {
+extern const Operation kSoftmaxGrad, kSoftmaxGradFront;
+}
+
+template <typename T>
+void IssueSoftmaxGrad(const Operation& operation, const SoftmaxMatrix<T>& m, const AscendC::LocalTensor<T>& dst,
+                      const AscendC::LocalTensor<T>& grad, const AscendC::LocalTensor<T>& src,
+                      const AscendC::LocalTensor<uint8_t>& tmp, bool onlySum, SourceLine at)
+{
+    IssueRows(operation, tmp, at,
+              m.Call({m.rows,
+                      {onlySum ? BlockEachRow("dstTensor", dst) : m.Of("dstTensor", dst)},
+                      {m.Of("gradTensor", grad).Reduced(m.valid), m.Of("srcTensor", src).Reduced(m.valid)},
+                      {},
+                      onlySum ? 3U : 5U,
+                      true}),
+              [&](RowResults y, RowSources x) {
+                  const float sum = *y[0] = SumOf(m.valid, [&](uint32_t i) { return x[0][i] * x[1][i]; });
+                  for (uint32_t i = 0; i < m.columns && !onlySum; ++i) {
+                      y[0][i] = (x[0][i] - sum) * x[1][i];
+                  }
+              });
+}
+
+}  // namespace opsim
+
+namespace AscendC {
+
+template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
+void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                 const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling, bool isFront = false,
+                 const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+{
+    opsim::IssueSoftmaxGrad<T>(opsim::ops::kSoftmaxGrad, {src, tiling, shape, isDataFormatNZ}, dst, grad, src, tmp,
+                               isFront, at);
+}
+
+template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
+void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                 const SoftMaxTiling& tiling, bool isFront = false, const SoftMaxShapeInfo& shape = {},
+                 opsim::SourceLine at = {})
+{
+    SoftmaxGrad<T, isReuseSource, isDataFormatNZ>(dst, grad, src, LocalTensor<uint8_t>(), tiling, isFront, shape, at);
+}
+
+template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>
+void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                      const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},
+                      opsim::SourceLine at = {})
+{
+    opsim::IssueSoftmaxGrad<T>(opsim::ops::kSoftmaxGradFront, {src, tiling, shape, isDataFormatNZ}, dst, grad, src, tmp,
+                               true, at);
+}
+
+template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>
+void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                      const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+{
+    SoftmaxGradFront<T, isBasicBlock, isDataFormatNZ>(dst, grad, src, LocalTensor<uint8_t>(), tiling, shape, at);
+}
+
+}  // namespace AscendC

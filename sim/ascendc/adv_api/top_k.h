@@ -1,0 +1,74 @@
+// Top k: the largest or smallest elements of each row, with their indices.
+#pragma once
+
+#include "adv_api/rows.h"
+
+namespace opsim::ops {
+extern const Operation kTopK;
+}
+
+namespace AscendC {
+
+struct TopKInfo {
+    int32_t outter = 1;
+    int32_t inner;
+    int32_t n;
+};
+
+template <typename T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,
+          TopKMode mode = TopKMode::TOPK_NORMAL>
+void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
+          const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, const LocalTensor<uint8_t>& tmp,
+          int32_t k, const TopkTiling&, const TopKInfo& info, bool isLargest = true, opsim::SourceLine at = {})
+{
+    using namespace opsim;
+    OPSIM_TAKES(TopK, T, half, float);
+    constexpr bool kSmall = mode == TopKMode::TOPK_NSMALL;
+    static_assert(!kSmall || !isHasfinish, "TopK takes no finishLocal with TOPK_NSMALL");
+    const uint32_t n = info.n;
+    const auto pitch = [&](uint32_t block) { return kSmall ? k : (k + block - 1) / block * block; };
+    // Indices pass as the bits of floats, which would round their values.
+    const auto retyped = [](Rows rows, DType dtype) {
+        rows.operand.dtype = dtype;
+        return rows;
+    };
+    IssueRows(opsim::ops::kTopK, tmp, at,
+              {static_cast<uint32_t>(info.outter),
+               {RowsOf("dstValueLocal", dstValue, k, pitch(kPerBlock<T>)),
+                retyped(RowsOf("dstIndexLocal", dstIndex, k, pitch(kPerBlock<int32_t>)), DType::Float)},
+               {RowsOf("srcLocal", src, n, info.inner).Reduced(n),
+                retyped(RowsOf("srcIndexLocal", srcIndex, isInitIndex ? n : 0, kSmall ? info.inner : 0), DType::Float),
+                retyped(RowsOf("finishLocal", finish, isHasfinish, 1), DType::Uint8)},
+               {{"inner", info.inner, 32, kSmall ? 32 : 4096, 32}, {"n", info.n, 1, info.inner}, {"k", k, 1, info.n}},
+               40},
+              [&](RowResults y, RowSources x) {
+                  // A NaN comes first either way, and of equals the earlier.
+                  const auto precedes = [&](uint32_t i, uint32_t j) {
+                      const float a = x[0][i], b = x[0][j];
+                      return a == b || (a != a && b != b) ? i < j : a != a || (isLargest ? a > b : a < b);
+                  };
+                  for (uint32_t place = 0, last = n; place < static_cast<uint32_t>(k); ++place) {
+                      uint32_t best = n;
+                      for (uint32_t i = 0; i < n; ++i) {
+                          best = (last == n || precedes(last, i)) && (best == n || precedes(i, best)) ? i : best;
+                      }
+                      last = best;
+                      const bool finished = isHasfinish && *x[2] != 0;
+                      const void* index = finished ? &n : isInitIndex ? static_cast<const void*>(x[1] + best) : &best;
+                      y[0][place] = x[0][best];
+                      __builtin_memcpy(y[1] + place, index, sizeof(int32_t));
+                  }
+              });
+}
+
+template <typename T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,
+          TopKMode mode = TopKMode::TOPK_NORMAL>
+void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
+          const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, int32_t k, const TopkTiling& tiling,
+          const TopKInfo& info, bool isLargest = true, opsim::SourceLine at = {})
+{
+    TopK<T, isInitIndex, isHasfinish, isReuseSrc, mode>(dstValue, dstIndex, src, srcIndex, finish,
+                                                        LocalTensor<uint8_t>(), k, tiling, info, isLargest, at);
+}
+
+}  // namespace AscendC

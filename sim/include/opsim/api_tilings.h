@@ -1,0 +1,87 @@
+// What the host tells the kernel about the high-level APIs. The fields that only steer CANN's own loops are left out.
+#pragma once
+
+#include <cstdint>
+
+#define OPSIM_SOFTMAX_FIELDS(F, S)                                                                                  \
+    F(S, srcM)                                                                                                      \
+    F(S, srcK) F(S, srcSize) F(S, outMaxM) F(S, outMaxK) F(S, outMaxSize) F(S, splitM) F(S, splitK) F(S, splitSize) \
+        F(S, reduceM) F(S, reduceK) F(S, reduceSize) F(S, rangeM) F(S, tailM) F(S, tailSplitSize) F(S, tailReduceSize)
+#define OPSIM_NORM_FIELDS(F, S) F(S, bLength) F(S, sLength) F(S, hLength) F(S, originalHLength)
+#define OPSIM_AR_FIELDS(F, S) F(S, aLength) F(S, rLength)
+#define OPSIM_GROUP_FIELDS(F, S) F(S, n) F(S, c) F(S, hw) F(S, g) F(S, d) F(S, hwAlignSize)
+#define OPSIM_BATCH_FIELDS(F, S) F(S, originalBLength) F(S, meanVarSize)
+#define OPSIM_TOPK_FIELDS(F, S) F(S, tmpLocalSize) F(S, allDataSize)
+#define OPSIM_PAD_FIELDS(F, S) F(S, srcHeight) F(S, srcWidth) F(S, srcOriWidth) F(S, reserved)
+#define OPSIM_UNPAD_FIELDS(F, S) F(S, srcHeight) F(S, srcWidth)
+
+// clang-format off
+#define OPSIM_EACH_API_TILING(X)                    \
+    X(SoftMaxTiling, OPSIM_SOFTMAX_FIELDS)          \
+    X(LogSoftMaxTiling, OPSIM_SOFTMAX_FIELDS)       \
+    X(LayerNormTiling, OPSIM_NORM_FIELDS)           \
+    X(LayerNormSeparateTiling, OPSIM_AR_FIELDS)     \
+    X(LayerNormGradTiling, OPSIM_NORM_FIELDS)       \
+    X(LayerNormGradBetaTiling, OPSIM_NORM_FIELDS)   \
+    X(RmsNormTiling, OPSIM_NORM_FIELDS)             \
+    X(DeepNormTiling, OPSIM_NORM_FIELDS)            \
+    X(GroupNormTiling, OPSIM_GROUP_FIELDS)          \
+    X(BatchNormTiling, OPSIM_BATCH_FIELDS)          \
+    X(TopkTiling, OPSIM_TOPK_FIELDS)                \
+    X(PadTiling, OPSIM_PAD_FIELDS)                  \
+    X(UnPadTiling, OPSIM_UNPAD_FIELDS)
+// clang-format on
+
+namespace AscendC {
+
+enum class ReducePattern : uint32_t {
+    AR,
+    RA,
+    R,
+    ARA,
+    ARAR,
+    ARARA,
+    ARARAR,
+    ARARARA,
+    ARARARAR,
+    ARARARARA,
+    RAR,
+    RARA,
+    RARAR,
+    RARARA,
+    RARARAR,
+    RARARARA
+};
+
+enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
+
+namespace tiling {
+
+#define OPSIM_PLAIN_FIELD(Struct, name) uint32_t name = 0;
+#define OPSIM_PLAIN_TILING(Struct, FIELDS) \
+    struct Struct {                        \
+        FIELDS(OPSIM_PLAIN_FIELD, Struct)  \
+    };
+OPSIM_EACH_API_TILING(OPSIM_PLAIN_TILING)
+
+}  // namespace tiling
+}  // namespace AscendC
+
+namespace opsim {
+
+// A row's share of the temporary space: its values as floats, and a repeat for its maximum and sum.
+constexpr uint64_t SoftMaxRowBytes(uint64_t columns) { return (columns + 7) / 8 * 32 + 256; }
+
+// As many rows at once as the space holds; whole groups of eight if it holds one.
+template <typename Tiling>
+constexpr Tiling SplitSoftMax(uint32_t rows, uint32_t columns, uint32_t typeSize, uint32_t spaceBytes)
+{
+    const uint32_t block = typeSize == 2 ? 16 : 8;
+    const uint32_t fit = spaceBytes / SoftMaxRowBytes(columns);
+    const uint32_t split = rows == 0 || fit == 0 ? 1 : fit >= rows ? rows : fit >= 8 ? fit / 8 * 8 : fit;
+    const uint32_t tail = rows % split;
+    return {rows,  columns, rows * columns, rows,         block, rows * block,   split,       columns, split * columns,
+            split, block,   split * block,  rows / split, tail,  tail * columns, tail * block};
+}
+
+}  // namespace opsim
