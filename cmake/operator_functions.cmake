@@ -6,7 +6,9 @@ set(GRAPH_PLUGIN_NAME graph_plugin_math)
 set(ASCEND_COMPUTE_UNIT ${OPSMATH_SOC})
 set(ENABLE_CUSTOM ON)
 set(ENABLE_TEST OFF)
-set(OPS_MATH_DIR "${OPSMATH_REPOSITORY}")
+foreach(repository MATH NN CV TRANSFORMER)
+    set(OPS_${repository}_DIR "${OPSMATH_REPOSITORY}")
+endforeach()
 
 # A fact about the operator, for manifest.txt.
 function(opsmath_note key)
@@ -34,9 +36,30 @@ function(opsmath_add_api folder)
     opsmath_note(api_headers ${headers})
 endfunction()
 
-# Fusion passes, in a subfolder, are left out: the simulator runs a graph as it is written.
+# Fusion passes, in a subfolder, and fallbacks to aclnn are left out: the simulator runs a graph as it is written.
 function(add_graph_plugin_sources)
-    opsmath_add_sources(graph_plugin_math_obj op_graph/*.cpp)
+    opsmath_glob(files "${OPSMATH_OPERATOR}" op_graph/*.cpp)
+    list(FILTER files EXCLUDE REGEX "fallback[^/]*$")
+    target_sources(graph_plugin_math_obj PRIVATE ${files})
+endfunction()
+
+# The first five make targets that exist here from the start. AI CPU kernels and framework plugins are no part of ours.
+foreach(name opbase_modules infer_modules tiling_modules opapi_modules op_graph_modules
+        aicpu_kernel_modules aicpu_cust_kernel_modules onnx_plugin_sources tf_plugin_sources)
+    function(add_${name})
+    endfunction()
+endforeach()
+
+# The sibling repositories' targets are ours under another prefix.
+foreach(command target_sources target_compile_definitions target_compile_options target_include_directories)
+    function(${command} target)
+        string(REGEX REPLACE "^(ophost|graph_plugin)_(nn|cv|transformer)_" "\\1_math_" target "${target}")
+        cmake_language(CALL _${CMAKE_CURRENT_FUNCTION} ${target} ${ARGN})
+    endfunction()
+endforeach()
+
+function(add_tiling_sources folder)
+    opsmath_add_sources(ophost_math_tiling_obj op_host/*_tiling*.cpp op_host/${folder}/*_tiling*.cpp)
 endfunction()
 
 function(add_modules_sources)

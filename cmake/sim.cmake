@@ -20,7 +20,8 @@ list(TRANSFORM paths PREPEND -ffile-prefix-map=)
 # Headers of the operator's own repository serve only where the simulator has none of that name.
 set(fallbacks "${OPSMATH_OPERATOR}/op_kernel" "${OPSMATH_OPERATOR}/op_host" "${OPSMATH_REPOSITORY}"
     "${OPSMATH_REPOSITORY}/common/inc" "${OPSMATH_REPOSITORY}/common/inc/op_api"
-    "${OPSMATH_REPOSITORY}/common/inc/external" "${OPSMATH_WORK}/aliases")
+    "${OPSMATH_REPOSITORY}/common/inc/external" "${OPSMATH_WORK}/aliases"
+    "${OPSMATH_WORK}/kernels/.own" "${OPSMATH_WORK}/kernels/.own/arch")  # from which ../<op>/ is that operator's kernel
 list(TRANSFORM fallbacks PREPEND -idirafter)
 set(includes "-iquote${OPSMATH_OPERATOR}" ${fallbacks})
 if(OPSMATH_EXPORTED)  # it must stand alone, even when it lies inside this checkout
@@ -78,6 +79,13 @@ target_link_libraries(definition PRIVATE register)
 
 opsmath_glob(sources "${generated}" api/*.cpp)
 target_sources(generated_api PRIVATE ${sources})
+
+set(index 0)
+foreach(source IN LISTS OPSMATH_BORROWED_API)
+    add_library(borrowed_${index} STATIC EXCLUDE_FROM_ALL "${source}")
+    opsmath_compile_as(api borrowed_${index} -w)
+    math(EXPR index "${index} + 1")
+endforeach()
 
 get_property(kernel_options GLOBAL PROPERTY opsmath_kernel_options)
 # The toolkit's build tells a kernel its modes.

@@ -1,4 +1,4 @@
-// The helpers that compute: Add, Sub, Mul, RealDiv, LogicalAnd, LogicalOr and ReduceAny.
+// The helpers that compute: Add, Sub, Mul, RealDiv, LogicalAnd, LogicalOr, ZerosLike and OnesLike.
 #include "aclnn_kernels/arithmetic.h"
 
 #include "builtins/steps.h"
@@ -78,6 +78,21 @@ constexpr Binary Arithmetic(const char* type)
     return {type, Compute<Function, uint64_t>, Compute<Function, double>};
 }
 
+const aclTensor* Like(const char* type, const aclTensor* self, int64_t value, aclOpExecutor* executor)
+{
+    CHECK_RET(IsUsable(type, self), nullptr);
+    const op::DataType dtype = self->GetDataType();
+    const aclTensor* out = executor->AllocTensor(self->GetViewShape(), dtype);
+    const Packaged packaged = AddPackaged(type, executor, {OP_INPUT(self), OP_OUTPUT(out)});
+    if (packaged != Packaged::Absent) {
+        return packaged == Packaged::Added ? out : nullptr;
+    }
+    const op::ShapeVector dims = op::ToShapeVector(self->GetViewShape());
+    const aclTensor* one = executor->ConvertToTensor(executor->AllocScalar(value), dtype);
+    const aclIntArray* shape = executor->AllocIntArray(dims.data(), dims.size());
+    return l0op::Fill(executor->ConvertToTensor(shape, ge::DT_INT64), one, shape, executor);
+}
+
 }  // namespace
 
 namespace l0op {
@@ -94,41 +109,13 @@ OPSIM_BINARY_HELPER(RealDiv, {"RealDiv", nullptr, Compute<std::divides<>, double
 OPSIM_BINARY_HELPER(LogicalAnd, {"LogicalAnd", Compute<std::logical_and<>, uint64_t>, nullptr})
 OPSIM_BINARY_HELPER(LogicalOr, {"LogicalOr", Compute<std::logical_or<>, uint64_t>, nullptr})
 
-const aclTensor* ReduceAny(const aclTensor* self, const aclIntArray* dim, bool keepDim, aclOpExecutor* executor)
+const aclTensor* ZerosLike(const aclTensor* self, aclOpExecutor* executor)
 {
-    CHECK_RET(IsUsable("ReduceAny", self) && !IsNullptr(dim, "the list of axes given to ReduceAny"), nullptr);
-    const op::Shape& shape = self->GetViewShape();
-    uint64_t marks = 0;
-    CHECK_RET(MarkAxes("ReduceAny", dim, std::max<int64_t>(shape.GetDimNum(), 1), marks), nullptr);
-    op::Shape result;
-    op::ShapeVector order;  // the kept axes, then the reduced ones
-    size_t kept = 0;
-    for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
-        const bool reduced = marks == 0 || (marks >> axis & 1);
-        order.insert(reduced ? order.end() : order.begin() + kept++, axis);
-        if (!reduced || keepDim) {
-            result.AppendDim(reduced ? 1 : shape[axis]);
-        }
-    }
-    const aclTensor* out = executor->AllocTensor(result, ge::DT_BOOL);
-    self = Contiguous(self, executor);
-    const Packaged packaged =
-        AddPackaged("ReduceAny", executor,
-                    {OP_INPUT(self, executor->ConvertToTensor(dim, ge::DT_INT64)), OP_OUTPUT(out), OP_ATTR(keepDim)});
-    if (packaged != Packaged::Absent) {
-        return packaged == Packaged::Added ? out : nullptr;
-    }
-    const aclTensor* rows =
-        Transpose(Cast(self, ge::DT_BOOL, executor), executor->AllocIntArray(order.data(), order.size()), executor);
-    CHECK_RET(rows != nullptr, nullptr);
-    AddWork("ReduceAny", Step::Kind::Helper, {View(*rows)}, View(*out), executor,
-            [count = out->Numel(), total = rows->Numel()](const Addresses& at) {
-                const int64_t length = total / count;
-                for (int64_t row = 0; row < count; ++row) {
-                    at[1][row] = std::count(at[0] + row * length, at[0] + (row + 1) * length, 0) < length;
-                }
-            });
-    return out;
+    return Like("ZerosLike", self, 0, executor);
+}
+const aclTensor* OnesLike(const aclTensor* self, aclOpExecutor* executor)
+{
+    return Like("OnesLike", self, 1, executor);
 }
 
 }  // namespace l0op

@@ -92,6 +92,7 @@ class Linker:
     def _link(self, library: Library, operators: Sequence[Compiled]) -> None:
         output, lib64 = self.output(library), self.simulator.lib
         inputs = [path for compiled in operators for path in library.objects(compiled.manifest)]
+        borrowed = [str(path) for compiled in operators for path in compiled.borrowed if library is API]
         exports = self.folder / f"{output.name}.exports"
         write_if_changed(exports, "{ global: acl*; local: *; };\n")
         runtime = posixpath.relpath("simulator/lib64", posixpath.dirname(library.path))
@@ -102,6 +103,7 @@ class Linker:
             *inputs,
             "-Wl,--as-needed",
             *sorted(map(str, lib64.glob("lib*.so"))),
+            *("-Wl,--start-group", *borrowed, "-Wl,--end-group"),  # last, so they give only what is still missing
             f"-Wl,--no-undefined,-Bsymbolic,-rpath,$ORIGIN/{runtime}",
             f"-Wl,-soname,{output.name}",
             *("-Xlinker", f"--version-script={exports}", "-o", str(output)),
@@ -110,7 +112,7 @@ class Linker:
         def link_now() -> tuple[None, list[str]]:
             if not (run := run_tool(command, self.verbose)).succeeded:
                 raise BuildError(f"{output.name} did not link", run.output)
-            return None, [word for word in command if word.endswith((".o", ".so"))]
+            return None, [word for word in command if word.endswith((".o", ".a", ".so"))]
 
         remembered(self.folder / f"{output.name}.memo", (command, find_compiler()), link_now)
 

@@ -1,9 +1,10 @@
 """Taking one operator through describe, generate and compile."""
 
+import contextlib
 import dataclasses
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +43,7 @@ class Compiled(Described):
 
     work: Path
     kernels: dict[str, Path]  # by their names in the package
+    borrowed: tuple[Path, ...]  # archives of other operators' L0 functions
 
 
 def failure_of(folder: OperatorFolder, error: OpsmathError) -> Failure:
@@ -178,6 +180,14 @@ def _plan_kernels(project: Project, described: Described) -> tuple[tuple[Dispatc
     return (dispatch, warnings), files | {str(config)}
 
 
+def _compile_borrowed(project: Project) -> Iterator[Path]:
+    """One that does not compile matters only if it is called, and then the link names the function."""
+    for index in range(len(project.borrowed)):
+        with contextlib.suppress(BuildError):
+            project.make(f"borrowed_{index}")
+            yield project.binaries / f"libborrowed_{index}.a"
+
+
 def compile_operator(project: Project) -> Compiled:
     """The project must be configured."""
     described = describe_operator(project)
@@ -194,4 +204,5 @@ def compile_operator(project: Project) -> Compiled:
     project.make("all")
 
     kernels = {f"{name}.so": project.binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()}
-    return Compiled(project.folder, operator, description, project.manifest(), source, project.work, kernels)
+    borrowed = tuple(_compile_borrowed(project))
+    return Compiled(project.folder, operator, description, project.manifest(), source, project.work, kernels, borrowed)

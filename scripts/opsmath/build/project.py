@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opsmath.build.diagnose import explain
+from opsmath.build.neighbours import borrowed_api, included_kernels
 from opsmath.files import link_folder, write_if_changed
 from opsmath.lookup import OperatorFolder
 from opsmath.options import Options
@@ -56,18 +57,23 @@ class Project:
         self.binaries = self.work / "cmake"
         self._built_in_api = folder.built_in_api
         self.sources = source_files(folder.path, ROOT / "common", *filter(None, [self._built_in_api]))
+        self.borrowed = borrowed_api(folder, self.sources, simulator.include)
         self._announced = False
 
     @contextmanager
     def configured(self) -> Iterator[None]:
         for parent in _UPSTREAM_PARENTS:
             link_folder(self.work / "aliases" / parent / self.folder.name, self.folder.path)
+        for name, kernel in included_kernels(self.folder, self.sources).items():
+            link_folder(self.work / "kernels" / name, kernel)
+            (self.work / "kernels" / ".own" / "arch").mkdir(parents=True, exist_ok=True)
         self._list_files()
         definitions = {
             "OPSMATH_OPERATOR": self.folder.path,
             "OPSMATH_NAME": self.folder.name,
             "OPSMATH_REPOSITORY": self.folder.repository,
             "OPSMATH_BUILT_IN_API": self._built_in_api or "",
+            "OPSMATH_BORROWED_API": ";".join(map(str, self.borrowed)),
             "OPSMATH_STRICT": self.folder.shipped,
             "OPSMATH_EXPORTED": self.folder.exported,
             "OPSMATH_SOC": self.options.soc,

@@ -76,8 +76,8 @@ void DumpTensor(const GlobalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize,
     opsim::Dump(opsim::OperandOf(tensor), desc, dumpSize, shapeInfo, at);
 }
 
-template <typename Tensor>
-void DumpAccChkPoint(const Tensor& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize,
+template <typename T, template <typename> class Tensor>
+void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize,
                      opsim::SourceLine at = {})
 {
     DumpTensor(tensor[countOff], index, dumpSize, {}, at);
@@ -88,6 +88,12 @@ void PrintTimeStamp(uint32_t descId);
 void Trap(opsim::SourceLine at = {});
 
 }  // namespace AscendC
+
+inline void asc_time_stamp(uint32_t descId) { AscendC::PrintTimeStamp(descId); }
+
+// Marks for the toolkit's own tracer, which are off in an operator project.
+#define TRACE_START(...)
+#define TRACE_STOP(...)
 
 #define ascendc_assert(condition, ...) \
     ((condition) ? void() : ::opsim::FailAssertionWith({__FILE__, __LINE__}, #condition, ##__VA_ARGS__))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "basic_api/constants.h"
+#include "basic_api/pipe_sync.h"
 #include "opsim/instruction.h"
 
 namespace AscendC {
@@ -34,8 +35,26 @@ inline void MetricsProfStart() {}
 inline void MetricsProfStop() {}
 
 // Launches never overlap here, so the previous one has always ended.
-inline void SetNextTaskStart() {}
-inline void WaitPreTaskEnd() {}
+template <pipe_t vectorPipe = PIPE_MTE3, pipe_t cubePipe = PIPE_FIX, bool force = false>
+void SetNextTaskStart()
+{
+}
+
+template <bool force = false>
+void WaitPreTaskEnd()
+{
+}
+
+enum class EngineType { AIC = 1, AIV = 2 };
+
+// Every simulated core is a vector core.
+template <EngineType engine, auto function, typename... Args>
+void Async([[maybe_unused]] Args... args)
+{
+    if constexpr (engine == EngineType::AIV) {
+        function(args...);
+    }
+}
 
 }  // namespace AscendC
 
@@ -43,6 +62,9 @@ GM_ADDR GetSysWorkSpacePtr();
 
 // The addresses that the kernel was launched with, followed by the tiling data itself.
 uint64_t get_para_base();
+
+inline void asc_prof_start() {}
+inline void asc_prof_stop() {}
 
 inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }

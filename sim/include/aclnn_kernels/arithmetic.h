@@ -15,5 +15,14 @@ const aclTensor* LogicalOr(const aclTensor* self, const aclTensor* other, aclOpE
 
 // No axes mean all of them.
 const aclTensor* ReduceAny(const aclTensor* self, const aclIntArray* dim, bool keepDim, aclOpExecutor* executor);
+// No axes mean none.
+const aclTensor* ReduceSumOp(const aclTensor* self, const aclIntArray* dim, bool keepDim, aclOpExecutor* executor);
+const aclTensor* ReduceMin(const aclTensor* self, const aclIntArray* dim, bool keepDim, aclOpExecutor* executor);
+// With `noopWithEmptyDims`, no axes mean none.
+const aclTensor* ReduceMax(const aclTensor* self, const aclIntArray* dim, bool keepDim, bool noopWithEmptyDims,
+                           aclOpExecutor* executor);
+
+const aclTensor* ZerosLike(const aclTensor* self, aclOpExecutor* executor);
+const aclTensor* OnesLike(const aclTensor* self, aclOpExecutor* executor);
 
 }  // namespace l0op

@@ -55,6 +55,10 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define OP_LOGW(subject, ...) OPSIM_LOG(Warning, subject, __VA_ARGS__)
 #define OP_LOGE(subject, ...) OPSIM_LOG(Error, subject, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT OP_LOGE
+#define ASC_CPU_LOG_DEBUG(...) OP_LOGD("tiling", __VA_ARGS__)
+#define ASC_CPU_LOG_INFO(...) OP_LOGI("tiling", __VA_ARGS__)
+#define ASC_CPU_LOG_WARNING(...) OP_LOGW("tiling", __VA_ARGS__)
+#define ASC_CPU_LOG_ERROR(...) OP_LOGE("tiling", __VA_ARGS__)
 
 #ifndef unlikely
 #define unlikely(condition) __builtin_expect(static_cast<bool>(condition), 0)
@@ -85,6 +89,14 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(subject, name, reason) \
     OP_LOGE(subject, "%s is invalid: %s", opsim::LogText(name).c_str(), opsim::LogText(reason).c_str())
 #define OP_LOGE_FOR_INVALID_GRAPH_NODE(subject, reason) OP_LOGE(subject, "%s", opsim::LogText(reason).c_str())
+#define OP_LOGE_FOR_FILE_PATH OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON
+#define OP_LOGE_FOR_FILE_OPEN(subject, path, reason) OPSIM_LOG_REASON("the opening", subject, path, "refused", reason)
+#define OP_LOGE_FOR_FILE_PARSE(subject, path, reason) OPSIM_LOG_REASON("the content", subject, path, "invalid", reason)
+#define OP_LOGE_FOR_INVALID_CONFIG(subject, file, item, ...) \
+    OPSIM_LOG_EXPECTED(opsim::LogText(item).c_str(), subject, file, __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(subject, file, item, ...) \
+    OPSIM_LOG_REASON(opsim::LogText(item).c_str(), subject, file, __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON
 #define OP_LOGE_WITH_INVALID_ATTR(...) OPSIM_LOG_EXPECTED("the value", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_ATTR_SIZE(...) OPSIM_LOG_EXPECTED("the length", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT_SHAPE(...) OPSIM_LOG_EXPECTED("the shape", __VA_ARGS__)

@@ -100,6 +100,8 @@ void CastScalar(const LocalTensor<int32_t>& dst, float value)
     dst.ReinterpretCast<float>().SetValue(5, Cast<float, half, RoundMode::CAST_ODD>(value));
 }
 
+void Mark(LocalTensor<int32_t> dst, int place) { dst.SetValue(place, 1); }
+
 constexpr CumSumConfig kDownColumns = {false, false, true};
 constexpr CumSumConfig kSklanskyAlongRows = {true, false, true, CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY};
 constexpr CumSumConfig kSklanskyDownColumns = {false, false, true, CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY};
@@ -219,6 +221,7 @@ bool CallApi(int64_t api, const Call<T>& c)
     }
     if constexpr (std::is_same_v<T, int32_t>) {
         switch (api) {
+            API(Async, Async<EngineType::AIV, Mark>(dst, 0), Async<EngineType::AIC, Mark>(dst, 1));
             API(ScalarCasts, CastScalar(dst, src.template ReinterpretCast<float>().GetValue(0)));
         }
     }

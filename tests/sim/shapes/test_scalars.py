@@ -42,3 +42,7 @@ def test_scalar_casts_saturate(value, expected):
 
 def test_scalar_cast_to_half_rounds_to_odd():
     assert casts(3.14159).view("f4")[5] == np.float16(3.142578)
+
+
+def test_async_runs_only_what_is_meant_for_the_vector_core():
+    assert call("Async", np.zeros(8, "i4")).dst[:2].tolist() == [1, 0]

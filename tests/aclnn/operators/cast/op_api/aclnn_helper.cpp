@@ -54,6 +54,11 @@ const aclTensor* Apply(const string& name, const aclTensor* x, const aclTensor* 
     HELPER(LogicalAnd, x, y)
     HELPER(LogicalOr, x, y)
     HELPER(ReduceAny, x, a, b != nullptr)
+    HELPER(ReduceSumOp, x, a, b != nullptr)
+    HELPER(ReduceMin, x, a, b != nullptr)
+    HELPER(ReduceMax, x, a, b != nullptr, false)
+    HELPER(ZerosLike, x)
+    HELPER(OnesLike, x)
     HELPER(CopyToNpu, executor->ConvertToTensor(a, out->GetDataType()))
     return ViewCopy(out, ShapeOf(a), out->GetViewStrides(), 0, x, ShapeOf(a), ToShapeVector(ShapeOf(b)), 1, executor);
 }

@@ -1,0 +1,5 @@
+#pragma once
+
+namespace l0op {
+int Neighbour(int status);
+}
