@@ -32,6 +32,7 @@ class Description:
     tiling_header: str  # the structs of BEGIN_TILING_DATA_DEF, for the kernel
     tiling_struct: str | None
     keyed_tiling_structs: dict[int, str]
+    computes_shapes: bool  # an output has OutputShapeDependOnCompute, so the kernel has a parameter for the shapes
 
 
 def describe(library: Path, lib64: Path, soc: str = "ascend910b") -> list[Description]:
@@ -75,6 +76,7 @@ def _description(op_type: str, configs: dict[str, Any], soc: str, structs: dict[
         "".join(dict.fromkeys(text for struct in used for text in _struct_texts(struct, registered))),
         default["name"] if default else None,
         {key: struct["name"] for key, struct in keyed.items()},
+        config["computes_shapes"],
     )
 
 

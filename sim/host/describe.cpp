@@ -108,6 +108,8 @@ std::string OperatorJson(const Library& library, const ops::OpDef& def)
                 {"inputs", Json(signature.inputs)},
                 {"outputs", Json(signature.outputs)},
                 {"attributes", Json(signature.attrs)},
+                {"computes_shapes", Json(std::any_of(signature.outputs.begin(), signature.outputs.end(),
+                                                     [](const ParamSpec& output) { return output.shapedByKernel; }))},
                 {"infers_shape", Json(library.functions.at(def.type).inferShape || ShapesFollowInputs(signature))},
             });
         } catch (const Failure& failure) {

@@ -1,5 +1,6 @@
 // Turning a tiled node into a launch on a stream.
 #include <cinttypes>
+#include <functional>
 
 #include "acl/device.h"
 #include "host/kernel.h"
@@ -21,6 +22,14 @@ public:
         launch_.autoSync = kernel_.autoSync;
         AddParameters(kernel_.op->signature.inputs, node.inputs, Region::Role::Input);
         AddParameters(kernel_.op->signature.outputs, node.outputs, Region::Role::Output);
+        const std::vector<ParamSpec>& outputs = kernel_.op->signature.outputs;
+        if (std::any_of(outputs.begin(), outputs.end(), std::mem_fn(&ParamSpec::shapedByKernel))) {
+            auto* shapes = static_cast<uint8_t*>(node.outputShapes.data);
+            const uint64_t bytes = ByteSize(node.outputShapes, "the output shapes");
+            RequireDeviceMemory("the output shapes", shapes, bytes);
+            AddDeviceMemory("output shapes", shapes, bytes, Region::Role::Workspace);  // unused words stay unwritten
+            launch_.arguments.push_back(shapes);
+        }
         AddWorkspace(static_cast<uint8_t*>(workspace), tiling.workspaceBytes);
         launch_.arguments.push_back(
             AddCopy("tiling data", tiling.data.data(), tiling.data.size(), Region::Role::Parameters));

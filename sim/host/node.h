@@ -29,6 +29,8 @@ struct Node {
     std::vector<std::vector<NodeTensor>> inputs;
     std::vector<std::vector<NodeTensor>> outputs;
     std::vector<AttrValue> attrs;  // in the OpDef's order; those missing at the end take their defaults
+    // For OutputShapeDependOnCompute: int64 words that receive nine for each such output, its rank and dimensions.
+    NodeTensor outputShapes;
 };
 
 struct Kernel;

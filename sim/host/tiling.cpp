@@ -93,9 +93,11 @@ void RunTiling(const Node& node, Tiling& tiling)
         return;
     }
     for (size_t index = 0; index < signature.outputs.size(); ++index) {
-        OPSIM_FAIL_IF(signature.outputs[index].shapedByKernel ||
-                          (index < 64 && (op.functions.outputsShapedByKernel >> index & 1)),
-                      kInternalError, "the simulator does not support OutputShapeDependOnCompute, which %s has",
+        const bool computed = signature.outputs[index].shapedByKernel ||
+                              (index < 64 && (op.functions.outputsShapedByKernel >> index & 1));
+        OPSIM_FAIL_IF(computed && node.outputShapes.shape.empty(), kInternalError,
+                      "%s has OutputShapeDependOnCompute, which the simulator supports only in a hand-written launch "
+                      "with OP_OUTSHAPE",
                       signature.outputs[index].name.c_str());
     }
     OPSIM_FAIL_IF(!op.functions.tiling, kTilingError, "no tiling function is registered for it in %s",

@@ -113,6 +113,14 @@ std::vector<View> StoragesOf(const std::vector<const aclTensor*>& tensors)
     return views;
 }
 
+void SetShapes(const aclTensor* output, const op::Shape& shape)
+{
+    auto* tensor = const_cast<aclTensor*>(output);
+    tensor->SetViewShape(shape);
+    tensor->SetStorageShape(shape);
+    tensor->SetOriginalShape(shape);
+}
+
 // Also on standard error: the same call works on a device, and few programs print more than the status.
 aclnnStatus Unsupported(const std::string& what)
 {
@@ -121,12 +129,33 @@ aclnnStatus Unsupported(const std::string& what)
     return Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s", message.c_str());
 }
 
+// As in CANN, the second phase waits for the kernel, and then gives each output the shape that the kernel wrote.
+aclnnStatus TakeShapes(const Node& node, const std::vector<const aclTensor*>& outputs, aclrtStream stream)
+{
+    constexpr uint64_t kWords = 9;
+    constexpr uint64_t kRankBits = 0x7FFFFFFF;  // the next one only says that the output has 64-bit elements
+    if (const aclError error = aclrtSynchronizeStream(stream)) {
+        return error;
+    }
+    for (uint64_t index = 0; index < outputs.size(); ++index) {
+        const int64_t* words = static_cast<const int64_t*>(node.outputShapes.data) + index * kWords;
+        const int64_t held = node.outputShapes.shape[0] - static_cast<int64_t>(index * kWords);
+        const int64_t rank = held > 0 ? words[0] & kRankBits : 0;
+        CHECK_COND(rank < std::min<int64_t>(held, kWords) &&
+                       std::all_of(words + 1, words + 1 + rank, [](int64_t dim) { return dim >= 0; }),
+                   ACLNN_ERR_INNER, "the kernel of %s left no valid shape from word %lu of the tensor of OP_OUTSHAPE",
+                   node.type.c_str(), index * kWords);
+        op::Shape shape;
+        op::ToShape(words + 1, rank, shape);
+        SetShapes(outputs[index], shape);
+    }
+    return ACLNN_SUCCESS;
+}
+
 aclnnStatus PlanKernel(const char* type, Plan& plan, ArgumentGroups groups)
 {
     CHECK_RET(ArgumentsIn(groups, Role::Workspace).empty(),
               Unsupported(type + std::string(" is launched with OP_WORKSPACE")));
-    CHECK_RET(ArgumentsIn(groups, Role::OutputShapes).empty(),
-              Unsupported(type + std::string(" is launched with OP_OUTSHAPE")));
     Call call;
     if (const aclnnStatus status = Describe(type, groups, &aclTensor::GetStorageShape, call)) {
         return status;
@@ -138,12 +167,26 @@ aclnnStatus PlanKernel(const char* type, Plan& plan, ArgumentGroups groups)
     for (const aclTensor* output : call.outputs) {
         CHECK_COND(!output->GetStorage()->IsOnHost(), ACLNN_ERR_INNER, "%s cannot write to a host tensor", type);
     }
+    std::vector<const aclTensor*> written = call.outputs;
+    std::vector<const aclTensor*> reshaped;
+    const std::vector<Argument> pairs = ArgumentsIn(groups, Role::OutputShapes);
+    for (size_t i = 0; i < pairs.size(); i += 2) {
+        const auto index = static_cast<uint64_t>(pairs[i + 1].integer);
+        CHECK_COND(pairs[i].object != nullptr && pairs[i].object == pairs[0].object && index < call.outputs.size(),
+                   ACLNN_ERR_INNER, "each OP_OUTSHAPE of %s needs the same tensor and the index of an output", type);
+        reshaped.push_back(call.outputs[index]);
+    }
+    if (!pairs.empty()) {
+        const aclTensor* shapes = written.emplace_back(TensorsOf(pairs[0])[0]);
+        const int64_t words = op::CalcShapeBytes(shapes->Numel(), shapes->GetDataType()) / sizeof(int64_t);
+        call.node.outputShapes = {ge::DT_INT64, ge::FORMAT_ND, {words}};
+    }
     Tiling tiling;
     if (const aclnnStatus status = Tile(call.node, tiling)) {
         return status;
     }
-    const auto enqueue = [planned = call.node, tiling](const Addresses& addresses, void* workspace,
-                                                       aclrtStream stream) {
+    const auto enqueue = [planned = call.node, tiling, reshaped](const Addresses& addresses, void* workspace,
+                                                                 aclrtStream stream) {
         Node node = planned;
         auto address = addresses.begin();
         for (auto* side : {&node.inputs, &node.outputs}) {
@@ -154,10 +197,11 @@ aclnnStatus PlanKernel(const char* type, Plan& plan, ArgumentGroups groups)
                 }
             }
         }
-        return EnqueueKernel(node, tiling, workspace, stream);
+        node.outputShapes.data = reshaped.empty() ? nullptr : *address;
+        const aclnnStatus status = EnqueueKernel(node, tiling, workspace, stream);
+        return status != ACLNN_SUCCESS || reshaped.empty() ? status : TakeShapes(node, reshaped, stream);
     };
-    plan.Add(
-        {type, Step::Kind::Kernel, StoragesOf(call.inputs), StoragesOf(call.outputs), enqueue, tiling.workspaceBytes});
+    plan.Add({type, Step::Kind::Kernel, StoragesOf(call.inputs), StoragesOf(written), enqueue, tiling.workspaceBytes});
     return ACLNN_SUCCESS;
 }
 
@@ -179,10 +223,7 @@ aclnnStatus InferOutputShapes(const char* type, ArgumentGroups groups)
                        "INFER_SHAPE of %s was given too few outputs", type);
             op::Shape shape;
             op::ToShape(inferred.shape.data(), inferred.shape.size(), shape);
-            auto* tensor = const_cast<aclTensor*>(*output++);
-            tensor->SetViewShape(shape);
-            tensor->SetStorageShape(shape);
-            tensor->SetOriginalShape(shape);
+            SetShapes(*output++, shape);
         }
     }
     return ACLNN_SUCCESS;

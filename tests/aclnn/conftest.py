@@ -8,7 +8,7 @@ from support.cli import build
 
 @pytest.fixture(scope="session")
 def package():
-    return build("floor", "mixed", "cast", ops_dir=Path(__file__).parent / "operators")
+    return build("floor", "mixed", "cast", "positives", ops_dir=Path(__file__).parent / "operators")
 
 
 @pytest.fixture(scope="session")

@@ -209,3 +209,11 @@ def test_a_scalar_knows_which_types_it_overflows(api, value, overflowed):
     bits = api.functions.aclnnOverflows(owner.convert("aclScalar", np.array(value)))
     names = ["int8", "uint8", "int64", "uint64", "float16", "float32"]
     assert [name for bit, name in enumerate(names) if bits >> bit & 1] == overflowed.split()
+
+
+def test_an_output_takes_the_shape_that_its_kernel_wrote(api):
+    out = api.tensor(np.zeros(5, np.int32))
+    assert api.run("aclnnPositives", api.tensor(np.array([1, -2, 7, 0, 4], np.int32)), out) == ["Positives"]
+    assert out.download()[: api.functions.aclnnPositivesLength()].tolist() == [1, 7, 4]
+    assert "no valid shape" in api.refusal("aclnnPositives", api.tensor(np.full(5, 9, np.int32)), out)[1]
+    assert "OP_OUTSHAPE" in api.refusal("aclnnGeneratedPositives", out, out)[1]

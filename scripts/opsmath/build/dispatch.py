@@ -110,7 +110,8 @@ class _Generator:
         if name is None:
             found = f"it has {', '.join(entries)}" if entries else "it has none"
             raise BuildError(f"{self.source} needs a __global__ function named {next(filter(None, names))}; {found}")
-        expected = [tensor.name for tensor in self.operator.tensors] + ["workspace", "tiling"]
+        expected = [tensor.name for tensor in self.operator.tensors]
+        expected += ["the output shapes"] * self.description.computes_shapes + ["workspace", "tiling"]
         if entries[name] != len(expected):
             raise BuildError(f"the kernel {name} has {entries[name]} parameters, but is passed {', '.join(expected)}")
         return name, len(expected)

@@ -1,6 +1,5 @@
 """Taking one operator through describe, generate and compile."""
 
-import contextlib
 import dataclasses
 import json
 import sys
@@ -182,9 +181,12 @@ def _plan_kernels(project: Project, described: Described) -> tuple[tuple[Dispatc
 
 def _compile_borrowed(project: Project) -> Iterator[Path]:
     """One that does not compile matters only if it is called, and then the link names the function."""
-    for index in range(len(project.borrowed)):
-        with contextlib.suppress(BuildError):
+    for index, source in enumerate(project.borrowed):
+        try:
             project.make(f"borrowed_{index}")
+        except BuildError as error:
+            sys.stderr.write(f"warning: {project.folder.name}: another operator's {source.name} is left out: {error}\n")
+        else:
             yield project.binaries / f"libborrowed_{index}.a"
 
 

@@ -74,6 +74,12 @@ struct ArgumentGroup {
 
 using ArgumentGroups = std::initializer_list<ArgumentGroup>;
 
+// The tensor that receives the shapes, and the index of an output that takes its shape from there.
+inline ArgumentGroup OutputShape(const std::tuple<aclTensor*, uint64_t>& pair)
+{
+    return {ArgumentGroup::Role::OutputShapes, {std::get<0>(pair), std::get<1>(pair)}};
+}
+
 }  // namespace opsim::opdev
 
 #define OPSIM_ARGUMENTS(role, ...)                                        \
@@ -83,8 +89,7 @@ using ArgumentGroups = std::initializer_list<ArgumentGroup>;
 #define OP_OUTPUT(...) OPSIM_ARGUMENTS(Outputs, __VA_ARGS__)
 #define OP_ATTR(...) OPSIM_ARGUMENTS(Attributes, __VA_ARGS__)
 #define OP_WORKSPACE(...) OPSIM_ARGUMENTS(Workspace, __VA_ARGS__)
-#define OP_OUTSHAPE(...) \
-    OPSIM_ARGUMENTS(OutputShapes, (static_cast<void>(std::tuple<aclTensor*, uint64_t>(__VA_ARGS__)), nullptr))
+#define OP_OUTSHAPE(...) opsim::opdev::OutputShape(std::tuple<aclTensor*, uint64_t>(__VA_ARGS__))
 #define OP_OPTION(...) OPSIM_ARGUMENTS(Hint, __VA_ARGS__)
 #define OP_MODE(...) OPSIM_ARGUMENTS(Hint, __VA_ARGS__)
 #define OP_EMPTY_ARG OPSIM_ARGUMENTS(Hint, )

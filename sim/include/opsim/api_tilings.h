@@ -3,10 +3,11 @@
 
 #include <cstdint>
 
-#define OPSIM_SOFTMAX_FIELDS(F, S)                                                                                  \
-    F(S, srcM)                                                                                                      \
-    F(S, srcK) F(S, srcSize) F(S, outMaxM) F(S, outMaxK) F(S, outMaxSize) F(S, splitM) F(S, splitK) F(S, splitSize) \
-        F(S, reduceM) F(S, reduceK) F(S, reduceSize) F(S, rangeM) F(S, tailM) F(S, tailSplitSize) F(S, tailReduceSize)
+// clang-format off
+#define OPSIM_SOFTMAX_FIELDS(F, S)                                                                             \
+    F(S, srcM) F(S, srcK) F(S, srcSize) F(S, outMaxM) F(S, outMaxK) F(S, outMaxSize) F(S, splitM) F(S, splitK) \
+    F(S, splitSize) F(S, reduceM) F(S, reduceK) F(S, reduceSize) F(S, rangeM) F(S, tailM) F(S, tailSplitSize)  \
+    F(S, tailReduceSize)
 #define OPSIM_NORM_FIELDS(F, S) F(S, bLength) F(S, sLength) F(S, hLength) F(S, originalHLength)
 #define OPSIM_AR_FIELDS(F, S) F(S, aLength) F(S, rLength)
 #define OPSIM_GROUP_FIELDS(F, S) F(S, n) F(S, c) F(S, hw) F(S, g) F(S, d) F(S, hwAlignSize)
@@ -15,7 +16,6 @@
 #define OPSIM_PAD_FIELDS(F, S) F(S, srcHeight) F(S, srcWidth) F(S, srcOriWidth) F(S, reserved)
 #define OPSIM_UNPAD_FIELDS(F, S) F(S, srcHeight) F(S, srcWidth)
 
-// clang-format off
 #define OPSIM_EACH_API_TILING(X)                    \
     X(SoftMaxTiling, OPSIM_SOFTMAX_FIELDS)          \
     X(LogSoftMaxTiling, OPSIM_SOFTMAX_FIELDS)       \
