@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opsmath.verify.data import make_values
-from opsmath.verify.overflow import with_overflows
+from opsmath.verify.float32 import as_in_float32
 from opsmath.verify.precision import Tolerance, compare
 from opsmath.verify.reference import Reference
 
@@ -116,12 +116,15 @@ def test_values_keep_to_their_range(dtype, kind, bounds, position):
         (lambda a, b, c: a * b + c, (3e38, 2, -3e38), np.inf, True),
         (lambda a, b, c: a * b + c, (3e38, 2, -3e38), np.nan, False),
         (lambda a, b, c: a * b + c, (3e38, 0.5, 1), np.inf, False),
+        (lambda a, b, c: a * b + c, (2**24 - 1, 3, -3 * 2**24), -4, True),
+        (lambda a, b, c: a * b + c, (2**24 - 1, 3, -3 * 2**24), 0, False),
+        (lambda a, b, c: a / b + c, (1, 1e-45, -np.inf), np.nan, True),
         (lambda a, b: np.log(np.exp(a) + np.exp(b)), (100, 1), np.inf, False),
         (lambda a: np.sqrt(a * a), (3e38,), np.inf, False),
     ],
 )
-def test_only_an_overflow_that_float32_forces_is_excused(formula, inputs, actual, right):
+def test_only_what_float32_forces_is_excused(formula, inputs, actual, right):
     arrays, actual = [np.float32([value]) for value in inputs], np.float32([actual])
     reference = Reference("formula", formula)
     (wanted,), (narrow,) = (reference(arrays, {}, (), floats) for floats in (np.float64, np.float32))
-    assert (not compare(actual, with_overflows(actual, wanted, arrays, lambda: narrow), BY_STANDARD).fault) == right
+    assert (not compare(actual, as_in_float32(actual, wanted, arrays, lambda: narrow), BY_STANDARD).fault) == right

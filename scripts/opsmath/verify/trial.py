@@ -16,6 +16,7 @@ from opsmath.calling.tensor import Array, is_float
 from opsmath.finding import Finding
 from opsmath.settings import Shape
 from opsmath.verify.case import Case
+from opsmath.verify.float32 import as_in_float32
 from opsmath.verify.operands import (
     OTHER_POISON,
     POISON,
@@ -26,7 +27,6 @@ from opsmath.verify.operands import (
     make_inputs,
     poisoned,
 )
-from opsmath.verify.overflow import with_overflows
 from opsmath.verify.precision import Comparison, Tolerance, compare
 from opsmath.verify.reference import Input, map_input
 from opsmath.verify.result import Fault, Outcome, Precision, Verdict, failure
@@ -133,8 +133,10 @@ class Trial:
                 message = f"'{name}' has the shape {actual.shape}, and the reference gives {wanted.shape}"
                 faults.append(Fault(Verdict.WRONG, "shape", message))
             elif wanted is not None:
-                wanted = self._with_overflows(index, actual, wanted)
                 found = compare(actual, wanted, self._tolerance(actual.dtype))
+                if found.fault:
+                    wanted = self._as_in_float32(index, actual, wanted)
+                    found = compare(actual, wanted, self._tolerance(actual.dtype))
                 precision.append(Precision(actual.dtype.name, found.worst_ulp, found.meets_standard))
                 if found.fault:
                     faults.append(self._mismatch(name, actual, wanted, found, findings_of(launches)))
@@ -236,7 +238,7 @@ class Trial:
             self._infershape_faults = end.outcome.faults
             return None
 
-    def _with_overflows(self, index: int, actual: Array, wanted: Array) -> Array:
+    def _as_in_float32(self, index: int, actual: Array, wanted: Array) -> Array:
         reference, inputs = self._bench.reference, list(self._inputs.values())
         if reference is None or self._passes_through or actual.dtype.name in self._bench.settings.tolerance:
             return wanted
@@ -247,7 +249,7 @@ class Trial:
             except Exception:  # it was promised float64
                 return wanted
 
-        return with_overflows(actual, wanted, [x for operand in inputs for x in items_of(operand)], in_float32)
+        return as_in_float32(actual, wanted, [x for operand in inputs for x in items_of(operand)], in_float32)
 
     def _by_reference(self, inferred: dict[str, list[Shape]]) -> dict[str, list[Shape]]:
         """An aclnn caller brings outputs of the right shape whatever infershape says, so the kernel gets those too."""

@@ -1,0 +1,28 @@
+"""Where the reference's own formula goes astray in float32, the widest type that the chip computes in."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from opsmath.calling.tensor import Array, is_float
+from opsmath.verify.precision import ulp_of
+
+_MODERATE_EXPONENT = 63  # within it, products and quotients are finite
+_CANCELLED_ULP = 16  # far more than roundings add up to
+
+
+def as_in_float32(actual: Array, wanted: Array, inputs: Sequence[Array], in_float32: Callable[[], Array]) -> Array:
+    """`wanted`, but with the overflows and cancellations that `actual` shares with `in_float32`.
+
+    For a * b + c with a * b past float32 and c = -inf, float64 gives -inf, and every float32 program gives NaN.
+    With one input an operator can steer clear of both, and with moderate inputs of an overflow.
+    """
+    lanes = [x.reshape(-1) for x in inputs if is_float(x.dtype) and x.size == actual.size]
+    if len(lanes) < 2 or not is_float(actual.dtype) or not is_float(wanted.dtype):
+        return wanted
+    with np.errstate(all="ignore"):
+        got, wide, narrow = actual.reshape(-1), wanted.reshape(-1), in_float32().reshape(-1)
+        same = (got == narrow.astype(got.dtype)) | (np.isnan(got) & np.isnan(narrow))
+        extreme = np.any([np.abs(np.frexp(x.astype(np.float64))[1]) > _MODERATE_EXPONENT for x in lanes], axis=0)
+        cancelled = np.abs(narrow - wide) > _CANCELLED_ULP * ulp_of(wide, np.dtype(np.float32))
+        return np.where(same & np.where(np.isfinite(narrow), cancelled, extreme), narrow, wide).reshape(wanted.shape)
