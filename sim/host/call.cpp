@@ -74,6 +74,13 @@ std::string SideText(const std::vector<ParamSpec>& params, const TensorLists& li
     return text;
 }
 
+std::vector<AttrSpec> AttrsOf(const PackagedOperator& op)
+{
+    std::vector<AttrSpec> all = op.signature.attrs;
+    all.insert(all.end(), op.functions.privateAttrs.begin(), op.functions.privateAttrs.end());
+    return all;
+}
+
 // A number takes the kind that the OpDef gives it, as it does when passed to a generated aclnn function.
 AttrValue AsDeclared(const AttrSpec& spec, const AttrValue& given)
 {
@@ -207,7 +214,7 @@ AttrStore::AttrStore(const std::vector<AttrSpec>& specs, const std::vector<AttrV
 }
 
 Call::Call(const PackagedOperator& op, const Node& node, const size_t* row)
-    : op_(op), node_(node), attrs_(op.signature.attrs, node.attrs)
+    : op_(op), node_(node), attrs_(AttrsOf(op), node.attrs)
 {
     info_.type = node.type.c_str();
     info_.name = (node.name.empty() ? node.type : node.name).c_str();

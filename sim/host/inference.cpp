@@ -13,9 +13,9 @@ try {
 }
 
 // The caller need not have made the required outputs.
-PackagedOperator& PrepareInference(Node& node)
+const PackagedOperator& PrepareInference(Node& node)
 {
-    PackagedOperator& op = FindOperator(node.type);
+    const PackagedOperator& op = FindInference(node.type);
     const std::vector<ParamSpec>& outputs = op.signature.outputs;
     node.outputs.resize(std::max(node.outputs.size(), outputs.size()));
     for (size_t index = 0; index < outputs.size(); ++index) {

@@ -51,6 +51,9 @@ void Complete(OpFunctions& to, const OpFunctions& from)
     FillIn(to.untypedTilingParse, from.untypedTilingParse);
     FillIn(to.newCompileInfo, from.newCompileInfo);
     FillIn(to.tilingCapacity, from.tilingCapacity);
+    if (to.privateAttrs.empty()) {
+        to.privateAttrs = from.privateAttrs;
+    }
     to.inputsReadByAll |= from.inputsReadByAll;
     to.inputsReadByTiling |= from.inputsReadByTiling;
     to.outputsShapedByKernel |= from.outputsShapedByKernel;
@@ -96,6 +99,15 @@ OpImplRegisterV2& OpImplRegisterV2::InferOutDataTypeSameWithFirstInput()
         }
         return ge::GRAPH_SUCCESS;
     });
+}
+
+OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const ge::char_t* name, opsim::AttrValue value)
+{
+    opsim::AttrSpec& spec = functions_.privateAttrs.emplace_back();
+    spec.name = name;
+    spec.value = std::move(value);
+    spec.required = false;
+    return *this;
 }
 
 OpImplRegisterV2& OpImplRegisterV2::Mark(uint64_t& bits, Indices indices)

@@ -157,6 +157,28 @@ std::unique_ptr<PackagedOperator> OperatorIn(const std::string& package, const s
     return found;
 }
 
+// An operator without a kernel, written for whatever chip. Null if the library does not define the type.
+const PackagedOperator* BorrowedIn(const std::string& package, const std::string& path, const std::string& type)
+{
+    static std::mutex mutex;
+    static auto* const known = new std::map<std::string, PackagedOperator>;
+    const Library& library = LoadLibrary(path.c_str(), RTLD_NOW);
+    const auto def = library.defs.find(type);
+    if (def == library.defs.end()) {
+        return nullptr;
+    }
+    const std::lock_guard lock(mutex);
+    PackagedOperator& found = (*known)[path + type];
+    if (found.package.empty()) {
+        const auto configs = ConfigsOf(library, def->second);
+        found.signature = SignatureOf(def->second, configs.empty() ? ops::OpAICoreConfig() : configs.begin()->second);
+        found.functions = library.functions.at(type);
+        found.def = &def->second;
+        found.package = package;
+    }
+    return &found;
+}
+
 class Catalogue {
 public:
     PackagedOperator& Find(const std::string& type, const Chip& chip)
@@ -216,6 +238,25 @@ PackagedOperator& FindOperator(const std::string& type)
 {
     static auto* const catalogue = new Catalogue;
     return catalogue->Find(type, RequireChip());
+}
+
+const PackagedOperator& FindInference(const std::string& type)
+{
+    try {
+        return FindOperator(type);
+    } catch (const Failure& failure) {
+        std::string name = type;
+        std::transform(name.begin(), name.end(), name.begin(), [](unsigned char c) { return std::tolower(c); });
+        for (const std::string& package : TheSearchPath().Current()) {
+            const std::string path = package + "/op_proto/borrowed/" + name + ".so";
+            if (failure.status == kPackageNotFound && Exists(path)) {
+                if (const PackagedOperator* found = BorrowedIn(package, path, type)) {
+                    return *found;
+                }
+            }
+        }
+        throw;
+    }
 }
 
 bool PackagedOperator::ReadsValues(size_t input, bool inTiling) const

@@ -28,6 +28,8 @@ struct PackagedOperator {
 // From the first package that defines the type. The order is: opsim_use_package, ASCEND_CUSTOM_OPP_PATH, the
 // load_priority of $ASCEND_OPP_PATH/vendors/config.ini, opsim_add_package_of.
 PackagedOperator& FindOperator(const std::string& type);
+// The same, or else a definition that a package has borrowed for the infershape of an L0 function.
+const PackagedOperator& FindInference(const std::string& type);
 
 const Chip& RequireChip();
 

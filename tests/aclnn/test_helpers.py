@@ -215,5 +215,7 @@ def test_an_output_takes_the_shape_that_its_kernel_wrote(api):
     out = api.tensor(np.zeros(5, np.int32))
     assert api.run("aclnnPositives", api.tensor(np.array([1, -2, 7, 0, 4], np.int32)), out) == ["Positives"]
     assert out.download()[: api.functions.aclnnPositivesLength()].tolist() == [1, 7, 4]
+    # The infershape of another operator makes room for all of x, which this allocation lacks.
+    assert "y needs 36 bytes" in api.refusal("aclnnPositives", api.tensor(np.ones(9, np.int32)), out)[1]
     assert "no valid shape" in api.refusal("aclnnPositives", api.tensor(np.full(5, 9, np.int32)), out)[1]
     assert "OP_OUTSHAPE" in api.refusal("aclnnGeneratedPositives", out, out)[1]

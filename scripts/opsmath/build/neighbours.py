@@ -54,3 +54,15 @@ def borrowed_api(folder: OperatorFolder, sources: Iterable[str], built_in: Path)
                     waiting += [header, *beside]
                     found += beside
     return found
+
+
+def borrowed_inference(api_sources: Iterable[Path]) -> dict[str, list[Path]]:
+    """The definition and infershape behind each L0 function that infers a shape, by the type in lower case."""
+    found = {}
+    for source in api_sources:
+        operator = next((parent for parent in source.parents[:3] if (parent / "op_host").is_dir()), None)
+        if operator and b"INFER_SHAPE" in source.read_bytes():
+            host = operator / "op_host"
+            if (definitions := sorted(host.glob("*_def.cpp"))) and (shapes := sorted(host.glob("*_infershape*.cpp"))):
+                found[operator.name.replace("_", "").lower()] = definitions + shapes
+    return found

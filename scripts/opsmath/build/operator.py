@@ -3,7 +3,7 @@
 import dataclasses
 import json
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +43,7 @@ class Compiled(Described):
     work: Path
     kernels: dict[str, Path]  # by their names in the package
     borrowed: tuple[Path, ...]  # archives of other operators' L0 functions
+    inference: dict[str, Path]  # those operators' infershape, by their names in the package
 
 
 def failure_of(folder: OperatorFolder, error: OpsmathError) -> Failure:
@@ -179,15 +180,14 @@ def _plan_kernels(project: Project, described: Described) -> tuple[tuple[Dispatc
     return (dispatch, warnings), files | {str(config)}
 
 
-def _compile_borrowed(project: Project) -> Iterator[Path]:
-    """One that does not compile matters only if it is called, and then the link names the function."""
-    for index, source in enumerate(project.borrowed):
-        try:
-            project.make(f"borrowed_{index}")
-        except BuildError as error:
-            sys.stderr.write(f"warning: {project.folder.name}: another operator's {source.name} is left out: {error}\n")
-        else:
-            yield project.binaries / f"libborrowed_{index}.a"
+def _builds(project: Project, target: str, what: str) -> bool:
+    """For what is borrowed from another operator, which matters only if it is called."""
+    try:
+        project.make(target)
+    except BuildError as error:
+        sys.stderr.write(f"warning: {project.folder.name}: {what} is left out: {error}\n")
+        return False
+    return True
 
 
 def compile_operator(project: Project) -> Compiled:
@@ -206,5 +206,16 @@ def compile_operator(project: Project) -> Compiled:
     project.make("all")
 
     kernels = {f"{name}.so": project.binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()}
-    borrowed = tuple(_compile_borrowed(project))
-    return Compiled(project.folder, operator, description, project.manifest(), source, project.work, kernels, borrowed)
+    borrowed = tuple(
+        project.binaries / f"libborrowed_{index}.a"
+        for index, path in enumerate(project.borrowed)
+        if _builds(project, f"borrowed_{index}", f"another operator's {path.name}")
+    )
+    inference = {
+        f"{name}.so": project.binaries / f"inference_{name}.so"
+        for name in project.borrowed_inference
+        if _builds(project, f"inference_{name}", f"the infershape of {name}")
+    }
+    return Compiled(
+        project.folder, operator, description, project.manifest(), source, project.work, kernels, borrowed, inference
+    )

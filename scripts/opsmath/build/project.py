@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opsmath.build.diagnose import explain
-from opsmath.build.neighbours import borrowed_api, included_kernels
-from opsmath.files import link_folder, write_if_changed
+from opsmath.build.neighbours import borrowed_api, borrowed_inference, included_kernels
+from opsmath.files import link_folder, write_if_changed, write_tree
 from opsmath.lookup import OperatorFolder
 from opsmath.options import Options
 from opsmath.paths import ROOT
@@ -58,6 +58,7 @@ class Project:
         self._built_in_api = folder.built_in_api
         self.sources = source_files(folder.path, ROOT / "common", *filter(None, [self._built_in_api]))
         self.borrowed = borrowed_api(folder, self.sources, simulator.include)
+        self.borrowed_inference = borrowed_inference(self.borrowed)
         self._announced = False
 
     @contextmanager
@@ -67,13 +68,15 @@ class Project:
         for name, kernel in included_kernels(self.folder, self.sources).items():
             link_folder(self.work / "kernels" / name, kernel)
             (self.work / "kernels" / ".own" / "arch").mkdir(parents=True, exist_ok=True)
+        borrowed = {f"{index}.cpp": source for index, source in enumerate(self.borrowed)}
+        borrowed |= {f"{name}/{path.name}": path for name, paths in self.borrowed_inference.items() for path in paths}
+        write_tree(self.generated / "borrowed", {stub: f'#include "{source}"\n' for stub, source in borrowed.items()})
         self._list_files()
         definitions = {
             "OPSMATH_OPERATOR": self.folder.path,
             "OPSMATH_NAME": self.folder.name,
             "OPSMATH_REPOSITORY": self.folder.repository,
             "OPSMATH_BUILT_IN_API": self._built_in_api or "",
-            "OPSMATH_BORROWED_API": ";".join(map(str, self.borrowed)),
             "OPSMATH_STRICT": self.folder.shipped,
             "OPSMATH_EXPORTED": self.folder.exported,
             "OPSMATH_SOC": self.options.soc,

@@ -50,6 +50,7 @@ def assemble(tree: Path, operators: Sequence[Compiled], linker: Linker, soc: str
         files |= interface_files(compiled, "sim")
         kernels = f"{_TBE}/kernel/{soc}/{compiled.operator.type}"
         files |= {f"{kernels}/{name}": path.read_bytes() for name, path in compiled.kernels.items()}
+        files |= {f"op_proto/borrowed/{name}": path.read_bytes() for name, path in compiled.inference.items()}
     if operators:
         files |= {library.path: linker.output(library).read_bytes() for library in LIBRARIES}
     write_tree(tree, files)

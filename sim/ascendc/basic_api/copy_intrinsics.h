@@ -47,3 +47,19 @@ OPSIM_UNALIGNED_COPY(copy_ubuf_to_gm_align_b16, InGlobal, InUb, Uint16)
 OPSIM_UNALIGNED_COPY(copy_ubuf_to_gm_align_b32, InGlobal, InUb, Uint32)
 
 #undef OPSIM_UNALIGNED_COPY
+
+// Not in the manual, but the vendor's own operators call them: DataCopy on raw pointers.
+namespace AscendC {
+
+#define OPSIM_RAW_COPY(name, To, From)                                                                   \
+    template <typename T>                                                                                \
+    void name(T* dst, const T* src, const DataCopyParams& params, opsim::SourceLine at = {})             \
+    {                                                                                                    \
+        opsim::CopyBlocks(opsim::To(dst), opsim::From(src),                                              \
+                          {params.blockCount, params.blockLen, params.srcStride, params.dstStride}, at); \
+    }
+OPSIM_RAW_COPY(DataCopyGM2UBImpl, InUb, InGlobal)
+OPSIM_RAW_COPY(DataCopyUB2GMImpl, InGlobal, InUb)
+#undef OPSIM_RAW_COPY
+
+}  // namespace AscendC

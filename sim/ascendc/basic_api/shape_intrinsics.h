@@ -120,3 +120,12 @@ inline int64_t get_rsvd_cnt(opsim::SourceLine at = {})
 {
     return static_cast<int64_t>(opsim::AccessRegister(opsim::ops::kGetGatheredCount, at, 0));
 }
+
+namespace AscendC {
+
+// Not in the manual, but the vendor's own operators call it.
+struct AscendCUtils {
+    static int64_t GetRsvdCnt(opsim::SourceLine at = {}) { return get_rsvd_cnt(at); }
+};
+
+}  // namespace AscendC

@@ -9,6 +9,7 @@
 #include "exe_graph/runtime/infer_shape_context.h"
 #include "exe_graph/runtime/tiling_context.h"
 #include "graph/ascend_string.h"
+#include "opsim/op_spec.h"
 
 using UINT32 = uint32_t;
 
@@ -26,6 +27,7 @@ struct OpFunctions {
     uint64_t inputsReadByAll = 0;  // a bit for each input whose values are read
     uint64_t inputsReadByTiling = 0;
     uint64_t outputsShapedByKernel = 0;
+    std::vector<AttrSpec> privateAttrs;  // they follow those of the OpDef
 };
 
 // The entry in the registry of the library that is being loaded.
@@ -92,6 +94,9 @@ public:
         return Mark(functions_.inputsReadByTiling, inputs);
     }
     Self& OutputShapeDependOnCompute(Indices outputs) { return Mark(functions_.outputsShapedByKernel, outputs); }
+
+    // Only GE's own passes set such an attribute, so here it keeps its default.
+    Self& PrivateAttr(const ge::char_t* name, opsim::AttrValue value);
 
     // These three serve GE's memory planning and its search for a binary; neither changes a result.
     Self& InferShapeRange(InferShapeRangeKernelFunc) { return *this; }

@@ -113,11 +113,13 @@ KERNEL intrinsics(GM_ADDR x, GM_ADDR y)
     set_mov_pad_val(777);
     copy_gm_to_ubuf_align_b16(ub, reinterpret_cast<GM_ADDR*>(get_para_base())[0], 0, 1, 6, 1, 0, 0, 0);
     copy_gm_to_ubuf(ub + 16, x, 0, 1, 1, 0, 0);
+    DataCopyGM2UBImpl(ub + 64, reinterpret_cast<uint16_t*>(x), {1, 1, 0, 0});
     pipe_barrier(PIPE_ALL);
     copy_ubuf_to_ubuf(ub + 32, ub, 0, 1, 2, 0, 0);
     pipe_barrier(PIPE_ALL);
     copy_ubuf_to_gm(y, ub + 32, 0, 1, 1, 0, 0);
     copy_ubuf_to_gm_align_b16(y + 32, ub + 48, 0, 1, 4, 0, 0, 0, 0);
+    DataCopyUB2GMImpl(reinterpret_cast<uint16_t*>(y) + 19, ub + 64, {1, 1, 0, 0});
 }
 
 KERNEL describe_list(GM_ADDR list, GM_ADDR y, uint32_t index, GM_ADDR, GM_ADDR)

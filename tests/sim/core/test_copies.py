@@ -142,9 +142,9 @@ def test_single_elements_by_value_reference_and_pointer(kernels):
 
 
 def test_copy_intrinsics(kernels):
-    y = np.zeros(19, np.uint16)
+    y = np.zeros(35, np.uint16)
     kernels.run("intrinsics", numbered(16), y)
-    assert y.tolist() == [PAD, 1, 2, 3, *[PAD] * 12, 1, 2, 0]
+    assert y.tolist() == [PAD, 1, 2, 3, *[PAD] * 12, 1, 2, 0, *numbered(16)]
 
 
 def test_a_tensor_list_may_mix_ranks(kernels):

@@ -142,6 +142,8 @@ bool CallApi(int64_t api, const Call<T>& c)
             GatherMask(dst, src, other.template ReinterpretCast<PatternWord>(), n[0], n[1],
                        GatherMaskParams(n[2], n[3], n[4], n[5]), kept),
             c.Words().SetValue(0, kept));
+        API(GatherMaskCount, GatherMask(dst, src, 2, false, 0, GatherMaskParams(1, 1, 8, 0), kept),
+            c.Words().SetValue(0, AscendCUtils::GetRsvdCnt()));
         API(GatherMaskInPlace, GatherMask(dst, dst, 2, false, 0, GatherMaskParams(1, n[0], 8, 0), kept));
         API(Brcb, Brcb(dst, src, n[0], BrcbRepeatParams(n[1], n[2])));
         API(TransposeInPlace, Transpose(dst, dst));

@@ -46,3 +46,7 @@ def test_scalar_cast_to_half_rounds_to_odd():
 
 def test_async_runs_only_what_is_meant_for_the_vector_core():
     assert call("Async", np.zeros(8, "i4")).dst[:2].tolist() == [1, 0]
+
+
+def test_the_register_tells_how_many_elements_were_gathered():
+    assert call("GatherMaskCount", np.zeros(64, "i4"), np.ones(64, "i4")).other[0] == 32

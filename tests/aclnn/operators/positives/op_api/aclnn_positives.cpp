@@ -1,4 +1,5 @@
 // Also tells the length that the second phase gave the output.
+#include "../../upper_bound/op_api/upper_bound.h"
 #include "aclnn_util.h"
 #include "opdev/make_op_executor.h"
 #include "opdev/op_dfx.h"
@@ -19,6 +20,7 @@ ACLNN_API aclnnStatus aclnnPositivesGetWorkspaceSize(const aclTensor* x, aclTens
 {
     auto owner = CREATE_EXECUTOR();
     aclOpExecutor* executor = owner.get();
+    l0op::UpperBound(x, y, executor);
     aclTensor* shapes = executor->AllocTensor(op::Shape{9}, op::DataType::DT_INT64);
     const aclnnStatus status =
         ADD_TO_LAUNCHER_LIST_AICORE(Positives, OP_INPUT(x), OP_OUTPUT(y), OP_OUTSHAPE({shapes, 0}));
