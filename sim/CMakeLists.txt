@@ -40,6 +40,7 @@ function(opsim_library name)
 endfunction()
 
 opsim_library(opsim FOLDERS core instructions checks trace OPTIMISE -O2)
+set_source_files_properties(instructions/float_loops.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
 file(GLOB core_sources core/*.cpp)
 set_source_files_properties(${core_sources} PROPERTIES UNITY_GROUP core)
 file(GLOB shape_sources instructions/shapes/*.cpp)

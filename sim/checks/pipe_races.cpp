@@ -37,9 +37,7 @@ public:
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
         for (const Access& access : footprint.accesses) {
-            if (!IsEmpty(WindowOf(access))) {
-                Check(instruction, footprint, access);
-            }
+            Check(instruction, footprint, access);
         }
         for (const Access& access : footprint.accesses) {
             if (!IsEmpty(WindowOf(access))) {
@@ -61,6 +59,11 @@ private:
         return histories_[space == Space::Global][static_cast<int>(pipe)][static_cast<int>(kind)];
     }
 
+    uint64_t& LastEpochOf(Space space, Pipe pipe)
+    {
+        return lastEpochs_[space == Space::Global][static_cast<int>(pipe)];
+    }
+
     // The compiler orders the scalar pipe against the others, except for its atomics.
     bool CompilerOrders(Pipe pipe, AccessKind kind) const
     {
@@ -75,6 +78,9 @@ private:
                 continue;
             }
             const uint64_t complete = clocks_.Complete(earlier, pipe);
+            if (LastEpochOf(SpaceOf(access), earlier) <= complete) {
+                continue;
+            }
             for (const AccessKind kind : kKinds) {
                 const History& history = HistoryOf(SpaceOf(access), earlier, kind);
                 if (history.lastEpoch <= complete || !Conflict(kind, KindOf(access))) {
@@ -116,7 +122,7 @@ private:
             return;
         }
         History& history = HistoryOf(SpaceOf(access), pipe, KindOf(access));
-        history.lastEpoch = clocks_.EpochOf(pipe);
+        LastEpochOf(SpaceOf(access), pipe) = history.lastEpoch = clocks_.EpochOf(pipe);
         const Range window = WindowOf(access);
         for (const Range& range : footprint.RangesOf(access)) {
             history.accesses.Assign(Common(range, window),
@@ -165,6 +171,7 @@ private:
     WritableMemory writable_;
     bool autoSync_;
     PipeClocks clocks_;
+    uint64_t lastEpochs_[2][kPipeCount] = {};  // of all kinds together
     History histories_[2][kPipeCount][std::size(kKinds)];
 };
 

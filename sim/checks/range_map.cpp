@@ -34,6 +34,13 @@ RangeMap::Position RangeMap::Cut(Position first, Range range)
     return first;
 }
 
+bool RangeMap::HasNeighbourMarked(Position entry, const Mark& mark) const
+{
+    const Position next = std::next(entry);
+    return (next != entries_.end() && next->mark == mark) ||
+           (entry != entries_.begin() && std::prev(entry)->mark == mark);
+}
+
 void RangeMap::Assign(Range range, const Mark& mark)
 {
     if (IsEmpty(range)) {
@@ -44,7 +51,14 @@ void RangeMap::Assign(Range range, const Mark& mark)
         latest_->range.end = Max(latest_->range.end, range.end);
         return;
     }
-    const Position next = Cut(FirstEndingAfter(range.begin), range);
+    const Position first = FirstEndingAfter(range.begin);
+    // A loop uses the same buffer again and again, which needs no new entry.
+    if (first != entries_.end() && first->range.begin == range.begin && first->range.end == range.end &&
+        !HasNeighbourMarked(first, mark)) {
+        first->mark = mark;
+        return;
+    }
+    const Position next = Cut(first, range);
     const Position previous = next == entries_.begin() ? entries_.end() : std::prev(next);
     const bool joinsPrevious =
         previous != entries_.end() && previous->range.end == range.begin && previous->mark == mark;

@@ -71,6 +71,7 @@ public:
 
 private:
     Position FirstEndingAfter(uint64_t point) const;
+    bool HasNeighbourMarked(Position entry, const Mark& mark) const;
     Position Cut(Position first, Range range);
 
     Entries entries_;
