@@ -35,7 +35,9 @@ ACTIONS = {
         "opsmath.commands.verify",
         ("--reference", "--settings", "--cases", "--case", "-k", "--junitxml", "--seed", "--timeout"),
     ),
-    "profile": Action("--profile", "opsmath.commands.profile", ("--dtype", "--shape", "--attr", "--l2", "--json")),
+    "profile": Action(
+        "--profile", "opsmath.commands.profile", ("--dtype", "--shape", "--attr", "--l2", "--json", "--settings")
+    ),
     "export": Action("--export", "opsmath.commands.export", ("--license-header", "--force"), builds=False),
     "genop": Action("--genop", "opsmath.commands.genop", ("--template",), builds=False),
     "check": Action(
@@ -128,7 +130,12 @@ def _parser() -> _Parser:
         metavar="MODULE.FUNCTION",
         help="such as numpy.floor, or the path of a golden.py",
     )
-    add("--settings", type=absolute_path, metavar="FILE", help="an op.yaml to verify by, instead of the operator's")
+    add(
+        "--settings",
+        type=absolute_path,
+        metavar="FILE",
+        help="an op.yaml to verify or profile by, instead of the operator's",
+    )
     add("--cases", type=absolute_path, metavar="FILE", help="run the cases of a TTK CSV or ATK JSON file instead")
     add("--case", metavar="JSON", help="run one case, as a failure prints it")
     add("-k", dest="keywords", metavar="EXPRESSION", help="only the cases whose names match, as in pytest")

@@ -34,3 +34,9 @@ DTYPES = (
 
 BY_NAME = {dtype.name: dtype for dtype in DTYPES}
 BY_CODE = {dtype.code: dtype for dtype in DTYPES}
+# What people write for each name, in lower case.
+SPELLINGS = {
+    spelling.lower(): dtype.name
+    for dtype in DTYPES
+    for spelling in (dtype.name, dtype.ge, dtype.ge.removeprefix("DT_"), dtype.kernel_type)
+} | {"fp16": "float16", "fp32": "float32", "fp64": "float64"}

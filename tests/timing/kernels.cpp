@@ -56,6 +56,27 @@ extern "C" __global__ __aicore__ void read_rows(GM_ADDR x, int64_t tiles, int64_
     }
 }
 
+// Copies in tiles of 2,048 floats, and reads each element on the scalar unit.
+extern "C" __global__ __aicore__ void read_each(GM_ADDR x, int64_t tiles)
+{
+    constexpr int64_t count = 2048;
+    TPipe pipe;
+    TQue<TPosition::VECIN, 1> in;
+    pipe.InitBuffer(in, 2, count * sizeof(float));
+    GlobalTensor<float> from;
+    from.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(x));
+    for (int64_t tile = 0; tile < tiles; ++tile) {
+        LocalTensor<float> source = in.AllocTensor<float>();
+        DataCopy(source, from[tile * count], count);
+        in.EnQue(source);
+        source = in.DeQue<float>();
+        for (int64_t i = 0; i < count; ++i) {
+            source.GetValue(i);
+        }
+        in.FreeTensor(source);
+    }
+}
+
 // The scalar unit reads what `repeats` repeats of Duplicate wrote; then block 0 waits and all meet.
 extern "C" __global__ __aicore__ void read_then_meet(int64_t repeats, int64_t reads, int64_t ticks)
 {

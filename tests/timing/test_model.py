@@ -92,6 +92,11 @@ def test_a_sound_kernel_is_told_its_limit(kernels, kind, shape):
     assert find_bottleneck(stream(kernels, **shape)).kind == kind
 
 
+def test_a_scalar_loop_is_not_blamed_on_its_queue(kernels):
+    cause = find_bottleneck(summarise(kernels, "read_each", Tensor(aligned_floats(3 * 2048), Role.INPUT), 3, blocks=40))
+    assert (cause.kind, cause.site.name) == ("scalar", "GetValue")
+
+
 def test_a_warm_l2_is_faster(kernels):
     assert stream(kernels, warm=True).duration < 0.6 * stream(kernels).duration
 

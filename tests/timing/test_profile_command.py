@@ -24,15 +24,16 @@ from opsmath.timing.hardware import Hardware
 from opsmath.timing.replay import replay
 from opsmath.verify.run import subject_of
 from support.cli import build, opsmath
+from support.planted import OPERATORS
 
 
 def profile(tmp_path, *arguments):
-    result = opsmath(ROOT, "--profile", *arguments, f"--json={tmp_path}/out.json")
-    return result.stdout, json.loads((tmp_path / "out.json").read_text())
+    result = opsmath(ROOT, "--profile", *arguments, f"--json={tmp_path}/new/out.json")
+    return result.stdout, json.loads((tmp_path / "new/out.json").read_text())
 
 
 def test_every_output_agrees_and_says_modelled(tmp_path):
-    printed, figures = profile(tmp_path, "--ops=floor", "--dtype=float16", "--shape=2048,2048", "--chip=Ascend910B2")
+    printed, figures = profile(tmp_path, "--ops=floor", "--dtype=FP16", "--shape=2048,2048", "--chip=Ascend910B2")
     duration = figures["task_duration_us"]
     assert (figures["bytes_read"], figures["bytes_written"], figures["block_dim"]) == (2**23, 2**23, 48)
     assert [point["elements"] for point in figures["sweep"]] == [4**power for power in range(4, 12)]
@@ -52,6 +53,13 @@ def test_every_output_agrees_and_says_modelled(tmp_path):
     assert "http" not in texts["profile.html"]
 
 
+def test_a_kernel_with_a_finding_is_timed_and_told(tmp_path):
+    printed, figures = profile(tmp_path, f"--ops-dir={OPERATORS}", "--ops=careless", "--shape=4,16", "--shape=z=8")
+    assert {finding["rule"] for finding in figures["findings"]} == {"global-write-out-of-bounds"}
+    assert "[global-write-out-of-bounds] at careless/op_kernel/careless.cpp:" in printed
+    assert figures["bytes_written"] == 128
+
+
 @pytest.mark.parametrize("cycles", [0, 16_500_000])
 def test_sleep_takes_its_delay_and_the_launch(tmp_path, cycles):
     hardware = Hardware.of(find_chip("Ascend910B3"))
@@ -66,6 +74,7 @@ def test_sleep_takes_its_delay_and_the_launch(tmp_path, cycles):
         (["--ops=floor", "--dtype=int32"], "bfloat16"),
         (["--ops=floor", "--shape=3,-1"], "whole numbers"),
         (["--ops=floor", "--shape=z=3"], "x, y"),
+        (["--ops=floor", "--shape=3", "--shape=4"], "twice"),
         (["--ops=floor", "--shape=0"], "empty"),
         (["--ops=floor", "--shape=65536,65536"], "limit"),
         (["--ops=sleep", "--attr=cycles=1.5"], "int"),
@@ -80,7 +89,7 @@ def test_names_from_user_code_stay_text(monkeypatch):
     monkeypatch.setenv("OPSMATH_SIM_CHIP", "Ascend910B3")
     name = '=cmd|"</script><script>alert(1)</script><img src=x>'
     bench = floor_bench()
-    launch = trace_case(bench, requested_case(bench.operator, shapes=["64"]), "Ascend910B3")
+    launch, _ = trace_case(bench, requested_case(bench.operator, shapes=["64"]), "Ascend910B3")
     cores = [
         dataclasses.replace(core, sites=[site._replace(file=name) for site in core.sites]) for core in launch.cores
     ]

@@ -1,6 +1,7 @@
 """--profile: modelled device time on the simulator, and time between events on a device."""
 
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -48,16 +49,26 @@ def run(options: Options) -> int:
     build = build_operators(options, folders)
     status = print_failures(build.failures)
     for built in build.built:
-        subject = subject_of(built, build, options)
-        case = requested_case(subject.operator, options.dtypes, options.shapes, options.attributes)
-        if options.backend == "sim":
-            report = _in_worker(_model, subject, case, options)
-        else:
-            report = time_on_device(subject, case, build.toolkit)
+        try:
+            report = _report(subject_of(built, build, options), build.toolkit, options)
+        except OpsmathError as error:
+            if len(folders) == 1:
+                raise
+            print(f"\n{built.operator.name} was not profiled: {error}", file=sys.stderr)
+            status = 1
+            continue
         print(f"\n{report.title}", *(f"  {name:<11}{value}" for name, value in report.figures), report.note, sep="\n")
         if options.json:
-            write_if_changed(options.json, report.json)
+            options.json.parent.mkdir(parents=True, exist_ok=True)
+            options.json.write_text(report.json)
     return status
+
+
+def _report(subject: Subject, toolkit: Path, options: Options) -> _Report:
+    case = requested_case(subject.operator, options.dtypes, options.shapes, options.attributes)
+    if options.backend == "sim":
+        return _in_worker(_model, subject, case, options)
+    return time_on_device(subject, case, toolkit)
 
 
 def _in_worker(

@@ -72,7 +72,9 @@ def _faults(summary: Summary) -> Iterator[Bottleneck]:
             yield Bottleneck("small copies", sentence, site, min(slack, max(busy[MTE2], busy[MTE3])))
         elif _waits_for_own_buffer(summary):
             sentence = "Copying and computing take turns, as there is no double buffering; give each queue two buffers"
-            yield Bottleneck("no double buffering", sentence, site, min(slack, working - busy[1:].max()))
+            sentence += ", with no PIPE_ALL barrier between tiles"
+            busiest = max(busy[1:].max(), busy[SCALAR] - hardware.core_start_us)
+            yield Bottleneck("no double buffering", sentence, site, min(slack, working - busiest))
 
     cores = hardware.chip.vector_cores
     if summary.blocks < cores and timeline.demands:
@@ -103,13 +105,19 @@ def _limits(summary: Summary) -> Iterator[Bottleneck]:
     hardware = summary.timeline.hardware
     busy = summary.busy.max(axis=0)
     launch = hardware.start_us(summary.blocks - 1, summary.blocks) + hardware.core_start_us
-    copying = _busiest(summary, MTE2, MTE3)
-    yield Bottleneck("launch", "The launch takes most of the time; there is little work", copying, launch)
-    sentence = f"Global memory is the limit, at {summary.roofline / summary.duration:.0%} of its roofline"
-    yield Bottleneck("memory", sentence, copying, max(busy[MTE2], busy[MTE3]))
+    site = _busiest(summary, SCALAR, VECTOR, MTE2, MTE3)
+    sentence = f"The launch is the limit, at {min(1.0, launch / summary.duration):.0%} of the time"
+    yield Bottleneck("launch", sentence + ("; the rest is little work, chiefly one line" if site else ""), site, launch)
+    copying, fraction = max(busy[MTE2], busy[MTE3]), summary.roofline / summary.duration
+    sentence = f"Global memory is the limit, at {fraction:.0%} of its roofline"
+    if summary.roofline < copying / 2:
+        sentence = f"Copies are the limit, at only {fraction:.0%} of the memory roofline; keep more bytes in flight"
+    yield Bottleneck("memory", sentence, _busiest(summary, MTE2, MTE3), copying)
     # A saturated vector unit also stalls the copies, which then look as busy.
     yield Bottleneck(
         "vector", "The vector unit is the limit; use fewer passes", _busiest(summary, VECTOR), busy[VECTOR]
     )
     scalar = busy[SCALAR] - hardware.core_start_us
-    yield Bottleneck("scalar", "The scalar unit is the limit", _busiest(summary, SCALAR), scalar)
+    site = _busiest(summary, SCALAR)
+    advice = "; use vector instructions instead of single elements" if site and site.name.endswith("Value") else ""
+    yield Bottleneck("scalar", f"The scalar unit is the limit{advice}", site, scalar)

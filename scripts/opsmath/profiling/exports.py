@@ -38,6 +38,7 @@ def summary_json(profile: Profile) -> str:
             "file": bottleneck.site.file if bottleneck.site else None,
             "line": bottleneck.site.line if bottleneck.site else None,
         },
+        "findings": [{"rule": found.rule, "file": found.file, "line": found.line} for found in profile.findings],
         "sweep": [
             {"elements": elements, "task_duration_us": duration, "roofline_us": roofline}
             for elements, duration, roofline in profile.sweep

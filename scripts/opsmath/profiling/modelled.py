@@ -1,17 +1,21 @@
 """Tracing a call on the simulator and modelling its time. These functions run in a Worker."""
 
+import math
 import os
+from collections.abc import Iterator
 
-from opsmath.calling.runtime import CallError
+from opsmath.calling.runtime import findings_of
 from opsmath.chips import find_chip
-from opsmath.errors import UsageError
+from opsmath.errors import OpsmathError, UsageError
+from opsmath.finding import Finding
 from opsmath.profiling.operands import device_operands, outputs_of
 from opsmath.profiling.profile import Profile, SweepPoint
 from opsmath.profiling.request import describe_case
 from opsmath.profiling.summary import Summary
+from opsmath.settings import Shape
 from opsmath.timing.hardware import Hardware
 from opsmath.timing.replay import replay
-from opsmath.trace import LaunchTrace, tracing
+from opsmath.trace import GLOBAL, LaunchTrace, tracing
 from opsmath.verify.case import Case
 from opsmath.verify.subject import Bench
 
@@ -19,38 +23,65 @@ _SWEEP_FACTOR = 4
 _SWEEP_SMALLEST = 256
 
 
-def trace_case(bench: Bench, case: Case, chip: str) -> LaunchTrace:
+def trace_case(bench: Bench, case: Case, chip: str) -> tuple[LaunchTrace, tuple[Finding, ...]]:
     os.environ["OPSMATH_SIM_CHIP"] = chip
     loaded = bench.loaded
     operands = device_operands(loaded.runtime, bench.operator, case, outputs_of(bench, case))
     call = loaded.prepare_operands(operands, case.attributes)
     with tracing(loaded.runtime.folder) as launches:
-        loaded.check_launches(call.run(), operands)
+        ran = call.run()
+    loaded.check_launches(ran, operands)
     if not launches:
         raise UsageError(f"{bench.operator.name} launches no kernel for an empty tensor, so there is nothing to time")
-    return launches[-1]
+    launch, findings = launches[-1], findings_of(ran)
+    for touches in (core.touches for core in launch.cores):
+        if (touches["owner"][touches["space"] == GLOBAL] >= len(launch.regions)).any():
+            lines = [f"{bench.operator.name} cannot be timed: it uses an address in none of its tensors", *findings]
+            raise OpsmathError("\n".join(map(str, lines)))
+    return launch, findings
 
 
-def summarise_case(bench: Bench, case: Case, chip: str, warm: bool = False) -> Summary:
-    return Summary(replay(trace_case(bench, case, chip), Hardware.of(find_chip(chip)), warm))
+def _summarise(bench: Bench, case: Case, chip: str, warm: bool = False) -> tuple[Summary, tuple[Finding, ...]]:
+    launch, findings = trace_case(bench, case, chip)
+    return Summary(replay(launch, Hardware.of(find_chip(chip)), warm)), findings
 
 
 def modelled_duration(bench: Bench, case: Case, chip: str) -> float:
-    return summarise_case(bench, case, chip).duration
+    return _summarise(bench, case, chip)[0].duration
 
 
 def profile_case(bench: Bench, case: Case, chip: str, warm: bool) -> Profile:
     """With a sweep of smaller sizes, where all tensors have one shape and the operator takes them."""
-    summary = summarise_case(bench, case, chip, warm)
+    os.environ["OPSMATH_SIM_ON_ERROR"] = "continue"  # findings are told beside the time
+    summary, findings = _summarise(bench, case, chip, warm)
     sweep = [SweepPoint(case.size, summary.duration, summary.roofline)]
-    shapes = {shape for name in case.shapes for shape in case.shapes_of(name)}
-    size = case.size // _SWEEP_FACTOR
-    while len(shapes) == 1 and size >= _SWEEP_SMALLEST:
-        ones = (1,) * (max(map(len, shapes)) - 1)
+    bench.loaded.runtime.contain_host_crashes(True)  # a size that nobody asked for must not cost the profile
+    for shape in _smaller_shapes(case.common_shape or ()):
         try:
-            smaller = summarise_case(bench, case.with_shape((*ones, size)), chip, warm)
-        except (CallError, UsageError):
+            smaller, _ = _summarise(bench, case.with_shape(shape), chip, warm)
+        except OpsmathError:
             break
-        sweep.append(SweepPoint(size, smaller.duration, smaller.roofline))
-        size //= _SWEEP_FACTOR
-    return Profile(describe_case(bench.operator, case), warm, summary, tuple(reversed(sweep)))
+        sweep.append(SweepPoint(math.prod(shape), smaller.duration, smaller.roofline))
+    described = describe_case(bench.operator, case)
+    return Profile(described, warm, summary, tuple(reversed(sweep)), findings, _advice(bench, case, findings))
+
+
+def _advice(bench: Bench, case: Case, findings: tuple[Finding, ...]) -> str:
+    advice = "Mending may change the time; --verify tells more."
+    if any(finding.rule == "global-write-out-of-bounds" for finding in findings):
+        # A wrong infershape makes a right kernel overrun its output.
+        for name, shapes in outputs_of(bench, case).items():
+            if name not in case.shapes:
+                advice += f" If {list(shapes[0])} is not the shape of {name}, give --shape={name}=N,N."
+    return advice
+
+
+def _smaller_shapes(shape: Shape) -> Iterator[Shape]:
+    """The leading axes shrink first, so that an operator on rows keeps its rows."""
+    lengths = list(shape)
+    while math.prod(lengths) >= _SWEEP_FACTOR * _SWEEP_SMALLEST:
+        factor = _SWEEP_FACTOR
+        for axis, length in enumerate(lengths):
+            taken = min(length, factor)
+            lengths[axis], factor = length // taken, factor // taken
+        yield tuple(lengths)

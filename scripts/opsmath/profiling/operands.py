@@ -21,7 +21,11 @@ def outputs_of(bench: Bench, case: Case) -> OutputShapes:
     try:
         shapes = output_shapes(bench, case, inputs)
     except EndOfTrialError as end:
-        raise UsageError(f"{bench.operator.name} refuses these shapes: {end.outcome.faults[0].message}") from None
+        message = f"{bench.operator.name} refuses these shapes: {end.outcome.faults[0].message}"
+        if not bench.subject.checks_shapes:
+            flags = " ".join(f"--shape={parameter.name}=N,N" for parameter in bench.operator.outputs)
+            message += f"\nTo do without its infershape, give {flags}"
+        raise UsageError(message) from None
     return shapes or {parameter.name: [broadcast_shape(list(inputs.values()))] for parameter in bench.operator.outputs}
 
 

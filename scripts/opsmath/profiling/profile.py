@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from opsmath.finding import Finding
 from opsmath.profiling.bottleneck import Bottleneck, find_bottleneck
 from opsmath.profiling.spans import Span, spans_of
 from opsmath.profiling.summary import Summary
@@ -22,6 +23,8 @@ class Profile:
     warm: bool
     summary: Summary
     sweep: tuple[SweepPoint, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    advice: str = ""  # on those findings
 
     @property
     def operator(self) -> str:
@@ -43,7 +46,10 @@ class Profile:
     @property
     def note(self) -> str:
         rough = ", ".join(sorted(self.summary.timeline.graph.rough))
-        return disclaimer() + (f" The cost of {rough} is only a rough one." if rough else "")
+        note = disclaimer() + (f" The cost of {rough} is only a rough one." if rough else "")
+        if self.summary.blocks > self.summary.timeline.hardware.chip.vector_cores:
+            note += " There are more blocks than cores, and the model runs them all at once: a board may be far slower."
+        return note
 
     def figures(self) -> list[tuple[str, str]]:
         """The headline figures, for people."""
@@ -58,4 +64,9 @@ class Profile:
         if read + written:
             rate = (read + written) / summary.duration / 1e3
             rows.append(("Roofline", f"{summary.roofline / summary.duration:.0%} ({rate:,.0f} GB/s read and written)"))
-        return [*rows, ("Bottleneck", str(self.bottleneck))]
+        rows.append(("Bottleneck", str(self.bottleneck)))
+        if self.findings:
+            firsts = {finding.rule: finding for finding in reversed(self.findings)}
+            places = ", ".join(f"[{rule}] at {first.file}:{first.line}" for rule, first in sorted(firsts.items()))
+            rows.append(("Sanitizer", f"{places}. {self.advice}"))
+        return rows

@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from opsmath.calling.tensor import UNHELD_DTYPES
+from opsmath.dtypes import SPELLINGS
 from opsmath.errors import UsageError
 from opsmath.model import Operator
 from opsmath.settings import Shape
@@ -49,12 +51,15 @@ def describe_case(operator: Operator, case: Case) -> str:
 
 
 def _by_name(flag: str, texts: Sequence[str], names: Sequence[str]) -> dict[str, str]:
-    given = {}
+    given: dict[str, str] = {}
     for text in texts:
         name, value = text.split("=", 1) if "=" in text else (_EVERY, text)
         if name not in names and (name != _EVERY or flag == "--attr"):
             raise UsageError(f"{flag}={text}: write {flag}=NAME=VALUE, with one of: {', '.join(names) or 'none'}")
-        given[name] = value
+        if given.setdefault(name, value) != value:
+            raise UsageError(
+                f"{flag} is given twice for {name or 'every input'}; write {flag}=NAME=VALUE once for each"
+            )
     return given
 
 
@@ -62,7 +67,7 @@ def _dtype_row(operator: Operator, wanted: dict[str, str]) -> tuple[str, ...]:
     """The row in which most inputs have the common dtype, since a mask or an index has its own."""
     names = [parameter.name for parameter in operator.tensors]
     rows = [tuple(parameter.dtypes[row].name for parameter in operator.tensors) for row in range(operator.row_count)]
-    wanted = {name: dtype.strip().lower() for name, dtype in wanted.items()}
+    wanted = {name: SPELLINGS.get(dtype.strip().lower(), dtype) for name, dtype in wanted.items()}
     common = wanted.pop(_EVERY, None) if names else None
     fitting = [row for row in rows if all(row[names.index(name)] == wanted[name] for name in wanted if name)]
     if common is not None:
@@ -70,7 +75,7 @@ def _dtype_row(operator: Operator, wanted: dict[str, str]) -> tuple[str, ...]:
     if not fitting:
         choices = "; ".join(dict.fromkeys(", ".join(dict.fromkeys(row)) for row in rows))
         raise UsageError(f"--dtype: {operator.name} has no kernel for that; it has {choices}")
-    return max(fitting, key=lambda row: row.count(common or ""))
+    return max(fitting, key=lambda row: (set(row).isdisjoint(UNHELD_DTYPES), row.count(common or "")))
 
 
 def _shape(text: str) -> Shape:

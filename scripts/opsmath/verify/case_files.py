@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from opsmath.dtypes import DTYPES
+from opsmath.dtypes import SPELLINGS
 from opsmath.errors import UsageError
 from opsmath.files import UNREADABLE, read_users_text
 from opsmath.model import Attribute, Operator, Parameter
@@ -21,11 +21,7 @@ from opsmath.verify.case import Case, as_tuples, check_case
 MAX_BYTES = 64 << 20
 MAX_CELL = 1 << 16
 
-_DTYPE_NAMES = (
-    {dtype.name: dtype.name for dtype in DTYPES}
-    | {dtype.ge.removeprefix("DT_").lower(): dtype.name for dtype in DTYPES}
-    | {"fp16": "float16", "half": "float16", "fp32": "float32", "fp64": "float64", "int": "int64"}
-)
+_DTYPE_NAMES = SPELLINGS | {"int": "int64"}
 _WORDS = {"inf": math.inf, "nan": math.nan, "true": True, "false": False, "none": None}
 # The names under which TTK's kernel, older kernel and aclnn files give each column.
 _COLUMNS = {
