@@ -97,6 +97,16 @@ def test_a_scalar_loop_is_not_blamed_on_its_queue(kernels):
     assert (cause.kind, cause.site.name) == ("scalar", "GetValue")
 
 
+def test_more_blocks_than_cores_take_turns(kernels):
+    filled, fourfold, one_more = (
+        stream(kernels, tiles, passes=30, blocks=blocks) for tiles, blocks in ((16, 40), (4, 160), (16, 41))
+    )
+    assert filled.duration < fourfold.duration < 1.3 * filled.duration
+    assert find_bottleneck(fourfold).kind == "vector"
+    assert one_more.duration > 1.8 * filled.duration
+    assert find_bottleneck(one_more).kind == "unbalanced cores"
+
+
 def test_a_warm_l2_is_faster(kernels):
     assert stream(kernels, warm=True).duration < 0.6 * stream(kernels).duration
 
@@ -110,7 +120,7 @@ def test_scalar_reads_and_meetings_wait(kernels):
 
 
 @settings(max_examples=25)
-@given(st.integers(1, 6), st.integers(1, 60), st.integers(1, 2), st.integers(1, 3), st.integers(1, 40), st.booleans())
+@given(st.integers(1, 6), st.integers(1, 60), st.integers(1, 2), st.integers(1, 3), st.integers(1, 90), st.booleans())
 def test_nothing_beats_the_hardware(kernels, tiles, repeats, buffers, passes, blocks, warm):
     summary = stream(kernels, tiles, 64 * repeats, buffers, passes, blocks=blocks, warm=warm)
     assert summary.bytes_moved == (blocks * tiles * repeats * 256,) * 2

@@ -46,7 +46,8 @@ def _busiest(summary: Summary, *pipes: int) -> Site | None:
 
 def _faults(summary: Summary) -> Iterator[Bottleneck]:
     timeline, hardware = summary.timeline, summary.timeline.hardware
-    working = float(summary.core_times.max()) - hardware.core_start_us
+    starting = summary.turns * hardware.core_start_us
+    working = float(summary.core_times.max()) - starting
     # Nothing done on the cores can win more than what lies above the roofline.
     slack = working - summary.roofline
     busy = summary.busy.mean(axis=0)
@@ -56,7 +57,7 @@ def _faults(summary: Summary) -> Iterator[Bottleneck]:
     yield Bottleneck("misaligned copies", sentence, site, misaligned)
 
     site, lost = _blame((task, task.conflict) for task in timeline.graph.tasks)
-    exposed = min(lost / summary.blocks, slack) * min(1.0, 2 * busy[VECTOR] / max(working, 1e-9)) ** 2
+    exposed = min(lost / len(summary.core_times), slack) * min(1.0, 2 * busy[VECTOR] / max(working, 1e-9)) ** 2
     sentence = "Operands meet in the same UB banks; move a buffer by 256 bytes, or work in place"
     yield Bottleneck("bank conflicts", sentence, site, exposed)
 
@@ -73,7 +74,7 @@ def _faults(summary: Summary) -> Iterator[Bottleneck]:
         elif _waits_for_own_buffer(summary):
             sentence = "Copying and computing take turns, as there is no double buffering; give each queue two buffers"
             sentence += ", with no PIPE_ALL barrier between tiles"
-            busiest = max(busy[1:].max(), busy[SCALAR] - hardware.core_start_us)
+            busiest = max(busy[1:].max(), busy[SCALAR] - starting)
             yield Bottleneck("no double buffering", sentence, site, min(slack, working - busiest))
 
     cores = hardware.chip.vector_cores
@@ -85,7 +86,7 @@ def _faults(summary: Summary) -> Iterator[Bottleneck]:
             "idle cores", sentence, _busiest(summary, SCALAR, VECTOR, MTE2, MTE3), working - shared_out - started
         )
 
-    sentence = f"Cores are idle while block {summary.core_times.argmax()} still works; deal the work evenly"
+    sentence = f"Cores are idle while that of block {summary.core_times.argmax()} still works; deal the work evenly"
     lost = min(slack, float(summary.core_times.max() - summary.core_times.mean()))
     yield Bottleneck("unbalanced cores", sentence, _busiest(summary, SCALAR, VECTOR, MTE2, MTE3), lost)
 
@@ -104,7 +105,8 @@ def _waits_for_own_buffer(summary: Summary) -> bool:
 def _limits(summary: Summary) -> Iterator[Bottleneck]:
     hardware = summary.timeline.hardware
     busy = summary.busy.max(axis=0)
-    launch = hardware.start_us(summary.blocks - 1, summary.blocks) + hardware.core_start_us
+    starting = summary.turns * hardware.core_start_us
+    launch = hardware.start_us(summary.blocks - 1, summary.blocks) + starting
     site = _busiest(summary, SCALAR, VECTOR, MTE2, MTE3)
     sentence = f"The launch is the limit, at {min(1.0, launch / summary.duration):.0%} of the time"
     yield Bottleneck("launch", sentence + ("; the rest is little work, chiefly one line" if site else ""), site, launch)
@@ -117,7 +119,7 @@ def _limits(summary: Summary) -> Iterator[Bottleneck]:
     yield Bottleneck(
         "vector", "The vector unit is the limit; use fewer passes", _busiest(summary, VECTOR), busy[VECTOR]
     )
-    scalar = busy[SCALAR] - hardware.core_start_us
+    scalar = busy[SCALAR] - starting
     site = _busiest(summary, SCALAR)
     advice = "; use vector instructions instead of single elements" if site and site.name.endswith("Value") else ""
     yield Bottleneck("scalar", f"The scalar unit is the limit{advice}", site, scalar)

@@ -93,7 +93,7 @@ def pipe_utilization_csv(profile: Profile) -> str:
     pipe_columns = [f"aiv_{pipe}_{figure}" for pipe in _MSPROF_PIPES for figure in ("time(us)", "ratio")]
     header = ["block_id", "sub_block_id", "aiv_time(us)", "aiv_total_cycles", *pipe_columns, "aiv_icache_miss_rate"]
     rows = []
-    for block, (time, busy) in enumerate(zip(summary.core_times.tolist(), summary.busy.tolist(), strict=True)):
+    for block, (busy, time) in enumerate(zip(*(figures.tolist() for figures in summary.per_block), strict=True)):
         pipes = [figure for pipe in _MSPROF_PIPES.values() for figure in (busy[pipe], busy[pipe] / (time or 1))]
         rows.append([block, "vector0", time, round(time * clock), *pipes, "NA"])
     return _csv(profile, header, rows)

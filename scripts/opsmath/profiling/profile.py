@@ -46,10 +46,7 @@ class Profile:
     @property
     def note(self) -> str:
         rough = ", ".join(sorted(self.summary.timeline.graph.rough))
-        note = disclaimer() + (f" The cost of {rough} is only a rough one." if rough else "")
-        if self.summary.blocks > self.summary.timeline.hardware.chip.vector_cores:
-            note += " There are more blocks than cores, and the model runs them all at once: a board may be far slower."
-        return note
+        return disclaimer() + (f" The cost of {rough} is only a rough one." if rough else "")
 
     def figures(self) -> list[tuple[str, str]]:
         """The headline figures, for people."""

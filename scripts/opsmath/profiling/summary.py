@@ -25,7 +25,8 @@ class Summary:
         return len(self.timeline.graph.issue_time)
 
     @cached_property
-    def _per_core(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def per_block(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The time for which each pipe of each block worked, and the time of each block."""
         busy = [[issue, 0.0, 0.0, 0.0] for issue in self.timeline.graph.issue_time]
         covered = [[0.0] * len(PIPES) for _ in busy]
         starts = [self.duration] * len(busy)
@@ -37,13 +38,22 @@ class Summary:
         return np.array(busy), np.array(covered).max(axis=1) - starts
 
     @property
+    def turns(self) -> int:
+        """The most blocks that one core runs."""
+        return -(-self.blocks // self.timeline.hardware.chip.vector_cores)
+
+    def _by_core(self, of_blocks: NDArray[np.float64]) -> NDArray[np.float64]:
+        cores = min(self.blocks, self.timeline.hardware.chip.vector_cores)
+        return np.array([of_blocks[core::cores].sum(axis=0) for core in range(cores)])
+
+    @cached_property
     def busy(self) -> NDArray[np.float64]:
         """The time for which each pipe of each core worked."""
-        return self._per_core[0]
+        return self._by_core(self.per_block[0])
 
-    @property
+    @cached_property
     def core_times(self) -> NDArray[np.float64]:
-        return self._per_core[1]
+        return self._by_core(self.per_block[1])
 
     @property
     def shares(self) -> dict[str, float]:

@@ -39,8 +39,9 @@ class Hardware:
         return cls(chip, **chip.timing)
 
     def start_us(self, block: int, blocks: int) -> float:
-        """When a block that has work to do starts to fetch its code."""
-        return self.launch_us + (blocks - 1) * self.block_launch_us + block * self.core_stagger_us
+        """When a block that has work to do starts to fetch its code, if its core is free."""
+        launched = max(block, min(blocks, self.chip.vector_cores) - 1)
+        return self.launch_us + launched * self.block_launch_us + block * self.core_stagger_us
 
     def cycles_us(self, cycles: float) -> float:
         return cycles / self.chip.clock_mhz

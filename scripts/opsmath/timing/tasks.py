@@ -59,9 +59,15 @@ class TaskGraph:
 
 def build_tasks(launch: LaunchTrace, hardware: Hardware) -> TaskGraph:
     graph = TaskGraph()
+    last_on_core: dict[int, list[Task]] = defaultdict(list)
     for index in range(len(launch.cores)):
         builder = _CoreBuilder(graph, hardware, index, launch)
+        # Blocks beyond the chip's cores take the cores in turn.
+        core = index % hardware.chip.vector_cores
+        for task in last_on_core[core]:
+            builder.scalar.after(task)
         graph.issue_time.append(builder.build())
+        last_on_core[core] = [builder.scalar, *filter(None, builder.last)]
     return graph
 
 
