@@ -11,8 +11,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-REPEATS = 3
-PLAIN_CALL = "import numpy, opsmath; opsmath.load().floor(numpy.ones((4096, 4096), numpy.float16))"
+REPEATS = 5
+BARE_CALL = "import numpy, opsmath; opsmath.load().floor(numpy.ones((4096, 4096), numpy.float16))"
+# As every command does, it first sees that the build is up to date.
+PLAIN_RUN = f"""
+from opsmath.build import build_operators
+from opsmath.options import Options
+build_operators(Options(ops=("floor",), backend="sim"))
+{BARE_CALL}"""
 
 
 def python(checkout: Path, *arguments: str) -> float:
@@ -51,17 +57,19 @@ def main() -> int:
             shutil.copytree(ROOT / name, checkout / name)
         shutil.copy(ROOT / "CMakeLists.txt", checkout)
         cold = build(checkout)
-        plain = median_time(lambda checkout: python(checkout, "-c", PLAIN_CALL), checkout)
+        plain = median_time(lambda checkout: python(checkout, "-c", PLAIN_RUN), checkout)
+        bare = median_time(lambda checkout: python(checkout, "-c", BARE_CALL), checkout)
         print("| Command | Seconds | Ratio | Limit |\n|---|---|---|---|")
         print(f"| cold build, {len(os.sched_getaffinity(0))} processors | {cold:.1f} | | |")
-        print(f"| plain call of Floor on 2^24 elements | {plain:.2f} | | |")
+        print(f"| plain run of Floor on 2^24 elements | {plain:.2f} | | |")
+        print(f"| the same without checking the build | {bare:.2f} | | |")
         profile = on_floor("--profile", "--dtype=float16", "--shape=4096,4096")
         met = True
         for title, command, unit, unit_name, limit in (
             ("rebuild with no change", build, cold, "cold build", 0.05),
             ("rebuild after a kernel edit", build_after_kernel_edit, cold, "cold build", 0.25),
             ("`--verify` of Floor", on_floor("--verify"), cold, "cold build", 1),
-            ("`--profile` of that call", profile, plain, "plain call", 5),
+            ("`--profile` of that run", profile, plain, "plain run", 5),
         ):
             seconds = median_time(command, checkout)
             print(f"| {title} | {seconds:.2f} | {seconds / unit:.3g} of the {unit_name} | {limit} |", flush=True)
