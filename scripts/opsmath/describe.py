@@ -51,6 +51,11 @@ def snake_case(op_type: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", op_type).lower()
 
 
+def folded(name: str) -> str:
+    """The same for a folder's name and its operator's type."""
+    return name.replace("_", "").lower()
+
+
 def _description(op_type: str, configs: dict[str, Any], soc: str, structs: dict[str, Any]) -> Description:
     if not configs:
         raise OpsmathError(f'the OpDef of {op_type} declares no chip; add AICore().AddConfig("{soc}")')

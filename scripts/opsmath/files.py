@@ -1,6 +1,7 @@
 """Reading users' files, writing so that builds see only real changes, and sharing folders between processes."""
 
 import fcntl
+import io
 import json
 import os
 import sys
@@ -15,7 +16,8 @@ _SILENT_WAIT_SECONDS = 2.0
 
 def read_users_text(path: Path) -> str:
     """Any Unicode encoding. Bytes of another, such as GBK, become UNREADABLE, which does no harm in a remark."""
-    return path.read_text(json.detect_encoding(path.read_bytes()), errors="replace")
+    data = path.read_bytes()
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors="replace").read()
 
 
 def write_if_changed(path: Path, content: str | bytes) -> None:

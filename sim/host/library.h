@@ -19,6 +19,7 @@ struct Library {
 };
 
 // Stays loaded for the life of the process. `binding` is RTLD_NOW or RTLD_LAZY.
+// With a std::string for `path`, g++ 13 would take the result for a dangling reference.
 const Library& LoadLibrary(const char* path, int binding);
 
 // Adds what `from` has and `to` lacks.

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from opsmath.describe import folded
 from opsmath.lookup import OperatorFolder
 
 _INCLUDE = re.compile(rb'^\s*#\s*include\s*"([^"\n]+)"', re.MULTILINE)
@@ -64,5 +65,5 @@ def borrowed_inference(api_sources: Iterable[Path]) -> dict[str, list[Path]]:
         if operator and b"INFER_SHAPE" in source.read_bytes():
             host = operator / "op_host"
             if (definitions := sorted(host.glob("*_def.cpp"))) and (shapes := sorted(host.glob("*_infershape*.cpp"))):
-                found[operator.name.replace("_", "").lower()] = definitions + shapes
+                found[folded(operator.name)] = definitions + shapes
     return found

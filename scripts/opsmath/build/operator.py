@@ -10,7 +10,7 @@ from pathlib import Path
 from opsmath.build.dispatch import Dispatch, generate_dispatch
 from opsmath.build.project import Manifest, Project
 from opsmath.build.result import BuildError, Failure
-from opsmath.describe import Description, describe
+from opsmath.describe import Description, describe, folded
 from opsmath.errors import OpsmathError
 from opsmath.files import write_tree
 from opsmath.generate.aclnn import aclnn_sources, shapes_sources
@@ -69,7 +69,7 @@ def _ask(project: Project, target: str) -> Description:
         soc,
         lambda: (describe(library, lib64, soc=soc), [library, lib64 / "libregister.so"]),
     )
-    name = project.folder.name.replace("_", "").lower()
+    name = folded(project.folder.name)
     chosen = [found for found in descriptions if found.operator.type.lower() == name] or descriptions
     if len(chosen) != 1:
         types = ", ".join(found.operator.type for found in chosen)

@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from opsmath.build.result import Build, Failure
 
@@ -35,11 +35,13 @@ def unbuilt_rows(build: Build) -> list[Row]:
     return [Row(failure.folder.name, result, failure.message) for result, failures in kinds for failure in failures]
 
 
+def aligned(grid: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in grid)
+
+
 def print_table(rows: Sequence[Row]) -> None:
     """One line for each operator, however long, so that the table can be searched."""
     table = [Row("Operator", "Result", "Note"), *sorted(rows)]
-    first, second = max(len(row.operator) for row in table), max(len(row.result) for row in table)
-    print()
-    for row in table:
-        print(f"{row.operator:{first}}  {row.result:{second}}  {row.note}".rstrip())
+    print(f"\n{aligned([astuple(row) for row in table])}")
     print(", ".join(f"{count} {result}" for result, count in Counter(row.result for row in rows).most_common()))

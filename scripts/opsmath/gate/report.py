@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
+from opsmath.build.report import aligned
 from opsmath.gate.result import UNBUILT, Result
 from opsmath.generate.tables import markdown_table
 
@@ -64,9 +65,7 @@ def _verdict(results: Sequence[Result]) -> str:
 
 
 def terminal_text(results: Sequence[Result], verbose: bool) -> str:
-    grid = _grid(results) if results else []
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    table = "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in grid)
+    table = aligned(_grid(results)) if results else ""
     return "\n\n".join(filter(None, ["\n".join(_remarks(results, verbose)), table, _verdict(results)]))
 
 

@@ -47,7 +47,7 @@ def _operators_around(paths: Iterable[Path], home: Path) -> list[OperatorFolder]
 
     @cache
     def owner(folder: Path) -> Path | None:
-        if folder == home or not is_searched(folder.name) or folder.name in _NOT_OURS:
+        if folder == home:
             return None
         return owner(folder.parent) or (folder if os.path.isdir(folder) and is_operator(folder) else None)
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from opsmath.describe import snake_case
+from opsmath.describe import folded, snake_case
 from opsmath.generate.render import render
 from opsmath.lookup import OperatorFolder, is_searched
 from opsmath.simulator import SOURCES
@@ -19,11 +19,6 @@ _HEADERS = {"base": "aclnn_base.h", "util": "aclnn_util.h", "kernel_operator": "
 
 def type_of(name: str) -> str:
     return "".join(word.capitalize() for word in name.split("_"))
-
-
-def folded(name: str) -> str:
-    """The same for a folder's name and its operator's type."""
-    return name.replace("_", "").lower()
 
 
 def spelling_fault(name: str) -> str | None:

@@ -25,10 +25,11 @@ class Bottleneck:
 
 
 def find_bottleneck(summary: Summary) -> Bottleneck:
-    worst = max(_faults(summary), key=lambda cause: cause.lost, default=None)
+    working_line, copying_line = _busiest(summary, SCALAR, VECTOR, MTE2, MTE3), _busiest(summary, MTE2, MTE3)
+    worst = max(_faults(summary, working_line, copying_line), key=lambda cause: cause.lost, default=None)
     if worst and worst.lost >= _WORTH_TELLING * summary.duration:
         return worst
-    return max(_limits(summary), key=lambda cause: cause.lost)
+    return max(_limits(summary, working_line, copying_line), key=lambda cause: cause.lost)
 
 
 def _blame(costs: Iterable[tuple[Task, float]]) -> tuple[Site | None, float]:
@@ -44,10 +45,9 @@ def _busiest(summary: Summary, *pipes: int) -> Site | None:
     return _blame((task, task.end - task.start) for task in tasks if task.pipe in pipes and task.site.file)[0]
 
 
-def _faults(summary: Summary) -> Iterator[Bottleneck]:
+def _faults(summary: Summary, working_line: Site | None, copying_line: Site | None) -> Iterator[Bottleneck]:
     timeline, hardware = summary.timeline, summary.timeline.hardware
-    starting = summary.turns * hardware.core_start_us
-    working = float(summary.core_times.max()) - starting
+    working = float(summary.core_times.max()) - summary.starting
     # Nothing done on the cores can win more than what lies above the roofline.
     slack = working - summary.roofline
     busy = summary.busy.mean(axis=0)
@@ -66,29 +66,26 @@ def _faults(summary: Summary) -> Iterator[Bottleneck]:
         mean_bytes = sum(summary.bytes_moved) / len(timeline.demands)
         # The size at which a copy takes a core as long as its latency.
         enough = hardware.core_read_gb_s * 1e3 * hardware.hbm_read_latency_us / 16
-        site = _busiest(summary, MTE2, MTE3)
         if mean_bytes < enough:
             sentence = f"Copies are small, {mean_bytes:.0f} bytes on average; move several KiB in each"
             sentence += ", and start them on multiples of 512" if misaligned else ""
-            yield Bottleneck("small copies", sentence, site, min(slack, max(busy[MTE2], busy[MTE3])))
+            yield Bottleneck("small copies", sentence, copying_line, min(slack, max(busy[MTE2], busy[MTE3])))
         elif _waits_for_own_buffer(summary):
             sentence = "Copying and computing take turns, as there is no double buffering; give each queue two buffers"
             sentence += ", with no PIPE_ALL barrier between tiles"
-            busiest = max(busy[1:].max(), busy[SCALAR] - starting)
-            yield Bottleneck("no double buffering", sentence, site, min(slack, working - busiest))
+            busiest = max(busy[1:].max(), busy[SCALAR] - summary.starting)
+            yield Bottleneck("no double buffering", sentence, copying_line, min(slack, working - busiest))
 
     cores = hardware.chip.vector_cores
     if summary.blocks < cores and timeline.demands:
         shared_out = max(working * summary.blocks / cores, summary.roofline)
         started = hardware.start_us(cores - 1, cores) - hardware.launch_us + hardware.hbm_read_latency_us
         sentence = f"Only {summary.blocks} of {cores} cores work; raise the block count in tiling"
-        yield Bottleneck(
-            "idle cores", sentence, _busiest(summary, SCALAR, VECTOR, MTE2, MTE3), working - shared_out - started
-        )
+        yield Bottleneck("idle cores", sentence, working_line, working - shared_out - started)
 
     sentence = f"Cores are idle while that of block {summary.core_times.argmax()} still works; deal the work evenly"
     lost = min(slack, float(summary.core_times.max() - summary.core_times.mean()))
-    yield Bottleneck("unbalanced cores", sentence, _busiest(summary, SCALAR, VECTOR, MTE2, MTE3), lost)
+    yield Bottleneck("unbalanced cores", sentence, working_line, lost)
 
 
 def _waits_for_own_buffer(summary: Summary) -> bool:
@@ -102,24 +99,23 @@ def _waits_for_own_buffer(summary: Summary) -> bool:
     return overlap == 0
 
 
-def _limits(summary: Summary) -> Iterator[Bottleneck]:
+def _limits(summary: Summary, working_line: Site | None, copying_line: Site | None) -> Iterator[Bottleneck]:
     hardware = summary.timeline.hardware
     busy = summary.busy.max(axis=0)
-    starting = summary.turns * hardware.core_start_us
-    launch = hardware.start_us(summary.blocks - 1, summary.blocks) + starting
-    site = _busiest(summary, SCALAR, VECTOR, MTE2, MTE3)
+    launch = hardware.start_us(summary.blocks - 1, summary.blocks) + summary.starting
     sentence = f"The launch is the limit, at {min(1.0, launch / summary.duration):.0%} of the time"
-    yield Bottleneck("launch", sentence + ("; the rest is little work, chiefly one line" if site else ""), site, launch)
+    sentence += "; the rest is little work, chiefly one line" if working_line else ""
+    yield Bottleneck("launch", sentence, working_line, launch)
     copying, fraction = max(busy[MTE2], busy[MTE3]), summary.roofline / summary.duration
     sentence = f"Global memory is the limit, at {fraction:.0%} of its roofline"
     if summary.roofline < copying / 2:
         sentence = f"Copies are the limit, at only {fraction:.0%} of the memory roofline; keep more bytes in flight"
-    yield Bottleneck("memory", sentence, _busiest(summary, MTE2, MTE3), copying)
+    yield Bottleneck("memory", sentence, copying_line, copying)
     # A saturated vector unit also stalls the copies, which then look as busy.
     yield Bottleneck(
         "vector", "The vector unit is the limit; use fewer passes", _busiest(summary, VECTOR), busy[VECTOR]
     )
-    scalar = busy[SCALAR] - starting
+    scalar = busy[SCALAR] - summary.starting
     site = _busiest(summary, SCALAR)
     advice = "; use vector instructions instead of single elements" if site and site.name.endswith("Value") else ""
     yield Bottleneck("scalar", f"The scalar unit is the limit{advice}", site, scalar)

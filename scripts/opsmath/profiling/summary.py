@@ -38,9 +38,10 @@ class Summary:
         return np.array(busy), np.array(covered).max(axis=1) - starts
 
     @property
-    def turns(self) -> int:
-        """The most blocks that one core runs."""
-        return -(-self.blocks // self.timeline.hardware.chip.vector_cores)
+    def starting(self) -> float:
+        """What the core with the most blocks spends in starting them."""
+        hardware = self.timeline.hardware
+        return -(-self.blocks // hardware.chip.vector_cores) * hardware.core_start_us
 
     def _by_core(self, of_blocks: NDArray[np.float64]) -> NDArray[np.float64]:
         cores = min(self.blocks, self.timeline.hardware.chip.vector_cores)
