@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import re
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -14,7 +15,7 @@ from opsmath.files import write_if_changed
 from opsmath.tools import find_tool, run_tool
 
 _T = TypeVar("_T")
-_SOURCE_SUFFIXES = (".h", ".hh", ".hpp", ".inc", ".inl", ".tpp", ".c", ".cc", ".cpp", ".cmake", "CMakeLists.txt")
+SOURCE_SUFFIXES = (".h", ".hh", ".hpp", ".inc", ".inl", ".tpp", ".c", ".cc", ".cpp", ".cmake", "CMakeLists.txt")
 
 
 def _state(path: str) -> list[int]:
@@ -42,7 +43,7 @@ def source_files(*folders: Path) -> list[str]:
                 and child not in ("build", "build_out", "tests")
                 and not above.is_relative_to((above / child).resolve())
             ]
-            files += [os.path.join(parent, name) for name in names if name.endswith(_SOURCE_SUFFIXES)]
+            files += [os.path.join(parent, name) for name in names if name.endswith(SOURCE_SUFFIXES)]
     return sorted(files)
 
 
@@ -77,10 +78,13 @@ def _own_code() -> dict[str, list[int]]:
     return _states(sorted([*package.rglob("*.py"), *package.rglob("*.j2")]))
 
 
-def remembered(memo: Path, key: object, work: Callable[[], tuple[_T, Iterable[Path | str]]]) -> _T:
+def remembered(
+    memo: Path, key: object, work: Callable[[], tuple[_T, Iterable[Path | str]]], output: Path | None = None
+) -> _T:
     """The result of `work`, which also returns the files that it read or wrote.
 
-    It runs again only when one of those, `key` or opsmath itself has changed.
+    It writes only below the memo's folder, and to `output`. It runs again only when one of its files, `key` or
+    opsmath itself has changed.
     """
     wanted = repr((key, _own_code()))
     if memo.is_file():
@@ -88,8 +92,14 @@ def remembered(memo: Path, key: object, work: Callable[[], tuple[_T, Iterable[Pa
         if known == wanted and states == _states(states):
             result: _T = pickle.loads(pickled)
             return result
+    memo.parent.mkdir(parents=True, exist_ok=True)
+    start = time.time_ns()
     result, files = work()
-    write_if_changed(memo, pickle.dumps((wanted, _states(files), pickle.dumps(result))))
+    states = _states(files)
+    for path, state in states.items():
+        if state and state[1] >= start and Path(path) != output and not Path(path).is_relative_to(memo.parent):
+            states[path] = []  # saved while the work ran, which may have read it before that
+    write_if_changed(memo, pickle.dumps((wanted, states, pickle.dumps(result))))
     return result
 
 

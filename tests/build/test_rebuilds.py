@@ -4,11 +4,13 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from opsmath.record import read_operators
+from opsmath.staleness import remembered
 from opsmath.tools import configure, find_compiler, run_ninja
 from support.cli import build, copy_operator, edit, opsmath, write_files
 
@@ -34,7 +36,8 @@ class Workspace:
         """The names of the sources that were compiled."""
         before = states(self.folder, "?*.o")
         self.tree = build(*names or ["sleep"], workspace=self.folder, **options).tree
-        objects = [path for path, time in states(self.folder, "?*.o").items() if before.get(path) != time]
+        objects = [path for path, now in states(self.folder, "?*.o").items() if before.get(path) != now]
+        objects = [path for path in objects if path.stem != "isolated"]
         return {
             re.search(r" a (.*\.cpp)", subprocess.check_output(["nm", "-a", path], text=True))[1] for path in objects
         }
@@ -45,7 +48,7 @@ class Workspace:
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    return Workspace(tmp_path_factory.mktemp("rebuilds") / "算子 $it's (a) [1] & b=c,d")
+    return Workspace(tmp_path_factory.mktemp("rebuilds") / "算子 $it's (a) [1] & b=c,d 5%20%e")
 
 
 def test_the_same_sources_give_the_same_package_from_any_path(workspace, tmp_path):
@@ -141,3 +144,15 @@ def test_another_compiler_at_the_same_path_recompiles(tmp_path, monkeypatch):
             assert release.encode() in next(tmp_path.rglob("a.cpp.o")).read_bytes()
     finally:
         find_compiler.cache_clear()
+
+
+def test_a_file_that_is_saved_while_it_is_compiled_is_compiled_again(tmp_path):
+    source = write_files(tmp_path, {"source": "first"}) / "source"
+
+    def work():
+        text = source.read_text()
+        time.sleep(0.02)  # file times are coarser than the clock
+        source.write_text("second")
+        return text, [source]
+
+    assert [remembered(tmp_path / "work" / "memo", None, work) for _ in range(2)] == ["first", "second"]
