@@ -16,6 +16,7 @@ from opsmath.errors import UsageError
 
 MIN_GCC = 11
 _CHATTER = ("ninja: Entering", "ninja: no work", "ninja: build stopped", "FAILED: ", "-- ")
+_BINUTILS = ("ar", "c++filt", "ld", "nm", "objcopy")
 _STEP = re.compile(r"\[(\d+)/(\d+)\] ")
 
 
@@ -45,7 +46,8 @@ def find_tool(name: str) -> str:
     """A program that was installed with this package, whether or not its environment is activated."""
     path = shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name)
     if path is None:
-        raise UsageError(f"'{name}' was not found; install it with: pip install {name}")
+        advice = "install GNU binutils" if name in _BINUTILS else f"install it with: pip install {name}"
+        raise UsageError(f"'{name}' was not found; {advice}")
     return path
 
 
@@ -84,8 +86,10 @@ def run_tool(command: Sequence[str | Path], verbose: bool = False, cwd: Path | N
 def configure(source: Path, build: Path, definitions: dict[str, str]) -> ToolRun:
     """Configure a CMake project for Ninja, unless it already is configured this way."""
     for path in (source, build, *definitions.values()):
-        if odd := re.search(r'[;:"\\|\n]', str(path)):
-            raise UsageError(f"the path {str(path)!r} holds {odd[0]!r}, which build tools take for a separator")
+        if odd := re.search(r'[;:"\\|\n]|\$[(<]', str(path)):
+            raise UsageError(f"the path {str(path)!r} holds {odd[0]!r}, which build tools take for their own syntax")
+        if str(path).count("[") != str(path).count("]"):
+            raise UsageError(f"the path {str(path)!r} holds an unpaired '[' or ']', which CMake cannot list")
     command = [find_tool("cmake"), "-S", str(source), "-B", str(build), "-G", "Ninja"]
     tools = {"CMAKE_MAKE_PROGRAM": find_tool("ninja"), "CMAKE_CXX_COMPILER": find_compiler().path}
     command += [f"-D{key}={value}" for key, value in (tools | definitions).items()]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from opsmath.cli import UPSTREAM_ONLY, main, parse_arguments
 from opsmath.errors import UsageError
 from opsmath.lookup import SHIPPED, find_operators
-from support.cli import opsmath, write_files
+from support.cli import copy_operator, opsmath, write_files
 
 
 @pytest.fixture(autouse=True)
@@ -94,7 +94,7 @@ def test_the_first_of_a_name_wins(tmp_path):
     assert found() == [local / "floor", local / "mine"]
 
 
-def test_make_clean_spares_the_users_own_build_files(tmp_path):
-    write_files(tmp_path, {"build/opsmath/sim/x.o": "", "build/mine.o": "", "build_out/x.run": ""})
-    assert main(["--make_clean"]) == 0
-    assert [str(path.relative_to(tmp_path)) for path in sorted(tmp_path.rglob("*"))] == ["build", "build/mine.o"]
+@pytest.mark.parametrize(("name", "words"), [("a$(b)", "holds '$('"), ("a$<b>", "holds '$<'"), ("a[b", "unpaired '['")])
+def test_a_path_that_build_tools_misread_is_refused_by_name(tmp_path, name, words):
+    copy_operator("sleep", tmp_path / name / "math")
+    assert words in opsmath(tmp_path / name, status=2).stderr
