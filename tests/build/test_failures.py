@@ -100,14 +100,13 @@ def test_each_failure_is_named_in_one_line_and_the_rest_is_packaged(folder):
         "lax": "not built | lax_def.cpp:4: invalid conversion from 'void*' to 'int*' [-fpermissive]",
         "leaky": "packaged",
         "link": "not built | Missing(int) is defined neither by the simulator nor by the operator",
-        "twin": "not built | fine and twin both define SharedHelper(); "
-        "make it static, or move it to a namespace of the operator's own",
+        "twin": "packaged",
         "typo": "not built | typo_def.cpp:4: Helpr is declared neither by the simulator nor by the operator; "
         "the nearest name is Helper",
     }
     assert "AscendC::Qwxzyq(tiling);" in result.stderr  # the compiler's own message
     (tree,) = folder.glob("build/opsmath/sim/packages/*/vendors/custom_math")
-    assert [operator.name for operator in read_operators(tree)] == ["fine", "leaky"]
+    assert [operator.name for operator in read_operators(tree)] == ["fine", "leaky", "twin"]
 
 
 def test_an_operator_for_another_soc_fails_when_asked_for_and_leaves_no_older_package(folder):

@@ -4,11 +4,13 @@ import json
 import os
 import platform
 import subprocess
+import sys
 
 import pytest
 
 from opsmath.record import read_operators
 from support.cli import build, copy_operator, edit
+from support.namesakes import ANSWERS, write_namesakes
 
 PACKAGE = f"build_out/cann-ops-math-custom_linux-{platform.machine()}.run"
 TBE = "op_impl/ai_core/tbe"
@@ -108,3 +110,11 @@ def test_edits_reach_the_toolkit_and_a_failure_leaves_no_package(tmp_path, toolk
     assert "refused by the kernel compiler" in last_line
     assert list(tmp_path.glob("build/opsmath/cann/*/failed/staged/Sleep/op_kernel/sleep.h"))
     assert not (tmp_path / PACKAGE).exists()
+
+
+def test_operators_that_share_names_each_keep_their_own_code(tmp_path, toolkit):
+    toolkit.run(write_namesakes(tmp_path), DOUBLE_DEVICE=str(build("floor", "sleep").tree))
+    script = "import ctypes, sys; ours = ctypes.CDLL(sys.argv[1]); print(ours.aclnnOneAnswer(), ours.aclnnTwoAnswer())"
+    command = [sys.executable, "-c", script, tmp_path / "build/opsmath/last/op_api/lib/libcust_opapi.so"]
+    printed = subprocess.check_output(command, env=os.environ | toolkit.environment, text=True)
+    assert list(map(int, printed.split())) == list(ANSWERS.values())

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -144,20 +145,15 @@ def test_a_strangers_operator():
     assert "float16: tiles of 4000 elements on one core" in result.notes
 
 
-def test_a_shared_helper_fails_and_golden_files_are_found(tmp_path):
-    for name in ("careless", "heedless"):
-        for path in (OPERATORS / "careless").rglob("*.*"):
-            relative = str(path.relative_to(OPERATORS)).replace("careless", name)
-            text = path.read_text().replace("careless", name).replace("Careless", name.title())
-            write_files(tmp_path / "math", {relative: text})
+def test_golden_files_are_found(tmp_path):
+    shutil.copytree(OPERATORS / "careless", tmp_path / "math/careless")
     golden = "__golden__ = {'kernel': {'careless': 'add'}}\ndef add(x, y, **kwargs):\n"
     golden += "    assert x.dtype == kwargs['input_dtypes'][0] == 'float16'\n    return x + y\n"
     tensor = {"type": "tensor", "dtype": "fp16", "shape": [3, 5], "range_values": [-9, 9]}
     files = {"math/careless/tests/assets/golden.py": golden, "atk.json": json.dumps([{"inputs": [tensor, tensor]}])}
     files["math/careless/op_host/careless_infershape.cpp"] = FIXED_INFERSHAPE
     write_files(tmp_path, files)
-    result = opsmath(tmp_path, "--verify", "--cases=atk.json", status=1)
-    assert "both define TileMatrix" in result.stderr
+    result = opsmath(tmp_path, "--verify", "--cases=atk.json")
     assert "careless, against add of golden.py" in result.stdout
     assert "1 of 1 cases passed" in result.stdout
     assert not list((tmp_path / "math").rglob("__pycache__"))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from opsmath.build.cann_sources import staged_files
+from opsmath.build.clashes import find_clashes
 from opsmath.build.operator import Described, failure_of, sort_errors
 from opsmath.build.project import short_digest
 from opsmath.build.result import Build, BuildError, Built, Failure
@@ -30,8 +32,12 @@ _CAUSES = (r"\S*: (?:fatal )?error:\s+.*", r"(?m)^.*(?:undefined reference|\[ERR
 
 def _run_toolkit(scratch: Path, toolkit: Toolkit, options: Options) -> Path:
     """Build what is staged in `scratch`, and return the tree that the toolkit installed."""
+    launcher = scratch / "link.sh"
+    words = ["env", f"PYTHONPATH={Path(__file__).parents[2]}", sys.executable, "-m", "opsmath.build.cann_link"]
+    launcher.write_text(f'exec {shlex.join([*words, str(scratch / "staged")])} "$@"\n')
     definitions = {
         "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_CXX_LINKER_LAUNCHER": f"sh;{launcher}",
         "CMAKE_CXX_COMPILER": find_compiler().path,
         "CMAKE_INSTALL_PREFIX": scratch / "installed",
         "ASCEND_CANN_PACKAGE_PATH": toolkit.home,
@@ -88,8 +94,6 @@ def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, opt
     work = tree.parent.parent
     staged: dict[str, bytes] = {}
     for described in operators:
-        if f"{described.operator.type}.cmake" in staged:
-            raise BuildError(f"two folders define the operator {described.operator.type}; package them apart")
         staged |= staged_files(described, described.operator.type)
 
     def compile_now() -> tuple[None, list[str | Path]]:
@@ -116,6 +120,8 @@ def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, opt
 def _package(outcomes: Mapping[OperatorFolder, Described | OpsmathError], toolkit: Toolkit, options: Options) -> Build:
     operators = [done for done in outcomes.values() if isinstance(done, Described)]
     failures, skipped = sort_errors(outcomes, bool(options.ops))
+    failures += (clashes := find_clashes(operators, "cann"))
+    operators = [done for done in operators if all(done.folder != clash.folder for clash in clashes)]
     work = options.build_dir / "cann" / short_digest(list(outcomes), options.soc, options.vendor)
     tree = work / "vendors" / options.vendor
     if operators:

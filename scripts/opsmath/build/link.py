@@ -1,32 +1,38 @@
 """Linking the host code of several operators into a package's three libraries."""
 
+import os
 import platform
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from opsmath.build.diagnose import explain
+from opsmath.build.isolate import Part, isolate, read_symbols
 from opsmath.build.operator import Compiled
-from opsmath.build.project import Manifest
+from opsmath.build.project import Manifest, short_digest
 from opsmath.build.result import BuildError, Failure
 from opsmath.errors import OpsmathError
 from opsmath.files import write_if_changed
 from opsmath.simulator import Simulator
 from opsmath.staleness import remembered
-from opsmath.tools import find_compiler, find_tool, run_tool
+from opsmath.tools import find_compiler, run_tool
 
 _HOST = f"lib/linux/{platform.machine()}"
 
-# Instances of the standard library's templates are many, and alike in all operators.
-_STANDARD = re.compile(r"_Z+N?K?(S[a-z]|9__gnu_cxx)|DW\.ref")
+_SYSTEM_LIBRARIES = ("libstdc++.so", "libm.so.6", "libc.so.6")
 
 
 @dataclass(frozen=True)
 class Library:
     path: str  # below vendors/V
     objects: Callable[[Manifest], Sequence[str]]
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
 
 
 API = Library("op_api/lib/libcust_opapi.so", lambda manifest: manifest.api_objects)
@@ -37,49 +43,6 @@ LIBRARIES = (
 )
 
 
-def _definitions(compiled: Compiled) -> dict[tuple[str, str], str | None]:
-    """By library and symbol: the size of an inline definition, of which the linker keeps any one, or else None."""
-
-    def read() -> tuple[dict[tuple[str, str], str | None], list[str]]:
-        found = {}
-        files: list[str] = []
-        for library in LIBRARIES:
-            if objects := library.objects(compiled.manifest):
-                files += objects
-                listing = run_tool([find_tool("nm"), "--defined-only", "--extern-only", "-P", *objects]).output
-                for name, kind, size in re.findall(r"^(\S+) ([A-Z]) \w+ (\w+)$", listing, re.MULTILINE):
-                    if not _STANDARD.match(name):
-                        found[library.path, name] = size if kind in "VW" else None
-        return found, files
-
-    return remembered(compiled.work / "symbols.memo", compiled.manifest, read)
-
-
-def find_clashes(operators: Sequence[Compiled]) -> list[Failure]:
-    """The operators that cannot share a package with an earlier one."""
-    failures = []
-    types: dict[str, str] = {}
-    owners: dict[tuple[str, str], tuple[str, str | None]] = {}
-    for compiled in operators if len(operators) > 1 else ():
-        name, definitions = compiled.folder.name, _definitions(compiled)
-        shared = [key for key, size in definitions.items() if key in owners and (not size or size != owners[key][1])]
-        if (owner := types.get(compiled.operator.type)) is not None:
-            message = f"{owner} and {name} both define the operator {compiled.operator.type}; package them apart"
-            failures.append(Failure(compiled.folder, message))
-        elif shared:
-            symbols = run_tool([find_tool("c++filt"), *(symbol for _, symbol in shared)]).output.splitlines()
-            message = (
-                f"{owners[shared[0]][0]} and {name} both define {symbols[0]}; "
-                "make it static, or move it to a namespace of the operator's own"
-            )
-            details = "".join(f"also in {owners[key][0]}: {text}\n" for key, text in zip(shared, symbols, strict=True))
-            failures.append(Failure(compiled.folder, message, details))
-        else:
-            types[compiled.operator.type] = name
-            owners = {key: (name, size) for key, size in definitions.items()} | owners
-    return failures
-
-
 class Linker:
     def __init__(self, folder: Path, simulator: Simulator, verbose: bool) -> None:
         self.folder = folder
@@ -87,12 +50,36 @@ class Linker:
         self.verbose = verbose
 
     def output(self, library: Library) -> Path:
-        return self.folder / posixpath.basename(library.path)
+        return self.folder / library.name
+
+    @cached_property
+    def _runtime_symbols(self) -> Collection[str]:
+        asked = (run_tool([find_compiler().path, f"-print-file-name={name}"]) for name in _SYSTEM_LIBRARIES)
+        files = [*sorted(map(str, self.simulator.lib.glob("lib*.so"))), *(run.output.strip() for run in asked)]
+        memo = self.simulator.precompiled / "runtime.memo"
+        return read_symbols(list(filter(os.path.isabs, files)), memo, "--dynamic").defined
+
+    def _parts(self, library: Library, operators: Sequence[Compiled]) -> Iterator[Part]:
+        by_name = {compiled.folder.name: compiled for compiled in operators}
+        for compiled in operators:
+            own, needed = compiled.operator.type.lower(), [compiled]
+            for user in needed:
+                others = (by_name[name] for name in user.manifest.dependencies if name in by_name)
+                needed += [other for other in others if other not in needed]
+            serving = tuple(other.operator.type.lower() for other in needed)
+            archives = compiled.borrowed if library is API else ()
+            borrowed = {f"{own}.{index}": (str(path),) for index, path in enumerate(archives)}
+            for name, files in ({own: tuple(library.objects(compiled.manifest))} | borrowed).items():
+                if files:
+                    work = compiled.work / "isolated" / short_digest(self.folder, library.name, name)
+                    yield Part(name, files, work, serving, tuple(borrowed))
 
     def _link(self, library: Library, operators: Sequence[Compiled]) -> None:
         output, lib64 = self.output(library), self.simulator.lib
-        inputs = [path for compiled in operators for path in library.objects(compiled.manifest)]
-        borrowed = [str(path) for compiled in operators for path in compiled.borrowed if library is API]
+        parts = list(self._parts(library, operators))
+        files = isolate(parts, self._runtime_symbols if len(parts) > 1 else ())
+        inputs = [path for part in parts if not part.is_archive for path in files[part.name]]
+        borrowed = [path for part in parts if part.is_archive for path in files[part.name]]
         exports = self.folder / f"{output.name}.exports"
         write_if_changed(exports, "{ global: acl*; local: *; };\n")
         runtime = posixpath.relpath("simulator/lib64", posixpath.dirname(library.path))

@@ -38,6 +38,7 @@ class Build:
     tree: Path  # vendors/V with the operators that built
     toolkit: Path  # has include/ and lib64/
     environment: dict[str, str]  # the whole environment for a program that calls these operators
+    namesakes: tuple[Failure, ...] = ()  # built, but would clash in a plain link
 
     @property
     def operators(self) -> tuple[Operator, ...]:

@@ -4,7 +4,8 @@ import dataclasses
 import os
 from collections.abc import Sequence
 
-from opsmath.build.link import Linker, find_clashes
+from opsmath.build.clashes import find_clashes, find_namesakes
+from opsmath.build.link import Linker
 from opsmath.build.operator import Compiled, Described, compile_operator, describe_operator, sort_errors
 from opsmath.build.project import Project, short_digest
 from opsmath.build.result import Build, Built
@@ -59,7 +60,7 @@ class _Builder:
 
         work = self.options.build_dir / "sim" / "packages" / short_digest(members, self.simulator)
         linker = Linker(work / "linked", self.simulator, self.options.verbose)
-        while operators and (refused := find_clashes(operators) or linker.link(operators)):
+        while operators and (refused := find_clashes(operators, "sim") or linker.link(operators)):
             failures += [failure for failure in refused if failure.folder in folders]
             operators = [done for done in operators if all(done.folder != failure.folder for failure in refused)]
         tree = work / "vendors" / self.options.vendor
@@ -73,7 +74,8 @@ class _Builder:
             "OPSMATH_SIM_CHIP": self.options.chip,
         }
         built = tuple(Built(done.folder, done.operator) for done in operators if done.folder in folders)
-        return Build(built, tuple(failures), tuple(skipped), tree, self.simulator.home, environment)
+        namesakes = tuple(find_namesakes(operators))
+        return Build(built, tuple(failures), tuple(skipped), tree, self.simulator.home, environment, namesakes)
 
 
 def describe_folders(
