@@ -3,11 +3,13 @@
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 
 from opsmath.package import write_installer
+from support.cli import write_files
 
 FILES = [f"op_api/include/file{index}.h" for index in range(5)]
 
@@ -98,13 +100,64 @@ def test_config_keeps_other_vendors(tmp_path, package, before, installed, remove
 
 def test_upgrade_and_reinstall_leave_one_version(tmp_path, package):
     root = tmp_path / "root"
-    (root / "vendors/x_math").mkdir(parents=True)
-    (root / "vendors/x_math/only-in-0").write_text("from another installer")
     newer = make_package(tmp_path, "2")
     for step, version in [(package, "1"), (newer, "2"), (newer, "2"), (newer, "2"), (package, "1")]:
         install(step, root)
         assert whole_version(root / "vendors/x_math") == version
         assert len(list(root.glob("vendors/.x_math/*"))) == 1
+
+
+def kept_by(result):
+    assert result.returncode == 0
+    return Path(result.stderr.strip().partition(" are kept in ")[2])
+
+
+@pytest.mark.parametrize("is_link", [False, True])
+def test_what_another_installer_left_is_kept_and_named(tmp_path, package, is_link):
+    vendor = tmp_path / "root/vendors/x_math"
+    places = set()
+    for text in ("first", "second"):
+        write_files(vendor.with_name(text) if is_link else vendor, {"op_impl/theirs.o": text})
+        if is_link:
+            vendor.symlink_to(text)
+        places.add(kept := kept_by(run(package, f"--install-path={tmp_path}/root", "--quiet")))
+        assert whole_version(vendor) == "1"
+        install(package, tmp_path / "root")
+        assert run(vendor / "scripts/uninstall.sh").returncode == 0
+        assert (kept / "op_impl/theirs.o").read_text() == text
+    assert {(place / "op_impl/theirs.o").read_text() for place in places} == {"first", "second"}
+
+
+@pytest.mark.parametrize("name", ["op_impl/.their kernel\n.o", FILES[0]], ids=["added", "changed"])
+@pytest.mark.parametrize("step", ["upgrade", "uninstall", "upgrade without a manifest"])
+def test_what_others_wrote_through_the_link_is_kept(tmp_path, package, name, step):
+    install(package, tmp_path)
+    vendor = tmp_path / "vendors/x_math"
+    if "manifest" in step:
+        (vendor / "scripts/manifest").unlink(missing_ok=True)
+        time.sleep(0.02)  # file times are coarser than the clock
+    write_files(vendor, {name: "theirs"})
+    command = [vendor / "scripts/uninstall.sh"] if step == "uninstall" else [package, f"--install-path={tmp_path}"]
+    assert (kept_by(run(*command)) / name).read_text() == "theirs"
+
+
+def test_an_untouched_version_without_a_manifest_is_replaced(tmp_path, package):
+    install(package, tmp_path)
+    (tmp_path / "vendors/x_math/scripts/manifest").unlink()
+    install(make_package(tmp_path, "2"), tmp_path)
+    assert sorted(os.listdir(tmp_path / "vendors")) == [".x_math", "config.ini", "x_math"]
+
+
+def test_uninstall_leaves_a_successor_and_a_linked_config_stays_linked(tmp_path, package):
+    vendors = write_files(tmp_path / "vendors", {"../shared.ini": ""})
+    (vendors / "config.ini").symlink_to("../shared.ini")
+    install(package, tmp_path)
+    script = (vendors / "x_math/scripts/uninstall.sh").resolve()
+    (vendors / "x_math").unlink()
+    (vendors / "x_math").symlink_to(write_files(tmp_path / "successor", {"theirs": ""}))
+    assert run(script).returncode == 0
+    assert sorted(os.listdir(vendors)) == ["config.ini", "x_math"]
+    assert (tmp_path / "shared.ini").read_text() == "load_priority=x_math\n"
 
 
 @pytest.mark.parametrize("new_version", ["1", "2"])
@@ -124,6 +177,7 @@ def test_killed_before_any_step_leaves_a_whole_version(tmp_path, package, new_ve
         if ended.returncode == 0:
             break
     assert len(seen) > 5
+    assert not (root / "vendors/kept").exists()
     assert (seen[0], seen[-1], ended.returncode) == ("1", new_version, 0)
 
 

@@ -1,5 +1,5 @@
 """The self-extracting `.run` package."""
 
-from opsmath.package.installer import write_installer
+from opsmath.package.installer import is_installer, write_installer
 
-__all__ = ["write_installer"]
+__all__ = ["is_installer", "write_installer"]

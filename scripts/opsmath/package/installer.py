@@ -38,20 +38,31 @@ def write_installer(vendor_tree: Path, run_file: Path, backend: str, chip: str) 
     partial.replace(run_file)
 
 
+def is_installer(path: Path) -> bool:
+    """Whether `write_installer` wrote it."""
+    return path.is_file() and b"Generated from package/install.sh.j2" in path.read_bytes()[:512]
+
+
 def _archive(vendor_tree: Path, scripts: dict[str, str]) -> bytes:
     paths = {str(path.relative_to(vendor_tree)): path for path in vendor_tree.rglob("*") if not path.is_dir()}
+    links = {name for name in paths.keys() - scripts.keys() if _links_within(paths[name], vendor_tree)}
+    files = {name: paths[name].read_bytes() for name in paths.keys() - links} | {
+        name: text.encode() for name, text in scripts.items()
+    }
+    # By this a later installer tells our files from those that others added or changed.
+    digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()} | dict.fromkeys(links, "link")
+    files["scripts/manifest"] = b"".join(os.fsencode(f"{digests[name]}  {name}\0") for name in sorted(digests))
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w", format=tarfile.GNU_FORMAT) as archive:
-        for name in sorted(paths.keys() | scripts.keys()):
+        for name in sorted(files.keys() | links):
             entry = tarfile.TarInfo(f"packages/vendors/{vendor_tree.name}/{name}")
             entry.mode = 0o755 if name.endswith(_EXECUTABLE_SUFFIXES) else 0o644
-            if name not in scripts and _links_within(paths[name], vendor_tree):
+            if name in links:
                 entry.type, entry.linkname = tarfile.SYMTYPE, os.readlink(paths[name])
                 archive.addfile(entry)
                 continue
-            data = scripts[name].encode() if name in scripts else paths[name].read_bytes()
-            entry.size = len(data)
-            archive.addfile(entry, io.BytesIO(data))
+            entry.size = len(files[name])
+            archive.addfile(entry, io.BytesIO(files[name]))
     return gzip.compress(buffer.getvalue(), compresslevel=3, mtime=0)
 
 
