@@ -27,7 +27,7 @@ is_ready() {
 
 # An environment is useless once its set-up was interrupted, its Python was removed or the checkout was moved.
 is_broken() {
-    [[ -e $venv/opsmath-unfinished || ! -x $venv/bin/python ]] ||
+    [[ -e $venv/opsmath-made && -e $venv/opsmath-unfinished || ! -x $venv/bin/python ]] ||
         [[ -f $venv/opsmath-ready && $(head -n 1 "$venv/opsmath-ready") != "$root" ]]
 }
 
@@ -47,9 +47,11 @@ set_up() {
     echo "Setting up $venv" >&2
     if is_broken; then
         python=$(find_python)
-        rm -rf -- "$venv"
+        [[ ! -e $venv/opsmath-made ]] || rm -rf -- "$venv"
+        [[ ! -e $venv ]] || rmdir -- "$venv" 2>/dev/null ||
+            fail "$venv does not work here, and is not known to be build.sh's own; delete it or move it elsewhere"
         mkdir -- "$venv" || fail "cannot create $venv"
-        touch "$venv/opsmath-unfinished"
+        touch "$venv/opsmath-made" "$venv/opsmath-unfinished"
         "$python" -m venv "$venv" >&2 || fail "$python cannot create a virtual environment; install python3-venv"
     fi
     rm -f -- "$venv"/opsmath-ready*

@@ -10,6 +10,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from opsmath.errors import UsageError
+
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _SILENT_WAIT_SECONDS = 2.0
 
@@ -49,6 +51,8 @@ def write_tree(folder: Path, files: Mapping[str, str | bytes]) -> None:
 
 def link_folder(link: Path, target: Path) -> None:
     if not link.is_symlink() or link.readlink() != target:
+        if link.exists() and not link.is_symlink():
+            raise UsageError(f"{link} is in the way of a link that the build makes; move it elsewhere")
         link.parent.mkdir(parents=True, exist_ok=True)
         partial = _beside(link)
         partial.symlink_to(target)
@@ -59,10 +63,17 @@ def _beside(path: Path) -> Path:
     return path.with_name(f".{path.name}.{threading.get_native_id()}")
 
 
+def is_claimed(folder: Path) -> bool:
+    """Whether `locked` made it, so that all in it is ours."""
+    return (folder / ".lock").is_file()
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Create `folder` and keep other processes that lock it waiting. A long wait is announced."""
     folder.mkdir(parents=True, exist_ok=True)
+    if any(folder.iterdir()) and not is_claimed(folder):
+        raise UsageError(f"{folder} holds files that no build of ours wrote, and is needed for one; move it elsewhere")
     with (folder / ".lock").open("w") as lock:
         notice = threading.Timer(_SILENT_WAIT_SECONDS, sys.stderr.write, [f"Waiting for another build in {folder}\n"])
         notice.start()

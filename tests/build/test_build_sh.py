@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from opsmath.paths import ROOT
+from support.cli import write_files
 
 PYTHON = """#!/bin/bash
 case "$*" in
@@ -63,3 +64,12 @@ def test_set_up_happens_once_and_again_when_needed(checkout):
 def test_an_unfinished_set_up_starts_over(checkout):
     assert checkout.steps(status=2, PIP_FAILS="1") == ["venv", "pip ."]
     assert checkout.steps() == ["venv", "pip ."]
+
+
+def test_an_environment_that_the_user_made_is_never_deleted(checkout):
+    venv = write_files(checkout.folder / ".venv", {"lib/theirs.py": ""})
+    assert checkout.steps(status=2) == []
+    (venv / "bin").mkdir()
+    shutil.copy(checkout.scratch / "python", venv / "bin")
+    assert checkout.steps(status=2, PIP_FAILS="1") == checkout.steps() == ["pip ."]
+    assert (venv / "lib/theirs.py").exists()

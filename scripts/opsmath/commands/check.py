@@ -5,6 +5,7 @@ from opsmath.gate import report
 from opsmath.gate.selection import select
 from opsmath.gate.stages import run_gate
 from opsmath.options import Options
+from opsmath.outputs import note_written
 
 
 def run(options: Options) -> int:
@@ -19,5 +20,7 @@ def run(options: Options) -> int:
         results = run_gate(selection, options)
         junit.write_bytes(report.junit_xml(results))
         summary.write_text(report.markdown_summary(results, selection.reason), encoding="utf-8")
+    defaults = [path for path, given in ((junit, options.junitxml), (summary, options.summary)) if not given]
+    note_written(defaults, options.output_dir, options.build_dir)
     print(f"Reports: {summary} and {junit}\n\n{report.terminal_text(results, options.verbose)}")
     return int(bool(report.failures(results)))

@@ -9,7 +9,8 @@ from pathlib import Path
 from opsmath.build import Build, build_operators
 from opsmath.build.report import Row, print_failures, print_table, unbuilt_rows
 from opsmath.options import Options
-from opsmath.package import write_installer
+from opsmath.outputs import note_written
+from opsmath.package import is_installer, write_installer
 from opsmath.staleness import remembered
 
 
@@ -28,7 +29,7 @@ def write_package(build: Build, run_file: Path, options: Options) -> None:
             write_installer(tree, run_file, backend=options.backend, chip=options.chip)
         return None, [*files, str(run_file)]
 
-    remembered(build.tree.parent / "installer.memo", (files, run_file, options.chip), write)
+    remembered(build.tree.parent / "installer.memo", (files, run_file, options.chip), write, run_file)
 
 
 def run(options: Options) -> int:
@@ -37,9 +38,10 @@ def run(options: Options) -> int:
     run_file = package_path(options)
     if build.built:
         write_package(build, run_file, options)
+        note_written([run_file], options.output_dir, options.build_dir)
         print(f"Packaged {', '.join(operator.name for operator in build.operators)}: {run_file}")
-    else:
-        run_file.unlink(missing_ok=True)  # an earlier package must not pass for this build's
+    elif is_installer(run_file):
+        run_file.unlink()  # an earlier package must not pass for this build's
     rows = unbuilt_rows(build)
     if build.skipped or (rows and len(rows) + len(build.built) > 1):
         print_table(rows + [Row(operator.name, "packaged") for operator in build.operators])

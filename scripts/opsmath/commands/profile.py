@@ -12,6 +12,7 @@ from opsmath.errors import OpsmathError, UsageError
 from opsmath.files import write_if_changed
 from opsmath.lookup import find_operators
 from opsmath.options import Options
+from opsmath.outputs import note_written
 from opsmath.profiling import device, exports
 from opsmath.profiling.modelled import profile_case
 from opsmath.profiling.operands import outputs_of
@@ -89,6 +90,7 @@ def _model(bench: Bench, case: Case, options: Options) -> _Report:
     folder = options.output_dir / "profile" / bench.operator.name
     for name, write in _FILES.items():
         write_if_changed(folder / name, write(profile))
+    note_written([folder / name for name in _FILES], options.output_dir, options.build_dir)
     files = "Files", f"{folder}/{{{','.join(_FILES)}}}"
     return _Report(profile.title, [*profile.figures(), files], profile.note, exports.summary_json(profile))
 

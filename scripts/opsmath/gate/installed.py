@@ -44,7 +44,7 @@ def _run_examples(build: Build, options: Options) -> Outcome:
 
 
 def check(build: Build, options: Options) -> Outcome:
-    with tempfile.TemporaryDirectory(prefix="installed-", dir=options.build_dir) as name:
+    with tempfile.TemporaryDirectory(prefix="installed-", dir=options.build_dir / "check") as name:
         scratch = Path(name)
         write_package(build, scratch / "package.run", options)
         unset = [f"--unset={variable}" for variable in _SEARCH_PATHS]
