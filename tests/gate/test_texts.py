@@ -1,6 +1,7 @@
 """The READMEs that the gate reads and mends, and the reports that it writes."""
 
 import dataclasses
+import re
 from pathlib import Path
 from types import SimpleNamespace
 from xml.etree import ElementTree
@@ -20,7 +21,7 @@ from opsmath.model import Attribute, Operator, Parameter
 from opsmath.options import SOCS, Options
 from opsmath.settings import Settings
 from opsmath.verify.run import subject_of
-from support.cli import copy_operator, write_files
+from support.cli import copy_operator, edit, write_files
 
 X = Parameter("x", "required", tuple(BY_NAME[name] for name in ("float32", "float16", "bfloat16")), ("ND",) * 3)
 Y = dataclasses.replace(X, name="y")
@@ -69,6 +70,52 @@ def test_a_readme_that_disagrees_fails_until_it_is_mended(folder, change, words)
     mended = (folder / "README.md").read_text()
     assert "`self` in aclnn" in mended
     assert [line for line in prose if line not in mended] == []
+
+
+def with_table(folder, table):
+    (folder / "README.md").write_text(re.sub(r"(?s)<table>.*</table>\n", lambda _: table, UPSTREAM_STYLE))
+
+
+def rendered_cells(folder):
+    page = MarkdownIt().enable("table").render((folder / "README.md").read_text(encoding="utf-8-sig"))
+    rows = re.findall(r"(?s)<tr>.*?</tr>", re.sub(r"(?s)<!--.*?-->", "", page.partition("参数说明")[2]))
+    return [re.findall(r"<t[dh]\b.*?>(.*?)</t[dh]>", row) for row in rows]
+
+
+@given(st.permutations(range(7)), st.booleans(), st.booleans())
+def test_fix_changes_only_the_wrong_cells(tmp_path_factory, order, as_html, lacks_format):
+    folder = tmp_path_factory.mktemp("readme")
+    grid = [
+        ["Name", "Kind", "Data types", "Format", "Description", "Range", "Kind of data"],
+        ["x", "input", "float32", "ND", "the source", "finite", "dense"],
+        ["y", "输出", "BF16、FLOAT16、FLOAT", "ND", "the result", "whole", "sparse"],
+    ]
+    written = [[row[index] for index in order if not (lacks_format and index == 3)] for row in grid]
+    if as_html:
+        rows = ("<tr>" + "".join(f'<td align="left">{cell}</td>' for cell in row) + "</tr>\n" for row in written)
+        with_table(folder, f"<table>\n{''.join(rows)}</table>\n\n")
+    else:
+        lines = [written[0], [":-:"] * len(written[0]), *written[1:]]
+        with_table(folder, "".join(f"| {' | '.join(line)} |\n" for line in lines))
+    readme.mend(folder, FLOOR)
+    written[1][written[1].index("float32")] = "float32, float16, bfloat16"
+    assert rendered_cells(folder) == [row + [whole[3]] * lacks_format for row, whole in zip(written, grid, strict=True)]
+    assert readme.check(folder, FLOOR) == Outcome("passed")
+
+
+def test_fix_sets_aside_the_words_that_it_replaces(folder):
+    path = folder / "README.md"
+    edit(path, "| float32, float16, bfloat16 |", "| float32 (exact --> always) |")
+    edit(path, "| y |", "| gone | input | int8 | ND | a long story |\n| y |")
+    edit(path, "const aclTensor* self,", "const aclTensor* self, /* never null */")
+    path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
+    readme.mend(folder, FLOOR)
+    data = path.read_bytes()
+    assert readme.check(folder, FLOOR) == Outcome("passed")
+    assert [words for words in (b"(exact --", b"a long story", b"never null") if words not in data] == []
+    assert (data[:3], data.count(b"\n")) == (b"\xef\xbb\xbf", data.count(b"\r\n"))
+    shown = re.sub(r"(?s)<!--.*?-->", "", MarkdownIt().enable("table").render(data.decode()))
+    assert [words for words in ("always", "long story", "never null") if words in shown] == []
 
 
 def test_a_product_that_the_opdef_lacks_fails(folder):

@@ -1,12 +1,15 @@
 """An operator's README against its OpDef: sections, products, parameters and prototypes."""
 
-import html
+import codecs
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from opsmath.calling.call import FORMATS
+from opsmath.dtypes import SPELLINGS
 from opsmath.errors import OpsmathError
 from opsmath.gate.result import Outcome, outcome_of
+from opsmath.gate.table import Row, Table, first_table, without_comments
 from opsmath.generate.tables import ParameterRow, parameter_rows, prototypes
 from opsmath.model import Operator
 from opsmath.options import SOCS
@@ -30,23 +33,29 @@ _ROLES = {"input": "输入", "output": "输出", "attribute": "属性"}
 _PRODUCTS = dict(zip(SOCS, ("Atlas A2", "Atlas A3"), strict=True))
 _TYPE_SPELLINGS = {"float": "float32", "fp32": "float32", "fp16": "float16", "bf16": "bfloat16", "double": "float64"}
 
+# What a cell may hold and be overwritten without a copy.
+_ROUTINE = {*SPELLINGS, *_TYPE_SPELLINGS, *map(str.lower, FORMATS), *_ROLES, *_ROLES.values(), "int", "string", "br"}
+_ROUTINE |= {"optional", "dynamic", "required", "可选输入", "可选输出", "可选属性"}
+
 # From the README that --genop writes.
 _PLACEHOLDER = "The reference that [op.yaml](op.yaml) names defines the result."
 
-_TABLE = re.compile(r"(?:^[ \t]*\|.*(?:\n|\Z))+|<table.*?>(?s:.*?)</table>\n?", re.MULTILINE)
 _PROTOTYPE = re.compile(r"aclnnStatus\s+(aclnn\w+)\s*\([^()]*\)")
 _PROTOTYPE_BLOCK = re.compile(r"^```\w*\n(?:\s*aclnnStatus\s[^()]*\([^()]*\);?)+\s*^```", re.MULTILINE)
 
 _Row = dict[str, str]  # by the names in _COLUMNS
 
 
+def _cells(row: ParameterRow) -> _Row:
+    kind = row.role if row.presence == "required" else f"{row.presence} {row.role}"
+    return {"Name": row.name, "Kind": kind, "Data types": ", ".join(row.types), "Format": ", ".join(row.formats) or "-"}
+
+
 def parameter_table(operator: Operator, descriptions: Mapping[str, str]) -> str:
     """`descriptions` are Markdown already, and the rest is identifiers."""
     lines = [f"| {' | '.join(_COLUMNS)} |", "|---" * len(_COLUMNS) + "|"]
     for row in parameter_rows(operator):
-        kind = row.role if row.presence == "required" else f"{row.presence} {row.role}"
-        cells = row.name, kind, ", ".join(row.types), ", ".join(row.formats) or "-", descriptions.get(row.name) or "-"
-        lines.append(f"| {' | '.join(cells)} |")
+        lines.append(f"| {' | '.join(_cells(row).values())} | {descriptions.get(row.name) or '-'} |")
     return "\n".join(lines)
 
 
@@ -63,50 +72,63 @@ def _read(path: Path) -> str:
 
 
 def _section(text: str, title: str) -> re.Match[str] | None:
-    return re.search(rf"(?ims)^##[ \t]+(?:{title}|{_SECTIONS[title]})[^\n]*(?:\n|\Z)(.*?)(?=^##[ \t]|\Z)", text)
+    return re.search(
+        rf"(?ims)^##[ \t]+(?:{title}|{_SECTIONS[title]})[^\n]*(?:\n|\Z)(.*?)(?=^##[ \t]|\Z)", without_comments(text)
+    )
 
 
-def _rows(section: str) -> dict[str, _Row]:
-    """Of the section's first table, in Markdown or HTML."""
-    table = found[0] if (found := _TABLE.search(section)) else ""
-    if table.startswith("<"):
-        rows = (re.findall(r"(?s)<t[dh]\b.*?>(.*?)</t[dh]>", row) for row in table.split("</tr>"))
-        lines = [[" ".join(html.unescape(re.sub(r"<.*?>", " ", cell)).split()) for cell in row] for row in rows if row]
-    else:
-        lines = [re.split(r"(?<!\\)\|", line.strip()[1:]) for line in table.splitlines() if line.strip("|-: \t")]
-    header, *body = lines or [[]]
-    keys = [
-        next((key for key, other in _COLUMNS.items() if cell.strip().lower().startswith((key[:6].lower(), other))), "")
-        for cell in header
-    ]
-    entries = [dict(zip(keys, map(str.strip, line), strict=False)) for line in body]
-    return {re.sub(r"[`*\\]", "", entry.get("Name", "")): entry for entry in entries}
+def _columns(table: Table) -> dict[str, int]:
+    """Where each of _COLUMNS is. Of "Format" and "Format notes", the shorter is ours."""
+    found: dict[str, int] = {}
+    for index, title in sorted(enumerate(table.header.values), key=lambda pair: len(pair[1])):
+        for key, other in _COLUMNS.items():
+            if title.strip("*` ").lower().startswith((key[:6].lower(), other)):
+                found.setdefault(key, index)
+    return found
+
+
+def _entry(table: Table, row: Row) -> _Row:
+    values = row.values
+    entry = {key: values[index] for key, index in _columns(table).items() if index < len(values)}
+    return entry | {"Name": re.sub(r"[`*\\]", "", entry.get("Name", ""))}
+
+
+def _rows(text: str, section: re.Match[str]) -> dict[str, _Row]:
+    """Of the section's first table."""
+    if (table := first_table(text, *section.span(1))) is None:
+        return {}
+    entries = (_entry(table, row) for row in table.body if any(row.values))
+    return {entry["Name"]: entry for entry in entries}
 
 
 def _words(text: str) -> set[str]:
     return {_TYPE_SPELLINGS.get(word, word) for word in re.findall(r"\w+", text.replace("\\", "").lower(), re.ASCII)}
 
 
-def _row_faults(row: ParameterRow, written: _Row) -> Iterator[str]:
+def _row_faults(row: ParameterRow, written: _Row) -> Iterator[tuple[str, str]]:
+    """Each with its column."""
     kind = written.get("Kind", "").lower()
     if row.role not in kind and _ROLES[row.role] not in kind:
-        yield f"README.md does not call {row.name} an {row.role}"
+        yield "Kind", f"README.md does not call {row.name} an {row.role}"
     elif ("optional" in kind or "可选" in kind) != (row.presence == "optional"):
-        yield f"README.md calls {row.name} '{kind}', but in the OpDef it is {row.presence}"
+        yield "Kind", f"README.md calls {row.name} '{kind}', but in the OpDef it is {row.presence}"
     for column, stated in (("Data types", row.types), ("Format", row.formats)):
         cell = written.get(column, "")
         if row.role == "attribute":
             cell = cell.lower().replace("int64", "int")
         if stated and _words(cell) != _words(" ".join(stated)):
-            yield f"README.md gives {row.name} the {column.lower()} '{cell}', but the OpDef has {', '.join(stated)}"
+            yield (
+                column,
+                f"README.md gives {row.name} the {column.lower()} '{cell}', but the OpDef has {', '.join(stated)}",
+            )
 
 
 def _table_faults(text: str, operator: Operator) -> Iterator[str]:
     if section := _section(text, "Parameters"):
-        written = _rows(section[1])
+        written = _rows(text, section)
         for row in parameter_rows(operator):
             if row.name in written:
-                yield from _row_faults(row, written[row.name])
+                yield from (fault for _, fault in _row_faults(row, written[row.name]))
             else:
                 yield f"README.md has no row for the {row.role} {row.name}"
         for name in sorted(written.keys() - {row.name for row in parameter_rows(operator)}):
@@ -115,7 +137,7 @@ def _table_faults(text: str, operator: Operator) -> Iterator[str]:
 
 def _prototype_faults(text: str, operator: Operator) -> Iterator[str]:
     """A README may leave the prototypes to another page, but those that it shows must be all, and right."""
-    shown = {found[1]: "".join(found[0].split()) for found in _PROTOTYPE.finditer(text)}
+    shown = {found[1]: "".join(found[0].split()) for found in _PROTOTYPE.finditer(without_comments(text))}
     if shown and not operator.handwritten_api:
         generated = {name: "".join(prototype.split()) for name, prototype in prototypes(operator).items()}
         for name in sorted(shown.keys() | generated.keys()):
@@ -146,21 +168,79 @@ def check(folder: Path, operator: Operator) -> Outcome:
     faults = [*prose, *_table_faults(text, operator), *_prototype_faults(text, operator)]
     if not faults and _PLACEHOLDER in text:
         return Outcome("notice", "README.md still has the template's words under Function; say what it computes")
-    return outcome_of(faults, "edit README.md" if prose else "run --check --fix, which keeps your descriptions")
+    table = first_table(text, *section.span(1)) if (section := _section(text, "Parameters")) else None
+    return outcome_of(
+        faults,
+        "edit README.md"
+        if prose or (table and table.has_merged_cells)
+        else "run --check --fix, which keeps all that you wrote",
+    )
+
+
+def _set_aside(texts: list[str]) -> str:
+    kept = "".join(text.strip("\n").replace("-->", "--&gt;") + "\n" for text in texts)
+    return f"\n<!-- --check --fix replaced this. Delete it, or move what still holds elsewhere.\n{kept}-->\n" * bool(
+        texts
+    )
+
+
+def _mend_table(table: Table, operator: Operator) -> list[str]:
+    """Returns the former text of each row that lost words of its author's."""
+    columns, due = _columns(table), parameter_rows(operator)
+    columns |= {key: table.add_column(key) for key in ("Kind", "Data types", "Format") if key not in columns}
+    names = [_entry(table, row)["Name"] for row in table.body]
+    rows = dict(zip(names, table.body, strict=True))
+    stale = [
+        row
+        for name, row in zip(names, table.body, strict=True)
+        if any(row.values) and all(name != one.name for one in due)
+    ]
+    lost = [row.text for row in stale]
+    for row in stale:
+        table.remove(row)
+    for position, parameter in enumerate(due):
+        cells = _cells(parameter)
+        if (written := rows.get(parameter.name)) is None:
+            written, wrong = table.insert(position), list(cells)
+        else:
+            wrong = [column for column, _ in _row_faults(parameter, _entry(table, written))]
+            former = " ".join(written.source(columns[column]) for column in wrong).replace("\\", "")
+            lost += [written.text] * bool(set(re.findall(r"\w+", former.lower())) - _ROUTINE)
+        for column in wrong:
+            written.put(columns[column], cells[column])
+    return lost
+
+
+def _with_right_table(text: str, section: re.Match[str], operator: Operator) -> str:
+    table = first_table(text, *section.span(1))
+    if table is None or "Name" not in _columns(table):
+        return (
+            f"{text[: section.start(1)]}\n{parameter_table(operator, {})}\n\n{text[section.start(1) :].lstrip(chr(10))}"
+        )
+    if table.has_merged_cells:  # which cell is in which column is anyone's guess
+        return text
+    lost = _mend_table(table, operator)
+    return f"{text[: table.span[0]]}{table}{_set_aside(lost)}{text[table.span[1] :]}"
+
+
+def _with_right_prototypes(text: str, operator: Operator) -> str:
+    for index, block in reversed(list(enumerate(_PROTOTYPE_BLOCK.finditer(without_comments(text))))):
+        former = text[block.start() : block.end()]
+        remarks = _set_aside([former] * any(mark in former for mark in ("//", "/*", "<!--")))
+        text = text[: block.start()] + ("" if index else declarations(operator)) + remarks + text[block.end() :]
+    return text
 
 
 def mend(folder: Path, operator: Operator) -> None:
-    """Rewrites the table of parameters and the prototypes, each only if it is wrong."""
+    """Corrects the wrong cells of the table of parameters, and the prototypes if they are wrong."""
     if not (path := folder / "README.md").is_file():
         return
     text = before = _read(path)
     if (section := _section(text, "Parameters")) and any(_table_faults(text, operator)):
-        descriptions = {name: row.get("Description", "") for name, row in _rows(section[1]).items()}
-        table = parameter_table(operator, descriptions) + "\n"
-        body, replaced = _TABLE.subn(lambda _: table, section[1], count=1)
-        text = text[: section.start(1)] + (body if replaced else f"\n{table}{body}") + text[section.end(1) :]
+        text = _with_right_table(text, section, operator)
     if any(_prototype_faults(text, operator)):
-        blocks = iter([declarations(operator)])
-        text = _PROTOTYPE_BLOCK.sub(lambda _: next(blocks, ""), text)
+        text = _with_right_prototypes(text, operator)
     if text != before:
-        path.write_text(text, encoding="utf-8", newline="\r\n" if b"\r\n" in path.read_bytes() else "\n")
+        data = path.read_bytes()
+        encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+        path.write_text(text, encoding=encoding, newline="\r\n" if b"\r\n" in data else "\n")
