@@ -56,7 +56,7 @@ def is_searched(folder_name: str) -> bool:
     return folder_name[0] != "." and folder_name not in _NEVER_SEARCHED
 
 
-def _walk(top: Path) -> Iterator[OperatorFolder]:
+def walk_operators(top: Path) -> Iterator[OperatorFolder]:
     seen = set()
     for name, children, _ in os.walk(top, followlinks=True):
         folder, real = Path(name), os.path.realpath(name)
@@ -72,7 +72,7 @@ def _walk(top: Path) -> Iterator[OperatorFolder]:
 def operators_under(top: Path) -> dict[str, OperatorFolder]:
     """At any depth, `top` itself included. Of two with one name, the first in alphabetical order of paths."""
     found: dict[str, OperatorFolder] = {}
-    for folder in _walk(top):
+    for folder in walk_operators(top):
         found.setdefault(folder.name, folder)
     return found
 

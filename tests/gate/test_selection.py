@@ -1,4 +1,4 @@
-"""Which operators --check picks. Nothing here is compiled."""
+"""Which operators --check picks, among some that cannot be built."""
 
 import shutil
 
@@ -52,6 +52,8 @@ def names(*arguments):
         ("common/inc/a.h", ALL),
         ("sim/core/a.cpp", ALL),
         ("scripts/opsmath/templates/a.j2", ALL),
+        ("math/shared/unit.h", ALL),
+        ("math/.clang-format", ALL),
         ("docs/page.md", []),
         ("tests/operators/fixture/op_kernel/fixture.cpp", []),
         ("build/opsmath/check/base/math/abs/op_kernel/abs.cpp", []),

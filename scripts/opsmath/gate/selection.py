@@ -2,22 +2,22 @@
 
 import dataclasses
 import os
-import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from opsmath.build.reads import reads_of, reads_of_sources
 from opsmath.errors import UsageError
+from opsmath.gate.changes import NOT_OURS, Changes, keys, with_parents
 from opsmath.gate.file_list import read_file_list
 from opsmath.gate.history import Base, NoHistoryError, find_base
-from opsmath.lookup import OperatorFolder, find_operators, is_operator, is_searched
+from opsmath.lookup import OperatorFolder, find_operators, is_operator, is_searched, walk_operators
 from opsmath.options import Options
-from opsmath.staleness import source_files
+from opsmath.progress import in_parallel
 
 # What every operator is built or checked with.
 _SHARED = ("common", "sim", "cmake", "scripts", "CMakeLists.txt", ".clang-format", "pyproject.toml", "build.sh")
-_NOT_OURS = {"tests", "site-packages"}  # may hold operators, but none to merge
 
 
 @dataclass(frozen=True)
@@ -27,19 +27,6 @@ class Selection:
     reason: str
     base: Base | None
     no_base: str  # why there is none
-
-
-def _keys(paths: Iterable[Path]) -> set[str]:
-    """Lists that were written on Windows may differ in letter case."""
-    return {str(path).casefold() for path in paths}
-
-
-def uses(folder: OperatorFolder, names: Collection[str]) -> bool:
-    """Whether it includes a file of another operator with one of these names, or lists one under DEPENDENCIES."""
-    if not (choices := "|".join(re.escape(name) for name in names if name != folder.name)):
-        return False
-    pattern = re.compile(rf'#\s*include\s*["<](?:.*/)?(?:{choices})/|DEPENDENCIES[\w\s]*\b(?:{choices})\b')
-    return any(pattern.search(Path(name).read_text(errors="replace")) for name in source_files(folder.path))
 
 
 def _operators_around(paths: Iterable[Path], home: Path) -> list[OperatorFolder]:
@@ -53,11 +40,36 @@ def _operators_around(paths: Iterable[Path], home: Path) -> list[OperatorFolder]
 
     def ours(path: Path) -> Path:
         parts = path.relative_to(home).parts
-        ends = (index for index, part in enumerate(parts) if not is_searched(part) or part in _NOT_OURS)
+        ends = (index for index, part in enumerate(parts) if not is_searched(part) or part in NOT_OURS)
         return home.joinpath(*parts[: next(ends, 32)])
 
     found = {owner(ours(path)) for path in paths if path.is_relative_to(home)}
     return [OperatorFolder(folder.name, folder.resolve()) for folder in sorted(filter(None, found))]
+
+
+def _users(
+    changes: Changes,
+    unchanged: Sequence[OperatorFolder],
+    names: Collection[str],
+    own: Collection[OperatorFolder],
+    options: Options,
+) -> tuple[list[OperatorFolder], list[OperatorFolder]]:
+    """Those that use the changed files or the operators with these `names`, and those of which that is unknown."""
+    if not changes.paths:
+        return [], []
+    # The link stage builds the workspace's own operators anyway. Other classes may hold hundreds more.
+    reads = reads_of([each for each in unchanged if each in own], options)
+    others = [each for each in unchanged if each not in own]
+    reads |= zip(others, in_parallel("Includes", reads_of_sources, others, options.jobs), strict=True)
+    users = [each for each in unchanged if changes.are_used_by(each, reads[each])]
+    while more := [
+        each
+        for each in unchanged
+        if each not in users and {*names, *(one.name for one in users)} & reads[each].operators_named
+    ]:
+        users += more
+    rest = (each for each in unchanged if each in own and each not in users)
+    return users, [each for each in rest if changes.may_be_used_by(each, reads[each])]
 
 
 def _affected(
@@ -65,37 +77,36 @@ def _affected(
 ) -> tuple[list[OperatorFolder], str]:
     home = options.ops_dir or options.workspace
     candidates = list(dict.fromkeys([*own, *_operators_around(paths, home)]))
-    named = _keys(paths)
-    touched = named | _keys(
-        {parent for folder in {path.parent for path in paths} for parent in (folder, *folder.parents)}
-    )
+    named, touched = keys(paths), keys(with_parents(paths))
     for root in dict.fromkeys([options.workspace, *(folder.repository for folder in own)]):
         for name in _SHARED:
-            if _keys([root / name]) & touched:
+            if keys([root / name]) & touched:
                 return candidates, f"{name} changed, which affects all operators"
 
+    everywhere = _operators_around((folder.path for folder in walk_operators(home)), home)
+    candidates = list(dict.fromkeys([*candidates, *everywhere]))
     # git status names only the topmost folder of untracked files.
-    changed = [each for each in candidates if _keys([each.path]) & touched or _keys(each.path.parents) & named]
+    changed = [each for each in candidates if keys([each.path]) & touched or keys(each.path.parents) & named]
     parts = {parent for path in paths for parent in path.parents if parent.name in ("op_host", "op_kernel")}
     gone = {part.parent for part in parts if part.is_relative_to(home) and not os.path.isdir(part)}
-    removed = sorted({path.name for path in gone if not _keys([path]) & _keys(each.path for each in candidates)})
-    affected = list(changed)
-    while users := [
-        each for each in candidates if each not in affected and uses(each, [*removed, *(one.name for one in affected)])
-    ]:
-        affected += users
+    removed = sorted({path.name for path in gone if not keys([path]) & keys(each.path for each in candidates)})
+    unchanged = [each for each in candidates if each not in changed]
+    names = [*removed, *(each.name for each in changed)]
+    users, unknown = _users(Changes(paths, candidates, home), unchanged, names, own, options)
     groups = {
         "changed": [each.name for each in changed],
         "removed": removed,
-        "using those": [each.name for each in affected[len(changed) :]],
+        "using those" if names else "using the changed files": [each.name for each in users],
+        "perhaps affected": [each.name for each in unknown],
     }
     said = "; ".join(f"{title}: {', '.join(names)}" for title, names in groups.items() if names)
-    return affected, said or "no operator is affected"
+    return changed + users + unknown, said or "no operator is affected"
 
 
 def _listed_paths(list_file: Path, roots: Collection[Path]) -> list[Path]:
     names = read_file_list(list_file)
-    paths = list(dict.fromkeys(Path(os.path.normpath(root / name)) for name in names for root in roots))
+    meanings = ([Path(os.path.normpath(root / name)) for root in roots] for name in names)
+    paths = list(dict.fromkeys(path for each in meanings for path in list(filter(os.path.lexists, each)) or each))
     # Deleted files leave at least a folder behind. Without one, the list is of something else.
     tops = {root / Path(name).parts[0].lower() for name in names if Path(name).parts for root in roots}
     known = any(os.path.lexists(path) for path in paths) or any(

@@ -1,14 +1,16 @@
 """Modelled time against the base revision. Both versions are built and modelled by today's simulator."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from opsmath.build import Build, build_each
+from opsmath.build.reads import Reads, reads_of
 from opsmath.errors import OpsmathError
 from opsmath.files import write_tree
+from opsmath.gate.changes import Changes
 from opsmath.gate.history import Base
 from opsmath.gate.result import Outcome
-from opsmath.gate.selection import Selection, uses
+from opsmath.gate.selection import Selection
 from opsmath.lookup import OperatorFolder, ops_dir_flag
 from opsmath.model import Operator
 from opsmath.options import Options
@@ -24,18 +26,22 @@ ALLOWED_SLOWDOWN = 0.05
 _SIZES = (256, 100_003, 2**22)
 
 
-def _is_changed(folder: OperatorFolder, base: Base, neighbours: Sequence[OperatorFolder]) -> bool:
+def _is_changed(folder: OperatorFolder, base: Base, reads: Reads) -> bool:
     def differs(top: Path) -> bool:
         paths = (path for path in base.changed if path.is_relative_to(top))
         return any(path.suffix not in (".md", ".py") and not path.is_relative_to(top / "examples") for path in paths)
 
-    tops = (folder.path, ROOT / "common", folder.repository / "common")
-    return any(map(differs, tops)) or uses(folder, [other.name for other in neighbours if differs(other.path)])
+    if any(map(differs, (folder.path, ROOT / "common", folder.repository / "common"))):
+        return True
+    changes = Changes(base.changed, [folder], base.top)
+    return changes.reach(reads.code) or (reads.known_from != "build" and bool(changes.paths))
 
 
-def _restore(base: Base, formers: dict[OperatorFolder, Path], top: Path) -> dict[OperatorFolder, OperatorFolder]:
-    """Writes the base's operators, the neighbours that they may include, and common/ below `top`."""
-    commons = {ROOT / "common", *(folder.repository / "common" for folder in formers)}
+def _restore(
+    base: Base, formers: dict[OperatorFolder, Path], read: Iterable[Path], top: Path
+) -> dict[OperatorFolder, OperatorFolder]:
+    """Writes the base's operators, their neighbours, common/ and the folders of the files `read` below `top`."""
+    commons = {ROOT / "common", *(folder.repository / "common" for folder in formers), *(path.parent for path in read)}
     files = base.files({*commons, *(path if path == base.top else path.parent for path in formers.values())})
     # A build takes today's common/inc, but looks in the operator's own folder first.
     inc = ROOT / "common" / "inc"
@@ -56,15 +62,17 @@ def build_baselines(
         return dict.fromkeys(folders, Outcome("skipped", f"there is no base revision, as {selection.no_base}"))
     baselines: dict[OperatorFolder, Build | Outcome] = {}
     formers = {}
+    reads = reads_of(folders, options)
     for folder in folders:
         if (former := base.former_folder(folder.path)) is None:
             baselines[folder] = Outcome("skipped", f"it is new since {base}, so there is no time to compare with")
-        elif not _is_changed(folder, base, selection.folders + selection.others):
+        elif not _is_changed(folder, base, reads[folder]):
             baselines[folder] = Outcome("passed", f"its code is that of {base}")
         else:
             formers[folder] = former
     if formers:
-        restored = _restore(base, formers, options.build_dir / "check" / "base")
+        read = {path for folder in formers for path in reads[folder].code}
+        restored = _restore(base, formers, read, options.build_dir / "check" / "base")
         for folder, build in zip(restored, build_each(options, list(restored.values())), strict=True):
             causes = [failure.message for failure in build.failures + build.skipped]
             baselines[folder] = Outcome("notice", f"not compared: at {base}, {causes[0]}") if causes else build

@@ -1,0 +1,71 @@
+"""A change selects the operators whose builds read the changed file."""
+
+import pytest
+
+from opsmath.gate import timing
+from opsmath.gate.selection import select
+from opsmath.options import Options
+from support.cli import write_files
+from support.git import git, start_repository
+from support.tiny import tiny_operator
+
+SHARED = {
+    "math/shared/unit.h": '#include "deep.h"\n',
+    "math/shared/deep.h": "constexpr int kUnit = 1;\n",
+    "math/shared/unused.h": "",
+    "math/shared/options.cmake": "",
+    "math/shared/example.h": "",
+    "math/shared/target.inc": "",
+    "math/shared/helper.py": "",
+}
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    folder = write_files(tmp_path_factory.mktemp("reads"), SHARED | {".gitignore": "build*\n"})
+    host = '#define HEADER "../../shared/unit.h"\n#include HEADER\n#if 0\n#include "../../shared/unused.h"\n#endif'
+    tiny_operator(folder / "math", "one", "kUnit", host)
+    cmake = "include(${CMAKE_CURRENT_LIST_DIR}/../shared/options.cmake)\n"
+    cmake += "add_all_modules_sources(OPTYPE two ACLNNTYPE aclnn)"
+    files = {"CMakeLists.txt": cmake, "examples/test_aclnn_two.cpp": '#include "../../shared/example.h"\n'}
+    two = tiny_operator(folder / "math", "two", host='#include "link.h"', files=files)
+    (two / "op_host/link.h").symlink_to("../../shared/target.inc")
+    write_files(folder, {"experimental/math/three/op_kernel/three.cpp": '#include "../../../../math/shared/deep.h"\n'})
+    start_repository(folder)
+    return folder
+
+
+@pytest.fixture
+def options(repository):
+    git(repository, "checkout", ".")
+    return Options(workspace=repository, backend="sim")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("unit.h", ["one"]),
+        ("deep.h", ["one", "three"]),
+        ("unused.h", []),
+        ("options.cmake", ["two"]),
+        ("example.h", ["two"]),
+        ("target.inc", ["two"]),
+        ("helper.py", ["one", "two"]),
+    ],
+)
+def test_a_shared_file_selects_its_readers(options, name, expected):
+    with (options.workspace / "math/shared" / name).open("a") as file:
+        file.write("\n")
+    assert [folder.name for folder in select(options).folders] == expected
+
+
+def test_a_deleted_shared_header_selects_all(options):
+    (options.workspace / "math/shared/unit.h").unlink()
+    assert [folder.name for folder in select(options).folders] == ["one", "two"]
+
+
+def test_the_base_is_timed_with_its_own_shared_header(options):
+    write_files(options.workspace, {"math/shared/unit.h": "constexpr int kUnit = 2;\n"})
+    selection = select(options)
+    (baseline,) = timing.build_baselines(selection, selection.folders, options).values()
+    assert [operator.name for operator in baseline.operators] == ["one"]
