@@ -1,5 +1,7 @@
 #include "opdev/plan.h"
 
+#include <algorithm>
+
 #include "acl/device.h"
 
 namespace opsim::opdev {
@@ -106,6 +108,45 @@ const Plan::Layout& Plan::CurrentLayout() const
     return layout;
 }
 
+Plan::Overlaps Plan::CurrentOverlaps() const
+{
+    const auto first = [](const View& view) { return At(view.storage->GetAddr(), view.FirstByte()); };
+    std::vector<const View*> all;
+    for (const Step& step : steps_) {
+        const std::vector<const View*> views = step.Views();
+        all.insert(all.end(), views.begin(), views.end());
+    }
+    Overlaps overlaps;
+    for (const Step& step : steps_) {
+        for (const View& written : step.writes) {
+            for (const View* other : all) {
+                const bool placed = written.storage->GetAddr() != nullptr && other->storage->GetAddr() != nullptr;
+                if (placed && other->storage != written.storage && MayOverlap(written, *other)) {
+                    overlaps[{&written, other}] = first(written) - first(*other);
+                }
+            }
+        }
+    }
+    return overlaps;
+}
+
+void Plan::KeepPlannedOverlaps()
+{
+    if (!plannedOverlaps_) {
+        plannedOverlaps_ = CurrentOverlaps();
+    }
+}
+
+aclnnStatus Plan::CheckOverlaps() const
+{
+    const Overlaps now = plannedOverlaps_ ? CurrentOverlaps() : Overlaps();
+    CHECK_COND(now.empty() || std::includes(plannedOverlaps_->begin(), plannedOverlaps_->end(), now.begin(), now.end()),
+               ACLNN_ERR_PARAM_INVALID,
+               "at the new addresses an output overlaps another tensor, which the first phase did not plan for; "
+               "call the first phase again");
+    return ACLNN_SUCCESS;
+}
+
 // EnqueueKernel checks a kernel's tensors, by name; these are the helpers'.
 aclnnStatus Plan::CheckMemory() const
 {
@@ -142,6 +183,9 @@ aclnnStatus Plan::Run(void* workspace, uint64_t workspaceBytes, aclrtStream stre
                    "workspace has %lu bytes of device memory; %lu are needed", held, layout.bytes);
     }
     if (const aclnnStatus status = CheckMemory()) {
+        return status;
+    }
+    if (const aclnnStatus status = CheckOverlaps()) {
         return status;
     }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "opdev/op_dfx.h"
 #include "opdev/view.h"
@@ -31,6 +32,9 @@ public:
     // Makes Run fail, for a step that could not be added. Returns `status`.
     aclnnStatus Miss(const std::string& stepName, aclnnStatus status);
 
+    // Before a caller gives a tensor another address.
+    void KeepPlannedOverlaps();
+
     uint64_t WorkspaceBytes() const { return CurrentLayout().bytes; }
     aclnnStatus Run(void* workspace, uint64_t workspaceBytes, aclrtStream stream) const;
 
@@ -50,12 +54,18 @@ private:
         uint64_t bytes = 0;
     };
 
+    // How far each of the caller's views that is written lies from each other one that it overlaps.
+    using Overlaps = std::map<std::pair<const View*, const View*>, int64_t>;
+
+    Overlaps CurrentOverlaps() const;
+    aclnnStatus CheckOverlaps() const;
     const Layout& CurrentLayout() const;
     bool CanSpare(const Step& copy) const;
     aclnnStatus CheckMemory() const;
 
     std::vector<Step> steps_;
     mutable std::unique_ptr<Layout> layout_;
+    std::optional<Overlaps> plannedOverlaps_;
     std::string missedStep_;
     aclnnStatus missedStatus_ = ACLNN_SUCCESS;
 };

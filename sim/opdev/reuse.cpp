@@ -40,6 +40,7 @@ aclnnStatus MoveTensor(const char* function, Side side, aclOpExecutor* executor,
     for (const auto& parameter : ParametersOn(side, executor->GetPlan())) {
         storages.insert(storages.end(), parameter.begin(), parameter.end());
     }
+    executor->GetPlan().KeepPlannedOverlaps();
     return Move(storages, index, tensor, address);
 }
 
@@ -56,6 +57,7 @@ aclnnStatus MoveMember(const char* function, Side side, aclOpExecutor* executor,
                "irIndex %zu is not among the %zu tensor parameters", irIndex, parameters.size());
     CHECK_COND(index < tensors->Size(), ACLNN_ERR_PARAM_INVALID, "relativeIndex %zu is not within the list of %lu",
                index, tensors->Size());
+    executor->GetPlan().KeepPlannedOverlaps();
     return Move(parameters[irIndex], index, (*tensors)[index], address);
 }
 
