@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <utility>
 
 #include "core/execution.h"
 
@@ -20,7 +21,25 @@ constexpr size_t kSignalStackBytes = 256 * 1024;
 struct sigaction previousActions[NSIG];
 
 std::atomic<bool> containsHostCrashes{false};
-thread_local sigjmp_buf* hostCodeExit = nullptr;
+
+struct HostCode {
+    const char* function;
+    const char* type;
+    sigjmp_buf* exit;  // null if a crash ends the program
+};
+thread_local const HostCode* runningHostCode = nullptr;
+
+// Allocates nothing, since the heap may be what is broken.
+void SayWhatCrashed(const HostCode& code, int signal)
+{
+    const char* name = signal == SIGABRT                       ? "Aborted"
+                       : signal == SIGFPE                      ? "Integer division by zero"
+                       : signal == SIGSEGV || signal == SIGBUS ? "Invalid memory access"
+                                                               : "Illegal instruction";
+    for (const char* text : {"opsmath: the ", code.function, " of ", code.type, " crashed (", name, ")\n"}) {
+        [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text, strlen(text));
+    }
+}
 
 bool StartThread(const char* name, void* (*body)(void*), void* argument)
 {
@@ -60,8 +79,11 @@ void HandleSignal(int signal, siginfo_t* info, void* context)
         }
         return;
     }
-    if (hostCodeExit != nullptr && signal != SIGURG) {
-        siglongjmp(*hostCodeExit, signal);
+    if (runningHostCode != nullptr && signal != SIGURG) {
+        if (runningHostCode->exit != nullptr) {
+            siglongjmp(*runningHostCode->exit, signal);
+        }
+        SayWhatCrashed(*std::exchange(runningHostCode, nullptr), signal);
     }
     const struct sigaction& previous = previousActions[signal];
     if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
@@ -112,21 +134,18 @@ void PrepareThreadForSignals()
 
 const char* NameOfCrash(int signal) { return signal == SIGFPE ? "Integer division by zero" : strsignal(signal); }
 
-int RunHostCode(void (*code)(void*), void* argument)
+int RunHostCode(void (*code)(void*), void* argument, const char* function, const char* type)
 {
-    if (!containsHostCrashes) {
-        code(argument);
-        return 0;
-    }
     PrepareThreadForSignals();
     struct Restorer {
-        sigjmp_buf* const outer = hostCodeExit;
-        ~Restorer() { hostCodeExit = outer; }
+        const HostCode* const outer = runningHostCode;
+        ~Restorer() { runningHostCode = outer; }
     } const restorer;
     sigjmp_buf exit;
+    const HostCode running = {function, type, containsHostCrashes ? &exit : nullptr};
     const int signal = sigsetjmp(exit, 1);
     if (signal == 0) {
-        hostCodeExit = &exit;
+        runningHostCode = &running;
         code(argument);
     }
     return signal;

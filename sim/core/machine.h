@@ -48,8 +48,8 @@ private:
 void PrepareThreadForSignals();
 
 // Runs an operator's host code, and returns 0 or the signal of its crash. As with CANN, a crash ends the program
-// instead, unless that has called opsim_contain_host_crashes.
-int RunHostCode(void (*code)(void*), void* argument);
+// instead, unless that has called opsim_contain_host_crashes; its last words then name the function and the operator.
+int RunHostCode(void (*code)(void*), void* argument, const char* function, const char* type);
 const char* NameOfCrash(int signal);
 
 }  // namespace opsim

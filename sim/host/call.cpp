@@ -255,9 +255,12 @@ void Call::RunStep(const std::function<ge::graphStatus()>& function, const char*
     auto code = [&] { result = function(); };
     int signal = 0;
     try {
-        signal = RunHostCode([](void* held) { (*static_cast<decltype(code)*>(held))(); }, &code);
+        signal =
+            RunHostCode([](void* held) { (*static_cast<decltype(code)*>(held))(); }, &code, step, node_.type.c_str());
     } catch (const std::exception& thrown) {
         throw Failure(status, Format("%s failed: %s", step, thrown.what()));
+    } catch (...) {
+        throw Failure(status, Format("%s failed: it threw something that is no std::exception", step));
     }
     OPSIM_FAIL_IF(signal != 0, status, "%s crashed (%s) on the call (%s)", step, NameOfCrash(signal),
                   Summary(op_.signature, node_).c_str());

@@ -53,6 +53,10 @@ bool ReadsValues(const std::string& type, size_t input);
 // Whether a package has the operator with such parameters, and a dtype row for them.
 bool HasKernelFor(const Node& node);
 
+// Says on standard error, once, if the package of the library that holds `caller` has this operator, but another's
+// comes first in the search and so is used. CANN chooses the same way, and says nothing.
+void SayIfAnotherPackageAnswers(const std::string& type, const void* caller);
+
 // Each fills in that part of node.outputs.
 NodeStatus InferShape(Node& node);
 NodeStatus InferDataType(Node& node);

@@ -5,11 +5,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <memory>
+#include <set>
 
 #include "host/failure.h"
+#include "host/node.h"
 #include "opsim/package.h"
 
 namespace opsim {
@@ -58,6 +61,17 @@ Folders Split(const std::string& text, char separator)
         }
     }
     return parts;
+}
+
+// Of the library in op_api/lib that holds the address.
+std::string PackageOf(const void* address)
+{
+    Dl_info library;
+    if (!dladdr(address, &library)) {
+        return "";
+    }
+    const std::string path = Canonical(library.dli_fname);
+    return Canonical(path.substr(0, path.rfind('/')) + "/../..");
 }
 
 Folders ByLoadPriority(const std::string& vendors)
@@ -240,6 +254,28 @@ PackagedOperator& FindOperator(const std::string& type)
     return catalogue->Find(type, RequireChip());
 }
 
+void SayIfAnotherPackageAnswers(const std::string& type, const void* caller)
+{
+    static std::mutex mutex;
+    static auto* const seen = new std::set<std::pair<const void*, const PackagedOperator*>>;
+    try {
+        const PackagedOperator& found = FindOperator(type);
+        const std::lock_guard lock(mutex);
+        if (!seen->emplace(caller, &found).second) {
+            return;
+        }
+        const std::string own = PackageOf(caller);
+        if (own != found.package && Exists(own + kKernels + RequireChip().soc + "/" + type)) {
+            std::fprintf(stderr,
+                         "opsmath: %s was called through %s, but runs the kernel of %s, which comes first in the "
+                         "search, as with CANN. To run the caller's, put it first in ASCEND_CUSTOM_OPP_PATH\n",
+                         type.c_str(), own.c_str(), found.package.c_str());
+        }
+    } catch (const Failure&) {
+        // The call's own search fails too, and reports it.
+    }
+}
+
 const PackagedOperator& FindInference(const std::string& type)
 {
     try {
@@ -297,10 +333,7 @@ void opsim_use_package(const char* vendorFolder)
 
 void opsim_add_package_of(const void* address)
 {
-    Dl_info library;
-    if (dladdr(address, &library)) {
-        // The library lies in op_api/lib.
-        const std::string path = opsim::Canonical(library.dli_fname);
-        opsim::TheSearchPath().Add(opsim::Canonical(path.substr(0, path.rfind('/')) + "/../.."));
+    if (const std::string package = opsim::PackageOf(address); !package.empty()) {
+        opsim::TheSearchPath().Add(package);
     }
 }

@@ -78,6 +78,7 @@ using ShapeOf = const op::Shape& (aclTensor::*)() const;
 aclnnStatus Describe(const char* type, ArgumentGroups groups, ShapeOf shapeOf, Call& call)
 {
     call.node.type = call.node.name = type;
+    SayIfAnotherPackageAnswers(call.node.type, type);  // OP_TYPE_REGISTER puts the text in the caller's library
     for (Role role : {Role::Inputs, Role::Outputs}) {
         auto& parameters = role == Role::Inputs ? call.node.inputs : call.node.outputs;
         for (const Argument& argument : ArgumentsIn(groups, role)) {
