@@ -1,12 +1,11 @@
 """The timing model against published board timings.
 
-Within each family of rows, every second one calibrates and the others test. --fit prints the best values of the
-parameters that the chip files call fitted; --save stores the test error, which every modelled output quotes.
+Within each family of rows, every second one calibrates and the others are left out of the fit. The model's form was
+chosen with all of them in view. --fit prints the best values of the parameters that the chip files call fitted.
 """
 
 import argparse
 import dataclasses
-import json
 from collections import defaultdict
 
 import numpy as np
@@ -14,7 +13,6 @@ import yaml
 
 from benchmarks.schedules.published import Row, Traced, read_rows, trace_row
 from opsmath.paths import ROOT
-from opsmath.timing.accuracy import ACCURACY_FILE
 from opsmath.timing.hardware import Hardware
 
 _STEP = 0.05  # of a parameter's logarithm, for derivatives
@@ -67,7 +65,6 @@ def print_line(title: str, errors: np.ndarray) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fit", action="store_true")
-    parser.add_argument("--save", action="store_true")
     parser.add_argument("--rows", action="store_true", help="print each row")
     options = parser.parse_args()
 
@@ -94,11 +91,8 @@ def main() -> None:
     print("| Rows | Count | Median error | 90th percentile | Worst |\n|---|---|---|---|---|")
     for family in dict.fromkeys(traced.row.family for traced in test):
         print_line(family, errors[[traced.row.family == family for traced in test]])
-    print_line("**All test rows**", errors)
+    print_line("**All rows left out of the fit**", errors)
     print_line("Calibration rows", np.abs(found["calibration"][1] - 1))
-    if options.save:
-        median, p90 = np.percentile(errors, [50, 90]).round(3).tolist()
-        ACCURACY_FILE.write_text(json.dumps({"rows": len(errors), "median_error": median, "p90_error": p90}) + "\n")
 
 
 if __name__ == "__main__":

@@ -42,7 +42,10 @@ def test_every_output_agrees_and_says_modelled(tmp_path):
 
     folder = ROOT / "build_out/profile/floor"
     texts = {path.name: path.read_text() for path in folder.iterdir()}
-    assert all("Modelled, not measured" in text and "median error" in text for text in [printed, *texts.values()])
+    assert all(
+        "Modelled, not measured" in text and "median error is 10%, and 9 in 10 are within 21%" in text
+        for text in [printed, *texts.values()]
+    )
     (basic,) = csv.DictReader(texts["OpBasicInfo.csv"].splitlines())
     assert (basic["Op Name"], float(basic["Task Duration(us)"])) == ("Floor", pytest.approx(duration))
     pipes = list(csv.DictReader(texts["PipeUtilization.csv"].splitlines()))

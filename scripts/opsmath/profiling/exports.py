@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from opsmath.profiling.profile import Profile
 from opsmath.profiling.summary import PIPES
-from opsmath.timing.accuracy import accuracy
+from opsmath.timing.accuracy import EXPECTED_ERROR
 
 # msprof's name for each of PIPES, and the order of its columns.
 _MSPROF_PIPES = {"vec": 1, "scalar": 0, "mte2": 2, "mte3": 3}
@@ -23,7 +23,7 @@ def summary_json(profile: Profile) -> str:
         "l2": "warm" if profile.warm else "cold",
         "modelled": True,
         "note": profile.note,
-        "model_accuracy": accuracy(),
+        "model_accuracy": EXPECTED_ERROR,
         "task_duration_us": summary.duration,
         "block_dim": summary.blocks,
         "pipe_shares": summary.shares,

@@ -8,7 +8,7 @@ from opsmath.finding import Finding
 from opsmath.profiling.bottleneck import Bottleneck, find_bottleneck
 from opsmath.profiling.spans import Span, spans_of
 from opsmath.profiling.summary import Summary
-from opsmath.timing.accuracy import disclaimer
+from opsmath.timing.accuracy import DISCLAIMER
 
 
 class SweepPoint(NamedTuple):
@@ -46,7 +46,7 @@ class Profile:
     @property
     def note(self) -> str:
         rough = ", ".join(sorted(self.summary.timeline.graph.rough))
-        return disclaimer() + (f" The cost of {rough} is only a rough one." if rough else "")
+        return DISCLAIMER + (f" The cost of {rough} is only a rough one." if rough else "")
 
     def figures(self) -> list[tuple[str, str]]:
         """The headline figures, for people."""
