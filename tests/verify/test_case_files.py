@@ -135,3 +135,12 @@ def test_atk(tmp_path, encoding):
 def test_bad_json_is_refused_with_the_cause(tmp_path, content, words):
     with pytest.raises(UsageError, match=words):
         read(tmp_path, content, "atk.json")
+
+
+@pytest.mark.parametrize("infinity", ['"inf"', "'Inf'", "'+inf'", "'Infinity'", "+inf", "np.inf", "float('inf')"])
+def test_infinity_however_it_is_written(tmp_path, infinity):
+    row = ["a", "running_sum", "((2,), (1,))", "('float32',)", "", f"{{'axis': 0, 'limit': {infinity}}}"]
+    (case,) = read(tmp_path, sheet([HEADER.split(), [*row, f"(('-inf', {infinity}, 'nan'), ('2', '10'))"]]))
+    assert case.ranges["x"][:2] == (-math.inf, math.inf)
+    assert math.isnan(case.ranges["x"][2])
+    assert (case.ranges["axis"], case.attributes["limit"]) == ((2, 10), math.inf)

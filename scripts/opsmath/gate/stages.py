@@ -66,8 +66,13 @@ def _verify(candidate: Candidate) -> Outcome:
     if not result.passed:
         advice = "mend the kernel or the reference; each failure gives the command that repeats it"
         return Outcome("FAILED", f"{headline(result)}; {advice}", describe_result(result))
-    if result.reference is None and candidate.operator.outputs:
-        message = "no value was compared; name a reference in op.yaml, as in 'reference: numpy.floor'"
+    if result.has_outputs and not result.compared:
+        advice = (
+            "give op.yaml an example that runs"
+            if result.reference
+            else "name a reference in op.yaml, as in 'reference: numpy.floor'"
+        )
+        message = f"no value was compared; {advice}"
         return Outcome("FAILED", message, describe_result(result))
     if caveats := verify_caveats(candidate.operator, result.precision):
         return Outcome("notice", "; ".join(caveats))
@@ -75,7 +80,7 @@ def _verify(candidate: Candidate) -> Outcome:
 
 
 def _link(candidate: Candidate) -> Outcome:
-    failures = {failure.folder: failure for failure in candidate.together.failures}
+    failures = {failure.folder: failure for failure in candidate.together.namesakes + candidate.together.failures}
     return _failed(failures[candidate.folder], "") if candidate.folder in failures else PASSED
 
 

@@ -22,7 +22,7 @@ MAX_BYTES = 64 << 20
 MAX_CELL = 1 << 16
 
 _DTYPE_NAMES = SPELLINGS | {"int": "int64"}
-_WORDS = {"inf": math.inf, "nan": math.nan, "true": True, "false": False, "none": None}
+_WORDS = {"inf": math.inf, "infinity": math.inf, "nan": math.nan, "true": True, "false": False, "none": None}
 # The names under which TTK's kernel, older kernel and aclnn files give each column.
 _COLUMNS = {
     "input_shapes": ("input_shapes", "stc_inputs", "tensor_view_shapes"),
@@ -87,7 +87,21 @@ def _finished(case: Case, dtypes: dict[str, str], operator: Operator) -> Case:
     return case
 
 
+def _unquoted(value: Any) -> Any:
+    """Where a number is due, "inf", "-1e3" and "None" mean what they do without quotes."""
+    if isinstance(value, tuple):
+        return tuple(map(_unquoted, value))
+    if not isinstance(value, str):
+        return value
+    word = value.strip().lower()
+    if word in _WORDS:
+        return _WORDS[word]
+    return int(word) if re.fullmatch(r"[+-]?\d+", word) else float(value)
+
+
 def _attribute_value(value: Any, attribute: Attribute) -> Any:
+    if attribute.kind.endswith("float"):
+        value = _unquoted(value)
     if attribute.kind.startswith("list_"):
         return value if isinstance(value, tuple) else (value,)
     value = value[0] if isinstance(value, tuple) and len(value) == 1 else value
@@ -153,7 +167,7 @@ def _ttk_case(cells: dict[str, str], label: str, operator: Operator) -> Case:
         raise ValueError(f"attributes is {keywords!r}, not a {{dictionary}}")
     keywords = {str(k).removesuffix("_in__"): v for k, v in keywords.items() if k not in _TTK_OWN_KEYWORDS}
     # Constant inputs stand among the attributes.
-    values = {p.name: keywords.pop(p.name) for p in operator.inputs if p.name in keywords}
+    values = {p.name: _unquoted(keywords.pop(p.name)) for p in operator.inputs if p.name in keywords}
     known = {attribute.name: attribute for attribute in operator.attributes}
     attributes = {k: _attribute_value(v, known[k]) if k in known else v for k, v in keywords.items() if v is not None}
 
@@ -173,6 +187,7 @@ def _ttk_range(entry: Any) -> tuple[float, ...]:
     """(lowest, highest, values to mix in...), where None leaves an end open. The tensors of a list share the first."""
     while isinstance(entry, tuple) and entry and isinstance(entry[0], tuple):
         entry = entry[0]
+    entry = _unquoted(entry)
     if entry in (None, (), (None, None)):
         return ()
     if not isinstance(entry, tuple) or len(entry) < 2:
@@ -194,7 +209,9 @@ def _literal(column: str, text: str) -> Any:
                 return dict(zip(map(value_of, keys), map(value_of, values), strict=True))
             case ast.UnaryOp(ast.USub(), operand):
                 return -value_of(operand)
-            case ast.Name(word):
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return +value_of(operand)
+            case ast.Name(word) | ast.Attribute(ast.Name("np" | "numpy" | "math"), "inf" | "nan" as word):
                 return _WORDS.get(word.lower(), word)
             case ast.Call(ast.Name("float"), [ast.Constant(str(number))]):
                 return float(number)

@@ -38,13 +38,12 @@ class Facts:
     simulated: bool
     reference: str | None
     followed_attributes: tuple[str, ...]  # those that can be varied without the reference falling out of step
-    notes: tuple[str, ...]
 
 
 def facts_of(bench: Bench) -> Facts:
     reference = bench.reference
     followed = tuple(a.name for a in bench.operator.attributes if reference is None or reference.takes(a.name))
-    return Facts(bench.loaded.runtime.simulated, reference.name if reference else None, followed, tuple(bench.notes))
+    return Facts(bench.loaded.runtime.simulated, reference.name if reference else None, followed)
 
 
 def plain_case(operator: Operator, dtypes: tuple[str, ...], seed: int = 0) -> Case:

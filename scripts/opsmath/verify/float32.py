@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from opsmath.calling.tensor import Array, is_float
+from opsmath.verify.memory import pieces
 from opsmath.verify.precision import ulp_of
 
 _MODERATE_EXPONENT = 63  # within it, products and quotients are finite
@@ -20,9 +21,16 @@ def as_in_float32(actual: Array, wanted: Array, inputs: Sequence[Array], in_floa
     lanes = [x.reshape(-1) for x in inputs if is_float(x.dtype) and x.size == actual.size]
     if len(lanes) < 2 or not is_float(actual.dtype) or not is_float(wanted.dtype):
         return wanted
+    got, wide, narrow = actual.reshape(-1), wanted.reshape(-1), in_float32().reshape(-1)
+    result = np.empty(wide.size, np.result_type(wide, narrow))
     with np.errstate(all="ignore"):
-        got, wide, narrow = actual.reshape(-1), wanted.reshape(-1), in_float32().reshape(-1)
-        same = (got == narrow.astype(got.dtype)) | (np.isnan(got) & np.isnan(narrow))
-        extreme = np.any([np.abs(np.frexp(x.astype(np.float64))[1]) > _MODERATE_EXPONENT for x in lanes], axis=0)
-        cancelled = np.abs(narrow - wide) > _CANCELLED_ULP * ulp_of(wide, np.dtype(np.float32))
-        return np.where(same & np.where(np.isfinite(narrow), cancelled, extreme), narrow, wide).reshape(wanted.shape)
+        for piece in pieces(got.size):
+            result[piece] = _shared(got[piece], wide[piece], narrow[piece], [x[piece] for x in lanes])
+    return result.reshape(wanted.shape)
+
+
+def _shared(got: Array, wide: Array, narrow: Array, lanes: Sequence[Array]) -> Array:
+    same = (got == narrow.astype(got.dtype)) | (np.isnan(got) & np.isnan(narrow))
+    extreme = np.any([np.abs(np.frexp(x.astype(np.float64))[1]) > _MODERATE_EXPONENT for x in lanes], axis=0)
+    cancelled = np.abs(narrow - wide) > _CANCELLED_ULP * ulp_of(wide, np.dtype(np.float32))
+    return np.where(same & np.where(np.isfinite(narrow), cancelled, extreme), narrow, wide)

@@ -1,11 +1,13 @@
 """From a case to its outcome, whatever its kind and however it ends."""
 
+from opsmath.calling.runtime import CallError
 from opsmath.calling.tensor import UNHELD_DTYPES
 from opsmath.verify.case import Case
 from opsmath.verify.huge import judge_huge
+from opsmath.verify.memory import NO_DEVICE_MEMORY
 from opsmath.verify.misuse import judge_misuse
 from opsmath.verify.operands import POISON
-from opsmath.verify.result import Fault, Outcome, Verdict
+from opsmath.verify.result import Fault, Outcome, Verdict, failure
 from opsmath.verify.subject import Bench, Subject
 from opsmath.verify.trial import IN_REFERENCE, EndOfTrialError, Trial
 from opsmath.verify.worker import Worker, WorkerDiedError
@@ -15,6 +17,8 @@ def outcome_of(worker: Worker, subject: Subject, case: Case) -> Outcome:
     try:
         outcome = worker.run(_judge, subject, case)
     except WorkerDiedError as death:
+        if death.how == "SIGKILL":
+            return _too_large(case, f"{death}, which is how Linux ends a process when memory runs out")
         verdict = Verdict.NO_REFERENCE if death.stage == IN_REFERENCE else Verdict.CRASH
         return Outcome((Fault(verdict, str(death), f"{death}\n{worker.output()}".strip(), hung=death.hung),))
     if any(fault.verdict is Verdict.CRASH for fault in outcome.faults):
@@ -39,3 +43,14 @@ def _judge(bench: Bench, case: Case) -> Outcome:
         return judge_huge(bench, case) if case.huge else Trial(bench, case).judge()
     except EndOfTrialError as end:
         return end.outcome
+    except CallError as error:
+        if error.status != NO_DEVICE_MEMORY:
+            raise
+        return _too_large(case, error.report)
+    except MemoryError as error:
+        return _too_large(case, str(error) or "the host has no more")
+
+
+def _too_large(case: Case, why: str) -> Outcome:
+    message = f"the case {case.name}, of {case.size:,} elements, does not fit in memory: {why}"
+    return failure(Verdict.NO_MEMORY, case.name, message)

@@ -14,6 +14,7 @@ from opsmath.model import Operator, Parameter
 from opsmath.settings import Shape
 from opsmath.verify.case import Case, Layout
 from opsmath.verify.data import make_values
+from opsmath.verify.memory import pieces
 from opsmath.verify.reference import Input
 
 # Bytes that make huge numbers in every dtype, so that a result is seldom taken for them.
@@ -94,22 +95,30 @@ class Staged:
         view = _view(Tensor.placeholder(shape, dtype), layout)
         self._fence = _FENCE_BYTES // dtype.itemsize
         self._view = view
-        self._before = np.full((view.storage + 2 * self._fence) * dtype.itemsize, poison, np.uint8).view(dtype)
+        self._values, self._poison = values, poison
+        image = np.full((view.storage + 2 * self._fence) * dtype.itemsize, poison, np.uint8).view(dtype)
         if values is not None:
-            self._within(self._before)[...] = values
-        self._whole = Tensor.upload(runtime, self._before)
+            self._within(image)[...] = values
+        self._whole = Tensor.upload(runtime, image)
         inner = self._whole.part(self._fence, (view.storage,))
         self.tensor = dataclasses.replace(view, address=inner.address, memory=inner.memory)
 
     def is_unchanged(self) -> bool:
-        return _same_bytes(self._whole.download(), self._before)
+        assert self._values is not None
+        values, fenced = self.fetch()
+        now, before = (np.ascontiguousarray(array).reshape(-1).view(np.uint8) for array in (values, self._values))
+        return fenced and all(np.array_equal(now[piece], before[piece]) for piece in pieces(now.size))
 
     def fetch(self) -> tuple[Array, bool]:
         """The tensor's values, and whether all around them is as it was."""
         after = self._whole.download()
-        values = self._within(after).copy()
-        self._within(after)[...] = self._within(self._before)
-        return values, _same_bytes(after, self._before)
+        values = self._within(after)
+        if self._view.fills_storage:
+            around = np.concatenate([after[: self._fence], after[-self._fence :]])
+        else:
+            values, around = values.copy(), after
+            self._within(around)[...] = np.full(after.itemsize, self._poison, np.uint8).view(after.dtype)[0]
+        return values, bool(around.view(np.uint8).min() == around.view(np.uint8).max() == self._poison)
 
     def _within(self, storage: Array) -> Array:
         return self._view.view_of(storage[self._fence :])
@@ -121,10 +130,6 @@ def poisoned(values: Array, poison: int) -> Array:
     words = values.reshape(-1).view(f"u{width}")[:: values.itemsize // width]
     matches: Array = words == np.full(width, poison, np.uint8).view(words.dtype)[0]
     return matches
-
-
-def _same_bytes(one: Array, other: Array) -> bool:
-    return np.array_equal(one.view(np.uint8), other.view(np.uint8))
 
 
 def _view(dense: Tensor, layout: Layout) -> Tensor:

@@ -1,12 +1,14 @@
 """How far a result lies from its reference: in ULP, and by the ecosystem's precision standard."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from opsmath.calling.tensor import Array, float_facts, is_float
+from opsmath.verify.memory import pieces
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,22 @@ def ulp_of(values: Array, dtype: np.dtype[Any]) -> Array:
     return spacing
 
 
-def _compare_integers(actual: Array, expected: Array, tolerance: Tolerance) -> Comparison:
+@dataclass
+class _Tally:
+    """How many elements are bad, and the first of the worst."""
+
+    count: int = 0
+    worst: float = 0.0
+    index: int = 0
+
+    def add(self, places: Array, sizes: Array, bad: Array) -> None:
+        self.count += int(np.count_nonzero(bad))
+        if bad.any() and sizes[at := np.where(bad, sizes, 0).argmax()] > self.worst:
+            self.worst, self.index = float(sizes[at]), int(places[at])
+
+
+def _integer_errors(actual: Array, expected: Array) -> tuple[Array, Array]:
+    """Where they differ, and by how much."""
     rounded = expected.astype(actual.dtype)
     if actual.dtype.kind == "b":  # a true is 1, not any byte
         actual, rounded = actual.view(np.uint8), rounded.view(np.uint8)
@@ -77,61 +94,97 @@ def _compare_integers(actual: Array, expected: Array, tolerance: Tolerance) -> C
         held = (np.trunc(expected) >= float(limits.min)) & (expected < float(limits.max + 1))
         rounded = np.where(held, rounded, actual)
     places = np.flatnonzero(actual != rounded)
-    if not places.size:
-        return Comparison()
     larger, smaller = np.maximum(actual[places], rounded[places]), np.minimum(actual[places], rounded[places])
-    errors = (larger - smaller).view(f"u{actual.itemsize}").astype(np.float64)
+    return places, (larger - smaller).view(f"u{actual.itemsize}").astype(np.float64)
+
+
+def _compare_integers(actual: Array, expected: Array, tolerance: Tolerance) -> Comparison:
     allowed = max(tolerance.ulp or 0, tolerance.absolute)
-    over = int(np.count_nonzero(errors > allowed))
-    fault = f"{over} of {actual.size} elements differ" + (f" by more than {allowed:g}" if allowed else "")
-    return Comparison(float(errors.max()), False, fault if over else "", int(places[errors.argmax()]))
+    off, over = _Tally(), _Tally()
+    for piece in pieces(actual.size):
+        places, errors = _integer_errors(actual[piece], expected[piece])
+        off.add(places + piece.start, errors, errors > 0)
+        over.add(places + piece.start, errors, errors > allowed)
+    fault = f"{over.count} of {actual.size} elements differ" + (f" by more than {allowed:g}" if allowed else "")
+    return Comparison(off.worst, False, fault if over.count else "", off.index) if off.count else Comparison()
+
+
+class _Misrounded(NamedTuple):
+    """The elements of one piece that are not the correctly rounded result."""
+
+    places: Array
+    got: Array
+    want: Array
+    errors: Array
+    ulps: Array
+
+
+def _misrounded(actual: Array, expected: Array) -> Iterator[_Misrounded]:
+    bits = f"u{actual.itemsize}"
+    for piece in pieces(actual.size):
+        rounded = expected[piece].astype(actual.dtype)
+        places = np.flatnonzero(actual[piece].view(bits) != rounded.view(bits))
+        if not places.size:
+            continue
+        got, want = actual[piece][places].astype(np.float64), expected[piece][places].real.astype(np.float64)
+        # Beside an overflow, infinity is the next number after the largest.
+        beyond = float(float_facts(actual.dtype).max) + ulp_of(np.array(np.inf), actual.dtype)
+        errors = np.abs(np.where(np.isinf(got) & np.isfinite(want), np.copysign(beyond, got), got) - want)
+        errors[np.isnan(errors)] = np.inf
+        ulps = errors / ulp_of(want, actual.dtype)
+        # Under half a ULP is the nearest number, whatever a cast by way of float32 says.
+        off = ~((got == rounded[places].astype(np.float64)) | (np.isnan(got) & np.isnan(want)) | (ulps < 0.5))
+        yield _Misrounded(places[off] + piece.start, got[off], want[off], errors[off], ulps[off])
 
 
 def _compare_floats(actual: Array, expected: Array, tolerance: Tolerance) -> Comparison:
-    rounded = expected.astype(actual.dtype)
-    bits = f"u{actual.itemsize}"
-    places = np.flatnonzero(actual.view(bits) != rounded.view(bits))
-    got, want = actual[places].astype(np.float64), expected[places].real.astype(np.float64)
-    # Beside an overflow, infinity is the next number after the largest.
-    beyond = float(float_facts(actual.dtype).max) + ulp_of(np.array(np.inf), actual.dtype)
-    errors = np.abs(np.where(np.isinf(got) & np.isfinite(want), np.copysign(beyond, got), got) - want)
-    errors[np.isnan(errors)] = np.inf
-    ulps = errors / ulp_of(want, actual.dtype)
-    # Under half a ULP is the nearest number, whatever a cast by way of float32 says.
-    off = ~((got == rounded[places].astype(np.float64)) | (np.isnan(got) & np.isnan(want)) | (ulps < 0.5))
-    if not off.any():
-        return Comparison()
-    places, got, want, errors, ulps = places[off], got[off], want[off], errors[off], ulps[off]
-
     standard = _STANDARDS[actual.dtype.name]
-    loose = ~(errors <= standard.atol + standard.rtol * np.abs(want)) | np.isinf(errors)
-    gross = (errors > standard.limit) & (ulps > _STANDARD_ULP)
-    meets_standard = not gross.any() and np.count_nonzero(loose) <= (1 - _STANDARD_SHARE) * actual.size
+    off, over, loose, gross = _Tally(), _Tally(), _Tally(), _Tally()
+    loose_count = gross_count = 0  # the standard knows no absolute tolerance of ours
+    for places, _, want, errors, ulps in _misrounded(actual, expected):
+        is_loose = ~(errors <= standard.atol + standard.rtol * np.abs(want)) | np.isinf(errors)
+        is_gross = (errors > standard.limit) & (ulps > _STANDARD_ULP)
+        loose_count += int(np.count_nonzero(is_loose))
+        gross_count += int(np.count_nonzero(is_gross))
+        off.add(places, ulps, ulps > 0)
+        for tally, is_bad in ((over, ulps > (tolerance.ulp or 0)), (loose, is_loose), (gross, is_gross)):
+            tally.add(places, ulps, is_bad & (errors > tolerance.absolute))
+    if not off.count:
+        return Comparison()
+    meets_standard = not gross_count and loose_count <= (1 - _STANDARD_SHARE) * actual.size
 
     if tolerance.ulp is not None:
-        bad, why = ulps > tolerance.ulp, f"are off by more than the tolerance of {tolerance.ulp:g} ULP"
+        bad, why = over, f"are off by more than the tolerance of {tolerance.ulp:g} ULP"
     elif tolerance.reference_is_exact():
-        bad, why = ulps > 0, "differ from an exact reference"
+        bad, why = over, "differ from an exact reference"
     elif not meets_standard:
-        bad, why = gross if gross.any() else loose, "are outside the ecosystem's precision standard"
+        bad, why = gross if gross_count else loose, "are outside the ecosystem's precision standard"
     else:
-        way = _direction(got, want, ulps, int(np.count_nonzero(np.isfinite(rounded) & (rounded != expected))))
-        bad, why = np.full(got.size, bool(way)), f"are rounded {way} instead of to the nearest"
-    bad &= errors > tolerance.absolute
-    fault = f"{np.count_nonzero(bad)} of {actual.size} elements {why}" if bad.any() else ""
-    return Comparison(float(ulps.max()), bool(meets_standard), fault, int(places[np.where(bad, ulps, 0).argmax()]))
+        way = _direction(actual, expected, off.count)
+        bad, why = over if way else _Tally(), f"are rounded {way} instead of to the nearest"
+    fault = f"{bad.count} of {actual.size} elements {why}" if bad.count else ""
+    return Comparison(off.worst, meets_standard, fault, (bad if bad.count else off).index)
 
 
-def _direction(got: Array, want: Array, ulps: Array, inexact_count: int) -> str:
+def _direction(actual: Array, expected: Array, misrounded_count: int) -> str:
     """The way in which the result was rounded, if it is what a directed rounding gives."""
-    if got.size >= _BIAS_FREQUENCY * inexact_count and np.unique(want).size >= _BIAS_COUNT:
+    inexact_count = 0
+    for piece in pieces(actual.size):
+        rounded = expected[piece].astype(actual.dtype)
+        inexact_count += int(np.count_nonzero(np.isfinite(rounded) & (rounded != expected[piece])))
+    if misrounded_count < _BIAS_FREQUENCY * inexact_count:
+        return ""
+    different: set[float] = set()
+    counts: Counter[str] = Counter()
+    for _, got, want, _, ulps in _misrounded(actual, expected):
+        if len(different) < _BIAS_COUNT:
+            different.update(np.unique(want)[:_BIAS_COUNT].tolist())
         ways = {
             "upward": got > want,
             "downward": got < want,
             "toward zero": np.abs(got) < np.abs(want),
             "away from zero": np.abs(got) > np.abs(want),
         }
-        shares = {way: float(np.mean(went & (ulps < 1))) for way, went in ways.items()}
-        if max(shares.values()) >= _BIAS_SHARE:
-            return max(shares, key=shares.__getitem__)
-    return ""
+        counts.update({way: int(np.count_nonzero(went & (ulps < 1))) for way, went in ways.items()})
+    ((way, count),) = counts.most_common(1)
+    return way if len(different) >= _BIAS_COUNT and count >= _BIAS_SHARE * misrounded_count else ""

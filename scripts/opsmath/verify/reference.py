@@ -17,6 +17,7 @@ import numpy as np
 from opsmath.calling.tensor import Array, is_float
 from opsmath.errors import UsageError
 from opsmath.model import Operator
+from opsmath.verify.memory import PIECE, pieces
 
 GOLDEN = Path("tests/assets/golden.py")
 # One rounding of an exact result, which is also what the vector unit gives.
@@ -24,6 +25,10 @@ _CORRECTLY_ROUNDED = (np.add, np.subtract, np.multiply, np.square)
 _DIVISIONS = (np.divide, np.floor_divide, np.remainder, np.fmod)
 
 Input = Array | list[Array] | None
+
+
+class UnloadableError(UsageError):
+    """A reference could not even be imported."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,10 @@ class Reference:
     def divides(self) -> bool:
         return self.function in _DIVISIONS
 
+    @property
+    def is_elementwise(self) -> bool:
+        return isinstance(self.function, np.ufunc) and self.function.signature is None
+
     def takes(self, keyword: str) -> bool:
         if isinstance(self.function, np.ufunc):
             return False
@@ -53,6 +62,9 @@ class Reference:
         self, inputs: Sequence[Input], attributes: Mapping[str, Any], dtypes: Sequence[str], floats: type = np.float64
     ) -> list[Array]:
         """The outputs, with those of a dynamic one in a row."""
+        arrays = [value for value in inputs if isinstance(value, np.ndarray)]
+        if self.is_elementwise and len(arrays) == len(inputs) and any(array.size > PIECE for array in arrays):
+            return self._in_pieces(np.broadcast_arrays(*arrays), floats)
         keywords = dict(attributes)
         if self.golden:
             keywords |= {"input_dtypes": tuple(dtypes[: len(inputs)]), "output_dtypes": tuple(dtypes[len(inputs) :])}
@@ -66,6 +78,16 @@ class Reference:
         if any(result.dtype.kind not in "biufc" and not is_float(result.dtype) for result in results):
             raise TypeError("it must return arrays of numbers")
         return results
+
+    def _in_pieces(self, inputs: Sequence[Array], floats: type) -> list[Array]:
+        """Spares the widened copies of the inputs."""
+        results: list[Array] = []
+        for piece in pieces(inputs[0].size):
+            parts = self([(x.reshape(-1) if x.flags.c_contiguous else x.flat)[piece] for x in inputs], {}, (), floats)
+            results = results or [np.empty(inputs[0].size, part.dtype) for part in parts]
+            for result, part in zip(results, parts, strict=True):
+                result[piece] = part
+        return [result.reshape(inputs[0].shape) for result in results]
 
     def gives_exact_results(
         self, draw: Callable[[int], Sequence[Input]], attributes: Mapping[str, Any], dtypes: Sequence[str]
@@ -113,6 +135,15 @@ def find_reference(name: str | None, operator: Operator, folders: Sequence[Path]
     except (Exception, SystemExit) as error:
         raise UsageError(f"cannot load the reference {name}: {type(error).__name__}: {error}") from None
     return Reference(name, function)
+
+
+def unloadable(name: str, cause: str) -> Reference:
+    """Stands for a reference that exists and cannot run, so that each comparison fails."""
+
+    def fail(*_inputs: object, **_keywords: object) -> None:
+        raise UnloadableError(f"{cause}. Install or mend what it needs, or name another reference")
+
+    return Reference(name, fail, golden=True)
 
 
 def _golden(path: Path, operator: Operator) -> Reference:

@@ -18,6 +18,7 @@ class Verdict(Enum):
     UNCHECKED = "bad argument accepted"
     TOO_LARGE = "wrong at huge size"
     NO_REFERENCE = "reference failed"
+    NO_MEMORY = "too large for the memory"
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,16 @@ class OperatorResult:
     problems: tuple[Problem, ...]
     notes: tuple[str, ...]
     sanitized: bool  # a device has no sanitizer
+    has_outputs: bool = True
 
     @property
     def passed(self) -> bool:
         return not self.problems and any(outcome.passed for _, outcome in self.outcomes)
+
+    @property
+    def compared(self) -> bool:
+        """Whether any value was compared with the reference's."""
+        return self.reference is not None and bool(self.precision)
 
     @property
     def counts(self) -> Counter[Verdict]:

@@ -61,7 +61,7 @@ def _plan(job: Job, worker: Worker, progress: Progress) -> dict[str, _Record]:
             raise OpsmathError(f"{subject.operator.name}: {death}\n{worker.output()}".strip()) from None
         deriver = Deriver(bare, worker, facts)
         plan = Plan(bare, deriver.cases() if given is None else list(given), job.time_limit)
-        records[subject.operator.name] = _Record(plan, facts, [*subject.notes, *facts.notes, *deriver.notes])
+        records[subject.operator.name] = _Record(plan, facts, [*subject.notes, *deriver.notes])
     worker.stop()
     return records
 
@@ -86,7 +86,7 @@ def _run_pytest(job: Job, folder: Path, records: dict[str, _Record], progress: P
 
 def _repeatable(case: Case, fault: Fault, worker: Worker, subject: Subject) -> tuple[Case, Fault]:
     """The smallest case that also fails as the first call of a process, which is how the printed command runs it."""
-    if case.misuse or case.huge or fault.hung:
+    if case.misuse or case.huge or fault.hung or fault.verdict is Verdict.NO_MEMORY:
         return case, fault
     smallest, _ = shrink(case, fault, subject.operator.settings, partial(outcome_of, worker, subject))
     for candidate in (smallest, case):
@@ -112,7 +112,15 @@ def _result(record: _Record, worker: Worker) -> OperatorResult:
             case, fault = _repeatable(case, fault, worker, subject)
         problems.append(Problem(fault, case, subject.repeat_command(case), tuple(case for case, _ in groups[key])))
     name, facts = subject.operator.name, record.facts
-    return OperatorResult(name, facts.reference, outcomes, tuple(problems), tuple(record.notes), facts.simulated)
+    return OperatorResult(
+        name,
+        facts.reference,
+        outcomes,
+        tuple(problems),
+        tuple(record.notes),
+        facts.simulated,
+        bool(subject.operator.outputs),
+    )
 
 
 def main(folder: Path) -> None:

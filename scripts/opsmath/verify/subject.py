@@ -40,7 +40,6 @@ class Bench:
         self.subject = subject
         self.operator = subject.operator
         self.settings = subject.operator.settings
-        self.notes: list[str] = []
 
     @cached_property
     def loaded(self) -> "LoadedOperator":
@@ -50,13 +49,13 @@ class Bench:
 
     @cached_property
     def reference(self) -> "Reference | None":
-        from opsmath.verify.reference import GOLDEN, find_reference
+        from opsmath.verify.reference import GOLDEN, find_reference, unloadable
 
         if self.subject.reference is not None:
             return find_reference(self.subject.reference, self.operator, self.subject.reference_folders)
         if (golden := self.subject.folder / GOLDEN).is_file():
             try:
                 return find_reference(str(golden), self.operator, ())
-            except UsageError as error:  # nobody asked for this one, and many need PyTorch
-                self.notes.append(str(error))
+            except UsageError as error:  # this operator's cases fail, and the others still run
+                return unloadable(str(GOLDEN), str(error))
         return None

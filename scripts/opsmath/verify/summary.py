@@ -24,19 +24,16 @@ def headline(result: OperatorResult) -> str:
 
 def table_row(result: OperatorResult) -> Row:
     alone = "sanitizer" if result.sanitized else "statuses"
-    caveat = f" (no reference: {alone} alone)" if result.reference is None and _has_outputs(result) else ""
-    return Row(result.name, "passed" if result.passed else "FAILED", headline(result) + caveat)
-
-
-def _has_outputs(result: OperatorResult) -> bool:
-    return any(case.dtypes for case, _ in result.outcomes)
+    caveat = f" (no reference: {alone} alone)" if result.reference is None and result.has_outputs else ""
+    unproven = "ran with no value compared" if result.has_outputs and not result.compared else ""
+    return Row(result.name, (unproven or "passed") if result.passed else "FAILED", headline(result) + caveat)
 
 
 def _lines(result: OperatorResult) -> Iterator[str]:
     instead = "the sanitizer ran alone" if result.sanitized else "only statuses were checked"
     if result.reference:
         yield f"{result.name}, against {result.reference}"
-    elif _has_outputs(result):
+    elif result.has_outputs:
         yield f"{result.name} has no reference: {instead}, and no value was compared"
         yield "  name one in op.yaml or with --reference=module.function"
     else:

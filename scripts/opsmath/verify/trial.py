@@ -17,6 +17,7 @@ from opsmath.finding import Finding
 from opsmath.settings import Shape
 from opsmath.verify.case import Case
 from opsmath.verify.float32 import as_in_float32
+from opsmath.verify.memory import NO_DEVICE_MEMORY, require_memory
 from opsmath.verify.operands import (
     OTHER_POISON,
     POISON,
@@ -28,7 +29,7 @@ from opsmath.verify.operands import (
     poisoned,
 )
 from opsmath.verify.precision import Comparison, Tolerance, compare
-from opsmath.verify.reference import Input, map_input
+from opsmath.verify.reference import Input, UnloadableError, map_input
 from opsmath.verify.result import Fault, Outcome, Precision, Verdict, failure
 from opsmath.verify.subject import Bench
 from opsmath.verify.worker import now_in
@@ -91,6 +92,7 @@ class Trial:
     def __init__(self, bench: Bench, case: Case) -> None:
         self._bench, self._case, self._operator = bench, case, bench.operator
         self._dtypes = dtypes_of(bench.operator, case)
+        require_memory(self._bytes_needed())
         self._inputs = self._draw(case)
         self._passes_through = bench.loaded.passes_through(self._inputs)
         # Outputs that lie on an input, and that input.
@@ -104,15 +106,11 @@ class Trial:
     def judge(self) -> Outcome:
         self._doubts_infershape = self._may_ignore_infershape
         try:
-            staged, launches = self.launch(POISON)
+            outputs, launches, changed = self._run()
         except EndOfTrialError as end:
             return dataclasses.replace(end.outcome, faults=self._infershape_faults + end.outcome.faults)
         faults, precision = [*self._infershape_faults, *faults_of(findings_of(launches))], []
-        for name, group in staged.items():
-            is_output = name in self._aliases.values() or name not in self._inputs
-            if not is_output and not all(item.is_unchanged() for item in group):
-                faults.append(Fault(Verdict.WRONG, "input changed", f"the input '{name}' was written to"))
-        outputs = [(p.name, *item.fetch()) for p in self._operator.outputs for item in staged[p.name]]
+        faults += [Fault(Verdict.WRONG, "input changed", f"the input '{name}' was written to") for name in changed]
         try:
             expected = self._expected
         except EndOfTrialError as end:
@@ -141,6 +139,13 @@ class Trial:
                 if found.fault:
                     faults.append(self._mismatch(name, actual, wanted, found, findings_of(launches)))
         return Outcome(tuple(faults), tuple(precision))
+
+    def _run(self) -> tuple[list[tuple[str, Array, bool]], tuple[Launch, ...], list[str]]:
+        """The outputs, the launches, and the inputs that changed. The device's memory is free again afterwards."""
+        staged, launches = self.launch(POISON)
+        read = [name for name in staged if name in self._inputs and name not in self._aliases.values()]
+        changed = [name for name in read if not all(item.is_unchanged() for item in staged[name])]
+        return [(p.name, *item.fetch()) for p in self._operator.outputs for item in staged[p.name]], launches, changed
 
     def has_faulty_infershape(self) -> bool:
         self._doubts_infershape = self._may_ignore_infershape
@@ -190,12 +195,29 @@ class Trial:
             launches = call.run()
             loaded.check_launches(launches, operands)
         except CallError as error:
+            if error.status == NO_DEVICE_MEMORY:
+                raise MemoryError(error.report) from None
             unexplained = failure(Verdict.CRASH, f"status {error.status}", str(error))
             raise EndOfTrialError(Outcome(faults_of(error.findings)) if error.findings else unexplained) from None
         except WrongLibraryError as error:
             raise EndOfTrialError(failure(Verdict.WRONG, "not launched", str(error))) from None
         now_in("the comparison")
         return staged, launches
+
+    def _bytes_needed(self) -> int:
+        """At the least: while the tensors are on the host and the device, or while the reference runs."""
+        case, reference = self._case, self._bench.reference
+        sizes = {name: sum(map(math.prod, case.shapes_of(name))) for name in case.shapes}
+        inputs = {p.name: sizes.get(p.name, 0) for p in self._operator.inputs}
+        elementwise = reference is not None and reference.is_elementwise
+        outputs = {p.name: sizes.get(p.name, case.size * elementwise) for p in self._operator.outputs}
+        held = sum(size * self._dtypes[name].itemsize for name, size in (outputs | inputs).items())
+        widened = sum(
+            size
+            for name, size in (outputs if elementwise else outputs | inputs).items()
+            if is_float(self._dtypes[name])
+        )
+        return held + max(held, 8 * widened if reference and not reference.golden else 0)
 
     def _draw(self, case: Case) -> dict[str, Input]:
         inputs = make_inputs(self._operator, case)
@@ -221,6 +243,10 @@ class Trial:
         now_in(IN_REFERENCE)
         try:
             return self._bench.reference(list(self._inputs.values()), self._attributes, self._case.dtypes)
+        except MemoryError:
+            raise
+        except UnloadableError as error:
+            raise EndOfTrialError(failure(Verdict.NO_REFERENCE, "not loaded", str(error))) from None
         except Exception as error:
             if self._case.family == "empty":  # NumPy has no maximum of nothing, for one
                 return None
@@ -246,6 +272,8 @@ class Trial:
         def in_float32() -> Array:
             try:
                 return reference(inputs, self._attributes, self._case.dtypes, np.float32)[index]
+            except MemoryError:
+                raise
             except Exception:  # it was promised float64
                 return wanted
 

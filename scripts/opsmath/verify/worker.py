@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from opsmath.errors import OpsmathError
@@ -32,7 +33,7 @@ def now_in(stage: str) -> None:
 class WorkerDiedError(Exception):
     def __init__(self, how: str, stage: str, hung: bool) -> None:
         super().__init__(f"{how} in {stage}")
-        self.stage, self.hung = stage, hung
+        self.how, self.stage, self.hung = how, stage, hung
 
 
 class Worker:
@@ -41,12 +42,16 @@ class Worker:
     def __init__(self, time_limit: float) -> None:
         self._time_limit = time_limit
         self._child: tuple[BaseProcess, Connection] | None = None
+        self._folder: Path | None = None
         self._stage = mmap.mmap(-1, _STAGE_BYTES)
         self._output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
 
     def run(
         self, function: Callable[Concatenate[Bench, _P], _R], subject: Subject, *args: _P.args, **kwargs: _P.kwargs
     ) -> _R:
+        if subject.folder != self._folder:  # another operator's reference may import a module of the same name
+            self.stop()
+        self._folder = subject.folder
         process, connection = self._child or self._start()
         self._output.seek(0)
         self._output.truncate()
@@ -106,6 +111,8 @@ class Worker:
                 result = function(benches.setdefault(subject, Bench(subject)), *args, **kwargs)
             except OpsmathError as error:
                 result = error
+            except MemoryError as error:
+                result = OpsmathError(f"the call is too large for the memory: {error}")
             except Exception:
                 result = RuntimeError(traceback.format_exc())
             connection.send(result)
