@@ -1,10 +1,10 @@
 """Generating the sources that lead from a dtype row and a tiling key to the right instance of a kernel."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from opsmath.build.probe import Probe, probe_kernel
+from opsmath.build.probe import Probe, Prober, Registration
 from opsmath.build.project import Project
 from opsmath.build.result import BuildError
 from opsmath.describe import Description
@@ -12,7 +12,7 @@ from opsmath.generate.render import render
 from opsmath.model import Operator
 from opsmath.template_keys import template_instances
 
-_INTEGER = re.compile(r"\b(0[xX][0-9a-fA-F]+|[1-9]\d*|0)[uUlL]*\b")
+_NO_STRUCT = "GET_TILING_DATA needs REGISTER_TILING_DEFAULT in the kernel, or REGISTER_TILING_DATA_CLASS"
 _LAUNCH = re.compile(r"\b[\w:]+\s*(?:<[^<>;]*>\s*)?<<<[^;]*>>>[^;]*")
 
 
@@ -40,6 +40,9 @@ class _Unit:
     """One compilation of the kernel's source."""
 
     macros: dict[str, str]
+    registrations: list[Registration]  # the compiler chooses among these, and falls back on `struct`
+    struct: str | None  # what GET_TILING_DATA reads, if the kernel has that
+    tiling_header: bool
     calls: list[_Call]
 
 
@@ -51,24 +54,6 @@ def _row_macros(operator: Operator, row: int) -> dict[str, str]:
         macros[f"ORIG_DTYPE_{name}"] = dtype.ge
         macros[f"FORMAT_{name}"] = f"FORMAT_{tensor.formats[row]}"
     return macros
-
-
-def _number(text: str) -> int | None:
-    found = _INTEGER.fullmatch(text.strip("() "))
-    return int(found[1], 0) if found else None
-
-
-def _holds(condition: str, key: int) -> bool:
-    """A condition of REGISTER_TILING_FOR_TILINGKEY, such as "(TILING_KEY_VAR & 4) == 4"."""
-    python = _INTEGER.sub(lambda found: str(int(found[1], 0)), condition.replace("TILING_KEY_VAR", str(key)))
-    if not re.fullmatch(r"[\d\s()<>=!&|^%/+-]+", python):
-        raise BuildError(f"REGISTER_TILING_FOR_TILINGKEY: '{condition}' may hold only TILING_KEY_VAR and integers")
-    for operator, word in (("&&", " and "), ("||", " or "), ("/", "//")):
-        python = python.replace(operator, word)
-    try:
-        return bool(eval(re.sub(r"!(?!=)", " not ", python).strip(), {"__builtins__": {}}))
-    except (SyntaxError, ArithmeticError, TypeError):
-        raise BuildError(f"REGISTER_TILING_FOR_TILINGKEY: '{condition}' is not an expression") from None
 
 
 def _without_launches(source: Path) -> str:
@@ -96,12 +81,7 @@ class _Generator:
         self.config = description.configs.get(project.options.soc, {})
         self.source = source
         self.copy = _without_launches(project.folder.path / self.source)
-        self.files_read: set[str] = set()
-
-    def _probe(self, row: int) -> Probe:
-        probe = probe_kernel(self.project, self.source, _row_macros(self.operator, row))
-        self.files_read.update(probe.files)
-        return probe
+        self.prober = Prober(project, source)
 
     def _find_entry(self, probe: Probe) -> tuple[str, int]:
         entries = probe.entries()
@@ -116,68 +96,95 @@ class _Generator:
             raise BuildError(f"the kernel {name} has {entries[name]} parameters, but is passed {', '.join(expected)}")
         return name, len(expected)
 
-    def _tiling_struct(self, probe: Probe, call: _Call) -> str:
-        for arguments in probe.calls("REGISTER_TILING_FOR_TILINGKEY"):
-            condition, _, struct = arguments.partition(",")
-            if _holds(condition.strip().strip('"'), call.key):
-                return struct.strip()
-        default = next(iter(probe.calls("REGISTER_TILING_DEFAULT")), self.description.tiling_struct)
-        if found := call.tiling_struct or self.description.keyed_tiling_structs.get(call.key) or default:
-            return found
-        raise BuildError("GET_TILING_DATA needs REGISTER_TILING_DEFAULT in the kernel, or REGISTER_TILING_DATA_CLASS")
+    def _structs(self, probe: Probe, call: _Call | None) -> tuple[list[Registration], str | None]:
+        """The registrations, of which the first that holds counts, and the struct for all other keys."""
+        if not probe.records("READ"):
+            return [], None
+        keyed, registrations = self.description.keyed_tiling_structs, probe.registrations
+        fallback = probe.default_struct or self.description.tiling_struct
+        if call:
+            fallback = call.tiling_struct or keyed.get(call.key) or fallback
+        else:
+            registrations += [Registration(f"TILING_KEY_VAR == {key}UL", struct) for key, struct in keyed.items()]
+        if not registrations and not fallback:
+            raise BuildError(_NO_STRUCT)
+        return registrations, fallback
 
-    def _variant(self, probe: Probe, row: int | None) -> dict[str, str]:
-        """The sources of one library: a single file, unless the kernel's text differs from key to key."""
+    def _unit(self, probe: Probe, macros: dict[str, str], call: _Call | None) -> _Unit:
+        used = {name: value for name, value in macros.items() if name in probe.used_macros}
+        tiling_header = bool(self.description.tiling_header and not probe.default_struct)
+        return _Unit(used, *self._structs(probe, call), tiling_header, [])
+
+    def _keyed_units(self, calls: list[_Call], macros: dict[str, str]) -> list[_Unit]:
+        units: dict[str, _Unit] = {}
+        for call in calls:
+            key = {"TILING_KEY_VAR": f"{call.key}UL"}
+            probe = self.prober.probe(macros | key)
+            unit = self._unit(probe, macros, call)
+            if probe.needs_constant_key or unit.registrations:
+                unit.macros.update(key)
+            units.setdefault(repr(unit), unit).calls.append(call)
+        return list(units.values())
+
+    def _any_key_units(self, entry: str, macros: dict[str, str]) -> tuple[list[_Unit], list[int]]:
+        """A unit for each struct, among which the launch chooses.
+
+        Also returns the number of the unit for each registration, and last that for all other keys.
+        """
+        whole = self._unit(self.prober.probe(macros), macros, None)
+        if not whole.registrations:
+            return [replace(whole, calls=[_Call(0, entry)])], []
+        chosen = [*(registration.struct for registration in whole.registrations), whole.struct]
+        structs = list(dict.fromkeys(chosen))
+        units = [replace(whole, struct=struct, calls=[_Call(at, entry)]) for at, struct in enumerate(structs) if struct]
+        return units, [structs.index(struct) for struct in chosen]
+
+    def _variant(self, row: int | None) -> tuple[dict[str, str], bool]:
+        """The sources of one library, and whether they depend on the row.
+
+        They are a single file, unless the kernel's text or its tiling struct differs from key to key.
+        """
+        macros = _row_macros(self.operator, row or 0)
+        probe = self.prober.probe(macros)
         entry, argument_count = self._find_entry(probe)
-        macros = {
-            name: value for name, value in _row_macros(self.operator, row or 0).items() if name in probe.used_macros
-        }
         calls = [
             _Call(instance.key, f"{entry}<{', '.join(instance.arguments)}>", instance.tiling_struct)
             for instance in template_instances(probe.text, self.operator, row)
         ]
-        any_key = False
         if not calls and template_instances(probe.text, self.operator, None):
-            return {}  # ASCENDC_TPL_SEL leaves this row out, so a call with it finds no kernel
-        if not calls:
-            numbers = [_number(text) for text in probe.calls("OPSMATH_KEY_IS")]
-            any_key = not numbers or None in numbers
-            calls = [_Call(key or 0, entry) for key in ([0] if any_key else dict.fromkeys(numbers))]
-            if re.search(rf"\b{entry}\s*\(", probe.prelude):  # such as floor, which the C library declares too
-                macros[f"{entry}(...)"] = f"{entry}_kernel(__VA_ARGS__)"
+            return {}, True  # ASCENDC_TPL_SEL leaves this row out, so a call with it finds no kernel
+        # Such as floor, which the C library declares too.
+        renamed = entry if not calls and re.search(rf"\b{entry}\s*\(", probe.prelude) else None
+        calls = calls or [_Call(key, entry) for key in self.prober.named_keys(macros)]
 
-        units: dict[str, _Unit] = {}
-        for call in calls:
-            own = dict(macros)
-            if "OPSIM_TILING_STRUCT" in probe.text:  # what GET_TILING_DATA reads
-                own["OPSIM_TILING_STRUCT"] = self._tiling_struct(probe, call)
-            if probe.needs_constant_key and not any_key:
-                own["TILING_KEY_VAR"] = f"{call.key}UL"
-            units.setdefault(repr(own), _Unit(own, [])).calls.append(call)
-        return {
+        units, choices = (self._keyed_units(calls, macros), []) if calls else self._any_key_units(entry, macros)
+        sources = {
             f"key_{unit.calls[0].key}.cpp" if index else "main.cpp": render(
                 "kernel_dispatch.cpp.j2",
                 unit=unit,
+                renamed=renamed,
                 source="../source.h" if self.copy else self.source,
-                tiling_header=self.description.tiling_header and not probe.calls("REGISTER_TILING_DEFAULT"),
                 argument_count=argument_count,
-                keys=[] if index else [call.key for call in calls],
-                any_key=any_key,
+                keys=[] if index else [call.key for each in units for call in each.calls],
+                any_key=not calls,
+                choices=choices,
+                no_struct=_NO_STRUCT,
                 auto_sync=self.operator.settings.auto_sync,
             )
-            for index, unit in enumerate(units.values())
+            for index, unit in enumerate(units)
         }
+        return sources, any(unit.macros.keys() & macros.keys() for unit in units)
+
+    def _libraries(self) -> dict[str, dict[str, str]]:
+        macros = _row_macros(self.operator, 0)
+        if not self.prober.probe(macros).used_macros & macros.keys():
+            sources, reads_row = self._variant(None)  # it may yet read them for some keys
+            if not reads_row:
+                return {"all": sources}
+        return {f"row{row}": self._variant(row)[0] for row in range(self.operator.row_count)}
 
     def generate(self) -> Dispatch:
-        first = self._probe(0)
-        used = first.used_macros & _row_macros(self.operator, 0).keys()
-        # A type cannot steer the preprocessor, but the numbers behind ORIG_DTYPE_ and FORMAT_ can.
-        text_varies = any(not name.startswith("DTYPE_") for name in used)
-        libraries = {
-            f"row{row}": self._variant(self._probe(row) if row and text_varies else first, row)
-            for row in range(self.operator.row_count if used else 0)
-        } or {"all": self._variant(first, None)}
-
+        libraries = self._libraries()
         dispatch = Dispatch({"tiling_data.h": self.description.tiling_header, "source.h": self.copy}, {})
         folders: dict[str, str] = {}
         for name, sources in libraries.items():
@@ -192,4 +199,4 @@ def generate_dispatch(
 ) -> tuple[Dispatch, set[str]]:
     """Also returns the files on which the result depends."""
     generator = _Generator(project, description, operator, source)
-    return generator.generate(), generator.files_read
+    return generator.generate(), generator.prober.files_read

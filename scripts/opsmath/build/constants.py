@@ -1,0 +1,29 @@
+"""The values of C++ constant expressions, as the compiler computes them."""
+
+import tempfile
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from opsmath.build.diagnose import explain
+from opsmath.build.project import Project
+from opsmath.generate.render import render
+from opsmath.tools import find_compiler, run_tool
+
+
+def constant_values(project: Project, lists: Sequence[str]) -> list[tuple[int, ...]]:
+    """Each of `lists` is integer expressions with commas between, which see no names but those of graph/c_types.h."""
+    return _values(render("kernel_constants.cpp.j2", lists=lists), project.simulator.include, project.work)
+
+
+@cache
+def _values(text: str, include: Path, work: Path) -> list[tuple[int, ...]]:
+    with tempfile.TemporaryDirectory(dir=work) as folder:
+        source, program = Path(folder, "constants.cpp"), Path(folder, "constants")
+        source.write_text(text, "utf-8")
+        run = run_tool([find_compiler().path, "-std=c++17", "-w", f"-isystem{include}", source, "-o", program])
+        if run.succeeded:
+            run = run_tool([program])
+    if not run.succeeded:
+        raise explain(run.output, include)
+    return [tuple(map(int, line.split()[1:])) for line in run.output.splitlines()]
