@@ -1,12 +1,7 @@
-// {{ generated }}
-// One call of {{ operator.type }}: checking its arguments, and taking them to and from the kernel.
+// One call of an operator: checking its arguments, and taking them to and from the kernel.
 #pragma once
 
 #include <algorithm>
-{% if has_values %}
-#include <cstring>
-#include <functional>
-{% endif %}
 #include <string>
 #include <vector>
 
@@ -17,29 +12,25 @@
 #include "opdev/op_log.h"
 #include "opdev/shape_utils.h"
 #include "opdev/tensor_view_utils.h"
+#include "opsmath_overlap.h"
+#include "opsmath_parameter.h"
 
-#define RETURN_IF_FAILED(...)                                   \
-    do {                                                        \
-        const aclnnStatus stepStatus = (__VA_ARGS__);           \
-        CHECK_RET(stepStatus == ACLNN_SUCCESS, stepStatus);     \
+#define RETURN_IF_FAILED(...)                               \
+    do {                                                    \
+        const aclnnStatus stepStatus = (__VA_ARGS__);       \
+        CHECK_RET(stepStatus == ACLNN_SUCCESS, stepStatus); \
     } while (false)
 
-namespace {{ operator.entry }}_call {
+namespace {  // each wrapper has its own copy, whatever version its neighbours in a library were made with
 
-// A column for each input, then for each output.
-constexpr op::DataType kRows[][{{ operator.tensors | length }}] = {
-{% for row in kernel_rows %}
-    { {%- for dtype in row %}ge::{{ dtype.ge }}{{ "" if loop.last else ", " }}{% endfor -%} },
-{% endfor %}
-{% for row in copied_rows %}
-{% if loop.first %}
-    // In these the output is a copy of the input.
-{% endif %}
-    { {%- for dtype in row %}ge::{{ dtype.ge }}{{ "" if loop.last else ", " }}{% endfor -%} },
-{% endfor %}
+// All that a call needs to know of its operator.
+struct Signature {
+    const op::DataType* rows;  // each has a column for each input, then for each output
+    size_t rowCount;
+    size_t kernelRowCount;  // in the rows after these, the output is a copy of the input
+    bool inPlace;           // the kernel may write its first output where it reads its first input
+    bool allNd;
 };
-constexpr size_t kRowCount = {{ kernel_rows | length + copied_rows | length }};
-constexpr size_t kKernelRowCount = {{ kernel_rows | length }};
 
 template <typename T>
 std::string Text(const T& value)
@@ -47,96 +38,12 @@ std::string Text(const T& value)
     return op::ToString(value).GetString();
 }
 
-// An input or output of the OpDef. One that was left out has no tensors.
-struct Parameter {
-    Parameter(const char* name, const aclTensor* tensor)
-        : name(name), tensors(tensor != nullptr ? 1 : 0, tensor), count(tensors.size())
-    {
-    }
-{% if has_lists %}
-    Parameter(const char* name, const aclTensorList* list)
-        : name(name), tensors(list->GetData(), list->GetData() + list->Size()), count(list->Size()), isList(true)
-    {
-    }
-{% endif %}
-    // An output that is yet to be allocated.
-    Parameter(const char* name, uint64_t count) : name(name), count(count) {}
-{% if "scalar" in passings %}
-    Parameter(const char* name, const aclScalar* scalar) : name(name)
-    {
-        if (scalar != nullptr) {
-            valueType = scalar->GetDataType();
-            convert = [scalar](op::DataType dtype, aclOpExecutor* executor) {
-                return executor->ConvertToTensor(scalar, dtype);
-            };
-        }
-    }
-{% endif %}
-{% if "scalar_list" in passings %}
-    Parameter(const char* name, const aclScalarList* list) : name(name)
-    {
-        if (list == nullptr) {
-            return;
-        }
-        valueType = list->Size() > 0 && (*list)[0] != nullptr ? (*list)[0]->GetDataType() : ge::DT_UNDEFINED;
-        holdsNull = std::count(list->GetData(), list->GetData() + list->Size(), nullptr) > 0;
-        convert = [list](op::DataType dtype, aclOpExecutor* executor) -> const aclTensor* {
-            aclTensor* all = executor->AllocHostTensor(op::Shape({static_cast<int64_t>(list->Size())}), dtype);
-            const size_t bytes = op::TypeSize(dtype);
-            for (uint64_t index = 0; all != nullptr && index < list->Size(); ++index) {
-                const aclTensor* one = executor->ConvertToTensor((*list)[index], dtype);
-                CHECK_RET(one != nullptr, nullptr);
-                std::memcpy(static_cast<char*>(all->GetData()) + index * bytes, one->GetData(), bytes);
-            }
-            return all;
-        };
-    }
-{% endif %}
-{% if "array" in passings %}
-    Parameter(const char* name, const aclIntArray* array) : name(name) { TakeArray(array, ge::DT_INT64); }
-    Parameter(const char* name, const aclFloatArray* array) : name(name) { TakeArray(array, ge::DT_FLOAT); }
-    Parameter(const char* name, const aclBoolArray* array) : name(name) { TakeArray(array, ge::DT_BOOL); }
-
-    template <typename Array>
-    void TakeArray(const Array* array, op::DataType arrayType)
-    {
-        if (array != nullptr) {
-            valueType = arrayType;
-            convert = [array](op::DataType dtype, aclOpExecutor* executor) {
-                return executor->ConvertToTensor(array, dtype);
-            };
-        }
-    }
-{% endif %}
-
-    std::string NameOf(size_t index) const { return isList ? name + "[" + std::to_string(index) + "]" : name; }
-    const aclTensor* AsTensor() const { return operands.empty() ? nullptr : operands.front(); }
-{% if has_lists %}
-    const aclTensorList* AsList(aclOpExecutor* executor) const
-    {
-        return executor->AllocTensorList(operands.data(), operands.size());
-    }
-{% endif %}
-
-    std::string name;
-    std::vector<const aclTensor*> tensors;   // the caller's
-    std::vector<const aclTensor*> operands;  // contiguous, for infershape and the kernel
-    size_t count = 0;
-    bool isList = false;
-{% if has_values %}
-    // For values on the host, which are converted to the dtype of the row.
-    std::function<const aclTensor*(op::DataType, aclOpExecutor*)> convert;
-    op::DataType valueType = ge::DT_UNDEFINED;
-    bool holdsNull = false;
-{% endif %}
-};
-
 class Call {
 public:
     static constexpr size_t kMaxRank = 8;
 
-    Call(std::initializer_list<Parameter> inputs, std::initializer_list<Parameter> outputs)
-        : inputs(inputs), outputs(outputs)
+    Call(const Signature& signature, std::initializer_list<Parameter> inputs, std::initializer_list<Parameter> outputs)
+        : inputs(inputs), outputs(outputs), signature_(signature)
     {
     }
 
@@ -144,9 +51,7 @@ public:
     {
         for (size_t column = 0; column < ColumnCount(); ++column) {
             const Parameter& parameter = At(column);
-{% if has_values %}
             CHECK_COND(!parameter.holdsNull, ACLNN_ERR_PARAM_NULLPTR, "%s holds a null", parameter.name.c_str());
-{% endif %}
             for (size_t index = 0; index < parameter.tensors.size(); ++index) {
                 const bool written = column >= inputs.size();
                 RETURN_IF_FAILED(CheckTensor(parameter.NameOf(index), parameter.tensors[index], written));
@@ -163,11 +68,9 @@ public:
             for (const aclTensor* tensor : input.tensors) {
                 input.operands.push_back(Window(l0op::Contiguous(tensor, executor), executor));
             }
-{% if has_values %}
             if (input.convert) {
-                input.operands.push_back(input.convert(kRows[row_][column], executor));
+                input.operands.push_back(input.convert(DataTypeAt(row_, column), executor));
             }
-{% endif %}
             CHECK_RET(HasOperands(input), ACLNN_ERR_INNER_NULLPTR);
         }
         return ACLNN_SUCCESS;
@@ -179,7 +82,8 @@ public:
         for (size_t column = inputs.size(); column < ColumnCount(); ++column) {
             Parameter& output = At(column);
             while (output.operands.size() < output.count) {
-                output.operands.push_back(executor->AllocTensor(kRows[row_][column], ge::FORMAT_ND, ge::FORMAT_ND));
+                output.operands.push_back(
+                    executor->AllocTensor(DataTypeAt(row_, column), ge::FORMAT_ND, ge::FORMAT_ND));
             }
             CHECK_RET(HasOperands(output), ACLNN_ERR_INNER_NULLPTR);
         }
@@ -202,9 +106,8 @@ public:
         return ACLNN_SUCCESS;
     }
 
-    bool PassesThrough() const { return row_ >= kKernelRowCount; }
+    bool PassesThrough() const { return row_ >= signature_.kernelRowCount; }
 
-{% if copied_rows %}
     aclnnStatus CopyInputToOutput(aclOpExecutor* executor)
     {
         const aclTensor* input = inputs.front().AsTensor();
@@ -213,7 +116,6 @@ public:
         return input->IsEmpty() ? ACLNN_SUCCESS : CopyResults(executor);
     }
 
-{% endif %}
     bool HasOnlyEmptyOutputs() const
     {
         size_t count = 0;
@@ -236,13 +138,13 @@ public:
             const Parameter* same = InputNamedAs(output);
             output.operands.clear();
             for (const aclTensor* tensor : output.tensors) {
-                if (same != nullptr{{ " && !op::IsContiguous(tensor)" if operator.settings.inplace else "" }}) {
+                if (same != nullptr && !(signature_.inPlace && op::IsContiguous(tensor))) {
                     output.operands.push_back(same->operands[output.operands.size()]);
                 } else if (op::IsContiguous(tensor)) {
                     output.operands.push_back(Window(tensor, executor));
                 } else {
-                    const aclTensor* temporary =
-                        executor->AllocTensor(tensor->GetViewShape(), tensor->GetDataType(), tensor->GetStorageFormat());
+                    const aclTensor* temporary = executor->AllocTensor(tensor->GetViewShape(), tensor->GetDataType(),
+                                                                       tensor->GetStorageFormat());
                     output.operands.push_back(Window(temporary, executor));
                 }
             }
@@ -270,6 +172,7 @@ public:
 
 private:
     size_t ColumnCount() const { return inputs.size() + outputs.size(); }
+    op::DataType DataTypeAt(size_t row, size_t column) const { return signature_.rows[row * ColumnCount() + column]; }
     Parameter& At(size_t column) { return column < inputs.size() ? inputs[column] : outputs[column - inputs.size()]; }
 
     static bool HasOperands(const Parameter& parameter)
@@ -299,56 +202,11 @@ private:
         return ACLNN_SUCCESS;
     }
 
-    static bool OverlapsItself(const aclTensor* tensor)
-    {
-        std::vector<std::pair<int64_t, int64_t>> axes;  // stride and length
-        for (size_t axis = 0; axis < tensor->GetViewShape().GetDimNum(); ++axis) {
-            if (tensor->GetViewShape()[axis] > 1) {
-                axes.emplace_back(std::abs(tensor->GetViewStrides()[axis]), tensor->GetViewShape()[axis]);
-            }
-        }
-        std::sort(axes.begin(), axes.end());
-        // Only the axes up to the last one that steps into the reach of the finer ones can collide.
-        size_t interleaved = 0;
-        int64_t interleavedReach = 1;
-        int64_t reach = 1;
-        int64_t elements = 1;
-        for (size_t axis = 0; axis < axes.size(); ++axis) {
-            const bool stepsIn = axes[axis].first < reach;
-            reach += axes[axis].first * (axes[axis].second - 1);
-            elements *= axes[axis].second;
-            if (elements > reach) {
-                return true;
-            }
-            interleaved = stepsIn ? axis + 1 : interleaved;
-            interleavedReach = stepsIn ? reach : interleavedReach;
-        }
-        std::vector<bool> taken(interleavedReach);
-        return !Take(axes, interleaved, 0, taken);
-    }
-
-    // Marks the offsets that the first `count` axes reach from `offset`; false if one of them is taken.
-    static bool Take(const std::vector<std::pair<int64_t, int64_t>>& axes, size_t count, int64_t offset,
-                     std::vector<bool>& taken)
-    {
-        if (count == 0) {
-            const bool wasFree = !taken[offset];
-            taken[offset] = true;
-            return wasFree;
-        }
-        for (int64_t index = 0; index < axes[count - 1].second; ++index) {
-            if (!Take(axes, count - 1, offset + index * axes[count - 1].first, taken)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     // Each tensor in turn narrows the rows, so that a refusal can say what its predecessors leave open.
     aclnnStatus ChooseRow()
     {
         std::vector<size_t> rows;
-        while (rows.size() < kRowCount) {
+        while (rows.size() < signature_.rowCount) {
             rows.push_back(rows.size());
         }
         std::string before;
@@ -364,21 +222,19 @@ private:
                 }
             }
         }
-{% if has_values %}
         for (size_t column = 0; column < inputs.size(); ++column) {
             Narrow(rows, column, inputs[column].valueType);
         }
-{% endif %}
         row_ = rows.front();
         return ACLNN_SUCCESS;
     }
 
     // Keeps the rows with that dtype, if there are any.
-    static bool Narrow(std::vector<size_t>& rows, size_t column, op::DataType dtype)
+    bool Narrow(std::vector<size_t>& rows, size_t column, op::DataType dtype) const
     {
         std::vector<size_t> kept;
         for (size_t row : rows) {
-            if (kRows[row][column] == dtype) {
+            if (DataTypeAt(row, column) == dtype) {
                 kept.push_back(row);
             }
         }
@@ -386,11 +242,11 @@ private:
         return !kept.empty();
     }
 
-    static std::string DataTypesIn(const std::vector<size_t>& rows, size_t column)
+    std::string DataTypesIn(const std::vector<size_t>& rows, size_t column) const
     {
         std::string names;
         for (size_t row : rows) {
-            const std::string name = Text(kRows[row][column]) + ", ";
+            const std::string name = Text(DataTypeAt(row, column)) + ", ";
             names += names.find(name) == std::string::npos ? name : "";
         }
         return names.substr(0, names.size() - 2);
@@ -422,16 +278,16 @@ private:
     }
 
     // A contiguous tensor as the kernel must see it: its own elements, whatever storage they lie in.
-    static const aclTensor* Window(const aclTensor* tensor, aclOpExecutor* executor)
+    const aclTensor* Window(const aclTensor* tensor, aclOpExecutor* executor) const
     {
         CHECK_RET(tensor != nullptr, nullptr);
         aclTensor* window = executor->CreateView(tensor, tensor->GetViewShape(), tensor->GetViewOffset());
-{% if all_nd %}
-        CHECK_RET(window != nullptr, nullptr);
+        if (window == nullptr || !signature_.allNd) {
+            return window;
+        }
         window->SetViewFormat(ge::FORMAT_ND);
         window->SetOriginalFormat(ge::FORMAT_ND);
         window->SetStorageFormat(ge::FORMAT_ND);
-{% endif %}
         return window;
     }
 
@@ -469,8 +325,8 @@ private:
             for (size_t index = 0; index < input.tensors.size(); ++index) {
                 if (IsOverwritten(input, input.tensors[index])) {
                     const aclTensor*& operand = input.operands[index];
-                    const aclTensor* copy =
-                        executor->AllocTensor(operand->GetViewShape(), operand->GetDataType(), operand->GetStorageFormat());
+                    const aclTensor* copy = executor->AllocTensor(operand->GetViewShape(), operand->GetDataType(),
+                                                                  operand->GetStorageFormat());
                     CHECK_RET(copy != nullptr && l0op::ViewCopy(operand, copy, executor) != nullptr,
                               ACLNN_ERR_INNER_NULLPTR);
                     operand = Window(copy, executor);
@@ -485,7 +341,8 @@ private:
     bool IsOverwritten(const Parameter& input, const aclTensor* tensor) const
     {
         for (const Parameter& output : outputs) {
-            const bool inPlace = input.name == output.name{{ " || (&input == &inputs.front() && &output == &outputs.front())" if operator.settings.inplace else "" }};
+            const bool inPlace = input.name == output.name ||
+                                 (signature_.inPlace && &input == &inputs.front() && &output == &outputs.front());
             for (const aclTensor* written : output.tensors) {
                 if (op::IsContiguous(tensor) && op::IsContiguous(written) && Overlap(tensor, written) &&
                     !(inPlace && BytesOf(tensor) == BytesOf(written))) {
@@ -496,24 +353,8 @@ private:
         return false;
     }
 
-    // Strided tensors may interleave, so of those only the first elements are compared.
-    static bool Overlap(const aclTensor* one, const aclTensor* other)
-    {
-        if (one->IsEmpty() || other->IsEmpty() || one->GetStorageAddr() == nullptr ||
-            other->GetStorageAddr() == nullptr) {
-            return false;
-        }
-        return BytesOf(one).first < BytesOf(other).second && BytesOf(other).first < BytesOf(one).second;
-    }
-
-    static std::pair<uintptr_t, uintptr_t> BytesOf(const aclTensor* tensor)
-    {
-        const auto first = reinterpret_cast<uintptr_t>(tensor->GetData());
-        const int64_t count = op::IsContiguous(tensor) ? tensor->Numel() : 1;
-        return {first, first + op::CalcShapeBytes(count, tensor->GetDataType(), true)};
-    }
-
+    const Signature& signature_;
     size_t row_ = 0;
 };
 
-}  // namespace {{ operator.entry }}_call
+}  // namespace
