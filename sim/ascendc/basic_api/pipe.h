@@ -125,8 +125,8 @@ public:
     {
         spill_ = workspace.address;
     }
-    // `extent` is a number of elements or a DataCopyParams.
-    template <typename T, typename Extent>
+    // `extent` is a number of elements or a DataCopyParams, which may be given in braces.
+    template <typename T, typename Extent = DataCopyParams>
     void WriteSpmBuffer(const LocalTensor<T>& writeBuffer, const Extent& extent, int32_t writeOffset = 0,
                         opsim::SourceLine at = {})
     {
@@ -134,7 +134,7 @@ public:
         DataCopy(SpillAt<T>(writeOffset), writeBuffer, extent, at);
         pipe_barrier(PIPE_ALL, at);
     }
-    template <typename T, typename Extent>
+    template <typename T, typename Extent = DataCopyParams>
     void ReadSpmBuffer(const LocalTensor<T>& readBuffer, const Extent& extent, int32_t readOffset = 0,
                        opsim::SourceLine at = {})
     {
