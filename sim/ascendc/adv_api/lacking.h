@@ -5,6 +5,11 @@
 
 namespace AscendC {
 
+// The reductions of the A2 refuse it.
+namespace Pattern::Reduce {
+struct R {};
+}  // namespace Pattern::Reduce
+
 OPSIM_LACKING_FUNCTION(SoftmaxFlash, "the simulator leaves it out")
 OPSIM_LACKING_FUNCTION(SoftmaxFlashV3, "the simulator leaves it out")
 OPSIM_LACKING_FUNCTION(AdjustSoftMaxRes, "the simulator leaves it out")

@@ -10,7 +10,6 @@ namespace AscendC {
 namespace Pattern::Reduce {
 struct AR {};
 struct RA {};
-struct R {};
 }  // namespace Pattern::Reduce
 
 struct SumParams {
