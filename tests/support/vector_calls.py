@@ -4,7 +4,7 @@ A statement sees `dst`, `x` and `y`, the bytes `tmp`, the count `n`, the integer
 element. The statements of one `Calls` are compiled together when the first is run.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -53,7 +53,7 @@ struct Stage {{
 KERNEL = """
 extern "C" __global__ __aicore__ void call{index}(GM_ADDR memory, GM_ADDR integers)
 {{
-    int64_t* p = reinterpret_cast<int64_t*>(integers) + 2;
+    int64_t* p = reinterpret_cast<int64_t*>(integers) + 3;
     Stage stage(memory, p);
     auto dst = stage.buffers[0].Get<{dst}>();
     auto x = stage.buffers[1].Get<{src}>(), y = stage.buffers[2].Get<{src}>();
@@ -74,6 +74,12 @@ class Calls:
         self.sources.append(KERNEL.format(index=index, statement=statement, src=src, dst=dst or src))
         return Call(self, f"call{index}", np.dtype(DTYPES[src]), np.dtype(DTYPES[dst or src]))
 
+    def add_table(self, statements, src="float", dst=None, around="{}"):
+        """A call for each key of `statements`. They share a kernel, which compiles faster, and `around` holds them."""
+        cases = "".join(f"case {case}: {{ {text}; }} break;\n" for case, text in enumerate(statements.values()))
+        call = self.add(around.replace("{}", f"switch (p[-3]) {{\n{cases}}}"), src, dst)
+        return {key: replace(call, case=case) for case, key in enumerate(statements)}
+
     @cached_property
     def kernels(self):
         return compile_kernels("".join(self.sources))
@@ -85,6 +91,7 @@ class Call:
     name: str
     src: np.dtype
     dst: np.dtype
+    case: int = 0
 
     def launch(self, x=(), y=(), dst=(), n=None, p=(), loaded="dst x y"):
         """The run, and the whole of dst, which is 0 beyond what is given."""
@@ -92,7 +99,8 @@ class Call:
         for slot, values, dtype in zip(memory, (dst, x, y), (self.dst, self.src, self.src), strict=True):
             slot.view(dtype)[: len(values)] = values
         loads = sum(1 << slot for slot, name in enumerate(("dst", "x", "y")) if name in loaded.split())
-        integers = np.array([value % 2**64 for value in (len(x) if n is None else n, loads, *p)], np.uint64)
+        words = self.case, len(x) if n is None else n, loads, *p
+        integers = np.array([value % 2**64 for value in words], np.uint64)
         return self.calls.kernels.launch(self.name, memory, integers), memory[0].view(self.dst)
 
     def whole(self, *arguments, **options):
