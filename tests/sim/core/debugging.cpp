@@ -1,0 +1,26 @@
+// Kernels for test_debugging.py.
+#include "kernel_support.h"
+
+KERNEL print_in_capitals() { PRINTF("%d, %.1f and %s\n", -3, half(1.5), "text"); }
+
+KERNEL stamp(int64_t* clock)
+{
+    clock[0] = GetSystemCycle();
+    PrintTimeStamp(65577);
+    asc_time_stamp(11);
+    clock[1] = GetSystemCycle();
+}
+
+KERNEL assert_small(int32_t* reached, int32_t value)
+{
+    assert(value < 10, "the value is %d\n", value);
+    *reached = 1;
+}
+
+KERNEL debug_assert_small(int32_t* reached, int32_t value)
+{
+    ASCENDC_ASSERT(value < 10, { *reached = -1; });
+    ASCENDC_DEBUG_ASSERT(value < 20, KERNEL_LOG(KERNEL_ERROR, "the value is %d", value));
+    KERNEL_LOG(KERNEL_INFO, "the value is %d", ++*reached);
+    ++*reached;
+}
