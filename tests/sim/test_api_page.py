@@ -1,14 +1,24 @@
 """The page of kernel APIs, and the errors that it promises."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
-from opsmath.api_page import PAGE, api_page
 from opsmath.direct import compile_kernels
 from opsmath.errors import OpsmathError
+from opsmath.paths import ROOT
+
+PAGE = ROOT / "docs" / "apis.md"
 
 
-def test_the_page_is_current():
-    assert PAGE.read_text() == api_page(), "run: python -m opsmath.api_page"
+@pytest.mark.skipif(bool(os.environ.get("OPSMATH_SIM_SANITIZE")), reason="it runs no kernel, and is slow")
+def test_the_page_is_current_and_every_name_on_it_has_a_test(tmp_path):
+    command = [sys.executable, "-m", "tools.api_page", tmp_path / "apis.md"]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stderr
+    assert PAGE.read_text() == (tmp_path / "apis.md").read_text(), "run: .venv/bin/python -m tools.api_page"
 
 
 def test_the_page_tells_what_runs_from_what_does_not():

@@ -45,7 +45,7 @@ class Result(NamedTuple):
 
 
 @functools.cache
-def _kernels():
+def kernels():
     return compile_kernels(Path(__file__).parent.parent / "sim" / "shapes" / "kernel.cpp")
 
 
@@ -59,7 +59,7 @@ def _launch(
     plan = [name, DTYPE_NUMBERS[dst.dtype.name], *sizes, sizes[0], loaded or sizes[1], sizes[2]]
     plan += [stored or sizes[0], 0, sizes[2] * keep_other, scratch, *args, *[0] * (8 - len(args)), mask, mask >> 64]
     words = np.array([int(word) % 2**64 for word in plan], "u8")
-    return Result(arrays[0], arrays[2], _kernels().launch("shapes", *arrays, Tensor(words, Role.PARAMETERS)))
+    return Result(arrays[0], arrays[2], kernels().launch("shapes", *arrays, Tensor(words, Role.PARAMETERS)))
 
 
 def call(*arguments, **options):

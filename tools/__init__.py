@@ -1,0 +1,1 @@
+"""Programs for developing the project. They do not ship."""

@@ -1,0 +1,21 @@
+"""`python -m tools.api_page [FILE]` writes the page of kernel APIs, or names those that have no test."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from opsmath.errors import OpsmathError
+from opsmath.files import write_if_changed
+from opsmath.paths import ROOT
+from opsmath.simulator import build_simulator
+from tools.api_page.page import api_page
+from tools.api_page.parser import Parser
+
+arguments = argparse.ArgumentParser(prog="python -m tools.api_page", description=__doc__)
+arguments.add_argument("file", nargs="?", type=Path, default=ROOT / "docs" / "apis.md")
+file = arguments.parse_args().file
+try:
+    simulator = build_simulator()
+    write_if_changed(file, api_page(Parser(simulator.kernel_include, simulator.include), ROOT / "tests" / "sim"))
+except OpsmathError as error:
+    sys.exit(f"error: {error}")

@@ -1,0 +1,68 @@
+"""The public names of kernel_operator.h, and the reason of each that it declares only to refuse."""
+
+from collections.abc import Iterator
+
+from clang.cindex import AccessSpecifier, Cursor, CursorKind, TokenKind, conf
+
+from tools.api_page.parser import CLASSES, Api, Parser
+
+_FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.FUNCTION_TEMPLATE, CursorKind.CXX_METHOD)
+_HIDDEN = (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED)
+_OWN_NAMESPACE = "opsim"
+_OWN_MACROS = ("OPSIM_", "_")
+
+
+def declared_apis(parser: Parser) -> dict[Api, str | None]:
+    """Each API, with the reason if it is refused. A header's macros follow its other names."""
+    cursors = [
+        cursor for cursor in parser.parse('#include "kernel_operator.h"').get_children() if parser.header_of(cursor)
+    ]
+    declarations = [declaration for cursor in cursors for declaration in _public_declarations(cursor)]
+    apis: dict[Api, str | None] = {}
+    for declaration in [*declarations, *filter(_is_public_macro, cursors)]:
+        if api := parser.api_of(declaration):
+            apis[api] = apis.get(api) or _refusal(declaration)
+    return apis
+
+
+def _public_declarations(cursor: Cursor) -> Iterator[Cursor]:
+    if cursor.access_specifier in _HIDDEN:
+        return
+    is_type = cursor.kind in (CursorKind.ENUM_DECL, *CLASSES) and cursor.is_definition() and not cursor.is_anonymous()
+    if is_type or (cursor.kind in _FUNCTIONS and _is_public_function(cursor)):
+        yield cursor
+    if is_type or (cursor.kind == CursorKind.NAMESPACE and cursor.spelling != _OWN_NAMESPACE):
+        for member in cursor.get_children():
+            yield from _public_declarations(member)
+
+
+def _is_public_function(function: Cursor) -> bool:
+    """Operators and constructors have no name to list, and what hands out a type of ours is for our headers."""
+    has_name = function.spelling.isidentifier() and function.spelling != function.semantic_parent.spelling
+    scope = function.result_type.get_pointee().get_declaration().semantic_parent
+    return has_name and (scope is None or scope.spelling != _OWN_NAMESPACE)
+
+
+def _is_public_macro(cursor: Cursor) -> bool:
+    return (
+        cursor.kind == CursorKind.MACRO_DEFINITION
+        and not cursor.spelling.startswith(_OWN_MACROS)
+        and bool(conf.lib.clang_Cursor_isMacroFunctionLike(cursor))
+    )
+
+
+def _refusal(declaration: Cursor) -> str | None:
+    """The reason in a message of the form "REASON: NAME is not supported"."""
+    ending = f": {declaration.spelling} is not supported"
+    messages = (literal.strip('"') for literal in _assertion_messages(declaration))
+    return next((message.removesuffix(ending) for message in messages if message.endswith(ending)), None)
+
+
+def _assertion_messages(cursor: Cursor) -> Iterator[str]:
+    if cursor.kind == CursorKind.MACRO_DEFINITION:
+        yield from (token.spelling for token in cursor.get_tokens() if token.kind == TokenKind.LITERAL)
+    for child in cursor.get_children():
+        if child.kind == CursorKind.STRING_LITERAL:
+            yield child.spelling
+        elif child.kind in (CursorKind.COMPOUND_STMT, CursorKind.DECL_STMT, CursorKind.STATIC_ASSERT):
+            yield from _assertion_messages(child)
