@@ -6,16 +6,12 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from opsmath.cpp import Include, edited, includes, outer_namespaces, tokens
 from opsmath.errors import OpsmathError
 from opsmath.paths import ROOT
 
 COMMON = ROOT / "common" / "inc"
 CPP_SUFFIXES = (".h", ".hh", ".hpp", ".inc", ".inl", ".tpp", ".c", ".cc", ".cpp")
-
-_INCLUDE = re.compile(rb'^((?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*)["<]([^">\r\n]+)[">]', re.MULTILINE)
-_NAMESPACE = re.compile(rb"^namespace (\w+)", re.MULTILINE)
-# What names nothing in the code (an include, a string), or else a word.
-_TOKEN = re.compile(rb'#[ \t]*include[^\n]*|"(?:\\.|[^"\\\n])*"|\w+')
 
 
 def with_common(files: Mapping[str, bytes], namespace_prefix: str = "") -> dict[str, bytes]:
@@ -28,18 +24,18 @@ def with_common(files: Mapping[str, bytes], namespace_prefix: str = "") -> dict[
     copies: dict[Path, str] = {}
 
     def localise(name: str, origin: Path | None) -> None:
-        folder = posixpath.dirname(name)
+        folder, content = posixpath.dirname(name), result[name]
 
-        def redirected(include: re.Match[bytes]) -> bytes:
-            spelled = os.fsdecode(include[2])
+        def redirected(include: Include) -> bytes:
+            spelled, unchanged = include.name, content[include.start : include.end]
             if origin is None and any(
                 posixpath.normpath(posixpath.join(top, spelled)) in files for top in (folder, "")
             ):
-                return include[0]
+                return unchanged
             places = (Path(os.path.normpath(top / spelled)) for top in ((origin or COMMON / name).parent, COMMON))
             header = next((place for place in places if place.is_relative_to(COMMON) and place.is_file()), None)
             if header is None:
-                return include[0]
+                return unchanged
             if header not in copies:
                 part = "op_kernel" if name.startswith("op_kernel/") else "op_host"
                 copy = copies[header] = f"{part}/{header.relative_to(COMMON)}"
@@ -47,18 +43,32 @@ def with_common(files: Mapping[str, bytes], namespace_prefix: str = "") -> dict[
                     raise OpsmathError(f"{copy} is in the way of the copy of common/inc/{spelled}; rename it")
                 result[copy] = header.read_bytes()
                 localise(copy, header)
-            return b'%s"%s"' % (include[1], os.fsencode(posixpath.relpath(copies[header], folder or ".")))
+            return b'"%s"' % os.fsencode(posixpath.relpath(copies[header], folder or "."))
 
-        result[name] = _INCLUDE.sub(redirected, result[name])
+        found = includes(content, tokens(content))
+        result[name] = edited(content, [(include.start, include.end, redirected(include)) for include in found])
 
     for name in sorted(files, key=lambda name: (not name.startswith("op_kernel/"), name)):
         if name.endswith(CPP_SUFFIXES):
             localise(name, None)
 
-    shared = {word for copy in copies.values() for word in _NAMESPACE.findall(result[copy])}
-    prefix = namespace_prefix.encode()
+    shared = {name.encode() for copy in copies.values() if namespace_prefix for name in outer_namespaces(result[copy])}
     return result | {
-        name: _TOKEN.sub(lambda token: prefix + token[0] if token[0] in shared else token[0], content)
+        name: _prefixed(content, shared, namespace_prefix.encode())
         for name, content in result.items()
-        if name.endswith(CPP_SUFFIXES)
+        if shared and name.endswith(CPP_SUFFIXES)
     }
+
+
+def _prefixed(content: bytes, names: set[bytes], prefix: bytes) -> bytes:
+    """In code and in comments, but not in strings or in the names of headers."""
+    lexed = tokens(content)
+    headers = {at for include in includes(content, lexed) for at in range(include.start, include.end)}
+    starts = [
+        token.start + word.start()
+        for token in lexed
+        if token.kind in ("IDENTIFIER", "COMMENT") and token.start not in headers
+        for word in re.finditer(rb"\w+", token.text)
+        if word[0] in names
+    ]
+    return edited(content, [(start, start, prefix) for start in starts])

@@ -1,33 +1,27 @@
-"""The instances of a template kernel, from what ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL leave in its source."""
+"""The instances of a template kernel, from what its ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL say."""
 
-import ast
 import itertools
 import math
-import operator as arithmetic
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 from opsmath.dtypes import BY_CODE
 from opsmath.errors import OpsmathError
 from opsmath.model import Operator, Parameter
-from opsmath.paths import ROOT
 
 MAX_INSTANCES = 65536
 _KEY_BITS = 64
 _RANGE, _LIST = 0, 1
 _INPUT_BIAS, _OUTPUT_BIAS = 100_000_000, 900_000_000
-_RECORD = re.compile(r'"opsim_tpl_(declare|select) ?(\[(?:[^"\\]|\\.)*\])"')
-_LITERAL = re.compile(r"\b(0[xX][0-9a-fA-F]+|0[bB][01]+|\d+)[uUlL]*\b")
-_OPERATIONS: dict[type[ast.operator], Callable[[int, int], int]] = {
-    ast.Add: arithmetic.add,
-    ast.Sub: arithmetic.sub,
-    ast.Mult: arithmetic.mul,
-    ast.BitOr: arithmetic.or_,
-    ast.LShift: lambda value, bits: value << min(bits, _KEY_BITS),
-}
+
+
+class Item(NamedTuple):
+    """One macro of sim/include/tiling/template_argument.h. A list is an item too, which its members follow."""
+
+    kind: str
+    name: str
+    values: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -56,21 +50,40 @@ class _Argument:
         return BY_CODE[value].kernel_type if self.kind == "datatype" else str(value)
 
 
-def template_instances(preprocessed: str, operator: Operator, row: int | None) -> list[Instance]:
+def _lists(items: Sequence[Item]) -> tuple[list[Item] | None, list[list[Item]] | None]:
+    """The last declaration, and the selections of the last ASCENDC_TPL_SEL."""
+    declared: list[Item] | None = None
+    selections: list[list[Item]] | None = None
+    members: list[Item] = []
+    for item in items:
+        if item.kind == "declare":
+            declared = members = []
+        elif item.kind == "select":
+            selections, members = [], []
+        elif item.kind == "selection" and selections is not None:
+            selections.append(members := [])
+        else:
+            members.append(item)
+    return declared, selections
+
+
+def template_instances(
+    items: Sequence[Item], format_codes: Mapping[str, int], operator: Operator, row: int | None
+) -> list[Instance]:
     """The instances for one dtype row, or for all of them; none if the kernel is no template."""
-    records = {what: _parse(text) for what, text in _RECORD.findall(preprocessed)}
-    if "declare" not in records:
+    declared, selections = _lists(items)
+    if declared is None:
         return []
-    if "select" not in records:
+    if selections is None:
         raise OpsmathError("the kernel has ASCENDC_TPL_ARGS_DECL but no ASCENDC_TPL_SEL")
-    arguments = [_declared(*item) for item in records["declare"]]
+    arguments = [_declared(*item) for item in declared]
     if sum(argument.bits for argument in arguments) > _KEY_BITS:
         raise OpsmathError(f"ASCENDC_TPL_ARGS_DECL declares more than the {_KEY_BITS} bits of a tiling key")
     rows = range(operator.row_count) if row is None else [row]
-    allowed = [[_value_in_row(argument, operator, each) for argument in arguments] for each in rows]
+    allowed = {tuple(_value_in_row(argument, format_codes, operator, each) for argument in arguments) for each in rows}
     instances: dict[int, Instance] = {}
-    for selection in records["select"]:
-        struct = next((name for kind, name, *_ in selection if kind == "tiling_struct"), None)
+    for selection in selections:
+        struct = next((name for kind, name, _ in selection if kind == "tiling_struct"), None)
         for values in _combinations(arguments, selection):
             if any(all(fixed in (None, value) for fixed, value in zip(each, values, strict=True)) for each in allowed):
                 instance = _instance(arguments, values, struct)
@@ -92,8 +105,8 @@ def _instance(arguments: list[_Argument], values: tuple[int, ...], struct: str |
     return Instance(key, tuple(argument.text(value) for argument, value in zip(arguments, values, strict=True)), struct)
 
 
-def _combinations(arguments: list[_Argument], selection: list[Any]) -> Iterator[tuple[int, ...]]:
-    chosen = {name: _unsigned(name, *values) if kind == "uint" else values for kind, name, *values in selection}
+def _combinations(arguments: list[_Argument], selection: list[Item]) -> Iterator[tuple[int, ...]]:
+    chosen = {name: _unsigned(name, *values) if kind == "uint" else values for kind, name, values in selection}
     for argument in arguments:
         if argument.name not in chosen:
             raise OpsmathError(f"an ASCENDC_TPL_ARGS_SEL gives no values for {argument.name}")
@@ -106,8 +119,10 @@ def _combinations(arguments: list[_Argument], selection: list[Any]) -> Iterator[
     return itertools.product(*choices)
 
 
-def _declared(kind: str, name: str, *values: int) -> _Argument:
+def _declared(kind: str, name: str, values: tuple[int, ...]) -> _Argument:
     if kind == "uint":
+        if not values:
+            raise OpsmathError(f"the template argument {name} has no bit width")
         return _Argument(kind, name, values[0], _unsigned(name, *values[1:]), None)
     tensor = next((value for value in values if value >= _INPUT_BIAS), None)
     return _Argument(kind, name, 1 if kind == "flag" else 8, values, tensor)
@@ -127,7 +142,7 @@ def _unsigned(name: str, mode: int = _LIST, *words: int) -> tuple[int, ...]:
     return ranged if mode == _RANGE else ranged + words[end:]
 
 
-def _value_in_row(argument: _Argument, operator: Operator, row: int) -> int | None:
+def _value_in_row(argument: _Argument, format_codes: Mapping[str, int], operator: Operator, row: int) -> int | None:
     if argument.tensor is None:
         return None
     side, bias = (operator.outputs, _OUTPUT_BIAS) if argument.tensor >= _OUTPUT_BIAS else (operator.inputs, _INPUT_BIAS)
@@ -135,43 +150,5 @@ def _value_in_row(argument: _Argument, operator: Operator, row: int) -> int | No
         raise OpsmathError(f"the template argument {argument.name} refers to a tensor that {operator.type} lacks")
     parameter: Parameter = side[argument.tensor - bias]
     if argument.kind == "format":
-        return _constants()[f"C_FORMAT_{parameter.formats[row]}"]
+        return format_codes[parameter.formats[row]]
     return parameter.dtypes[row].code
-
-
-@cache
-def _constants() -> dict[str, int]:
-    """The only names, besides macros, that a declaration may use."""
-    table = (ROOT / "sim" / "include" / "graph" / "c_types.h").read_text()
-    rows = re.findall(r"X\((\w+), (\d+)(,)?", table)
-    return {"true": 1, "false": 0} | {
-        f"C_{'DT' if sized else 'FORMAT'}_{name}": int(code) for name, code, sized in rows
-    }
-
-
-def _parse(record: str) -> Any:
-    text = _LITERAL.sub(_decimal, record.replace('\\"', '"'))
-    try:
-        return _evaluate(ast.parse(text, mode="eval").body)
-    except (SyntaxError, ValueError):
-        raise OpsmathError(
-            f"template arguments must be numbers or macros for numbers, which these are not: {text}"
-        ) from None
-
-
-def _decimal(literal: re.Match[str]) -> str:
-    digits = literal[1]
-    return str(int(digits, 8 if re.fullmatch("0[0-7]+", digits) else 10 if digits.isdigit() else 0))
-
-
-def _evaluate(node: ast.expr) -> Any:
-    match node:
-        case ast.List(elts=items):
-            return [_evaluate(item) for item in items]
-        case ast.Constant(value=value):
-            return value
-        case ast.Name(id=name) if name in _constants():
-            return _constants()[name]
-        case ast.BinOp(left=left, op=operation, right=right) if type(operation) in _OPERATIONS:
-            return _OPERATIONS[type(operation)](_evaluate(left), _evaluate(right))
-    raise OpsmathError(f"template arguments must be numbers or macros for numbers, which '{ast.unparse(node)}' is not")

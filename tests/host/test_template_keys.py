@@ -1,30 +1,29 @@
 """The instances that a kernel's template declarations select."""
 
 import re
-import subprocess
 
 import pytest
 
+from opsmath.build.probe import Prober
 from opsmath.dtypes import BY_NAME
 from opsmath.errors import OpsmathError
 from opsmath.model import Operator, Parameter
-from opsmath.template_keys import Instance, template_instances
-from opsmath.tools import find_compiler
+from opsmath.template_keys import Instance
 
 X = Parameter("x", "required", (BY_NAME["float16"], BY_NAME["int32"]), ("ND", "NCHW"))
 OPERATOR = Operator("op", "Op", (X,), (X,), (), ("ascend910b",))
 
 
 @pytest.fixture
-def instances(simulator):
+def instances(simulator, tmp_path):
     def select(declared, *selected, row=None):
         """The macros are written without their prefix."""
         groups = ", ".join(f"ARGS_SEL({each})" for each in selected)
         text = re.sub(r"\b(?=\w*(DECL|SEL)\(|UI_|OUTPUT)", "ASCENDC_TPL_", f"ARGS_DECL(Op, {declared}); SEL({groups});")
-        command = [find_compiler().path, "-E", "-xc++", "-DASCENDC_TPL_KERNEL", f"-I{simulator.include}", "-"]
-        source = f'#include "tiling/template_argument.h"\n{text}'
-        preprocessed = subprocess.run(command, input=source, text=True, capture_output=True, check=True).stdout
-        return template_instances(preprocessed, OPERATOR, row)
+        source = tmp_path / "kernel.cpp"
+        source.write_text(f'#include "tiling/template_argument.h"\n{text}')
+        flags = ["-std=c++17", "-DASCENDC_TPL_KERNEL", f"-I{simulator.include}", f"-I{simulator.kernel_include}"]
+        return Prober(source, flags, simulator, tmp_path, verbose=False).instances({}, OPERATOR, row)
 
     return select
 
@@ -39,6 +38,12 @@ def test_a_number_is_encoded_by_its_position(instances):
     ]
 
 
+def test_a_value_is_computed_as_cpp_does(instances):
+    values = "UI_LIST, 1'000 / 3, -7 % 4 + 10, 1 | 2 == 2, true ? 0b110 : 0"
+    found = instances(f"UINT_DECL(n, 2, {values})", f"UINT_SEL(n, {values})")
+    assert [instance.arguments for instance in found] == [("333",), ("7",), ("1",), ("6",)]
+
+
 def test_an_argument_that_names_a_tensor_follows_the_row(instances):
     declared = "DATATYPE_DECL(T, C_DT_FLOAT16, C_DT_INT32, OUTPUT(0)), FORMAT_DECL(F, C_FORMAT_ND, OUTPUT(0))"
     selected = "DATATYPE_SEL(T, C_DT_FLOAT16, C_DT_INT32, C_DT_BOOL), FORMAT_SEL(F, C_FORMAT_ND, C_FORMAT_NCHW)"
@@ -51,11 +56,19 @@ def test_an_argument_that_names_a_tensor_follows_the_row(instances):
     [
         ("UINT_DECL(n, 2, UI_LIST, 1)", "UINT_SEL(n, UI_LIST, 2)", "gives n the value 2, which is not declared"),
         ("UINT_DECL(n, 2, UI_LIST, 1)", "BOOL_SEL(b, 1)", "gives no values for n"),
-        ("UINT_DECL(n, 2, UI_LIST, kMode)", "UINT_SEL(n, UI_LIST, 1)", "'kMode' is not"),
-        ("UINT_DECL(n, 2, UI_LIST, Mode::A)", "UINT_SEL(n, UI_LIST, 1)", "Mode::A"),
+        (
+            "UINT_DECL(n, 2, UI_LIST, kMode)",
+            "UINT_SEL(n, UI_LIST, 1)",
+            "must be numbers or macros for numbers: kMode is declared neither",
+        ),
+        (
+            "UINT_DECL(n, 2, UI_LIST, Mode::A)",
+            "UINT_SEL(n, UI_LIST, 1)",
+            "must be numbers or macros for numbers: Mode is declared neither",
+        ),
         ("UINT_DECL(n, 65, UI_LIST, 1)", "UINT_SEL(n, UI_LIST, 1)", "more than the 64 bits"),
         ("UINT_DECL(n, 8, UI_RANGE, 2, 0, 1)", "UINT_SEL(n, UI_LIST, 1)", "fewer bounds"),
-        ("UINT_DECL(n, 60, UI_RANGE, 1, 0, 1 << 50)", "UINT_SEL(n, UI_LIST, 1)", "more than 65536 values"),
+        ("UINT_DECL(n, 60, UI_RANGE, 1, 0, 1L << 50)", "UINT_SEL(n, UI_LIST, 1)", "more than 65536 values"),
         (
             "UINT_DECL(n, 1, UI_LIST, 0, 1, 2), BOOL_DECL(b, 0, 1)",
             "UINT_SEL(n, UI_LIST, 0, 2), BOOL_SEL(b, 0, 1)",

@@ -6,14 +6,13 @@ from functools import cache
 from pathlib import Path
 
 from opsmath.build.diagnose import explain
-from opsmath.build.project import Project
 from opsmath.generate.render import render
 from opsmath.tools import find_compiler, run_tool
 
 
-def constant_values(project: Project, lists: Sequence[str]) -> list[tuple[int, ...]]:
+def constant_values(lists: Sequence[str], include: Path, work: Path) -> list[tuple[int, ...]]:
     """Each of `lists` is integer expressions with commas between, which see no names but those of graph/c_types.h."""
-    return _values(render("kernel_constants.cpp.j2", lists=lists), project.simulator.include, project.work)
+    return _values(render("kernel_constants.cpp.j2", lists=lists), include, work)
 
 
 @cache

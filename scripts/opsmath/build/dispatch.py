@@ -1,24 +1,22 @@
 """Generating the sources that lead from a dtype row and a tiling key to the right instance of a kernel."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from opsmath.build.launches import without_launches
 from opsmath.build.probe import Probe, Prober, Registration
 from opsmath.build.project import Project
 from opsmath.build.result import BuildError
 from opsmath.describe import Description
 from opsmath.generate.render import render
 from opsmath.model import Operator
-from opsmath.template_keys import template_instances
 
 _NO_STRUCT = "GET_TILING_DATA needs REGISTER_TILING_DEFAULT in the kernel, or REGISTER_TILING_DATA_CLASS"
-_LAUNCH = re.compile(r"\b[\w:]+\s*(?:<[^<>;]*>\s*)?<<<[^;]*>>>[^;]*")
 
 
 @dataclass(frozen=True)
 class Dispatch:
-    sources: dict[str, str]  # "row0/main.cpp"; each folder becomes one library
+    sources: dict[str, str | bytes]  # "row0/main.cpp"; each folder becomes one library
     variants: dict[str, str]  # from a library's name in the package, "row2" or "all", to the folder that serves it
 
     def without(self, folder: str) -> "Dispatch":
@@ -26,6 +24,13 @@ class Dispatch:
             {path: text for path, text in self.sources.items() if not path.startswith(f"{folder}/")},
             {name: other for name, other in self.variants.items() if other != folder},
         )
+
+
+@dataclass(frozen=True)
+class _Entry:
+    name: str
+    argument_count: int
+    name_is_taken: bool  # such as floor, which the C library declares too
 
 
 @dataclass(frozen=True)
@@ -56,23 +61,6 @@ def _row_macros(operator: Operator, row: int) -> dict[str, str]:
     return macros
 
 
-def _without_launches(source: Path) -> str:
-    """A copy for g++ of a source that also has a host function with `kernel<<<...>>>(...)`; else nothing.
-
-    Packages never call that function. Lines and includes still lead to the original.
-    """
-
-    def locate(include: re.Match[str]) -> str:
-        beside = source.parent / include[2]
-        return f'{include[1]}"{beside}"' if beside.is_file() else include[0]
-
-    text = source.read_text(encoding="utf-8-sig", errors="replace")
-    if not re.search(r"<<<[^;]*>>>\s*\(", text):
-        return ""
-    text = _LAUNCH.sub(lambda launch: "__builtin_trap()" + "\n" * launch[0].count("\n"), text)
-    return f'#line 1 "{source}"\n' + re.sub(r'(#\s*include\s*)"([^"]+)"', locate, text)
-
-
 class _Generator:
     def __init__(self, project: Project, description: Description, operator: Operator, source: Path) -> None:
         self.project = project
@@ -80,21 +68,29 @@ class _Generator:
         self.operator = operator
         self.config = description.configs.get(project.options.soc, {})
         self.source = source
-        self.copy = _without_launches(project.folder.path / self.source)
-        self.prober = Prober(project, source)
+        self.copy = without_launches(project.folder.path / self.source)
+        self.prober = Prober(
+            source, project.manifest().kernel_flags, project.simulator, project.work, project.options.verbose
+        )
+        self._entry: _Entry | None = None
 
-    def _find_entry(self, probe: Probe) -> tuple[str, int]:
-        entries = probe.entries()
+    def _tiling_header(self, probe: Probe) -> str:
+        return "" if probe.default_struct else self.description.tiling_header
+
+    def _find_entry(self, macros: dict[str, str]) -> _Entry:
         names = [self.config.get("opInterface.value", ""), self.description.operator.name, self.source.stem]
-        name = next((name for name in names if name in entries), None)
-        if name is None:
+        names = [name for name in dict.fromkeys(names) if name.isidentifier()]
+        outline = self.prober.outline(macros, names, self._tiling_header(self.prober.probe(macros)))
+        entries = outline.entries
+        name = next((name for name in names if name in entries), names[0])
+        if name not in entries and outline.complete:  # or else compiling it will show the mistake
             found = f"it has {', '.join(entries)}" if entries else "it has none"
-            raise BuildError(f"{self.source} needs a __global__ function named {next(filter(None, names))}; {found}")
+            raise BuildError(f"{self.source} needs a __global__ function named {name}; {found}")
         expected = [tensor.name for tensor in self.operator.tensors]
         expected += ["the output shapes"] * self.description.computes_shapes + ["workspace", "tiling"]
-        if entries[name] != len(expected):
+        if entries.get(name, len(expected)) != len(expected):
             raise BuildError(f"the kernel {name} has {entries[name]} parameters, but is passed {', '.join(expected)}")
-        return name, len(expected)
+        return _Entry(name, len(expected), name in outline.taken_names)
 
     def _structs(self, probe: Probe, call: _Call | None) -> tuple[list[Registration], str | None]:
         """The registrations, of which the first that holds counts, and the struct for all other keys."""
@@ -112,8 +108,7 @@ class _Generator:
 
     def _unit(self, probe: Probe, macros: dict[str, str], call: _Call | None) -> _Unit:
         used = {name: value for name, value in macros.items() if name in probe.used_macros}
-        tiling_header = bool(self.description.tiling_header and not probe.default_struct)
-        return _Unit(used, *self._structs(probe, call), tiling_header, [])
+        return _Unit(used, *self._structs(probe, call), bool(self._tiling_header(probe)), [])
 
     def _keyed_units(self, calls: list[_Call], macros: dict[str, str]) -> list[_Unit]:
         units: dict[str, _Unit] = {}
@@ -146,16 +141,16 @@ class _Generator:
         """
         macros = _row_macros(self.operator, row or 0)
         probe = self.prober.probe(macros)
-        entry, argument_count = self._find_entry(probe)
+        self._entry = self._entry or self._find_entry(macros)
+        entry = self._entry.name
         calls = [
             _Call(instance.key, f"{entry}<{', '.join(instance.arguments)}>", instance.tiling_struct)
-            for instance in template_instances(probe.text, self.operator, row)
+            for instance in self.prober.instances(macros, self.operator, row)
         ]
-        if not calls and template_instances(probe.text, self.operator, None):
+        if not calls and self.prober.instances(macros, self.operator, None):
             return {}, True  # ASCENDC_TPL_SEL leaves this row out, so a call with it finds no kernel
-        # Such as floor, which the C library declares too.
-        renamed = entry if not calls and re.search(rf"\b{entry}\s*\(", probe.prelude) else None
-        calls = calls or [_Call(key, entry) for key in self.prober.named_keys(macros)]
+        renamed = entry if not calls and self._entry.name_is_taken else None
+        calls = calls or [_Call(key, entry) for key in self.prober.named_keys(macros, self._tiling_header(probe))]
 
         units, choices = (self._keyed_units(calls, macros), []) if calls else self._any_key_units(entry, macros)
         sources = {
@@ -164,7 +159,7 @@ class _Generator:
                 unit=unit,
                 renamed=renamed,
                 source="../source.h" if self.copy else self.source,
-                argument_count=argument_count,
+                argument_count=self._entry.argument_count,
                 keys=[] if index else [call.key for each in units for call in each.calls],
                 any_key=not calls,
                 choices=choices,

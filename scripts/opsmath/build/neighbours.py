@@ -1,19 +1,39 @@
 """What an operator takes from the other operators of its repository."""
 
 import glob
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from opsmath.cpp import includes, tokens
 from opsmath.describe import folded
 from opsmath.lookup import OperatorFolder
+from opsmath.staleness import remembered
 
-_INCLUDE = re.compile(rb'^\s*#\s*include\s*"([^"\n]+)"', re.MULTILINE)
 _FLATTENED = re.compile(r"(?:\.\./)+(\w+)/")
 
 
-def _includes(source: Path) -> list[str]:
-    return [name.decode(errors="replace") for name in _INCLUDE.findall(source.read_bytes())]
+class Mentions:
+    """What sources include and name, under whatever #if: the macros differ from one dtype row and key to the next."""
+
+    def __init__(self, memos: Path) -> None:
+        self._memos = memos
+
+    def includes(self, source: Path) -> list[str]:
+        return self._of(source)[0]
+
+    def infers_shape(self, source: Path) -> bool:
+        return self._of(source)[1]
+
+    def _of(self, source: Path) -> tuple[list[str], bool]:
+        def read() -> tuple[tuple[list[str], bool], list[Path]]:
+            content = source.read_bytes()
+            lexed = tokens(content)
+            quoted = [include.name for include in includes(content, lexed) if include.quoted]
+            return (quoted, any(token.text == b"INFER_SHAPE" for token in lexed)), [source]
+
+        return remembered(self._memos / hashlib.sha256(bytes(source)).hexdigest(), source, read)
 
 
 def _code_in(part: str, folder: OperatorFolder, sources: Iterable[str]) -> Iterator[Path]:
@@ -23,12 +43,12 @@ def _code_in(part: str, folder: OperatorFolder, sources: Iterable[str]) -> Itera
             yield path
 
 
-def included_kernels(folder: OperatorFolder, sources: Iterable[str]) -> dict[str, Path]:
+def included_kernels(folder: OperatorFolder, sources: Iterable[str], mentions: Mentions) -> dict[str, Path]:
     """The op_kernel folders behind includes such as "../abs/abs.h": the toolkit lays them side by side, by name."""
     found: dict[str, Path] = {}
     waiting = list(_code_in("op_kernel", folder, sources))
     for source in waiting:
-        for include in _includes(source):
+        for include in mentions.includes(source) if b"../" in source.read_bytes() else ():
             named = _FLATTENED.match(include)
             if named and named[1] not in found and not (source.parent / include).is_file():
                 pattern = f"{glob.escape(named[1])}/op_kernel"
@@ -39,12 +59,12 @@ def included_kernels(folder: OperatorFolder, sources: Iterable[str]) -> dict[str
     return found
 
 
-def borrowed_api(folder: OperatorFolder, sources: Iterable[str], built_in: Path) -> list[Path]:
+def borrowed_api(folder: OperatorFolder, sources: Iterable[str], built_in: Path, mentions: Mentions) -> list[Path]:
     """The sources of the L0 functions that its op_api includes from other folders, unless `built_in` has the header."""
     found: list[Path] = []
     waiting = list(_code_in("op_api", folder, sources))
     for source in waiting:
-        for include in _includes(source):
+        for include in mentions.includes(source):
             for header in (path.resolve() for path in (source.parent / include, folder.repository / include)):
                 if header in waiting or "op_api" not in header.parts or not header.is_file():
                     continue
@@ -57,12 +77,12 @@ def borrowed_api(folder: OperatorFolder, sources: Iterable[str], built_in: Path)
     return found
 
 
-def borrowed_inference(api_sources: Iterable[Path]) -> dict[str, list[Path]]:
+def borrowed_inference(api_sources: Iterable[Path], mentions: Mentions) -> dict[str, list[Path]]:
     """The definition and infershape behind each L0 function that infers a shape, by the type in lower case."""
     found = {}
     for source in api_sources:
         operator = next((parent for parent in source.parents[:3] if (parent / "op_host").is_dir()), None)
-        if operator and b"INFER_SHAPE" in source.read_bytes():
+        if operator and mentions.infers_shape(source):
             host = operator / "op_host"
             if (definitions := sorted(host.glob("*_def.cpp"))) and (shapes := sorted(host.glob("*_infershape*.cpp"))):
                 found[folded(operator.name)] = definitions + shapes

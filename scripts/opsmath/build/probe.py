@@ -9,16 +9,21 @@ from functools import cached_property
 from pathlib import Path
 
 from opsmath.build.constants import constant_values
-from opsmath.build.project import Project
+from opsmath.build.diagnose import explain
 from opsmath.build.result import BuildError
 from opsmath.generate.render import render
+from opsmath.model import Operator
+from opsmath.simulator import Simulator
 from opsmath.staleness import files_in_depfile
+from opsmath.template_keys import Instance, Item, template_instances
 from opsmath.tools import find_compiler, run_tool
 
 _START = "OPSMATH_KERNEL_STARTS"
-_ENTRY = re.compile(
-    r"OPSMATH_ENTRY\b[^;{]*?\bvoid\s+(?:OPSMATH_ENTRY\s+)?(\w+)\s*\(|\bvoid\s+OPSMATH_ENTRY\s+(\w+)\s*\("
+# The errors that kernel_outline.cpp.j2 draws.
+_ENTRY_REPORT = re.compile(
+    r"'warn_if_not_aligned' may not be specified for '[^(\n]*?(\w+)\((.*?)\)(?:'| \[with| noexcept)"
 )
+_FREE_NAME_REPORT = re.compile(r"^opsmath_free_name:(\d+):\d+: error", re.MULTILINE)
 _KEY_REPORT = re.compile(r"incomplete type 'OpsmathKey<(\d+), (\d+)>'")
 
 
@@ -32,19 +37,16 @@ class Registration:
 
 
 @dataclass(frozen=True)
+class Outline:
+    entries: dict[str, int]  # the __global__ functions, each with its number of parameters
+    complete: bool  # no mistake in the kernel has hidden one of them
+    taken_names: frozenset[str]  # of those asked about, the ones that the C library or the simulator has too
+
+
+@dataclass(frozen=True)
 class Probe:
-    prelude: str  # the headers that precede every kernel
     text: str  # the kernel after preprocessing
     used_macros: frozenset[str]
-
-    def _arguments(self, opening: int) -> str:
-        """The text from `opening`, just inside a parenthesis, to where that closes."""
-        depth = 1
-        for found in re.compile(r"[()]").finditer(self.text, opening):
-            depth += 1 if found[0] == "(" else -1
-            if depth == 0:
-                return self.text[opening : found.start()].strip()
-        raise BuildError("the kernel has a parenthesis that is never closed")
 
     @cached_property
     def _records(self) -> list[list[str]]:
@@ -66,12 +68,6 @@ class Probe:
             raise BuildError("REGISTER_TILING_FOR_TILINGKEY takes its condition in quotes")
         return [Registration(_unquoted(condition), struct, place) for condition, struct, place in records]
 
-    def entries(self) -> dict[str, int]:
-        """The __global__ functions, each with its number of parameters."""
-        return {
-            found[1] or found[2]: self._arguments(found.end()).count(",") + 1 for found in _ENTRY.finditer(self.text)
-        }
-
     @cached_property
     def needs_constant_key(self) -> bool:
         return "TILING_KEY_VAR" in self.used_macros or bool(re.search(r"\bconstexpr\b[^;{]*OPSMATH_KEY_IS", self.text))
@@ -84,10 +80,12 @@ def _unquoted(condition: str) -> str:
 class Prober:
     """Asks about one kernel. `macros` are those of a dtype row, and TILING_KEY_VAR if the key is known."""
 
-    def __init__(self, project: Project, source: Path) -> None:
-        self.project = project
-        self.source = source  # from the operator's folder
-        self.flags = [*project.manifest().kernel_flags, "-w"]
+    def __init__(self, source: Path, flags: Sequence[str], simulator: Simulator, work: Path, verbose: bool) -> None:
+        self.source = source  # as an #include finds it
+        self.flags = [*flags, "-w"]
+        self.simulator = simulator
+        self.work = work
+        self.verbose = verbose
         self.files_read: set[str] = set()
         self._known: list[tuple[dict[str, str], Probe]] = []
 
@@ -104,39 +102,71 @@ class Prober:
         self._known.append(({name: macros[name] for name in numbers}, probe))
         return probe
 
-    def named_keys(self, macros: dict[str, str]) -> list[int]:
+    def outline(self, macros: dict[str, str], names: Sequence[str], tiling_header: str) -> Outline:
+        messages = self._provoke(macros, names, tiling_header)
+        reports = _ENTRY_REPORT.findall(messages)
+        free = {names[int(line) - 1] for line in _FREE_NAME_REPORT.findall(messages)}
+        return Outline(
+            {name: parameters.count(",") + 1 if parameters else 0 for name, parameters in reports},
+            len(reports) >= len(self.probe(macros).records("ENTRY")),
+            frozenset(names) - free,
+        )
+
+    def instances(self, macros: dict[str, str], operator: Operator, row: int | None) -> list[Instance]:
+        records = self.probe(macros).records("TEMPLATE")
+        if not records:
+            return []
+        formats = sorted({name for tensor in operator.tensors for name in tensor.formats})
+        lists = list(dict.fromkeys(values for _, _, values in records))
+        try:
+            codes, *numbers = self._values([", ".join(f"C_FORMAT_{name}" for name in formats), *lists])
+        except BuildError as error:
+            cause = str(error).partition(" ")[2]  # without the place, which is in a file of ours
+            raise BuildError(
+                f"template arguments must be numbers or macros for numbers: {cause}", error.details
+            ) from None
+        values = dict(zip(lists, numbers, strict=True))
+        items = [Item(kind.strip('"'), name.strip('"'), values[text]) for kind, name, text in records]
+        return template_instances(items, dict(zip(formats, codes, strict=True)), operator, row)
+
+    def named_keys(self, macros: dict[str, str], tiling_header: str) -> list[int]:
         """The values in TILING_KEY_IS; none if one of them is known only at run time, or inside a template."""
         expressions = dict(self.probe(macros).records("KEY"))
         if not expressions:
             return []
         try:
-            (keys,) = constant_values(self.project, [", ".join(f"0ULL + {text}" for text in expressions.values())])
+            (keys,) = self._values([", ".join(f"0ULL + {text}" for text in expressions.values())])
         except BuildError:  # they need the kernel's own names
-            reported = dict(_KEY_REPORT.findall(self._outline(macros)))
+            reported = dict(_KEY_REPORT.findall(self._provoke(macros, (), tiling_header)))
             keys = tuple(map(int, reported.values())) if reported.keys() >= expressions.keys() else ()
         return list(dict.fromkeys(keys))
 
+    def _values(self, lists: list[str]) -> list[tuple[int, ...]]:
+        return constant_values(lists, self.simulator.include, self.work)
+
     def _preprocess(self, macros: dict[str, str], conditions: Sequence[str] = ()) -> Probe:
         stub = render("kernel_probe.cpp.j2", start=_START, macros=macros, source=self.source, conditions=conditions)
-        with tempfile.TemporaryDirectory(dir=self.project.work) as folder:
+        with tempfile.TemporaryDirectory(dir=self.work) as folder:
             source, output, depfile = (Path(folder, f"probe.{suffix}") for suffix in ("cpp", "ii", "d"))
             source.write_text(stub, "utf-8")
             flags = [*self.flags, "-E", "-P", "-dU", "-MD", "-MT", "probe", "-MF", str(depfile)]
             command = [find_compiler().path, *flags, str(source), "-o", str(output)]
-            self.project.check(run_tool(command, self.project.options.verbose))
-            prelude, _, text = output.read_text("utf-8", errors="replace").partition(_START)
+            if not (run := run_tool(command, self.verbose)).succeeded:
+                raise explain(run.output, self.simulator.home)
+            _, _, text = output.read_text("utf-8", errors="replace").partition(_START)
             self.files_read.update(files_in_depfile(depfile)[1:])
         lines = text.split("\n")
         used = frozenset(line.split()[1] for line in lines if line.startswith("#define "))  # the report of -dU
-        return Probe(prelude, "\n".join(line for line in lines if not line.startswith("#")), used)
+        return Probe("\n".join(line for line in lines if not line.startswith("#")), used)
 
-    def _outline(self, macros: dict[str, str]) -> str:
+    def _provoke(self, macros: dict[str, str], names: Sequence[str], tiling_header: str) -> str:
         """The compiler's messages about kernel_outline.cpp.j2."""
         macros = {"TILING_KEY_VAR": "0UL", "OPSIM_TILING_STRUCT": "int"} | macros
-        with tempfile.TemporaryDirectory(dir=self.project.work) as folder:
+        with tempfile.TemporaryDirectory(dir=self.work) as folder:
             source = Path(folder, "outline.cpp")
-            source.write_text(render("kernel_outline.cpp.j2", macros=macros, source=self.source), "utf-8")
-            flags = [f"-include{self.project.simulator.precompiled}/kernel.h", *self.flags, "-fpermissive"]
+            values = {"macros": macros, "names": names, "tiling_header": tiling_header, "source": self.source}
+            source.write_text(render("kernel_outline.cpp.j2", **values), "utf-8")
+            flags = [f"-include{self.simulator.precompiled}/kernel.h", *self.flags, "-fpermissive"]
             command = [
                 find_compiler().path,
                 *flags,
@@ -145,4 +175,4 @@ class Prober:
                 "-Wno-fatal-errors",
                 str(source),
             ]
-            return run_tool(command, self.project.options.verbose).output
+            return run_tool(command, self.verbose).output

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opsmath.build.diagnose import explain
-from opsmath.build.neighbours import borrowed_api, borrowed_inference, included_kernels
+from opsmath.build.neighbours import Mentions, borrowed_api, borrowed_inference, included_kernels
 from opsmath.files import link_folder, write_if_changed, write_tree
 from opsmath.lookup import OperatorFolder
 from opsmath.options import Options
@@ -57,15 +57,16 @@ class Project:
         self.binaries = self.work / "cmake"
         self._built_in_api = folder.built_in_api
         self.sources = source_files(folder.path, ROOT / "common", *filter(None, [self._built_in_api]))
-        self.borrowed = borrowed_api(folder, self.sources, simulator.include)
-        self.borrowed_inference = borrowed_inference(self.borrowed)
+        self._mentions = Mentions(self.work / "mentions")
+        self.borrowed = borrowed_api(folder, self.sources, simulator.include, self._mentions)
+        self.borrowed_inference = borrowed_inference(self.borrowed, self._mentions)
         self._announced = False
 
     @contextmanager
     def configured(self) -> Iterator[None]:
         for parent in _UPSTREAM_PARENTS:
             link_folder(self.work / "aliases" / parent / self.folder.name, self.folder.path)
-        for name, kernel in included_kernels(self.folder, self.sources).items():
+        for name, kernel in included_kernels(self.folder, self.sources, self._mentions).items():
             link_folder(self.work / "kernels" / name, kernel)
             (self.work / "kernels" / ".own" / "arch").mkdir(parents=True, exist_ok=True)
         borrowed = {f"{index}.cpp": source for index, source in enumerate(self.borrowed)}

@@ -7,6 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from opsmath.build.operator import Described
+from opsmath.cpp import edited, includes, tokens
 from opsmath.errors import OpsmathError
 from opsmath.export.pages import pages
 from opsmath.generate.aclnn import aclnn_sources
@@ -51,6 +52,11 @@ def _cmake_lists(described: Described, files: Mapping[str, bytes]) -> dict[str, 
     return lists
 
 
+def _redirected(source: bytes, header: str, way: str) -> bytes:
+    found = (include for include in includes(source, tokens(source)) if include.quoted and include.name == header)
+    return edited(source, [(include.start, include.end, f'"{way}"'.encode()) for include in found])
+
+
 def exported_files(described: Described, kit_files: Mapping[str, bytes]) -> dict[str, bytes]:
     """By their names in the operator's folder. What the operator already has in upstream's form is kept."""
     _refuse_what_upstream_would_not_find(described)
@@ -64,5 +70,5 @@ def exported_files(described: Described, kit_files: Mapping[str, bytes]) -> dict
             for name in [name for name in files if fnmatch(name, "examples/*.cpp")]:
                 # Upstream compiles graph examples without the package's headers.
                 way = os.path.relpath(f"op_graph/{header}", os.path.dirname(name))
-                files[name] = files[name].replace(f'#include "{header}"'.encode(), f'#include "{way}"'.encode())
+                files[name] = _redirected(files[name], header, way)
     return {**kit_files, **files, **_cmake_lists(described, files), **pages(operator, files)}

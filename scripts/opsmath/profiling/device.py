@@ -1,12 +1,13 @@
 """Timing a call with events, on a device. These functions run in a Worker."""
 
 import os
-import re
 import statistics
 from pathlib import Path
 
+from opsmath.calling.call import bare_type
 from opsmath.calling.operator import LoadedOperator
 from opsmath.calling.runtime import open_library, open_runtime
+from opsmath.cpp import aclnn_prototypes
 from opsmath.errors import OpsmathError
 from opsmath.generate.signature import signature
 from opsmath.model import Operator
@@ -45,16 +46,12 @@ def installed_override(operator: Operator, toolkit: Path) -> Path | None:
 
 def has_builtin(operator: Operator, toolkit: Path) -> bool:
     """Whether the toolkit declares a function of the same name that takes the same kinds of arguments."""
-    declaration = re.compile(rf"\b{operator.entry}GetWorkspaceSize\s*\(([^)]*)\)\s*;")
-    ours = [_kind(argument.c_type) for argument in signature(operator)]
+    function = f"{operator.entry}GetWorkspaceSize"
+    ours = [bare_type(argument.c_type) for argument in signature(operator)]
     for header in (toolkit / "include" / "aclnnop").glob("aclnn_*.h"):
-        if found := declaration.search(header.read_text(errors="replace")):
-            return [_kind(parameter) for parameter in found[1].split(",")[:-2]] == ours
+        if function.encode() in header.read_bytes() and (parameters := aclnn_prototypes(header).get(function)):
+            return [bare_type(c_type) for _, c_type in parameters[:-2]] == ours
     return False
-
-
-def _kind(declaration: str) -> str:
-    return str(next(word for word in re.findall(r"\w+", declaration) if word != "const"))
 
 
 def _median_time(operator: LoadedOperator, case: Case, outputs: OutputShapes) -> float:

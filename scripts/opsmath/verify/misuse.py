@@ -2,7 +2,7 @@
 
 import ctypes
 import dataclasses
-import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from opsmath.calling.call import ARRAYS, NUMBERS, CValues, bare_type
 from opsmath.calling.operator import items_of
 from opsmath.calling.runtime import CallError, findings_of
 from opsmath.calling.tensor import Tensor
+from opsmath.cpp import aclnn_prototypes
 from opsmath.generate.signature import signature
 from opsmath.model import Operator
 from opsmath.settings import MAX_RANK
@@ -26,10 +27,7 @@ NULL_POINTER, INVALID_PARAMETER = 161001, 161002
 _RESULTS = ("workspaceSize", "executor")
 _FOREIGN_DTYPES = ("float64", "complex128", "uint64", "int8", "bool")
 _SHORT = 7
-
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
-_PROTOTYPE = re.compile(r"\b(aclnn\w+)GetWorkspaceSize\s*\(([^()]*)\)\s*;")
-_PARAMETER = re.compile(r"\s*(.*[\s*])(\w+)\s*", re.S)
+_FIRST_PHASE = "GetWorkspaceSize"
 
 
 def pointer_arguments(operator: Operator, inplace: bool) -> list[str]:
@@ -39,16 +37,20 @@ def pointer_arguments(operator: Operator, inplace: bool) -> list[str]:
     ]
 
 
+@cache
 def handwritten_entries(folder: Path) -> dict[str, dict[str, str]]:
     """The C type of each argument, for those of an operator's own aclnn functions whose types we can make values of."""
     makeable = {"aclTensor", "aclTensorList", "aclScalar", "aclScalarList", "aclDataType", "char", *ARRAYS, *NUMBERS}
     entries = {}
     for header in sorted([*folder.glob("op_api/**/*.h"), *folder.glob("op_host/op_api/**/*.h")]):
-        for entry, text in _PROTOTYPE.findall(_COMMENT.sub("", header.read_text(errors="replace"))):
-            parameters = [_PARAMETER.fullmatch(part) for part in text.split(",")]
-            types = {match[2]: match[1].strip() for match in parameters if match}
-            if all(parameters) and all(bare_type(c_type) in makeable for c_type in list(types.values())[:-2]):
-                entries[entry] = types
+        for function, parameters in (
+            aclnn_prototypes(header).items() if _FIRST_PHASE.encode() in header.read_bytes() else ()
+        ):
+            types = dict(parameters)
+            if not function.startswith("aclnn") or not function.endswith(_FIRST_PHASE) or "" in types:
+                continue
+            if all(bare_type(c_type) in makeable for _, c_type in parameters[:-2]):
+                entries[function.removesuffix(_FIRST_PHASE)] = types
     return entries
 
 

@@ -1,9 +1,10 @@
-// Template tiling keys. The host encodes them; a kernel only leaves the declarations in its preprocessed text, from
-// which scripts/opsmath/template_keys.py lists the instances to compile.
+// Template tiling keys. The host encodes them; for a kernel, the build reads the declarations through the
+// preprocessor, and compiles the instances that they select.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 #include "graph/c_types.h"
 
@@ -34,11 +35,13 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 
 #if defined(ASCENDC_TPL_KERNEL) || defined(__CCE_AICORE__)
 
-#define OPSIM_TPL_ITEM(kind, name, ...) [ kind, name, __VA_ARGS__ ]
-#define OPSIM_TPL_TEXT(...) static_assert(true, #__VA_ARGS__);
-#define OPSIM_TPL_RECORD(what, ...) OPSIM_TPL_TEXT(what[__VA_ARGS__])
+// The build's probe has its own. These only see to it that an unknown kind of item is an error.
+#ifndef OPSIM_TPL_ITEM
+#define OPSIM_TPL_ITEM(kind, name, ...) 0
+#define OPSIM_TPL_LIST(kind, ...) sizeof(std::initializer_list<size_t>{__VA_ARGS__})
+#endif
 
-#define ASCENDC_TPL_ARGS_DECL(type, ...) OPSIM_TPL_RECORD(opsim_tpl_declare, __VA_ARGS__)
+#define ASCENDC_TPL_ARGS_DECL(type, ...) static_assert(OPSIM_TPL_LIST("declare", __VA_ARGS__) > 0);
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) OPSIM_TPL_ITEM("number", #name, __VA_ARGS__)
 #define ASCENDC_TPL_DATATYPE_DECL(name, ...) OPSIM_TPL_ITEM("datatype", #name, __VA_ARGS__)
 #define ASCENDC_TPL_FORMAT_DECL(name, ...) OPSIM_TPL_ITEM("format", #name, __VA_ARGS__)
@@ -46,21 +49,19 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 #define ASCENDC_TPL_BOOL_DECL(name, ...) OPSIM_TPL_ITEM("flag", #name, __VA_ARGS__)
 #define ASCENDC_TPL_KERNEL_TYPE_DECL ASCENDC_TPL_DTYPE_DECL
 
-#define ASCENDC_TPL_SEL(...) OPSIM_TPL_RECORD(opsim_tpl_select, __VA_ARGS__)
-#define ASCENDC_TPL_ARGS_SEL(...) [__VA_ARGS__]
+#define ASCENDC_TPL_SEL(...) static_assert(OPSIM_TPL_LIST("select", __VA_ARGS__) > 0);
+#define ASCENDC_TPL_ARGS_SEL(...) OPSIM_TPL_LIST("selection", __VA_ARGS__)
 #define ASCENDC_TPL_DTYPE_SEL ASCENDC_TPL_DTYPE_DECL
 #define ASCENDC_TPL_DATATYPE_SEL ASCENDC_TPL_DATATYPE_DECL
 #define ASCENDC_TPL_FORMAT_SEL ASCENDC_TPL_FORMAT_DECL
 #define ASCENDC_TPL_UINT_SEL ASCENDC_TPL_UINT_DECL
 #define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
 #define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL ASCENDC_TPL_DTYPE_DECL
-#define ASCENDC_TPL_TILING_STRUCT_SEL(name, ...) OPSIM_TPL_ITEM("tiling_struct", #name)
-#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) OPSIM_TPL_ITEM("option", "kernel_type", __VA_ARGS__)
-#define ASCENDC_TPL_DETERMINISTIC_SEL(...) OPSIM_TPL_ITEM("option", "deterministic", __VA_ARGS__)
+#define ASCENDC_TPL_TILING_STRUCT_SEL(name, ...) OPSIM_TPL_ITEM("tiling_struct", #name, )
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) OPSIM_TPL_ITEM("option", "kernel_type", )
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) OPSIM_TPL_ITEM("option", "deterministic", )
 
 #else
-
-#include <initializer_list>
 
 namespace opsim {
 

@@ -1,0 +1,55 @@
+"""Finding a kernel's entry, whatever else its source holds."""
+
+import codecs
+
+import pytest
+
+from support import cli
+from support.kernels import built_copy, write_kernel
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    return tmp_path_factory.mktemp("entry")
+
+
+@pytest.mark.parametrize(("mark", "encoding"), [(codecs.BOM_UTF8, "utf-8"), (b"", "gbk")])
+def test_launches_are_left_out_and_their_look_alikes_are_not(workspace, tmp_path, mark, encoding):
+    kernel = write_kernel(
+        workspace,
+        """
+    #include "seven.h"
+    const char* const kDecoy = "__global__ void chosen(int); f<<<1>>>(2)";  // nor g<<<3>>>(4)
+    template <typename, int> __global__ __aicore__ void other(GM_ADDR) {}
+    ENTRY { Put(y, kSeven * 1000 + __builtin_strlen(kDecoy) * 10 + sizeof("NAME")); }
+    void Launch(void* p, bool first) {
+        if (first) ::other<Word<1>, 2><<<8, nullptr /* ; */,
+                                         p>>>([] { return nullptr; }());
+        else chosen<<<1, nullptr, p>>>(p, p, p, p);
+    }
+    static_assert(__LINE__ == 14);
+    """,
+    )
+    kernel.with_name("seven.h").write_text("constexpr int kSeven = 7;")
+    text = kernel.read_text().replace("NAME", "算子").replace("\n", "\r\n")
+    kernel.write_bytes(mark + text.encode(encoding))
+    assert built_copy(workspace, tmp_path)(0) == 7000 + 400 + len("算子".encode(encoding)) + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "void chosen(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR) {}\n__global__ __aicore__ void other(GM_ADDR) {}",
+            "chosen.cpp needs a __global__ function named chosen; it has other",
+        ),
+        (
+            "__global__ __aicore__ void chosen(GM_ADDR x, GM_ADDR y) {}",
+            "the kernel chosen has 2 parameters, but is passed x, y, workspace, tiling",
+        ),
+        ("unheard_of ENTRY {}", "chosen.cpp:4: unheard_of is declared neither"),
+    ],
+)
+def test_a_wrong_entry_is_named(workspace, text, message):
+    write_kernel(workspace, text)
+    assert message in cli.opsmath(workspace, "--ops=chosen", status=1).stderr
