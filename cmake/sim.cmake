@@ -108,17 +108,27 @@ if(impl_mode MATCHES "^high_precision")
 else()
     list(PREPEND kernel_options -DHIGH_PERFORMANCE=1 -DDETERMINISTIC_MODE=0)
 endif()
+function(opsmath_kernel_library target)
+    opsmath_module(${target} EXCLUDE_FROM_ALL ${ARGN})
+    opsmath_compile_as(kernel ${target} ${warnings} ${leniency} ${kernel_options})
+    target_link_libraries(${target} PRIVATE opsim)
+    target_link_options(${target} PRIVATE -Wl,--no-undefined)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../../../simulator/lib64")
+endfunction()
+
 opsmath_glob(variants "${generated}" kernel/*/main.cpp)
 foreach(main IN LISTS variants)
     cmake_path(GET main PARENT_PATH folder)
     cmake_path(GET folder FILENAME variant)
     opsmath_glob(sources "${folder}" *.cpp)
-    opsmath_module(kernel_${variant} ${sources})
-    opsmath_compile_as(kernel kernel_${variant} ${warnings} ${leniency} ${kernel_options})
-    target_link_libraries(kernel_${variant} PRIVATE opsim)
-    target_link_options(kernel_${variant} PRIVATE -Wl,--no-undefined)
-    set_target_properties(kernel_${variant} PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../../../simulator/lib64")
+    opsmath_kernel_library(kernel_${variant} ${sources})
 endforeach()
+
+# Never built: a variant that is compiled on demand, without CMake, takes its options from this one.
+opsmath_kernel_library(on_demand)
+target_sources(on_demand PRIVATE "${OPSMATH_WORK}/files.txt")
+opsmath_note(kernel_library_flags $<TARGET_PROPERTY:on_demand,COMPILE_OPTIONS> $<TARGET_PROPERTY:on_demand,LINK_OPTIONS>
+    -shared "-L${OPSMATH_TOOLKIT}/lib64" -lopsim)
 
 # g++ leaves what a precompiled header holds out of its lists of dependencies.
 foreach(kind host api kernel)
@@ -142,7 +152,7 @@ foreach(kind target IN ZIP_LISTS kinds targets)
     opsmath_note(${kind}_sources ${sources})
 endforeach()
 set(manifest "")
-foreach(key aclnn_types dependencies api_headers kernel_sources manual_sync kernel_options kernel_flags
+foreach(key aclnn_types dependencies api_headers kernel_sources manual_sync kernel_options kernel_flags kernel_library_flags
         definition_sources infer_sources tiling_sources api_sources graph_sources host_objects api_objects graph_objects)
     get_property(values GLOBAL PROPERTY opsmath_${key})
     string(APPEND manifest "${key}=${values}\n")

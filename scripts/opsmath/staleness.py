@@ -103,6 +103,15 @@ def remembered(
     return result
 
 
+def files_are_unchanged(memo: Path) -> bool:
+    """Those on which the result that `remembered` keeps in `memo` depends."""
+    return memo.is_file() and (states := pickle.loads(memo.read_bytes())[1]) == _states(states)
+
+
+def is_remembered(memo: Path, key: object) -> bool:
+    return files_are_unchanged(memo) and pickle.loads(memo.read_bytes())[0] == repr((key, _own_code()))
+
+
 def files_in_depfile(depfile: Path) -> list[str]:
     """The prerequisites that `g++ -MD -MT x` wrote."""
     words = re.findall(r"(?:\\[ #]|[^\s])+", os.fsdecode(depfile.read_bytes()).replace("\\\n", " "))

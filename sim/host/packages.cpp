@@ -13,6 +13,7 @@
 
 #include "host/failure.h"
 #include "host/node.h"
+#include "host/on_demand.h"
 #include "opsim/package.h"
 
 namespace opsim {
@@ -306,13 +307,14 @@ bool PackagedOperator::ReadsValues(size_t input, bool inTiling) const
            (param.valueDepend != ops::IGNORE && (inTiling || param.dependScope == ops::DependScope::ALL));
 }
 
-const KernelBinary& PackagedOperator::BinaryOf(size_t row)
+const KernelBinary& PackagedOperator::BinaryOf(size_t row, uint64_t key)
 {
     const std::lock_guard lock(mutex);
-    const KernelBinary*& binary = binaries[row];
+    const KernelBinary*& binary = binaries[{row, key}];
     if (!binary) {
         const std::string forRow = kernelFolder + Format("/row%zu.so", row);
-        const std::string path = Exists(forRow) ? forRow : kernelFolder + "/all.so";
+        const std::string whole = Exists(forRow) ? forRow : kernelFolder + "/all.so";
+        const std::string path = IsOnDemand(kernelFolder) ? CompiledOnDemand(kernelFolder, row, key) : whole;
         OPSIM_FAIL_IF(!Exists(path), kKernelNotFound, "the package has no kernel for dtype row %zu in %s", row,
                       kernelFolder.c_str());
         void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

@@ -18,11 +18,11 @@ struct PackagedOperator {
     OpFunctions functions;
 
     bool ReadsValues(size_t input, bool inTiling) const;
-    const KernelBinary& BinaryOf(size_t row);
+    const KernelBinary& BinaryOf(size_t row, uint64_t key);
 
     std::mutex mutex;
     std::map<const Chip*, void*> compileInfos;
-    std::map<size_t, const KernelBinary*> binaries;
+    std::map<std::pair<size_t, uint64_t>, const KernelBinary*> binaries;  // by dtype row and tiling key
 };
 
 // From the first package that defines the type. The order is: opsim_use_package, ASCEND_CUSTOM_OPP_PATH, the

@@ -113,7 +113,7 @@ void RunTiling(const Node& node, Tiling& tiling)
     call.Run(op.functions.tiling, context, "tiling", kTilingError);
     TakeResults(context, tiling);
 
-    const KernelBinary& binary = op.BinaryOf(row);
+    const KernelBinary& binary = op.BinaryOf(row, tiling.key);
     tiling.kernel =
         std::make_shared<Kernel>(Kernel{&op, row, EntryFor(binary, tiling.key), binary.autoSync, context.NeedAtomic()});
 }

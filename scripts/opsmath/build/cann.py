@@ -11,9 +11,9 @@ from pathlib import Path
 
 from opsmath.build.cann_sources import staged_files
 from opsmath.build.clashes import find_clashes
-from opsmath.build.operator import Described, failure_of, sort_errors
+from opsmath.build.operator import Described, sort_errors
 from opsmath.build.project import short_digest
-from opsmath.build.result import Build, BuildError, Built, Failure
+from opsmath.build.result import Build, BuildError, Built, Failure, failure_of
 from opsmath.build.sim import describe_folders
 from opsmath.build.tree import interface_files
 from opsmath.errors import OpsmathError, UsageError
@@ -144,7 +144,7 @@ def _package(outcomes: Mapping[OperatorFolder, Described | OpsmathError], toolki
     return Build(built, tuple(failures), tuple(skipped), tree, toolkit.home, environment)
 
 
-def build_packages(options: Options, groups: Sequence[Sequence[OperatorFolder]]) -> list[Build]:
+def build_packages(options: Options, groups: Sequence[Sequence[OperatorFolder]], _on_demand: bool) -> list[Build]:
     toolkit = find_toolkit()
     if shutil.which("make") is None:
         raise UsageError("'make' was not found, and the toolkit builds with nothing else; install GNU make")

@@ -1,17 +1,23 @@
 """Generating the sources that lead from a dtype row and a tiling key to the right instance of a kernel."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opsmath.build.launches import without_launches
 from opsmath.build.probe import Probe, Prober, Registration
-from opsmath.build.project import Project
 from opsmath.build.result import BuildError
 from opsmath.describe import Description
+from opsmath.errors import OpsmathError
 from opsmath.generate.render import render
 from opsmath.model import Operator
 
 _NO_STRUCT = "GET_TILING_DATA needs REGISTER_TILING_DEFAULT in the kernel, or REGISTER_TILING_DATA_CLASS"
+_MAX_KEYS_SHOWN = 32
+
+
+class NoVariantError(OpsmathError):
+    """A launch has asked for a kernel that the build does not have."""
 
 
 @dataclass(frozen=True)
@@ -61,18 +67,42 @@ def _row_macros(operator: Operator, row: int) -> dict[str, str]:
     return macros
 
 
-class _Generator:
-    def __init__(self, project: Project, description: Description, operator: Operator, source: Path) -> None:
-        self.project = project
+class Dispatcher:
+    def __init__(self, prober: Prober, description: Description, operator: Operator, folder: Path, soc: str) -> None:
+        self.prober = prober
         self.description = description
         self.operator = operator
-        self.config = description.configs.get(project.options.soc, {})
-        self.source = source
-        self.copy = without_launches(project.folder.path / self.source)
-        self.prober = Prober(
-            source, project.manifest().kernel_flags, project.simulator, project.work, project.options.verbose
-        )
-        self._entry: _Entry | None = None
+        self.config = description.configs.get(soc, {})
+        self.source = prober.source
+        self.copy = without_launches(folder / self.source)
+        self.entry = self._find_entry(_row_macros(operator, 0))
+
+    def all_variants(self, jobs: int, constant_key: bool) -> Dispatch:
+        """With `constant_key`, a kernel that has TILING_KEY_IS is compiled for each key apart."""
+        dispatch = Dispatch(self._shared_sources(), {})
+        folders: dict[str, str] = {}
+        for name, sources in self._libraries(jobs, constant_key).items():
+            if sources:
+                folder = dispatch.variants[name] = folders.setdefault(repr(sources), name)
+                dispatch.sources.update({f"{folder}/{file}": text for file, text in sources.items()})
+        return dispatch
+
+    def one_variant(self, row: int, key: int) -> dict[str, str | bytes]:
+        """The sources of a library that serves this launch, and compiles no more than it must."""
+        calls = self._calls(row)
+        if calls is None:
+            raise NoVariantError(f"the package has no kernel for dtype row {row}, which ASCENDC_TPL_SEL leaves out")
+        launched = [call for call in calls if call.key == key]
+        if calls and not launched:
+            keys = [*(str(call.key) for call in calls[:_MAX_KEYS_SHOWN]), *["..."] * (len(calls) > _MAX_KEYS_SHOWN)]
+            raise NoVariantError(
+                f"tiling chose the key {key}, but for these dtypes the kernel has only the keys [{', '.join(keys)}]"
+            )
+        sources, _ = self._variant(row, launched, constant_key=True)
+        return self._shared_sources() | {f"variant/{file}": text for file, text in sources.items()}
+
+    def _shared_sources(self) -> dict[str, str | bytes]:
+        return {"tiling_data.h": self.description.tiling_header, "source.h": self.copy}
 
     def _tiling_header(self, probe: Probe) -> str:
         return "" if probe.default_struct else self.description.tiling_header
@@ -110,23 +140,23 @@ class _Generator:
         used = {name: value for name, value in macros.items() if name in probe.used_macros}
         return _Unit(used, *self._structs(probe, call), bool(self._tiling_header(probe)), [])
 
-    def _keyed_units(self, calls: list[_Call], macros: dict[str, str]) -> list[_Unit]:
+    def _keyed_units(self, calls: list[_Call], macros: dict[str, str], constant_key: bool) -> list[_Unit]:
         units: dict[str, _Unit] = {}
         for call in calls:
             key = {"TILING_KEY_VAR": f"{call.key}UL"}
             probe = self.prober.probe(macros | key)
             unit = self._unit(probe, macros, call)
-            if probe.needs_constant_key or unit.registrations:
+            if "TILING_KEY_VAR" in probe.used_macros or unit.registrations or (constant_key and probe.records("KEY")):
                 unit.macros.update(key)
             units.setdefault(repr(unit), unit).calls.append(call)
         return list(units.values())
 
-    def _any_key_units(self, entry: str, macros: dict[str, str]) -> tuple[list[_Unit], list[int]]:
+    def _any_key_units(self, macros: dict[str, str]) -> tuple[list[_Unit], list[int]]:
         """A unit for each struct, among which the launch chooses.
 
         Also returns the number of the unit for each registration, and last that for all other keys.
         """
-        whole = self._unit(self.prober.probe(macros), macros, None)
+        entry, whole = self.entry.name, self._unit(self.prober.probe(macros), macros, None)
         if not whole.registrations:
             return [replace(whole, calls=[_Call(0, entry)])], []
         chosen = [*(registration.struct for registration in whole.registrations), whole.struct]
@@ -134,32 +164,33 @@ class _Generator:
         units = [replace(whole, struct=struct, calls=[_Call(at, entry)]) for at, struct in enumerate(structs) if struct]
         return units, [structs.index(struct) for struct in chosen]
 
-    def _variant(self, row: int | None) -> tuple[dict[str, str], bool]:
+    def _calls(self, row: int | None) -> list[_Call] | None:
+        """Empty for a kernel that serves any key; None if ASCENDC_TPL_SEL leaves the row out."""
+        macros, entry = _row_macros(self.operator, row or 0), self.entry.name
+        if instances := self.prober.instances(macros, self.operator, row):
+            return [_Call(each.key, f"{entry}<{', '.join(each.arguments)}>", each.tiling_struct) for each in instances]
+        if self.prober.instances(macros, self.operator, None):
+            return None
+        keys = self.prober.named_keys(macros, self._tiling_header(self.prober.probe(macros)))
+        return [_Call(key, entry) for key in keys]
+
+    def _variant(self, row: int | None, calls: list[_Call] | None, constant_key: bool) -> tuple[dict[str, str], bool]:
         """The sources of one library, and whether they depend on the row.
 
         They are a single file, unless the kernel's text or its tiling struct differs from key to key.
         """
+        if calls is None:
+            return {}, True
         macros = _row_macros(self.operator, row or 0)
-        probe = self.prober.probe(macros)
-        self._entry = self._entry or self._find_entry(macros)
-        entry = self._entry.name
-        calls = [
-            _Call(instance.key, f"{entry}<{', '.join(instance.arguments)}>", instance.tiling_struct)
-            for instance in self.prober.instances(macros, self.operator, row)
-        ]
-        if not calls and self.prober.instances(macros, self.operator, None):
-            return {}, True  # ASCENDC_TPL_SEL leaves this row out, so a call with it finds no kernel
-        renamed = entry if not calls and self._entry.name_is_taken else None
-        calls = calls or [_Call(key, entry) for key in self.prober.named_keys(macros, self._tiling_header(probe))]
-
-        units, choices = (self._keyed_units(calls, macros), []) if calls else self._any_key_units(entry, macros)
+        units, choices = (self._keyed_units(calls, macros, constant_key), []) if calls else self._any_key_units(macros)
+        is_template = units[0].calls[0].function != self.entry.name
         sources = {
             f"key_{unit.calls[0].key}.cpp" if index else "main.cpp": render(
                 "kernel_dispatch.cpp.j2",
                 unit=unit,
-                renamed=renamed,
+                renamed=self.entry.name if self.entry.name_is_taken and not is_template else None,
                 source="../source.h" if self.copy else self.source,
-                argument_count=self._entry.argument_count,
+                argument_count=self.entry.argument_count,
                 keys=[] if index else [call.key for each in units for call in each.calls],
                 any_key=not calls,
                 choices=choices,
@@ -170,28 +201,15 @@ class _Generator:
         }
         return sources, any(unit.macros.keys() & macros.keys() for unit in units)
 
-    def _libraries(self) -> dict[str, dict[str, str]]:
+    def _libraries(self, jobs: int, constant_key: bool) -> dict[str, dict[str, str]]:
+        def variant(row: int | None) -> tuple[dict[str, str], bool]:
+            return self._variant(row, self._calls(row), constant_key)
+
         macros = _row_macros(self.operator, 0)
         if not self.prober.probe(macros).used_macros & macros.keys():
-            sources, reads_row = self._variant(None)  # it may yet read them for some keys
+            sources, reads_row = variant(None)  # it may yet read them for some keys
             if not reads_row:
                 return {"all": sources}
-        return {f"row{row}": self._variant(row)[0] for row in range(self.operator.row_count)}
-
-    def generate(self) -> Dispatch:
-        libraries = self._libraries()
-        dispatch = Dispatch({"tiling_data.h": self.description.tiling_header, "source.h": self.copy}, {})
-        folders: dict[str, str] = {}
-        for name, sources in libraries.items():
-            if sources:
-                folder = dispatch.variants[name] = folders.setdefault(repr(sources), name)
-                dispatch.sources.update({f"{folder}/{file}": text for file, text in sources.items()})
-        return dispatch
-
-
-def generate_dispatch(
-    project: Project, description: Description, operator: Operator, source: Path
-) -> tuple[Dispatch, set[str]]:
-    """Also returns the files on which the result depends."""
-    generator = _Generator(project, description, operator, source)
-    return generator.generate(), generator.prober.files_read
+        with ThreadPoolExecutor(jobs) as pool:
+            rows = pool.map(variant, range(self.operator.row_count))
+            return {f"row{row}": sources for row, (sources, _) in enumerate(rows)}

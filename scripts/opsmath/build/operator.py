@@ -1,15 +1,14 @@
 """Taking one operator through describe, generate and compile."""
 
 import dataclasses
-import json
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from opsmath.build.dispatch import Dispatch, generate_dispatch
+from opsmath.build.kernels import KernelBuilder, Kernels
 from opsmath.build.project import Manifest, Project
-from opsmath.build.result import BuildError, Failure
+from opsmath.build.result import BuildError, Failure, failure_of
 from opsmath.describe import Description, describe, folded
 from opsmath.errors import OpsmathError
 from opsmath.files import write_tree
@@ -18,7 +17,6 @@ from opsmath.lookup import OperatorFolder
 from opsmath.model import Operator
 from opsmath.settings import check_settings, read_settings
 from opsmath.staleness import remembered
-from opsmath.tools import find_compiler
 
 
 class OtherSocError(BuildError):
@@ -41,14 +39,9 @@ class Compiled(Described):
     """An operator that is ready to be linked into a simulator package."""
 
     work: Path
-    kernels: dict[str, Path]  # by their names in the package
+    kernels: Kernels
     borrowed: tuple[Path, ...]  # archives of other operators' L0 functions
     inference: dict[str, Path]  # those operators' infershape, by their names in the package
-
-
-def failure_of(folder: OperatorFolder, error: OpsmathError) -> Failure:
-    message, _, rest = str(error).partition("\n")
-    return Failure(folder, message, error.details if isinstance(error, BuildError) else rest, error.exit_status)
 
 
 def sort_errors(outcomes: Mapping[OperatorFolder, object], named: bool) -> tuple[list[Failure], list[Failure]]:
@@ -144,42 +137,6 @@ def api_sources(described: Described, backend: str) -> dict[str, str]:
     return sources
 
 
-def _unlisted_rows(operator: Operator, config: Path) -> list[int]:
-    """The dtype rows that the toolkit would not compile, since the operator's <op>_binary.json leaves them out."""
-    try:
-        binaries = json.loads(config.read_bytes())["op_list"]
-        sides = ([*binary["inputs"], *binary["outputs"]] for binary in binaries)
-        listed = [[(one[0] if isinstance(one, list) else one or {}).get("dtype") for one in side] for side in sides]
-    except FileNotFoundError:
-        return []
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise BuildError(f"{config.name} is not a list of kernel binaries: {error!r}") from None
-    names = {"float": "float32", "double": "float64"}
-    rows = [[names.get(str(name), name) for name in side] for side in listed]
-    return [row for row in range(operator.row_count) if [t.dtypes[row].name for t in operator.tensors] not in rows]
-
-
-def _plan_kernels(project: Project, described: Described) -> tuple[tuple[Dispatch, list[str]], set[str]]:
-    """A row that the toolkit would not compile is kept if it compiles here, and dropped with a warning if not."""
-    operator = described.operator
-    dispatch, files = generate_dispatch(project, described.description, operator, described.kernel_source)
-    config = project.folder.path / "op_host" / "config" / project.options.soc / f"{operator.name}_binary.json"
-    optional = {f"row{row}": row for row in _unlisted_rows(operator, config)}
-    needed = {folder for name, folder in dispatch.variants.items() if name not in optional}
-    write_tree(project.generated / "kernel", dispatch.sources)
-    warnings = []
-    for folder in sorted(set(dispatch.variants.values()) - needed) if needed else ():
-        try:
-            project.make(f"kernel_{folder}")
-        except BuildError as error:
-            if ": error: " not in error.details:  # interrupted, say, which must not be remembered
-                raise
-            dtypes = ", ".join(tensor.dtypes[optional[folder]].name for tensor in operator.tensors)
-            warnings.append(f"no kernel for ({dtypes}), which {config.name} also leaves out: {error}")
-            dispatch = dispatch.without(folder)
-    return (dispatch, warnings), files | {str(config)}
-
-
 def _builds(project: Project, target: str, what: str) -> bool:
     """For what is borrowed from another operator, which matters only if it is called."""
     try:
@@ -190,22 +147,13 @@ def _builds(project: Project, target: str, what: str) -> bool:
     return True
 
 
-def compile_operator(project: Project) -> Compiled:
+def compile_operator(project: Project, on_demand: bool) -> Compiled:
     """The project must be configured."""
     described = describe_operator(project)
     description, operator, source = described.description, described.operator, described.kernel_source
     write_tree(project.generated / "api", api_sources(described, "sim"))
-    dispatch, warnings = remembered(
-        project.work / "dispatch.memo",
-        (description, operator, source, described.manifest.kernel_flags, project.sources, find_compiler()),
-        lambda: _plan_kernels(project, described),
-    )
-    for warning in warnings:
-        sys.stderr.write(f"warning: {operator.name}: {warning}\n")
-    write_tree(project.generated / "kernel", dispatch.sources)
-    project.make("all")
-
-    kernels = {f"{name}.so": project.binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()}
+    builder = KernelBuilder(project, description, operator, source)
+    kernels = builder.on_demand() if on_demand else builder.all_variants()
     borrowed = tuple(
         project.binaries / f"libborrowed_{index}.a"
         for index, path in enumerate(project.borrowed)

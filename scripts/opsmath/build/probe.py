@@ -68,10 +68,6 @@ class Probe:
             raise BuildError("REGISTER_TILING_FOR_TILINGKEY takes its condition in quotes")
         return [Registration(_unquoted(condition), struct, place) for condition, struct, place in records]
 
-    @cached_property
-    def needs_constant_key(self) -> bool:
-        return "TILING_KEY_VAR" in self.used_macros or bool(re.search(r"\bconstexpr\b[^;{]*OPSMATH_KEY_IS", self.text))
-
 
 def _unquoted(condition: str) -> str:
     return " ".join("".join(shlex.split(condition)).split()) if condition.startswith('"') else condition

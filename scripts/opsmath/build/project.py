@@ -32,6 +32,7 @@ class Manifest:
     manual_sync: tuple[str, ...]
     kernel_options: tuple[str, ...]  # the operator's own
     kernel_flags: tuple[str, ...]
+    kernel_library_flags: tuple[str, ...]  # all that it takes to compile and link a variant
     definition_sources: tuple[str, ...]
     infer_sources: tuple[str, ...]
     tiling_sources: tuple[str, ...]
@@ -89,9 +90,9 @@ class Project:
         with watching(self.binaries, self.sources + source_files(self.simulator.include)):
             yield
 
-    def make(self, target: str) -> None:
+    def make(self, *targets: str) -> None:
         self._list_files()
-        self.check(run_ninja(self.binaries, self.options.jobs, self.options.verbose, self._announce, [target]))
+        self.check(run_ninja(self.binaries, self.options.jobs, self.options.verbose, self._announce, targets))
 
     def manifest(self) -> Manifest:
         lines = (line.partition("=") for line in (self.binaries / "manifest.txt").read_text().splitlines())

@@ -8,6 +8,7 @@ from dataclasses import astuple, dataclass
 from opsmath.build.result import Build, Failure
 
 MAX_DETAIL_LINES = 60
+NOT_BUILT = "not built"
 
 
 @dataclass(frozen=True, order=True)
@@ -31,7 +32,7 @@ def print_failures(failures: Iterable[Failure]) -> int:
 
 
 def unbuilt_rows(build: Build) -> list[Row]:
-    kinds = (("not built", build.failures), ("skipped", build.skipped))
+    kinds = ((NOT_BUILT, build.failures), ("skipped", build.skipped))
     return [Row(failure.folder.name, result, failure.message) for result, failures in kinds for failure in failures]
 
 

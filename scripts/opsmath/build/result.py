@@ -43,3 +43,8 @@ class Build:
     @property
     def operators(self) -> tuple[Operator, ...]:
         return tuple(built.operator for built in self.built)
+
+
+def failure_of(folder: OperatorFolder, error: OpsmathError) -> Failure:
+    message, _, rest = str(error).partition("\n")
+    return Failure(folder, message, error.details if isinstance(error, BuildError) else rest, error.exit_status)

@@ -19,8 +19,9 @@ from opsmath.simulator import build_simulator, precompile
 
 
 class _Builder:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, on_demand: bool = False) -> None:
         self.options = options
+        self.on_demand = on_demand
         self.simulator = build_simulator(options.jobs, options.verbose)
         precompile(self.simulator, options.jobs, options.verbose)
         self.outcomes: dict[OperatorFolder, Compiled | OpsmathError] = {}
@@ -34,7 +35,7 @@ class _Builder:
             try:
                 project = Project(folder, self.simulator, share)
                 with project.configured():
-                    return compile_operator(project)
+                    return compile_operator(project, self.on_demand)
             except OpsmathError as error:
                 return error
 
@@ -58,7 +59,9 @@ class _Builder:
         operators = [done for member in members if isinstance(done := self.outcomes[member], Compiled)]
         failures, skipped = sort_errors({folder: self.outcomes[folder] for folder in folders}, bool(self.options.ops))
 
-        work = self.options.build_dir / "sim" / "packages" / short_digest(members, self.simulator)
+        # A tree that lacks kernels is kept apart from those that are packaged.
+        partial = [done.folder for done in operators if done.kernels.on_demand]
+        work = self.options.build_dir / "sim" / "packages" / short_digest(members, self.simulator, *partial)
         linker = Linker(work / "linked", self.simulator, self.options.verbose)
         while operators and (refused := find_clashes(operators, "sim") or linker.link(operators)):
             failures += [failure for failure in refused if failure.folder in folders]
@@ -96,8 +99,8 @@ def describe_folders(
         return dict(zip(folders, in_parallel("Definitions", attempt, folders, options.jobs), strict=True))
 
 
-def build_packages(options: Options, groups: Sequence[Sequence[OperatorFolder]]) -> list[Build]:
+def build_packages(options: Options, groups: Sequence[Sequence[OperatorFolder]], on_demand: bool) -> list[Build]:
     with locked(options.build_dir / "sim"):
-        builder = _Builder(options)
+        builder = _Builder(options, on_demand)
         builder.compile(list(dict.fromkeys(folder for group in groups for folder in group)))
         return in_parallel("Packages", builder.package, groups, options.jobs)

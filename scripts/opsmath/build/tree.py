@@ -6,6 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from opsmath import __version__, record
+from opsmath.build import late
 from opsmath.build.link import LIBRARIES, Linker
 from opsmath.build.operator import Compiled, Described, api_sources
 from opsmath.files import link_folder, write_tree
@@ -49,10 +50,13 @@ def assemble(tree: Path, operators: Sequence[Compiled], linker: Linker, soc: str
     for compiled in operators:
         files |= interface_files(compiled, "sim")
         kernels = f"{_TBE}/kernel/{soc}/{compiled.operator.type}"
-        files |= {f"{kernels}/{name}": path.read_bytes() for name, path in compiled.kernels.items()}
+        files |= {f"{kernels}/{name}": path.read_bytes() for name, path in compiled.kernels.libraries.items()}
         files |= {f"op_proto/borrowed/{name}": path.read_bytes() for name, path in compiled.inference.items()}
     if operators:
         files |= {library.path: linker.output(library).read_bytes() for library in LIBRARIES}
     write_tree(tree, files)
+    for compiled in operators:
+        if compiled.kernels.on_demand:
+            link_folder(tree / _TBE / "kernel" / soc / compiled.operator.type / late.FOLDER, compiled.kernels.on_demand)
     link_folder(tree / "simulator" / "include", linker.simulator.include)
     link_folder(tree / "simulator" / "lib64", linker.simulator.lib)

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from opsmath.build import Build, Built, Failure, build_each
-from opsmath.build.operator import failure_of
 from opsmath.build.report import print_failures
+from opsmath.build.result import failure_of
 from opsmath.build.sim import describe_folders
 from opsmath.errors import OpsmathError, UsageError
 from opsmath.export.cases import kit_files

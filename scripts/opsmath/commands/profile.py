@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from opsmath.build import build_operators
+from opsmath.build.late import with_late_failures
 from opsmath.build.report import print_failures
 from opsmath.errors import OpsmathError, UsageError
 from opsmath.files import write_if_changed
@@ -47,12 +48,15 @@ def run(options: Options) -> int:
     folders = find_operators(options)
     if options.json and len(folders) > 1:
         raise UsageError(f"--json is for one operator; choose it with --ops, such as --ops={folders[0].name}")
-    build = build_operators(options, folders)
+    build = build_operators(options, folders, on_demand=True)
     status = print_failures(build.failures)
     for built in build.built:
         try:
             report = _report(subject_of(built, build, options), build.toolkit, options)
         except OpsmathError as error:
+            if late := [failure for failure in with_late_failures(build).failures if failure.folder == built.folder]:
+                status = print_failures(late)
+                continue
             if len(folders) == 1:
                 raise
             print(f"\n{built.operator.name} was not profiled: {error}", file=sys.stderr)

@@ -4,7 +4,8 @@ import sys
 from collections.abc import Sequence
 
 from opsmath.build import Failure, build_each
-from opsmath.build.report import Row, print_failures, print_table, unbuilt_rows
+from opsmath.build.late import with_late_failures
+from opsmath.build.report import NOT_BUILT, Row, print_failures, print_table, unbuilt_rows
 from opsmath.errors import UsageError
 from opsmath.examples import MODES, Example, compile_example, find_examples, run_example
 from opsmath.lookup import find_operators
@@ -23,6 +24,9 @@ def _run_operator(examples: Sequence[Example], options: Options) -> Row:
     for example in examples:
         print(f"Running {name}/examples/{example.source.name}", flush=True)
         runs.append(run := run_example(example, options))
+        if (build := with_late_failures(example.build)).failures:
+            print_failures(build.failures)
+            return unbuilt_rows(build)[0]
         if run.fault:
             faults.append(f"{example.source.name}: {run.fault}")
         elif run.own_launches == 0:
@@ -44,7 +48,7 @@ def run(options: Options) -> int:
     if len(rows) == len(sources):
         raise UsageError(f"{', '.join(row.operator for row in rows[:8])}: {lacking}")
 
-    builds = build_each(options, [folder for folder, found in sources.items() if found])
+    builds = build_each(options, [folder for folder, found in sources.items() if found], on_demand=not options.noexec)
     status = print_failures(failure for build in builds for failure in build.failures)
     rows += [row for build in builds for row in unbuilt_rows(build)]
     examples = [
@@ -59,7 +63,7 @@ def run(options: Options) -> int:
             rows.append(Row(folder.name, "example not built", messages[0]))
             continue
         rows.append(row := _run_operator([example for example in examples if example.built.folder == folder], options))
-        if row.note:
+        if row.note and row.result != NOT_BUILT:
             print(f"{'error' if row.result == 'failed' else 'warning'}: {row.operator}: {row.note}", file=sys.stderr)
     if len(rows) > 1 or rows[0].result == "skipped":
         print_table(rows)

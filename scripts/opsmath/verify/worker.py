@@ -13,6 +13,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
+from opsmath.build.late import compiled_lately
 from opsmath.errors import OpsmathError
 from opsmath.verify.subject import Bench, Subject
 
@@ -57,7 +58,10 @@ class Worker:
         self._output.truncate()
         try:
             connection.send((function, subject, args, kwargs))
-            if connection.poll(self._time_limit):
+            answered = connection.poll(self._time_limit)
+            while not answered and compiled_lately(subject.tree, self._time_limit):  # that is not the operator's time
+                answered = connection.poll(self._time_limit)
+            if answered:
                 result: _R | Exception = connection.recv()
                 if isinstance(result, Exception):
                     raise result

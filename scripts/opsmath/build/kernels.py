@@ -1,0 +1,118 @@
+"""Compiling an operator's kernel: all its variants for a package, or none until a launch asks for one."""
+
+import json
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from opsmath.build.dispatch import Dispatch, Dispatcher
+from opsmath.build.on_demand import Plan, prepare
+from opsmath.build.probe import Prober
+from opsmath.build.project import Project
+from opsmath.build.result import BuildError
+from opsmath.describe import Description
+from opsmath.files import write_tree
+from opsmath.model import Operator
+from opsmath.staleness import is_remembered, remembered
+from opsmath.tools import find_compiler
+
+
+@dataclass(frozen=True)
+class Kernels:
+    libraries: dict[str, Path]  # by their names in the package
+    on_demand: Path | None = None  # instead of those: the folder into which launches compile
+
+
+def _unlisted_rows(operator: Operator, config: Path) -> list[int]:
+    """The dtype rows that the toolkit would not compile, since the operator's <op>_binary.json leaves them out."""
+    try:
+        binaries = json.loads(config.read_bytes())["op_list"]
+        sides = ([*binary["inputs"], *binary["outputs"]] for binary in binaries)
+        listed = [[(one[0] if isinstance(one, list) else one or {}).get("dtype") for one in side] for side in sides]
+    except FileNotFoundError:
+        return []
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise BuildError(f"{config.name} is not a list of kernel binaries: {error!r}") from None
+    names = {"float": "float32", "double": "float64"}
+    rows = [[names.get(str(name), name) for name in side] for side in listed]
+    return [row for row in range(operator.row_count) if [t.dtypes[row].name for t in operator.tensors] not in rows]
+
+
+def _is_compilers(error: BuildError) -> bool:
+    """As against an interruption, say, from which nothing may be concluded."""
+    return ": error: " in error.details
+
+
+class KernelBuilder:
+    """The project must be configured, and have its generated API. Either way, the host code is compiled too."""
+
+    def __init__(self, project: Project, description: Description, operator: Operator, source: Path) -> None:
+        self.project, self.description, self.operator, self.source = project, description, operator, source
+        self.manifest = project.manifest()
+        self.memo = project.work / "dispatch.memo"
+        self.key = (description, operator, source, self.manifest.kernel_flags, project.sources, find_compiler())
+        self.config = project.folder.path / "op_host/config" / project.options.soc / f"{operator.name}_binary.json"
+
+    def all_variants(self) -> Kernels:
+        dispatch, warnings = remembered(self.memo, self.key, self._find_what_compiles)
+        for warning in warnings:
+            sys.stderr.write(f"warning: {self.operator.name}: {warning}\n")
+        self._make(dispatch, set(dispatch.variants.values()))
+        binaries = self.project.binaries
+        return Kernels({f"{name}.so": binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()})
+
+    def on_demand(self) -> Kernels:
+        if is_remembered(self.memo, self.key):  # they have all been compiled already
+            return self.all_variants()
+        project, flags = self.project, self.manifest.kernel_library_flags
+        self.project.make("all")
+
+        def plan() -> tuple[Plan, set[str]]:
+            dispatcher = self._dispatcher()
+            files = {*dispatcher.prober.files_read, str(project.simulator.precompiled / "kernel.h.gch")}
+            return Plan(project.folder.name, dispatcher, flags), files
+
+        return Kernels({}, prepare(project.work / "on_demand", (self.key, flags), plan))
+
+    def _dispatcher(self) -> Dispatcher:
+        project, options = self.project, self.project.options
+        prober = Prober(self.source, self.manifest.kernel_flags, project.simulator, project.work, options.verbose)
+        return Dispatcher(prober, self.description, self.operator, project.folder.path, options.soc)
+
+    def _make(self, dispatch: Dispatch, folders: set[str]) -> None:
+        write_tree(self.project.generated / "kernel", dispatch.sources)
+        self.project.make("all", *(f"kernel_{folder}" for folder in sorted(folders)))
+
+    def _find_what_compiles(self) -> tuple[tuple[Dispatch, list[str]], set[str]]:
+        """Keys share a compilation if they can. Only trying shows whether the kernel needs its key to be a constant."""
+        dispatcher, jobs = self._dispatcher(), self.project.options.jobs
+        shared = dispatcher.all_variants(jobs, constant_key=False)
+        try:
+            result = self._compile(shared)
+        except BuildError as error:
+            if not _is_compilers(error) or (apart := dispatcher.all_variants(jobs, constant_key=True)) == shared:
+                raise
+            result = self._compile(apart)
+        return result, dispatcher.prober.files_read | {str(self.config)}
+
+    def _compile(self, dispatch: Dispatch) -> tuple[Dispatch, list[str]]:
+        """A row that the toolkit would not compile is kept if it compiles here, and dropped with a warning if not."""
+        optional = {f"row{row}": row for row in _unlisted_rows(self.operator, self.config)}
+        folders = set(dispatch.variants.values())
+        needed = {folder for name, folder in dispatch.variants.items() if name not in optional} or folders
+        self._make(dispatch, needed)
+        if len(folders - needed) > 1:
+            with suppress(BuildError):  # in parallel, as far as that goes
+                self._make(dispatch, folders)
+        warnings = []
+        for folder in sorted(folders - needed):
+            try:
+                self.project.make(f"kernel_{folder}")
+            except BuildError as error:
+                if not _is_compilers(error):
+                    raise
+                dtypes = ", ".join(tensor.dtypes[optional[folder]].name for tensor in self.operator.tensors)
+                warnings.append(f"no kernel for ({dtypes}), which {self.config.name} also leaves out: {error}")
+                dispatch = dispatch.without(folder)
+        return dispatch, warnings
