@@ -14,3 +14,9 @@ def host_library(simulator, tmp_path_factory):
     link = [f"-L{simulator.lib}", "-Xlinker", "-rpath", "-Xlinker", simulator.lib, "-lregister"]
     subprocess.run([find_compiler().path, *flags, source, *link, "-o", library], check=True)
     return library
+
+
+@pytest.fixture(scope="session")
+def workspace(tmp_path_factory):
+    """For support.kernels, so that its host code is compiled once. A shell would trip over the name."""
+    return tmp_path_factory.mktemp("kernel's $HOME")

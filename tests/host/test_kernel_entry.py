@@ -8,11 +8,6 @@ from support import cli
 from support.kernels import built_copy, write_kernel
 
 
-@pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    return tmp_path_factory.mktemp("entry")
-
-
 @pytest.mark.parametrize(("mark", "encoding"), [(codecs.BOM_UTF8, "utf-8"), (b"", "gbk")])
 def test_launches_are_left_out_and_their_look_alikes_are_not(workspace, tmp_path, mark, encoding):
     kernel = write_kernel(
@@ -53,3 +48,23 @@ def test_launches_are_left_out_and_their_look_alikes_are_not(workspace, tmp_path
 def test_a_wrong_entry_is_named(workspace, text, message):
     write_kernel(workspace, text)
     assert message in cli.opsmath(workspace, "--ops=chosen", status=1).stderr
+
+
+def test_another_operators_kernel_is_found_under_any_condition_and_not_from_a_comment(workspace, tmp_path):
+    for name in ("wanted", "mentioned"):
+        cli.write_files(workspace, {f"math/{name}/op_kernel/value.h": "constexpr int kValue = 5;"})
+    write_kernel(
+        workspace,
+        """/*
+    #include "../mentioned/value.h"
+    */
+    #if ORIG_DTYPE_X == DT_INT8
+    # /* only here */ include "../wanted/value.h"
+    #else
+    constexpr int kValue = 1;
+    #endif
+    ENTRY { Put(y, kValue); }""",
+    )
+    call = built_copy(workspace, tmp_path)
+    assert [call(0), call(0, "int8")] == [1, 5]
+    assert [link.name for link in workspace.glob("build/opsmath/sim/operators/*/kernels/[!.]*")] == ["wanted"]

@@ -24,11 +24,6 @@ ENTRY {
 }"""
 
 
-@pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    return tmp_path_factory.mktemp("on demand's $HOME")
-
-
 @pytest.fixture
 def kernel(workspace):
     kernel = write_kernel(workspace, "#define RARE 0" + PICKY)

@@ -7,11 +7,6 @@ from support import cli
 from support.kernels import built_copy, write_kernel
 
 
-@pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    return tmp_path_factory.mktemp("keys")
-
-
 @pytest.fixture
 def kernel(workspace, tmp_path):
     def build(text):

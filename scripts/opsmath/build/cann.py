@@ -94,7 +94,7 @@ def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, opt
     work = tree.parent.parent
     staged: dict[str, bytes] = {}
     for described in operators:
-        staged |= staged_files(described, described.operator.type)
+        staged |= staged_files(described, described.operator.type, work / f"{described.operator.type}.staged.memo")
 
     def compile_now() -> tuple[None, list[str | Path]]:
         print(

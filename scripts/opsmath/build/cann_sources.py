@@ -5,18 +5,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from opsmath.build.operator import Described, api_sources
-from opsmath.staleness import source_files
-from opsmath.standalone import with_common
+from opsmath.staleness import remembered, source_files
+from opsmath.standalone import COMMON, with_common
 
 
 def _cmake_list(name: str, values: Sequence[str]) -> str:
     return f"set({name}{''.join(f' [=====[{value}]=====]' for value in values)})\n"
 
 
-def staged_files(described: Described, folder: str) -> dict[str, bytes]:
+def staged_files(described: Described, folder: str, memo: Path) -> dict[str, bytes]:
     """The files below `folder` of the staging area, with `folder`.cmake, which cmake/cann reads."""
     source, operator, manifest = described.folder.path, described.operator, described.manifest
-    files = with_common({os.path.relpath(path, source): Path(path).read_bytes() for path in source_files(source)})
+    own, shared = source_files(source), source_files(COMMON)
+
+    def copy() -> tuple[dict[str, bytes], list[str]]:
+        return with_common({os.path.relpath(path, source): Path(path).read_bytes() for path in own}), own + shared
+
+    files = remembered(memo, (own, shared), copy)
     generated = {f"generated/{name}": text.encode() for name, text in api_sources(described, "cann").items()}
 
     def staged(paths: Sequence[str]) -> list[str]:
