@@ -1,5 +1,10 @@
 # Options that operator code and the precompiled headers must have in common.
 
+# A call's return address names its line (sim/include/opsim/call_site.h), so no call may become a jump or share its
+# instruction with another, and the line table must stay readable. scripts/opsmath/direct.py has the same.
+set(OPSMATH_CALL_SITES -fno-optimize-sibling-calls -fno-crossjumping -fno-tree-tail-merge -fno-ipa-icf)
+set(OPSMATH_KERNEL_LINK_FLAGS -Wl,--compress-debug-sections=none)
+
 # The code that kernels call is in the simulator, so optimising them further would only slow the build and hinder gdb.
 # With statement frontiers, g++ 12 marks no line inside a template as a place to stop.
 set(OPSMATH_FLAGS -std=c++17 -fPIC -pipe -fno-strict-aliasing -fno-gnu-unique -ffp-contract=off
@@ -7,6 +12,6 @@ set(OPSMATH_FLAGS -std=c++17 -fPIC -pipe -fno-strict-aliasing -fno-gnu-unique -f
 set(OPSMATH_FLAGS_host ${OPSMATH_FLAGS} -O0 -g1 -fvisibility=hidden)
 set(OPSMATH_FLAGS_api ${OPSMATH_FLAGS} -O0 -g1 -fvisibility-inlines-hidden "-isystem${OPSMATH_TOOLKIT}/include/aclnn")
 set(OPSMATH_FLAGS_kernel ${OPSMATH_FLAGS} -Og -g -gno-statement-frontiers -fvisibility=hidden -fwhole-program
-    -DASCENDC_TPL_KERNEL "-isystem${OPSMATH_TOOLKIT}/ascendc")
+    ${OPSMATH_CALL_SITES} -DASCENDC_TPL_KERNEL "-isystem${OPSMATH_TOOLKIT}/ascendc")
 
 set(OPSMATH_WARNINGS -Wall -Wextra -Werror)

@@ -112,7 +112,7 @@ function(opsmath_kernel_library target)
     opsmath_module(${target} EXCLUDE_FROM_ALL ${ARGN})
     opsmath_compile_as(kernel ${target} ${warnings} ${leniency} ${kernel_options})
     target_link_libraries(${target} PRIVATE opsim)
-    target_link_options(${target} PRIVATE -Wl,--no-undefined)
+    target_link_options(${target} PRIVATE -Wl,--no-undefined ${OPSMATH_KERNEL_LINK_FLAGS})
     set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../../../simulator/lib64")
 endfunction()
 

@@ -27,6 +27,8 @@ from opsmath.trace import Role
 MAX_ARGUMENTS = 16  # as in opsim/direct_entry.h
 _ALIGNMENT = 64  # that of aclrtMalloc
 _FLAGS = ("-std=c++17", "-fPIC", "-g1", "-fno-strict-aliasing", "-ffp-contract=off", "-Wno-narrowing")
+# As in cmake/flags.cmake, which says why.
+_CALL_SITES = ("-fno-optimize-sibling-calls", "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf")
 
 
 @dataclass(frozen=True)
@@ -168,7 +170,8 @@ def compile_kernels(source: Path | str, *flags: str) -> Kernels:
         text, source = source, folder / f"{hashlib.sha256(source.encode()).hexdigest()[:16]}.cpp"
         with locked(folder):
             write_if_changed(source, text)
-    options = [*_FLAGS, f"-I{simulator.kernel_include}", f"-I{simulator.include}", "-includeopsim/direct_entry.h"]
+    options = [*_FLAGS, *_CALL_SITES, f"-I{simulator.kernel_include}", f"-I{simulator.include}"]
+    options.append("-includeopsim/direct_entry.h")
     if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
         options += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all"]
     options += [*flags, str(source.resolve())]
@@ -177,7 +180,7 @@ def compile_kernels(source: Path | str, *flags: str) -> Kernels:
     with locked(library.parent):
         if not library.exists():
             unfinished = library.with_suffix(".tmp")
-            links = f"-L{simulator.lib}", "-lopsim", "-Wl,-Bsymbolic,--no-undefined"
+            links = f"-L{simulator.lib}", "-lopsim", "-Wl,-Bsymbolic,--no-undefined,--compress-debug-sections=none"
             _compile("-shared", *options, *links, "-o", unfinished)
             unfinished.rename(library)
     return Kernels(library, simulator)

@@ -43,8 +43,8 @@ Range HullOf(const Footprint& footprint, const Access& access)
     return hull;
 }
 
-Finding AboutOperand(const Core& core, const Rule& rule, SourceLine at, std::string what, const Address& address,
-                     Range bytes, std::optional<SourceLine> other)
+Finding AboutOperand(const Core& core, const Rule& rule, CallSite at, std::string what, const Address& address,
+                     Range bytes, std::optional<CallSite> other)
 {
     Finding finding{&rule, at, std::move(what), {}, {}, other};
     if (const Buffer* buffer = BufferOf(core, address)) {
@@ -57,8 +57,7 @@ Finding AboutOperand(const Core& core, const Rule& rule, SourceLine at, std::str
     return finding;
 }
 
-Finding AboutGlobal(const Launch& launch, const Rule& rule, SourceLine at, std::string what, Range bytes,
-                    SourceLine other)
+Finding AboutGlobal(const Launch& launch, const Rule& rule, CallSite at, std::string what, Range bytes, CallSite other)
 {
     Finding finding{&rule, at, std::move(what), {}, {}, other};
     for (const Region& region : launch.regions) {

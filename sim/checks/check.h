@@ -83,11 +83,10 @@ private:
 Range HullOf(const Footprint& footprint, const Access& access);
 
 // A finding about bytes of an operand, which it counts from the start of their buffer or region.
-Finding AboutOperand(const Core& core, const Rule& rule, SourceLine at, std::string what, const Address& address,
-                     Range bytes, std::optional<SourceLine> other = {});
+Finding AboutOperand(const Core& core, const Rule& rule, CallSite at, std::string what, const Address& address,
+                     Range bytes, std::optional<CallSite> other = {});
 
 // A finding about bytes of global memory, under the name of the output or workspace that holds them.
-Finding AboutGlobal(const Launch& launch, const Rule& rule, SourceLine at, std::string what, Range bytes,
-                    SourceLine other);
+Finding AboutGlobal(const Launch& launch, const Rule& rule, CallSite at, std::string what, Range bytes, CallSite other);
 
 }  // namespace opsim

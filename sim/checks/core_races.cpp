@@ -248,7 +248,7 @@ private:
                 }
                 open[kept++] = other;
                 twins += other->use == touch.use && other->bytes.end >= touch.bytes.end &&
-                         SameLine(other->mark->at, touch.mark->at);
+                         SameCall(other->mark->at, touch.mark->at);
                 if (touch.block != other->block && !Precedes(touch, *other) && !Precedes(*other, touch)) {
                     note(touch, *other);
                     note(*other, touch);

@@ -4,7 +4,7 @@
 namespace opsim {
 namespace {
 
-bool operator==(const Mark& a, const Mark& b) { return a.tag == b.tag && a.by == b.by && SameLine(a.at, b.at); }
+bool operator==(const Mark& a, const Mark& b) { return a.tag == b.tag && a.by == b.by && SameCall(a.at, b.at); }
 
 }  // namespace
 

@@ -5,12 +5,13 @@
 #include <set>
 
 #include "checks/ranges.h"
+#include "core/source_line.h"
 
 namespace opsim {
 
 struct Mark {
     const char* by;
-    SourceLine at;
+    CallSite at;
     uint64_t tag;
 };
 

@@ -25,6 +25,4 @@ constexpr Range RoundedOut(Range range, uint64_t unit)
     return {range.begin / unit * unit, (range.end + unit - 1) / unit * unit};
 }
 
-constexpr bool SameLine(const SourceLine& a, const SourceLine& b) { return a.line == b.line && a.file == b.file; }
-
 }  // namespace opsim

@@ -43,7 +43,7 @@ public:
 
 private:
     Core& core_;
-    SourceLine turnedOnAt_[std::size(kModes)];
+    CallSite turnedOnAt_[std::size(kModes)];
 };
 
 const ObserverRegistration kRegistration{kRegistersRank, WatchEachCore<RegisterRestore>};

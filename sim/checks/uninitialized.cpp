@@ -21,8 +21,8 @@ enum Origin : uint64_t {
     kDefined,        // not any more: one core's view of bits that are undefined in the shared state
 };
 
-constexpr Mark kUntouchedMark{nullptr, {nullptr, 0}, kUntouched};
-constexpr Mark kDefinedMark{nullptr, {nullptr, 0}, kDefined};
+constexpr Mark kUntouchedMark{nullptr, {}, kUntouched};
+constexpr Mark kDefinedMark{nullptr, {}, kDefined};
 
 Range InBits(Range bytes) { return {bytes.begin * 8, bytes.end * 8}; }
 Range InBytes(Range bits) { return {bits.begin / 8, (bits.end + 7) / 8}; }
@@ -103,7 +103,7 @@ private:
         for (const GlobalView& reader : views_) {
             for (const RangeMap::Piece read : reader.blindReads.All()) {
                 for (const GlobalView& writer : views_) {
-                    if (&writer != &reader && !IsExcused(read.mark.at) && writer.changes.Meets(read.range)) {
+                    if (&writer != &reader && writer.changes.Meets(read.range) && !IsExcused(read.mark.at)) {
                         excused_.push_back(read.mark.at);
                     }
                 }
@@ -114,7 +114,7 @@ private:
     bool IsExcused(SourceLine read) const
     {
         for (const SourceLine& line : excused_) {
-            if (SameLine(line, read)) {
+            if (line == read) {
                 return true;
             }
         }
@@ -221,7 +221,7 @@ private:
             return;
         }
         for (const Finding& known : view_.readsInDoubt) {
-            if (SameLine(known.at, finding.at) && SameLine(*known.other, *finding.other)) {
+            if (known.at == finding.at && known.other == finding.other) {
                 return;
             }
         }

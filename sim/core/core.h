@@ -25,9 +25,9 @@ struct Buffer {
     State state;
     bool inQueue;
     const char* position;  // "VECIN"
-    SourceLine createdAt;
-    SourceLine changedAt;  // the call that led to `state`
-    uint16_t ordinal;      // within its queue
+    CallSite createdAt;
+    CallSite changedAt;  // the call that led to `state`
+    uint16_t ordinal;    // within its queue
 };
 
 class Core {

@@ -173,7 +173,7 @@ void Execution::ReportDeadlock(const RunningCore& core)
     } else if (wait.consumes) {
         cause = "no core is left to send its signal";
     }
-    Add(core.block(), {&rules::kDeadlock, core.lastLine, Format("%s waits forever: %s", wait.name, cause.c_str())});
+    Add(core.block(), {&rules::kDeadlock, core.lastCall, Format("%s waits forever: %s", wait.name, cause.c_str())});
     failed_ = true;
 }
 

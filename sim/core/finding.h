@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/operation.h"
+#include "core/source_line.h"
 
 namespace opsim {
 

@@ -16,14 +16,23 @@ struct SavedBytes {
 
 }  // namespace
 
-uint64_t Issue(const Instruction& instruction) { return RunningCore::Current().Issue(instruction); }
+uint64_t Issue(const Instruction& instruction)
+{
+    RunningCore& core = RunningCore::Current();
+    if (core.kernel.principal.returnAddress == nullptr) {
+        return core.Issue(instruction);
+    }
+    Instruction blamed = instruction;
+    blamed.at = core.kernel.principal;
+    return core.Issue(blamed);
+}
 
 uint64_t RunningCore::Issue(const Instruction& instruction)
 {
     if (kernel.lent) {
         TakeBackElement(*this);
     }
-    lastLine = instruction.at;
+    lastCall = instruction.at;
     kernel.pollingClockSince = 0;
     faulted_ = false;
     footprint_.Clear();

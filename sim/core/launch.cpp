@@ -106,6 +106,7 @@ LaunchResult Run(const Launch& launch)
     if (!error.empty()) {
         return RefuseLaunch(launch, error);
     }
+    KeepLinesOf(reinterpret_cast<const void*>(launch.entry));
     return Execution(launch, settings, MakeObservers(launch)).Run();
 }
 

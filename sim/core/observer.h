@@ -21,7 +21,7 @@ struct SyncEvent {
         FlushCache,  // the scalar unit's cache lines in `lines` are written back and forgotten
     };
     Kind kind;
-    SourceLine at;
+    CallSite at;
     Pipe from = Pipe::S;
     Pipe to = Pipe::S;
     uint32_t id = 0;  // a queue's flags have ids from 8 up, one for each buffer

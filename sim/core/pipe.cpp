@@ -17,7 +17,7 @@ const char* NameOf(TPosition position)
     return position == TPosition::VECIN ? "VECIN" : position == TPosition::VECOUT ? "VECOUT" : "VECCALC";
 }
 
-Arena& ArenaOf(RunningCore& core, Arena* pool, SourceLine at)
+Arena& ArenaOf(RunningCore& core, Arena* pool, CallSite at)
 {
     Arena& arena = pool != nullptr ? *pool : core.kernel.arena;
     if (core.kernel.pipe == nullptr || arena.generation != core.kernel.arena.generation) {
@@ -29,7 +29,7 @@ Arena& ArenaOf(RunningCore& core, Arena* pool, SourceLine at)
     return arena;
 }
 
-void RequireRoom(RunningCore& core, const Arena& arena, uint64_t end, SourceLine at)
+void RequireRoom(RunningCore& core, const Arena& arena, uint64_t end, CallSite at)
 {
     if (end > arena.end) {
         core.Fault(rules::kUbOverBudget, at, "the buffers now take %lu bytes, and the %s has %u", end - arena.begin,
@@ -40,7 +40,7 @@ void RequireRoom(RunningCore& core, const Arena& arena, uint64_t end, SourceLine
     }
 }
 
-uint32_t Cut(RunningCore& core, Arena& arena, uint64_t bytes, SourceLine at)
+uint32_t Cut(RunningCore& core, Arena& arena, uint64_t bytes, CallSite at)
 {
     const uint32_t offset = arena.next;
     RequireRoom(core, arena, offset + bytes, at);
@@ -48,7 +48,7 @@ uint32_t Cut(RunningCore& core, Arena& arena, uint64_t bytes, SourceLine at)
     return offset;
 }
 
-void RequireSlots(RunningCore& core, uint32_t wanted, uint32_t limit, SourceLine at)
+void RequireSlots(RunningCore& core, uint32_t wanted, uint32_t limit, CallSite at)
 {
     if (wanted > limit) {
         core.Fault(rules::kTooManyBuffers, at, "this makes %u buffers, and there is room for %u", wanted, limit);
@@ -56,7 +56,7 @@ void RequireSlots(RunningCore& core, uint32_t wanted, uint32_t limit, SourceLine
     }
 }
 
-uint16_t NewSlots(RunningCore& core, uint32_t count, SourceLine at)
+uint16_t NewSlots(RunningCore& core, uint32_t count, CallSite at)
 {
     const uint32_t first = core.kernel.slotsInUse;
     core.kernel.slotsInUse += count;
@@ -68,7 +68,7 @@ uint16_t NewSlots(RunningCore& core, uint32_t count, SourceLine at)
     return static_cast<uint16_t>(first);
 }
 
-void AssignSlots(RunningCore& core, Arena& arena, Queue& queue, uint32_t count, SourceLine at)
+void AssignSlots(RunningCore& core, Arena& arena, Queue& queue, uint32_t count, CallSite at)
 {
     RequireSlots(core, arena.slotsUsed + count, arena.slots, at);
     queue.first = &arena == &core.kernel.arena ? NewSlots(core, count, at) : arena.firstSlot + arena.slotsUsed;
@@ -78,7 +78,7 @@ void AssignSlots(RunningCore& core, Arena& arena, Queue& queue, uint32_t count, 
     arena.slotsUsed += queue.count;
 }
 
-void CreateBuffer(RunningCore& core, const Queue& queue, uint16_t ordinal, Placement placement, SourceLine at)
+void CreateBuffer(RunningCore& core, const Queue& queue, uint16_t ordinal, Placement placement, CallSite at)
 {
     const uint16_t index = queue.first + ordinal;
     Buffer& buffer = core.MutableBuffers()[index];
@@ -89,7 +89,7 @@ void CreateBuffer(RunningCore& core, const Queue& queue, uint16_t ordinal, Place
     core.AnnounceBuffer(index);
 }
 
-void ReleaseAll(RunningCore& core, SourceLine at)
+void ReleaseAll(RunningCore& core, CallSite at)
 {
     ReportLeakedTensors(core);
     for (uint16_t index = 0; index < core.kernel.slotsInUse; ++index) {
@@ -114,7 +114,7 @@ FlagBank* FlagsOf(AscendC::HardEvent event)
 
 }  // namespace
 
-void CreateBuffers(Arena* pool, Queue& queue, uint32_t count, uint32_t bytes, SourceLine at)
+void CreateBuffers(Arena* pool, Queue& queue, uint32_t count, uint32_t bytes, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     Arena& arena = ArenaOf(core, pool, at);
@@ -126,7 +126,7 @@ void CreateBuffers(Arena* pool, Queue& queue, uint32_t count, uint32_t bytes, So
     }
 }
 
-void PlaceBuffers(Queue& queue, const Placement* placements, uint32_t count, SourceLine at)
+void PlaceBuffers(Queue& queue, const Placement* placements, uint32_t count, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     Arena& arena = ArenaOf(core, nullptr, at);
@@ -138,7 +138,7 @@ void PlaceBuffers(Queue& queue, const Placement* placements, uint32_t count, Sou
     }
 }
 
-void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, SourceLine at)
+void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     Arena& arena = ArenaOf(core, parent, at);
@@ -158,7 +158,7 @@ void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, Sourc
 }
 
 // The buffers stay usable until InitBuffer gives their slots to others.
-void ResetPool(Arena& pool, SourceLine at)
+void ResetPool(Arena& pool, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     if (pool.generation != 0 && pool.generation == core.kernel.arena.generation) {
@@ -178,60 +178,47 @@ UbSpan SpareUb()
     return {{begin, 0, Address::kNoOwner, Space::Ub}, end - begin};
 }
 
-}  // namespace opsim
-
-using namespace opsim;
-
-void AscendC::TPipe::Init(SourceLine at)
+void OpenPipe(AscendC::TPipe& pipe, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    createdAt_ = core.lastLine = at;
-    if (core.kernel.pipe != nullptr && core.kernel.pipe != this) {
-        core.Report({&rules::kSecondPipe,
-                     at,
-                     "a TPipe is created while another is alive",
-                     {},
-                     {},
-                     core.kernel.pipe->createdAt_});
+    core.lastCall = at;
+    if (core.kernel.pipe != nullptr && core.kernel.pipe != &pipe) {
+        core.Report(
+            {&rules::kSecondPipe, at, "a TPipe is created while another is alive", {}, {}, core.kernel.pipeCreatedAt});
         core.StopIfDue();
         return;
     }
-    core.kernel.pipe = this;
-    Reset(at);
+    core.kernel.pipe = &pipe;
+    core.kernel.pipeCreatedAt = at;
+    ResetPipe(at);
 }
 
-void AscendC::TPipe::Reset(SourceLine at)
+void ResetPipe(CallSite at)
 {
     ReleaseAll(RunningCore::Current(), at);
-    InitSocState();
+    AscendC::InitSocState();
 }
 
-void AscendC::TPipe::DestroyWithoutPipeAll(SourceLine at)
+void ClosePipe(const AscendC::TPipe& pipe, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    if (core.kernel.pipe == this) {
+    if (core.kernel.pipe == &pipe) {
         ReleaseAll(core, at);
         core.kernel.pipe = nullptr;
     }
 }
 
-void AscendC::TPipe::Destroy(SourceLine at)
-{
-    DestroyWithoutPipeAll(at);
-    pipe_barrier(PIPE_ALL, at);
-}
-
-AscendC::TEventID AscendC::TPipe::FetchEventID(HardEvent event, SourceLine at)
+AscendC::TEventID FindFreeEventId(AscendC::HardEvent event, CallSite at)
 {
     const FlagBank* bank = FlagsOf(event);
     const uint32_t id = bank == nullptr ? 0 : __builtin_ctzll(~bank->taken | 1U << kEventIds);
     if (id == kEventIds) {
         RunningCore::Current().Fault(rules::kEventId, at, "all %u event ids between these pipes are taken", kEventIds);
     }
-    return static_cast<TEventID>(id % kEventIds);
+    return static_cast<AscendC::TEventID>(id % kEventIds);
 }
 
-void AscendC::TPipe::MarkEventId(HardEvent event, TEventID id, bool isTaken)
+void MarkEventId(AscendC::HardEvent event, AscendC::TEventID id, bool isTaken)
 {
     FlagBank* bank = FlagsOf(event);
     if (bank != nullptr && static_cast<uint32_t>(id) < kEventIds) {
@@ -239,4 +226,6 @@ void AscendC::TPipe::MarkEventId(HardEvent event, TEventID id, bool isTaken)
     }
 }
 
-AscendC::TPipe* GetTPipePtr() { return RunningCore::Current().kernel.pipe; }
+}  // namespace opsim
+
+AscendC::TPipe* GetTPipePtr() { return opsim::RunningCore::Current().kernel.pipe; }

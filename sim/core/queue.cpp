@@ -7,13 +7,13 @@ namespace {
 
 using AscendC::HardEvent;
 
-SyncEvent FlagOf(SyncEvent::Kind kind, HardEvent event, uint16_t index, SourceLine at)
+SyncEvent FlagOf(SyncEvent::Kind kind, HardEvent event, uint16_t index, CallSite at)
 {
     return {kind, at, *PipeOf(SourceOf(event)), *PipeOf(TargetOf(event)), kEventIds + index};
 }
 
 // On the device the flag occupies an event id until it is waited for.
-void SetBufferFlag(RunningCore& core, uint16_t index, HardEvent event, SourceLine at)
+void SetBufferFlag(RunningCore& core, uint16_t index, HardEvent event, CallSite at)
 {
     AwaitBufferFlag(core, index, at);  // only a kernel that goes on after a fault has one pending
     const SyncEvent flag = FlagOf(SyncEvent::Kind::SetFlag, event, index, at);
@@ -35,9 +35,9 @@ bool IsInitialised(const RunningCore& core, const Queue& queue)
            core.bookings[queue.first].generation == queue.generation;
 }
 
-bool RequireMemory(RunningCore& core, const Queue& queue, const char* call, SourceLine at)
+bool RequireMemory(RunningCore& core, const Queue& queue, const char* call, CallSite at)
 {
-    core.lastLine = at;
+    core.lastCall = at;
     if (!IsInitialised(core, queue)) {
         core.Fault(rules::kBufferNotInitialised, at, "%s on a %s %s", call, queue.isQueue ? "queue" : "TBuf",
                    queue.generation == 0 ? "that InitBuffer has given no memory" : "whose memory has been released");
@@ -46,7 +46,7 @@ bool RequireMemory(RunningCore& core, const Queue& queue, const char* call, Sour
     return true;
 }
 
-RunningCore& CoreOf(const Queue& queue, const char* call, SourceLine at)
+RunningCore& CoreOf(const Queue& queue, const char* call, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     if (!RequireMemory(core, queue, call, at)) {
@@ -61,7 +61,7 @@ UbSpan SpanOf(const RunningCore& core, uint16_t index)
     return {{buffer.offset, buffer.lease, index, Space::Ub}, buffer.bytes};
 }
 
-void Change(RunningCore& core, uint16_t index, Buffer::State state, SourceLine at)
+void Change(RunningCore& core, uint16_t index, Buffer::State state, CallSite at)
 {
     Buffer& buffer = core.MutableBuffers()[index];
     buffer.state = state;
@@ -69,7 +69,7 @@ void Change(RunningCore& core, uint16_t index, Buffer::State state, SourceLine a
 }
 
 // Whether the tensor has a queue buffer to act on, in this queue or, after a finding, in another.
-bool CheckOwner(RunningCore& core, const Queue& queue, const Address& tensor, const char* call, SourceLine at)
+bool CheckOwner(RunningCore& core, const Queue& queue, const Address& tensor, const char* call, CallSite at)
 {
     if (tensor.owner >= queue.first && tensor.owner < queue.first + queue.count) {
         return true;
@@ -94,7 +94,7 @@ int32_t Count(const Queue& queue, Buffer::State state)
 
 }  // namespace
 
-void AwaitBufferFlag(RunningCore& core, uint16_t index, SourceLine at)
+void AwaitBufferFlag(RunningCore& core, uint16_t index, CallSite at)
 {
     Booking& booking = core.bookings[index];
     if (booking.pendingEvent != HardEvent::MAX) {
@@ -105,7 +105,7 @@ void AwaitBufferFlag(RunningCore& core, uint16_t index, SourceLine at)
     }
 }
 
-UbSpan AllocBuffer(Queue& queue, SourceLine at)
+UbSpan AllocBuffer(Queue& queue, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "AllocTensor", at);
     for (uint16_t tried = 0; tried < queue.count; ++tried) {
@@ -123,7 +123,7 @@ UbSpan AllocBuffer(Queue& queue, SourceLine at)
     core.Halt();
 }
 
-bool EnqueueBuffer(Queue& queue, const Address& tensor, HardEvent event, SourceLine at)
+bool EnqueueBuffer(Queue& queue, const Address& tensor, HardEvent event, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "EnQue", at);
     if (!CheckOwner(core, queue, tensor, "EnQue", at)) {
@@ -143,7 +143,7 @@ bool EnqueueBuffer(Queue& queue, const Address& tensor, HardEvent event, SourceL
     return true;
 }
 
-UbSpan DequeueBuffer(Queue& queue, SourceLine at)
+UbSpan DequeueBuffer(Queue& queue, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "DeQue", at);
     std::optional<uint16_t> oldest;
@@ -162,7 +162,7 @@ UbSpan DequeueBuffer(Queue& queue, SourceLine at)
     return SpanOf(core, *oldest);
 }
 
-void FreeBuffer(Queue& queue, const Address& tensor, SourceLine at)
+void FreeBuffer(Queue& queue, const Address& tensor, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "FreeTensor", at);
     if (!CheckOwner(core, queue, tensor, "FreeTensor", at)) {
@@ -179,7 +179,7 @@ void FreeBuffer(Queue& queue, const Address& tensor, SourceLine at)
     SetBufferFlag(core, tensor.owner, queue.freed, at);
 }
 
-void AwaitFreedBuffers(const Queue& queue, SourceLine at)
+void AwaitFreedBuffers(const Queue& queue, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     for (uint16_t index = queue.first; index < queue.first + queue.count && IsInitialised(core, queue); ++index) {
@@ -193,7 +193,7 @@ int32_t CountQueuedBuffers(const Queue& queue) { return Count(queue, Buffer::Sta
 int32_t CountFreeBuffers(const Queue& queue) { return Count(queue, Buffer::State::Free); }
 
 // Kernels get buffers that they then leave unused, so the core can go on with an unbound tensor.
-UbSpan WholeBuffer(const Queue& buffer, SourceLine at)
+UbSpan WholeBuffer(const Queue& buffer, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     return RequireMemory(core, buffer, "Get", at) ? SpanOf(core, buffer.first) : UbSpan{};

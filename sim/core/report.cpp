@@ -61,11 +61,6 @@ LaunchResult Conclude(const Launch& launch, bool failed, std::string report, con
     return {failed, std::move(report), std::move(record)};
 }
 
-bool SameLine(const std::optional<SourceLine>& left, const std::optional<SourceLine>& right)
-{
-    return left && right ? left->line == right->line && std::strcmp(left->file, right->file) == 0 : !left && !right;
-}
-
 std::string PlaceText(SourceLine at) { return at.line == 0 ? at.file : Format("%s:%u", at.file, at.line); }
 
 }  // namespace
@@ -73,8 +68,8 @@ std::string PlaceText(SourceLine at) { return at.line == 0 ? at.file : Format("%
 void FindingLog::Add(uint32_t block, uint64_t order, Finding finding)
 {
     auto entry = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& known) {
-        return known.finding.rule == finding.rule && SameLine(known.finding.at, finding.at) &&
-               SameLine(known.finding.other, finding.other);
+        return known.finding.rule == finding.rule && known.finding.at == finding.at &&
+               known.finding.other == finding.other;
     });
     if (entry == entries_.end()) {
         entries_.push_back({std::move(finding), block, order, 0, {}});

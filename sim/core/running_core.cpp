@@ -53,11 +53,25 @@ void Core::Report(Finding finding) { static_cast<RunningCore*>(this)->Report(std
 std::string Core::NameOfBuffer(uint16_t index) const
 {
     const Buffer& buffer = buffers_[index];
-    const char* slash = std::strrchr(buffer.createdAt.file, '/');
-    const char* file = slash == nullptr ? buffer.createdAt.file : slash + 1;
-    return buffer.inQueue
-               ? Format("%s buffer %u of %s:%u", buffer.position, buffer.ordinal, file, buffer.createdAt.line)
-               : Format("%s TBuf of %s:%u", buffer.position, file, buffer.createdAt.line);
+    const SourceLine created = buffer.createdAt;
+    const char* slash = std::strrchr(created.file, '/');
+    const char* file = slash == nullptr ? created.file : slash + 1;
+    return buffer.inQueue ? Format("%s buffer %u of %s:%u", buffer.position, buffer.ordinal, file, created.line)
+                          : Format("%s TBuf of %s:%u", buffer.position, file, created.line);
+}
+
+OnBehalfOf::OnBehalfOf(CallSite caller)
+{
+    CallSite& principal = RunningCore::Current().kernel.principal;
+    isOutermost_ = principal.returnAddress == nullptr;
+    principal = isOutermost_ ? caller : principal;
+}
+
+OnBehalfOf::~OnBehalfOf()
+{
+    if (isOutermost_) {
+        RunningCore::Current().kernel.principal = {};
+    }
 }
 
 void RunningCore::Start(Execution& execution, uint32_t block)
@@ -79,7 +93,7 @@ void RunningCore::Start(Execution& execution, uint32_t block)
             bank.taken = 0;
         }
     }
-    lastLine = {"the kernel's entry", 0};
+    lastCall = {};
     countedClock = mustStop_ = completed = false;
     clockReads = totalTicks = findings_ = 0;
     interruptedBy_ = 0;
@@ -146,14 +160,14 @@ void RunningCore::Interrupt(int signal)
 
 void RunningCore::ReportInterruption()
 {
-    const char* place =
-        lastLine.line == 0 ? "before its first instruction" : "after this line, the last that the core saw";
+    const char* place = lastCall.returnAddress == nullptr ? "before its first instruction"
+                                                          : "after this line, the last that the core saw";
     if (interruptedBy_ == SIGURG) {
         Report(
-            {&rules::kTimeLimit, lastLine,
+            {&rules::kTimeLimit, lastCall,
              Format("the kernel was still running after %s, %s", execution_->DescribeTimeLimit(*this).c_str(), place)});
     } else {
-        Report({&rules::kCrash, lastLine, Format("the kernel crashed (%s) %s", NameOfCrash(interruptedBy_), place)});
+        Report({&rules::kCrash, lastCall, Format("the kernel crashed (%s) %s", NameOfCrash(interruptedBy_), place)});
     }
     execution_->Fail();
 }
@@ -177,27 +191,28 @@ void RunningCore::Report(Finding finding)
     execution_->Add(block_, findings_++, std::move(finding));
 }
 
-void RunningCore::Fault(const Rule& rule, SourceLine at, const char* format, ...)
+void RunningCore::Fault(const Rule& rule, CallSite at, const char* format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    Report({&rule, at, FormatList(format, arguments)});
+    Report({&rule, Blamed(at), FormatList(format, arguments)});
     va_end(arguments);
     StopIfDue();
 }
 
-void RunningCore::BufferFault(const Rule& rule, SourceLine at, uint16_t buffer, const char* what)
+void RunningCore::BufferFault(const Rule& rule, CallSite at, uint16_t buffer, const char* what)
 {
     Report({&rule, at, what, NameOfBuffer(buffer), {}, buffers_[buffer].changedAt});
     StopIfDue();
 }
 
-void RunningCore::Announce(const SyncEvent& event)
+void RunningCore::Announce(SyncEvent event)
 {
+    event.at = Blamed(event.at);
     if (kernel.lent) {
         TakeBackElement(*this);
     }
-    lastLine = event.at;
+    lastCall = event.at;
     for (const auto& observer : observers_) {
         observer->OnSync(event);
     }
@@ -206,7 +221,7 @@ void RunningCore::Announce(const SyncEvent& event)
 
 void RunningCore::AnnounceBuffer(uint16_t index)
 {
-    lastLine = buffers_[index].createdAt;
+    lastCall = buffers_[index].createdAt;
     for (const auto& observer : observers_) {
         observer->OnBufferCreated(index);
     }

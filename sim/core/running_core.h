@@ -30,7 +30,7 @@ struct Rendezvous {
 struct FlagBank {
     uint8_t raised;  // by SetFlag, a bit for each id
     uint64_t taken;  // by AllocEventID or by a queue
-    SourceLine raisedAt[kEventIds];
+    CallSite raisedAt[kEventIds];
 };
 
 // What the queues know of a buffer, and observers need not.
@@ -45,13 +45,15 @@ struct Booking {
 // The element of global memory that the kernel was last given a reference to.
 struct LentElement {
     Element element;
-    SourceLine at;
+    CallSite at;
     uint64_t before;
 };
 
 // The state that the Ascend C library keeps for a kernel. Each core starts with a fresh one.
 struct KernelState {
     AscendC::TPipe* pipe = nullptr;
+    CallSite pipeCreatedAt;
+    CallSite principal;  // of the OnBehalfOf that is alive, if one is
     Arena arena;
     uint32_t slotsInUse = 0;
     uint32_t generations = 0;
@@ -92,15 +94,16 @@ public:
     void Retire();
 
     // For the kernel's calls.
+    CallSite Blamed(CallSite at) const { return kernel.principal.returnAddress != nullptr ? kernel.principal : at; }
     uint64_t Issue(const Instruction& instruction);
-    void Announce(const SyncEvent& event);
+    void Announce(SyncEvent event);
     void AnnounceBuffer(uint16_t index);
     void AnnounceExposure(Space space, Range range);
     void Report(Finding finding);
     // Reports, then stops the core unless the rule or OPSMATH_SIM_ON_ERROR lets it go on.
-    void Fault(const Rule& rule, SourceLine at, const char* format, ...) __attribute__((format(printf, 4, 5)));
+    void Fault(const Rule& rule, CallSite at, const char* format, ...) __attribute__((format(printf, 4, 5)));
     // As Fault, about a buffer. The other line is the one that left it in its state.
-    void BufferFault(const Rule& rule, SourceLine at, uint16_t buffer, const char* what);
+    void BufferFault(const Rule& rule, CallSite at, uint16_t buffer, const char* what);
     void StopIfDue();
     // After a fault beyond which the kernel cannot go.
     [[noreturn]] void Halt();
@@ -119,7 +122,7 @@ public:
 
     KernelState kernel;
     std::vector<Booking> bookings;  // parallel to buffers()
-    SourceLine lastLine;
+    CallSite lastCall;
     alignas(16) uint8_t spareElement[256];  // what a reference to an element out of bounds refers to
 
     // Guarded by the execution's mutex.
@@ -167,6 +170,6 @@ void ReportRaisedFlags(RunningCore& core);
 std::optional<Pipe> PipeOf(pipe_t pipe);
 
 // Waits for the flag that the buffer's last EnQue or FreeTensor set, unless that has been done.
-void AwaitBufferFlag(RunningCore& core, uint16_t index, SourceLine at);
+void AwaitBufferFlag(RunningCore& core, uint16_t index, CallSite at);
 
 }  // namespace opsim

@@ -14,7 +14,7 @@ constexpr const char* kPipeNames[] = {"S", "V", "MTE2", "MTE3"};
 const char* NameOf(Pipe pipe) { return kPipeNames[static_cast<int>(pipe)]; }
 
 // The event of a hand-written flag, unless a vector core ignores it or its id is wrong.
-std::optional<SyncEvent> FlagEvent(RunningCore& core, Kind kind, pipe_t from, pipe_t to, int32_t id, SourceLine at)
+std::optional<SyncEvent> FlagEvent(RunningCore& core, Kind kind, pipe_t from, pipe_t to, int32_t id, CallSite at)
 {
     if (!PipeOf(from) || !PipeOf(to)) {
         return {};
@@ -33,14 +33,14 @@ uint64_t ChannelOf(Channel kind, uint32_t major, uint32_t minor = 0)
     return static_cast<uint64_t>(kind) << 60 | uint64_t{major} << 32 | minor;
 }
 
-void Meet(RunningCore& core, const Rendezvous& wait, SourceLine at)
+void Meet(RunningCore& core, const Rendezvous& wait, CallSite at)
 {
     core.Announce(
         {Kind::MeetCores, at, Pipe::S, Pipe::S, wait.signals == core.launch().blockCount && !wait.consumes ? 0U : 1U});
     core.Await(wait);
 }
 
-void SignalAfterAllPipes(RunningCore& core, uint64_t channel, SourceLine at)
+void SignalAfterAllPipes(RunningCore& core, uint64_t channel, CallSite at)
 {
     core.Announce({Kind::BarrierAll, at});
     core.Signal(channel);
@@ -62,7 +62,7 @@ uint64_t BytesLeftAt(const RunningCore& core, const Address& address)
 }
 
 // The device passes its signals through these workspaces. Here they are only measured.
-void RequireBlocks(RunningCore& core, const Address& workspace, uint64_t blocks, SourceLine at)
+void RequireBlocks(RunningCore& core, const Address& workspace, uint64_t blocks, CallSite at)
 {
     const uint64_t left = BytesLeftAt(core, workspace);
     if (left < blocks * kBlockBytes) {
@@ -72,7 +72,7 @@ void RequireBlocks(RunningCore& core, const Address& workspace, uint64_t blocks,
 }
 
 uint64_t BlockFlagChannel(RunningCore& core, const Address& global, const Address& ub, int32_t block, int32_t eventId,
-                          SourceLine at)
+                          CallSite at)
 {
     const uint64_t slot =
         uint64_t{core.launch().blockCount} * static_cast<uint32_t>(eventId) + static_cast<uint32_t>(block);
@@ -111,7 +111,7 @@ void ReportRaisedFlags(RunningCore& core)
     }
 }
 
-void MeetAllCores(bool vectorOnly, SourceLine at)
+void MeetAllCores(bool vectorOnly, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     const uint64_t channel = ChannelOf(Channel::Hardware, 0, core.kernel.hardwareMeetings++);
@@ -123,7 +123,7 @@ void MeetAllCores(bool vectorOnly, SourceLine at)
          at);
 }
 
-void MeetThroughMemory(const Address& global, const Address& ub, int32_t usedCores, SourceLine at)
+void MeetThroughMemory(const Address& global, const Address& ub, int32_t usedCores, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     const uint32_t cores = usedCores == 0 ? core.launch().blockCount : static_cast<uint32_t>(usedCores);
@@ -143,15 +143,15 @@ void MeetThroughMemory(const Address& global, const Address& ub, int32_t usedCor
     }
 }
 
-void SetCrossCoreFlag(uint16_t flagId, SourceLine at)
+void SetCrossCoreFlag(uint16_t flagId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    core.lastLine = at;
+    core.lastCall = at;
     const uint32_t id = flagId % kCrossCoreFlags;
     core.Signal(ChannelOf(Channel::CrossCore, id, core.kernel.crossCoreSets[id]++));
 }
 
-void WaitForCrossCoreFlag(uint16_t flagId, SourceLine at)
+void WaitForCrossCoreFlag(uint16_t flagId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     const uint32_t id = flagId % kCrossCoreFlags;
@@ -159,23 +159,19 @@ void WaitForCrossCoreFlag(uint16_t flagId, SourceLine at)
     Meet(core, {channel, core.launch().blockCount, false, "CrossCoreWaitFlag"}, at);
 }
 
-void SetBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, SourceLine at)
+void SetBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     SignalAfterAllPipes(core, BlockFlagChannel(core, global, ub, block, eventId, at), at);
 }
 
-void WaitForBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, SourceLine at)
+void WaitForBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     Meet(core, {BlockFlagChannel(core, global, ub, block, eventId, at), 1, true, "IBWait"}, at);
 }
 
-}  // namespace opsim
-
-using namespace opsim;
-
-void set_flag(pipe_t from, pipe_t to, int32_t eventId, SourceLine at)
+void RaiseFlag(pipe_t from, pipe_t to, int32_t eventId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     if (const auto event = FlagEvent(core, Kind::SetFlag, from, to, eventId, at)) {
@@ -195,7 +191,7 @@ void set_flag(pipe_t from, pipe_t to, int32_t eventId, SourceLine at)
     }
 }
 
-void wait_flag(pipe_t from, pipe_t to, int32_t eventId, SourceLine at)
+void AwaitFlag(pipe_t from, pipe_t to, int32_t eventId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     if (const auto event = FlagEvent(core, Kind::WaitFlag, from, to, eventId, at)) {
@@ -210,7 +206,7 @@ void wait_flag(pipe_t from, pipe_t to, int32_t eventId, SourceLine at)
     }
 }
 
-void pipe_barrier(pipe_t pipe, SourceLine at)
+void DrainPipe(pipe_t pipe, CallSite at)
 {
     if (pipe == PIPE_ALL) {
         RunningCore::Current().Announce({Kind::BarrierAll, at});
@@ -219,16 +215,15 @@ void pipe_barrier(pipe_t pipe, SourceLine at)
     }
 }
 
-void AscendC::InitDetermineComputeWorkspace(GlobalTensor<int32_t>& gmWorkspace, LocalTensor<int32_t>& ubWorkspace,
-                                            SourceLine at)
+void PrepareBlockOrder(const Address& global, const Address& ub, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    RequireBlocks(core, gmWorkspace.address, core.launch().blockCount, at);
-    RequireBlocks(core, ubWorkspace.address, core.launch().blockCount + 1, at);
+    RequireBlocks(core, global, core.launch().blockCount, at);
+    RequireBlocks(core, ub, core.launch().blockCount + 1, at);
     core.Announce({Kind::BarrierAll, at});
 }
 
-void AscendC::WaitPreBlock(GlobalTensor<int32_t>&, LocalTensor<int32_t>&, SourceLine at)
+void WaitForPreviousBlock(CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     if (core.block() == 0) {
@@ -238,8 +233,10 @@ void AscendC::WaitPreBlock(GlobalTensor<int32_t>&, LocalTensor<int32_t>&, Source
     }
 }
 
-void AscendC::NotifyNextBlock(GlobalTensor<int32_t>&, LocalTensor<int32_t>&, SourceLine at)
+void ReleaseNextBlock(CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     SignalAfterAllPipes(core, ChannelOf(Channel::NextBlock, core.block() + 1), at);
 }
+
+}  // namespace opsim

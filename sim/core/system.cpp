@@ -126,10 +126,10 @@ uint32_t CountListedTensors(const void* list)
     return count;
 }
 
-ListedTensor FindListedTensor(const void* list, uint32_t index, SourceLine at)
+ListedTensor FindListedTensor(const void* list, uint32_t index, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    core.lastLine = at;
+    core.lastCall = at;
     std::optional<ListedTensor> found;
     WalkList(list, [&](const ListedTensor& tensor) {
         if (tensor.index == index) {
@@ -152,10 +152,10 @@ int64_t AscendC::GetBlockIdx() { return CoreWithTimeLeft().block(); }
 int64_t AscendC::GetBlockNum() { return CoreWithTimeLeft().launch().blockCount; }
 int64_t AscendC::GetProgramCounter() { return reinterpret_cast<int64_t>(__builtin_return_address(0)); }
 
-int64_t AscendC::GetSystemCycle(SourceLine at)
+int64_t opsim::ReadSystemCounter(CallSite at)
 {
     RunningCore& core = CoreWithTimeLeft();
-    core.lastLine = at;
+    core.lastCall = at;
     // A kernel that watches the clock means to take its time: only the device's task timeout applies.
     core.ticks.store(0, std::memory_order_relaxed);
     const int64_t megahertz = core.chip().systemCounterMhz;

@@ -158,7 +158,7 @@ const Operation kCheckParameters = {
     },
     [](const Instruction&, Core&) -> uint64_t { return 1; }, nullptr};
 
-bool Holds(std::initializer_list<Limit> limits, SourceLine at)
+bool Holds(std::initializer_list<Limit> limits, CallSite at)
 {
     Instruction check;
     check.operation = &kCheckParameters;
@@ -168,7 +168,7 @@ bool Holds(std::initializer_list<Limit> limits, SourceLine at)
 }
 
 Instruction CopyOf(const Operation& operation, const Operand& dst, const Operand& src, uint64_t count, uint64_t bytes,
-                   SourceLine at)
+                   CallSite at)
 {
     Instruction copy;
     copy.operation = &operation;
@@ -182,7 +182,7 @@ Instruction CopyOf(const Operation& operation, const Operand& dst, const Operand
 
 // Copies `count` rows of `bytes` each; in the UB, a row's last block is filled with zeros.
 void CopyRows(Operand dst, uint64_t dstOffset, uint64_t dstPitch, Operand src, uint64_t srcOffset, uint64_t srcPitch,
-              uint64_t count, uint64_t bytes, SourceLine at)
+              uint64_t count, uint64_t bytes, CallSite at)
 {
     for (uint64_t done = 0; done < count; done += kMaxBursts) {
         Instruction copy = CopyOf(IsGlobal(dst) ? kCopyOut : kCopyIn, dst, src,
@@ -225,7 +225,7 @@ struct Slicing {
         return offset * elementBytes;
     }
 
-    bool IsValid(uint32_t axis, uint32_t rank, SourceLine at) const
+    bool IsValid(uint32_t axis, uint32_t rank, CallSite at) const
     {
         const AscendC::SliceInfo& slice = slices[axis];
         return Holds({{"burstLen", slice.burstLen, 1, axis == 0 ? kMaxBlocks : 1},
@@ -240,7 +240,7 @@ struct Slicing {
 
 }  // namespace
 
-void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, SourceLine at)
+void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, CallSite at)
 {
     const Operation& operation = IsGlobal(dst) ? kCopyOut : IsGlobal(src) ? kCopyIn : kCopyWithinUb;
     Instruction copy = CopyOf(operation, dst, src, bursts.count, bursts.length * kBlockBytes, at);
@@ -249,7 +249,7 @@ void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, So
     Issue(copy);
 }
 
-void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, const Padding& padding, SourceLine at)
+void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, const Padding& padding, CallSite at)
 {
     Instruction copy = CopyOf(IsGlobal(dst) ? kPadOut : kPadIn, dst, src, bursts.count, bursts.length, at);
     if (IsGlobal(dst)) {
@@ -276,7 +276,7 @@ void SetPadBits(uint64_t bits)
 }
 
 void CopySlices(const Operand& dst, const Operand& src, const AscendC::SliceInfo* dstSlices,
-                const AscendC::SliceInfo* srcSlices, uint32_t rank, SourceLine at)
+                const AscendC::SliceInfo* srcSlices, uint32_t rank, CallSite at)
 {
     if (!Holds({{"dimValue", rank, 1, kMaxSliceRank}}, at)) {
         return;
@@ -305,7 +305,7 @@ void CopySlices(const Operand& dst, const Operand& src, const AscendC::SliceInfo
     }
 }
 
-void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzParams& params, SourceLine at)
+void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzParams& params, CallSite at)
 {
     if (!Holds({{"ndNum", params.ndNum, 0, 4095},
                 {"nValue", params.nValue, 0, 16384},
@@ -327,7 +327,7 @@ void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzPara
     }
 }
 
-void CopyNzToNd(const Operand& dst, const Operand& src, const AscendC::Nz2NdParamsFull& params, SourceLine at)
+void CopyNzToNd(const Operand& dst, const Operand& src, const AscendC::Nz2NdParamsFull& params, CallSite at)
 {
     const int64_t minMatrixStride = params.ndNum > 1 ? 1 : 0;
     if (!Holds({{"ndNum", params.ndNum, 0, 4095},

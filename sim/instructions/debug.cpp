@@ -120,7 +120,7 @@ const Operation kDump = {"DumpTensor", Pipe::S, &DescribeDump, &ExecuteDump,
 
 void Print(const Message& message) { RunningCore::Current().Print(Render(message)); }
 
-void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, SourceLine at)
+void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, CallSite at)
 {
     Instruction dump;
     dump.operation = &kDump;
@@ -129,12 +129,12 @@ void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::
     dump.lanes.low = count;
     dump.scalar = label;
     dump.extra = &shape;
-    pipe_barrier(PIPE_ALL, at);
+    DrainPipe(PIPE_ALL, at);
     Issue(dump);
-    pipe_barrier(PIPE_ALL, at);
+    DrainPipe(PIPE_ALL, at);
 }
 
-void FailAssertion(const char* condition, const Message& message, SourceLine at)
+void FailAssertion(const char* condition, const Message& message, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     {
@@ -146,21 +146,21 @@ void FailAssertion(const char* condition, const Message& message, SourceLine at)
     core.Halt();
 }
 
-void FailDebugAssertion(const char* condition, SourceLine at)
+void FailDebugAssertion(const char* condition)
 {
-    RunningCore::Current().Fault(rules::kDebugAssertion, at, "%s is false", condition);
+    RunningCore::Current().Fault(rules::kDebugAssertion, OPSIM_CALLER, "%s is false", condition);
 }
 
 }  // namespace opsim
 
 using namespace opsim;
 
-AscendC::ShapeInfo::ShapeInfo(uint8_t rank, const uint32_t dims[], uint8_t originalRank, const uint32_t originalDims[],
-                              DataFormat format, SourceLine at)
+AscendC::ShapeInfo::ShapeInfo(CallSite at, uint8_t rank, const uint32_t dims[], uint8_t originalRank,
+                              const uint32_t originalDims[], DataFormat format)
     : shapeDim(rank), originalShapeDim(originalRank), dataFormat(format)
 {
     if (std::max(rank, originalRank) > kMaxRank) {
-        FailAssertionWith(at, "a ShapeInfo's rank <= 8");
+        FailAssertion("a ShapeInfo's rank <= 8", {"", nullptr, 0}, at);
     }
     for (uint8_t axis = 0; axis < kMaxRank; ++axis) {
         shape[axis] = axis < rank ? dims[axis] : 0;
@@ -177,12 +177,12 @@ uint64_t AscendC::GetShapeSize(const ShapeInfo& shapeInfo)
     return size;
 }
 
-void AscendC::PrintTimeStamp(uint32_t descId)
+void opsim::PrintSystemCounter(uint32_t label, CallSite at)
 {
-    RunningCore::Current().Print(Format("descId is %u, timeStamp is %" PRId64 "\n", descId, GetSystemCycle()));
+    RunningCore::Current().Print(Format("descId is %u, timeStamp is %" PRId64 "\n", label, ReadSystemCounter(at)));
 }
 
-void AscendC::Trap(SourceLine at)
+void opsim::FailOnTrap(CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     core.Fault(rules::kAssertion, at, "the kernel called Trap");

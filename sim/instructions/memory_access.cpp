@@ -114,7 +114,7 @@ uint64_t BitsAt(const Element& element)
     return bits;
 }
 
-uint64_t IssueElement(const Operation& operation, const Element& element, void* value, SourceLine at)
+uint64_t IssueElement(const Operation& operation, const Element& element, void* value, CallSite at)
 {
     const ElementAccess access = {element, value};
     Instruction instruction;
@@ -170,7 +170,7 @@ const Operation kSetAtomic[] = {
     {"SetAtomicMin", Pipe::S, &DescribeNothing, &SetAtomicRegisters, nullptr},
 };
 
-void SetAtomic(AtomicMode mode, DType dtype, SourceLine at)
+void SetAtomic(AtomicMode mode, DType dtype, CallSite at)
 {
     for (const DType supported :
          {DType::Int8, DType::Int16, DType::Int32, DType::Half, DType::BFloat16, DType::Float}) {
@@ -189,14 +189,14 @@ void SetAtomic(AtomicMode mode, DType dtype, SourceLine at)
 
 }  // namespace
 
-void LoadElement(const Element& element, void* value, SourceLine at) { IssueElement(kGetValue, element, value, at); }
+void LoadElement(const Element& element, void* value, CallSite at) { IssueElement(kGetValue, element, value, at); }
 
-void StoreElement(const Element& element, const void* value, SourceLine at)
+void StoreElement(const Element& element, const void* value, CallSite at)
 {
     IssueElement(kSetValue, element, const_cast<void*>(value), at);
 }
 
-void* ReferToElement(const Element& element, SourceLine at)
+void* ReferToElement(const Element& element, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     const uint64_t place = IssueElement(kReference, element, nullptr, at);
@@ -214,23 +214,26 @@ void TakeBackElement(RunningCore& core)
 {
     const LentElement lent = *std::exchange(core.kernel.lent, std::nullopt);
     if (BitsAt(lent.element) != lent.before) {
+        const CallSite principal = std::exchange(core.kernel.principal, {});
         IssueElement(kAssignment, lent.element, nullptr, lent.at);
+        core.kernel.principal = principal;
     }
 }
 
-void SetAtomicAdd(DType dtype, SourceLine at) { SetAtomic(AtomicMode::Add, dtype, at); }
-void SetAtomicMax(DType dtype, SourceLine at) { SetAtomic(AtomicMode::Max, dtype, at); }
-void SetAtomicMin(DType dtype, SourceLine at) { SetAtomic(AtomicMode::Min, dtype, at); }
-void SetAtomicType(DType dtype, SourceLine at) { SetAtomic(Core::Current().registers.atomicMode, dtype, at); }
+void SetAtomicNone(CallSite at) { SetAtomic(AtomicMode::None, Core::Current().registers.atomicType, at); }
+void SetAtomicAdd(DType dtype, CallSite at) { SetAtomic(AtomicMode::Add, dtype, at); }
+void SetAtomicMax(DType dtype, CallSite at) { SetAtomic(AtomicMode::Max, dtype, at); }
+void SetAtomicMin(DType dtype, CallSite at) { SetAtomic(AtomicMode::Min, dtype, at); }
+void SetAtomicType(DType dtype, CallSite at) { SetAtomic(Core::Current().registers.atomicMode, dtype, at); }
 
-void FlushDataCache(const Address& address, bool wholeCache, SourceLine at)
+void FlushDataCache(const Address& address, bool wholeCache, CallSite at)
 {
     const uint64_t line = address.value / kCacheLineBytes * kCacheLineBytes;
     const Range lines = wholeCache ? Range{0, UINT64_MAX} : Range{line, line + kCacheLineBytes};
     RunningCore::Current().Announce({SyncEvent::Kind::FlushCache, at, Pipe::S, Pipe::S, 0, lines});
 }
 
-void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, SourceLine at)
+void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, CallSite at)
 {
     Instruction fill;
     fill.operation = &kFill;
@@ -239,12 +242,7 @@ void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, SourceLine at
     fill.lanes.low = count;
     fill.scalar = bits;
     Issue(fill);
-    pipe_barrier(PIPE_MTE3, at);
+    DrainPipe(PIPE_MTE3, at);
 }
 
 }  // namespace opsim
-
-void AscendC::DisableDmaAtomic(opsim::SourceLine at)
-{
-    opsim::SetAtomic(opsim::AtomicMode::None, opsim::Core::Current().registers.atomicType, at);
-}

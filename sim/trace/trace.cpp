@@ -49,7 +49,7 @@ struct Touch {
 struct CoreTrace {
     std::vector<Step> steps;
     std::vector<Touch> touches;
-    std::map<std::tuple<const char*, const char*, uint32_t>, uint32_t> sites;
+    std::map<std::tuple<const char*, const char*, uint32_t>, uint32_t> sites;  // by operation, file and line
     std::string sitesJson;
 };
 
@@ -105,7 +105,8 @@ private:
     {
         const uint64_t reads = core_.clockReads - std::exchange(clockReads_, core_.clockReads);
         if (reads > 1) {
-            trace_.steps.push_back({reads - 1, SiteOf("GetSystemCycle", {"", 0}), 0, 0, 0, kClockTicks, 0, 0, false});
+            trace_.steps.push_back(
+                {reads - 1, SiteOf("GetSystemCycle", SourceLine("", 0)), 0, 0, 0, kClockTicks, 0, 0, false});
         }
     }
 
@@ -138,6 +139,15 @@ private:
         trace_.touches.push_back(touch);
     }
 
+    uint32_t SiteOf(const char* name, CallSite call)
+    {
+        const auto [entry, added] = sitesByCall_.try_emplace({name, call.returnAddress});
+        if (added) {
+            entry->second = SiteOf(name, SourceLine(call));
+        }
+        return entry->second;
+    }
+
     uint32_t SiteOf(const char* name, SourceLine at)
     {
         const auto [entry, added] = trace_.sites.try_emplace({name, at.file, at.line}, trace_.sites.size());
@@ -152,6 +162,7 @@ private:
     LaunchTrace& whole_;
     CoreTrace& trace_;
     uint64_t clockReads_ = 0;
+    std::map<std::pair<const char*, const void*>, uint32_t> sitesByCall_;
 };
 
 class LaunchTracer : public LaunchObserver {

@@ -24,6 +24,7 @@ Op = enum.IntEnum(
 )
 S, V, MTE2, MTE3, ALL = 0, 1, 4, 5, 6
 PIPES = (S, V, MTE2, MTE3)
+MOST_STEPS = 1400
 seeds = st.integers(0, 2**32)
 unshrunk = settings(phases=[Phase.generate])  # a smaller seed gives no smaller program
 
@@ -71,9 +72,19 @@ def random_access(rng, blocks):
 
 @pytest.fixture(scope="module")
 def run():
-    kernels = compile_kernels(Path(__file__).with_name("sanitizer_programs.cpp"))
+    steps = "STEP\n" * MOST_STEPS
+    kernels = compile_kernels(f"""{Path(__file__).with_name("sanitizer_programs.cpp").read_text()}
+        namespace {{
+        void ExecuteOnItsLine(const Step& step, const LocalTensor<uint8_t>& ub, GlobalTensor<uint8_t>& global)
+        {{
+            switch (step.line) {{
+        #line 1 "program"
+            {steps} }}
+        }}
+        }}""")
 
     def run(steps, role=Role.OUTPUT, **options):
+        assert len(steps) <= MOST_STEPS
         program = np.array([*((*step, line) for line, step in enumerate(steps, 1)), (0,) * 6], np.int32)
         memory = Tensor(np.zeros(16384, np.uint8), role)
         return kernels.launch("RunProgram", memory, Tensor(program, Role.PARAMETERS), **options).findings

@@ -21,8 +21,8 @@ struct BroadcastShapes {
 namespace AscendC {
 
 template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
-void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
-               const uint32_t srcShape[], const LocalTensor<uint8_t>& sharedTmpBuffer, opsim::SourceLine at = {})
+OPSIM_API void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
+                         const uint32_t srcShape[], const LocalTensor<uint8_t>& sharedTmpBuffer)
 {
     static_assert(sizeof(T) <= 4, "Broadcast on the Atlas A2 takes only types of 8, 16 and 32 bits");
     static_assert(dim >= 1 && dim <= 2 && axis >= 0 && axis <= 1,
@@ -31,7 +31,7 @@ void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, c
                                         {dim == 1 ? 1 : srcShape[0], srcShape[dim - 1]},
                                         dim == 1 ? 1 : axis};
     opsim::Issue({&opsim::ops::kBroadcast,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dstLocal),
                   {opsim::OperandOf(srcLocal)},
                   opsim::SharedTmpBuffer(sharedTmpBuffer),
@@ -42,24 +42,27 @@ void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, c
 }
 
 template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
-void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
-               const uint32_t srcShape[], opsim::SourceLine at = {})
+OPSIM_API void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
+                         const uint32_t srcShape[])
 {
-    Broadcast<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape, LocalTensor<uint8_t>(), at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Broadcast<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape, LocalTensor<uint8_t>());
 }
 
 template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
-void BroadCast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
-               const uint32_t srcShape[], const LocalTensor<uint8_t>& sharedTmpBuffer, opsim::SourceLine at = {})
+OPSIM_API void BroadCast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
+                         const uint32_t srcShape[], const LocalTensor<uint8_t>& sharedTmpBuffer)
 {
-    Broadcast<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape, sharedTmpBuffer, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Broadcast<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape, sharedTmpBuffer);
 }
 
 template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
-void BroadCast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
-               const uint32_t srcShape[], opsim::SourceLine at = {})
+OPSIM_API void BroadCast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const uint32_t dstShape[],
+                         const uint32_t srcShape[])
 {
-    Broadcast<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Broadcast<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape);
 }
 
 }  // namespace AscendC

@@ -7,25 +7,29 @@ namespace opsim {
 
 struct Composite;
 
-// Two optional arguments, so that one declaration serves a call with sharedTmpBuffer, with calCount, with both or
-// with neither. Without a count the whole source is worked on; without a buffer the UB's free space is used.
-struct Count {
-    static constexpr int64_t kWhole = -1;
+// The last arguments of a call: sharedTmpBuffer, calCount, both or neither. Without a count the whole source is worked
+// on; without a buffer the UB's free space is used.
+struct Extent {
+    using Buffer = AscendC::LocalTensor<uint8_t>;
 
-    constexpr Count() = default;
-    constexpr Count(uint32_t elements) : value(elements) {}
+    constexpr Extent() = default;
+    constexpr explicit Extent(uint32_t elements) : count(elements) {}
+    constexpr explicit Extent(const Buffer& tensor) : buffer(&tensor) {}
+    constexpr Extent(const Buffer& tensor, uint32_t elements) : buffer(&tensor), count(elements) {}
 
-    int64_t value = kWhole;
+    constexpr uint32_t CountOr(uint32_t whole) const { return count < 0 ? whole : static_cast<uint32_t>(count); }
+
+    const Buffer* buffer = nullptr;
+    int64_t count = -1;
 };
 
-struct BufferOrCount {
-    constexpr BufferOrCount() = default;
-    constexpr BufferOrCount(uint32_t elements) : count(elements) {}
-    constexpr BufferOrCount(const AscendC::LocalTensor<uint8_t>& tensor) : buffer(&tensor) {}
+template <size_t kLeast, typename... Arguments>
+using IfExtent = std::enable_if_t<sizeof...(Arguments) >= kLeast && std::is_constructible_v<Extent, Arguments...>, int>;
 
-    Count count;
-    const AscendC::LocalTensor<uint8_t>* buffer = nullptr;
-};
+// Each ends the template parameters of a function that the manual declares once for each form of an Extent. The types
+// are deduced, from a call or from the function pointer that is wanted.
+#define OPSIM_EXTENT typename... Extent, opsim::IfExtent<1, Extent...> = 0
+#define OPSIM_OPTIONAL_EXTENT typename... Extent, opsim::IfExtent<0, Extent...> = 0
 
 // Slots of Instruction::params, after the option.
 constexpr int kScratchBytesSlot = 1;
@@ -35,16 +39,14 @@ void IssueComposite(const Composite& composite, const Instruction& instruction);
 
 template <bool isReuseSource, typename T, typename U>
 void IssueComposite(const Composite& composite, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src0,
-                    const Operand& src1, BufferOrCount first, Count second, SourceLine at, uint64_t scalar = 0,
-                    int64_t option = 0)
+                    const Operand& src1, const Extent& extent, CallSite at, uint64_t scalar = 0, int64_t option = 0)
 {
-    const Count count = second.value != Count::kWhole ? second : first.count;
-    Instruction instruction = UnaryCall(
-        dst, src0, FirstElements(count.value == Count::kWhole ? src0.GetSize() : count.value), {}, at, scalar, option);
+    Instruction instruction =
+        UnaryCall(dst, src0, FirstElements(extent.CountOr(src0.GetSize())), {}, at, scalar, option);
     instruction.src[1] = src1;
-    if (first.buffer != nullptr) {
-        instruction.scratch = OperandOf(*first.buffer);
-        instruction.params[kScratchBytesSlot] = first.buffer->GetSize();
+    if (extent.buffer != nullptr) {
+        instruction.scratch = OperandOf(*extent.buffer);
+        instruction.params[kScratchBytesSlot] = extent.buffer->GetSize();
     }
     instruction.params[kReusesSourceSlot] = isReuseSource;
     IssueComposite(composite, instruction);

@@ -42,13 +42,14 @@ struct RunningSum {
 namespace AscendC {
 
 template <typename T, const CumSumConfig& config = defaultCumSumConfig>
-void CumSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& lastRowTensor, const LocalTensor<T>& srcTensor,
-            const LocalTensor<uint8_t>& sharedTmpBuffer, const CumSumInfo& info, opsim::SourceLine at = {})
+OPSIM_API void CumSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& lastRowTensor,
+                      const LocalTensor<T>& srcTensor, const LocalTensor<uint8_t>& sharedTmpBuffer,
+                      const CumSumInfo& info)
 {
     OPSIM_TAKES(CumSum, T, half, float);
     const opsim::RunningSum sum{info.outter, info.inner, config, opsim::OperandOf(lastRowTensor)};
     opsim::Issue({&opsim::ops::kCumSum,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dstTensor),
                   {opsim::OperandOf(srcTensor)},
                   opsim::SharedTmpBuffer(sharedTmpBuffer),
@@ -59,10 +60,11 @@ void CumSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& lastRowTensor
 }
 
 template <typename T, const CumSumConfig& config = defaultCumSumConfig>
-void CumSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& lastRowTensor, const LocalTensor<T>& srcTensor,
-            const CumSumInfo& info, opsim::SourceLine at = {})
+OPSIM_API void CumSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& lastRowTensor,
+                      const LocalTensor<T>& srcTensor, const CumSumInfo& info)
 {
-    CumSum<T, config>(dstTensor, lastRowTensor, srcTensor, LocalTensor<uint8_t>(), info, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    CumSum<T, config>(dstTensor, lastRowTensor, srcTensor, LocalTensor<uint8_t>(), info);
 }
 
 }  // namespace AscendC

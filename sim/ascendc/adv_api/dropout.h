@@ -18,8 +18,8 @@ struct DropOutShapeInfo {
 // Modes 1 and 2 have a byte for each element, 3 and 4 a bit. The mask's rows are padded in 1 and 4; 0 goes by the
 // shape.
 template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
-void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,
-             const LocalTensor<uint8_t>& tmp, float keepProb, const DropOutShapeInfo& info, opsim::SourceLine at = {})
+OPSIM_API void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,
+                       const LocalTensor<uint8_t>& tmp, float keepProb, const DropOutShapeInfo& info)
 {
     using namespace opsim;
     OPSIM_TAKES(DropOut, T, half, float);
@@ -29,7 +29,7 @@ void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
     const uint32_t used = bits ? (n + 7) / 8 : n;
     const uint32_t pitch = dropOutMode == 2 || dropOutMode == 3 ? used : info.maskLastAxis;
     const float gain = static_cast<T>(1 / keepProb);
-    IssueRows(opsim::ops::kDropOut, tmp, at,
+    IssueRows(opsim::ops::kDropOut, tmp, OPSIM_CALLER,
               {info.firstAxis,
                {RowsOf("dstLocal", dst, n, n)},
                {RowsOf("srcLocal", src, n, n), RowsOf("maskLocal", mask, used, pitch)},
@@ -45,10 +45,11 @@ void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
 }
 
 template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
-void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask, float keepProb,
-             const DropOutShapeInfo& info, opsim::SourceLine at = {})
+OPSIM_API void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,
+                       float keepProb, const DropOutShapeInfo& info)
 {
-    DropOut<T, isInitBitMode, dropOutMode>(dst, src, mask, LocalTensor<uint8_t>(), keepProb, info, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    DropOut<T, isInitBitMode, dropOutMode>(dst, src, mask, LocalTensor<uint8_t>(), keepProb, info);
 }
 
 }  // namespace AscendC

@@ -122,13 +122,13 @@ struct NormalizePara {
 };
 
 template <typename T, bool isReuseSource = false>
-void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
-               const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
-               const LocalTensor<uint8_t>& tmp, T epsilon, const LayerNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+                         const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+                         const LocalTensor<uint8_t>& tmp, T epsilon, const LayerNormTiling& tiling)
 {
     using namespace opsim;
     const NormMatrix<T> m(tiling);
-    IssueRows(opsim::ops::kLayerNorm, tmp, at,
+    IssueRows(opsim::ops::kLayerNorm, tmp, OPSIM_CALLER,
               m.Call({m.rows,
                       {m.Of("output", output), EachRow("outputMean", mean), EachRow("outputVariance", variance)},
                       {m.Reduced("inputX", inputX), m.Shared("gamma", gamma), m.Shared("beta", beta)},
@@ -145,26 +145,26 @@ void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const L
 }
 
 template <typename T, bool isReuseSource = false>
-void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
-               const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, T epsilon,
-               const LayerNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+                         const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+                         T epsilon, const LayerNormTiling& tiling)
 {
-    LayerNorm<T, isReuseSource>(output, mean, variance, inputX, gamma, beta, LocalTensor<uint8_t>(), epsilon, tiling,
-                                at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    LayerNorm<T, isReuseSource>(output, mean, variance, inputX, gamma, beta, LocalTensor<uint8_t>(), epsilon, tiling);
 }
 
 template <typename U, typename T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>
-void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& mean, const LocalTensor<float>& rstd,
-               const LocalTensor<T>& inputX, const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,
-               const LocalTensor<uint8_t>& tmp, const LayerNormPara& para, const LayerNormSeparateTiling&,
-               opsim::SourceLine at = {})
+OPSIM_API void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& mean, const LocalTensor<float>& rstd,
+                         const LocalTensor<T>& inputX, const LocalTensor<U>& gamma, const LocalTensor<U>& beta,
+                         float epsilon, const LocalTensor<uint8_t>& tmp, const LayerNormPara& para,
+                         const LayerNormSeparateTiling&)
 {
     using namespace opsim;
     RowCall call = ArCall(para, config, output, inputX, gamma, beta);
     call.sources[0].reduced = para.rLength;
     call.results[1] = EachRow("outputMean", mean);
     call.results[2] = EachRow("outputRstd", rstd);
-    IssueRows(opsim::ops::kLayerNorm, tmp, at, call, [&](RowResults y, RowSources x) {
+    IssueRows(opsim::ops::kLayerNorm, tmp, OPSIM_CALLER, call, [&](RowResults y, RowSources x) {
         const Moments moments = Moments::Of(x[0], para.rLength);
         moments.Normalize(y[0], x[0], para.rLength, x[1], x[2], epsilon);
         *y[1] = moments.mean;
@@ -173,19 +173,20 @@ void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& mean, con
 }
 
 template <typename U, typename T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>
-void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& mean, const LocalTensor<float>& rstd,
-               const LocalTensor<T>& inputX, const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,
-               const LayerNormPara& para, const LayerNormSeparateTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& mean, const LocalTensor<float>& rstd,
+                         const LocalTensor<T>& inputX, const LocalTensor<U>& gamma, const LocalTensor<U>& beta,
+                         float epsilon, const LayerNormPara& para, const LayerNormSeparateTiling& tiling)
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     LayerNorm<U, T, isReuseSource, config>(output, mean, rstd, inputX, gamma, beta, epsilon, LocalTensor<uint8_t>(),
-                                           para, tiling, at);
+                                           para, tiling);
 }
 
 template <typename U, typename T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>
-void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& rstd, const LocalTensor<float>& mean,
-               const LocalTensor<float>& variance, const LocalTensor<T>& inputX, const LocalTensor<U>& gamma,
-               const LocalTensor<U>& beta, const LocalTensor<uint8_t>& tmp, float epsilon, const NormalizePara& para,
-               opsim::SourceLine at = {})
+OPSIM_API void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& rstd, const LocalTensor<float>& mean,
+                         const LocalTensor<float>& variance, const LocalTensor<T>& inputX, const LocalTensor<U>& gamma,
+                         const LocalTensor<U>& beta, const LocalTensor<uint8_t>& tmp, float epsilon,
+                         const NormalizePara& para)
 {
     using namespace opsim;
     static_assert(config.reducePattern == ReducePattern::AR, "Normalize takes only ReducePattern::AR");
@@ -194,7 +195,7 @@ void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& rstd, con
     call.sources[4] = EachRow("inputVariance", variance);
     call.results[1] = EachRow("outputRstd", rstd);
     call.passes = 5;
-    IssueRows(opsim::ops::kNormalize, tmp, at, call, [&](RowResults y, RowSources x) {
+    IssueRows(opsim::ops::kNormalize, tmp, OPSIM_CALLER, call, [&](RowResults y, RowSources x) {
         const Moments moments = {*x[3], *x[4]};
         moments.Normalize(y[0], x[0], para.rLength, x[1], x[2], epsilon);
         *y[1] = moments.Rstd(epsilon);
@@ -202,12 +203,13 @@ void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& rstd, con
 }
 
 template <typename U, typename T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>
-void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& rstd, const LocalTensor<float>& mean,
-               const LocalTensor<float>& variance, const LocalTensor<T>& inputX, const LocalTensor<U>& gamma,
-               const LocalTensor<U>& beta, float epsilon, const NormalizePara& para, opsim::SourceLine at = {})
+OPSIM_API void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& rstd, const LocalTensor<float>& mean,
+                         const LocalTensor<float>& variance, const LocalTensor<T>& inputX, const LocalTensor<U>& gamma,
+                         const LocalTensor<U>& beta, float epsilon, const NormalizePara& para)
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     Normalize<U, T, isReuseSource, config>(output, rstd, mean, variance, inputX, gamma, beta, LocalTensor<uint8_t>(),
-                                           epsilon, para, at);
+                                           epsilon, para);
 }
 
 }  // namespace AscendC

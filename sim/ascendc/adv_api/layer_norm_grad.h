@@ -14,11 +14,10 @@ struct LayerNormGradShapeInfo {
 };
 
 template <typename T, bool isReuseSource = false>
-void LayerNormGrad(const LocalTensor<T>& pdX, const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,
-                   const LocalTensor<T>& inputX, const LocalTensor<T>& variance, const LocalTensor<T>& mean,
-                   const LocalTensor<T>& gamma, const LocalTensor<uint8_t>& tmp, T epsilon,
-                   const LayerNormGradTiling& tiling, const LayerNormGradShapeInfo& shape = {},
-                   opsim::SourceLine at = {})
+OPSIM_API void LayerNormGrad(const LocalTensor<T>& pdX, const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,
+                             const LocalTensor<T>& inputX, const LocalTensor<T>& variance, const LocalTensor<T>& mean,
+                             const LocalTensor<T>& gamma, const LocalTensor<uint8_t>& tmp, T epsilon,
+                             const LayerNormGradTiling& tiling, const LayerNormGradShapeInfo& shape = {})
 {
     using namespace opsim;
     const NormMatrix<T> m(tiling);
@@ -32,7 +31,7 @@ void LayerNormGrad(const LocalTensor<T>& pdX, const LocalTensor<T>& resForGamma,
                 true,
                 isReuseSource});
     call.bounds[2] = {"whether dataFormat is ND", shape.dataFormat == DataFormat::ND, 1, 1};
-    IssueRows(opsim::ops::kLayerNormGrad, tmp, at, call, [&](RowResults y, RowSources x) {
+    IssueRows(opsim::ops::kLayerNormGrad, tmp, OPSIM_CALLER, call, [&](RowResults y, RowSources x) {
         const float rstd = Moments{*x[3], *x[4]}.Rstd(epsilon);
         const auto scaled = [&](uint32_t i) { return x[1][i] * x[2][i]; };
         const auto centred = [&](uint32_t i) { return x[0][i] - *x[3]; };
@@ -47,27 +46,28 @@ void LayerNormGrad(const LocalTensor<T>& pdX, const LocalTensor<T>& resForGamma,
 }
 
 template <typename T, bool isReuseSource = false>
-void LayerNormGrad(const LocalTensor<T>& pdX, const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,
-                   const LocalTensor<T>& inputX, const LocalTensor<T>& variance, const LocalTensor<T>& mean,
-                   const LocalTensor<T>& gamma, T epsilon, const LayerNormGradTiling& tiling,
-                   const LayerNormGradShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void LayerNormGrad(const LocalTensor<T>& pdX, const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,
+                             const LocalTensor<T>& inputX, const LocalTensor<T>& variance, const LocalTensor<T>& mean,
+                             const LocalTensor<T>& gamma, T epsilon, const LayerNormGradTiling& tiling,
+                             const LayerNormGradShapeInfo& shape = {})
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     LayerNormGrad<T, isReuseSource>(pdX, resForGamma, dy, inputX, variance, mean, gamma, LocalTensor<uint8_t>(),
-                                    epsilon, tiling, shape, at);
+                                    epsilon, tiling, shape);
 }
 
 // A row is one place along H, through all of B and S.
 template <typename T, bool isReuseSource = false>
-void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBeta, const LocalTensor<T>& resForGamma,
-                       const LocalTensor<T>& dy, const LocalTensor<uint8_t>& tmp, const LayerNormGradBetaTiling& tiling,
-                       opsim::SourceLine at = {})
+OPSIM_API void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBeta,
+                                 const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,
+                                 const LocalTensor<uint8_t>& tmp, const LayerNormGradBetaTiling& tiling)
 {
     using namespace opsim;
     const NormMatrix<T> m(tiling);
     const auto down = [&](const char* role, const LocalTensor<T>& tensor) {
         return RowsOf(role, tensor, m.rows, 1).InRuns(1, m.columns).Reduced(m.rows);
     };
-    IssueRows(opsim::ops::kLayerNormGradBeta, tmp, at,
+    IssueRows(opsim::ops::kLayerNormGradBeta, tmp, OPSIM_CALLER,
               m.Call({m.columns,
                       {EachRow("outputPdGamma", pdGamma), EachRow("outputPdBeta", pdBeta)},
                       {down("inputDy", dy), down("resForGamma", resForGamma)},
@@ -82,10 +82,12 @@ void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBe
 }
 
 template <typename T, bool isReuseSource = false>
-void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBeta, const LocalTensor<T>& resForGamma,
-                       const LocalTensor<T>& dy, const LayerNormGradBetaTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBeta,
+                                 const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,
+                                 const LayerNormGradBetaTiling& tiling)
 {
-    LayerNormGradBeta<T, isReuseSource>(pdGamma, pdBeta, resForGamma, dy, LocalTensor<uint8_t>(), tiling, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    LayerNormGradBeta<T, isReuseSource>(pdGamma, pdBeta, resForGamma, dy, LocalTensor<uint8_t>(), tiling);
 }
 
 }  // namespace AscendC

@@ -10,12 +10,12 @@ extern const Operation kRmsNorm, kDeepNorm, kGroupNorm, kBatchNorm;
 namespace AscendC {
 
 template <typename T, bool isBasicBlock = false>
-void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
-             const LocalTensor<uint8_t>& tmp, T epsilon, const RmsNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
+                       const LocalTensor<uint8_t>& tmp, T epsilon, const RmsNormTiling& tiling)
 {
     using namespace opsim;
     const NormMatrix<T> m(tiling);
-    IssueRows(opsim::ops::kRmsNorm, tmp, at,
+    IssueRows(opsim::ops::kRmsNorm, tmp, OPSIM_CALLER,
               m.Call({m.rows,
                       {m.Of("dstLocal", dst)},
                       {m.Reduced("srcLocal", src), m.Shared("gammaLocal", gamma)},
@@ -29,22 +29,23 @@ void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
 }
 
 template <typename T, bool isBasicBlock = false>
-void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma, T epsilon,
-             const RmsNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma, T epsilon,
+                       const RmsNormTiling& tiling)
 {
-    RmsNorm(dst, src, gamma, LocalTensor<uint8_t>(), epsilon, tiling, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    RmsNorm(dst, src, gamma, LocalTensor<uint8_t>(), epsilon, tiling);
 }
 
 template <typename T, bool isReuseSrc = false, bool isBasicBlock = false>
-void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& rstd,
-              const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
-              const LocalTensor<T>& gamma, const LocalTensor<uint8_t>& tmp, T alpha, T epsilon,
-              const DeepNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& rstd,
+                        const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
+                        const LocalTensor<T>& gamma, const LocalTensor<uint8_t>& tmp, T alpha, T epsilon,
+                        const DeepNormTiling& tiling)
 {
     using namespace opsim;
     constexpr uint32_t kLongestRow = 2040;
     const NormMatrix<T> m(tiling);
-    IssueRows(opsim::ops::kDeepNorm, tmp, at,
+    IssueRows(opsim::ops::kDeepNorm, tmp, OPSIM_CALLER,
               m.Call({m.rows,
                       {m.Of("dstLocal", dst), EachRow("meanLocal", mean), EachRow("rstdLocal", rstd)},
                       {m.Reduced("srcLocal", src), m.Reduced("gxLocal", gx), m.Shared("gammaLocal", gamma),
@@ -66,18 +67,19 @@ void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Local
 }
 
 template <typename T, bool isReuseSrc = false, bool isBasicBlock = false>
-void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& rstd,
-              const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
-              const LocalTensor<T>& gamma, T alpha, T epsilon, const DeepNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& rstd,
+                        const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
+                        const LocalTensor<T>& gamma, T alpha, T epsilon, const DeepNormTiling& tiling)
 {
-    DeepNorm<T, isReuseSrc>(dst, mean, rstd, src, gx, beta, gamma, LocalTensor<uint8_t>(), alpha, epsilon, tiling, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    DeepNorm<T, isReuseSrc>(dst, mean, rstd, src, gx, beta, gamma, LocalTensor<uint8_t>(), alpha, epsilon, tiling);
 }
 
 // A row is one group: `d` planes, each padded to whole blocks.
 template <typename T, bool isReuseSource = false>
-void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
-               const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
-               const LocalTensor<uint8_t>& tmp, T epsilon, const GroupNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+                         const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+                         const LocalTensor<uint8_t>& tmp, T epsilon, const GroupNormTiling& tiling)
 {
     using namespace opsim;
     OPSIM_TAKES(GroupNorm, T, half, float);
@@ -88,7 +90,7 @@ void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const L
     const auto channels = [&](const char* role, const LocalTensor<T>& tensor) {
         return RowsOf(role, tensor, tiling.d, tiling.d).With(&Rows::period, tiling.g);
     };
-    IssueRows(opsim::ops::kGroupNorm, tmp, at,
+    IssueRows(opsim::ops::kGroupNorm, tmp, OPSIM_CALLER,
               {tiling.n * tiling.g,
                {planes("output", output), EachRow("outputMean", mean), EachRow("outputVariance", variance)},
                {planes("inputX", inputX).Reduced(count), channels("gamma", gamma), channels("beta", beta)},
@@ -107,25 +109,25 @@ void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const L
 }
 
 template <typename T, bool isReuseSource = false>
-void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
-               const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, T epsilon,
-               const GroupNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+                         const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+                         T epsilon, const GroupNormTiling& tiling)
 {
-    GroupNorm<T, isReuseSource>(output, mean, variance, inputX, gamma, beta, LocalTensor<uint8_t>(), epsilon, tiling,
-                                at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    GroupNorm<T, isReuseSource>(output, mean, variance, inputX, gamma, beta, LocalTensor<uint8_t>(), epsilon, tiling);
 }
 
 // A row is one feature through the batch.
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false>
-void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
-               const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
-               const LocalTensor<uint8_t>& tmp, T epsilon, const BatchNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+                         const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+                         const LocalTensor<uint8_t>& tmp, T epsilon, const BatchNormTiling& tiling)
 {
     using namespace opsim;
     OPSIM_TAKES(BatchNorm, T, half, float);
     const uint32_t batch = tiling.originalBLength;
     const uint32_t features = tiling.meanVarSize;
-    IssueRows(opsim::ops::kBatchNorm, tmp, at,
+    IssueRows(opsim::ops::kBatchNorm, tmp, OPSIM_CALLER,
               {features,
                {RowsOf("output", output, batch, 1).InRuns(1, features), EachRow("outputMean", mean),
                 EachRow("outputVariance", variance)},
@@ -143,11 +145,12 @@ void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const L
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false>
-void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
-               const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, T epsilon,
-               const BatchNormTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+                         const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+                         T epsilon, const BatchNormTiling& tiling)
 {
-    BatchNorm(output, mean, variance, inputX, gamma, beta, LocalTensor<uint8_t>(), epsilon, tiling, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    BatchNorm(output, mean, variance, inputX, gamma, beta, LocalTensor<uint8_t>(), epsilon, tiling);
 }
 
 }  // namespace AscendC

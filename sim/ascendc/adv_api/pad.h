@@ -36,11 +36,11 @@ struct UnPadParams {
 };
 
 template <typename T>
-void Pad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const PadParams& params,
-         const LocalTensor<uint8_t>& sharedTmpBuffer, const PadTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void Pad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const PadParams& params,
+                   const LocalTensor<uint8_t>& sharedTmpBuffer, const PadTiling& tiling)
 {
     opsim::Issue({&opsim::ops::kPad,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dstTensor),
                   {opsim::OperandOf(srcTensor)},
                   opsim::SharedTmpBuffer(sharedTmpBuffer),
@@ -50,18 +50,19 @@ void Pad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const
 }
 
 template <typename T>
-void Pad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const PadParams& params,
-         const PadTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void Pad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const PadParams& params,
+                   const PadTiling& tiling)
 {
-    Pad(dstTensor, srcTensor, params, LocalTensor<uint8_t>(), tiling, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Pad(dstTensor, srcTensor, params, LocalTensor<uint8_t>(), tiling);
 }
 
 template <typename T>
-void UnPad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const UnPadParams& params,
-           const UnPadTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void UnPad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const UnPadParams& params,
+                     const UnPadTiling& tiling)
 {
     opsim::Issue({&opsim::ops::kUnPad,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dstTensor),
                   {opsim::OperandOf(srcTensor)},
                   {},
@@ -71,10 +72,11 @@ void UnPad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, con
 }
 
 template <typename T>
-void UnPad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const UnPadParams& params,
-           const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, const UnPadTiling& tiling, opsim::SourceLine at = {})
+OPSIM_API void UnPad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const UnPadParams& params,
+                     const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, const UnPadTiling& tiling)
 {
-    UnPad(dstTensor, srcTensor, params, tiling, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    UnPad(dstTensor, srcTensor, params, tiling);
 }
 
 }  // namespace AscendC

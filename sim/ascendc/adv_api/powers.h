@@ -10,112 +10,118 @@ extern const Composite kPlainExp, kTaylorExp, kLog, kLog2, kLog10, kPower, kPowe
 
 namespace AscendC {
 
-template <typename T, uint8_t taylorExpandLevel, bool isReuseSource = false>
-void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount,
-         opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, uint8_t taylorExpandLevel, bool isReuseSource = false, OPSIM_EXTENT>
+OPSIM_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Exp, T, half, float);
     opsim::IssueComposite<isReuseSource>(taylorExpandLevel == 0 ? opsim::ops::kPlainExp : opsim::ops::kTaylorExp, dst,
-                                         src, {}, bufferOrCount, calCount, at, 0, taylorExpandLevel);
+                                         src, {}, opsim::Extent(extent...), OPSIM_CALLER, 0, taylorExpandLevel);
 }
 
 template <typename T, bool isReuseSource = false>
-void Log(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Count calCount = {}, opsim::SourceLine at = {})
+OPSIM_API void Log(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t calCount)
 {
     OPSIM_TAKES(Log, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kLog, dst, src, {}, {}, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kLog, dst, src, {}, opsim::Extent(calCount), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false>
-void Log2(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-          opsim::Count calCount = {}, opsim::SourceLine at = {})
+OPSIM_API void Log(const LocalTensor<T>& dst, const LocalTensor<T>& src)
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Log<T, isReuseSource>(dst, src, src.GetSize());
+}
+
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Log2(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Log2, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kLog2, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kLog2, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false>
-void Log10(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Count calCount = {}, opsim::SourceLine at = {})
+OPSIM_API void Log10(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t calCount)
 {
     OPSIM_TAKES(Log10, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kLog10, dst, src, {}, {}, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kLog10, dst, src, {}, opsim::Extent(calCount), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false>
-void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-           opsim::BufferOrCount bufferOrCount = {}, opsim::Count calCount = {}, opsim::SourceLine at = {})
+OPSIM_API void Log10(const LocalTensor<T>& dst, const LocalTensor<T>& src)
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Log10<T, isReuseSource>(dst, src, src.GetSize());
+}
+
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                     Extent... extent)
 {
     OPSIM_TAKES(Power, T, half, float, int32_t);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kPower, dst, src0, opsim::OperandOf(src1), bufferOrCount, calCount,
-                                         at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kPower, dst, src0, opsim::OperandOf(src1),
+                                         opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1Scalar, opsim::BufferOrCount bufferOrCount = {},
-           opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1Scalar, Extent... extent)
 {
     OPSIM_TAKES(Power, T, half, float, int32_t);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kPowerToScalar, dst, src0, {}, bufferOrCount, calCount, at,
-                                         opsim::ToBits(src1Scalar));
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kPowerToScalar, dst, src0, {}, opsim::Extent(extent...),
+                                         OPSIM_CALLER, opsim::ToBits(src1Scalar));
 }
 
-template <typename T, bool isReuseSource = false>
-void Power(const LocalTensor<T>& dst, T src0Scalar, const LocalTensor<T>& src1, opsim::BufferOrCount bufferOrCount = {},
-           opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Power(const LocalTensor<T>& dst, T src0Scalar, const LocalTensor<T>& src1, Extent... extent)
 {
     OPSIM_TAKES(Power, T, half, float, int32_t);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kPowerOfScalar, dst, src1, {}, bufferOrCount, calCount, at,
-                                         opsim::ToBits(src0Scalar));
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kPowerOfScalar, dst, src1, {}, opsim::Extent(extent...),
+                                         OPSIM_CALLER, opsim::ToBits(src0Scalar));
 }
 
-template <typename T, bool isReuseSource = false>
-void Erf(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-         opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Erf(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Erf, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kErf, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kErf, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Erfc(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-          opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Erfc(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Erfc, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kErfc, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kErfc, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Lgamma(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount,
-            opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_EXTENT>
+OPSIM_API void Lgamma(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Lgamma, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kLgamma, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kLgamma, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Digamma(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount,
-             opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_EXTENT>
+OPSIM_API void Digamma(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Digamma, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kDigamma, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kDigamma, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Xor(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-         opsim::BufferOrCount bufferOrCount = {}, opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Xor(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Extent... extent)
 {
     OPSIM_TAKES(Xor, T, int16_t, uint16_t);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kXor, dst, src0, opsim::OperandOf(src1), bufferOrCount, calCount,
-                                         at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kXor, dst, src0, opsim::OperandOf(src1), opsim::Extent(extent...),
+                                         OPSIM_CALLER);
 }
 
 template <typename T, typename U, bool isReuseSource = false>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, U scalarValue,
-          const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount, opsim::SourceLine at = {})
+OPSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, U scalarValue,
+                    const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount)
 {
     OPSIM_TAKES(Axpy, T, half, float);
     static_assert(opsim::kIsOneOf<U, half, T>, "Axpy on the Atlas A2 takes no source wider than dst");
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kPreciseAxpy, dst, src, {}, sharedTmpBuffer, calCount, at,
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kPreciseAxpy, dst, src, {},
+                                         opsim::Extent(sharedTmpBuffer, calCount), OPSIM_CALLER,
                                          opsim::ToBits(scalarValue));
 }
 

@@ -61,12 +61,22 @@ struct Factor {
 template <typename T>
 using FactorOf = Factor<std::decay_t<T>>;
 
+// A count that a call may leave out.
+struct Count {
+    static constexpr int64_t kWhole = -1;
+
+    constexpr Count() = default;
+    constexpr Count(uint32_t elements) : value(elements) {}
+
+    int64_t value = kWhole;
+};
+
 inline float AsHalf(float value) { return half(value); }
 
 template <const AscendC::AscendQuantConfig& config, typename T>
 void IssueQuant(const AscendC::LocalTensor<int8_t>& dst, const AscendC::LocalTensor<T>& src,
                 const AscendC::LocalTensor<uint8_t>& tmp, const Factor<T>& scale, const Factor<T>& offset,
-                const Count (&counts)[3], SourceLine at)
+                const Count (&counts)[3], CallSite at)
 {
     OPSIM_TAKES(AscendQuant, T, half, float);
     const auto given = [](uint32_t constant, Count argument, uint32_t whole) -> uint32_t {
@@ -100,7 +110,7 @@ void IssueQuant(const AscendC::LocalTensor<int8_t>& dst, const AscendC::LocalTen
 
 template <AscendC::DeQuantMode kMode, typename T, typename S>
 void IssueDequant(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<int32_t>& src, const Factor<S>& scale,
-                  const AscendC::LocalTensor<uint8_t>& tmp, AscendC::DequantParams p, SourceLine at)
+                  const AscendC::LocalTensor<uint8_t>& tmp, AscendC::DequantParams p, CallSite at)
 {
     static_assert(
         std::is_same_v<T, half> ? std::is_same_v<S, uint64_t>
@@ -132,7 +142,7 @@ void IssueDequant(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor
 template <bool kTransposed, typename In, typename Out>
 void IssueAntiQuant(const AscendC::LocalTensor<Out>& dst, const AscendC::LocalTensor<In>& src,
                     const Factor<Out>& offset, const Factor<Out>& scale, const AscendC::LocalTensor<uint8_t>& tmp,
-                    uint32_t k, const AscendC::AntiQuantShapeInfo& shape, SourceLine at)
+                    uint32_t k, const AscendC::AntiQuantShapeInfo& shape, CallSite at)
 {
     OPSIM_TAKES(AscendAntiQuant, In, int8_t, AscendC::int4b_t);
     OPSIM_TAKES(AscendAntiQuant, Out, half, bfloat16_t);
@@ -173,83 +183,80 @@ namespace AscendC {
 // The counts are calCount after two numbers; scaleCount and calCount after a tensor and a number; and scaleCount,
 // offsetCount and calCount after two tensors.
 template <typename T, bool isReuseSource = false, const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG>
-void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& tmp,
-                 opsim::FactorOf<T> scale, opsim::FactorOf<T> offset, opsim::Count first = {}, opsim::Count second = {},
-                 opsim::Count third = {}, opsim::SourceLine at = {})
+OPSIM_API void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& tmp,
+                           opsim::FactorOf<T> scale, opsim::FactorOf<T> offset, opsim::Count first = {},
+                           opsim::Count second = {}, opsim::Count third = {})
 {
-    opsim::IssueQuant<config>(dst, src, tmp, scale, offset, {first, second, third}, at);
+    opsim::IssueQuant<config>(dst, src, tmp, scale, offset, {first, second, third}, OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG>
-void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src, opsim::FactorOf<T> scale,
-                 opsim::FactorOf<T> offset, opsim::Count first = {}, opsim::Count second = {}, opsim::Count third = {},
-                 opsim::SourceLine at = {})
+OPSIM_API void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src, opsim::FactorOf<T> scale,
+                           opsim::FactorOf<T> offset, opsim::Count first = {}, opsim::Count second = {},
+                           opsim::Count third = {})
 {
-    opsim::IssueQuant<config>(dst, src, {}, scale, offset, {first, second, third}, at);
+    opsim::IssueQuant<config>(dst, src, {}, scale, offset, {first, second, third}, OPSIM_CALLER);
 }
 
 template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
-void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
-                   const LocalTensor<uint8_t>& tmp, DequantParams params, opsim::SourceLine at = {})
+OPSIM_API void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
+                             const LocalTensor<uint8_t>& tmp, DequantParams params)
 {
-    opsim::IssueDequant<mode, T, S>(dst, src, scale, tmp, params, at);
+    opsim::IssueDequant<mode, T, S>(dst, src, scale, tmp, params, OPSIM_CALLER);
 }
 
 template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
-void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
-                   DequantParams params, opsim::SourceLine at = {})
+OPSIM_API void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
+                             DequantParams params)
 {
-    opsim::IssueDequant<mode, T, S>(dst, src, scale, {}, params, at);
+    opsim::IssueDequant<mode, T, S>(dst, src, scale, {}, params, OPSIM_CALLER);
 }
 
 template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
-void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const S& scale,
-                   const LocalTensor<uint8_t>& tmp, DequantParams params, opsim::SourceLine at = {})
+OPSIM_API void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const S& scale,
+                             const LocalTensor<uint8_t>& tmp, DequantParams params)
 {
-    opsim::IssueDequant<mode, T, S>(dst, src, scale, tmp, params, at);
+    opsim::IssueDequant<mode, T, S>(dst, src, scale, tmp, params, OPSIM_CALLER);
 }
 
 template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
-void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const S& scale, DequantParams params,
-                   opsim::SourceLine at = {})
+OPSIM_API void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const S& scale,
+                             DequantParams params)
 {
-    opsim::IssueDequant<mode, T, S>(dst, src, scale, {}, params, at);
+    opsim::IssueDequant<mode, T, S>(dst, src, scale, {}, params, OPSIM_CALLER);
 }
 
 // The older forms take the source as one row.
-template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
-void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
-                   opsim::BufferOrCount bufferOrCount = {}, opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, typename S, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
+                             Extent... extent)
 {
-    const int64_t given = calCount.value != opsim::Count::kWhole ? calCount.value : bufferOrCount.count.value;
-    const DequantParams params = {1, src.GetSize(),
-                                  given != opsim::Count::kWhole ? static_cast<uint32_t>(given) : scale.GetSize()};
-    opsim::IssueDequant<mode, T, S>(
-        dst, src, scale, bufferOrCount.buffer != nullptr ? *bufferOrCount.buffer : LocalTensor<uint8_t>(), params, at);
+    const opsim::Extent given(extent...);
+    const DequantParams params = {1, src.GetSize(), given.CountOr(scale.GetSize())};
+    opsim::IssueDequant<mode, T, S>(dst, src, scale, given.buffer != nullptr ? *given.buffer : LocalTensor<uint8_t>(),
+                                    params, OPSIM_CALLER);
 }
 
 template <typename In, typename Out, bool isTranspose>
-void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, opsim::FactorOf<Out> offset,
-                     opsim::FactorOf<Out> scale, const LocalTensor<uint8_t>& tmp, uint32_t k,
-                     const AntiQuantShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, opsim::FactorOf<Out> offset,
+                               opsim::FactorOf<Out> scale, const LocalTensor<uint8_t>& tmp, uint32_t k,
+                               const AntiQuantShapeInfo& shape = {})
 {
-    opsim::IssueAntiQuant<isTranspose>(dst, src, offset, scale, tmp, k, shape, at);
+    opsim::IssueAntiQuant<isTranspose>(dst, src, offset, scale, tmp, k, shape, OPSIM_CALLER);
 }
 
 template <typename In, typename Out, bool isTranspose>
-void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, opsim::FactorOf<Out> scale,
-                     const LocalTensor<uint8_t>& tmp, uint32_t k, const AntiQuantShapeInfo& shape = {},
-                     opsim::SourceLine at = {})
+OPSIM_API void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, opsim::FactorOf<Out> scale,
+                               const LocalTensor<uint8_t>& tmp, uint32_t k, const AntiQuantShapeInfo& shape = {})
 {
-    opsim::IssueAntiQuant<isTranspose, In, Out>(dst, src, 0, scale, tmp, k, shape, at);
+    opsim::IssueAntiQuant<isTranspose, In, Out>(dst, src, 0, scale, tmp, k, shape, OPSIM_CALLER);
 }
 
 template <typename In, typename Out, bool isTranspose>
-void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, opsim::FactorOf<Out> offset,
-                     opsim::FactorOf<Out> scale, uint32_t k, const AntiQuantShapeInfo& shape = {},
-                     opsim::SourceLine at = {})
+OPSIM_API void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, opsim::FactorOf<Out> offset,
+                               opsim::FactorOf<Out> scale, uint32_t k, const AntiQuantShapeInfo& shape = {})
 {
-    opsim::IssueAntiQuant<isTranspose>(dst, src, offset, scale, {}, k, shape, at);
+    opsim::IssueAntiQuant<isTranspose>(dst, src, offset, scale, {}, k, shape, OPSIM_CALLER);
 }
 
 }  // namespace AscendC

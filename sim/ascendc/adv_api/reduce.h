@@ -56,7 +56,7 @@ AxisReduction ByPattern(const uint32_t shape[], bool padded, bool reusesSource)
 
 template <typename T>
 void ReduceAxis(const Operation& operation, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
-                const AscendC::LocalTensor<uint8_t>& scratch, const AxisReduction& shape, SourceLine at)
+                const AscendC::LocalTensor<uint8_t>& scratch, const AxisReduction& shape, CallSite at)
 {
     Issue({&operation, at, OperandOf(dst), {OperandOf(src)}, SharedTmpBuffer(scratch), {}, 0, {}, &shape});
 }
@@ -66,166 +66,167 @@ void ReduceAxis(const Operation& operation, const AscendC::LocalTensor<T>& dst, 
 namespace AscendC {
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-               const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad,
-               opsim::SourceLine at = {})
+OPSIM_API void ReduceSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+                         const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
     OPSIM_TAKES(ReduceSum, T, float);
     opsim::ReduceAxis(opsim::ops::kReduceSumAxis, dstTensor, srcTensor, sharedTmpBuffer,
-                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), at);
+                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
-               bool srcInnerPad, opsim::SourceLine at = {})
+OPSIM_API void ReduceSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
+                         bool srcInnerPad)
 {
-    ReduceSum<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ReduceSum<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceMax(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-               const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad,
-               opsim::SourceLine at = {})
+OPSIM_API void ReduceMax(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+                         const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
     OPSIM_TAKES(ReduceMax, T, half, float);
     opsim::ReduceAxis(opsim::ops::kReduceMaxAxis, dstTensor, srcTensor, sharedTmpBuffer,
-                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), at);
+                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceMax(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
-               bool srcInnerPad, opsim::SourceLine at = {})
+OPSIM_API void ReduceMax(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
+                         bool srcInnerPad)
 {
-    ReduceMax<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ReduceMax<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceMin(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-               const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad,
-               opsim::SourceLine at = {})
+OPSIM_API void ReduceMin(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+                         const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
     OPSIM_TAKES(ReduceMin, T, half, float);
     opsim::ReduceAxis(opsim::ops::kReduceMinAxis, dstTensor, srcTensor, sharedTmpBuffer,
-                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), at);
+                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceMin(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
-               bool srcInnerPad, opsim::SourceLine at = {})
+OPSIM_API void ReduceMin(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
+                         bool srcInnerPad)
 {
-    ReduceMin<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ReduceMin<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceProd(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-                const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad,
-                opsim::SourceLine at = {})
+OPSIM_API void ReduceProd(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+                          const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
     OPSIM_TAKES(ReduceProd, T, float);
     opsim::ReduceAxis(opsim::ops::kReduceProd, dstTensor, srcTensor, sharedTmpBuffer,
-                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), at);
+                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceProd(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
-                bool srcInnerPad, opsim::SourceLine at = {})
+OPSIM_API void ReduceProd(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
+                          bool srcInnerPad)
 {
-    ReduceProd<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ReduceProd<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceMean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-                const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad,
-                opsim::SourceLine at = {})
+OPSIM_API void ReduceMean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+                          const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
     OPSIM_TAKES(ReduceMean, T, float);
     opsim::ReduceAxis(opsim::ops::kReduceMean, dstTensor, srcTensor, sharedTmpBuffer,
-                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), at);
+                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceMean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
-                bool srcInnerPad, opsim::SourceLine at = {})
+OPSIM_API void ReduceMean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
+                          bool srcInnerPad)
 {
-    ReduceMean<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ReduceMean<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceAny(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-               const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad,
-               opsim::SourceLine at = {})
+OPSIM_API void ReduceAny(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+                         const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
     OPSIM_TAKES(ReduceAny, T, uint8_t, float);
     opsim::ReduceAxis(opsim::ops::kReduceAny, dstTensor, srcTensor, sharedTmpBuffer,
-                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), at);
+                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceAny(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
-               bool srcInnerPad, opsim::SourceLine at = {})
+OPSIM_API void ReduceAny(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
+                         bool srcInnerPad)
 {
-    ReduceAny<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ReduceAny<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceAll(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-               const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad,
-               opsim::SourceLine at = {})
+OPSIM_API void ReduceAll(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+                         const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
     OPSIM_TAKES(ReduceAll, T, uint8_t, float);
     opsim::ReduceAxis(opsim::ops::kReduceAll, dstTensor, srcTensor, sharedTmpBuffer,
-                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), at);
+                      opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
 
 template <typename T, typename pattern, bool isReuseSource = false>
-void ReduceAll(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
-               bool srcInnerPad, opsim::SourceLine at = {})
+OPSIM_API void ReduceAll(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const uint32_t srcShape[],
+                         bool srcInnerPad)
 {
-    ReduceAll<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ReduceAll<T, pattern, isReuseSource>(dstTensor, srcTensor, LocalTensor<uint8_t>(), srcShape, srcInnerPad);
 }
 
 template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
-void Sum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const LocalTensor<uint8_t>& sharedTmpBuffer,
-         const SumParams& params, opsim::SourceLine at = {})
+OPSIM_API void Sum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+                   const LocalTensor<uint8_t>& sharedTmpBuffer, const SumParams& params)
 {
     OPSIM_TAKES(Sum, T, half, float);
     opsim::ReduceAxis(opsim::ops::kSum, dstTensor, srcTensor, sharedTmpBuffer,
-                      {params.outter, params.n, params.inner, true, false, opsim::kDTypeOf<T>}, at);
+                      {params.outter, params.n, params.inner, true, false, opsim::kDTypeOf<T>}, OPSIM_CALLER);
 }
 
 template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
-void Sum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const SumParams& params,
-         opsim::SourceLine at = {})
+OPSIM_API void Sum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const SumParams& params)
 {
-    Sum(dstTensor, srcTensor, LocalTensor<uint8_t>(), params, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Sum(dstTensor, srcTensor, LocalTensor<uint8_t>(), params);
 }
 
 template <typename T, typename accType = T, bool isReuseSource = false, bool isBasicBlock = false,
           int32_t reduceDim = -1>
-void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const LocalTensor<uint8_t>& sharedTmpBuffer,
-          const MeanParams& params, opsim::SourceLine at = {})
+OPSIM_API void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+                    const LocalTensor<uint8_t>& sharedTmpBuffer, const MeanParams& params)
 {
     OPSIM_TAKES(Mean, T, half, float);
     static_assert(opsim::kIsOneOf<accType, T, float>, "Mean accumulates in the type of its operands or in float");
     opsim::ReduceAxis(opsim::ops::kMean, dstTensor, srcTensor, sharedTmpBuffer,
-                      {params.outter, params.n, params.inner, true, false, opsim::kDTypeOf<accType>}, at);
+                      {params.outter, params.n, params.inner, true, false, opsim::kDTypeOf<accType>}, OPSIM_CALLER);
 }
 
 template <typename T, typename accType = T, bool isReuseSource = false, bool isBasicBlock = false,
           int32_t reduceDim = -1>
-void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const MeanParams& params,
-          opsim::SourceLine at = {})
+OPSIM_API void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const MeanParams& params)
 {
-    Mean<T, accType>(dstTensor, srcTensor, LocalTensor<uint8_t>(), params, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Mean<T, accType>(dstTensor, srcTensor, LocalTensor<uint8_t>(), params);
 }
 
 template <typename T, bool isReuseSource = false>
-void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0Tensor, const LocalTensor<T>& src1Tensor,
-                  const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount, opsim::SourceLine at = {})
+OPSIM_API void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0Tensor,
+                            const LocalTensor<T>& src1Tensor, const LocalTensor<uint8_t>& sharedTmpBuffer,
+                            uint32_t calCount)
 {
     OPSIM_TAKES(ReduceXorSum, T, int16_t);
     opsim::Issue({&opsim::ops::kReduceXorSum,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dstTensor),
                   {opsim::OperandOf(src0Tensor), opsim::OperandOf(src1Tensor)},
                   opsim::SharedTmpBuffer(sharedTmpBuffer),
@@ -235,10 +236,11 @@ void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0Ten
 }
 
 template <typename T, bool isReuseSource = false>
-void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0Tensor, const LocalTensor<T>& src1Tensor,
-                  uint32_t calCount, opsim::SourceLine at = {})
+OPSIM_API void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0Tensor,
+                            const LocalTensor<T>& src1Tensor, uint32_t calCount)
 {
-    ReduceXorSum<T, isReuseSource>(dstTensor, src0Tensor, src1Tensor, LocalTensor<uint8_t>(), calCount, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ReduceXorSum<T, isReuseSource>(dstTensor, src0Tensor, src1Tensor, LocalTensor<uint8_t>(), calCount);
 }
 
 }  // namespace AscendC

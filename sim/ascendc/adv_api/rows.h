@@ -70,7 +70,7 @@ struct RowCall {
 
 // `formula(results, sources)` gets one row of each operand as floats, and null for those that are not used.
 template <typename Formula>
-void IssueRows(const Operation& operation, const AscendC::LocalTensor<uint8_t>& tmp, SourceLine at, RowCall call,
+void IssueRows(const Operation& operation, const AscendC::LocalTensor<uint8_t>& tmp, CallSite at, RowCall call,
                const Formula& formula)
 {
     call.formula = &formula;

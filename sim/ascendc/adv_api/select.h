@@ -29,7 +29,7 @@ struct ByteMaskSelection {
 template <typename T, typename U>
 void SelectByBytes(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, T scalar,
                    const AscendC::LocalTensor<U>& mask, const AscendC::LocalTensor<uint8_t>& scratch,
-                   const ByteMaskSelection& selection, SourceLine at)
+                   const ByteMaskSelection& selection, CallSite at)
 {
     OPSIM_TAKES(SelectWithBytesMask, T, half, float);
     OPSIM_TAKES(The mask of SelectWithBytesMask, U, bool, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t);
@@ -49,35 +49,33 @@ void SelectByBytes(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTenso
 namespace AscendC {
 
 template <typename T, typename U, bool isReuseMask = true>
-void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1, const LocalTensor<U>& mask,
-            const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info,
-            opsim::SourceLine at = {})
+OPSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1, const LocalTensor<U>& mask,
+                      const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info)
 {
-    opsim::SelectByBytes(dst, src0, src1, mask, sharedTmpBuffer, {info, false, isReuseMask}, at);
+    opsim::SelectByBytes(dst, src0, src1, mask, sharedTmpBuffer, {info, false, isReuseMask}, OPSIM_CALLER);
 }
 
 template <typename T, typename U, bool isReuseMask = true>
-void Select(const LocalTensor<T>& dst, T src0, const LocalTensor<T>& src1, const LocalTensor<U>& mask,
-            const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info,
-            opsim::SourceLine at = {})
+OPSIM_API void Select(const LocalTensor<T>& dst, T src0, const LocalTensor<T>& src1, const LocalTensor<U>& mask,
+                      const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info)
 {
-    opsim::SelectByBytes(dst, src1, src0, mask, sharedTmpBuffer, {info, true, isReuseMask}, at);
+    opsim::SelectByBytes(dst, src1, src0, mask, sharedTmpBuffer, {info, true, isReuseMask}, OPSIM_CALLER);
 }
 
 template <typename T, typename U, bool isReuseMask = true>
-void SelectWithBytesMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1, const LocalTensor<U>& mask,
-                         const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info,
-                         opsim::SourceLine at = {})
+OPSIM_API void SelectWithBytesMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1,
+                                   const LocalTensor<U>& mask, const LocalTensor<uint8_t>& sharedTmpBuffer,
+                                   const SelectWithBytesMaskShapeInfo& info)
 {
-    opsim::SelectByBytes(dst, src0, src1, mask, sharedTmpBuffer, {info, false, isReuseMask}, at);
+    opsim::SelectByBytes(dst, src0, src1, mask, sharedTmpBuffer, {info, false, isReuseMask}, OPSIM_CALLER);
 }
 
 template <typename T, typename U, bool isReuseMask = true>
-void SelectWithBytesMask(const LocalTensor<T>& dst, T src0, const LocalTensor<T>& src1, const LocalTensor<U>& mask,
-                         const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info,
-                         opsim::SourceLine at = {})
+OPSIM_API void SelectWithBytesMask(const LocalTensor<T>& dst, T src0, const LocalTensor<T>& src1,
+                                   const LocalTensor<U>& mask, const LocalTensor<uint8_t>& sharedTmpBuffer,
+                                   const SelectWithBytesMaskShapeInfo& info)
 {
-    opsim::SelectByBytes(dst, src1, src0, mask, sharedTmpBuffer, {info, true, isReuseMask}, at);
+    opsim::SelectByBytes(dst, src1, src0, mask, sharedTmpBuffer, {info, true, isReuseMask}, OPSIM_CALLER);
 }
 
 }  // namespace AscendC

@@ -102,7 +102,7 @@ Rows BlockEachRow(const char* role, const AscendC::LocalTensor<T>& tensor)
 
 template <bool kLogarithm, typename T>
 void IssueSoftMax(const SoftmaxMatrix<T>& m, const AscendC::LocalTensor<T>& dst, const Rows& sum, const Rows& max,
-                  const AscendC::LocalTensor<T>& src, const AscendC::LocalTensor<uint8_t>& tmp, SourceLine at)
+                  const AscendC::LocalTensor<T>& src, const AscendC::LocalTensor<uint8_t>& tmp, CallSite at)
 {
     IssueRows(kLogarithm ? ops::kLogSoftMax : ops::kSoftMax, tmp, at,
               m.Call({m.rows,
@@ -134,60 +134,61 @@ namespace AscendC {
 
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename U, typename S>
-void SoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max, const LocalTensor<U>& src,
-             const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},
-             opsim::SourceLine at = {})
+OPSIM_API void SoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
+                       const LocalTensor<U>& src, const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling,
+                       const SoftMaxShapeInfo& shape = {})
 {
     opsim::RequireSumType<U, S>();
     opsim::IssueSoftMax<false, U>({src, tiling, shape, isDataFormatNZ, config}, dst,
                                   opsim::BlockEachRow("sumTensor", sum), opsim::BlockEachRow("maxTensor", max), src,
-                                  tmp, at);
+                                  tmp, OPSIM_CALLER);
 }
 
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename U, typename S>
-void SoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max, const LocalTensor<U>& src,
-             const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void SoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
+                       const LocalTensor<U>& src, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {})
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     SoftMax<U, isReuseSource, isBasicBlock, isDataFormatNZ, config>(dst, sum, max, src, LocalTensor<uint8_t>(), tiling,
-                                                                    shape, at);
+                                                                    shape);
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
-void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& tmp,
-             const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& tmp,
+                       const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {})
 {
-    opsim::IssueSoftMax<false, T>({src, tiling, shape, false, config}, dst, {}, {}, src, tmp, at);
+    opsim::IssueSoftMax<false, T>({src, tiling, shape, false, config}, dst, {}, {}, src, tmp, OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
-void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling& tiling,
-             const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling& tiling,
+                       const SoftMaxShapeInfo& shape = {})
 {
-    opsim::IssueSoftMax<false, T>({src, tiling, shape, false, config}, dst, {}, {}, src, {}, at);
+    opsim::IssueSoftMax<false, T>({src, tiling, shape, false, config}, dst, {}, {}, src, {}, OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
-void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,
-                const LocalTensor<T>& src, const LocalTensor<uint8_t>& tmp, const LogSoftMaxTiling& tiling,
-                const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,
+                          const LocalTensor<T>& src, const LocalTensor<uint8_t>& tmp, const LogSoftMaxTiling& tiling,
+                          const SoftMaxShapeInfo& shape = {})
 {
     opsim::IssueSoftMax<true, T>({src, tiling, shape, isDataFormatNZ}, dst, opsim::BlockEachRow("sum", sum),
-                                 opsim::BlockEachRow("max", max), src, tmp, at);
+                                 opsim::BlockEachRow("max", max), src, tmp, OPSIM_CALLER);
 }
 
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename U, typename S>
-void SimpleSoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
-                   const LocalTensor<U>& src, const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling,
-                   const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void SimpleSoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
+                             const LocalTensor<U>& src, const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling,
+                             const SoftMaxShapeInfo& shape = {})
 {
     using namespace opsim;
     RequireSumType<U, S>();
     const SoftmaxMatrix<U> m(src, tiling, shape, isDataFormatNZ, config);
-    IssueRows(opsim::ops::kSimpleSoftMax, tmp, at,
+    IssueRows(opsim::ops::kSimpleSoftMax, tmp, OPSIM_CALLER,
               m.Call({m.rows,
                       {m.Of("dstTensor", dst)},
                       {m.Of("srcTensor", src), BlockEachRow("inSumTensor", sum), BlockEachRow("inMaxTensor", max)},
@@ -203,12 +204,12 @@ void SimpleSoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const L
 
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename U, typename S>
-void SimpleSoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
-                   const LocalTensor<U>& src, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},
-                   opsim::SourceLine at = {})
+OPSIM_API void SimpleSoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
+                             const LocalTensor<U>& src, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {})
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     SimpleSoftMax<U, isReuseSource, isBasicBlock, isDataFormatNZ, config>(dst, sum, max, src, LocalTensor<uint8_t>(),
-                                                                          tiling, shape, at);
+                                                                          tiling, shape);
 }
 
 }  // namespace AscendC

@@ -14,7 +14,7 @@ void IssueSoftmaxFlash(const SoftmaxMatrix<T>& m, AscendC::SoftmaxMode mode, con
                        const Rows& ownMax, const AscendC::LocalTensor<S>& sum, const AscendC::LocalTensor<S>& max,
                        const AscendC::LocalTensor<T>& src, const AscendC::LocalTensor<T>& expMax,
                        const AscendC::LocalTensor<S>& inSum, const AscendC::LocalTensor<S>& inMax,
-                       const AscendC::LocalTensor<uint8_t>& tmp, SourceLine at)
+                       const AscendC::LocalTensor<uint8_t>& tmp, CallSite at)
 {
     RequireSumType<T, S>();
     const auto each = [&](const char* role, const auto& tensor, bool used = kUpdates) {
@@ -57,49 +57,50 @@ constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, 
 
 template <typename T = void, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
           bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename U, typename S>
-void SoftmaxFlashV2(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
-                    const LocalTensor<U>& src, const LocalTensor<U>& expMax, const LocalTensor<S>& inSum,
-                    const LocalTensor<S>& inMax, const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling,
-                    const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void SoftmaxFlashV2(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
+                              const LocalTensor<U>& src, const LocalTensor<U>& expMax, const LocalTensor<S>& inSum,
+                              const LocalTensor<S>& inMax, const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling,
+                              const SoftMaxShapeInfo& shape = {})
 {
     opsim::IssueSoftmaxFlash<isUpdate, U>({src, tiling, shape, isDataFormatNZ, config}, config.mode, dst, {}, sum, max,
-                                          src, expMax, inSum, inMax, tmp, at);
+                                          src, expMax, inSum, inMax, tmp, OPSIM_CALLER);
 }
 
 template <typename T = void, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
           bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename U, typename S>
-void SoftmaxFlashV2(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
-                    const LocalTensor<U>& src, const LocalTensor<U>& expMax, const LocalTensor<S>& inSum,
-                    const LocalTensor<S>& inMax, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},
-                    opsim::SourceLine at = {})
+OPSIM_API void SoftmaxFlashV2(const LocalTensor<U>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
+                              const LocalTensor<U>& src, const LocalTensor<U>& expMax, const LocalTensor<S>& inSum,
+                              const LocalTensor<S>& inMax, const SoftMaxTiling& tiling,
+                              const SoftMaxShapeInfo& shape = {})
 {
     opsim::IssueSoftmaxFlash<isUpdate, U>({src, tiling, shape, isDataFormatNZ, config}, config.mode, dst, {}, sum, max,
-                                          src, expMax, inSum, inMax, {}, at);
+                                          src, expMax, inSum, inMax, {}, OPSIM_CALLER);
 }
 
 template <typename T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
           bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
-void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& reduceMax, const LocalTensor<T>& sum,
-                    const LocalTensor<T>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,
-                    const LocalTensor<T>& inSum, const LocalTensor<T>& inMax, const LocalTensor<uint8_t>& tmp,
-                    const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& reduceMax, const LocalTensor<T>& sum,
+                              const LocalTensor<T>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,
+                              const LocalTensor<T>& inSum, const LocalTensor<T>& inMax, const LocalTensor<uint8_t>& tmp,
+                              const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {})
 {
     static_assert(config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC && !isDataFormatNZ,
                   "SoftmaxFlashV2 with outReduceMax does nothing unless it is given ND and SOFTMAX_OUTPUT_WITHOUT_BRC");
     opsim::IssueSoftmaxFlash<isUpdate, T>({src, tiling, shape, false, config}, config.mode, dst,
                                           opsim::EachRow("outReduceMax", reduceMax), sum, max, src, expMax, inSum,
-                                          inMax, tmp, at);
+                                          inMax, tmp, OPSIM_CALLER);
 }
 
 template <typename T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
           bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
-void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& reduceMax, const LocalTensor<T>& sum,
-                    const LocalTensor<T>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,
-                    const LocalTensor<T>& inSum, const LocalTensor<T>& inMax, const SoftMaxTiling& tiling,
-                    const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& reduceMax, const LocalTensor<T>& sum,
+                              const LocalTensor<T>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,
+                              const LocalTensor<T>& inSum, const LocalTensor<T>& inMax, const SoftMaxTiling& tiling,
+                              const SoftMaxShapeInfo& shape = {})
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     SoftmaxFlashV2<T, isUpdate, isReuseSource, isBasicBlock, isDataFormatNZ, config>(
-        dst, reduceMax, sum, max, src, expMax, inSum, inMax, LocalTensor<uint8_t>(), tiling, shape, at);
+        dst, reduceMax, sum, max, src, expMax, inSum, inMax, LocalTensor<uint8_t>(), tiling, shape);
 }
 
 }  // namespace AscendC

@@ -12,7 +12,7 @@ extern const Operation kSoftmaxGrad, kSoftmaxGradFront;
 template <typename T>
 void IssueSoftmaxGrad(const Operation& operation, const SoftmaxMatrix<T>& m, const AscendC::LocalTensor<T>& dst,
                       const AscendC::LocalTensor<T>& grad, const AscendC::LocalTensor<T>& src,
-                      const AscendC::LocalTensor<uint8_t>& tmp, bool onlySum, SourceLine at)
+                      const AscendC::LocalTensor<uint8_t>& tmp, bool onlySum, CallSite at)
 {
     IssueRows(operation, tmp, at,
               m.Call({m.rows,
@@ -34,36 +34,37 @@ void IssueSoftmaxGrad(const Operation& operation, const SoftmaxMatrix<T>& m, con
 namespace AscendC {
 
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
-void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
-                 const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling, bool isFront = false,
-                 const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                           const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling, bool isFront = false,
+                           const SoftMaxShapeInfo& shape = {})
 {
     opsim::IssueSoftmaxGrad<T>(opsim::ops::kSoftmaxGrad, {src, tiling, shape, isDataFormatNZ}, dst, grad, src, tmp,
-                               isFront, at);
+                               isFront, OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
-void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
-                 const SoftMaxTiling& tiling, bool isFront = false, const SoftMaxShapeInfo& shape = {},
-                 opsim::SourceLine at = {})
+OPSIM_API void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                           const SoftMaxTiling& tiling, bool isFront = false, const SoftMaxShapeInfo& shape = {})
 {
-    SoftmaxGrad<T, isReuseSource, isDataFormatNZ>(dst, grad, src, LocalTensor<uint8_t>(), tiling, isFront, shape, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    SoftmaxGrad<T, isReuseSource, isDataFormatNZ>(dst, grad, src, LocalTensor<uint8_t>(), tiling, isFront, shape);
 }
 
 template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>
-void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
-                      const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},
-                      opsim::SourceLine at = {})
+OPSIM_API void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                                const LocalTensor<uint8_t>& tmp, const SoftMaxTiling& tiling,
+                                const SoftMaxShapeInfo& shape = {})
 {
     opsim::IssueSoftmaxGrad<T>(opsim::ops::kSoftmaxGradFront, {src, tiling, shape, isDataFormatNZ}, dst, grad, src, tmp,
-                               true, at);
+                               true, OPSIM_CALLER);
 }
 
 template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>
-void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
-                      const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, opsim::SourceLine at = {})
+OPSIM_API void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                                const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {})
 {
-    SoftmaxGradFront<T, isBasicBlock, isDataFormatNZ>(dst, grad, src, LocalTensor<uint8_t>(), tiling, shape, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    SoftmaxGradFront<T, isBasicBlock, isDataFormatNZ>(dst, grad, src, LocalTensor<uint8_t>(), tiling, shape);
 }
 
 }  // namespace AscendC

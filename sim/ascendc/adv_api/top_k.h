@@ -17,9 +17,10 @@ struct TopKInfo {
 
 template <typename T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,
           TopKMode mode = TopKMode::TOPK_NORMAL>
-void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
-          const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, const LocalTensor<uint8_t>& tmp,
-          int32_t k, const TopkTiling&, const TopKInfo& info, bool isLargest = true, opsim::SourceLine at = {})
+OPSIM_API void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
+                    const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish,
+                    const LocalTensor<uint8_t>& tmp, int32_t k, const TopkTiling&, const TopKInfo& info,
+                    bool isLargest = true)
 {
     using namespace opsim;
     OPSIM_TAKES(TopK, T, half, float);
@@ -32,7 +33,7 @@ void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, 
         rows.operand.dtype = dtype;
         return rows;
     };
-    IssueRows(opsim::ops::kTopK, tmp, at,
+    IssueRows(opsim::ops::kTopK, tmp, OPSIM_CALLER,
               {static_cast<uint32_t>(info.outter),
                {RowsOf("dstValueLocal", dstValue, k, pitch(kPerBlock<T>)),
                 retyped(RowsOf("dstIndexLocal", dstIndex, k, pitch(kPerBlock<int32_t>)), DType::Float)},
@@ -63,12 +64,13 @@ void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, 
 
 template <typename T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,
           TopKMode mode = TopKMode::TOPK_NORMAL>
-void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
-          const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, int32_t k, const TopkTiling& tiling,
-          const TopKInfo& info, bool isLargest = true, opsim::SourceLine at = {})
+OPSIM_API void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
+                    const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, int32_t k,
+                    const TopkTiling& tiling, const TopKInfo& info, bool isLargest = true)
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     TopK<T, isInitIndex, isHasfinish, isReuseSrc, mode>(dstValue, dstIndex, src, srcIndex, finish,
-                                                        LocalTensor<uint8_t>(), k, tiling, info, isLargest, at);
+                                                        LocalTensor<uint8_t>(), k, tiling, info, isLargest);
 }
 
 }  // namespace AscendC

@@ -9,100 +9,88 @@ extern const Composite kSin, kCos, kTan, kAsin, kAcos, kAtan, kSinh, kCosh, kTan
 
 namespace AscendC {
 
-template <typename T, bool isReuseSource = false>
-void Sin(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-         opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Sin(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Sin, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kSin, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kSin, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Cos(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-         opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Cos(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Cos, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kCos, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kCos, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Tan(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-         opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Tan(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Tan, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kTan, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kTan, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Asin(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-          opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Asin(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Asin, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kAsin, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kAsin, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Acos(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-          opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Acos(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Acos, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kAcos, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kAcos, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Atan(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-          opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Atan(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Atan, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kAtan, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kAtan, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Sinh(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-          opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Sinh(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Sinh, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kSinh, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kSinh, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Cosh(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-          opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Cosh(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Cosh, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kCosh, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kCosh, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Tanh(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-          opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Tanh(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Tanh, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kTanh, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kTanh, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Asinh(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-           opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Asinh(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Asinh, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kAsinh, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kAsinh, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Acosh(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-           opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Acosh(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Acosh, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kAcosh, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kAcosh, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
-template <typename T, bool isReuseSource = false>
-void Atanh(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::BufferOrCount bufferOrCount = {},
-           opsim::Count calCount = {}, opsim::SourceLine at = {})
+template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
+OPSIM_API void Atanh(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Atanh, T, half, float);
-    opsim::IssueComposite<isReuseSource>(opsim::ops::kAtanh, dst, src, {}, bufferOrCount, calCount, at);
+    opsim::IssueComposite<isReuseSource>(opsim::ops::kAtanh, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 }  // namespace AscendC

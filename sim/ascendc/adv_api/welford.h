@@ -49,7 +49,7 @@ template <bool kCorrects>
 void IssueWelfordFinalize(const AscendC::LocalTensor<float>& mean, const AscendC::LocalTensor<float>& variance,
                           const AscendC::LocalTensor<float>& means, const AscendC::LocalTensor<float>& squares,
                           const Rows& counts, const AscendC::LocalTensor<uint8_t>& tmp,
-                          const AscendC::WelfordFinalizePara& para, SourceLine at)
+                          const AscendC::WelfordFinalizePara& para, CallSite at)
 {
     const uint32_t n = para.abLength;
     const uint32_t lengths = counts.columns != 0 ? n : para.headCountLength + para.tailCountLength;
@@ -79,9 +79,9 @@ void IssueWelfordFinalize(const AscendC::LocalTensor<float>& mean, const AscendC
 namespace AscendC {
 
 template <typename T, typename U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
-void WelfordUpdate(const LocalTensor<U>& newMean, const LocalTensor<U>& newSquares, const LocalTensor<U>& mean,
-                   const LocalTensor<U>& squares, const LocalTensor<T>& inputX, const LocalTensor<uint8_t>& tmp,
-                   const WelfordUpdateParam& para, opsim::SourceLine at = {})
+OPSIM_API void WelfordUpdate(const LocalTensor<U>& newMean, const LocalTensor<U>& newSquares,
+                             const LocalTensor<U>& mean, const LocalTensor<U>& squares, const LocalTensor<T>& inputX,
+                             const LocalTensor<uint8_t>& tmp, const WelfordUpdateParam& para)
 {
     using namespace opsim;
     OPSIM_TAKES(WelfordUpdate, T, half, float);
@@ -91,7 +91,7 @@ void WelfordUpdate(const LocalTensor<U>& newMean, const LocalTensor<U>& newSquar
     // A shorter piece taints only its own columns, so the rest is carried over by a call of its own.
     const auto issue = [&](uint32_t count, const Rows& piece, const LocalTensor<U>& from,
                            const LocalTensor<U>& fromSquares) {
-        IssueRows(opsim::ops::kWelfordUpdate, tmp, at,
+        IssueRows(opsim::ops::kWelfordUpdate, tmp, OPSIM_CALLER,
                   {1,
                    {RowsOf("outputMean", newMean, count, 0), RowsOf("outputVariance", newSquares, count, 0)},
                    {piece, RowsOf("inputMean", from, count, 0), RowsOf("inputVariance", fromSquares, count, 0)},
@@ -117,46 +117,48 @@ void WelfordUpdate(const LocalTensor<U>& newMean, const LocalTensor<U>& newSquar
 }
 
 template <typename T, typename U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
-void WelfordUpdate(const LocalTensor<U>& newMean, const LocalTensor<U>& newSquares, const LocalTensor<U>& mean,
-                   const LocalTensor<U>& squares, const LocalTensor<T>& inputX, const WelfordUpdateParam& para,
-                   opsim::SourceLine at = {})
+OPSIM_API void WelfordUpdate(const LocalTensor<U>& newMean, const LocalTensor<U>& newSquares,
+                             const LocalTensor<U>& mean, const LocalTensor<U>& squares, const LocalTensor<T>& inputX,
+                             const WelfordUpdateParam& para)
 {
-    WelfordUpdate<T, U, isReuseSource, config>(newMean, newSquares, mean, squares, inputX, LocalTensor<uint8_t>(), para,
-                                               at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    WelfordUpdate<T, U, isReuseSource, config>(newMean, newSquares, mean, squares, inputX, LocalTensor<uint8_t>(),
+                                               para);
 }
 
 template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
-void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
-                     const LocalTensor<float>& means, const LocalTensor<float>& squares,
-                     const LocalTensor<uint8_t>& tmp, const WelfordFinalizePara& para, opsim::SourceLine at = {})
+OPSIM_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
+                               const LocalTensor<float>& means, const LocalTensor<float>& squares,
+                               const LocalTensor<uint8_t>& tmp, const WelfordFinalizePara& para)
 {
-    opsim::IssueWelfordFinalize<config.isCorrection>(mean, variance, means, squares, {}, tmp, para, at);
+    opsim::IssueWelfordFinalize<config.isCorrection>(mean, variance, means, squares, {}, tmp, para, OPSIM_CALLER);
 }
 
 template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
-void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
-                     const LocalTensor<float>& means, const LocalTensor<float>& squares,
-                     const WelfordFinalizePara& para, opsim::SourceLine at = {})
+OPSIM_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
+                               const LocalTensor<float>& means, const LocalTensor<float>& squares,
+                               const WelfordFinalizePara& para)
 {
-    opsim::IssueWelfordFinalize<config.isCorrection>(mean, variance, means, squares, {}, {}, para, at);
+    opsim::IssueWelfordFinalize<config.isCorrection>(mean, variance, means, squares, {}, {}, para, OPSIM_CALLER);
 }
 
 template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
-void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
-                     const LocalTensor<float>& means, const LocalTensor<float>& squares,
-                     const LocalTensor<int32_t>& counts, const LocalTensor<uint8_t>& tmp,
-                     const WelfordFinalizePara& para, opsim::SourceLine at = {})
+OPSIM_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
+                               const LocalTensor<float>& means, const LocalTensor<float>& squares,
+                               const LocalTensor<int32_t>& counts, const LocalTensor<uint8_t>& tmp,
+                               const WelfordFinalizePara& para)
 {
-    opsim::IssueWelfordFinalize<config.isCorrection>(mean, variance, means, squares,
-                                                     opsim::RowsOf("counts", counts, para.abLength, 0), tmp, para, at);
+    opsim::IssueWelfordFinalize<config.isCorrection>(
+        mean, variance, means, squares, opsim::RowsOf("counts", counts, para.abLength, 0), tmp, para, OPSIM_CALLER);
 }
 
 template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
-void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
-                     const LocalTensor<float>& means, const LocalTensor<float>& squares,
-                     const LocalTensor<int32_t>& counts, const WelfordFinalizePara& para, opsim::SourceLine at = {})
+OPSIM_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
+                               const LocalTensor<float>& means, const LocalTensor<float>& squares,
+                               const LocalTensor<int32_t>& counts, const WelfordFinalizePara& para)
 {
-    WelfordFinalize<isReuseSource, config>(mean, variance, means, squares, counts, LocalTensor<uint8_t>(), para, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    WelfordFinalize<isReuseSource, config>(mean, variance, means, squares, counts, LocalTensor<uint8_t>(), para);
 }
 
 }  // namespace AscendC

@@ -16,16 +16,16 @@ enum BilinearSlot { kBilinearTerms, kBilinearWeightPerBlock, kBilinearDstOffset 
 
 namespace AscendC {
 
-template <typename T>
-void BilinearInterpolation(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
-                           const LocalTensor<uint32_t>& src0Offset, const LocalTensor<T>& src1, opsim::Mask mask,
-                           uint8_t hRepeat, bool repeatMode, uint16_t dstBlkStride, uint16_t vROffset, uint8_t vRepeat,
-                           const LocalTensor<uint8_t>& sharedTmpBuffer, opsim::SourceLine at = {})
+template <typename T, OPSIM_MASK_TYPE>
+OPSIM_API void BilinearInterpolation(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
+                                     const LocalTensor<uint32_t>& src0Offset, const LocalTensor<T>& src1, Mask mask,
+                                     uint8_t hRepeat, bool repeatMode, uint16_t dstBlkStride, uint16_t vROffset,
+                                     uint8_t vRepeat, const LocalTensor<uint8_t>& sharedTmpBuffer)
 {
     using opsim::OperandOf;
     OPSIM_TAKES(BilinearInterpolation, T, half);
     opsim::Issue({&opsim::ops::kBilinearInterpolation,
-                  at,
+                  OPSIM_CALLER,
                   OperandOf(dst, dstBlkStride, vROffset / ONE_BLK_HALF_NUM),
                   {OperandOf(src0), OperandOf(src0Offset), OperandOf(src1)},
                   OperandOf(sharedTmpBuffer),

@@ -22,11 +22,11 @@ struct BrcbRepeatParams {
 };
 
 template <typename T>
-void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime, const BrcbRepeatParams& params,
-          opsim::SourceLine at = {})
+OPSIM_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime,
+                    const BrcbRepeatParams& params)
 {
     opsim::Issue({&opsim::ops::kBrcb,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dst, params.dstBlkStride, params.dstRepStride),
                   {opsim::OperandOf(src)},
                   {},

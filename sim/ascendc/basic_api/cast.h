@@ -26,73 +26,77 @@ namespace AscendC {
 
 // As in CANN, a pair of types or a mode that the A2 lacks compiles, and is a fault only when it is reached.
 template <typename T, typename U>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, uint32_t count,
-          opsim::SourceLine at = {})
+OPSIM_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode, uint32_t count)
 {
-    opsim::IssueLanewise(opsim::ops::kCast, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at, 0,
+    opsim::IssueLanewise(opsim::ops::kCast, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER, 0,
                                                              static_cast<int64_t>(roundMode)));
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode, Mask mask,
+                    uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
     opsim::IssueLanewise(
         opsim::ops::kCast,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<opsim::Wider<T, U>, isSetMask>(mask, repeatTime), repeatParams,
-                         at, 0, static_cast<int64_t>(roundMode)));
+                         OPSIM_CALLER, 0, static_cast<int64_t>(roundMode)));
 }
 
 template <typename T, typename U, bool isVecDeq = true, bool halfBlock = true>
-void CastDequant(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count, opsim::SourceLine at = {})
-{
-    opsim::IssueDequant<T, U, isVecDeq, halfBlock>(opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
-}
-
-template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>
-void CastDequant(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Mask mask, uint8_t repeatTime,
-                 const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+OPSIM_API void CastDequant(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count)
 {
     opsim::IssueDequant<T, U, isVecDeq, halfBlock>(
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<U, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
+}
+
+template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true, OPSIM_MASK_TYPE>
+OPSIM_API void CastDequant(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, uint8_t repeatTime,
+                           const UnaryRepeatParams& repeatParams)
+{
+    opsim::IssueDequant<T, U, isVecDeq, halfBlock>(
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<U, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T, typename U, bool isVecDeq = true, bool halfBlock = true>
-void CastDeq(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count, opsim::SourceLine at = {})
-{
-    opsim::IssueDequant<T, U, isVecDeq, halfBlock>(opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
-}
-
-template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>
-void CastDeq(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Mask mask, uint8_t repeatTime,
-             const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+OPSIM_API void CastDeq(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count)
 {
     opsim::IssueDequant<T, U, isVecDeq, halfBlock>(
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<U, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
+}
+
+template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true, OPSIM_MASK_TYPE>
+OPSIM_API void CastDeq(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, uint8_t repeatTime,
+                       const UnaryRepeatParams& repeatParams)
+{
+    opsim::IssueDequant<T, U, isVecDeq, halfBlock>(
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<U, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T = half, typename U = int32_t>
-void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
-                int32_t count, opsim::SourceLine at = {})
+OPSIM_API void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
+                          const LocalTensor<int32_t>& src1, const int32_t& count)
 {
     opsim::IssueLanewise(opsim::ops::kAddDeqRelu,
-                         opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, at));
+                         opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <bool isSetMask = true>
-void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
-                opsim::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
+                          const LocalTensor<int32_t>& src1, Mask mask, uint8_t repeatTime,
+                          const BinaryRepeatParams& repeatParams)
 {
     opsim::IssueLanewise(opsim::ops::kAddDeqRelu,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<int32_t, isSetMask>(mask, repeatTime),
-                                           repeatParams, at));
+                                           repeatParams, OPSIM_CALLER));
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
-                opsim::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
+                          const LocalTensor<int32_t>& src1, Mask mask, uint8_t repeatTime,
+                          const BinaryRepeatParams& repeatParams)
 {
-    AddDeqRelu<isSetMask>(dst, src0, src1, mask, repeatTime, repeatParams, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    AddDeqRelu<isSetMask>(dst, src0, src1, mask, repeatTime, repeatParams);
 }
 
 }  // namespace AscendC

@@ -14,7 +14,7 @@ namespace opsim {
 template <typename T, typename U>
 void IssueSelect(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>* selMask,
                  const AscendC::LocalTensor<T>& src0, const AscendC::LocalTensor<T>* src1, uint64_t scalar,
-                 AscendC::SELMODE mode, const Lanes& lanes, const AscendC::BinaryRepeatParams& strides, SourceLine at)
+                 AscendC::SELMODE mode, const Lanes& lanes, const AscendC::BinaryRepeatParams& strides, CallSite at)
 {
     Instruction instruction =
         BinaryCall(dst, src0, src1 != nullptr ? *src1 : src0, lanes, strides, at, static_cast<int64_t>(mode));
@@ -29,127 +29,127 @@ void IssueSelect(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<
 namespace AscendC {
 
 template <typename T, typename U>
-void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
-             uint32_t count, opsim::SourceLine at = {})
+OPSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                       CMPMODE cmpMode, uint32_t count)
 {
-    opsim::IssueAs(opsim::ops::kCompare, opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, at,
-                                                           static_cast<int64_t>(cmpMode)));
+    opsim::IssueAs(opsim::ops::kCompare, opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {},
+                                                           OPSIM_CALLER, static_cast<int64_t>(cmpMode)));
 }
 
 // The A2 ignores the mask of a comparison into a tensor.
-template <typename T, typename U, bool isSetMask = true>
-void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
-             opsim::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                       CMPMODE cmpMode, Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
     opsim::IssueAs(opsim::ops::kCompare,
                    opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, false>(mask, repeatTime), repeatParams,
-                                     at, static_cast<int64_t>(cmpMode)));
+                                     OPSIM_CALLER, static_cast<int64_t>(cmpMode)));
 }
 
 // One repeat, into the compare register.
-template <typename T, bool isSetMask = true>
-void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, opsim::Mask mask,
-             const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, Mask mask,
+                       const BinaryRepeatParams& repeatParams)
 {
     opsim::Instruction instruction = opsim::BinaryCall(src0, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, 1),
-                                                       repeatParams, at, static_cast<int64_t>(cmpMode));
+                                                       repeatParams, OPSIM_CALLER, static_cast<int64_t>(cmpMode));
     instruction.dst = {};
     opsim::IssueAs(opsim::ops::kCompare, instruction);
 }
 
 template <typename T, typename U>
-void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode, uint32_t count,
-              opsim::SourceLine at = {})
+OPSIM_API void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode,
+                        uint32_t count)
 {
-    opsim::IssueAs(opsim::ops::kCompares, opsim::UnaryCall(dst, src0, opsim::FirstElements(count), {}, at,
+    opsim::IssueAs(opsim::ops::kCompares, opsim::UnaryCall(dst, src0, opsim::FirstElements(count), {}, OPSIM_CALLER,
                                                            opsim::ToBits(src1Scalar), static_cast<int64_t>(cmpMode)));
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode, opsim::Mask mask,
-              uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode, Mask mask,
+                        uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
     opsim::IssueAs(opsim::ops::kCompares,
-                   opsim::UnaryCall(dst, src0, opsim::MaskedElements<T, false>(mask, repeatTime), repeatParams, at,
-                                    opsim::ToBits(src1Scalar), static_cast<int64_t>(cmpMode)));
+                   opsim::UnaryCall(dst, src0, opsim::MaskedElements<T, false>(mask, repeatTime), repeatParams,
+                                    OPSIM_CALLER, opsim::ToBits(src1Scalar), static_cast<int64_t>(cmpMode)));
 }
 
 template <typename T, typename U>
-void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode, uint32_t count,
-                   opsim::SourceLine at = {})
+OPSIM_API void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode,
+                             uint32_t count)
 {
-    Compares<T, U>(dst, src0, src1Scalar, cmpMode, count, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Compares<T, U>(dst, src0, src1Scalar, cmpMode, count);
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode,
-                   opsim::Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams,
-                   opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode,
+                             Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    Compares<T, U>(dst, src0, src1Scalar, cmpMode, mask, repeatTime, repeatParams, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Compares<T, U>(dst, src0, src1Scalar, cmpMode, mask, repeatTime, repeatParams);
 }
 
 template <typename T>
-void GetCmpMask(const LocalTensor<T>& dst, opsim::SourceLine at = {})
+OPSIM_API void GetCmpMask(const LocalTensor<T>& dst)
 {
-    opsim::Issue({&opsim::ops::kGetCmpMask, at, opsim::OperandOf(dst), {}, {}, {}});
+    opsim::Issue({&opsim::ops::kGetCmpMask, OPSIM_CALLER, opsim::OperandOf(dst), {}, {}, {}});
 }
 
 template <typename T>
-void SetCmpMask(const LocalTensor<T>& src, opsim::SourceLine at = {})
+OPSIM_API void SetCmpMask(const LocalTensor<T>& src)
 {
-    opsim::Issue({&opsim::ops::kSetCmpMask, at, {}, {opsim::OperandOf(src)}, {}, {}});
+    opsim::Issue({&opsim::ops::kSetCmpMask, OPSIM_CALLER, {}, {opsim::OperandOf(src)}, {}, {}});
 }
 
 template <typename T, typename U>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
-            const LocalTensor<T>& src1, SELMODE selMode, uint32_t count, opsim::SourceLine at = {})
+OPSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
+                      const LocalTensor<T>& src1, SELMODE selMode, uint32_t count)
 {
-    opsim::IssueSelect<T, U>(dst, &selMask, src0, &src1, 0, selMode, opsim::FirstElements(count), {}, at);
+    opsim::IssueSelect<T, U>(dst, &selMask, src0, &src1, 0, selMode, opsim::FirstElements(count), {}, OPSIM_CALLER);
 }
 
 template <typename T, typename U>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
-            SELMODE selMode, uint32_t count, opsim::SourceLine at = {})
+OPSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
+                      SELMODE selMode, uint32_t count)
 {
     opsim::IssueSelect<T, U>(dst, &selMask, src0, nullptr, opsim::ToBits(src1), selMode, opsim::FirstElements(count),
-                             {}, at);
+                             {}, OPSIM_CALLER);
 }
 
 // In these two, isSetMask has no effect.
-template <typename T, typename U, bool isSetMask = true>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
-            const LocalTensor<T>& src1, SELMODE selMode, opsim::Mask mask, uint8_t repeatTime,
-            const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
+                      const LocalTensor<T>& src1, SELMODE selMode, Mask mask, uint8_t repeatTime,
+                      const BinaryRepeatParams& repeatParams)
 {
     opsim::IssueSelect<T, U>(dst, &selMask, src0, &src1, 0, selMode, opsim::MaskedElements<T>(mask, repeatTime),
-                             repeatParams, at);
+                             repeatParams, OPSIM_CALLER);
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
-            SELMODE selMode, opsim::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams,
-            opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
+                      SELMODE selMode, Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
     opsim::IssueSelect<T, U>(dst, &selMask, src0, nullptr, opsim::ToBits(src1), selMode,
-                             opsim::MaskedElements<T>(mask, repeatTime), repeatParams, at);
+                             opsim::MaskedElements<T>(mask, repeatTime), repeatParams, OPSIM_CALLER);
 }
 
 // These two follow SetVectorMask and SetCmpMask.
 template <typename T, SELMODE selMode>
-void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, uint8_t repeatTime,
-            const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+OPSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                      uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
     opsim::IssueSelect<T, uint8_t>(dst, nullptr, src0, &src1, 0, selMode,
-                                   opsim::MaskedElements<T, false>(0, repeatTime), repeatParams, at);
+                                   opsim::MaskedElements<T, false>(0, repeatTime), repeatParams, OPSIM_CALLER);
 }
 
 template <typename T, typename U>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, uint8_t repeatTime,
-            const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+OPSIM_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
+                      uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
     opsim::IssueSelect<T, U>(dst, &selMask, src0, nullptr, 0, SELMODE::VSEL_TENSOR_SCALAR_MODE,
-                             opsim::MaskedElements<T, false>(0, repeatTime), repeatParams, at);
+                             opsim::MaskedElements<T, false>(0, repeatTime), repeatParams, OPSIM_CALLER);
 }
 
 }  // namespace AscendC

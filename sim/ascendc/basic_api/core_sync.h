@@ -6,61 +6,75 @@
 
 namespace opsim {
 
-void MeetAllCores(bool vectorOnly, SourceLine at);
-void MeetThroughMemory(const Address& global, const Address& ub, int32_t usedCores, SourceLine at);
-void SetCrossCoreFlag(uint16_t flagId, SourceLine at);
-void WaitForCrossCoreFlag(uint16_t flagId, SourceLine at);
-void SetBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, SourceLine at);
-void WaitForBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, SourceLine at);
+void MeetAllCores(bool vectorOnly, CallSite at);
+void MeetThroughMemory(const Address& global, const Address& ub, int32_t usedCores, CallSite at);
+void SetCrossCoreFlag(uint16_t flagId, CallSite at);
+void WaitForCrossCoreFlag(uint16_t flagId, CallSite at);
+void SetBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, CallSite at);
+void WaitForBlockFlag(const Address& global, const Address& ub, int32_t block, int32_t eventId, CallSite at);
+void PrepareBlockOrder(const Address& global, const Address& ub, CallSite at);
+void WaitForPreviousBlock(CallSite at);
+void ReleaseNextBlock(CallSite at);
 
 }  // namespace opsim
 
 namespace AscendC {
 
 template <bool isAIVOnly = true>
-void SyncAll(opsim::SourceLine at = {})
+OPSIM_API void SyncAll()
 {
-    opsim::MeetAllCores(isAIVOnly, at);
+    opsim::MeetAllCores(isAIVOnly, OPSIM_CALLER);
 }
 
 template <bool isAIVOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
-             const int32_t usedCores = 0, opsim::SourceLine at = {})
+OPSIM_API void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
+                       const int32_t usedCores = 0)
 {
-    opsim::MeetThroughMemory(gmWorkspace.address, ubWorkspace.address, usedCores, at);
+    opsim::MeetThroughMemory(gmWorkspace.address, ubWorkspace.address, usedCores, OPSIM_CALLER);
 }
 
 template <bool isAIVOnly = true>
-void IBSet(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace, int32_t blockIdx,
-           int32_t eventID, opsim::SourceLine at = {})
+OPSIM_API void IBSet(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
+                     int32_t blockIdx, int32_t eventID)
 {
-    opsim::SetBlockFlag(gmWorkspace.address, ubWorkspace.address, blockIdx, eventID, at);
+    opsim::SetBlockFlag(gmWorkspace.address, ubWorkspace.address, blockIdx, eventID, OPSIM_CALLER);
 }
 
 template <bool isAIVOnly = true>
-void IBWait(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace, int32_t blockIdx,
-            int32_t eventID, opsim::SourceLine at = {})
+OPSIM_API void IBWait(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
+                      int32_t blockIdx, int32_t eventID)
 {
-    opsim::WaitForBlockFlag(gmWorkspace.address, ubWorkspace.address, blockIdx, eventID, at);
+    opsim::WaitForBlockFlag(gmWorkspace.address, ubWorkspace.address, blockIdx, eventID, OPSIM_CALLER);
 }
 
 template <uint8_t modeId, pipe_t pipe>
-void CrossCoreSetFlag(uint16_t flagId, opsim::SourceLine at = {})
+OPSIM_API void CrossCoreSetFlag(uint16_t flagId)
 {
     static_assert(modeId == 0, "the simulator has no cube unit: CrossCoreSetFlag supports mode 0 only");
     static_assert(pipe != PIPE_S && pipe != PIPE_ALL, "CrossCoreSetFlag takes neither PIPE_S nor PIPE_ALL");
-    opsim::SetCrossCoreFlag(flagId, at);
+    opsim::SetCrossCoreFlag(flagId, OPSIM_CALLER);
 }
 
 template <uint8_t modeId = 0, pipe_t pipe = PIPE_S>
-void CrossCoreWaitFlag(uint16_t flagId, opsim::SourceLine at = {})
+OPSIM_API void CrossCoreWaitFlag(uint16_t flagId)
 {
-    opsim::WaitForCrossCoreFlag(flagId, at);
+    opsim::WaitForCrossCoreFlag(flagId, OPSIM_CALLER);
 }
 
-void InitDetermineComputeWorkspace(GlobalTensor<int32_t>& gmWorkspace, LocalTensor<int32_t>& ubWorkspace,
-                                   opsim::SourceLine at = {});
-void WaitPreBlock(GlobalTensor<int32_t>& gmWorkspace, LocalTensor<int32_t>& ubWorkspace, opsim::SourceLine at = {});
-void NotifyNextBlock(GlobalTensor<int32_t>& gmWorkspace, LocalTensor<int32_t>& ubWorkspace, opsim::SourceLine at = {});
+OPSIM_API inline void InitDetermineComputeWorkspace(GlobalTensor<int32_t>& gmWorkspace,
+                                                    LocalTensor<int32_t>& ubWorkspace)
+{
+    opsim::PrepareBlockOrder(gmWorkspace.address, ubWorkspace.address, OPSIM_CALLER);
+}
+
+OPSIM_API inline void WaitPreBlock(GlobalTensor<int32_t>& /*gmWorkspace*/, LocalTensor<int32_t>& /*ubWorkspace*/)
+{
+    opsim::WaitForPreviousBlock(OPSIM_CALLER);
+}
+
+OPSIM_API inline void NotifyNextBlock(GlobalTensor<int32_t>& /*gmWorkspace*/, LocalTensor<int32_t>& /*ubWorkspace*/)
+{
+    opsim::ReleaseNextBlock(OPSIM_CALLER);
+}
 
 }  // namespace AscendC

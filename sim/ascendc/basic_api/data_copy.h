@@ -22,14 +22,14 @@ struct Padding {
 };
 
 // The operands' spaces choose the path. Lengths and gaps are in blocks.
-void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, SourceLine at);
+void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, CallSite at);
 // Lengths, and gaps in global memory, are in bytes.
-void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, const Padding& padding, SourceLine at);
+void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, const Padding& padding, CallSite at);
 
 void CopySlices(const Operand& dst, const Operand& src, const AscendC::SliceInfo* dstSlices,
-                const AscendC::SliceInfo* srcSlices, uint32_t rank, SourceLine at);
-void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzParams& params, SourceLine at);
-void CopyNzToNd(const Operand& dst, const Operand& src, const AscendC::Nz2NdParamsFull& params, SourceLine at);
+                const AscendC::SliceInfo* srcSlices, uint32_t rank, CallSite at);
+void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzParams& params, CallSite at);
+void CopyNzToNd(const Operand& dst, const Operand& src, const AscendC::Nz2NdParamsFull& params, CallSite at);
 void SetPadBits(uint64_t bits);
 
 template <typename Params>
@@ -55,107 +55,100 @@ Padding PaddingOf(const AscendC::DataCopyPadExtParams<T>& params)
 namespace AscendC {
 
 template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const uint32_t count, opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const uint32_t count)
 {
-    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::WholeBlocksOf<T>(count), at);
+    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::WholeBlocksOf<T>(count), OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t count, opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t count)
 {
-    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::WholeBlocksOf<T>(count), at);
+    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::WholeBlocksOf<T>(count), OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t count, opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t count)
 {
-    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::WholeBlocksOf<T>(count), at);
+    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::WholeBlocksOf<T>(count), OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
-              opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params)
 {
-    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), at);
+    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
-              opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params)
 {
-    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), at);
+    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
-              opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params)
 {
-    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), at);
+    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const SliceInfo dstSliceInfo[],
-              const SliceInfo srcSliceInfo[], const uint32_t dimValue = 1, opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const SliceInfo dstSliceInfo[],
+                        const SliceInfo srcSliceInfo[], const uint32_t dimValue = 1)
 {
-    opsim::CopySlices(opsim::OperandOf(dst), opsim::OperandOf(src), dstSliceInfo, srcSliceInfo, dimValue, at);
+    opsim::CopySlices(opsim::OperandOf(dst), opsim::OperandOf(src), dstSliceInfo, srcSliceInfo, dimValue, OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const SliceInfo dstSliceInfo[],
-              const SliceInfo srcSliceInfo[], const uint32_t dimValue = 1, opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const SliceInfo dstSliceInfo[],
+                        const SliceInfo srcSliceInfo[], const uint32_t dimValue = 1)
 {
-    opsim::CopySlices(opsim::OperandOf(dst), opsim::OperandOf(src), dstSliceInfo, srcSliceInfo, dimValue, at);
+    opsim::CopySlices(opsim::OperandOf(dst), opsim::OperandOf(src), dstSliceInfo, srcSliceInfo, dimValue, OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params,
-              opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params)
 {
-    opsim::CopyNdToNz(opsim::OperandOf(dst), opsim::OperandOf(src), params, at);
+    opsim::CopyNdToNz(opsim::OperandOf(dst), opsim::OperandOf(src), params, OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params,
-              opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params)
 {
-    opsim::CopyNzToNd(opsim::OperandOf(dst), opsim::OperandOf(src), params, at);
+    opsim::CopyNzToNd(opsim::OperandOf(dst), opsim::OperandOf(src), params, OPSIM_CALLER);
 }
 
 template <typename Dst, typename Src>
-void DataCopy(const Dst& dst, const Src& src, const DataCopyParams& params, const DataCopyEnhancedParams&,
-              opsim::SourceLine at = {})
+OPSIM_API void DataCopy(const Dst& dst, const Src& src, const DataCopyParams& params, const DataCopyEnhancedParams&)
 {
-    DataCopy(dst, src, params, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    DataCopy(dst, src, params);
 }
 
 template <typename T>
-void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
-                 const DataCopyPadExtParams<T>& padParams, opsim::SourceLine at = {})
+OPSIM_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
+                           const DataCopyPadExtParams<T>& padParams)
 {
     opsim::CopyBytes(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), opsim::PaddingOf(padParams),
-                     at);
+                     OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
-                 const DataCopyPadParams& padParams, opsim::SourceLine at = {})
+OPSIM_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
+                           const DataCopyPadParams& padParams)
 {
     opsim::CopyBytes(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), opsim::PaddingOf(padParams),
-                     at);
+                     OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
-                 opsim::SourceLine at = {})
+OPSIM_API void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params)
 {
-    opsim::CopyBytes(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), {}, at);
+    opsim::CopyBytes(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), {}, OPSIM_CALLER);
 }
 
 template <typename T>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
-                 opsim::SourceLine at = {})
+OPSIM_API void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params)
 {
-    opsim::CopyBytes(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), {}, at);
+    opsim::CopyBytes(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), {}, OPSIM_CALLER);
 }
 
 template <typename T, TPosition pos = TPosition::MAX>

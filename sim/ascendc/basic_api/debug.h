@@ -34,15 +34,17 @@ struct Message {
 };
 
 void Print(const Message& message);
-void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, SourceLine at);
-void FailAssertion(const char* condition, const Message& message, SourceLine at);
-void FailDebugAssertion(const char* condition, SourceLine at);
+void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, CallSite at);
+void FailAssertion(const char* condition, const Message& message, CallSite at);
+void PrintSystemCounter(uint32_t label, CallSite at);
+void FailOnTrap(CallSite at);
+OPSIM_API void FailDebugAssertion(const char* condition);
 
 template <typename... Args>
-void FailAssertionWith(SourceLine at, const char* condition, const char* format = "", const Args&... args)
+OPSIM_API void FailAssertionWith(const char* condition, const char* format = "", const Args&... args)
 {
     const Printable arguments[] = {args..., 0};
-    FailAssertion(condition, {format, arguments, sizeof...(args)}, at);
+    FailAssertion(condition, {format, arguments, sizeof...(args)}, OPSIM_CALLER);
 }
 
 }  // namespace opsim
@@ -63,47 +65,46 @@ void PRINTF(const char* format, const Args&... args)
 }
 
 template <typename T>
-void DumpTensor(const LocalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize, const ShapeInfo& shapeInfo = {},
-                opsim::SourceLine at = {})
+OPSIM_API void DumpTensor(const LocalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize,
+                          const ShapeInfo& shapeInfo = {})
 {
-    opsim::Dump(opsim::OperandOf(tensor), desc, dumpSize, shapeInfo, at);
+    opsim::Dump(opsim::OperandOf(tensor), desc, dumpSize, shapeInfo, OPSIM_CALLER);
 }
 
 template <typename T>
-void DumpTensor(const GlobalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize, const ShapeInfo& shapeInfo = {},
-                opsim::SourceLine at = {})
+OPSIM_API void DumpTensor(const GlobalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize,
+                          const ShapeInfo& shapeInfo = {})
 {
-    opsim::Dump(opsim::OperandOf(tensor), desc, dumpSize, shapeInfo, at);
+    opsim::Dump(opsim::OperandOf(tensor), desc, dumpSize, shapeInfo, OPSIM_CALLER);
 }
 
 template <typename T, template <typename> class Tensor>
-void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize,
-                     opsim::SourceLine at = {})
+OPSIM_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize)
 {
-    DumpTensor(tensor[countOff], index, dumpSize, {}, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    DumpTensor(tensor[countOff], index, dumpSize, {});
 }
 
-void PrintTimeStamp(uint32_t descId);
+OPSIM_API inline void PrintTimeStamp(uint32_t descId) { opsim::PrintSystemCounter(descId, OPSIM_CALLER); }
 
-void Trap(opsim::SourceLine at = {});
+OPSIM_API inline void Trap() { opsim::FailOnTrap(OPSIM_CALLER); }
 
 }  // namespace AscendC
 
-inline void asc_time_stamp(uint32_t descId) { AscendC::PrintTimeStamp(descId); }
+OPSIM_API inline void asc_time_stamp(uint32_t descId) { opsim::PrintSystemCounter(descId, OPSIM_CALLER); }
 
 // Marks for the toolkit's own tracer, which are off in an operator project.
 #define TRACE_START(...)
 #define TRACE_STOP(...)
 
-#define ascendc_assert(condition, ...) \
-    ((condition) ? void() : ::opsim::FailAssertionWith({__FILE__, __LINE__}, #condition, ##__VA_ARGS__))
+#define ascendc_assert(condition, ...) ((condition) ? void() : ::opsim::FailAssertionWith(#condition, ##__VA_ARGS__))
 #ifndef assert
 #define assert(...) ascendc_assert(__VA_ARGS__)
 #endif
 
 // The device compiler drops these. Their conditions are checked here, but the code that they would run is not even
 // compiled: no device build has ever kept it valid.
-#define ASSERT(...) ((__VA_ARGS__) ? void() : ::opsim::FailDebugAssertion(#__VA_ARGS__, {__FILE__, __LINE__}))
+#define ASSERT(...) ((__VA_ARGS__) ? void() : ::opsim::FailDebugAssertion(#__VA_ARGS__))
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
 #define ASCENDC_DEBUG_ASSERT(condition, ...) ASSERT(condition)
 #define KERNEL_LOG(...)

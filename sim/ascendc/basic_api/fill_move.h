@@ -11,7 +11,7 @@ extern const Operation kVectorCopy;
 namespace opsim {
 
 template <typename T>
-void IssueDuplicate(const Operand& dst, T value, const Lanes& lanes, SourceLine at)
+void IssueDuplicate(const Operand& dst, T value, const Lanes& lanes, CallSite at)
 {
     OPSIM_TAKES(Duplicate, T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t);
     IssueLanewise(ops::kDuplicate, {nullptr, at, dst, {}, {}, lanes, ToBits(value)});
@@ -22,25 +22,25 @@ void IssueDuplicate(const Operand& dst, T value, const Lanes& lanes, SourceLine 
 namespace AscendC {
 
 template <typename T>
-void Duplicate(const LocalTensor<T>& dst, T scalarValue, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, const int32_t& count)
 {
-    opsim::IssueDuplicate(opsim::OperandOf(dst), scalarValue, opsim::FirstElements(count), at);
+    opsim::IssueDuplicate(opsim::OperandOf(dst), scalarValue, opsim::FirstElements(count), OPSIM_CALLER);
 }
 
-template <typename T, bool isSetMask = true>
-void Duplicate(const LocalTensor<T>& dst, T scalarValue, opsim::Mask mask, uint8_t repeatTime, uint16_t dstBlockStride,
-               uint8_t dstRepeatStride, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, Mask mask, uint8_t repeatTime,
+                         uint16_t dstBlockStride, uint8_t dstRepeatStride)
 {
     opsim::IssueDuplicate(opsim::OperandOf(dst, dstBlockStride, dstRepeatStride), scalarValue,
-                          opsim::MaskedElements<T, isSetMask>(mask, repeatTime), at);
+                          opsim::MaskedElements<T, isSetMask>(mask, repeatTime), OPSIM_CALLER);
 }
 
-template <typename T, bool isSetMask = true>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Mask mask, uint8_t repeatTime,
-          const CopyRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                    const CopyRepeatParams& repeatParams)
 {
     opsim::Issue({&opsim::ops::kVectorCopy,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dst, repeatParams.dstStride, repeatParams.dstRepeatSize),
                   {opsim::OperandOf(src, repeatParams.srcStride, repeatParams.srcRepeatSize)},
                   {},

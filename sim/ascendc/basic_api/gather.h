@@ -56,7 +56,7 @@ namespace opsim {
 template <typename T>
 uint64_t GatherByPattern(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, const Operand& pattern,
                          uint8_t fixedPattern, bool counted, uint32_t mask, const AscendC::GatherMaskParams& params,
-                         SourceLine at)
+                         CallSite at)
 {
     const Lanes lanes = MaskedElements<T>(counted ? mask : kRepeatBytes / sizeof(T), params.repeatTimes);
     return Issue({&ops::kGatherMask,
@@ -74,11 +74,11 @@ uint64_t GatherByPattern(const AscendC::LocalTensor<T>& dst, const AscendC::Loca
 namespace AscendC {
 
 template <typename T>
-void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
-            uint32_t srcBaseAddr, uint32_t count, opsim::SourceLine at = {})
+OPSIM_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
+                      uint32_t srcBaseAddr, uint32_t count)
 {
     opsim::Issue({&opsim::ops::kGather,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dst),
                   {opsim::OperandOf(src), opsim::OperandOf(srcOffset)},
                   {},
@@ -87,13 +87,12 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
                   {srcBaseAddr}});
 }
 
-template <typename T>
-void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
-            uint32_t srcBaseAddr, opsim::Mask mask, uint8_t repeatTime, uint16_t dstRepStride,
-            opsim::SourceLine at = {})
+template <typename T, OPSIM_MASK_TYPE>
+OPSIM_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
+                      uint32_t srcBaseAddr, Mask mask, uint8_t repeatTime, uint16_t dstRepStride)
 {
     opsim::Issue({&opsim::ops::kGather,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dst, 1, dstRepStride),
                   {opsim::OperandOf(src), opsim::OperandOf(srcOffset)},
                   {},
@@ -103,12 +102,12 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 }
 
 template <typename T>
-void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
-             uint8_t repeatTime, const GatherRepeatParams& params, opsim::SourceLine at = {})
+OPSIM_API void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
+                       uint8_t repeatTime, const GatherRepeatParams& params)
 {
     const uint32_t blockStride = params.dstBlkStride == 0 ? 1 : params.dstBlkStride;
     opsim::Issue({&opsim::ops::kGatherb,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dst, blockStride, params.dstRepStride),
                   {opsim::OperandOf(src), opsim::OperandOf(offset)},
                   {},
@@ -116,20 +115,19 @@ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
 }
 
 template <typename T, typename U, GatherMaskMode mode = defaultGatherMaskMode>
-void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<U>& src1Pattern,
-                bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt,
-                opsim::SourceLine at = {})
+OPSIM_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<U>& src1Pattern,
+                          bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt)
 {
     OPSIM_TAKES(The pattern of GatherMask, U, uint16_t, uint32_t);
     const opsim::Operand pattern = opsim::OperandOf(src1Pattern, 1, params.src1RepeatStride);
-    rsvdCnt = opsim::GatherByPattern(dst, src0, pattern, 0, reduceMode, mask, params, at);
+    rsvdCnt = opsim::GatherByPattern(dst, src0, pattern, 0, reduceMode, mask, params, OPSIM_CALLER);
 }
 
 template <typename T, GatherMaskMode mode = defaultGatherMaskMode>
-void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t src1Pattern, bool reduceMode,
-                uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt, opsim::SourceLine at = {})
+OPSIM_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t src1Pattern, bool reduceMode,
+                          uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt)
 {
-    rsvdCnt = opsim::GatherByPattern(dst, src0, {}, src1Pattern, reduceMode, mask, params, at);
+    rsvdCnt = opsim::GatherByPattern(dst, src0, {}, src1Pattern, reduceMode, mask, params, OPSIM_CALLER);
 }
 
 }  // namespace AscendC

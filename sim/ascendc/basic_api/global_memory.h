@@ -5,12 +5,13 @@
 
 namespace opsim {
 
-void SetAtomicAdd(DType dtype, SourceLine at);
-void SetAtomicMax(DType dtype, SourceLine at);
-void SetAtomicMin(DType dtype, SourceLine at);
-void SetAtomicType(DType dtype, SourceLine at);
-void FlushDataCache(const Address& address, bool wholeCache, SourceLine at);
-void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, SourceLine at);
+void SetAtomicNone(CallSite at);
+void SetAtomicAdd(DType dtype, CallSite at);
+void SetAtomicMax(DType dtype, CallSite at);
+void SetAtomicMin(DType dtype, CallSite at);
+void SetAtomicType(DType dtype, CallSite at);
+void FlushDataCache(const Address& address, bool wholeCache, CallSite at);
+void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, CallSite at);
 
 }  // namespace opsim
 
@@ -20,37 +21,37 @@ enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 
 template <typename T>
-void SetAtomicAdd(opsim::SourceLine at = {})
+OPSIM_API void SetAtomicAdd()
 {
-    opsim::SetAtomicAdd(opsim::kDTypeOf<T>, at);
+    opsim::SetAtomicAdd(opsim::kDTypeOf<T>, OPSIM_CALLER);
 }
 
 template <typename T>
-void SetAtomicMax(opsim::SourceLine at = {})
+OPSIM_API void SetAtomicMax()
 {
-    opsim::SetAtomicMax(opsim::kDTypeOf<T>, at);
+    opsim::SetAtomicMax(opsim::kDTypeOf<T>, OPSIM_CALLER);
 }
 
 template <typename T>
-void SetAtomicMin(opsim::SourceLine at = {})
+OPSIM_API void SetAtomicMin()
 {
-    opsim::SetAtomicMin(opsim::kDTypeOf<T>, at);
+    opsim::SetAtomicMin(opsim::kDTypeOf<T>, OPSIM_CALLER);
 }
 
 template <typename T>
-void SetAtomicType(opsim::SourceLine at = {})
+OPSIM_API void SetAtomicType()
 {
-    opsim::SetAtomicType(opsim::kDTypeOf<T>, at);
+    opsim::SetAtomicType(opsim::kDTypeOf<T>, OPSIM_CALLER);
 }
 
-void DisableDmaAtomic(opsim::SourceLine at = {});
-inline void SetAtomicNone(opsim::SourceLine at = {}) { DisableDmaAtomic(at); }
+OPSIM_API inline void DisableDmaAtomic() { opsim::SetAtomicNone(OPSIM_CALLER); }
+OPSIM_API inline void SetAtomicNone() { opsim::SetAtomicNone(OPSIM_CALLER); }
 
 template <typename T, CacheLine entireType, DcciDst dcciDst = DcciDst::CACHELINE_OUT>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst, opsim::SourceLine at = {})
+OPSIM_API void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst)
 {
     if (dcciDst != DcciDst::CACHELINE_UB) {
-        opsim::FlushDataCache(dst.address, entireType == CacheLine::ENTIRE_DATA_CACHE, at);
+        opsim::FlushDataCache(dst.address, entireType == CacheLine::ENTIRE_DATA_CACHE, OPSIM_CALLER);
     }
 }
 
@@ -67,35 +68,39 @@ void DataCachePreload(const GlobalTensor<uint64_t>&, const T /*cacheOffset*/)
 }
 
 template <typename T>
-T ReadGmByPassDCache(T* addr, opsim::SourceLine at = {})
+OPSIM_API T ReadGmByPassDCache(T* addr)
 {
     std::remove_cv_t<T> value{};
-    opsim::LoadElement({opsim::GlobalAddressOf(addr), opsim::kDTypeOf<T>, sizeof(T), false, true}, &value, at);
+    opsim::LoadElement({opsim::GlobalAddressOf(addr), opsim::kDTypeOf<T>, sizeof(T), false, true}, &value,
+                       OPSIM_CALLER);
     return value;
 }
 
 template <typename T>
-void WriteGmByPassDCache(T* addr, T value, opsim::SourceLine at = {})
+OPSIM_API void WriteGmByPassDCache(T* addr, T value)
 {
-    opsim::StoreElement({opsim::GlobalAddressOf(addr), opsim::kDTypeOf<T>, sizeof(T), false, true}, &value, at);
+    opsim::StoreElement({opsim::GlobalAddressOf(addr), opsim::kDTypeOf<T>, sizeof(T), false, true}, &value,
+                        OPSIM_CALLER);
 }
 
 template <typename T>
-void Fill(GlobalTensor<T>& gmWorkspaceAddr, const uint64_t size, const T value, opsim::SourceLine at = {})
+OPSIM_API void Fill(GlobalTensor<T>& gmWorkspaceAddr, const uint64_t size, const T value)
 {
-    opsim::FillGlobal(opsim::OperandOf(gmWorkspaceAddr), size, opsim::ToBits(value), at);
+    opsim::FillGlobal(opsim::OperandOf(gmWorkspaceAddr), size, opsim::ToBits(value), OPSIM_CALLER);
 }
 
 template <typename T>
-void InitGlobalMemory(GlobalTensor<T>& gmWorkspaceAddr, const uint64_t size, const T value, opsim::SourceLine at = {})
+OPSIM_API void InitGlobalMemory(GlobalTensor<T>& gmWorkspaceAddr, const uint64_t size, const T value)
 {
-    Fill(gmWorkspaceAddr, size, value, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Fill(gmWorkspaceAddr, size, value);
 }
 
 template <typename T>
-void InitOutput(GlobalTensor<T> gmWorkspaceAddr, uint32_t size, T value = 0, opsim::SourceLine at = {})
+OPSIM_API void InitOutput(GlobalTensor<T> gmWorkspaceAddr, uint32_t size, T value = 0)
 {
-    Fill(gmWorkspaceAddr, size, value, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Fill(gmWorkspaceAddr, size, value);
 }
 
 }  // namespace AscendC

@@ -24,7 +24,7 @@ Operand RawOperand(const T* pointer, uint32_t blockStride = 1, uint32_t repeatSt
     return RawOperand(pointer, kDTypeOf<T>, blockStride, repeatStride);
 }
 
-inline Instruction RawCall(SourceLine at, uint8_t repeat, const Operand& dst, const Operand& src0,
+inline Instruction RawCall(CallSite at, uint8_t repeat, const Operand& dst, const Operand& src0,
                            const Operand& src1 = {}, uint64_t scalar = 0, int64_t option = 0)
 {
     return {nullptr, at, dst, {src0, src1}, {}, {Lanes::Form::Register, repeat, 0, 0}, scalar, {option}};
@@ -32,24 +32,38 @@ inline Instruction RawCall(SourceLine at, uint8_t repeat, const Operand& dst, co
 
 }  // namespace opsim
 
-inline void set_mask_count(opsim::SourceLine at = {}) { AscendC::SetMaskCount(at); }
-inline void set_mask_norm(opsim::SourceLine at = {}) { AscendC::SetMaskNorm(at); }
-inline void set_deqscale(half scale, opsim::SourceLine at = {}) { AscendC::SetDeqScale(scale, at); }
-
-inline void set_vector_mask(uint64_t high, uint64_t low, opsim::SourceLine at = {})
+OPSIM_API inline void set_mask_count()
 {
-    AscendC::SetVectorMask<half>(high, low, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    AscendC::SetMaskCount();
+}
+OPSIM_API inline void set_mask_norm()
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    AscendC::SetMaskNorm();
+}
+OPSIM_API inline void set_deqscale(half scale)
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    AscendC::SetDeqScale(scale);
 }
 
-inline void set_cmpmask(const void* src, opsim::SourceLine at = {})
+OPSIM_API inline void set_vector_mask(uint64_t high, uint64_t low)
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    AscendC::SetVectorMask<half>(high, low);
+}
+
+OPSIM_API inline void set_cmpmask(const void* src)
 {
     opsim::IssueAs(opsim::ops::kSetCmpMask,
-                   opsim::RawCall(at, 1, {}, opsim::RawOperand(static_cast<const uint8_t*>(src))));
+                   opsim::RawCall(OPSIM_CALLER, 1, {}, opsim::RawOperand(static_cast<const uint8_t*>(src))));
 }
 
-inline void get_cmpmask(void* dst, opsim::SourceLine at = {})
+OPSIM_API inline void get_cmpmask(void* dst)
 {
-    opsim::IssueAs(opsim::ops::kGetCmpMask, opsim::RawCall(at, 1, opsim::RawOperand(static_cast<uint8_t*>(dst)), {}));
+    opsim::IssueAs(opsim::ops::kGetCmpMask,
+                   opsim::RawCall(OPSIM_CALLER, 1, opsim::RawOperand(static_cast<uint8_t*>(dst)), {}));
 }
 
 // The parameters that end each kind of intrinsic, and the operands that they describe.
@@ -59,61 +73,62 @@ inline void get_cmpmask(void* dst, opsim::SourceLine at = {})
         uint8_t src1Repeat
 #define OPSIM_RAW(name) opsim::RawOperand(name, name##Block, name##Repeat)
 
-#define OPSIM_UNARY(name, operation, ...)                                                                         \
-    template <typename T>                                                                                         \
-    void name(T* dst, const T* src0, OPSIM_STRIDES_1, opsim::SourceLine at = {})                                  \
-    {                                                                                                             \
-        OPSIM_TAKES(name, T, __VA_ARGS__);                                                                        \
-        opsim::IssueLanewise(opsim::ops::operation, opsim::RawCall(at, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0))); \
+#define OPSIM_UNARY(name, operation, ...)                                                            \
+    template <typename T>                                                                            \
+    OPSIM_API void name(T* dst, const T* src0, OPSIM_STRIDES_1)                                      \
+    {                                                                                                \
+        OPSIM_TAKES(name, T, __VA_ARGS__);                                                           \
+        opsim::IssueLanewise(opsim::ops::operation,                                                  \
+                             opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0))); \
     }
 
-#define OPSIM_WITH_SCALAR(name, operation, ...)                                                                       \
+#define OPSIM_WITH_SCALAR(name, operation, ...)                                                                  \
+    template <typename T>                                                                                        \
+    OPSIM_API void name(T* dst, const T* src0, opsim::Scalar<T> scalar, OPSIM_STRIDES_1)                         \
+    {                                                                                                            \
+        OPSIM_TAKES(name, T, __VA_ARGS__);                                                                       \
+        opsim::IssueLanewise(opsim::ops::operation, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst),         \
+                                                                   OPSIM_RAW(src0), {}, opsim::ToBits(scalar))); \
+    }
+
+#define OPSIM_BINARY(name, operation, ...)                                                                            \
     template <typename T>                                                                                             \
-    void name(T* dst, const T* src0, opsim::Scalar<T> scalar, OPSIM_STRIDES_1, opsim::SourceLine at = {})             \
+    OPSIM_API void name(T* dst, const T* src0, const T* src1, OPSIM_STRIDES_2)                                        \
     {                                                                                                                 \
         OPSIM_TAKES(name, T, __VA_ARGS__);                                                                            \
         opsim::IssueLanewise(opsim::ops::operation,                                                                   \
-                             opsim::RawCall(at, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), {}, opsim::ToBits(scalar))); \
+                             opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), OPSIM_RAW(src1))); \
     }
 
-#define OPSIM_BINARY(name, operation, ...)                                                                  \
-    template <typename T>                                                                                   \
-    void name(T* dst, const T* src0, const T* src1, OPSIM_STRIDES_2, opsim::SourceLine at = {})             \
-    {                                                                                                       \
-        OPSIM_TAKES(name, T, __VA_ARGS__);                                                                  \
-        opsim::IssueLanewise(opsim::ops::operation,                                                         \
-                             opsim::RawCall(at, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), OPSIM_RAW(src1))); \
-    }
-
-#define OPSIM_COMPARISONS(suffix, mode)                                                                            \
-    template <typename T>                                                                                          \
-    void vcmp_##suffix(const T* src0, const T* src1, OPSIM_STRIDES_2, opsim::SourceLine at = {})                   \
-    {                                                                                                              \
-        (void)dstBlock, (void)dstRepeat;                                                                           \
-        opsim::IssueAs(opsim::ops::kCompare, opsim::RawCall(at, repeat, {}, OPSIM_RAW(src0), OPSIM_RAW(src1), 0,   \
-                                                            int(AscendC::CMPMODE::mode)));                         \
-    }                                                                                                              \
-    template <typename T>                                                                                          \
-    void vcmpv_##suffix(uint8_t* dst, const T* src0, const T* src1, OPSIM_STRIDES_2, opsim::SourceLine at = {})    \
-    {                                                                                                              \
-        opsim::IssueAs(opsim::ops::kCompare, opsim::RawCall(at, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0),           \
-                                                            OPSIM_RAW(src1), 0, int(AscendC::CMPMODE::mode)));     \
-    }                                                                                                              \
-    template <typename T>                                                                                          \
-    void vcmpvs_##suffix(uint8_t* dst, const T* src0, opsim::Scalar<T> scalar, OPSIM_STRIDES_1,                    \
-                         opsim::SourceLine at = {})                                                                \
-    {                                                                                                              \
-        opsim::IssueAs(opsim::ops::kCompares, opsim::RawCall(at, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), {},      \
-                                                             opsim::ToBits(scalar), int(AscendC::CMPMODE::mode))); \
-    }
-
-#define OPSIM_CONVERSION(name, from, to, mode)                                                                         \
-    inline void name(void* dst, const void* src0, OPSIM_STRIDES_1, opsim::SourceLine at = {})                          \
+#define OPSIM_COMPARISONS(suffix, mode)                                                                                \
+    template <typename T>                                                                                              \
+    OPSIM_API void vcmp_##suffix(const T* src0, const T* src1, OPSIM_STRIDES_2)                                        \
     {                                                                                                                  \
-        opsim::IssueLanewise(opsim::ops::kCast,                                                                        \
-                             opsim::RawCall(at, repeat, opsim::RawOperand(dst, opsim::DType::to, dstBlock, dstRepeat), \
-                                            opsim::RawOperand(src0, opsim::DType::from, src0Block, src0Repeat), {}, 0, \
-                                            int(AscendC::RoundMode::mode)));                                           \
+        (void)dstBlock, (void)dstRepeat;                                                                               \
+        opsim::IssueAs(opsim::ops::kCompare, opsim::RawCall(OPSIM_CALLER, repeat, {}, OPSIM_RAW(src0),                 \
+                                                            OPSIM_RAW(src1), 0, int(AscendC::CMPMODE::mode)));         \
+    }                                                                                                                  \
+    template <typename T>                                                                                              \
+    OPSIM_API void vcmpv_##suffix(uint8_t* dst, const T* src0, const T* src1, OPSIM_STRIDES_2)                         \
+    {                                                                                                                  \
+        opsim::IssueAs(opsim::ops::kCompare, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0),     \
+                                                            OPSIM_RAW(src1), 0, int(AscendC::CMPMODE::mode)));         \
+    }                                                                                                                  \
+    template <typename T>                                                                                              \
+    OPSIM_API void vcmpvs_##suffix(uint8_t* dst, const T* src0, opsim::Scalar<T> scalar, OPSIM_STRIDES_1)              \
+    {                                                                                                                  \
+        opsim::IssueAs(opsim::ops::kCompares, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0),    \
+                                                             {}, opsim::ToBits(scalar), int(AscendC::CMPMODE::mode))); \
+    }
+
+#define OPSIM_CONVERSION(name, from, to, mode)                                                                  \
+    OPSIM_API inline void name(void* dst, const void* src0, OPSIM_STRIDES_1)                                    \
+    {                                                                                                           \
+        opsim::IssueLanewise(                                                                                   \
+            opsim::ops::kCast,                                                                                  \
+            opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, opsim::DType::to, dstBlock, dstRepeat), \
+                           opsim::RawOperand(src0, opsim::DType::from, src0Block, src0Repeat), {}, 0,           \
+                           int(AscendC::RoundMode::mode)));                                                     \
     }
 
 #define OPSIM_ROUNDINGS(name, from, to)             \
@@ -195,31 +210,31 @@ OPSIM_CONVERSION(vconv_s642s32, Int64, Int32, CAST_NONE)
 OPSIM_CONVERSION(vconv_deq, Int32, Half, CAST_NONE)
 
 template <typename T>
-void vshr(T* dst, const T* src0, opsim::Scalar<T> bits, OPSIM_STRIDES_1, bool rounds, opsim::SourceLine at = {})
+OPSIM_API void vshr(T* dst, const T* src0, opsim::Scalar<T> bits, OPSIM_STRIDES_1, bool rounds)
 {
     OPSIM_TAKES(vshr, T, int16_t, uint16_t, int32_t, uint32_t);
-    opsim::IssueLanewise(opsim::ops::kShiftRight,
-                         opsim::RawCall(at, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), {}, opsim::ToBits(bits), rounds));
+    opsim::IssueLanewise(opsim::ops::kShiftRight, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0),
+                                                                 {}, opsim::ToBits(bits), rounds));
 }
 
 template <typename T>
-void vector_dup(T* dst, opsim::Scalar<T> value, OPSIM_STRIDES_1, opsim::SourceLine at = {})
+OPSIM_API void vector_dup(T* dst, opsim::Scalar<T> value, OPSIM_STRIDES_1)
 {
     (void)src0Block, (void)src0Repeat;
-    opsim::IssueDuplicate(OPSIM_RAW(dst), value, {opsim::Lanes::Form::Register, repeat, 0, 0}, at);
+    opsim::IssueDuplicate(OPSIM_RAW(dst), value, {opsim::Lanes::Form::Register, repeat, 0, 0}, OPSIM_CALLER);
 }
 
 template <typename T>
-void vcopy(T* dst, const T* src0, OPSIM_STRIDES_1, opsim::SourceLine at = {})
+OPSIM_API void vcopy(T* dst, const T* src0, OPSIM_STRIDES_1)
 {
-    opsim::IssueAs(opsim::ops::kVectorCopy, opsim::RawCall(at, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0)));
+    opsim::IssueAs(opsim::ops::kVectorCopy, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0)));
 }
 
 // In mode 1, src1 holds the choices.
 template <typename T>
-void vsel(T* dst, const T* src0, const void* src1, OPSIM_STRIDES_2, uint8_t mode = 0, opsim::SourceLine at = {})
+OPSIM_API void vsel(T* dst, const T* src0, const void* src1, OPSIM_STRIDES_2, uint8_t mode = 0)
 {
-    opsim::Instruction instruction = opsim::RawCall(at, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), {}, 0, mode);
+    opsim::Instruction instruction = opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), {}, 0, mode);
     const bool withScalar = AscendC::SELMODE{mode} == AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE;
     instruction.src[withScalar ? 2 : 1] =
         opsim::RawOperand(src1, withScalar ? opsim::DType::Uint8 : opsim::kDTypeOf<T>, src1Block, src1Repeat);

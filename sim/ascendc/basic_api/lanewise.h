@@ -24,7 +24,7 @@ using Wider = std::conditional_t<(sizeof(T) > sizeof(U)), T, U>;
 
 template <typename T, typename U>
 Instruction UnaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src, const Lanes& lanes,
-                      const AscendC::UnaryRepeatParams& strides, SourceLine at, uint64_t scalar = 0, int64_t option = 0)
+                      const AscendC::UnaryRepeatParams& strides, CallSite at, uint64_t scalar = 0, int64_t option = 0)
 {
     return {nullptr,
             at,
@@ -39,7 +39,7 @@ Instruction UnaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTe
 template <typename T, typename U>
 Instruction BinaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src0,
                        const AscendC::LocalTensor<U>& src1, const Lanes& lanes,
-                       const AscendC::BinaryRepeatParams& strides, SourceLine at, int64_t option = 0)
+                       const AscendC::BinaryRepeatParams& strides, CallSite at, int64_t option = 0)
 {
     return {nullptr,
             at,

@@ -17,122 +17,126 @@ void IssueOnHalfWords(const LaneOperation& operation, Instruction instruction);
 namespace AscendC {
 
 template <typename T>
-void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
     OPSIM_TAKES(Not, T, int16_t, uint16_t);
-    opsim::IssueLanewise(opsim::ops::kNot, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+    opsim::IssueLanewise(opsim::ops::kNot, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Mask mask, uint8_t repeatTime,
-         const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                   const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Not, T, int16_t, uint16_t);
     opsim::IssueLanewise(
         opsim::ops::kNot,
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T>
-void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, int32_t count,
-         opsim::SourceLine at = {})
+OPSIM_API void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                   const int32_t& count)
 {
-    opsim::IssueOnHalfWords(opsim::ops::kAnd, opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, at));
+    opsim::IssueOnHalfWords(opsim::ops::kAnd,
+                            opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, opsim::Mask mask,
-         uint8_t repeatTime, const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+                   uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(And, T, int16_t, uint16_t);
-    opsim::IssueLanewise(
-        opsim::ops::kAnd,
-        opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+    opsim::IssueLanewise(opsim::ops::kAnd,
+                         opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
+                                           repeatParams, OPSIM_CALLER));
 }
 
 template <typename T>
-void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, int32_t count,
-        opsim::SourceLine at = {})
+OPSIM_API void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                  const int32_t& count)
 {
-    opsim::IssueOnHalfWords(opsim::ops::kOr, opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, at));
+    opsim::IssueOnHalfWords(opsim::ops::kOr,
+                            opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, opsim::Mask mask,
-        uint8_t repeatTime, const BinaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+                  uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Or, T, int16_t, uint16_t);
-    opsim::IssueLanewise(
-        opsim::ops::kOr,
-        opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+    opsim::IssueLanewise(opsim::ops::kOr,
+                         opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
+                                           repeatParams, OPSIM_CALLER));
 }
 
 template <typename T, bool isSetMask = true>
-void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count,
-               opsim::SourceLine at = {})
+OPSIM_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
+                         const int32_t& count)
 {
     OPSIM_TAKES(ShiftLeft, T, int16_t, uint16_t, int32_t, uint32_t);
     opsim::IssueLanewise(opsim::ops::kShiftLeft, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count),
-                                                                  {}, at, opsim::ToBits(scalarValue)));
+                                                                  {}, OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
-template <typename T, bool isSetMask = true>
-void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask,
-               uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+                         uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(ShiftLeft, T, int16_t, uint16_t, int32_t, uint32_t);
     opsim::IssueLanewise(opsim::ops::kShiftLeft,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
-                                          at, opsim::ToBits(scalarValue)));
+                                          OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, int32_t count,
-               opsim::SourceLine at = {})
+OPSIM_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                         const int32_t& count)
 {
-    ShiftLeft<T, isSetMask>(dst, src, scalarValue, count, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ShiftLeft<T, isSetMask>(dst, src, scalarValue, count);
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, opsim::Mask mask,
-               uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                         Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    ShiftLeft<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ShiftLeft<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams);
 }
 
 template <typename T, bool isSetMask = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count,
-                opsim::SourceLine at = {})
+OPSIM_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
+                          const int32_t& count)
 {
     OPSIM_TAKES(ShiftRight, T, int16_t, uint16_t, int32_t, uint32_t);
     opsim::IssueLanewise(opsim::ops::kShiftRight, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count),
-                                                                   {}, at, opsim::ToBits(scalarValue)));
+                                                                   {}, OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
-template <typename T, bool isSetMask = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask,
-                uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn = false,
-                opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+                          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn = false)
 {
     OPSIM_TAKES(ShiftRight, T, int16_t, uint16_t, int32_t, uint32_t);
     opsim::IssueLanewise(opsim::ops::kShiftRight,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
-                                          at, opsim::ToBits(scalarValue), roundEn));
+                                          OPSIM_CALLER, opsim::ToBits(scalarValue), roundEn));
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, int32_t count,
-                opsim::SourceLine at = {})
+OPSIM_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                          const int32_t& count)
 {
-    ShiftRight<T, isSetMask>(dst, src, scalarValue, count, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ShiftRight<T, isSetMask>(dst, src, scalarValue, count);
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, opsim::Mask mask,
-                uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn = false,
-                opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                          Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn = false)
 {
-    ShiftRight<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, roundEn, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    ShiftRight<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, roundEn);
 }
 
 }  // namespace AscendC

@@ -5,6 +5,10 @@
 #include "basic_api/queue.h"
 #include "basic_api/standard_library.h"
 
+namespace AscendC {
+class TPipe;
+}
+
 namespace opsim {
 
 // A stretch of the UB that buffers are cut from, in order.
@@ -23,11 +27,17 @@ struct Placement {
     uint32_t bytes;
 };
 
+void OpenPipe(AscendC::TPipe& pipe, CallSite at);
+void ResetPipe(CallSite at);
+void ClosePipe(const AscendC::TPipe& pipe, CallSite at);
+AscendC::TEventID FindFreeEventId(AscendC::HardEvent event, CallSite at);
+void MarkEventId(AscendC::HardEvent event, AscendC::TEventID id, bool isTaken);
+
 // A null arena is that of the TPipe.
-void CreateBuffers(Arena* arena, Queue& queue, uint32_t count, uint32_t bytes, SourceLine at);
-void PlaceBuffers(Queue& queue, const Placement* placements, uint32_t count, SourceLine at);
-void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, SourceLine at);
-void ResetPool(Arena& pool, SourceLine at);
+void CreateBuffers(Arena* arena, Queue& queue, uint32_t count, uint32_t bytes, CallSite at);
+void PlaceBuffers(Queue& queue, const Placement* placements, uint32_t count, CallSite at);
+void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, CallSite at);
+void ResetPool(Arena& pool, CallSite at);
 
 // The UB above the TPipe's buffers, which composite instructions use when they are given no scratch.
 UbSpan SpareUb();
@@ -37,27 +47,28 @@ template <typename Owner>
 class BufferSource {
 public:
     template <typename Que>
-    bool InitBuffer(Que& que, uint8_t num, uint32_t len, SourceLine at = {})
+    OPSIM_API bool InitBuffer(Que& que, uint8_t num, uint32_t len)
     {
-        CreateBuffers(OwnArena(), que.queue, num, len, at);
+        CreateBuffers(OwnArena(), que.queue, num, len, OPSIM_CALLER);
         return true;
     }
     template <AscendC::TPosition pos>
-    bool InitBuffer(AscendC::TBuf<pos>& buf, uint32_t len, SourceLine at = {})
+    OPSIM_API bool InitBuffer(AscendC::TBuf<pos>& buf, uint32_t len)
     {
-        return InitBuffer(buf, 1, len, at);
+        CreateBuffers(OwnArena(), buf.queue, 1, len, OPSIM_CALLER);
+        return true;
     }
 
     template <typename Pool>
-    bool InitBufPool(Pool& bufPool, uint32_t len, SourceLine at = {})
+    OPSIM_API bool InitBufPool(Pool& bufPool, uint32_t len)
     {
-        CreatePool(OwnArena(), bufPool.arena, len, nullptr, at);
+        CreatePool(OwnArena(), bufPool.arena, len, nullptr, OPSIM_CALLER);
         return true;
     }
     template <typename Pool, typename Shared, typename = decltype(Shared::arena)>
-    bool InitBufPool(Pool& bufPool, uint32_t len, Shared& shareBuf, SourceLine at = {})
+    OPSIM_API bool InitBufPool(Pool& bufPool, uint32_t len, Shared& shareBuf)
     {
-        CreatePool(OwnArena(), bufPool.arena, len, &shareBuf.arena, at);
+        CreatePool(OwnArena(), bufPool.arena, len, &shareBuf.arena, OPSIM_CALLER);
         return true;
     }
 
@@ -75,7 +86,7 @@ class TBufPool : public opsim::BufferSource<TBufPool<pos, bufIDSize>> {
 
 public:
     TBufPool() { arena.slots = bufIDSize; }
-    void Reset(opsim::SourceLine at = {}) { opsim::ResetPool(arena, at); }
+    OPSIM_API void Reset() { opsim::ResetPool(arena, OPSIM_CALLER); }
     opsim::Arena* ArenaOrNull() { return &arena; }
 
     opsim::Arena arena;
@@ -83,41 +94,41 @@ public:
 
 class TPipe : public opsim::BufferSource<TPipe> {
 public:
-    TPipe(opsim::SourceLine at = {}) { Init(at); }
-    ~TPipe() { Destroy(createdAt_); }
+    OPSIM_API TPipe() { opsim::OpenPipe(*this, createdAt_ = OPSIM_CALLER); }
+    ~TPipe() { DestroyFor(createdAt_); }
 
-    void Init(opsim::SourceLine at = {});
-    void Reset(opsim::SourceLine at = {});
-    void Destroy(opsim::SourceLine at = {});
-    void DestroyWithoutPipeAll(opsim::SourceLine at = {});
+    OPSIM_API void Init() { opsim::OpenPipe(*this, createdAt_ = OPSIM_CALLER); }
+    OPSIM_API void Reset() { opsim::ResetPipe(OPSIM_CALLER); }
+    OPSIM_API void Destroy() { DestroyFor(OPSIM_CALLER); }
+    OPSIM_API void DestroyWithoutPipeAll() { opsim::ClosePipe(*this, OPSIM_CALLER); }
 
     using BufferSource::InitBuffer;
     // Each address is a tuple of an offset and a length.
     template <typename Que, typename U, typename V, typename... Addrs>
-    bool InitBuffer(Que& que, const Std::tuple<U, V>& addr0, const Addrs&... addrs)
+    OPSIM_API bool InitBuffer(Que& que, const Std::tuple<U, V>& addr0, const Addrs&... addrs)
     {
         const opsim::Placement placements[] = {PlacementOf(addr0), PlacementOf(addrs)...};
-        opsim::PlaceBuffers(que.queue, placements, 1 + sizeof...(addrs), createdAt_);
+        opsim::PlaceBuffers(que.queue, placements, 1 + sizeof...(addrs), OPSIM_CALLER);
         return true;
     }
 
-    TEventID FetchEventID(HardEvent event, opsim::SourceLine at = {});
+    OPSIM_API TEventID FetchEventID(HardEvent event) { return opsim::FindFreeEventId(event, OPSIM_CALLER); }
     template <HardEvent event>
-    TEventID FetchEventID(opsim::SourceLine at = {})
+    OPSIM_API TEventID FetchEventID()
     {
-        return FetchEventID(event, at);
+        return opsim::FindFreeEventId(event, OPSIM_CALLER);
     }
     template <HardEvent event>
-    TEventID AllocEventID(opsim::SourceLine at = {})
+    OPSIM_API TEventID AllocEventID()
     {
-        const TEventID id = FetchEventID(event, at);
-        MarkEventId(event, id, true);
+        const TEventID id = opsim::FindFreeEventId(event, OPSIM_CALLER);
+        opsim::MarkEventId(event, id, true);
         return id;
     }
     template <HardEvent event>
     void ReleaseEventID(TEventID id)
     {
-        MarkEventId(event, id, false);
+        opsim::MarkEventId(event, id, false);
     }
 
     template <typename T>
@@ -127,26 +138,30 @@ public:
     }
     // `extent` is a number of elements or a DataCopyParams, which may be given in braces.
     template <typename T, typename Extent = DataCopyParams>
-    void WriteSpmBuffer(const LocalTensor<T>& writeBuffer, const Extent& extent, int32_t writeOffset = 0,
-                        opsim::SourceLine at = {})
+    OPSIM_API void WriteSpmBuffer(const LocalTensor<T>& writeBuffer, const Extent& extent, int32_t writeOffset = 0)
     {
-        pipe_barrier(PIPE_ALL, at);
-        DataCopy(SpillAt<T>(writeOffset), writeBuffer, extent, at);
-        pipe_barrier(PIPE_ALL, at);
+        OPSIM_ON_BEHALF_OF_CALLER;
+        pipe_barrier(PIPE_ALL);
+        DataCopy(SpillAt<T>(writeOffset), writeBuffer, extent);
+        pipe_barrier(PIPE_ALL);
     }
     template <typename T, typename Extent = DataCopyParams>
-    void ReadSpmBuffer(const LocalTensor<T>& readBuffer, const Extent& extent, int32_t readOffset = 0,
-                       opsim::SourceLine at = {})
+    OPSIM_API void ReadSpmBuffer(const LocalTensor<T>& readBuffer, const Extent& extent, int32_t readOffset = 0)
     {
-        pipe_barrier(PIPE_ALL, at);
-        DataCopy(readBuffer, SpillAt<T>(readOffset), extent, at);
-        pipe_barrier(PIPE_ALL, at);
+        OPSIM_ON_BEHALF_OF_CALLER;
+        pipe_barrier(PIPE_ALL);
+        DataCopy(readBuffer, SpillAt<T>(readOffset), extent);
+        pipe_barrier(PIPE_ALL);
     }
 
     opsim::Arena* ArenaOrNull() { return nullptr; }
 
 private:
-    void MarkEventId(HardEvent event, TEventID id, bool isTaken);
+    void DestroyFor(opsim::CallSite at)
+    {
+        opsim::ClosePipe(*this, at);
+        opsim::DrainPipe(PIPE_ALL, at);
+    }
 
     template <typename Tuple>
     static opsim::Placement PlacementOf(const Tuple& addr)
@@ -162,7 +177,7 @@ private:
         return tensor;
     }
 
-    opsim::SourceLine createdAt_;
+    opsim::CallSite createdAt_;
     opsim::Address spill_;
 };
 

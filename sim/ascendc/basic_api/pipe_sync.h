@@ -7,15 +7,25 @@
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
-void set_flag(pipe_t from, pipe_t to, int32_t eventId, opsim::SourceLine at = {});
-void wait_flag(pipe_t from, pipe_t to, int32_t eventId, opsim::SourceLine at = {});
-void pipe_barrier(pipe_t pipe, opsim::SourceLine at = {});
-
 namespace opsim {
+
+void RaiseFlag(pipe_t from, pipe_t to, int32_t eventId, CallSite at);
+void AwaitFlag(pipe_t from, pipe_t to, int32_t eventId, CallSite at);
+void DrainPipe(pipe_t pipe, CallSite at);
 
 constexpr uint8_t EventBetween(pipe_t from, pipe_t to) { return static_cast<uint8_t>(from << 4 | to); }
 
 }  // namespace opsim
+
+OPSIM_API inline void set_flag(pipe_t from, pipe_t to, int32_t eventId)
+{
+    opsim::RaiseFlag(from, to, eventId, OPSIM_CALLER);
+}
+OPSIM_API inline void wait_flag(pipe_t from, pipe_t to, int32_t eventId)
+{
+    opsim::AwaitFlag(from, to, eventId, OPSIM_CALLER);
+}
+OPSIM_API inline void pipe_barrier(pipe_t pipe) { opsim::DrainPipe(pipe, OPSIM_CALLER); }
 
 namespace AscendC {
 
@@ -68,27 +78,27 @@ constexpr pipe_t TargetOf(AscendC::HardEvent event) { return static_cast<pipe_t>
 namespace AscendC {
 
 template <HardEvent event>
-void SetFlag(int32_t eventID, opsim::SourceLine at = {})
+OPSIM_API void SetFlag(int32_t eventID)
 {
-    set_flag(opsim::SourceOf(event), opsim::TargetOf(event), eventID, at);
+    opsim::RaiseFlag(opsim::SourceOf(event), opsim::TargetOf(event), eventID, OPSIM_CALLER);
 }
 
 template <HardEvent event>
-void WaitFlag(int32_t eventID, opsim::SourceLine at = {})
+OPSIM_API void WaitFlag(int32_t eventID)
 {
-    wait_flag(opsim::SourceOf(event), opsim::TargetOf(event), eventID, at);
+    opsim::AwaitFlag(opsim::SourceOf(event), opsim::TargetOf(event), eventID, OPSIM_CALLER);
 }
 
 template <pipe_t pipe>
-void PipeBarrier(opsim::SourceLine at = {})
+OPSIM_API void PipeBarrier()
 {
-    pipe_barrier(pipe, at);
+    opsim::DrainPipe(pipe, OPSIM_CALLER);
 }
 
 template <MemDsbT memory>
-void DataSyncBarrier(opsim::SourceLine at = {})
+OPSIM_API void DataSyncBarrier()
 {
-    pipe_barrier(PIPE_S, at);
+    opsim::DrainPipe(PIPE_S, OPSIM_CALLER);
 }
 
 // Holds back the compiler only.
@@ -97,8 +107,8 @@ inline void Barrier() { asm volatile("" ::: "memory"); }
 template <pipe_t src, pipe_t dst>
 class TQueSync {
 public:
-    void SetFlag(TEventID id, opsim::SourceLine at = {}) { set_flag(src, dst, id, at); }
-    void WaitFlag(TEventID id, opsim::SourceLine at = {}) { wait_flag(src, dst, id, at); }
+    OPSIM_API void SetFlag(TEventID id) { opsim::RaiseFlag(src, dst, id, OPSIM_CALLER); }
+    OPSIM_API void WaitFlag(TEventID id) { opsim::AwaitFlag(src, dst, id, OPSIM_CALLER); }
 };
 
 }  // namespace AscendC

@@ -24,14 +24,14 @@ struct UbSpan {
     uint32_t bytes;
 };
 
-UbSpan AllocBuffer(Queue& queue, SourceLine at);
-bool EnqueueBuffer(Queue& queue, const Address& tensor, AscendC::HardEvent event, SourceLine at);
-UbSpan DequeueBuffer(Queue& queue, SourceLine at);
-void FreeBuffer(Queue& queue, const Address& tensor, SourceLine at);
-void AwaitFreedBuffers(const Queue& queue, SourceLine at);
+UbSpan AllocBuffer(Queue& queue, CallSite at);
+bool EnqueueBuffer(Queue& queue, const Address& tensor, AscendC::HardEvent event, CallSite at);
+UbSpan DequeueBuffer(Queue& queue, CallSite at);
+void FreeBuffer(Queue& queue, const Address& tensor, CallSite at);
+void AwaitFreedBuffers(const Queue& queue, CallSite at);
 int32_t CountQueuedBuffers(const Queue& queue);
 int32_t CountFreeBuffers(const Queue& queue);
-UbSpan WholeBuffer(const Queue& buffer, SourceLine at);
+UbSpan WholeBuffer(const Queue& buffer, CallSite at);
 
 template <typename T>
 AscendC::LocalTensor<T> TensorOf(const UbSpan& span, AscendC::TPosition position = AscendC::TPosition::VECCALC)
@@ -74,50 +74,50 @@ class TQueBind {
 
 public:
     template <typename T>
-    LocalTensor<T> AllocTensor(opsim::SourceLine at = {})
+    OPSIM_API LocalTensor<T> AllocTensor()
     {
-        return opsim::TensorOf<T>(opsim::AllocBuffer(queue, at), queue.position);
+        return opsim::TensorOf<T>(opsim::AllocBuffer(queue, OPSIM_CALLER), queue.position);
     }
     template <typename T>
-    void AllocTensor(LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    OPSIM_API void AllocTensor(LocalTensor<T>& tensor)
     {
-        tensor = AllocTensor<T>(at);
+        tensor = opsim::TensorOf<T>(opsim::AllocBuffer(queue, OPSIM_CALLER), queue.position);
     }
 
     template <typename T>
-    bool EnQue(const LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    OPSIM_API bool EnQue(const LocalTensor<T>& tensor)
     {
-        return opsim::EnqueueBuffer(queue, tensor.address, queue.filled, at);
+        return opsim::EnqueueBuffer(queue, tensor.address, queue.filled, OPSIM_CALLER);
     }
     template <TPosition srcUserPos, TPosition dstUserPos, typename T>
-    bool EnQue(const LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    OPSIM_API bool EnQue(const LocalTensor<T>& tensor)
     {
-        return opsim::EnqueueBuffer(queue, tensor.address, opsim::FilledEvent(srcUserPos, dstUserPos), at);
+        return opsim::EnqueueBuffer(queue, tensor.address, opsim::FilledEvent(srcUserPos, dstUserPos), OPSIM_CALLER);
     }
 
     template <typename T>
-    LocalTensor<T> DeQue(opsim::SourceLine at = {})
+    OPSIM_API LocalTensor<T> DeQue()
     {
-        return opsim::TensorOf<T>(opsim::DequeueBuffer(queue, at), queue.position);
+        return opsim::TensorOf<T>(opsim::DequeueBuffer(queue, OPSIM_CALLER), queue.position);
     }
     template <typename T>
-    void DeQue(LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    OPSIM_API void DeQue(LocalTensor<T>& tensor)
     {
-        tensor = DeQue<T>(at);
+        tensor = opsim::TensorOf<T>(opsim::DequeueBuffer(queue, OPSIM_CALLER), queue.position);
     }
     template <TPosition srcUserPos, TPosition dstUserPos, typename T>
-    LocalTensor<T> DeQue(opsim::SourceLine at = {})
+    OPSIM_API LocalTensor<T> DeQue()
     {
-        return DeQue<T>(at);
+        return opsim::TensorOf<T>(opsim::DequeueBuffer(queue, OPSIM_CALLER), queue.position);
     }
 
     template <typename T>
-    void FreeTensor(LocalTensor<T>& tensor, opsim::SourceLine at = {})
+    OPSIM_API void FreeTensor(LocalTensor<T>& tensor)
     {
-        opsim::FreeBuffer(queue, tensor.address, at);
+        opsim::FreeBuffer(queue, tensor.address, OPSIM_CALLER);
     }
 
-    void FreeAllEvent(opsim::SourceLine at = {}) { opsim::AwaitFreedBuffers(queue, at); }
+    OPSIM_API void FreeAllEvent() { opsim::AwaitFreedBuffers(queue, OPSIM_CALLER); }
     int32_t GetTensorCountInQue() { return opsim::CountQueuedBuffers(queue); }
     bool HasTensorInQue() { return GetTensorCountInQue() > 0; }
     bool VacantInQue() { return GetTensorCountInQue() < depth; }
@@ -137,31 +137,32 @@ public:
     TBuf() { this->queue.isQueue = false; }
 
     template <typename T>
-    LocalTensor<T> Get(opsim::SourceLine at = {})
+    OPSIM_API LocalTensor<T> Get()
     {
-        return opsim::TensorOf<T>(opsim::WholeBuffer(this->queue, at), pos);
+        return opsim::TensorOf<T>(opsim::WholeBuffer(this->queue, OPSIM_CALLER), pos);
     }
     template <typename T>
-    LocalTensor<T> Get(uint32_t len, opsim::SourceLine at = {})
+    OPSIM_API LocalTensor<T> Get(uint32_t len)
     {
-        return GetWithOffset<T>(len, 0, at);
+        return {opsim::WholeBuffer(this->queue, OPSIM_CALLER).address, opsim::BytesOf<T>(len), pos};
     }
     template <typename T>
-    LocalTensor<T> GetWithOffset(uint32_t size, uint32_t bufOffset, opsim::SourceLine at = {})
+    OPSIM_API LocalTensor<T> GetWithOffset(uint32_t size, uint32_t bufOffset)
     {
-        return {opsim::Advance(opsim::WholeBuffer(this->queue, at).address, bufOffset), opsim::BytesOf<T>(size), pos};
+        return {opsim::Advance(opsim::WholeBuffer(this->queue, OPSIM_CALLER).address, bufOffset),
+                opsim::BytesOf<T>(size), pos};
     }
 
     // A TBuf accepts the calls of a queue, but they order nothing.
     template <typename T>
-    LocalTensor<T> AllocTensor(opsim::SourceLine at = {})
+    OPSIM_API LocalTensor<T> AllocTensor()
     {
-        return Get<T>(at);
+        return opsim::TensorOf<T>(opsim::WholeBuffer(this->queue, OPSIM_CALLER), pos);
     }
     template <typename T>
-    LocalTensor<T> DeQue(opsim::SourceLine at = {})
+    OPSIM_API LocalTensor<T> DeQue()
     {
-        return Get<T>(at);
+        return opsim::TensorOf<T>(opsim::WholeBuffer(this->queue, OPSIM_CALLER), pos);
     }
     template <typename T>
     void EnQue(const LocalTensor<T>&)

@@ -27,7 +27,7 @@ enum FullReductionSlot { kReduceWithIndex, kReduceByCount };
 
 template <typename Source, typename T>
 void ReduceGroups(const Operation& operation, const AscendC::LocalTensor<T>& dst, const Operand& src,
-                  const Lanes& lanes, int32_t dstRepStride, AscendC::ReduceOrder order, SourceLine at)
+                  const Lanes& lanes, int32_t dstRepStride, AscendC::ReduceOrder order, CallSite at)
 {
     OPSIM_TAKES(A reduction, T, half, float);
     static_assert(std::is_same_v<T, Source>, "A reduction on the Atlas A2 takes dst and src of one type");
@@ -36,7 +36,7 @@ void ReduceGroups(const Operation& operation, const AscendC::LocalTensor<T>& dst
 
 template <typename T>
 void ReduceAll(AscendC::ReduceType type, const AscendC::LocalTensor<T>& dst, const Operand& src,
-               const AscendC::LocalTensor<T>& scratch, const Lanes& lanes, bool withIndex, bool byCount, SourceLine at)
+               const AscendC::LocalTensor<T>& scratch, const Lanes& lanes, bool withIndex, bool byCount, CallSite at)
 {
     OPSIM_TAKES(A reduction, T, half, float);
     Issue({ops::kReduce[static_cast<int>(type)],
@@ -50,7 +50,7 @@ void ReduceAll(AscendC::ReduceType type, const AscendC::LocalTensor<T>& dst, con
 }
 
 template <typename T>
-T ReduceResult(int64_t word, SourceLine at)
+T ReduceResult(int64_t word, CallSite at)
 {
     OPSIM_TAKES(A reduction, T, half, float);
     return FromBits<T>(Issue({&ops::kGetReduceResult, at, {}, {}, {}, {}, 0, {word}}));
@@ -61,96 +61,94 @@ T ReduceResult(int64_t word, SourceLine at)
 namespace AscendC {
 
 template <typename T, bool isSetMask = true>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               int32_t count, opsim::SourceLine at = {})
+OPSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+                         int32_t count)
 {
     const opsim::Lanes lanes = isSetMask ? opsim::FirstElements(count) : opsim::MaskedElements<T, false>(0, 1);
-    opsim::ReduceAll(ReduceType::SUM, dst, opsim::OperandOf(src), sharedTmpBuffer, lanes, false, true, at);
+    opsim::ReduceAll(ReduceType::SUM, dst, opsim::OperandOf(src), sharedTmpBuffer, lanes, false, true, OPSIM_CALLER);
 }
 
-template <typename T>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               opsim::Mask mask, int32_t repeatTime, int32_t srcRepStride, opsim::SourceLine at = {})
+template <typename T, OPSIM_MASK_TYPE>
+OPSIM_API void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+                         Mask mask, int32_t repeatTime, int32_t srcRepStride)
 {
     opsim::ReduceAll(ReduceType::SUM, dst, opsim::OperandOf(src, 1, srcRepStride), sharedTmpBuffer,
-                     opsim::MaskedElements<T>(mask, repeatTime), false, false, at);
+                     opsim::MaskedElements<T>(mask, repeatTime), false, false, OPSIM_CALLER);
 }
 
 template <typename T>
-void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               int32_t count, bool calIndex = false, opsim::SourceLine at = {})
+OPSIM_API void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+                         int32_t count, bool calIndex = false)
 {
     opsim::ReduceAll(ReduceType::MAX, dst, opsim::OperandOf(src), sharedTmpBuffer, opsim::FirstElements(count),
-                     calIndex, true, at);
+                     calIndex, true, OPSIM_CALLER);
 }
 
-template <typename T>
-void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               opsim::Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false,
-               opsim::SourceLine at = {})
+template <typename T, OPSIM_MASK_TYPE>
+OPSIM_API void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+                         Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false)
 {
     opsim::ReduceAll(ReduceType::MAX, dst, opsim::OperandOf(src, 1, srcRepStride), sharedTmpBuffer,
-                     opsim::MaskedElements<T>(mask, repeatTime), calIndex, false, at);
+                     opsim::MaskedElements<T>(mask, repeatTime), calIndex, false, OPSIM_CALLER);
 }
 
 template <typename T>
-void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               int32_t count, bool calIndex = false, opsim::SourceLine at = {})
+OPSIM_API void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+                         int32_t count, bool calIndex = false)
 {
     opsim::ReduceAll(ReduceType::MIN, dst, opsim::OperandOf(src), sharedTmpBuffer, opsim::FirstElements(count),
-                     calIndex, true, at);
+                     calIndex, true, OPSIM_CALLER);
 }
 
-template <typename T>
-void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               opsim::Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false,
-               opsim::SourceLine at = {})
+template <typename T, OPSIM_MASK_TYPE>
+OPSIM_API void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+                         Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false)
 {
     opsim::ReduceAll(ReduceType::MIN, dst, opsim::OperandOf(src, 1, srcRepStride), sharedTmpBuffer,
-                     opsim::MaskedElements<T>(mask, repeatTime), calIndex, false, at);
+                     opsim::MaskedElements<T>(mask, repeatTime), calIndex, false, OPSIM_CALLER);
 }
 
-template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
-void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Mask mask, int32_t repeatTime,
-                  int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
-                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, opsim::SourceLine at = {})
+template <ReduceType reduceType, typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
+                            int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                            ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX)
 {
     static_assert(reduceType != ReduceType::NONE, "ReduceRepeat takes only ReduceType::SUM, MAX, MIN");
     opsim::ReduceGroups<U>(*opsim::ops::kWholeReduce[static_cast<int>(reduceType)], dst,
                            opsim::OperandOf(src, srcBlkStride, srcRepStride),
-                           opsim::MaskedElements<T, isSetMask>(mask, repeatTime), dstRepStride, order, at);
+                           opsim::MaskedElements<T, isSetMask>(mask, repeatTime), dstRepStride, order, OPSIM_CALLER);
 }
 
-template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
-void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Mask mask, int32_t repeatTime,
-                     int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, opsim::SourceLine at = {})
+template <ReduceType reduceType, typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
+                               int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride)
 {
     static_assert(reduceType != ReduceType::NONE, "ReduceDataBlock takes only ReduceType::SUM, MAX, MIN");
     opsim::ReduceGroups<U>(*opsim::ops::kBlockReduce[static_cast<int>(reduceType)], dst,
                            opsim::OperandOf(src, srcBlkStride, srcRepStride),
-                           opsim::MaskedElements<T, isSetMask>(mask, repeatTime), dstRepStride, {}, at);
+                           opsim::MaskedElements<T, isSetMask>(mask, repeatTime), dstRepStride, {}, OPSIM_CALLER);
 }
 
-template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
-void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, opsim::Mask mask, int32_t repeatTime,
-                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, opsim::SourceLine at = {})
+template <ReduceType reduceType, typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
+                              int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride)
 {
     static_assert(reduceType == ReduceType::SUM, "ReducePairElem takes only ReduceType::SUM");
     opsim::ReduceGroups<U>(opsim::ops::kPairReduceSum, dst, opsim::OperandOf(src, srcBlkStride, srcRepStride),
-                           opsim::MaskedElements<T, isSetMask>(mask, repeatTime), dstRepStride, {}, at);
+                           opsim::MaskedElements<T, isSetMask>(mask, repeatTime), dstRepStride, {}, OPSIM_CALLER);
 }
 
 template <typename T>
-T GetReduceRepeatSumSpr(opsim::SourceLine at = {})
+OPSIM_API T GetReduceRepeatSumSpr()
 {
-    return opsim::ReduceResult<T>(0, at);
+    return opsim::ReduceResult<T>(0, OPSIM_CALLER);
 }
 
 template <typename T>
-void GetReduceRepeatMaxMinSpr(T& maxMinValue, T& maxMinIndex, opsim::SourceLine at = {})
+OPSIM_API void GetReduceRepeatMaxMinSpr(T& maxMinValue, T& maxMinIndex)
 {
-    maxMinValue = opsim::ReduceResult<T>(0, at);
-    maxMinIndex = opsim::ReduceResult<T>(1, at);
+    maxMinValue = opsim::ReduceResult<T>(0, OPSIM_CALLER);
+    maxMinIndex = opsim::ReduceResult<T>(1, OPSIM_CALLER);
 }
 
 }  // namespace AscendC

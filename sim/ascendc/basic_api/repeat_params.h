@@ -81,7 +81,7 @@ struct CopyRepeatParams {
 
 namespace opsim {
 
-// A `mask` argument, so that one declaration serves both `uint64_t mask` and `uint64_t mask[]`.
+// The value of a `mask` argument: a number of elements, or an array of bits.
 struct Mask {
     template <typename N, std::enable_if_t<std::is_arithmetic_v<N> || std::is_enum_v<N>, int> = 0>
     constexpr Mask(N elements) : low(static_cast<uint64_t>(elements))
@@ -92,6 +92,10 @@ struct Mask {
     uint64_t low = 0;
     const uint64_t* bits = nullptr;
 };
+
+// Ends the template parameters of a function that the manual declares twice, with `uint64_t mask` and with
+// `uint64_t mask[]`. The type is deduced, from a call or from the function pointer that is wanted.
+#define OPSIM_MASK_TYPE typename Mask, std::enable_if_t<std::is_convertible_v<Mask, opsim::Mask>, int> = 0
 
 constexpr Lanes FirstElements(int64_t count) { return {Lanes::Form::Count, 0, static_cast<uint64_t>(count), 0}; }
 

@@ -14,7 +14,7 @@ enum ArangeSlot { kArangeDifference };
 
 template <typename T>
 void WriteSequence(const Operation& operation, const Operand& dst, const Lanes& lanes, T first, T difference,
-                   SourceLine at)
+                   CallSite at)
 {
     OPSIM_TAKES(An arithmetic progression, T, int16_t, half, int32_t, float);
     Issue({&operation, at, dst, {}, {}, lanes, ToBits(first), {static_cast<int64_t>(ToBits(difference))}});
@@ -25,31 +25,32 @@ void WriteSequence(const Operation& operation, const Operand& dst, const Lanes& 
 namespace AscendC {
 
 template <typename T>
-void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint32_t count, opsim::SourceLine at = {})
+OPSIM_API void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint32_t count)
 {
     opsim::WriteSequence<T>(opsim::ops::kCreateVecIndex, opsim::OperandOf(dst), opsim::FirstElements(count), firstValue,
-                            1, at);
+                            1, OPSIM_CALLER);
 }
 
-template <typename T>
-void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, opsim::Mask mask, uint8_t repeatTime,
-                    uint16_t dstBlkStride, uint8_t dstRepStride, opsim::SourceLine at = {})
+template <typename T, OPSIM_MASK_TYPE>
+OPSIM_API void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, Mask mask, uint8_t repeatTime,
+                              uint16_t dstBlkStride, uint8_t dstRepStride)
 {
     opsim::WriteSequence<T>(opsim::ops::kCreateVecIndex, opsim::OperandOf(dst, dstBlkStride, dstRepStride),
-                            opsim::MaskedElements<T>(mask, repeatTime), firstValue, 1, at);
+                            opsim::MaskedElements<T>(mask, repeatTime), firstValue, 1, OPSIM_CALLER);
 }
 
 template <typename T>
-void Arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count)
 {
     opsim::WriteSequence(opsim::ops::kArange, opsim::OperandOf(dst), opsim::FirstElements(count), firstValue, diffValue,
-                         at);
+                         OPSIM_CALLER);
 }
 
 template <typename T>
-void ArithProgression(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void ArithProgression(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count)
 {
-    Arange(dst, firstValue, diffValue, count, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Arange(dst, firstValue, diffValue, count);
 }
 
 }  // namespace AscendC

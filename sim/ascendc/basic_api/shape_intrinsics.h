@@ -18,7 +18,7 @@ struct RawReduction {
 };
 
 template <typename T>
-void ReduceRaw(const Operation& operation, T* dst, const T* src, const RawReduction& call, SourceLine at)
+void ReduceRaw(const Operation& operation, T* dst, const T* src, const RawReduction& call, CallSite at)
 {
     OPSIM_TAKES(A reduction, T, half, float);
     Instruction instruction = RawCall(at, call.repeat, RawOperand(dst), RawOperand(src, call.srcBlock, call.srcRepeat));
@@ -38,18 +38,19 @@ inline Operand AnywhereFrom(uint32_t address, DType dtype)
 
 #define OPSIM_STRIDES uint8_t repeat, uint16_t dstRepeat, uint16_t srcBlock, uint16_t srcRepeat
 
-#define OPSIM_GROUP_REDUCTION(name, operation)                                                           \
-    template <typename T>                                                                                \
-    void name(T* dst, const T* src, OPSIM_STRIDES, opsim::SourceLine at = {})                            \
-    {                                                                                                    \
-        opsim::ReduceRaw(opsim::ops::operation, dst, src, {repeat, dstRepeat, srcBlock, srcRepeat}, at); \
+#define OPSIM_GROUP_REDUCTION(name, operation)                                                                     \
+    template <typename T>                                                                                          \
+    OPSIM_API void name(T* dst, const T* src, OPSIM_STRIDES)                                                       \
+    {                                                                                                              \
+        opsim::ReduceRaw(opsim::ops::operation, dst, src, {repeat, dstRepeat, srcBlock, srcRepeat}, OPSIM_CALLER); \
     }
 
-#define OPSIM_EXTREME(name, operation)                                                                          \
-    template <typename T>                                                                                       \
-    void name(T* dst, const T* src, OPSIM_STRIDES, Order_t order, opsim::SourceLine at = {})                    \
-    {                                                                                                           \
-        opsim::ReduceRaw(opsim::ops::operation, dst, src, {repeat, dstRepeat, srcBlock, srcRepeat, order}, at); \
+#define OPSIM_EXTREME(name, operation)                                                                     \
+    template <typename T>                                                                                  \
+    OPSIM_API void name(T* dst, const T* src, OPSIM_STRIDES, Order_t order)                                \
+    {                                                                                                      \
+        opsim::ReduceRaw(opsim::ops::operation, dst, src, {repeat, dstRepeat, srcBlock, srcRepeat, order}, \
+                         OPSIM_CALLER);                                                                    \
     }
 
 OPSIM_GROUP_REDUCTION(vcpadd, kPairReduceSum)
@@ -60,10 +61,10 @@ OPSIM_EXTREME(vcmax, kWholeReduceMax)
 OPSIM_EXTREME(vcmin, kWholeReduceMin)
 
 template <typename T>
-void vcadd(T* dst, const T* src, OPSIM_STRIDES, bool accumulates = false, opsim::SourceLine at = {})
+OPSIM_API void vcadd(T* dst, const T* src, OPSIM_STRIDES, bool accumulates = false)
 {
     opsim::ReduceRaw(opsim::ops::kWholeReduceSum, dst, src,
-                     {repeat, dstRepeat, srcBlock, srcRepeat, ONLY_VALUE, accumulates}, at);
+                     {repeat, dstRepeat, srcBlock, srcRepeat, ONLY_VALUE, accumulates}, OPSIM_CALLER);
 }
 
 #undef OPSIM_STRIDES
@@ -71,33 +72,32 @@ void vcadd(T* dst, const T* src, OPSIM_STRIDES, bool accumulates = false, opsim:
 #undef OPSIM_EXTREME
 
 template <typename T>
-void vbrcb(T* dst, const T* src, uint16_t dstBlock, uint16_t dstRepeat, uint8_t repeat, opsim::SourceLine at = {})
+OPSIM_API void vbrcb(T* dst, const T* src, uint16_t dstBlock, uint16_t dstRepeat, uint8_t repeat)
 {
     OPSIM_TAKES(vbrcb, T, uint16_t, uint32_t);
     opsim::Instruction instruction =
-        opsim::RawCall(at, repeat, opsim::RawOperand(dst, dstBlock, dstRepeat), opsim::RawOperand(src));
+        opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, dstBlock, dstRepeat), opsim::RawOperand(src));
     instruction.lanes.form = opsim::Lanes::Form::Bits;
     opsim::IssueAs(opsim::ops::kBrcb, instruction);
 }
 
 template <typename T>
-void vgather(T* dst, const uint32_t* offsets, uint32_t base, uint16_t dstRepeat, uint8_t repeat,
-             opsim::SourceLine at = {})
+OPSIM_API void vgather(T* dst, const uint32_t* offsets, uint32_t base, uint16_t dstRepeat, uint8_t repeat)
 {
     OPSIM_TAKES(vgather, T, uint16_t, uint32_t);
     const uint32_t withinBlock = base % opsim::kBlockBytes;
-    opsim::IssueAs(opsim::ops::kGather, opsim::RawCall(at, repeat, opsim::RawOperand(dst, 1, dstRepeat),
+    opsim::IssueAs(opsim::ops::kGather, opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, 1, dstRepeat),
                                                        opsim::AnywhereFrom(base - withinBlock, opsim::kDTypeOf<T>),
                                                        opsim::RawOperand(offsets), 0, withinBlock));
 }
 
 template <typename T>
-void vgatherb(T* dst, const uint32_t* offsets, uint32_t base, uint16_t dstRepeat, uint8_t dstBlock, uint8_t repeat,
-              opsim::SourceLine at = {})
+OPSIM_API void vgatherb(T* dst, const uint32_t* offsets, uint32_t base, uint16_t dstRepeat, uint8_t dstBlock,
+                        uint8_t repeat)
 {
     OPSIM_TAKES(vgatherb, T, uint16_t, uint32_t);
     opsim::Instruction instruction =
-        opsim::RawCall(at, repeat, opsim::RawOperand(dst, dstBlock == 0 ? 1 : dstBlock, dstRepeat),
+        opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, dstBlock == 0 ? 1 : dstBlock, dstRepeat),
                        opsim::AnywhereFrom(base, opsim::kDTypeOf<T>), opsim::RawOperand(offsets));
     instruction.lanes.form = opsim::Lanes::Form::Bits;
     opsim::IssueAs(opsim::ops::kGatherb, instruction);
@@ -105,27 +105,31 @@ void vgatherb(T* dst, const uint32_t* offsets, uint32_t base, uint16_t dstRepeat
 
 // Pattern 0 is the bits in src1.
 template <typename T>
-void vreducev2(T* dst, const T* src0, const T* src1, uint16_t repeat, uint8_t src0Block, uint8_t pattern,
-               uint16_t src0Repeat, uint8_t src1Repeat, opsim::SourceLine at = {})
+OPSIM_API void vreducev2(T* dst, const T* src0, const T* src1, uint16_t repeat, uint8_t src0Block, uint8_t pattern,
+                         uint16_t src0Repeat, uint8_t src1Repeat)
 {
     OPSIM_TAKES(vreducev2, T, uint16_t, uint32_t);
     opsim::Instruction instruction =
-        opsim::RawCall(at, 0, opsim::RawOperand(dst), opsim::RawOperand(src0, src0Block, src0Repeat),
+        opsim::RawCall(OPSIM_CALLER, 0, opsim::RawOperand(dst), opsim::RawOperand(src0, src0Block, src0Repeat),
                        pattern == 0 ? opsim::RawOperand(src1, 1, src1Repeat) : opsim::Operand{}, 0, pattern);
     instruction.lanes.repeats = repeat;
     opsim::IssueAs(opsim::ops::kGatherMask, instruction);
 }
 
-inline int64_t get_rsvd_cnt(opsim::SourceLine at = {})
+OPSIM_API inline int64_t get_rsvd_cnt()
 {
-    return static_cast<int64_t>(opsim::AccessRegister(opsim::ops::kGetGatheredCount, at, 0));
+    return static_cast<int64_t>(opsim::AccessRegister(opsim::ops::kGetGatheredCount, OPSIM_CALLER, 0));
 }
 
 namespace AscendC {
 
 // Not in the manual, but the vendor's own operators call it.
 struct AscendCUtils {
-    static int64_t GetRsvdCnt(opsim::SourceLine at = {}) { return get_rsvd_cnt(at); }
+    OPSIM_API static int64_t GetRsvdCnt()
+    {
+        OPSIM_ON_BEHALF_OF_CALLER;
+        return get_rsvd_cnt();
+    }
 };
 
 }  // namespace AscendC

@@ -57,11 +57,11 @@ struct MrgSortSrcList {
 };
 
 template <typename T>
-void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<uint32_t>& src1,
-            int32_t repeatTime, opsim::SourceLine at = {})
+OPSIM_API void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<uint32_t>& src1,
+                      int32_t repeatTime)
 {
     opsim::IssueSort<T>({&opsim::ops::kSort32,
-                         at,
+                         OPSIM_CALLER,
                          opsim::OperandOf(dst),
                          {opsim::OperandOf(src0), opsim::OperandOf(src1)},
                          {},
@@ -76,11 +76,11 @@ void Concat(LocalTensor<T>& concat, const LocalTensor<T>& src, const LocalTensor
 }
 
 template <typename T, bool isFullSort>
-void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, const LocalTensor<uint32_t>& index,
-          const LocalTensor<T>& tmp, int32_t repeatTime, opsim::SourceLine at = {})
+OPSIM_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, const LocalTensor<uint32_t>& index,
+                    const LocalTensor<T>& tmp, int32_t repeatTime)
 {
     opsim::IssueSort<T>({&opsim::ops::kSort,
-                         at,
+                         OPSIM_CALLER,
                          opsim::OperandOf(dst),
                          {opsim::OperandOf(concat), opsim::OperandOf(index)},
                          opsim::OperandOf(tmp),
@@ -90,11 +90,11 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, const LocalTe
 }
 
 template <typename T>
-void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& sorted,
-             int32_t repeatTime, opsim::SourceLine at = {})
+OPSIM_API void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>& dstIndex,
+                       const LocalTensor<T>& sorted, int32_t repeatTime)
 {
     opsim::IssueSort<T>({&opsim::ops::kExtract,
-                         at,
+                         OPSIM_CALLER,
                          opsim::OperandOf(dstValue),
                          {opsim::OperandOf(sorted)},
                          opsim::OperandOf(dstIndex),
@@ -102,12 +102,11 @@ void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>& dstInd
 }
 
 template <typename T>
-void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& params,
-             opsim::SourceLine at = {})
+OPSIM_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& params)
 {
     using opsim::OperandOf;
     opsim::IssueSort<T>({&opsim::ops::kMrgSort,
-                         at,
+                         OPSIM_CALLER,
                          OperandOf(dst),
                          {OperandOf(src.src1), OperandOf(src.src2), OperandOf(src.src3), OperandOf(src.src4)},
                          {},
@@ -117,10 +116,9 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgS
                          &params});
 }
 
-inline void GetMrgSortResult(uint16_t& list1, uint16_t& list2, uint16_t& list3, uint16_t& list4,
-                             opsim::SourceLine at = {})
+OPSIM_API inline void GetMrgSortResult(uint16_t& list1, uint16_t& list2, uint16_t& list3, uint16_t& list4)
 {
-    const uint64_t counts = opsim::Issue({&opsim::ops::kGetMrgSortResult, at, {}, {}, {}, {}});
+    const uint64_t counts = opsim::Issue({&opsim::ops::kGetMrgSortResult, OPSIM_CALLER, {}, {}, {}, {}});
     list1 = static_cast<uint16_t>(counts);
     list2 = static_cast<uint16_t>(counts >> 16);
     list3 = static_cast<uint16_t>(counts >> 32);
@@ -128,13 +126,14 @@ inline void GetMrgSortResult(uint16_t& list1, uint16_t& list2, uint16_t& list3, 
 }
 
 template <typename T, bool isExhaustedSuspension = false>
-void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& sortList, const uint16_t elementCountList[],
-             uint32_t sortedNum[], uint16_t validBit, int32_t repeatTime, opsim::SourceLine at = {})
+OPSIM_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& sortList, const uint16_t elementCountList[],
+                       uint32_t sortedNum[], uint16_t validBit, int32_t repeatTime)
 {
-    MrgSort(dst, sortList, MrgSort4Info(elementCountList, isExhaustedSuspension, validBit, repeatTime), at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    MrgSort(dst, sortList, MrgSort4Info(elementCountList, isExhaustedSuspension, validBit, repeatTime));
     if (isExhaustedSuspension) {
         uint16_t counts[MRG_SORT_ELEMENT_LEN];
-        GetMrgSortResult(counts[0], counts[1], counts[2], counts[3], at);
+        GetMrgSortResult(counts[0], counts[1], counts[2], counts[3]);
         for (int list = 0; list < MRG_SORT_ELEMENT_LEN; ++list) {
             sortedNum[list] = counts[list];
         }

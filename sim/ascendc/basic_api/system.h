@@ -5,6 +5,12 @@
 #include "basic_api/pipe_sync.h"
 #include "opsim/instruction.h"
 
+namespace opsim {
+
+int64_t ReadSystemCounter(CallSite at);
+
+}  // namespace opsim
+
 namespace AscendC {
 
 int64_t GetBlockIdx();
@@ -18,7 +24,7 @@ constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 int64_t GetProgramCounter();
 
 // Real time, at the rate of the chip's system counter.
-int64_t GetSystemCycle(opsim::SourceLine at = {});
+OPSIM_API inline int64_t GetSystemCycle() { return opsim::ReadSystemCounter(OPSIM_CALLER); }
 
 // Turns atomics off and restores the mask.
 void InitSocState();

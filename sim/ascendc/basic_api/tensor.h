@@ -16,10 +16,10 @@ struct Element {
     bool bypassesCache = false;
 };
 
-void LoadElement(const Element& element, void* value, SourceLine at);
-void StoreElement(const Element& element, const void* value, SourceLine at);
+void LoadElement(const Element& element, void* value, CallSite at);
+void StoreElement(const Element& element, const void* value, CallSite at);
 // The element itself or, when it is out of bounds, a harmless place of the same size.
-void* ReferToElement(const Element& element, SourceLine at);
+void* ReferToElement(const Element& element, CallSite at);
 
 // A usable pointer to UB bytes, which the kernel may from now on write unseen.
 uint8_t* ExposeUb(const Address& address, uint32_t bytes);
@@ -75,10 +75,13 @@ struct ShapeInfo {
     static constexpr uint8_t kMaxRank = 8;
 
     ShapeInfo() {}
-    ShapeInfo(uint8_t rank, const uint32_t dims[], uint8_t originalRank, const uint32_t originalDims[],
-              DataFormat format, opsim::SourceLine at = {});
-    ShapeInfo(uint8_t rank, const uint32_t dims[], DataFormat format = DataFormat::ND, opsim::SourceLine at = {})
-        : ShapeInfo(rank, dims, rank, dims, format, at)
+    OPSIM_API ShapeInfo(uint8_t rank, const uint32_t dims[], uint8_t originalRank, const uint32_t originalDims[],
+                        DataFormat format)
+        : ShapeInfo(OPSIM_CALLER, rank, dims, originalRank, originalDims, format)
+    {
+    }
+    OPSIM_API ShapeInfo(uint8_t rank, const uint32_t dims[], DataFormat format = DataFormat::ND)
+        : ShapeInfo(OPSIM_CALLER, rank, dims, rank, dims, format)
     {
     }
 
@@ -87,6 +90,10 @@ struct ShapeInfo {
     uint32_t shape[kMaxRank] = {};
     uint32_t originalShape[kMaxRank] = {};
     DataFormat dataFormat = DataFormat::ND;
+
+private:
+    ShapeInfo(opsim::CallSite at, uint8_t rank, const uint32_t dims[], uint8_t originalRank,
+              const uint32_t originalDims[], DataFormat format);
 };
 
 uint64_t GetShapeSize(const ShapeInfo& shapeInfo);
@@ -106,23 +113,23 @@ public:
     {
     }
 
-    T GetValue(const uint32_t index, opsim::SourceLine at = {}) const
+    OPSIM_API T GetValue(const uint32_t index) const
     {
         T value{};
-        opsim::LoadElement(opsim::ElementAt<T>(address, index), &value, at);
+        opsim::LoadElement(opsim::ElementAt<T>(address, index), &value, OPSIM_CALLER);
         return value;
     }
 
     template <typename S>
-    void SetValue(const uint32_t index, const S value, opsim::SourceLine at = {}) const
+    OPSIM_API void SetValue(const uint32_t index, const S value) const
     {
         const T converted = static_cast<T>(value);
-        opsim::StoreElement(opsim::ElementAt<T>(address, index), &converted, at);
+        opsim::StoreElement(opsim::ElementAt<T>(address, index), &converted, OPSIM_CALLER);
     }
 
-    T& operator()(const uint32_t offset, opsim::SourceLine at = {}) const
+    OPSIM_API T& operator()(const uint32_t offset) const
     {
-        return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), at));
+        return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), OPSIM_CALLER));
     }
 
     LocalTensor operator[](const uint32_t offset) const
@@ -198,21 +205,21 @@ public:
         return reinterpret_cast<T*>(address.value + opsim::BytesOf<T>(offset));
     }
 
-    T GetValue(const uint64_t offset, opsim::SourceLine at = {}) const
+    OPSIM_API T GetValue(const uint64_t offset) const
     {
         std::remove_cv_t<T> value{};
-        opsim::LoadElement(opsim::ElementAt<T>(address, offset), &value, at);
+        opsim::LoadElement(opsim::ElementAt<T>(address, offset), &value, OPSIM_CALLER);
         return value;
     }
 
-    void SetValue(const uint64_t offset, T value, opsim::SourceLine at = {})
+    OPSIM_API void SetValue(const uint64_t offset, T value)
     {
-        opsim::StoreElement(opsim::ElementAt<T>(address, offset), &value, at);
+        opsim::StoreElement(opsim::ElementAt<T>(address, offset), &value, OPSIM_CALLER);
     }
 
-    T& operator()(const uint64_t offset, opsim::SourceLine at = {}) const
+    OPSIM_API T& operator()(const uint64_t offset) const
     {
-        return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), at));
+        return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), OPSIM_CALLER));
     }
 
     GlobalTensor operator[](const uint64_t offset) const

@@ -16,7 +16,7 @@ struct ListedTensor {
 };
 
 uint32_t CountListedTensors(const void* list);
-ListedTensor FindListedTensor(const void* list, uint32_t index, SourceLine at);
+ListedTensor FindListedTensor(const void* list, uint32_t index, CallSite at);
 
 }  // namespace opsim
 
@@ -57,15 +57,15 @@ public:
     uint32_t GetSize() { return opsim::CountListedTensors(list_); }
 
     template <typename T>
-    T* GetDataPtr(uint32_t index, opsim::SourceLine at = {})
+    OPSIM_API T* GetDataPtr(uint32_t index)
     {
-        return reinterpret_cast<T*>(opsim::FindListedTensor(list_, index, at).data);
+        return reinterpret_cast<T*>(opsim::FindListedTensor(list_, index, OPSIM_CALLER).data);
     }
 
     template <typename T>
-    void GetDesc(TensorDesc<T>& desc, uint32_t index, opsim::SourceLine at = {})
+    OPSIM_API void GetDesc(TensorDesc<T>& desc, uint32_t index)
     {
-        desc.tensor_ = opsim::FindListedTensor(list_, index, at);
+        desc.tensor_ = opsim::FindListedTensor(list_, index, OPSIM_CALLER);
         for (uint32_t axis = 0; axis < desc.tensor_.rank; ++axis) {
             desc.shape_[axis] = desc.tensor_.dims[axis];
         }

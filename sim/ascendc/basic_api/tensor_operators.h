@@ -7,15 +7,6 @@
 
 namespace opsim {
 
-// An operator can have no default argument, but the conversion of its operand can.
-template <typename T>
-struct RightOperand {
-    RightOperand(const AscendC::LocalTensor<T>& operand, SourceLine line = {}) : tensor(operand), at(line) {}
-
-    const AscendC::LocalTensor<T>& tensor;
-    SourceLine at;
-};
-
 // What an operator returns; assigning it to a tensor makes the call.
 template <typename Call>
 struct Pending {
@@ -24,19 +15,22 @@ struct Pending {
     template <typename U>
     void AssignTo(const AscendC::LocalTensor<U>& dst) const
     {
+        const OnBehalfOf theOperator(at);
         call(dst);
     }
 
+    CallSite at;
     Call call;
 };
 
 template <typename Call>
-Pending(Call) -> Pending<Call>;
+Pending(CallSite, Call) -> Pending<Call>;
 
 template <typename T>
-auto PendingComparison(const AscendC::LocalTensor<T>& src0, RightOperand<T> src1, AscendC::CMPMODE mode)
+auto PendingComparison(const AscendC::LocalTensor<T>& src0, const AscendC::LocalTensor<T>& src1, AscendC::CMPMODE mode,
+                       CallSite at)
 {
-    return Pending{[=](const auto& dst) { AscendC::Compare(dst, src0, src1.tensor, mode, src0.GetSize(), src1.at); }};
+    return Pending{at, [=](const auto& dst) { AscendC::Compare(dst, src0, src1, mode, src0.GetSize()); }};
 }
 
 }  // namespace opsim
@@ -44,76 +38,75 @@ auto PendingComparison(const AscendC::LocalTensor<T>& src0, RightOperand<T> src1
 namespace AscendC {
 
 template <typename T>
-auto operator+(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator+(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::Pending{[=](const LocalTensor<T>& dst) { Add(dst, src0, src1.tensor, dst.GetSize(), src1.at); }};
+    return opsim::Pending{OPSIM_CALLER, [=](const LocalTensor<T>& dst) { Add(dst, src0, src1, dst.GetSize()); }};
 }
 
 template <typename T>
-auto operator-(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator-(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::Pending{[=](const LocalTensor<T>& dst) { Sub(dst, src0, src1.tensor, dst.GetSize(), src1.at); }};
+    return opsim::Pending{OPSIM_CALLER, [=](const LocalTensor<T>& dst) { Sub(dst, src0, src1, dst.GetSize()); }};
 }
 
 template <typename T>
-auto operator*(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator*(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::Pending{[=](const LocalTensor<T>& dst) { Mul(dst, src0, src1.tensor, dst.GetSize(), src1.at); }};
+    return opsim::Pending{OPSIM_CALLER, [=](const LocalTensor<T>& dst) { Mul(dst, src0, src1, dst.GetSize()); }};
 }
 
 template <typename T>
-auto operator/(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator/(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::Pending{[=](const LocalTensor<T>& dst) { Div(dst, src0, src1.tensor, dst.GetSize(), src1.at); }};
+    return opsim::Pending{OPSIM_CALLER, [=](const LocalTensor<T>& dst) { Div(dst, src0, src1, dst.GetSize()); }};
 }
 
 template <typename T>
-auto operator&(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator&(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::Pending{
-        [=](const LocalTensor<T>& dst) { And(dst, src0, src1.tensor, dst.GetLength() / 2, src1.at); }};
+    return opsim::Pending{OPSIM_CALLER, [=](const LocalTensor<T>& dst) { And(dst, src0, src1, dst.GetLength() / 2); }};
 }
 
 template <typename T>
-auto operator|(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator|(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::Pending{[=](const LocalTensor<T>& dst) { Or(dst, src0, src1.tensor, dst.GetLength() / 2, src1.at); }};
+    return opsim::Pending{OPSIM_CALLER, [=](const LocalTensor<T>& dst) { Or(dst, src0, src1, dst.GetLength() / 2); }};
 }
 
 template <typename T>
-auto operator<(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator<(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::PendingComparison(src0, src1, CMPMODE::LT);
+    return opsim::PendingComparison(src0, src1, CMPMODE::LT, OPSIM_CALLER);
 }
 
 template <typename T>
-auto operator>(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator>(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::PendingComparison(src0, src1, CMPMODE::GT);
+    return opsim::PendingComparison(src0, src1, CMPMODE::GT, OPSIM_CALLER);
 }
 
 template <typename T>
-auto operator<=(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator<=(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::PendingComparison(src0, src1, CMPMODE::LE);
+    return opsim::PendingComparison(src0, src1, CMPMODE::LE, OPSIM_CALLER);
 }
 
 template <typename T>
-auto operator>=(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator>=(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::PendingComparison(src0, src1, CMPMODE::GE);
+    return opsim::PendingComparison(src0, src1, CMPMODE::GE, OPSIM_CALLER);
 }
 
 template <typename T>
-auto operator==(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator==(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::PendingComparison(src0, src1, CMPMODE::EQ);
+    return opsim::PendingComparison(src0, src1, CMPMODE::EQ, OPSIM_CALLER);
 }
 
 template <typename T>
-auto operator!=(const LocalTensor<T>& src0, opsim::Scalar<opsim::RightOperand<T>> src1)
+OPSIM_API auto operator!=(const LocalTensor<T>& src0, const LocalTensor<T>& src1)
 {
-    return opsim::PendingComparison(src0, src1, CMPMODE::NE);
+    return opsim::PendingComparison(src0, src1, CMPMODE::NE, OPSIM_CALLER);
 }
 
 }  // namespace AscendC

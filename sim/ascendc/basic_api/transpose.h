@@ -78,7 +78,7 @@ Address BlockAddress(const AscendC::LocalTensor<T>& tensor)
 inline Address BlockAddress(uint64_t physical) { return UbAddressOf(reinterpret_cast<const void*>(physical)); }
 
 template <typename T, typename Entry>
-void TransposeBlocks(const Entry* dst, const Entry* src, const AscendC::TransDataTo5HDParams& params, SourceLine at)
+void TransposeBlocks(const Entry* dst, const Entry* src, const AscendC::TransDataTo5HDParams& params, CallSite at)
 {
     BlockLists lists;
     lists.params = params;
@@ -94,11 +94,11 @@ void TransposeBlocks(const Entry* dst, const Entry* src, const AscendC::TransDat
 namespace AscendC {
 
 template <typename T>
-void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
-               const TransposeParamsExt& params, opsim::SourceLine at = {})
+OPSIM_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                         const LocalTensor<uint8_t>& sharedTmpBuffer, const TransposeParamsExt& params)
 {
     opsim::Issue({&opsim::ops::kTranspose,
-                  at,
+                  OPSIM_CALLER,
                   opsim::OperandOf(dst),
                   {opsim::OperandOf(src)},
                   opsim::OperandOf(sharedTmpBuffer),
@@ -109,37 +109,38 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
 }
 
 template <typename T>
-void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::SourceLine at = {})
+OPSIM_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src)
 {
-    Transpose(dst, src, LocalTensor<uint8_t>(), {1, 1, 16, 16, TransposeType::TRANSPOSE_ND2ND_B16}, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Transpose(dst, src, LocalTensor<uint8_t>(), {1, 1, 16, 16, TransposeType::TRANSPOSE_ND2ND_B16});
 }
 
 template <typename T>
-void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_SIZE],
-                    const LocalTensor<T> (&srcList)[NCHW_CONV_ADDR_LIST_SIZE], const TransDataTo5HDParams& params,
-                    opsim::SourceLine at = {})
+OPSIM_API void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_SIZE],
+                              const LocalTensor<T> (&srcList)[NCHW_CONV_ADDR_LIST_SIZE],
+                              const TransDataTo5HDParams& params)
 {
-    opsim::TransposeBlocks<T>(dstList, srcList, params, at);
+    opsim::TransposeBlocks<T>(dstList, srcList, params, OPSIM_CALLER);
 }
 
 template <typename T>
-void TransDataTo5HD(const uint64_t dstList[], const uint64_t srcList[], const TransDataTo5HDParams& params,
-                    opsim::SourceLine at = {})
+OPSIM_API void TransDataTo5HD(const uint64_t dstList[], const uint64_t srcList[], const TransDataTo5HDParams& params)
 {
-    opsim::TransposeBlocks<T>(dstList, srcList, params, at);
+    opsim::TransposeBlocks<T>(dstList, srcList, params, OPSIM_CALLER);
 }
 
 template <typename T>
-void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t>& src,
-                    const TransDataTo5HDParams& params, opsim::SourceLine at = {})
+OPSIM_API void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t>& src,
+                              const TransDataTo5HDParams& params)
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     uint64_t dstList[NCHW_CONV_ADDR_LIST_SIZE];
     uint64_t srcList[NCHW_CONV_ADDR_LIST_SIZE];
     for (int i = 0; i < NCHW_CONV_ADDR_LIST_SIZE; ++i) {
-        dstList[i] = dst.GetValue(i, at);
-        srcList[i] = src.GetValue(i, at);
+        dstList[i] = dst.GetValue(i);
+        srcList[i] = src.GetValue(i);
     }
-    opsim::TransposeBlocks<T>(dstList, srcList, params, at);
+    opsim::TransposeBlocks<T>(dstList, srcList, params, OPSIM_CALLER);
 }
 
 }  // namespace AscendC

@@ -10,122 +10,123 @@ extern const LaneOperation kAbs, kExp, kLn, kSqrt, kRsqrt, kReciprocal, kRelu;
 namespace AscendC {
 
 template <typename T>
-void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
     OPSIM_TAKES(Abs, T, half, float);
-    opsim::IssueLanewise(opsim::ops::kAbs, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+    opsim::IssueLanewise(opsim::ops::kAbs, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Mask mask, uint8_t repeatTime,
-         const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                   const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Abs, T, half, float);
     opsim::IssueLanewise(
         opsim::ops::kAbs,
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T>
-void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
     OPSIM_TAKES(Exp, T, half, float);
-    opsim::IssueLanewise(opsim::ops::kExp, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+    opsim::IssueLanewise(opsim::ops::kExp, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Mask mask, uint8_t repeatTime,
-         const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                   const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Exp, T, half, float);
     opsim::IssueLanewise(
         opsim::ops::kExp,
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T>
-void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
     OPSIM_TAKES(Ln, T, half, float);
-    opsim::IssueLanewise(opsim::ops::kLn, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+    opsim::IssueLanewise(opsim::ops::kLn, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Mask mask, uint8_t repeatTime,
-        const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                  const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Ln, T, half, float);
     opsim::IssueLanewise(
         opsim::ops::kLn,
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T>
-void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
     OPSIM_TAKES(Sqrt, T, half, float);
-    opsim::IssueLanewise(opsim::ops::kSqrt, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+    opsim::IssueLanewise(opsim::ops::kSqrt, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Mask mask, uint8_t repeatTime,
-          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                    const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Sqrt, T, half, float);
     opsim::IssueLanewise(
         opsim::ops::kSqrt,
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T>
-void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
     OPSIM_TAKES(Rsqrt, T, half, float);
-    opsim::IssueLanewise(opsim::ops::kRsqrt, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+    opsim::IssueLanewise(opsim::ops::kRsqrt, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Mask mask, uint8_t repeatTime,
-           const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                     const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Rsqrt, T, half, float);
     opsim::IssueLanewise(
         opsim::ops::kRsqrt,
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T>
-void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
     OPSIM_TAKES(Reciprocal, T, half, float);
-    opsim::IssueLanewise(opsim::ops::kReciprocal, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+    opsim::IssueLanewise(opsim::ops::kReciprocal,
+                         opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Mask mask, uint8_t repeatTime,
-                const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                          const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Reciprocal, T, half, float);
     opsim::IssueLanewise(
         opsim::ops::kReciprocal,
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T>
-void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
     OPSIM_TAKES(Relu, T, half, float, int32_t);
-    opsim::IssueLanewise(opsim::ops::kRelu, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, at));
+    opsim::IssueLanewise(opsim::ops::kRelu, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
-template <typename T, bool isSetMask = true>
-void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Mask mask, uint8_t repeatTime,
-          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                    const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Relu, T, half, float, int32_t);
     opsim::IssueLanewise(
         opsim::ops::kRelu,
-        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, at));
+        opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 }  // namespace AscendC

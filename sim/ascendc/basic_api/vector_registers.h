@@ -10,7 +10,7 @@ extern const Operation kSetMaskBits, kSetMaskLength, kSetMaskMode, kSetDeqScale,
 
 namespace opsim {
 
-inline uint64_t AccessRegister(const Operation& operation, SourceLine at, uint64_t value, int64_t second = 0,
+inline uint64_t AccessRegister(const Operation& operation, CallSite at, uint64_t value, int64_t second = 0,
                                const Address& table = {})
 {
     return Issue({&operation, at, {}, {{table}}, {}, {}, value, {second}});
@@ -36,78 +36,77 @@ struct VdeqInfo {
     bool vdeqSignMode[VDEQ_TENSOR_SIZE] = {};
 };
 
-inline void SetMaskCount(opsim::SourceLine at = {}) { opsim::AccessRegister(opsim::ops::kSetMaskMode, at, true); }
-inline void SetMaskNorm(opsim::SourceLine at = {}) { opsim::AccessRegister(opsim::ops::kSetMaskMode, at, false); }
-inline void ResetMask(opsim::SourceLine at = {})
-{
-    opsim::AccessRegister(opsim::ops::kSetMaskBits, at, UINT64_MAX, -1);
-}
+OPSIM_API inline void SetMaskCount() { opsim::AccessRegister(opsim::ops::kSetMaskMode, OPSIM_CALLER, true); }
+OPSIM_API inline void SetMaskNorm() { opsim::AccessRegister(opsim::ops::kSetMaskMode, OPSIM_CALLER, false); }
+OPSIM_API inline void ResetMask() { opsim::AccessRegister(opsim::ops::kSetMaskBits, OPSIM_CALLER, UINT64_MAX, -1); }
 
 // `mode` says how to read the arguments; SetMaskCount and SetMaskNorm change the mode.
-// The type of maskHigh is deduced so that a literal 0 after it is never taken for `at`.
-template <typename T, MaskMode mode = MaskMode::NORMAL, typename High>
-void SetVectorMask(High maskHigh, uint64_t maskLow, opsim::SourceLine at = {})
+template <typename T, MaskMode mode = MaskMode::NORMAL>
+OPSIM_API void SetVectorMask(uint64_t maskHigh, uint64_t maskLow)
 {
-    opsim::AccessRegister(opsim::ops::kSetMaskBits, at, maskLow, static_cast<int64_t>(maskHigh));
+    opsim::AccessRegister(opsim::ops::kSetMaskBits, OPSIM_CALLER, maskLow, static_cast<int64_t>(maskHigh));
 }
 
 template <typename T, MaskMode mode = MaskMode::NORMAL>
-void SetVectorMask(int32_t len, opsim::SourceLine at = {})
+OPSIM_API void SetVectorMask(int32_t len)
 {
-    opsim::AccessRegister(mode == MaskMode::COUNTER ? opsim::ops::kSetMaskBits : opsim::ops::kSetMaskLength, at,
-                          static_cast<uint64_t>(len));
+    opsim::AccessRegister(mode == MaskMode::COUNTER ? opsim::ops::kSetMaskBits : opsim::ops::kSetMaskLength,
+                          OPSIM_CALLER, static_cast<uint64_t>(len));
 }
 
-inline void SetDeqScale(half scale, opsim::SourceLine at = {})
+OPSIM_API inline void SetDeqScale(half scale)
 {
-    opsim::AccessRegister(opsim::ops::kSetDeqScale, at, scale.bits);
+    opsim::AccessRegister(opsim::ops::kSetDeqScale, OPSIM_CALLER, scale.bits);
 }
 
-inline void SetDeqScale(float scale, int16_t offset, bool signMode, opsim::SourceLine at = {})
+OPSIM_API inline void SetDeqScale(float scale, int16_t offset, bool signMode)
 {
-    opsim::AccessRegister(opsim::ops::kSetDeqScale, at, opsim::Quantisation{scale, offset, signMode}.Pack());
+    opsim::AccessRegister(opsim::ops::kSetDeqScale, OPSIM_CALLER, opsim::Quantisation{scale, offset, signMode}.Pack());
 }
 
 template <typename T>
-void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& vdeqInfo, opsim::SourceLine at = {})
+OPSIM_API void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& vdeqInfo)
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     static_assert(sizeof(T) == sizeof(uint64_t), "SetDeqScale takes a tensor of uint64_t");
     for (int32_t i = 0; i < VDEQ_TENSOR_SIZE; ++i) {
         vdeq.SetValue(
-            i, opsim::Quantisation{vdeqInfo.vdeqScale[i], vdeqInfo.vdeqOffset[i], vdeqInfo.vdeqSignMode[i]}.Pack(), at);
+            i, opsim::Quantisation{vdeqInfo.vdeqScale[i], vdeqInfo.vdeqOffset[i], vdeqInfo.vdeqSignMode[i]}.Pack());
     }
-    opsim::AccessRegister(opsim::ops::kSetDeqScale, at, 0, 0, vdeq.address);
+    opsim::AccessRegister(opsim::ops::kSetDeqScale, OPSIM_CALLER, 0, 0, vdeq.address);
 }
 
 template <SaturationMode mode>
-void SetSaturationFlag(bool enableSat, opsim::SourceLine at = {})
+OPSIM_API void SetSaturationFlag(bool enableSat)
 {
     static_assert(mode == SaturationMode::FLOAT || mode == SaturationMode::CAST,
                   "SetSaturationFlag on the Atlas A2 takes only FLOAT and CAST");
-    opsim::AccessRegister(opsim::ops::kSetSaturationFlag, at, enableSat, mode == SaturationMode::CAST);
+    opsim::AccessRegister(opsim::ops::kSetSaturationFlag, OPSIM_CALLER, enableSat, mode == SaturationMode::CAST);
 }
 
 template <SaturationMode mode>
-bool GetSaturationFlag(opsim::SourceLine at = {})
+OPSIM_API bool GetSaturationFlag()
 {
     static_assert(mode == SaturationMode::FLOAT || mode == SaturationMode::CAST,
                   "GetSaturationFlag on the Atlas A2 takes only FLOAT and CAST");
-    return opsim::AccessRegister(opsim::ops::kGetSaturationFlag, at, 0, mode == SaturationMode::CAST) != 0;
+    return opsim::AccessRegister(opsim::ops::kGetSaturationFlag, OPSIM_CALLER, 0, mode == SaturationMode::CAST) != 0;
 }
 
 // Bit 48, the only one that the manual gives for the A2, turns saturation off.
 template <int8_t startBit, int8_t endBit>
-void SetCtrlSpr(int64_t value, opsim::SourceLine at = {})
+OPSIM_API void SetCtrlSpr(int64_t value)
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     static_assert(startBit == 48 && endBit == 48, "SetCtrlSpr: the simulator has only bit 48 of the control register");
-    SetSaturationFlag<SaturationMode::FLOAT>(value == 0, at);
+    SetSaturationFlag<SaturationMode::FLOAT>(value == 0);
 }
 
 template <int8_t startBit, int8_t endBit>
-int64_t GetCtrlSpr(opsim::SourceLine at = {})
+OPSIM_API int64_t GetCtrlSpr()
 {
+    OPSIM_ON_BEHALF_OF_CALLER;
     static_assert(startBit == 48 && endBit == 48, "GetCtrlSpr: the simulator has only bit 48 of the control register");
-    return GetSaturationFlag<SaturationMode::FLOAT>(at) ? 0 : 1;
+    return GetSaturationFlag<SaturationMode::FLOAT>() ? 0 : 1;
 }
 
 }  // namespace AscendC

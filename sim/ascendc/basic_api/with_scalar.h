@@ -10,164 +10,174 @@ extern const LaneOperation kAdds, kMuls, kMaxs, kMins, kLeakyRelu;
 namespace AscendC {
 
 template <typename T, bool isSetMask = true>
-void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count)
 {
     OPSIM_TAKES(Adds, T, half, float, int16_t, int32_t);
-    opsim::IssueLanewise(opsim::ops::kAdds, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {}, at,
-                                                             opsim::ToBits(scalarValue)));
+    opsim::IssueLanewise(opsim::ops::kAdds, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {},
+                                                             OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
-template <typename T, bool isSetMask = true>
-void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask, uint8_t repeatTime,
-          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+                    uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Adds, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kAdds,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
-                                          at, opsim::ToBits(scalarValue)));
+                                          OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, int32_t count,
-          opsim::SourceLine at = {})
+OPSIM_API void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                    const int32_t& count)
 {
-    Adds<T, isSetMask>(dst, src, scalarValue, count, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Adds<T, isSetMask>(dst, src, scalarValue, count);
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                    Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    Adds<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Adds<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams);
 }
 
 template <typename T, bool isSetMask = true>
-void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count)
 {
     OPSIM_TAKES(Muls, T, half, float, int16_t, int32_t);
-    opsim::IssueLanewise(opsim::ops::kMuls, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {}, at,
-                                                             opsim::ToBits(scalarValue)));
+    opsim::IssueLanewise(opsim::ops::kMuls, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {},
+                                                             OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
-template <typename T, bool isSetMask = true>
-void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask, uint8_t repeatTime,
-          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+                    uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Muls, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kMuls,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
-                                          at, opsim::ToBits(scalarValue)));
+                                          OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, int32_t count,
-          opsim::SourceLine at = {})
+OPSIM_API void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                    const int32_t& count)
 {
-    Muls<T, isSetMask>(dst, src, scalarValue, count, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Muls<T, isSetMask>(dst, src, scalarValue, count);
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                    Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    Muls<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Muls<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams);
 }
 
 template <typename T, bool isSetMask = true>
-void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count)
 {
     OPSIM_TAKES(Maxs, T, half, float, int16_t, int32_t);
-    opsim::IssueLanewise(opsim::ops::kMaxs, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {}, at,
-                                                             opsim::ToBits(scalarValue)));
+    opsim::IssueLanewise(opsim::ops::kMaxs, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {},
+                                                             OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
-template <typename T, bool isSetMask = true>
-void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask, uint8_t repeatTime,
-          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+                    uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Maxs, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kMaxs,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
-                                          at, opsim::ToBits(scalarValue)));
+                                          OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, int32_t count,
-          opsim::SourceLine at = {})
+OPSIM_API void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                    const int32_t& count)
 {
-    Maxs<T, isSetMask>(dst, src, scalarValue, count, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Maxs<T, isSetMask>(dst, src, scalarValue, count);
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                    Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    Maxs<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Maxs<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams);
 }
 
 template <typename T, bool isSetMask = true>
-void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count, opsim::SourceLine at = {})
+OPSIM_API void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count)
 {
     OPSIM_TAKES(Mins, T, half, float, int16_t, int32_t);
-    opsim::IssueLanewise(opsim::ops::kMins, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {}, at,
-                                                             opsim::ToBits(scalarValue)));
+    opsim::IssueLanewise(opsim::ops::kMins, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {},
+                                                             OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
-template <typename T, bool isSetMask = true>
-void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask, uint8_t repeatTime,
-          const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+                    uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(Mins, T, half, float, int16_t, int32_t);
     opsim::IssueLanewise(opsim::ops::kMins,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
-                                          at, opsim::ToBits(scalarValue)));
+                                          OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, int32_t count,
-          opsim::SourceLine at = {})
+OPSIM_API void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                    const int32_t& count)
 {
-    Mins<T, isSetMask>(dst, src, scalarValue, count, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Mins<T, isSetMask>(dst, src, scalarValue, count);
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, opsim::Mask mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                    Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    Mins<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    Mins<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams);
 }
 
 template <typename T, bool isSetMask = true>
-void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, int32_t count,
-               opsim::SourceLine at = {})
+OPSIM_API void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
+                         const int32_t& count)
 {
     OPSIM_TAKES(LeakyRelu, T, half, float);
     opsim::IssueLanewise(opsim::ops::kLeakyRelu, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count),
-                                                                  {}, at, opsim::ToBits(scalarValue)));
+                                                                  {}, OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
-template <typename T, bool isSetMask = true>
-void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalarValue, opsim::Mask mask,
-               uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+                         uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
     OPSIM_TAKES(LeakyRelu, T, half, float);
     opsim::IssueLanewise(opsim::ops::kLeakyRelu,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
-                                          at, opsim::ToBits(scalarValue)));
+                                          OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, int32_t count,
-               opsim::SourceLine at = {})
+OPSIM_API void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                         const int32_t& count)
 {
-    LeakyRelu<T, isSetMask>(dst, src, scalarValue, count, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    LeakyRelu<T, isSetMask>(dst, src, scalarValue, count);
 }
 
-template <typename T, typename U, bool isSetMask = true>
-void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, opsim::Scalar<U> scalarValue, opsim::Mask mask,
-               uint8_t repeatTime, const UnaryRepeatParams& repeatParams, opsim::SourceLine at = {})
+template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
+OPSIM_API void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const opsim::Scalar<U>& scalarValue,
+                         Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    LeakyRelu<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, at);
+    OPSIM_ON_BEHALF_OF_CALLER;
+    LeakyRelu<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams);
 }
 
 }  // namespace AscendC

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "opsim/call_site.h"
 #include "opsim/dtype.h"
 
 namespace opsim {
@@ -10,16 +11,6 @@ namespace opsim {
 constexpr uint32_t kBlockBytes = 32;
 constexpr uint32_t kBlocksPerRepeat = 8;
 constexpr uint32_t kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
-
-// Every API takes `SourceLine at = {}` last, which the compiler fills with the caller's place.
-struct SourceLine {
-    constexpr SourceLine(const char* callerFile = __builtin_FILE(), uint32_t callerLine = __builtin_LINE())
-        : file(callerFile), line(callerLine)
-    {
-    }
-    const char* file;
-    uint32_t line;
-};
 
 enum class Pipe : uint8_t { S, V, Mte2, Mte3 };
 constexpr int kPipeCount = 4;
@@ -63,7 +54,7 @@ struct Operation;
 
 struct Instruction {
     const Operation* operation = nullptr;
-    SourceLine at;
+    CallSite at;
     Operand dst;
     Operand src[4];
     Operand scratch;  // a second destination, or the temporary buffer of a composite

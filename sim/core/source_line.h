@@ -1,0 +1,29 @@
+// The file and line of a call.
+#pragma once
+
+#include <cstdint>
+
+#include "opsim/call_site.h"
+
+namespace opsim {
+
+struct SourceLine {
+    constexpr SourceLine(const char* fileName, uint32_t lineNumber) : file(fileName), line(lineNumber) {}
+    // Too slow for every instruction. In a library without debug information, the file is the library with the call's
+    // offset, and the line is 0.
+    SourceLine(CallSite call);
+
+    const char* file;  // lives as long as the process
+    uint32_t line;
+};
+
+bool operator==(const SourceLine& left, const SourceLine& right);
+
+// One line may hold several calls, and the compiler may copy each.
+constexpr bool SameCall(CallSite left, CallSite right) { return left.returnAddress == right.returnAddress; }
+inline bool SameLine(CallSite left, CallSite right) { return SameCall(left, right) || SourceLine(left) == right; }
+
+// Holds on to the file of the library with this code, so that its lines are still found once a rebuild has replaced it.
+void KeepLinesOf(const void* code);
+
+}  // namespace opsim

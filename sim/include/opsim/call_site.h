@@ -1,0 +1,30 @@
+// Where a kernel made a call. Ascend C's signatures have no room for a file and line, so a call leaves its return
+// address, and the core looks that up in the kernel's debug information when a report or a trace needs it.
+#pragma once
+
+namespace opsim {
+
+struct CallSite {
+    const void* returnAddress = nullptr;
+};
+
+// While one lives, every call of its core is blamed on `caller`. Of several, the outermost counts.
+class OnBehalfOf {
+public:
+    explicit OnBehalfOf(CallSite caller);
+    OnBehalfOf(const OnBehalfOf&) = delete;
+    OnBehalfOf& operator=(const OnBehalfOf&) = delete;
+    ~OnBehalfOf();
+
+private:
+    bool isOutermost_;
+};
+
+}  // namespace opsim
+
+// Marks a function that uses OPSIM_CALLER: inlined, it would have no return address of its own. The compiler must also
+// keep the calls apart; see OPSMATH_CALL_SITES in cmake/flags.cmake.
+#define OPSIM_API __attribute__((noinline))
+#define OPSIM_CALLER (::opsim::CallSite{__builtin_return_address(0)})
+// For an OPSIM_API function that is written in terms of others.
+#define OPSIM_ON_BEHALF_OF_CALLER const ::opsim::OnBehalfOf onBehalfOfCaller(OPSIM_CALLER)
