@@ -9,7 +9,9 @@
 #define __global__
 #define __host__
 #define __vector__
-#define __mix__(cubeCores, vectorCores)
+#define __mix__(cubeCores, vectorCores) OPSIM_WITH_CUBE_CORES_##cubeCores
+#define OPSIM_WITH_CUBE_CORES_0
+#define OPSIM_WITH_CUBE_CORES_1 _Pragma("GCC error \"the simulator has no cube unit, which __mix__(1, n) starts\"")
 #define __schedmode__(mode)
 #define __gm__
 #define __ubuf__

@@ -26,11 +26,10 @@ enum KernelMetaType {
     KERNEL_TYPE_MAX,
 };
 
-// KERNEL_TYPE_MIX_AIC_1_1 starts one vector core a block, like the vector types; its cube half stays idle.
-#define KERNEL_TASK_TYPE_DEFAULT(type)                                                                            \
-    static_assert(                                                                                                \
-        (type) != KERNEL_TYPE_AIC_ONLY && (type) != KERNEL_TYPE_MIX_AIC_1_0 && (type) != KERNEL_TYPE_MIX_AIC_1_2, \
-        "the simulator has no cube unit: " #type " is not supported");
+// Every other type starts cube cores, or is for another chip.
+#define KERNEL_TASK_TYPE_DEFAULT(type)                                                 \
+    static_assert((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0, \
+                  "the simulator has no cube unit: " #type " is not supported");
 #define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
 
 // A build that compiles the kernel once for each key defines this as a number.
