@@ -7,8 +7,6 @@
 
 namespace opsim {
 
-enum class AtomicMode : uint8_t { None, Add, Max, Min };
-
 struct Registers {
     bool counterMask = false;  // SetMaskCount: maskLow is a number of elements
     uint64_t maskLow = UINT64_MAX;

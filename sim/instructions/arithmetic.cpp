@@ -105,7 +105,7 @@ int64_t ShiftedLeft(int64_t x, int64_t bits) { return static_cast<int64_t>(stati
 void ShiftRight(const Chunk<int64_t>& chunk)
 {
     const DType dtype = chunk.instruction.dst.dtype;
-    const bool rounds = chunk.instruction.params[0] != 0 && (dtype == DType::Int16 || dtype == DType::Int32);
+    const bool rounds = chunk.instruction.parameters.shift.rounds && (dtype == DType::Int16 || dtype == DType::Int32);
     const int64_t bits = chunk.in[1][0];
     const int64_t half = rounds ? int64_t{1} << bits >> 1 : 0;
     for (size_t i = 0; i < chunk.count; ++i) {
@@ -126,7 +126,7 @@ void DescribeShift(const Instruction& instruction, const Core& core, Footprint& 
 template <bool kLeft>
 void FlowShift(const Instruction& instruction, const Core& core, FlowSink& sink)
 {
-    if (!kLeft && instruction.params[0] != 0) {  // rounding carries
+    if (!kLeft && instruction.parameters.shift.rounds) {  // rounding carries
         return FlowLanewise(instruction, core, sink);
     }
     const Operand& dst = instruction.dst;

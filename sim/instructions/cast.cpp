@@ -9,8 +9,6 @@
 namespace opsim {
 namespace {
 
-using AscendC::RoundMode;
-
 constexpr const char* kModeNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
                                       "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
 
@@ -59,7 +57,7 @@ bool RequirePair(const Instruction& instruction, Core& core)
 {
     const DType from = instruction.src[0].dtype;
     const DType to = instruction.dst.dtype;
-    const auto mode = static_cast<size_t>(instruction.params[0]);
+    const auto mode = static_cast<size_t>(instruction.parameters.rounding);
     unsigned modes = 0;
     for (const Pair& pair : kPairs) {
         modes |= pair.from == from && pair.to == to ? pair.modes : 0;
@@ -162,7 +160,7 @@ uint64_t ExecuteCast(const Instruction& instruction, Core& core)
     if (src.dtype == DType::Int32 && dst.dtype == DType::Half) {
         return Dequantise(instruction, core);
     }
-    const Rounding rounding = RoundingOf(static_cast<RoundMode>(instruction.params[0]));
+    const Rounding rounding = RoundingOf(instruction.parameters.rounding);
     const LaneSet lanes = LanesOf(instruction, core);
     // A repeat is read whole before it is written, which shows when dst starts within src or is wider.
     const uint64_t reach = lanes.repeats() * kRepeatBytes;
@@ -197,12 +195,12 @@ uint64_t HalfBlockOffset(const Instruction& instruction, const LaneSet& lanes, u
 {
     Operand blocks = instruction.dst;
     blocks.dtype = DType::Int16;
-    const bool upper = (instruction.params[0] & kDeqUpperHalfBlock) != 0;
+    const bool upper = instruction.parameters.dequant.upperHalfBlock;
     return lanes.ByteOffset(blocks, lane - lane % kLanesPerBlock) + (upper ? kLanesPerBlock : 0) +
            lane % kLanesPerBlock;
 }
 
-bool UsesTable(const Instruction& instruction) { return (instruction.params[0] & kDeqPerLane) != 0; }
+bool UsesTable(const Instruction& instruction) { return instruction.parameters.dequant.perLane; }
 
 void DescribeQuantise(const Instruction& instruction, const Core& core, Footprint& footprint)
 {

@@ -44,8 +44,8 @@ LaneSet ComparedLanes(const Instruction& instruction, const Core& core)
 void DescribeCompare(const Instruction& instruction, const Core& core, Footprint& footprint)
 {
     const LaneSet lanes = ComparedLanes(instruction, core);
-    if (!lanes.Require(footprint) ||
-        !footprint.Require({"cmpMode", instruction.params[0], 0, static_cast<int>(CMPMODE::NE)})) {
+    if (!lanes.Require(footprint) || !footprint.Require({"cmpMode", static_cast<int>(instruction.parameters.comparison),
+                                                         0, static_cast<int>(CMPMODE::NE)})) {
         return;
     }
     TouchSources(instruction, lanes, footprint);
@@ -83,7 +83,7 @@ void CompareRun(const Instruction& instruction, const Core& core, const LaneSet&
             std::fill_n(values[i], run.count, float{values[i][0]});
         }
     }
-    const auto mode = static_cast<CMPMODE>(instruction.params[0]);
+    const auto mode = instruction.parameters.comparison;
     if (dtype == DType::Int32) {
         CompareEach(reinterpret_cast<int32_t*>(values[0]), reinterpret_cast<int32_t*>(values[1]), run.count, mode,
                     holds);
@@ -96,7 +96,7 @@ uint64_t ExecuteCompare(const Instruction& instruction, Core& core)
 {
     const DType dtype = instruction.src[0].dtype;
     const bool intoTensor = HasTensor(instruction.dst);
-    const bool equality = static_cast<CMPMODE>(instruction.params[0]) == CMPMODE::EQ;
+    const bool equality = instruction.parameters.comparison == CMPMODE::EQ;
     if (!IsHalfOrFloat(dtype) && !(dtype == DType::Int32 && equality && intoTensor)) {
         ReportUnsupported(
             instruction, core,
@@ -143,7 +143,7 @@ class Selection {
 public:
     Selection(const Instruction& instruction, const Core& core)
         : lanes(LanesOf(instruction, core)),
-          mode(static_cast<SELMODE>(instruction.params[0])),
+          mode(instruction.parameters.selection),
           choices(instruction.src[2]),
           fromRegister(instruction.lanes.form == Lanes::Form::Register),
           scalar(fromRegister ? core.registers.compareMask[0] : instruction.scalar),

@@ -30,7 +30,7 @@ ScratchNeed NeedOf(const Instruction& instruction)
     const Composite& composite = CompositeOf(instruction);
     const DType dtype = instruction.src[0].dtype;
     const ScratchRule& rule = IsFloating(dtype) ? composite.scratch : composite.integerScratch;
-    return rule.For(BitsOf(dtype) / 8, instruction.params[kReusesSourceSlot] != 0);
+    return rule.For(BitsOf(dtype) / 8, instruction.parameters.composite.reusesSource);
 }
 
 uint32_t LeastScratchBytes(const Instruction& instruction)
@@ -41,7 +41,7 @@ uint32_t LeastScratchBytes(const Instruction& instruction)
 void CheckScratch(const Instruction& instruction, Core& core)
 {
     const bool given = HasBuffer(instruction);
-    const uint32_t bytes = given ? instruction.params[kScratchBytesSlot] : FreeUbBytes(core);
+    const uint32_t bytes = given ? instruction.parameters.composite.scratchBytes : FreeUbBytes(core);
     if (const uint32_t least = LeastScratchBytes(instruction); bytes < least) {
         core.Report({&kScratchTooSmall, instruction.at,
                      Format("%s needs at least %u bytes of scratch, but %s has %u", instruction.operation->name, least,
@@ -51,13 +51,13 @@ void CheckScratch(const Instruction& instruction, Core& core)
 
 uint64_t BufferBytesUsed(const Instruction& instruction)
 {
-    return std::min<uint64_t>(instruction.params[kScratchBytesSlot],
+    return std::min<uint64_t>(instruction.parameters.composite.scratchBytes,
                               NeedOf(instruction).MaxBytes(instruction.lanes.low));
 }
 
 bool SpoilsSource(const Instruction& instruction)
 {
-    return CompositeOf(instruction).scratch.reusesSource && instruction.params[kReusesSourceSlot] != 0 &&
+    return CompositeOf(instruction).scratch.reusesSource && instruction.parameters.composite.reusesSource &&
            instruction.src[0].dtype == DType::Float;
 }
 

@@ -7,17 +7,28 @@
 #include "core/sizes.h"
 
 namespace opsim {
+
+// All lengths are in bytes; a pitch runs from one burst's start to the next's.
+struct CopyLayout {
+    // What a padded copy into the UB puts around each burst.
+    enum class Filler : uint8_t {
+        FirstElement,  // as the manual says; boards have been seen to keep the old bytes, so it counts as undefined
+        Arbitrary,
+        Value,
+    };
+
+    uint64_t count;
+    uint64_t bytes;
+    uint64_t srcPitch = 0;
+    uint64_t dstPitch = 0;
+    uint64_t left = 0;
+    uint64_t right = 0;
+    Filler filler = Filler::FirstElement;
+};
+
 namespace {
 
-// The slots of Instruction::params. All lengths are in bytes; a pitch runs from one burst's start to the next's.
-enum Slot { kCount, kBytes, kSrcPitch, kDstPitch, kLeft, kRight, kFiller };
-
-// What a padded copy into the UB puts around each burst.
-enum Filler : int64_t {
-    kFirstElement,  // as the manual says; boards have been seen to keep the old bytes, so it counts as undefined
-    kArbitrary,
-    kValue,
-};
+using Filler = CopyLayout::Filler;
 
 constexpr int64_t kMaxBursts = 4095;
 constexpr int64_t kMaxBlocks = 65535;
@@ -30,8 +41,8 @@ bool IsGlobal(const Operand& operand) { return operand.address.space == Space::G
 // The bytes that each burst writes, padding included.
 uint64_t WrittenBytes(const Instruction& copy)
 {
-    const int64_t* params = copy.params;
-    return IsGlobal(copy.dst) ? params[kBytes] : WholeBlocks(params[kLeft] + params[kBytes] + params[kRight]);
+    const CopyLayout& layout = *copy.parameters.copy;
+    return IsGlobal(copy.dst) ? layout.bytes : WholeBlocks(layout.left + layout.bytes + layout.right);
 }
 
 void TouchBursts(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t pitch)
@@ -47,24 +58,25 @@ void TouchBursts(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t 
 
 void DescribeBursts(const Instruction& copy, const Core& core, Footprint& footprint, uint32_t globalAlignment)
 {
-    const int64_t* params = copy.params;
-    if (!footprint.Require({"blockCount", params[kCount], 0, kMaxBursts}) || params[kCount] == 0 ||
-        params[kBytes] == 0) {
+    const CopyLayout& layout = *copy.parameters.copy;
+    if (!footprint.Require({"blockCount", static_cast<int64_t>(layout.count), 0, kMaxBursts}) || layout.count == 0 ||
+        layout.bytes == 0) {
         return;
     }
     const bool isAtomic = IsGlobal(copy.dst) && core.registers.atomicMode != AtomicMode::None;
     footprint.Begin("dst", copy.dst, isAtomic ? AccessKind::Atomic : AccessKind::Write,
                     IsGlobal(copy.dst) ? globalAlignment : kBlockBytes);
-    TouchBursts(footprint, params[kCount], WrittenBytes(copy), params[kDstPitch]);
+    TouchBursts(footprint, layout.count, WrittenBytes(copy), layout.dstPitch);
     footprint.Begin("src", copy.src[0], AccessKind::Read, IsGlobal(copy.src[0]) ? globalAlignment : kBlockBytes);
-    TouchBursts(footprint, params[kCount], params[kBytes], params[kSrcPitch]);
-    footprint.writesUndefined = WrittenBytes(copy) > static_cast<uint64_t>(params[kBytes]) && params[kFiller] != kValue;
-    footprint.cost.repeats = params[kCount];
+    TouchBursts(footprint, layout.count, layout.bytes, layout.srcPitch);
+    footprint.writesUndefined = WrittenBytes(copy) > layout.bytes && layout.filler != Filler::Value;
+    footprint.cost.repeats = layout.count;
 }
 
 void DescribeBlocks(const Instruction& copy, const Core& core, Footprint& footprint)
 {
-    if (footprint.Require({"blockLen", copy.params[kBytes] / kBlockBytes, 0, kMaxBlocks})) {
+    const CopyLayout& layout = *copy.parameters.copy;
+    if (footprint.Require({"blockLen", static_cast<int64_t>(layout.bytes) / kBlockBytes, 0, kMaxBlocks})) {
         DescribeBursts(copy, core, footprint, ElementBytes(copy.dst));
     }
 }
@@ -73,17 +85,17 @@ void DescribeBlocks(const Instruction& copy, const Core& core, Footprint& footpr
 void DescribeWithinUb(const Instruction& copy, const Core& core, Footprint& footprint)
 {
     DescribeBlocks(copy, core, footprint);
-    footprint.cost.repeats *= (copy.params[kBytes] + kRepeatBytes - 1) / kRepeatBytes;
+    footprint.cost.repeats *= (copy.parameters.copy->bytes + kRepeatBytes - 1) / kRepeatBytes;
 }
 
 void DescribeBytes(const Instruction& copy, const Core& core, Footprint& footprint)
 {
-    const int64_t* params = copy.params;
+    const CopyLayout& layout = *copy.parameters.copy;
     const int64_t element = ElementBytes(copy.dst);
-    const bool padsWideValue = element == 8 && params[kFiller] == kValue;
-    if (footprint.Require({"blockLen", params[kBytes], 0, kMaxBytes, element}) &&
-        footprint.Require({"leftPadding", params[kLeft] / element, 0, kBlockBytes / element}) &&
-        footprint.Require({"rightPadding", params[kRight] / element, 0, kBlockBytes / element}) &&
+    const bool padsWideValue = element == 8 && layout.filler == Filler::Value;
+    if (footprint.Require({"blockLen", static_cast<int64_t>(layout.bytes), 0, kMaxBytes, element}) &&
+        footprint.Require({"leftPadding", static_cast<int64_t>(layout.left) / element, 0, kBlockBytes / element}) &&
+        footprint.Require({"rightPadding", static_cast<int64_t>(layout.right) / element, 0, kBlockBytes / element}) &&
         footprint.Require({"a 64-bit paddingValue", padsWideValue ? static_cast<int64_t>(copy.scalar) : 0, 0, 0})) {
         DescribeBursts(copy, core, footprint, 1);
     }
@@ -91,13 +103,14 @@ void DescribeBytes(const Instruction& copy, const Core& core, Footprint& footpri
 
 void Pad(const Instruction& copy, uint8_t* burst)
 {
+    const CopyLayout& layout = *copy.parameters.copy;
     const uint64_t element = ElementBytes(copy.dst);
-    const uint64_t left = copy.params[kLeft];
+    const uint64_t left = layout.left;
     uint64_t value = copy.scalar;
-    if (copy.params[kFiller] == kFirstElement) {
+    if (layout.filler == Filler::FirstElement) {
         std::memcpy(&value, burst, element);
     }
-    for (const Range padding : {Range{0, left}, Range{left + copy.params[kBytes], WrittenBytes(copy)}}) {
+    for (const Range padding : {Range{0, left}, Range{left + layout.bytes, WrittenBytes(copy)}}) {
         for (uint64_t offset = padding.begin; offset < padding.end; offset += element) {
             std::memcpy(burst + offset, &value, element);
         }
@@ -106,16 +119,17 @@ void Pad(const Instruction& copy, uint8_t* burst)
 
 uint64_t Execute(const Instruction& copy, Core& core)
 {
+    const CopyLayout& layout = *copy.parameters.copy;
     const Operand& src = copy.src[0];
-    const uint64_t bytes = copy.params[kBytes];
+    const uint64_t bytes = layout.bytes;
     const bool pads = WrittenBytes(copy) > bytes;
-    for (int64_t burst = 0; burst < copy.params[kCount] && bytes > 0; ++burst) {
-        const uint64_t from = burst * copy.params[kSrcPitch];
-        const uint64_t to = burst * copy.params[kDstPitch];
+    for (uint64_t burst = 0; burst < layout.count && bytes > 0; ++burst) {
+        const uint64_t from = burst * layout.srcPitch;
+        const uint64_t to = burst * layout.dstPitch;
         if (IsGlobal(copy.dst)) {
             core.WriteGlobal(copy.dst, to, core.Ub(src, from), bytes);
         } else if (IsGlobal(src)) {
-            core.ReadGlobal(src, from, core.Ub(copy.dst, to + copy.params[kLeft]), bytes);
+            core.ReadGlobal(src, from, core.Ub(copy.dst, to + layout.left), bytes);
             if (pads) {
                 Pad(copy, core.Ub(copy.dst, to));
             }
@@ -128,14 +142,15 @@ uint64_t Execute(const Instruction& copy, Core& core)
 
 void Flow(const Instruction& copy, const Core&, FlowSink& sink)
 {
-    const uint64_t bytes = copy.params[kBytes];
-    const uint64_t left = copy.params[kLeft];
+    const CopyLayout& layout = *copy.parameters.copy;
+    const uint64_t bytes = layout.bytes;
+    const uint64_t left = layout.left;
     const uint64_t right = WrittenBytes(copy) - left - bytes;
-    for (int64_t burst = 0; burst < copy.params[kCount]; ++burst) {
-        const uint64_t to = burst * copy.params[kDstPitch];
-        sink.Map(PlaceOf(copy.dst, (to + left) * 8), 1, PlaceOf(copy.src[0], burst * copy.params[kSrcPitch] * 8), 1,
+    for (uint64_t burst = 0; burst < layout.count; ++burst) {
+        const uint64_t to = burst * layout.dstPitch;
+        sink.Map(PlaceOf(copy.dst, (to + left) * 8), 1, PlaceOf(copy.src[0], burst * layout.srcPitch * 8), 1,
                  bytes * 8);
-        if (copy.params[kFiller] != kValue && left + right > 0) {
+        if (layout.filler != Filler::Value && left + right > 0) {
             sink.Undefine(PlaceOf(copy.dst, to * 8), left * 8);
             sink.Undefine(PlaceOf(copy.dst, (to + left + bytes) * 8), right * 8);
         }
@@ -149,50 +164,38 @@ const Operation kPadIn = {"DataCopyPad", Pipe::Mte2, &DescribeBytes, &Execute, &
 const Operation kPadOut = {"DataCopyPad", Pipe::Mte3, &DescribeBytes, &Execute, &Flow};
 
 // States the limits of a form that is then expanded. Gives 1 when they hold.
-const Operation kCheckParameters = {
-    "DataCopy", Pipe::S,
-    [](const Instruction& check, const Core&, Footprint& footprint) {
-        for (const Limit& limit : *static_cast<const std::initializer_list<Limit>*>(check.extra)) {
-            footprint.Require(limit);
-        }
-    },
-    [](const Instruction&, Core&) -> uint64_t { return 1; }, nullptr};
+const Operation kCheckParameters = {"DataCopy", Pipe::S,
+                                    [](const Instruction& check, const Core&, Footprint& footprint) {
+                                        for (const Limit& limit : *check.parameters.limits) {
+                                            footprint.Require(limit);
+                                        }
+                                    },
+                                    [](const Instruction&, Core&) -> uint64_t { return 1; }, nullptr};
 
 bool Holds(std::initializer_list<Limit> limits, CallSite at)
 {
     Instruction check;
     check.operation = &kCheckParameters;
     check.at = at;
-    check.extra = &limits;
+    check.parameters = &limits;
     return Issue(check) != 0;
 }
 
-Instruction CopyOf(const Operation& operation, const Operand& dst, const Operand& src, uint64_t count, uint64_t bytes,
-                   CallSite at)
+void IssueCopy(const Operation& operation, const Operand& dst, const Operand& src, const CopyLayout& layout,
+               CallSite at, uint64_t padValue = 0)
 {
-    Instruction copy;
-    copy.operation = &operation;
-    copy.at = at;
-    copy.dst = dst;
-    copy.src[0] = src;
-    copy.params[kCount] = count;
-    copy.params[kBytes] = bytes;
-    return copy;
+    Issue({&operation, at, dst, {src}, {}, {}, padValue, &layout});
 }
 
 // Copies `count` rows of `bytes` each; in the UB, a row's last block is filled with zeros.
-void CopyRows(Operand dst, uint64_t dstOffset, uint64_t dstPitch, Operand src, uint64_t srcOffset, uint64_t srcPitch,
-              uint64_t count, uint64_t bytes, CallSite at)
+void CopyRows(const Operand& dst, uint64_t dstOffset, uint64_t dstPitch, const Operand& src, uint64_t srcOffset,
+              uint64_t srcPitch, uint64_t count, uint64_t bytes, CallSite at)
 {
     for (uint64_t done = 0; done < count; done += kMaxBursts) {
-        Instruction copy = CopyOf(IsGlobal(dst) ? kCopyOut : kCopyIn, dst, src,
-                                  std::min<uint64_t>(count - done, kMaxBursts), bytes, at);
-        copy.dst.address = Advance(dst.address, dstOffset + done * dstPitch);
-        copy.src[0].address = Advance(src.address, srcOffset + done * srcPitch);
-        copy.params[kSrcPitch] = srcPitch;
-        copy.params[kDstPitch] = dstPitch;
-        copy.params[kFiller] = kValue;
-        Issue(copy);
+        const uint64_t bursts = std::min<uint64_t>(count - done, kMaxBursts);
+        IssueCopy(IsGlobal(dst) ? kCopyOut : kCopyIn, {Advance(dst.address, dstOffset + done * dstPitch), dst.dtype},
+                  {Advance(src.address, srcOffset + done * srcPitch), src.dtype},
+                  {bursts, bytes, srcPitch, dstPitch, 0, 0, Filler::Value}, at);
     }
 }
 
@@ -243,29 +246,33 @@ struct Slicing {
 void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, CallSite at)
 {
     const Operation& operation = IsGlobal(dst) ? kCopyOut : IsGlobal(src) ? kCopyIn : kCopyWithinUb;
-    Instruction copy = CopyOf(operation, dst, src, bursts.count, bursts.length * kBlockBytes, at);
-    copy.params[kSrcPitch] = (bursts.length + bursts.srcGap) * kBlockBytes;
-    copy.params[kDstPitch] = (bursts.length + bursts.dstGap) * kBlockBytes;
-    Issue(copy);
+    IssueCopy(operation, dst, src,
+              {bursts.count, bursts.length * kBlockBytes, (bursts.length + bursts.srcGap) * kBlockBytes,
+               (bursts.length + bursts.dstGap) * kBlockBytes},
+              at);
 }
 
 void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, const Padding& padding, CallSite at)
 {
-    Instruction copy = CopyOf(IsGlobal(dst) ? kPadOut : kPadIn, dst, src, bursts.count, bursts.length, at);
+    CopyLayout layout = {bursts.count, bursts.length};
     if (IsGlobal(dst)) {
-        copy.params[kSrcPitch] = WholeBlocks(bursts.length) + bursts.srcGap * kBlockBytes;
-        copy.params[kDstPitch] = bursts.length + bursts.dstGap;
-    } else {
-        const Registers& registers = Core::Current().registers;
-        const bool hasValue = padding.hasValue || registers.padValueIsSet;
-        copy.scalar = padding.hasValue ? padding.value : hasValue ? registers.padValue : UINT64_MAX;
-        copy.params[kLeft] = padding.left * ElementBytes(dst);
-        copy.params[kRight] = padding.right * ElementBytes(dst);
-        copy.params[kFiller] = padding.left + padding.right == 0 ? kFirstElement : hasValue ? kValue : kArbitrary;
-        copy.params[kSrcPitch] = bursts.length + bursts.srcGap;
-        copy.params[kDstPitch] = WrittenBytes(copy) + bursts.dstGap * kBlockBytes;
+        layout.srcPitch = WholeBlocks(bursts.length) + bursts.srcGap * kBlockBytes;
+        layout.dstPitch = bursts.length + bursts.dstGap;
+        return IssueCopy(kPadOut, dst, src, layout, at);
     }
-    Issue(copy);
+    const Registers& registers = Core::Current().registers;
+    const bool hasValue = padding.hasValue || registers.padValueIsSet;
+    layout.left = padding.left * ElementBytes(dst);
+    layout.right = padding.right * ElementBytes(dst);
+    layout.filler = padding.left + padding.right == 0 ? Filler::FirstElement
+                    : hasValue                        ? Filler::Value
+                                                      : Filler::Arbitrary;
+    layout.srcPitch = bursts.length + bursts.srcGap;
+    layout.dstPitch = WholeBlocks(layout.left + layout.bytes + layout.right) + bursts.dstGap * kBlockBytes;
+    IssueCopy(kPadIn, dst, src, layout, at,
+              padding.hasValue ? padding.value
+              : hasValue       ? registers.padValue
+                               : UINT64_MAX);
 }
 
 void SetPadBits(uint64_t bits)

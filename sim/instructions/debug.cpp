@@ -86,7 +86,7 @@ size_t AxesStartingAt(uint64_t index, const AscendC::ShapeInfo& shape)
 uint64_t ExecuteDump(const Instruction& dump, Core& core)
 {
     const Operand& tensor = dump.src[0];
-    const auto& shape = *static_cast<const AscendC::ShapeInfo*>(dump.extra);
+    const auto& shape = *dump.parameters.shape;
     const bool inUb = tensor.address.space == Space::Ub;
     const uint32_t bytes = ElementBytes(tensor);
     const size_t depth = std::max<size_t>(shape.shapeDim, 1);
@@ -128,7 +128,7 @@ void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::
     dump.src[0] = tensor;
     dump.lanes.low = count;
     dump.scalar = label;
-    dump.extra = &shape;
+    dump.parameters = &shape;
     DrainPipe(PIPE_ALL, at);
     Issue(dump);
     DrainPipe(PIPE_ALL, at);

@@ -38,7 +38,6 @@ enum Trait : uint8_t {
     kScales = 32,      // gives 0 for any integer and the scalar 0
 };
 
-// Instruction::params[0] holds the one option that some of them take, such as the round mode.
 struct LaneOperation : Operation {
     Inputs inputs;
     FloatKernel onFloats;

@@ -67,10 +67,10 @@ float Digamma(float value)
     return static_cast<float>(result + log(x) - 0.5 / x - t * (1.0 / 12 - t * (1.0 / 120 - t * (1.0 / 252 - t / 240))));
 }
 
-// The exponential of the whole part times the series of the fraction, up to the power in params[0].
+// The exponential of the whole part times the series of the fraction, up to the power that the call asks for.
 void TaylorExp(const Chunk<float>& chunk)
 {
-    const int64_t level = chunk.instruction.params[0];
+    const int64_t level = chunk.instruction.parameters.composite.taylorLevel;
     for (size_t i = 0; i < chunk.count; ++i) {
         const double x = chunk.in[0][i];
         const double whole = level == 0 || !isfinite(x) ? x : floor(x);

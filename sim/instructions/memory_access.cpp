@@ -8,20 +8,17 @@
 #include "core/sizes.h"
 
 namespace opsim {
+
+struct ElementAccess {
+    const Element& element;
+    uint8_t* value;
+};
+
 namespace {
 
 constexpr uint64_t kCacheLineBytes = 64;
 
-// The Instruction::extra of an access to one element.
-struct ElementAccess {
-    const Element& element;
-    void* value;
-};
-
-const ElementAccess& AccessOf(const Instruction& instruction)
-{
-    return *static_cast<const ElementAccess*>(instruction.extra);
-}
+const ElementAccess& AccessOf(const Instruction& instruction) { return *instruction.parameters.element; }
 
 template <AccessKind kKind>
 void DescribeElement(const Instruction& instruction, const Core&, Footprint& footprint)
@@ -61,7 +58,7 @@ uint64_t Load(const Instruction& instruction, Core& core)
 {
     const auto& [element, value] = AccessOf(instruction);
     if (const auto [place, bytes] = Locate(element, core); place != nullptr && element.dtype == DType::Int4) {
-        *static_cast<uint8_t*>(value) = *place >> NibbleShift(element) & 0xF;
+        *value = *place >> NibbleShift(element) & 0xF;
     } else if (place != nullptr) {
         std::memcpy(value, place, bytes);
     }
@@ -73,7 +70,7 @@ uint64_t Store(const Instruction& instruction, Core& core)
     const auto& [element, value] = AccessOf(instruction);
     if (const auto [place, bytes] = Locate(element, core); place != nullptr && element.dtype == DType::Int4) {
         const int shift = NibbleShift(element);
-        *place = static_cast<uint8_t>((*place & ~(0xF << shift)) | *static_cast<const uint8_t*>(value) << shift);
+        *place = static_cast<uint8_t>((*place & ~(0xF << shift)) | *value << shift);
     } else if (place != nullptr) {
         std::memcpy(place, value, bytes);
     }
@@ -116,12 +113,12 @@ uint64_t BitsAt(const Element& element)
 
 uint64_t IssueElement(const Operation& operation, const Element& element, void* value, CallSite at)
 {
-    const ElementAccess access = {element, value};
+    const ElementAccess access = {element, static_cast<uint8_t*>(value)};
     Instruction instruction;
     instruction.operation = &operation;
     instruction.at = at;
     instruction.dst = {element.address, element.dtype};
-    instruction.extra = &access;
+    instruction.parameters = &access;
     return Issue(instruction);
 }
 
@@ -157,8 +154,8 @@ void DescribeNothing(const Instruction&, const Core&, Footprint&) {}
 
 uint64_t SetAtomicRegisters(const Instruction& instruction, Core& core)
 {
-    core.registers.atomicMode = static_cast<AtomicMode>(instruction.params[0]);
-    core.registers.atomicType = static_cast<DType>(instruction.params[1]);
+    core.registers.atomicMode = instruction.parameters.atomics.mode;
+    core.registers.atomicType = instruction.parameters.atomics.dtype;
     return 0;
 }
 
@@ -178,8 +175,7 @@ void SetAtomic(AtomicMode mode, DType dtype, CallSite at)
             Instruction instruction;
             instruction.operation = &kSetAtomic[static_cast<int>(mode)];
             instruction.at = at;
-            instruction.params[0] = static_cast<int64_t>(mode);
-            instruction.params[1] = static_cast<int64_t>(dtype);
+            instruction.parameters = AtomicSetting{mode, dtype};
             Issue(instruction);
             return;
         }

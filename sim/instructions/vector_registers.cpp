@@ -1,4 +1,5 @@
 // Setting and reading the vector unit's registers, which the hardware orders by itself.
+#include "basic_api/modes.h"
 #include "core/core.h"
 #include "instructions/lanes.h"
 
@@ -14,8 +15,8 @@ void DescribeMaskLength(const Instruction& instruction, const Core&, Footprint& 
 
 uint64_t SetMaskBits(const Instruction& instruction, Core& core)
 {
-    core.registers.maskLow = instruction.scalar;
-    core.registers.maskHigh = static_cast<uint64_t>(instruction.params[0]);
+    core.registers.maskLow = instruction.parameters.mask.low;
+    core.registers.maskHigh = instruction.parameters.mask.high;
     return 0;
 }
 
@@ -40,7 +41,8 @@ uint64_t SetDeqScale(const Instruction& instruction, Core& core)
 
 bool& SaturationFlag(const Instruction& instruction, Core& core)
 {
-    return instruction.params[0] != 0 ? core.registers.saturateCasts : core.registers.saturate;
+    return instruction.parameters.saturation == AscendC::SaturationMode::CAST ? core.registers.saturateCasts
+                                                                              : core.registers.saturate;
 }
 
 uint64_t SetSaturation(const Instruction& instruction, Core& core)

@@ -37,7 +37,6 @@ OPSIM_API void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& s
                   opsim::SharedTmpBuffer(sharedTmpBuffer),
                   {},
                   0,
-                  {},
                   &shapes});
 }
 

@@ -31,24 +31,20 @@ using IfExtent = std::enable_if_t<sizeof...(Arguments) >= kLeast && std::is_cons
 #define OPSIM_EXTENT typename... Extent, opsim::IfExtent<1, Extent...> = 0
 #define OPSIM_OPTIONAL_EXTENT typename... Extent, opsim::IfExtent<0, Extent...> = 0
 
-// Slots of Instruction::params, after the option.
-constexpr int kScratchBytesSlot = 1;
-constexpr int kReusesSourceSlot = 2;
-
 void IssueComposite(const Composite& composite, const Instruction& instruction);
 
 template <bool isReuseSource, typename T, typename U>
 void IssueComposite(const Composite& composite, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src0,
-                    const Operand& src1, const Extent& extent, CallSite at, uint64_t scalar = 0, int64_t option = 0)
+                    const Operand& src1, const Extent& extent, CallSite at, uint64_t scalar = 0,
+                    uint8_t taylorLevel = 0)
 {
-    Instruction instruction =
-        UnaryCall(dst, src0, FirstElements(extent.CountOr(src0.GetSize())), {}, at, scalar, option);
+    Instruction instruction = UnaryCall(dst, src0, FirstElements(extent.CountOr(src0.GetSize())), {}, at, scalar,
+                                        CompositeOptions{0, isReuseSource, taylorLevel});
     instruction.src[1] = src1;
     if (extent.buffer != nullptr) {
         instruction.scratch = OperandOf(*extent.buffer);
-        instruction.params[kScratchBytesSlot] = extent.buffer->GetSize();
+        instruction.parameters.composite.scratchBytes = extent.buffer->GetSize();
     }
-    instruction.params[kReusesSourceSlot] = isReuseSource;
     IssueComposite(composite, instruction);
 }
 

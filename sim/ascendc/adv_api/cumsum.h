@@ -55,7 +55,6 @@ OPSIM_API void CumSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& las
                   opsim::SharedTmpBuffer(sharedTmpBuffer),
                   {},
                   0,
-                  {},
                   &sum});
 }
 

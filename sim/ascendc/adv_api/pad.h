@@ -10,8 +10,6 @@ namespace ops {
 extern const Operation kPad, kUnPad;
 }
 
-enum PadSlot { kPadRows, kPadWidth, kPadRight, kPadLeft, kPadValidWidth };
-
 }  // namespace opsim
 
 namespace AscendC {
@@ -39,14 +37,15 @@ template <typename T>
 OPSIM_API void Pad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const PadParams& params,
                    const LocalTensor<uint8_t>& sharedTmpBuffer, const PadTiling& tiling)
 {
-    opsim::Issue({&opsim::ops::kPad,
-                  OPSIM_CALLER,
-                  opsim::OperandOf(dstTensor),
-                  {opsim::OperandOf(srcTensor)},
-                  opsim::SharedTmpBuffer(sharedTmpBuffer),
-                  {},
-                  opsim::ToBits(static_cast<T>(params.padValue)),
-                  {tiling.srcHeight, tiling.srcWidth, params.rightPad, params.leftPad, tiling.srcOriWidth}});
+    opsim::Issue(
+        {&opsim::ops::kPad,
+         OPSIM_CALLER,
+         opsim::OperandOf(dstTensor),
+         {opsim::OperandOf(srcTensor)},
+         opsim::SharedTmpBuffer(sharedTmpBuffer),
+         {},
+         opsim::ToBits(static_cast<T>(params.padValue)),
+         opsim::RowPadding{tiling.srcHeight, tiling.srcWidth, params.rightPad, params.leftPad, tiling.srcOriWidth}});
 }
 
 template <typename T>
@@ -68,7 +67,7 @@ OPSIM_API void UnPad(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcT
                   {},
                   {},
                   0,
-                  {tiling.srcHeight, tiling.srcWidth, params.rightPad}});
+                  opsim::RowPadding{tiling.srcHeight, tiling.srcWidth, params.rightPad}});
 }
 
 template <typename T>

@@ -33,8 +33,6 @@ extern const Operation kReduceSumAxis, kReduceMaxAxis, kReduceMinAxis, kReducePr
     kSum, kMean, kReduceXorSum;
 }
 
-enum XorSumSlot { kXorSumReusesSources };
-
 // Lengths are in elements.
 struct AxisReduction {
     int64_t rows;
@@ -58,7 +56,7 @@ template <typename T>
 void ReduceAxis(const Operation& operation, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
                 const AscendC::LocalTensor<uint8_t>& scratch, const AxisReduction& shape, CallSite at)
 {
-    Issue({&operation, at, OperandOf(dst), {OperandOf(src)}, SharedTmpBuffer(scratch), {}, 0, {}, &shape});
+    Issue({&operation, at, OperandOf(dst), {OperandOf(src)}, SharedTmpBuffer(scratch), {}, 0, &shape});
 }
 
 }  // namespace opsim
@@ -232,7 +230,7 @@ OPSIM_API void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T
                   opsim::SharedTmpBuffer(sharedTmpBuffer),
                   opsim::FirstElements(calCount),
                   0,
-                  {isReuseSource}});
+                  opsim::CompositeOptions{0, isReuseSource, 0}});
 }
 
 template <typename T, bool isReuseSource = false>

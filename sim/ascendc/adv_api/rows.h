@@ -50,6 +50,11 @@ Rows EachRow(const char* role, const AscendC::LocalTensor<T>& tensor, uint32_t s
 template <typename T>
 constexpr uint32_t kPerBlock = kBlockBytes / sizeof(T);
 
+// Gets one row of each operand as floats, and null for those that are not used.
+struct RowFormula {
+    virtual void Apply(float* const* results, const float* const* sources) const = 0;
+};
+
 struct RowCall {
     static constexpr int kOperands = 5;
     struct Bound {
@@ -64,20 +69,22 @@ struct RowCall {
     uint32_t passes;       // over the matrix, for the cost
     bool inPlace = false;  // a result may lie exactly on a source
     bool spoilsFirstSource = false;
-    void (*apply)(const void* formula, float* const* results, const float* const* sources) = nullptr;
-    const void* formula = nullptr;
+    const RowFormula* formula = nullptr;
 };
 
-// `formula(results, sources)` gets one row of each operand as floats, and null for those that are not used.
+// `formula` is called as RowFormula::Apply is.
 template <typename Formula>
 void IssueRows(const Operation& operation, const AscendC::LocalTensor<uint8_t>& tmp, CallSite at, RowCall call,
                const Formula& formula)
 {
-    call.formula = &formula;
-    call.apply = [](const void* erased, float* const* results, const float* const* sources) {
-        (*static_cast<const Formula*>(erased))(results, sources);
+    struct Adapter final : RowFormula {
+        explicit Adapter(const Formula& given) : function(given) {}
+        void Apply(float* const* results, const float* const* sources) const override { function(results, sources); }
+        const Formula& function;
     };
-    Issue({&operation, at, call.results[0].operand, {call.sources[0].operand}, SharedTmpBuffer(tmp), {}, 0, {}, &call});
+    const Adapter adapter(formula);
+    call.formula = &adapter;
+    Issue({&operation, at, call.results[0].operand, {call.sources[0].operand}, SharedTmpBuffer(tmp), {}, 0, &call});
 }
 
 using RowResults = float* const*;

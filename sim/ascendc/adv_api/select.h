@@ -40,7 +40,6 @@ void SelectByBytes(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTenso
            SharedTmpBuffer(scratch),
            {},
            ToBits(scalar),
-           {},
            &selection});
 }
 

@@ -10,8 +10,6 @@ namespace ops {
 extern const Operation kBilinearInterpolation;
 }
 
-enum BilinearSlot { kBilinearTerms, kBilinearWeightPerBlock, kBilinearDstOffset };
-
 }  // namespace opsim
 
 namespace AscendC {
@@ -31,7 +29,7 @@ OPSIM_API void BilinearInterpolation(const LocalTensor<T>& dst, const LocalTenso
                   OperandOf(sharedTmpBuffer),
                   opsim::MaskedElements<T>(mask, vRepeat),
                   0,
-                  {hRepeat, repeatMode, vROffset}});
+                  opsim::Interpolation{hRepeat, repeatMode, vROffset}});
 }
 
 }  // namespace AscendC

@@ -16,7 +16,7 @@ void IssueDequant(Instruction instruction)
     constexpr bool kToHalf = kIsOneOf<Dst, half> && kIsOneOf<Src, int32_t>;
     static_assert(kToHalf || (kIsOneOf<Dst, int8_t, uint8_t> && kIsOneOf<Src, int16_t>),
                   "CastDequant on the Atlas A2 takes only int32_t to half, and int16_t to int8_t or uint8_t");
-    instruction.params[0] = (perLane ? kDeqPerLane : 0) | (upperHalfBlock ? kDeqUpperHalfBlock : 0);
+    instruction.parameters = DequantOptions{perLane, upperHalfBlock};
     IssueLanewise(kToHalf ? ops::kCastDequantToHalf : ops::kCastDequantToBytes, instruction);
 }
 
@@ -28,8 +28,8 @@ namespace AscendC {
 template <typename T, typename U>
 OPSIM_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode, uint32_t count)
 {
-    opsim::IssueLanewise(opsim::ops::kCast, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER, 0,
-                                                             static_cast<int64_t>(roundMode)));
+    opsim::IssueLanewise(opsim::ops::kCast,
+                         opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER, 0, roundMode));
 }
 
 template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
@@ -39,7 +39,7 @@ OPSIM_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const 
     opsim::IssueLanewise(
         opsim::ops::kCast,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<opsim::Wider<T, U>, isSetMask>(mask, repeatTime), repeatParams,
-                         OPSIM_CALLER, 0, static_cast<int64_t>(roundMode)));
+                         OPSIM_CALLER, 0, roundMode));
 }
 
 template <typename T, typename U, bool isVecDeq = true, bool halfBlock = true>

@@ -10,14 +10,13 @@ extern const Operation kCompare, kCompares, kSelect, kGetCmpMask, kSetCmpMask;
 
 namespace opsim {
 
-// The mode is in params[0]. An operand that a form lacks is left undefined.
+// An operand that a form lacks is left undefined.
 template <typename T, typename U>
 void IssueSelect(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>* selMask,
                  const AscendC::LocalTensor<T>& src0, const AscendC::LocalTensor<T>* src1, uint64_t scalar,
                  AscendC::SELMODE mode, const Lanes& lanes, const AscendC::BinaryRepeatParams& strides, CallSite at)
 {
-    Instruction instruction =
-        BinaryCall(dst, src0, src1 != nullptr ? *src1 : src0, lanes, strides, at, static_cast<int64_t>(mode));
+    Instruction instruction = BinaryCall(dst, src0, src1 != nullptr ? *src1 : src0, lanes, strides, at, mode);
     instruction.src[1] = src1 != nullptr ? instruction.src[1] : Operand{};
     instruction.src[2] = selMask != nullptr ? OperandOf(*selMask) : Operand{};
     instruction.scalar = scalar;
@@ -32,8 +31,8 @@ template <typename T, typename U>
 OPSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                        CMPMODE cmpMode, uint32_t count)
 {
-    opsim::IssueAs(opsim::ops::kCompare, opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {},
-                                                           OPSIM_CALLER, static_cast<int64_t>(cmpMode)));
+    opsim::IssueAs(opsim::ops::kCompare,
+                   opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER, cmpMode));
 }
 
 // The A2 ignores the mask of a comparison into a tensor.
@@ -43,7 +42,7 @@ OPSIM_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, co
 {
     opsim::IssueAs(opsim::ops::kCompare,
                    opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, false>(mask, repeatTime), repeatParams,
-                                     OPSIM_CALLER, static_cast<int64_t>(cmpMode)));
+                                     OPSIM_CALLER, cmpMode));
 }
 
 // One repeat, into the compare register.
@@ -52,7 +51,7 @@ OPSIM_API void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, C
                        const BinaryRepeatParams& repeatParams)
 {
     opsim::Instruction instruction = opsim::BinaryCall(src0, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, 1),
-                                                       repeatParams, OPSIM_CALLER, static_cast<int64_t>(cmpMode));
+                                                       repeatParams, OPSIM_CALLER, cmpMode);
     instruction.dst = {};
     opsim::IssueAs(opsim::ops::kCompare, instruction);
 }
@@ -62,7 +61,7 @@ OPSIM_API void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T
                         uint32_t count)
 {
     opsim::IssueAs(opsim::ops::kCompares, opsim::UnaryCall(dst, src0, opsim::FirstElements(count), {}, OPSIM_CALLER,
-                                                           opsim::ToBits(src1Scalar), static_cast<int64_t>(cmpMode)));
+                                                           opsim::ToBits(src1Scalar), cmpMode));
 }
 
 template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
@@ -71,7 +70,7 @@ OPSIM_API void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T
 {
     opsim::IssueAs(opsim::ops::kCompares,
                    opsim::UnaryCall(dst, src0, opsim::MaskedElements<T, false>(mask, repeatTime), repeatParams,
-                                    OPSIM_CALLER, opsim::ToBits(src1Scalar), static_cast<int64_t>(cmpMode)));
+                                    OPSIM_CALLER, opsim::ToBits(src1Scalar), cmpMode));
 }
 
 template <typename T, typename U>

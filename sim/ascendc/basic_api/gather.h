@@ -10,9 +10,6 @@ namespace ops {
 extern const Operation kGather, kGatherb, kGatherMask, kGetGatheredCount;
 }
 
-enum GatherSlot { kGatherBase };
-enum GatherMaskSlot { kGatherMaskPattern };
-
 }  // namespace opsim
 
 namespace AscendC {
@@ -66,7 +63,7 @@ uint64_t GatherByPattern(const AscendC::LocalTensor<T>& dst, const AscendC::Loca
                   {},
                   lanes,
                   0,
-                  {fixedPattern}});
+                  FixedPattern{fixedPattern}});
 }
 
 }  // namespace opsim
@@ -84,7 +81,7 @@ OPSIM_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, cons
                   {},
                   opsim::FirstElements(count),
                   0,
-                  {srcBaseAddr}});
+                  opsim::GatherBase{srcBaseAddr}});
 }
 
 template <typename T, OPSIM_MASK_TYPE>
@@ -98,7 +95,7 @@ OPSIM_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, cons
                   {},
                   opsim::MaskedElements<T>(mask, repeatTime),
                   0,
-                  {srcBaseAddr}});
+                  opsim::GatherBase{srcBaseAddr}});
 }
 
 template <typename T>

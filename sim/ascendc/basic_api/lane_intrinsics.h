@@ -25,9 +25,9 @@ Operand RawOperand(const T* pointer, uint32_t blockStride = 1, uint32_t repeatSt
 }
 
 inline Instruction RawCall(CallSite at, uint8_t repeat, const Operand& dst, const Operand& src0,
-                           const Operand& src1 = {}, uint64_t scalar = 0, int64_t option = 0)
+                           const Operand& src1 = {}, uint64_t scalar = 0, const Parameters& parameters = {})
 {
-    return {nullptr, at, dst, {src0, src1}, {}, {Lanes::Form::Register, repeat, 0, 0}, scalar, {option}};
+    return {nullptr, at, dst, {src0, src1}, {}, {Lanes::Form::Register, repeat, 0, 0}, scalar, parameters};
 }
 
 }  // namespace opsim
@@ -100,25 +100,25 @@ OPSIM_API inline void get_cmpmask(void* dst)
                              opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), OPSIM_RAW(src1))); \
     }
 
-#define OPSIM_COMPARISONS(suffix, mode)                                                                                \
-    template <typename T>                                                                                              \
-    OPSIM_API void vcmp_##suffix(const T* src0, const T* src1, OPSIM_STRIDES_2)                                        \
-    {                                                                                                                  \
-        (void)dstBlock, (void)dstRepeat;                                                                               \
-        opsim::IssueAs(opsim::ops::kCompare, opsim::RawCall(OPSIM_CALLER, repeat, {}, OPSIM_RAW(src0),                 \
-                                                            OPSIM_RAW(src1), 0, int(AscendC::CMPMODE::mode)));         \
-    }                                                                                                                  \
-    template <typename T>                                                                                              \
-    OPSIM_API void vcmpv_##suffix(uint8_t* dst, const T* src0, const T* src1, OPSIM_STRIDES_2)                         \
-    {                                                                                                                  \
-        opsim::IssueAs(opsim::ops::kCompare, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0),     \
-                                                            OPSIM_RAW(src1), 0, int(AscendC::CMPMODE::mode)));         \
-    }                                                                                                                  \
-    template <typename T>                                                                                              \
-    OPSIM_API void vcmpvs_##suffix(uint8_t* dst, const T* src0, opsim::Scalar<T> scalar, OPSIM_STRIDES_1)              \
-    {                                                                                                                  \
-        opsim::IssueAs(opsim::ops::kCompares, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0),    \
-                                                             {}, opsim::ToBits(scalar), int(AscendC::CMPMODE::mode))); \
+#define OPSIM_COMPARISONS(suffix, mode)                                                                             \
+    template <typename T>                                                                                           \
+    OPSIM_API void vcmp_##suffix(const T* src0, const T* src1, OPSIM_STRIDES_2)                                     \
+    {                                                                                                               \
+        (void)dstBlock, (void)dstRepeat;                                                                            \
+        opsim::IssueAs(opsim::ops::kCompare, opsim::RawCall(OPSIM_CALLER, repeat, {}, OPSIM_RAW(src0),              \
+                                                            OPSIM_RAW(src1), 0, AscendC::CMPMODE::mode));           \
+    }                                                                                                               \
+    template <typename T>                                                                                           \
+    OPSIM_API void vcmpv_##suffix(uint8_t* dst, const T* src0, const T* src1, OPSIM_STRIDES_2)                      \
+    {                                                                                                               \
+        opsim::IssueAs(opsim::ops::kCompare, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0),  \
+                                                            OPSIM_RAW(src1), 0, AscendC::CMPMODE::mode));           \
+    }                                                                                                               \
+    template <typename T>                                                                                           \
+    OPSIM_API void vcmpvs_##suffix(uint8_t* dst, const T* src0, opsim::Scalar<T> scalar, OPSIM_STRIDES_1)           \
+    {                                                                                                               \
+        opsim::IssueAs(opsim::ops::kCompares, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), \
+                                                             {}, opsim::ToBits(scalar), AscendC::CMPMODE::mode));   \
     }
 
 #define OPSIM_CONVERSION(name, from, to, mode)                                                                  \
@@ -128,7 +128,7 @@ OPSIM_API inline void get_cmpmask(void* dst)
             opsim::ops::kCast,                                                                                  \
             opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, opsim::DType::to, dstBlock, dstRepeat), \
                            opsim::RawOperand(src0, opsim::DType::from, src0Block, src0Repeat), {}, 0,           \
-                           int(AscendC::RoundMode::mode)));                                                     \
+                           AscendC::RoundMode::mode));                                                          \
     }
 
 #define OPSIM_ROUNDINGS(name, from, to)             \
@@ -214,7 +214,7 @@ OPSIM_API void vshr(T* dst, const T* src0, opsim::Scalar<T> bits, OPSIM_STRIDES_
 {
     OPSIM_TAKES(vshr, T, int16_t, uint16_t, int32_t, uint32_t);
     opsim::IssueLanewise(opsim::ops::kShiftRight, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0),
-                                                                 {}, opsim::ToBits(bits), rounds));
+                                                                 {}, opsim::ToBits(bits), opsim::ShiftOptions{rounds}));
 }
 
 template <typename T>
@@ -234,7 +234,8 @@ OPSIM_API void vcopy(T* dst, const T* src0, OPSIM_STRIDES_1)
 template <typename T>
 OPSIM_API void vsel(T* dst, const T* src0, const void* src1, OPSIM_STRIDES_2, uint8_t mode = 0)
 {
-    opsim::Instruction instruction = opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), {}, 0, mode);
+    opsim::Instruction instruction =
+        opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), {}, 0, AscendC::SELMODE{mode});
     const bool withScalar = AscendC::SELMODE{mode} == AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE;
     instruction.src[withScalar ? 2 : 1] =
         opsim::RawOperand(src1, withScalar ? opsim::DType::Uint8 : opsim::kDTypeOf<T>, src1Block, src1Repeat);

@@ -24,7 +24,8 @@ using Wider = std::conditional_t<(sizeof(T) > sizeof(U)), T, U>;
 
 template <typename T, typename U>
 Instruction UnaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src, const Lanes& lanes,
-                      const AscendC::UnaryRepeatParams& strides, CallSite at, uint64_t scalar = 0, int64_t option = 0)
+                      const AscendC::UnaryRepeatParams& strides, CallSite at, uint64_t scalar = 0,
+                      const Parameters& parameters = {})
 {
     return {nullptr,
             at,
@@ -33,13 +34,13 @@ Instruction UnaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTe
             {},
             lanes,
             scalar,
-            {option}};
+            parameters};
 }
 
 template <typename T, typename U>
 Instruction BinaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src0,
                        const AscendC::LocalTensor<U>& src1, const Lanes& lanes,
-                       const AscendC::BinaryRepeatParams& strides, CallSite at, int64_t option = 0)
+                       const AscendC::BinaryRepeatParams& strides, CallSite at, const Parameters& parameters = {})
 {
     return {nullptr,
             at,
@@ -49,7 +50,7 @@ Instruction BinaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalT
             {},
             lanes,
             0,
-            {option}};
+            parameters};
 }
 
 // With isSetMask off, the count form ignores its count and works on what the mask register says.

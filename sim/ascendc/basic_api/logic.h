@@ -120,7 +120,7 @@ OPSIM_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
     OPSIM_TAKES(ShiftRight, T, int16_t, uint16_t, int32_t, uint32_t);
     opsim::IssueLanewise(opsim::ops::kShiftRight,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
-                                          OPSIM_CALLER, opsim::ToBits(scalarValue), roundEn));
+                                          OPSIM_CALLER, opsim::ToBits(scalarValue), opsim::ShiftOptions{roundEn}));
 }
 
 template <typename T, typename U, bool isSetMask = true>

@@ -27,10 +27,6 @@ constexpr Rounding RoundingOf(AscendC::RoundMode mode)
     }
 }
 
-// The options of CastDequant, in Instruction::params[0].
-constexpr int64_t kDeqPerLane = 1;
-constexpr int64_t kDeqUpperHalfBlock = 2;
-
 // What SetDeqScale packs into 64 bits: a float with ten fraction bits, an offset of nine bits, and a flag.
 struct Quantisation {
     static constexpr int kOffsetAt = 37;

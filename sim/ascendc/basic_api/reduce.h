@@ -22,16 +22,13 @@ constexpr const Operation* kWholeReduce[] = {&kWholeReduceSum, &kWholeReduceMax,
 constexpr const Operation* kBlockReduce[] = {&kBlockReduceSum, &kBlockReduceMax, &kBlockReduceMin};
 }  // namespace ops
 
-enum GroupReductionSlot { kReduceDstRepStride, kReduceOrder, kReduceAccumulates };
-enum FullReductionSlot { kReduceWithIndex, kReduceByCount };
-
 template <typename Source, typename T>
 void ReduceGroups(const Operation& operation, const AscendC::LocalTensor<T>& dst, const Operand& src,
                   const Lanes& lanes, int32_t dstRepStride, AscendC::ReduceOrder order, CallSite at)
 {
     OPSIM_TAKES(A reduction, T, half, float);
     static_assert(std::is_same_v<T, Source>, "A reduction on the Atlas A2 takes dst and src of one type");
-    Issue({&operation, at, OperandOf(dst), {src}, {}, lanes, 0, {dstRepStride, static_cast<int64_t>(order)}});
+    Issue({&operation, at, OperandOf(dst), {src}, {}, lanes, 0, GroupReductionOptions{dstRepStride, order, false}});
 }
 
 template <typename T>
@@ -46,14 +43,14 @@ void ReduceAll(AscendC::ReduceType type, const AscendC::LocalTensor<T>& dst, con
            OperandOf(scratch),
            lanes,
            0,
-           {withIndex, byCount}});
+           FullReductionOptions{withIndex, byCount}});
 }
 
 template <typename T>
-T ReduceResult(int64_t word, CallSite at)
+T ReduceResult(ReductionResult which, CallSite at)
 {
     OPSIM_TAKES(A reduction, T, half, float);
-    return FromBits<T>(Issue({&ops::kGetReduceResult, at, {}, {}, {}, {}, 0, {word}}));
+    return FromBits<T>(Issue({&ops::kGetReduceResult, at, {}, {}, {}, {}, 0, which}));
 }
 
 }  // namespace opsim
@@ -141,14 +138,14 @@ OPSIM_API void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& s
 template <typename T>
 OPSIM_API T GetReduceRepeatSumSpr()
 {
-    return opsim::ReduceResult<T>(0, OPSIM_CALLER);
+    return opsim::ReduceResult<T>(opsim::ReductionResult::Value, OPSIM_CALLER);
 }
 
 template <typename T>
 OPSIM_API void GetReduceRepeatMaxMinSpr(T& maxMinValue, T& maxMinIndex)
 {
-    maxMinValue = opsim::ReduceResult<T>(0, OPSIM_CALLER);
-    maxMinIndex = opsim::ReduceResult<T>(1, OPSIM_CALLER);
+    maxMinValue = opsim::ReduceResult<T>(opsim::ReductionResult::Value, OPSIM_CALLER);
+    maxMinIndex = opsim::ReduceResult<T>(opsim::ReductionResult::Index, OPSIM_CALLER);
 }
 
 }  // namespace AscendC

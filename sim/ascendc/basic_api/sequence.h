@@ -10,14 +10,12 @@ namespace ops {
 extern const Operation kCreateVecIndex, kArange;
 }
 
-enum ArangeSlot { kArangeDifference };
-
 template <typename T>
 void WriteSequence(const Operation& operation, const Operand& dst, const Lanes& lanes, T first, T difference,
                    CallSite at)
 {
     OPSIM_TAKES(An arithmetic progression, T, int16_t, half, int32_t, float);
-    Issue({&operation, at, dst, {}, {}, lanes, ToBits(first), {static_cast<int64_t>(ToBits(difference))}});
+    Issue({&operation, at, dst, {}, {}, lanes, ToBits(first), Progression{ToBits(difference)}});
 }
 
 }  // namespace opsim

@@ -22,9 +22,8 @@ void ReduceRaw(const Operation& operation, T* dst, const T* src, const RawReduct
 {
     OPSIM_TAKES(A reduction, T, half, float);
     Instruction instruction = RawCall(at, call.repeat, RawOperand(dst), RawOperand(src, call.srcBlock, call.srcRepeat));
-    instruction.params[kReduceDstRepStride] = call.dstRepeat;
-    instruction.params[kReduceOrder] = call.order;
-    instruction.params[kReduceAccumulates] = call.accumulates;
+    instruction.parameters =
+        GroupReductionOptions{call.dstRepeat, static_cast<AscendC::ReduceOrder>(call.order), call.accumulates};
     IssueAs(operation, instruction);
 }
 
@@ -88,7 +87,7 @@ OPSIM_API void vgather(T* dst, const uint32_t* offsets, uint32_t base, uint16_t 
     const uint32_t withinBlock = base % opsim::kBlockBytes;
     opsim::IssueAs(opsim::ops::kGather, opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, 1, dstRepeat),
                                                        opsim::AnywhereFrom(base - withinBlock, opsim::kDTypeOf<T>),
-                                                       opsim::RawOperand(offsets), 0, withinBlock));
+                                                       opsim::RawOperand(offsets), 0, opsim::GatherBase{withinBlock}));
 }
 
 template <typename T>
@@ -109,9 +108,9 @@ OPSIM_API void vreducev2(T* dst, const T* src0, const T* src1, uint16_t repeat, 
                          uint16_t src0Repeat, uint8_t src1Repeat)
 {
     OPSIM_TAKES(vreducev2, T, uint16_t, uint32_t);
-    opsim::Instruction instruction =
-        opsim::RawCall(OPSIM_CALLER, 0, opsim::RawOperand(dst), opsim::RawOperand(src0, src0Block, src0Repeat),
-                       pattern == 0 ? opsim::RawOperand(src1, 1, src1Repeat) : opsim::Operand{}, 0, pattern);
+    opsim::Instruction instruction = opsim::RawCall(
+        OPSIM_CALLER, 0, opsim::RawOperand(dst), opsim::RawOperand(src0, src0Block, src0Repeat),
+        pattern == 0 ? opsim::RawOperand(src1, 1, src1Repeat) : opsim::Operand{}, 0, opsim::FixedPattern{pattern});
     instruction.lanes.repeats = repeat;
     opsim::IssueAs(opsim::ops::kGatherMask, instruction);
 }

@@ -10,8 +10,6 @@ namespace ops {
 extern const Operation kSort32, kSort, kExtract, kMrgSort, kGetMrgSortResult;
 }
 
-enum SortSlot { kSortFully };
-
 // A score in the low four bytes and its index in the high four.
 constexpr uint32_t kSortRecordBytes = 8;
 
@@ -86,7 +84,7 @@ OPSIM_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, con
                          opsim::OperandOf(tmp),
                          {opsim::Lanes::Form::Bits, repeatTime},
                          0,
-                         {isFullSort}});
+                         opsim::SortOptions{isFullSort}});
 }
 
 template <typename T>
@@ -112,7 +110,6 @@ OPSIM_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, 
                          {},
                          {opsim::Lanes::Form::Bits, params.repeatTimes},
                          0,
-                         {},
                          &params});
 }
 

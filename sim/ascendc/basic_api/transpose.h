@@ -86,7 +86,7 @@ void TransposeBlocks(const Entry* dst, const Entry* src, const AscendC::TransDat
         lists.dst[i] = {BlockAddress(dst[i]), kDTypeOf<T>};
         lists.src[i] = {BlockAddress(src[i]), kDTypeOf<T>};
     }
-    Issue({&ops::kTransDataTo5HD, at, lists.dst[0], {lists.src[0]}, {}, {}, 0, {}, &lists});
+    Issue({&ops::kTransDataTo5HD, at, lists.dst[0], {lists.src[0]}, {}, {}, 0, &lists});
 }
 
 }  // namespace opsim
@@ -104,7 +104,6 @@ OPSIM_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                   opsim::OperandOf(sharedTmpBuffer),
                   {},
                   0,
-                  {},
                   &params});
 }
 

@@ -10,10 +10,10 @@ extern const Operation kSetMaskBits, kSetMaskLength, kSetMaskMode, kSetDeqScale,
 
 namespace opsim {
 
-inline uint64_t AccessRegister(const Operation& operation, CallSite at, uint64_t value, int64_t second = 0,
-                               const Address& table = {})
+inline uint64_t AccessRegister(const Operation& operation, CallSite at, uint64_t value,
+                               const Parameters& parameters = {}, const Address& table = {})
 {
-    return Issue({&operation, at, {}, {{table}}, {}, {}, value, {second}});
+    return Issue({&operation, at, {}, {{table}}, {}, {}, value, parameters});
 }
 
 }  // namespace opsim
@@ -38,20 +38,27 @@ struct VdeqInfo {
 
 OPSIM_API inline void SetMaskCount() { opsim::AccessRegister(opsim::ops::kSetMaskMode, OPSIM_CALLER, true); }
 OPSIM_API inline void SetMaskNorm() { opsim::AccessRegister(opsim::ops::kSetMaskMode, OPSIM_CALLER, false); }
-OPSIM_API inline void ResetMask() { opsim::AccessRegister(opsim::ops::kSetMaskBits, OPSIM_CALLER, UINT64_MAX, -1); }
+OPSIM_API inline void ResetMask()
+{
+    opsim::AccessRegister(opsim::ops::kSetMaskBits, OPSIM_CALLER, 0, opsim::MaskBits{UINT64_MAX, UINT64_MAX});
+}
 
 // `mode` says how to read the arguments; SetMaskCount and SetMaskNorm change the mode.
 template <typename T, MaskMode mode = MaskMode::NORMAL>
 OPSIM_API void SetVectorMask(uint64_t maskHigh, uint64_t maskLow)
 {
-    opsim::AccessRegister(opsim::ops::kSetMaskBits, OPSIM_CALLER, maskLow, static_cast<int64_t>(maskHigh));
+    opsim::AccessRegister(opsim::ops::kSetMaskBits, OPSIM_CALLER, 0, opsim::MaskBits{maskLow, maskHigh});
 }
 
 template <typename T, MaskMode mode = MaskMode::NORMAL>
 OPSIM_API void SetVectorMask(int32_t len)
 {
-    opsim::AccessRegister(mode == MaskMode::COUNTER ? opsim::ops::kSetMaskBits : opsim::ops::kSetMaskLength,
-                          OPSIM_CALLER, static_cast<uint64_t>(len));
+    const auto elements = static_cast<uint64_t>(len);
+    if (mode == MaskMode::COUNTER) {
+        opsim::AccessRegister(opsim::ops::kSetMaskBits, OPSIM_CALLER, 0, opsim::MaskBits{elements, 0});
+    } else {
+        opsim::AccessRegister(opsim::ops::kSetMaskLength, OPSIM_CALLER, elements);
+    }
 }
 
 OPSIM_API inline void SetDeqScale(half scale)
@@ -73,7 +80,7 @@ OPSIM_API void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& vdeqInfo)
         vdeq.SetValue(
             i, opsim::Quantisation{vdeqInfo.vdeqScale[i], vdeqInfo.vdeqOffset[i], vdeqInfo.vdeqSignMode[i]}.Pack());
     }
-    opsim::AccessRegister(opsim::ops::kSetDeqScale, OPSIM_CALLER, 0, 0, vdeq.address);
+    opsim::AccessRegister(opsim::ops::kSetDeqScale, OPSIM_CALLER, 0, {}, vdeq.address);
 }
 
 template <SaturationMode mode>
@@ -81,7 +88,7 @@ OPSIM_API void SetSaturationFlag(bool enableSat)
 {
     static_assert(mode == SaturationMode::FLOAT || mode == SaturationMode::CAST,
                   "SetSaturationFlag on the Atlas A2 takes only FLOAT and CAST");
-    opsim::AccessRegister(opsim::ops::kSetSaturationFlag, OPSIM_CALLER, enableSat, mode == SaturationMode::CAST);
+    opsim::AccessRegister(opsim::ops::kSetSaturationFlag, OPSIM_CALLER, enableSat, mode);
 }
 
 template <SaturationMode mode>
@@ -89,7 +96,7 @@ OPSIM_API bool GetSaturationFlag()
 {
     static_assert(mode == SaturationMode::FLOAT || mode == SaturationMode::CAST,
                   "GetSaturationFlag on the Atlas A2 takes only FLOAT and CAST");
-    return opsim::AccessRegister(opsim::ops::kGetSaturationFlag, OPSIM_CALLER, 0, mode == SaturationMode::CAST) != 0;
+    return opsim::AccessRegister(opsim::ops::kGetSaturationFlag, OPSIM_CALLER, 0, mode) != 0;
 }
 
 // Bit 48, the only one that the manual gives for the A2, turns saturation off.

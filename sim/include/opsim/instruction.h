@@ -5,6 +5,7 @@
 
 #include "opsim/call_site.h"
 #include "opsim/dtype.h"
+#include "opsim/parameters.h"
 
 namespace opsim {
 
@@ -59,9 +60,8 @@ struct Instruction {
     Operand src[4];
     Operand scratch;  // a second destination, or the temporary buffer of a composite
     Lanes lanes;
-    uint64_t scalar = 0;          // the bits of a scalar argument
-    int64_t params[8] = {};       // the rest; each family's header names its slots
-    const void* extra = nullptr;  // arguments that fit nowhere else; valid during Issue only
+    uint64_t scalar = 0;  // the bits of a scalar argument
+    Parameters parameters = {};
 };
 
 // Runs the instruction on the calling core. Returns the bits of its scalar result, if it has one.

@@ -15,7 +15,7 @@ template <typename Visit>
 void ForEachTerm(const Instruction& in, const Core& core, Visit visit)
 {
     const LaneSet lanes = LanesOfDst(in, core);
-    const uint64_t terms = in.params[kBilinearTerms];
+    const uint64_t terms = in.parameters.interpolation.terms;
     for (LaneRun run{}; lanes.Next(run, LaneSet::Span::Whole);) {
         for (uint64_t lane = run.lane; lane < run.lane + run.count; ++lane) {
             for (uint64_t term = 0; term < terms; ++term) {
@@ -23,7 +23,7 @@ void ForEachTerm(const Instruction& in, const Core& core, Visit visit)
                 const uint64_t block = repeat * kBlocksPerRepeat + lane % kHalvesPerRepeat / kHalvesPerBlock;
                 visit(lanes.ByteOffset(in.dst, lane), term == 0,
                       core.Ub<uint32_t>(in.src[1])[block] + lane % kHalvesPerBlock * sizeof(Half),
-                      (in.params[kBilinearWeightPerBlock] != 0 ? block : repeat) * sizeof(Half));
+                      (in.parameters.interpolation.weightPerBlock ? block : repeat) * sizeof(Half));
             }
         }
     }
@@ -31,20 +31,20 @@ void ForEachTerm(const Instruction& in, const Core& core, Visit visit)
 
 uint64_t GatheredBlocks(const Instruction& in, const Core& core)
 {
-    return LanesOfDst(in, core).repeats() * in.params[kBilinearTerms] * kBlocksPerRepeat;
+    return LanesOfDst(in, core).repeats() * in.parameters.interpolation.terms * kBlocksPerRepeat;
 }
 
 void DescribeBilinear(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const LaneSet lanes = LanesOfDst(in, core);
     if (!lanes.Require(footprint) || !footprint.Require({"vRepeat", in.lanes.repeats, 1, UINT8_MAX}) ||
-        !footprint.Require({"hRepeat", in.params[kBilinearTerms], 1, UINT8_MAX}) ||
+        !footprint.Require({"hRepeat", in.parameters.interpolation.terms, 1, UINT8_MAX}) ||
         !footprint.Require(
-            {"vROffset", in.params[kBilinearDstOffset], kHalvesPerRepeat, UINT16_MAX - 1, kHalvesPerBlock})) {
+            {"vROffset", in.parameters.interpolation.dstOffset, kHalvesPerRepeat, UINT16_MAX - 1, kHalvesPerBlock})) {
         return;
     }
     const uint64_t blocks = GatheredBlocks(in, core);
-    const uint64_t weights = in.params[kBilinearWeightPerBlock] != 0 ? blocks : blocks / kBlocksPerRepeat;
+    const uint64_t weights = in.parameters.interpolation.weightPerBlock ? blocks : blocks / kBlocksPerRepeat;
     TouchFirst(footprint, "src0Offset", in.src[1], AccessKind::Read, blocks * sizeof(uint32_t));
     if (LiesInUb(core, in.src[1], blocks * sizeof(uint32_t))) {
         footprint.Begin("src0", in.src[0], AccessKind::Read);
@@ -59,7 +59,7 @@ void DescribeBilinear(const Instruction& in, const Core& core, Footprint& footpr
     TouchFirst(footprint, "src1", in.src[2], AccessKind::Read, weights * sizeof(Half));
     TouchFirst(footprint, "sharedTmpBuffer", in.scratch, AccessKind::Scratch, (blocks + weights) * kBlockBytes);
     lanes.Touch(footprint, "dst", in.dst, AccessKind::Write);
-    footprint.cost = RoughCost(blocks * kBlockBytes, 6, 3 + in.params[kBilinearTerms]);
+    footprint.cost = RoughCost(blocks * kBlockBytes, 6, 3U + in.parameters.interpolation.terms);
 }
 
 uint64_t ExecuteBilinear(const Instruction& in, Core& core)

@@ -33,7 +33,7 @@ void PlanBrcb(const Instruction& in, const Core&, Moves& moves)
 
 void DescribeBroadcast(const Instruction& in, const Core& core, Footprint& footprint)
 {
-    const auto& [dstShape, srcShape, axis] = *static_cast<const BroadcastShapes*>(in.extra);
+    const auto& [dstShape, srcShape, axis] = *in.parameters.broadcast;
     const uint32_t size = ElementBytes(in.dst);
     const int64_t dstElements = dstShape[0] * dstShape[1];
     const int64_t srcElements = srcShape[0] * srcShape[1];
@@ -62,7 +62,7 @@ void DescribeBroadcast(const Instruction& in, const Core& core, Footprint& footp
 
 void PlanBroadcast(const Instruction& in, const Core&, Moves& moves)
 {
-    const auto& [dstShape, srcShape, axis] = *static_cast<const BroadcastShapes*>(in.extra);
+    const auto& [dstShape, srcShape, axis] = *in.parameters.broadcast;
     const uint32_t size = ElementBytes(in.dst);
     const int64_t piece = srcShape[1] == 1 ? 1 : dstShape[1];
     for (int64_t row = 0; row < dstShape[0]; ++row) {

@@ -12,7 +12,7 @@ namespace {
 // The lines of a matrix along which CumSum runs. Offsets are in elements.
 struct Scan {
     explicit Scan(const Instruction& in)
-        : shape(*static_cast<const RunningSum*>(in.extra)),
+        : shape(*in.parameters.runningSum),
           elements(shape.rows * shape.columns),
           step(shape.config.isLastAxis ? 1 : shape.columns),
           length(shape.config.isLastAxis ? shape.columns : shape.rows)

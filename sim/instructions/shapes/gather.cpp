@@ -14,7 +14,7 @@ template <typename Visit>
 void ForEachPick(const LaneSet& lanes, const Instruction& in, const Core& core, Visit visit)
 {
     const uint32_t* offsets = core.Ub<uint32_t>(in.src[1]);
-    const auto base = static_cast<uint32_t>(in.params[kGatherBase]);
+    const auto base = in.parameters.gatherBase.bytes;
     for (LaneRun run{}; lanes.Next(run, LaneSet::Span::Whole);) {
         for (uint64_t lane = run.lane; lane < run.lane + run.count; ++lane) {
             visit(lane, base + offsets[lane]);
@@ -156,7 +156,7 @@ void ForEachKept(const Instruction& in, const Core& core, Visit visit)
     const bool fixed = !HasPatternTensor(in);
     const uint64_t elements = ElementsPerRepeat(in, core);
     for (int64_t repeat = 0; repeat < in.lanes.repeats; ++repeat) {
-        const uint8_t* pattern = fixed ? &kFixedPatterns[in.params[kGatherMaskPattern]]
+        const uint8_t* pattern = fixed ? &kFixedPatterns[in.parameters.fixedPattern.number]
                                        : core.Ub(in.src[1], repeat * in.src[1].repeatStride * kBlockBytes);
         for (uint64_t element = 0; element < elements; ++element) {
             if ((pattern[fixed ? 0 : element / 8] >> element % 8 & 1) != 0) {
@@ -172,7 +172,7 @@ void DescribeGatherMask(const Instruction& in, const Core& core, Footprint& foot
     const int64_t repeats = in.lanes.repeats;
     if (!Require16Or32Bits(footprint, in.dst) || !footprint.Require({"mask", elements, 1, core.ubBytes()}) ||
         !footprint.Require({"mask * repeatTimes", elements * repeats, 0, 1 << 24}) ||
-        !(HasPatternTensor(in) || footprint.Require({"src1Pattern", in.params[kGatherMaskPattern], 1, 7})) ||
+        !(HasPatternTensor(in) || footprint.Require({"src1Pattern", in.parameters.fixedPattern.number, 1, 7})) ||
         repeats == 0) {
         return;
     }

@@ -14,12 +14,12 @@ namespace {
 struct Padding {
     explicit Padding(const Instruction& in)
         : size(ElementBytes(in.dst)),
-          rows(in.params[kPadRows]),
-          srcPitch(in.params[kPadWidth]),
+          rows(in.parameters.padding.rows),
+          srcPitch(in.parameters.padding.width),
           dstPitch(RoundUpToBlocks(srcPitch * size) / size),
-          left(in.params[kPadLeft]),
-          kept(srcPitch == dstPitch ? in.params[kPadValidWidth] : srcPitch),
-          right(in.params[kPadRight]),
+          left(in.parameters.padding.left),
+          kept(srcPitch == dstPitch ? in.parameters.padding.validWidth : srcPitch),
+          right(in.parameters.padding.right),
           rest(srcPitch == dstPitch ? srcPitch - kept - right : 0)
     {
     }
@@ -65,27 +65,28 @@ void PlanPad(const Instruction& in, const Core&, Moves& moves)
 void DescribeUnPad(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const uint32_t size = ElementBytes(in.dst);
-    const int64_t rows = in.params[kPadRows];
-    const int64_t width = in.params[kPadWidth];
+    const int64_t rows = in.parameters.padding.rows;
+    const int64_t width = in.parameters.padding.width;
     if (Require16Or32Bits(footprint, in.dst) && RequireShapeInUb(footprint, core, rows, width) &&
         footprint.Require({"srcWidth", width, 1, INT32_MAX, kBlockBytes / size}) &&
-        footprint.Require({"rightPad", in.params[kPadRight], 1, kBlockBytes / size - 1})) {
+        footprint.Require({"rightPad", in.parameters.padding.right, 1, kBlockBytes / size - 1})) {
         TouchFirst(footprint, "srcTensor", in.src[0], AccessKind::Read, rows * width * size);
-        TouchFirst(footprint, "dstTensor", in.dst, AccessKind::Write, rows * (width - in.params[kPadRight]) * size);
+        TouchFirst(footprint, "dstTensor", in.dst, AccessKind::Write,
+                   rows * (width - in.parameters.padding.right) * size);
         footprint.cost = RoughCost(rows * width * size, 2, 1);
     }
 }
 
 void PlanUnPad(const Instruction& in, const Core&, Moves& moves)
 {
-    const uint64_t pitch = in.params[kPadWidth] * ElementBytes(in.dst);
-    const uint64_t kept = pitch - in.params[kPadRight] * ElementBytes(in.dst);
-    for (int64_t row = 0; row < in.params[kPadRows]; ++row) {
+    const uint64_t pitch = uint64_t{in.parameters.padding.width} * ElementBytes(in.dst);
+    const uint64_t kept = pitch - in.parameters.padding.right * ElementBytes(in.dst);
+    for (int64_t row = 0; row < in.parameters.padding.rows; ++row) {
         moves.Copy(in.dst, row * kept, in.src[0], row * pitch, kept);
     }
 }
 
-const ByteMaskSelection& SelectionOf(const Instruction& in) { return *static_cast<const ByteMaskSelection*>(in.extra); }
+const ByteMaskSelection& SelectionOf(const Instruction& in) { return *in.parameters.byteMask; }
 
 void DescribeSelect(const Instruction& in, const Core& core, Footprint& footprint)
 {

@@ -69,13 +69,13 @@ struct Layout {
     {
         const uint32_t size = ElementBytes(in.src[0]);
         lanes = group == Group::Pair ? 2 : (group == Group::Block ? kBlockBytes : kRepeatBytes) / size;
-        order = group == Group::Repeat && fold != Fold::Sum ? static_cast<ReduceOrder>(in.params[kReduceOrder])
+        order = group == Group::Repeat && fold != Fold::Sum ? in.parameters.groupReduction.order
                                                             : ReduceOrder::ORDER_ONLY_VALUE;
         bytes = order == ReduceOrder::ORDER_ONLY_VALUE   ? size
                 : order == ReduceOrder::ORDER_ONLY_INDEX ? sizeof(uint32_t)
                                                          : 2 * size;
         perRepeat = kRepeatBytes / size / lanes;
-        pitch = in.params[kReduceDstRepStride] * perRepeat * bytes;
+        pitch = int64_t{in.parameters.groupReduction.dstRepStride} * perRepeat * bytes;
     }
 
     uint64_t OffsetOf(uint64_t lane) const
@@ -123,8 +123,10 @@ bool RequireStride(Footprint& footprint, const char* name, int64_t stride)
 void DescribeGroups(Fold fold, Group group, const Instruction& in, const Core& core, Footprint& footprint)
 {
     const LaneSet lanes = LanesOfDst(in, core);
-    if (!lanes.Require(footprint) || !RequireStride(footprint, "dstRepStride", in.params[kReduceDstRepStride]) ||
-        !footprint.Require({"mode, whose accumulator is not simulated,", in.params[kReduceAccumulates], 0, 0}) ||
+    if (!lanes.Require(footprint) ||
+        !RequireStride(footprint, "dstRepStride", in.parameters.groupReduction.dstRepStride) ||
+        !footprint.Require(
+            {"mode, whose accumulator is not simulated,", in.parameters.groupReduction.accumulates, 0, 0}) ||
         !RequireStride(footprint, "srcBlkStride", in.src[0].blockStride) ||
         !RequireStride(footprint, "srcRepStride", in.src[0].repeatStride) || lanes.empty()) {
         return;
@@ -192,15 +194,19 @@ constexpr Operation GroupReduction(const char* name)
 }
 
 // ReduceSum of a count, or of a count in the mask register, adds its repeats one after another and needs no scratch.
-bool SumsInSequence(Fold fold, const Instruction& in) { return fold == Fold::Sum && in.params[kReduceByCount] != 0; }
+bool SumsInSequence(Fold fold, const Instruction& in)
+{
+    return fold == Fold::Sum && in.parameters.fullReduction.byCount;
+}
 
 // The manual's sizes: a record for each repeat and, to trace an index, those of up to two further rounds.
 uint64_t ScratchBytes(Fold fold, const Instruction& in, const LaneSet& lanes)
 {
     const uint64_t record = (fold == Fold::Sum ? 1 : 2) * ElementBytes(in.src[0]);
-    const uint64_t repeats = in.params[kReduceByCount] != 0 ? in.lanes.low / lanes.perRepeat() : lanes.repeats();
+    const uint64_t repeats = in.parameters.fullReduction.byCount ? in.lanes.low / lanes.perRepeat() : lanes.repeats();
     const uint64_t first = std::max<uint64_t>(repeats, 1) * record;
-    const uint64_t second = in.params[kReduceWithIndex] != 0 ? DivideUp(repeats * record, kRepeatBytes) * record : 0;
+    const uint64_t second =
+        in.parameters.fullReduction.withIndex ? DivideUp(repeats * record, kRepeatBytes) * record : 0;
     const uint64_t third = second > record ? DivideUp(second, kRepeatBytes) * record : 0;
     return RoundUpToBlocks(first) + RoundUpToBlocks(second) + RoundUpToBlocks(third);
 }
@@ -217,7 +223,7 @@ void DescribeAll(Fold fold, const Instruction& in, const Core& core, Footprint& 
         return;
     }
     const uint32_t size = ElementBytes(in.src[0]);
-    const bool withIndex = in.params[kReduceWithIndex] != 0;
+    const bool withIndex = in.parameters.fullReduction.withIndex;
     lanes.Touch(footprint, "src", in.src[0], AccessKind::Read);
     if (!SumsInSequence(fold, in)) {
         TouchFirst(footprint, "sharedTmpBuffer", in.scratch, AccessKind::Scratch, ScratchBytes(fold, in, lanes));
@@ -252,7 +258,7 @@ void ReduceAll(Fold fold, const Instruction& in, Core& core)
             best.value = folder.Tree(sums.data(), sums.size());
         }
         folder.Store(core.Ub(in.dst), best.value);
-        if (in.params[kReduceWithIndex] != 0) {
+        if (in.parameters.fullReduction.withIndex) {
             std::memcpy(core.Ub(in.dst, size), &best.index, size);
         }
         best.LeaveInRegisters(folder, core);
@@ -284,7 +290,10 @@ const Operation kReduceMax = FullReduction<Fold::Max>("ReduceMax");
 const Operation kReduceMin = FullReduction<Fold::Min>("ReduceMin");
 const Operation kGetReduceResult = {
     "GetReduceResult", Pipe::S, [](const Instruction&, const Core&, Footprint&) {},
-    [](const Instruction& in, Core& core) { return core.registers.reduceResult[in.params[0]]; }, nullptr};
+    [](const Instruction& in, Core& core) {
+        return core.registers.reduceResult[static_cast<int>(in.parameters.reductionResult)];
+    },
+    nullptr};
 
 }  // namespace ops
 }  // namespace opsim

@@ -9,7 +9,7 @@
 namespace opsim {
 namespace {
 
-const AxisReduction& ReductionOf(const Instruction& in) { return *static_cast<const AxisReduction*>(in.extra); }
+const AxisReduction& ReductionOf(const Instruction& in) { return *in.parameters.axisReduction; }
 
 void DescribeAxis(const Instruction& in, const Core& core, Footprint& footprint)
 {
@@ -85,7 +85,7 @@ void DescribeXorSum(const Instruction& in, const Core&, Footprint& footprint)
     }
     TouchFirst(footprint, "src0Tensor", in.src[0], AccessKind::Read, bytes);
     TouchFirst(footprint, "src1Tensor", in.src[1], AccessKind::Read, bytes);
-    if (in.params[kXorSumReusesSources] != 0) {
+    if (in.parameters.composite.reusesSource) {
         TouchFirst(footprint, "src0Tensor", in.src[0], AccessKind::Scratch, bytes);
         TouchFirst(footprint, "src1Tensor", in.src[1], AccessKind::Scratch, bytes);
     }

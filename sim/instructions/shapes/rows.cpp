@@ -10,7 +10,7 @@
 namespace opsim {
 namespace {
 
-const RowCall& RowCallOf(const Instruction& in) { return *static_cast<const RowCall*>(in.extra); }
+const RowCall& RowCallOf(const Instruction& in) { return *in.parameters.rows; }
 
 uint64_t RunOf(const Rows& rows) { return rows.run != 0 ? std::min(rows.run, rows.columns) : rows.columns; }
 
@@ -107,7 +107,7 @@ uint64_t ExecuteRows(const Instruction& in, Core& core)
                 LoadFloats(source.operand.dtype, core.Ub(source.operand, bit / 8), sources[i] + first, length);
             });
         }
-        call.apply(call.formula, results, sources);
+        call.formula->Apply(results, sources);
     }
     computed = values.data() + loaded;
     for (uint64_t row = 0; row < call.rows; ++row) {

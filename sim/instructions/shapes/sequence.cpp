@@ -58,7 +58,7 @@ uint64_t ExecuteArange(const Instruction& in, Core& core)
         constexpr uint32_t kPerBlock = kBlockBytes / sizeof(T);
         constexpr uint32_t kPerRepeat = kRepeatBytes / sizeof(T);
         const Wide<T> first = FromBits<T>(in.scalar);
-        const Wide<T> difference = FromBits<T>(in.params[kArangeDifference]);
+        const Wide<T> difference = FromBits<T>(in.parameters.progression.differenceBits);
         const T blockStep = static_cast<T>(difference * kPerBlock);
         const T repeatStep = static_cast<T>(difference * kPerRepeat);
         T* dst = core.Ub<T>(in.dst);

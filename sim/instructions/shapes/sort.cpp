@@ -26,7 +26,7 @@ int32_t RankOf(const uint8_t* score, uint32_t size)
 }
 
 uint64_t RecordsOf(const Instruction& in) { return in.lanes.repeats * kRecordsPerRepeat; }
-uint64_t RunLength(const Instruction& in) { return in.params[kSortFully] != 0 ? RecordsOf(in) : kRecordsPerRepeat; }
+uint64_t RunLength(const Instruction& in) { return in.parameters.sort.fully ? RecordsOf(in) : kRecordsPerRepeat; }
 
 bool RequireRepeats(Footprint& footprint, const Instruction& in)
 {
@@ -102,7 +102,7 @@ void PlanExtract(const Instruction& in, const Core&, Moves& moves)
 
 class Merge {
 public:
-    explicit Merge(const Instruction& in) : in_(in), info_(*static_cast<const AscendC::MrgSort4Info*>(in.extra))
+    explicit Merge(const Instruction& in) : in_(in), info_(*in.parameters.merge)
     {
         for (int list = 0; list < kLists; ++list) {
             lengths[list] = (info_.validBit >> list & 1) != 0 ? info_.elementLengths[list] : 0;

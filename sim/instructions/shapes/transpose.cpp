@@ -17,10 +17,7 @@ struct Matrices {
     uint64_t columns;
 };
 
-const AscendC::TransposeParamsExt& ParamsOf(const Instruction& in)
-{
-    return *static_cast<const AscendC::TransposeParamsExt*>(in.extra);
-}
+const AscendC::TransposeParamsExt& ParamsOf(const Instruction& in) { return *in.parameters.transpose; }
 
 Matrices MatricesOf(const Instruction& in)
 {
@@ -82,7 +79,7 @@ void PlanTranspose(const Instruction& in, const Core&, Moves& moves)
 // One side of TransDataTo5HD. Of 8-bit elements it takes half a block.
 struct BlockListSide {
     BlockListSide(const Instruction& in, uint32_t stride, bool highHalf)
-        : repeats(static_cast<const BlockLists*>(in.extra)->params.repeatTimes),
+        : repeats(in.parameters.blockLists->params.repeatTimes),
           pitch(stride * kBlockBytes),
           bytes(ElementBytes(in.dst) == 1 ? kSide : kBlockBytes),
           // A lone repeat starts one stride in.
@@ -108,7 +105,7 @@ struct BlockListSide {
 
 void DescribeTransData(const Instruction& in, const Core&, Footprint& footprint)
 {
-    const auto& [dst, src, params] = *static_cast<const BlockLists*>(in.extra);
+    const auto& [dst, src, params] = *in.parameters.blockLists;
     if (footprint.Require({"sizeof(T)", ElementBytes(in.dst), 1, 4}) && params.repeatTimes > 0) {
         BlockListSide(in, params.srcRepStride, params.srcHighHalf).Touch(footprint, "srcList", src, AccessKind::Read);
         BlockListSide(in, params.dstRepStride, params.dstHighHalf).Touch(footprint, "dstList", dst, AccessKind::Write);
@@ -119,7 +116,7 @@ void DescribeTransData(const Instruction& in, const Core&, Footprint& footprint)
 // The source is a matrix of sixteen rows; its transpose fills the destination's blocks in order.
 void PlanTransData(const Instruction& in, const Core&, Moves& moves)
 {
-    const auto& [dst, src, params] = *static_cast<const BlockLists*>(in.extra);
+    const auto& [dst, src, params] = *in.parameters.blockLists;
     const BlockListSide from(in, params.srcRepStride, params.srcHighHalf);
     const BlockListSide to(in, params.dstRepStride, params.dstHighHalf);
     const uint32_t size = ElementBytes(in.dst);
