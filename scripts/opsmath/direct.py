@@ -17,6 +17,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from opsmath.chip_sources import HEADER_NAME, chip_description, chip_header
+from opsmath.chips import Chip
 from opsmath.errors import OpsmathError, UsageError
 from opsmath.files import locked, write_if_changed
 from opsmath.finding import Finding, read_findings
@@ -71,6 +73,7 @@ class _Launch(ctypes.Structure):
         ("block_count", ctypes.c_uint32),
         ("tiling_key", ctypes.c_uint64),
         ("auto_sync", ctypes.c_bool),
+        ("chip", ctypes.c_char_p),
     )
 
 
@@ -80,9 +83,10 @@ Argument = NDArray[Any] | Tensor | int | None
 class Kernels:
     """The kernels of one source file."""
 
-    def __init__(self, library: Path, simulator: Simulator) -> None:
+    def __init__(self, library: Path, simulator: Simulator, chip: Chip | None = None) -> None:
         self.library = library
         self.simulator = simulator
+        self._chip = chip_description(chip).encode() if chip else None
         self._run = ctypes.CDLL(str(simulator.lib / "libopsim.so")).opsim_run_kernel
         self._run.restype = ctypes.c_char_p
         self._kernels = ctypes.CDLL(str(library))
@@ -117,6 +121,7 @@ class Kernels:
             blocks,
             tiling_key,
             auto_sync,
+            self._chip,
         )
         record = json.loads(self._run(ctypes.byref(launch)))
         for array, copy in placed.values():
@@ -162,16 +167,24 @@ def _compile(*arguments: str | Path) -> bytes:
     return result.stdout
 
 
-def compile_kernels(source: Path | str, *flags: str) -> Kernels:
-    """Compile a file, or source text, unless the same code has been compiled the same way before."""
+def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None) -> Kernels:
+    """Compile a file, or source text, unless the same code has been compiled the same way before.
+
+    The kernels run on `chip`; by default, on the one that OPSMATH_SIM_CHIP names at each launch.
+    """
     simulator = _simulator()
     folder = simulator.home.parent / "kernels"
     if isinstance(source, str):
         text, source = source, folder / f"{hashlib.sha256(source.encode()).hexdigest()[:16]}.cpp"
         with locked(folder):
             write_if_changed(source, text)
-    options = [*_FLAGS, *_CALL_SITES, f"-I{simulator.kernel_include}", f"-I{simulator.include}"]
-    options.append("-includeopsim/direct_entry.h")
+    includes = [simulator.kernel_include, simulator.include]
+    if chip:
+        header = chip_header(chip)
+        includes.insert(0, folder / hashlib.sha256(header.encode()).hexdigest()[:16])
+        with locked(includes[0]):
+            write_if_changed(includes[0] / HEADER_NAME, header)
+    options = [*_FLAGS, *_CALL_SITES, *(f"-I{include}" for include in includes), "-includeopsim/direct_entry.h"]
     if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
         options += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all"]
     options += [*flags, str(source.resolve())]
@@ -183,4 +196,4 @@ def compile_kernels(source: Path | str, *flags: str) -> Kernels:
             links = f"-L{simulator.lib}", "-lopsim", "-Wl,-Bsymbolic,--no-undefined,--compress-debug-sections=none"
             _compile("-shared", *options, *links, "-o", unfinished)
             unfinished.rename(library)
-    return Kernels(library, simulator)
+    return Kernels(library, simulator, chip)

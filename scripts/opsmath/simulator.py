@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 from opsmath import __version__
+from opsmath.chip_sources import HEADER_NAME, chip_description, chip_header
 from opsmath.chips import all_chips
 from opsmath.errors import OpsmathError
 from opsmath.files import locked, read_tree, write_if_changed, write_tree
@@ -49,7 +50,7 @@ def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator
         if not IN_CHECKOUT and finished.exists():
             return simulator
         write_tree(simulator.include, _headers("include"))
-        write_tree(simulator.kernel_include, _headers("ascendc"))
+        write_tree(simulator.kernel_include, _headers("ascendc") | {HEADER_NAME: chip_header(all_chips()[0]).encode()})
         write_if_changed(folder / "generated" / "chips.inc", _chip_table())
         definitions = {"OPSIM_FOLDER": str(folder), "OPSIM_SANITIZERS": sanitizers}
         definitions["OPSIM_WERROR"] = "ON" if os.environ.get("OPSMATH_SIM_WERROR") else "OFF"
@@ -113,5 +114,4 @@ def _headers(root: str) -> dict[str, bytes]:
 
 
 def _chip_table() -> str:
-    rows = (", ".join(json.dumps(value) for value in dataclasses.astuple(chip)[:-1]) for chip in all_chips())
-    return "".join(f"{{{row}}},\n" for row in rows)
+    return "".join(f"{json.dumps(chip_description(chip))},\n" for chip in all_chips())

@@ -18,8 +18,8 @@ Records = NDArray[np.void]
 # The numbers of sim/core: 1 + SyncEvent::Kind, Pipe, Space, AccessKind and Region::Role.
 INSTRUCTION, SET_FLAG, WAIT_FLAG, BARRIER, BARRIER_ALL, MEET_CORES, FLUSH_CACHE = range(7)
 CLOCK_TICKS = 255  # a step in which the core polled the system counter for `repeats` ticks
-SCALAR, VECTOR, MTE2, MTE3 = range(4)
-UB, GLOBAL = 1, 2
+SCALAR = 0  # pipes are numbered in the order of the chip's file
+UB, GLOBAL = 1, 2  # the core's other memories follow
 READ, WRITE, ATOMIC, SCRATCH = range(4)
 
 

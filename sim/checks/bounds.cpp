@@ -33,8 +33,8 @@ public:
             if (access.rangeCount == 0) {
                 continue;
             }
-            if (SpaceOf(access) == Space::Ub) {
-                CheckUb(instruction, access, Reach(footprint, access));
+            if (IsLocal(SpaceOf(access))) {
+                CheckLocal(instruction, access, Reach(footprint, access));
             } else if (SpaceOf(access) == Space::Global) {
                 CheckGlobal(instruction, access, Reach(footprint, access));
             }
@@ -42,17 +42,17 @@ public:
     }
 
 private:
-    // UB addresses wrap at 32 bits; a negative index is shown as one.
+    // Local addresses wrap at 32 bits; a negative index is shown as one.
     static Range Reach(const Footprint& footprint, const Access& access)
     {
         const Range hull = HullOf(footprint, access);
-        const uint64_t wrap = SpaceOf(access) == Space::Ub && hull.begin > INT32_MAX ? uint64_t{1} << 32 : 0;
+        const uint64_t wrap = IsLocal(SpaceOf(access)) && hull.begin > INT32_MAX ? uint64_t{1} << 32 : 0;
         return {hull.begin - wrap, hull.end - wrap};
     }
 
-    void CheckUb(const Instruction& instruction, const Access& access, Range reach)
+    void CheckLocal(const Instruction& instruction, const Access& access, Range reach)
     {
-        const Range extent = UbExtentOf(core_, access.operand.address);
+        const Range extent = LocalExtentOf(core_, access.operand.address);
         if (!Contains(extent, reach)) {
             ReportStray(access.kind == AccessKind::Read ? kUbRead : kUbWrite, instruction, access, reach, extent);
         }
@@ -70,7 +70,8 @@ private:
         }
         const Range extent = ExtentOf(*region);
         if (!Contains(extent, reach)) {
-            const Range padded{extent.begin, extent.begin + RoundedOut({0, region->bytes}, kBlockBytes).end};
+            const Range padded{extent.begin,
+                               extent.begin + RoundedOut({0, region->bytes}, core_.chip().globalPaddingBytes).end};
             const Rule& rule =
                 Contains(padded, reach) ? (reads ? kPaddingRead : kPaddingWrite) : (reads ? kGlobalRead : kGlobalWrite);
             ReportStray(rule, instruction, access, reach, extent);
@@ -108,7 +109,7 @@ private:
 // A raw pointer announces nothing, but what it writes behind an allocation's end stays there to be found.
 class LaunchBounds : public LaunchObserver {
 public:
-    explicit LaunchBounds(const Launch& launch) : launch_(launch) {}
+    LaunchBounds(const Launch& launch, const Chip& chip) : launch_(launch), paddingBytes_(chip.globalPaddingBytes) {}
 
     std::unique_ptr<CoreObserver> Watch(Core& core) override { return std::unique_ptr<CoreObserver>(new Bounds(core)); }
 
@@ -127,7 +128,7 @@ private:
         return bytes[0] == 0 && std::memcmp(bytes, bytes + 1, count - 1) == 0;
     }
 
-    static Finding TakeStrayBytes(const Region& region)
+    Finding TakeStrayBytes(const Region& region) const
     {
         Range stray{UINT64_MAX, 0};
         for (uint64_t offset = region.bytes; offset < region.bytes + region.slackBytes; ++offset) {
@@ -136,7 +137,7 @@ private:
                 region.base[offset] = 0;
             }
         }
-        return {stray.end <= RoundedOut({0, region.bytes}, kBlockBytes).end ? &kPaddingWrite : &kGlobalWrite,
+        return {stray.end <= RoundedOut({0, region.bytes}, paddingBytes_).end ? &kPaddingWrite : &kGlobalWrite,
                 {"the kernel", 0},
                 Format("a raw pointer writes up to %" PRIu64 " bytes past the end of %s's %" PRIu64
                        " bytes; on which line and core is not known",
@@ -146,6 +147,7 @@ private:
     }
 
     const Launch& launch_;
+    uint32_t paddingBytes_;
 };
 
 const ObserverRegistration kRegistration{kBoundsRank, WatchLaunch<LaunchBounds>};

@@ -51,8 +51,8 @@ Finding AboutOperand(const Core& core, const Rule& rule, CallSite at, std::strin
         Locate(finding, core.NameOfBuffer(address.owner), buffer->offset, bytes);
     } else if (const Region* region = RegionOf(core.launch(), address)) {
         Locate(finding, region->name, ExtentOf(*region).begin, bytes);
-    } else if (address.space == Space::Ub) {
-        Locate(finding, "the UB", 0, bytes);
+    } else if (IsLocal(address.space)) {
+        Locate(finding, Format("the %s", core.kind().MemoryOf(address.space).name), 0, bytes);
     }
     return finding;
 }

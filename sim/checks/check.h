@@ -21,14 +21,14 @@ enum Rank : int {
 };
 
 template <typename Check>
-std::unique_ptr<LaunchObserver> WatchLaunch(const Launch& launch)
+std::unique_ptr<LaunchObserver> WatchLaunch(const Launch& launch, const Chip& chip)
 {
-    return std::unique_ptr<LaunchObserver>(new Check(launch));
+    return std::unique_ptr<LaunchObserver>(new Check(launch, chip));
 }
 
 // For a check that needs nothing from other cores.
 template <typename Check>
-std::unique_ptr<LaunchObserver> WatchEachCore(const Launch&)
+std::unique_ptr<LaunchObserver> WatchEachCore(const Launch&, const Chip&)
 {
     struct EachCore : LaunchObserver {
         std::unique_ptr<CoreObserver> Watch(Core& core) override
@@ -52,15 +52,14 @@ inline Range ExtentOf(const Region& region)
 // Null when the address was not derived from one.
 inline const Buffer* BufferOf(const Core& core, const Address& address)
 {
-    return address.space == Space::Ub && address.owner < core.buffers().size() ? &core.buffers()[address.owner]
-                                                                               : nullptr;
+    return IsLocal(address.space) && address.owner < core.buffers().size() ? &core.buffers()[address.owner] : nullptr;
 }
 
-// Where a UB address may reach: its buffer or, when it has none, the whole UB.
-inline Range UbExtentOf(const Core& core, const Address& address)
+// Where a local address may reach: its buffer or, when it has none, its whole memory.
+inline Range LocalExtentOf(const Core& core, const Address& address)
 {
     const Buffer* buffer = BufferOf(core, address);
-    return buffer != nullptr ? ExtentOf(*buffer) : Range{0, address.space == Space::Ub ? core.ubBytes() : 0};
+    return buffer != nullptr ? ExtentOf(*buffer) : Range{0, core.BytesOf(address.space)};
 }
 
 inline const Region* RegionOf(const Launch& launch, const Address& address)

@@ -11,7 +11,7 @@ constexpr Rule kWriteRace{"core-write-race",
                           "give each core its own part and copy exactly that (DataCopyPad), or accumulate atomically"};
 constexpr Rule kReadRace{"core-read-race", "put SyncAll between the write and the read"};
 constexpr Rule kSharedLine{"shared-cache-line",
-                           "split the work at multiples of 64 bytes, or write from the UB with DataCopyPad"};
+                           "split the work at whole cache lines, or write from the UB with DataCopyPad"};
 
 enum Use : uint8_t {
     kRead,
@@ -116,7 +116,7 @@ private:
         if (access.kind != AccessKind::Write) {
             return access.kind == AccessKind::Atomic ? kAtomic : footprint.bypassesCache ? kPoll : kRead;
         }
-        if (instruction.operation->pipe == Pipe::S) {
+        if (instruction.operation->unit == Unit::Scalar) {
             return footprint.bypassesCache ? kSignal : kStore;
         }
         const bool toWorkspace = RegionOf(core_.launch(), access.operand.address)->role == Region::Role::Workspace;
@@ -125,12 +125,12 @@ private:
 
     bool WritesZeros(const Instruction& instruction, const Footprint& footprint) const
     {
-        const uint8_t* ub = core_.Ub({});
         for (const Access& access : footprint.accesses) {
+            const uint8_t* local = core_.Local({0, 0, 0, SpaceOf(access)});
             for (const Range& range : footprint.RangesOf(access)) {
-                if (SpaceOf(access) == Space::Ub &&
-                    (!Contains({0, core_.ubBytes()}, range) ||
-                     std::any_of(ub + range.begin, ub + range.end, [](uint8_t byte) { return byte != 0; }))) {
+                if (IsLocal(SpaceOf(access)) &&
+                    (!Contains({0, core_.BytesOf(SpaceOf(access))}, range) ||
+                     std::any_of(local + range.begin, local + range.end, [](uint8_t byte) { return byte != 0; }))) {
                     return false;
                 }
             }
@@ -154,14 +154,14 @@ private:
         if (core_.launch().blockCount > 1) {
             log_.uses[use].Assign(bytes, mark);
             if (use == kStore) {
-                log_.uses[kDirtyLine].Assign(RoundedOut(bytes, kCacheLineBytes), mark);
+                log_.uses[kDirtyLine].Assign(RoundedOut(bytes, log_.cache.lineBytes), mark);
             }
         }
         if (use == kStore) {
             log_.cache.Store(bytes, mark);
         } else if (Writes(use)) {
             log_.cache.NoteWrite(bytes, mark);
-        } else if (use == kRead && instruction.operation->pipe == Pipe::S) {
+        } else if (use == kRead && instruction.operation->unit == Unit::Scalar) {
             log_.cache.Load(core_, bytes, mark);
         } else {
             log_.cache.NoteRead(core_, bytes, mark);
@@ -176,7 +176,12 @@ private:
 
 class CoreRaces : public LaunchObserver {
 public:
-    explicit CoreRaces(const Launch& launch) : launch_(launch), writable_(launch), logs_(launch.blockCount) {}
+    CoreRaces(const Launch& launch, const Chip& chip) : launch_(launch), writable_(launch), logs_(launch.blockCount)
+    {
+        for (CoreLog& log : logs_) {
+            log.cache.lineBytes = chip.core.cacheLineBytes;
+        }
+    }
 
     std::unique_ptr<CoreObserver> Watch(Core& core) override
     {
@@ -267,12 +272,14 @@ private:
     {
         const Touch& other = clash.other;
         const char* pattern =
-            clash.rule == &kWriteRace    ? "%s writes bytes that %s on core %u writes too"
-            : clash.rule == &kReadRace   ? "%s reads bytes that %s on core %u writes, with no SyncAll between them"
-            : clash.rule == &kStaleCache ? "%s reads bytes that %s may have left in the scalar cache of core %u"
-                                         : "%s writes back a whole cache line, in which %s on core %u writes too";
+            clash.rule == &kWriteRace  ? "%s writes bytes that %s on core %u writes too"
+            : clash.rule == &kReadRace ? "%s reads bytes that %s on core %u writes, with no SyncAll between them"
+            : clash.rule == &kStaleCache
+                ? "%s reads bytes that %s may have left in the scalar cache of core %u"
+                : "%s writes back a whole cache line, in which %s on core %u writes too; a line has %u bytes";
         report.Add(clash.blamed.block, AboutGlobal(launch_, *clash.rule, clash.blamed.mark->at,
-                                                   Format(pattern, clash.blamed.mark->by, other.mark->by, other.block),
+                                                   Format(pattern, clash.blamed.mark->by, other.mark->by, other.block,
+                                                          static_cast<uint32_t>(logs_[0].cache.lineBytes)),
                                                    Common(clash.blamed.bytes, other.bytes), other.mark->at));
     }
 
@@ -297,7 +304,7 @@ private:
         log.firstPollStage = UINT64_MAX;
         for (const RangeMap::Piece piece : log.cache.dirty().All()) {
             log.uses[kUnflushed].Assign(piece.range, piece.mark);
-            log.uses[kDirtyLine].Assign(RoundedOut(piece.range, kCacheLineBytes), piece.mark);
+            log.uses[kDirtyLine].Assign(RoundedOut(piece.range, log.cache.lineBytes), piece.mark);
         }
     }
 

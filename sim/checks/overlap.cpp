@@ -133,7 +133,7 @@ private:
     // Stray bytes are the business of the bounds check.
     Range InBounds(const Footprint& footprint, const Access& access) const
     {
-        return Common(HullOf(footprint, access), UbExtentOf(core_, access.operand.address));
+        return Common(HullOf(footprint, access), LocalExtentOf(core_, access.operand.address));
     }
 
     Clash ClashOf(const Instruction& instruction, const Footprint& footprint, const Access& dst, const Access& src)

@@ -12,7 +12,7 @@ constexpr Rule kUnbound{"unbound-tensor",
                         "take a LocalTensor from a queue or TBuf after InitBuffer; give a GlobalTensor its address "
                         "with SetGlobalBuffer"};
 constexpr Rule kMisaligned{"misaligned-address",
-                           "keep UB offsets to multiples of 32 bytes, and copy unaligned data with DataCopyPad"};
+                           "keep offsets to that multiple, and copy unaligned data with DataCopyPad"};
 
 class Parameters : public CoreObserver {
 public:
@@ -28,16 +28,18 @@ public:
             if (access.rangeCount == 0) {
                 continue;
             }
+            const uint32_t alignment = access.alignment != kAlignedAsItsMemory
+                                           ? access.alignment
+                                           : core_.kind().MemoryOf(address.space).alignment;
             if (address.space == Space::None) {
                 core_.Report(AboutOperand(core_, kUnbound, instruction.at,
                                           Format("%s of %s has no memory", access.role, instruction.operation->name),
                                           address, {}));
-            } else if (access.alignment > 1 && address.value % access.alignment != 0) {
-                core_.Report(AboutOperand(
-                    core_, kMisaligned, instruction.at,
-                    Format("%s of %s starts %" PRIu64 " bytes past a multiple of %u", access.role,
-                           instruction.operation->name, address.value % access.alignment, access.alignment),
-                    address, HullOf(footprint, access)));
+            } else if ((address.value & (alignment - 1)) != 0) {
+                core_.Report(AboutOperand(core_, kMisaligned, instruction.at,
+                                          Format("%s of %s starts %" PRIu64 " bytes past a multiple of %u", access.role,
+                                                 instruction.operation->name, address.value % alignment, alignment),
+                                          address, HullOf(footprint, access)));
             }
         }
     }

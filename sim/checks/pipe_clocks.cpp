@@ -3,23 +3,30 @@
 
 namespace opsim {
 
-void PipeClocks::Clock::Join(const Clock& other)
+PipeClocks::PipeClocks(uint32_t pipeCount) : pipeCount_(pipeCount)
 {
-    for (int pipe = 0; pipe < kPipeCount; ++pipe) {
-        of[pipe] = Max(of[pipe], other.of[pipe]);
+    for (uint64_t& epoch : epochs_.of) {
+        epoch = 1;
+    }
+}
+
+void PipeClocks::Join(Clock& clock, const Clock& other) const
+{
+    for (uint32_t pipe = 0; pipe < pipeCount_; ++pipe) {
+        clock.of[pipe] = Max(clock.of[pipe], other.of[pipe]);
     }
 }
 
 // Returns what is complete once the pipe has finished its work so far.
 PipeClocks::Clock PipeClocks::EndEpoch(Pipe pipe)
 {
-    Clock clock = clocks_[Index(pipe)];
-    clock.Join(clocks_[Index(Pipe::S)]);
-    clock.of[Index(pipe)] = epochs_.of[Index(pipe)]++;
+    Clock clock = clocks_[IndexOf(pipe)];
+    Join(clock, clocks_[IndexOf(Pipe::Scalar)]);
+    clock.of[IndexOf(pipe)] = epochs_.of[IndexOf(pipe)]++;
     return clock;
 }
 
-void PipeClocks::Order(Pipe from, Pipe to) { clocks_[Index(to)].Join(EndEpoch(from)); }
+void PipeClocks::Order(Pipe from, Pipe to) { Join(clocks_[IndexOf(to)], EndEpoch(from)); }
 
 PipeClocks::Flag* PipeClocks::Pending(const SyncEvent& event)
 {
@@ -44,7 +51,7 @@ void PipeClocks::Apply(const SyncEvent& event)
             break;
         case SyncEvent::Kind::WaitFlag:
             if (Flag* flag = Pending(event)) {
-                clocks_[Index(event.to)].Join(flag->clock);
+                Join(clocks_[IndexOf(event.to)], flag->clock);
                 *flag = pending_.back();
                 pending_.pop_back();
             }
@@ -66,8 +73,8 @@ uint64_t PipeClocks::LastAlike(Pipe pipe, uint64_t epoch) const
 {
     uint64_t last = EpochOf(pipe);
     const auto consider = [&](const Clock& clock) {
-        if (clock.of[Index(pipe)] >= epoch) {
-            last = Min(last, clock.of[Index(pipe)]);
+        if (clock.of[IndexOf(pipe)] >= epoch) {
+            last = Min(last, clock.of[IndexOf(pipe)]);
         }
     };
     for (const Clock& clock : clocks_) {

@@ -13,13 +13,15 @@ namespace opsim {
 
 class PipeClocks {
 public:
-    uint64_t EpochOf(Pipe pipe) const { return epochs_.of[Index(pipe)]; }
+    explicit PipeClocks(uint32_t pipeCount);
+
+    uint64_t EpochOf(Pipe pipe) const { return epochs_.of[IndexOf(pipe)]; }
 
     // The latest epoch of `earlier` that is complete when an instruction issued now starts on `pipe`. The scalar pipe
     // issues all instructions, so whatever it has waited for, all have.
     uint64_t Complete(Pipe earlier, Pipe pipe) const
     {
-        return Max(clocks_[Index(pipe)].of[Index(earlier)], clocks_[Index(Pipe::S)].of[Index(earlier)]);
+        return Max(clocks_[IndexOf(pipe)].of[IndexOf(earlier)], clocks_[IndexOf(Pipe::Scalar)].of[IndexOf(earlier)]);
     }
 
     void Apply(const SyncEvent& event);
@@ -32,8 +34,7 @@ public:
 
 private:
     struct Clock {
-        uint64_t of[kPipeCount];
-        void Join(const Clock& other);
+        uint64_t of[kMaxPipes];
     };
     struct Flag {
         Pipe from;
@@ -42,12 +43,13 @@ private:
         Clock clock;
     };
 
-    static int Index(Pipe pipe) { return static_cast<int>(pipe); }
+    void Join(Clock& clock, const Clock& other) const;
     Clock EndEpoch(Pipe pipe);
     Flag* Pending(const SyncEvent& event);
 
-    Clock epochs_ = {{1, 1, 1, 1}};
-    Clock clocks_[kPipeCount] = {};
+    uint32_t pipeCount_;
+    Clock epochs_ = {};
+    Clock clocks_[kMaxPipes] = {};
     std::vector<Flag> pending_;
 };
 

@@ -11,8 +11,6 @@ constexpr Rule kPipeRace{"pipe-race",
                          "between the two lines"};
 constexpr Rule kSamePipeRace{"same-pipe-race", "put a PipeBarrier of that pipe between the two lines"};
 
-constexpr Pipe kPipes[kPipeCount] = {Pipe::S, Pipe::V, Pipe::Mte2, Pipe::Mte3};
-constexpr const char* kPipeNames[kPipeCount] = {"S", "V", "MTE2", "MTE3"};
 constexpr AccessKind kKinds[] = {AccessKind::Write, AccessKind::Atomic, AccessKind::Read};
 constexpr size_t kSmallHistory = 64;
 
@@ -30,7 +28,15 @@ struct History {
 
 class PipeRaces : public CoreObserver {
 public:
-    explicit PipeRaces(Core& core) : core_(core), writable_(core.launch()), autoSync_(core.launch().autoSync) {}
+    explicit PipeRaces(Core& core)
+        : core_(core),
+          writable_(core.launch()),
+          autoSync_(core.launch().autoSync),
+          pipeCount_(core.kind().pipeCount),
+          clocks_(pipeCount_),
+          histories_(core.kind().spaceCount * pipeCount_ * std::size(kKinds))
+    {
+    }
 
     void OnSync(const SyncEvent& event) override { clocks_.Apply(event); }
 
@@ -51,30 +57,28 @@ private:
     Range WindowOf(const Access& access) const
     {
         const Address& address = access.operand.address;
-        return address.space == Space::Global ? writable_.Of(address) : UbExtentOf(core_, address);
+        return address.space == Space::Global ? writable_.Of(address) : LocalExtentOf(core_, address);
     }
 
     History& HistoryOf(Space space, Pipe pipe, AccessKind kind)
     {
-        return histories_[space == Space::Global][static_cast<int>(pipe)][static_cast<int>(kind)];
+        return histories_[(IndexOf(space) * pipeCount_ + IndexOf(pipe)) * std::size(kKinds) + static_cast<int>(kind)];
     }
 
-    uint64_t& LastEpochOf(Space space, Pipe pipe)
-    {
-        return lastEpochs_[space == Space::Global][static_cast<int>(pipe)];
-    }
+    uint64_t& LastEpochOf(Space space, Pipe pipe) { return lastEpochs_[IndexOf(space)][IndexOf(pipe)]; }
 
     // The compiler orders the scalar pipe against the others, except for its atomics.
     bool CompilerOrders(Pipe pipe, AccessKind kind) const
     {
-        return autoSync_ && pipe == Pipe::S && kind != AccessKind::Atomic;
+        return autoSync_ && pipe == Pipe::Scalar && kind != AccessKind::Atomic;
     }
 
     void Check(const Instruction& instruction, const Footprint& footprint, const Access& access)
     {
-        const Pipe pipe = instruction.operation->pipe;
-        for (const Pipe earlier : kPipes) {
-            if (earlier == pipe && (pipe == Pipe::S || (pipe == Pipe::V && autoSync_))) {
+        const Pipe pipe = footprint.pipe;
+        for (uint8_t index = 0; index < pipeCount_; ++index) {
+            const Pipe earlier{index};
+            if (earlier == pipe && (pipe == Pipe::Scalar || (pipe == core_.kind().vectorPipe && autoSync_))) {
                 continue;
             }
             const uint64_t complete = clocks_.Complete(earlier, pipe);
@@ -93,7 +97,7 @@ private:
                 if (CompilerOrders(pipe, access.kind)) {
                     clocks_.Order(earlier, pipe);
                 } else {
-                    Report(instruction, access, earlier, kind, *piece);
+                    Report(instruction, access, pipe, earlier, kind, *piece);
                 }
                 break;
             }
@@ -116,7 +120,7 @@ private:
 
     void Record(const Instruction& instruction, const Footprint& footprint, const Access& access)
     {
-        const Pipe pipe = instruction.operation->pipe;
+        const Pipe pipe = footprint.pipe;
         // The flag that the compiler sets after a scalar access passes on nothing that the order of issue does not.
         if (CompilerOrders(pipe, access.kind)) {
             return;
@@ -137,8 +141,8 @@ private:
     void Tidy(History& history, Pipe pipe)
     {
         uint64_t past = UINT64_MAX;
-        for (const Pipe other : kPipes) {
-            past = Min(past, clocks_.Complete(pipe, other));
+        for (uint8_t other = 0; other < pipeCount_; ++other) {
+            past = Min(past, clocks_.Complete(pipe, Pipe{other}));
         }
         RangeMap tidy;
         for (const RangeMap::Piece piece : history.accesses.All()) {
@@ -150,12 +154,11 @@ private:
         history.tidyAt = kSmallHistory + 4 * history.accesses.size();
     }
 
-    void Report(const Instruction& instruction, const Access& access, Pipe earlier, AccessKind earlierKind,
+    void Report(const Instruction& instruction, const Access& access, Pipe pipe, Pipe earlier, AccessKind earlierKind,
                 const RangeMap::Piece& piece)
     {
-        const Pipe pipe = instruction.operation->pipe;
-        const char* from = kPipeNames[static_cast<int>(earlier)];
-        const char* to = kPipeNames[static_cast<int>(pipe)];
+        const char* from = core_.kind().NameOf(earlier);
+        const char* to = core_.kind().NameOf(pipe);
         const std::string missing =
             earlier == pipe ? Format("PipeBarrier<PIPE_%s>", to) : Format("%s_%s event", from, to);
         core_.Report(AboutOperand(
@@ -170,9 +173,10 @@ private:
     Core& core_;
     WritableMemory writable_;
     bool autoSync_;
+    uint32_t pipeCount_;
     PipeClocks clocks_;
-    uint64_t lastEpochs_[2][kPipeCount] = {};  // of all kinds together
-    History histories_[2][kPipeCount][std::size(kKinds)];
+    uint64_t lastEpochs_[kMaxSpaces][kMaxPipes] = {};  // of all kinds together
+    std::vector<History> histories_;                   // by memory, pipe and kind
 };
 
 const ObserverRegistration kRegistration{kPipeRacesRank, WatchEachCore<PipeRaces>};

@@ -20,9 +20,7 @@ constexpr bool Contains(Range outer, Range inner)
     return outer.begin <= inner.begin && inner.begin <= inner.end && inner.end <= outer.end;
 }
 
-constexpr Range RoundedOut(Range range, uint64_t unit)
-{
-    return {range.begin / unit * unit, (range.end + unit - 1) / unit * unit};
-}
+// `unit` is a power of two.
+constexpr Range RoundedOut(Range range, uint64_t unit) { return {range.begin & -unit, (range.end + unit - 1) & -unit}; }
 
 }  // namespace opsim

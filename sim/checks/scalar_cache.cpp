@@ -17,12 +17,12 @@ void ScalarCache::Load(Core& core, Range bytes, const Mark& access)
             Format("%s may read from a line that was cached before %s changed these bytes", access.by, piece.mark.by),
             piece.range, piece.mark.at));
     }
-    lines_.Assign(RoundedOut(bytes, kCacheLineBytes), {});
+    lines_.Assign(RoundedOut(bytes, lineBytes), {});
 }
 
 void ScalarCache::Store(Range bytes, const Mark& access)
 {
-    lines_.Assign(RoundedOut(bytes, kCacheLineBytes), {});
+    lines_.Assign(RoundedOut(bytes, lineBytes), {});
     dirty_.Assign(bytes, access);
     stale_.Erase(bytes);
 }
@@ -47,15 +47,15 @@ void ScalarCache::NoteWrite(Range bytes, const Mark& access)
 
 void ScalarCache::Flush(Core& core, Range lines)
 {
-    lines.begin -= lines.begin % kCacheLineBytes;
+    lines.begin -= lines.begin % lineBytes;
     for (const RangeMap::Piece stale : stale_.Within(lines)) {
-        if (const RangeMap::Pieces stores = dirty_.Within(RoundedOut(stale.range, kCacheLineBytes)); !stores.empty()) {
+        if (const RangeMap::Pieces stores = dirty_.Within(RoundedOut(stale.range, lineBytes)); !stores.empty()) {
             const RangeMap::Piece store = *stores;
             core.Report(AboutGlobal(core.launch(), kStaleCache, store.mark.at,
                                     Format("%s changes a cached line that is written back whole, over what %s wrote "
                                            "after it was cached",
                                            store.mark.by, stale.mark.by),
-                                    Common(stale.range, RoundedOut(store.range, kCacheLineBytes)), stale.mark.at));
+                                    Common(stale.range, RoundedOut(store.range, lineBytes)), stale.mark.at));
         }
     }
     lines_.Erase(lines);

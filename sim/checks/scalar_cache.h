@@ -7,12 +7,12 @@
 
 namespace opsim {
 
-constexpr uint64_t kCacheLineBytes = 64;
-
 extern const Rule kStaleCache;
 
 class ScalarCache {
 public:
+    uint64_t lineBytes = 0;
+
     // GetValue and SetValue.
     void Load(Core& core, Range bytes, const Mark& access);
     void Store(Range bytes, const Mark& access);

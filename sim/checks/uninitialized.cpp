@@ -15,7 +15,7 @@ constexpr Rule kRead{"uninitialized-read", "write the element before it is read,
 // The tag of a mark says why its bits are undefined.
 enum Origin : uint64_t {
     kUntouched,      // nothing has written them, or read them yet
-    kFromUb,         // the line `at` read them, unwritten, from the buffer that `by` names
+    kFromLocal,      // the line `at` read them, unwritten, from the buffer that `by` names
     kFromWorkspace,  // likewise, from the workspace
     kLeftArbitrary,  // by the instruction `by`, on the line `at`
     kDefined,        // not any more: one core's view of bits that are undefined in the shared state
@@ -51,7 +51,7 @@ struct GlobalView {
 
 class Uninitialized : public LaunchObserver {
 public:
-    explicit Uninitialized(const Launch& launch) : launch_(launch), writable_(launch), views_(launch.blockCount)
+    Uninitialized(const Launch& launch, const Chip&) : launch_(launch), writable_(launch), views_(launch.blockCount)
     {
         for (const Region& region : launch.regions) {
             if (region.role == Region::Role::Workspace) {
@@ -149,12 +149,15 @@ class Tracker : public CoreObserver, private FlowSink {
 public:
     Tracker(Uninitialized& shared, Core& core) : shared_(shared), view_(shared.views_[core.block()]), core_(core)
     {
-        ub_.Assign(InBits({0, core.ubBytes()}), kUntouchedMark);
+        for (uint8_t space = 0; space < core.kind().spaceCount; ++space) {
+            local_[space].Assign(InBits({0, core.BytesOf(Space{space})}), kUntouchedMark);
+        }
     }
 
     void OnBufferCreated(uint16_t index) override
     {
-        ub_.Assign(InBits(ExtentOf(core_.buffers()[index])), kUntouchedMark);
+        const Buffer& buffer = core_.buffers()[index];
+        local_[IndexOf(buffer.space)].Assign(InBits(ExtentOf(buffer)), kUntouchedMark);
         names_.clear();
     }
 
@@ -234,7 +237,7 @@ private:
         const auto spoil = [&](Space space, Range bits) { results_.push_back({space, bits, origin}); };
         ForEachRange(AccessKind::Write, spoil);
         ForEachRange(AccessKind::Atomic, spoil);
-        if (results_.empty() && instruction_->operation->pipe == Pipe::S) {
+        if (results_.empty() && instruction_->operation->unit == Unit::Scalar) {
             ForEachRange(AccessKind::Read,
                          [&](Space space, Range bits) { Consume({space, bits.begin}, bits.end - bits.begin); });
         }
@@ -244,8 +247,7 @@ private:
 
     Range WindowOf(const Address& address) const
     {
-        return address.space == Space::Global ? shared_.writable_.Of(address)
-                                              : Range{0, address.space == Space::Ub ? core_.ubBytes() : 0};
+        return address.space == Space::Global ? shared_.writable_.Of(address) : Range{0, core_.BytesOf(address.space)};
     }
 
     template <typename Visit>
@@ -291,11 +293,11 @@ private:
     const std::vector<Undefined>& Find(Space space, Range bits)
     {
         found_.clear();
-        if (space == Space::Ub) {
-            for (const RangeMap::Piece piece : ub_.Within(bits)) {
+        if (IsLocal(space)) {
+            for (const RangeMap::Piece piece : local_[IndexOf(space)].Within(bits)) {
                 found_.push_back({space, piece.range, piece.mark});
                 if (piece.mark.tag == kUntouched) {
-                    found_.back().origin = {BufferName(AddressOf(found_.back())), instruction_->at, kFromUb};
+                    found_.back().origin = {BufferName(AddressOf(found_.back())), instruction_->at, kFromLocal};
                 }
             }
             return found_;
@@ -337,7 +339,7 @@ private:
     const char* BufferName(const Address& address)
     {
         if (BufferOf(core_, address) == nullptr) {
-            return "the UB";
+            return address.space <= Space::Ub ? "the UB" : core_.kind().MemoryOf(address.space).name;
         }
         names_.resize(core_.buffers().size());
         if (names_[address.owner] == nullptr) {
@@ -349,8 +351,8 @@ private:
 
     void Define(Space space, Range bits)
     {
-        if (space == Space::Ub) {
-            ub_.Erase(bits);
+        if (IsLocal(space)) {
+            local_[IndexOf(space)].Erase(bits);
         } else if (shared_.undefined_.Meets(bits)) {
             view_.changes.Assign(bits, kDefinedMark);
         } else {
@@ -360,8 +362,8 @@ private:
 
     void Set(const Undefined& result)
     {
-        if (result.space == Space::Ub) {
-            ub_.Assign(result.bits, result.origin);
+        if (IsLocal(result.space)) {
+            local_[IndexOf(result.space)].Assign(result.bits, result.origin);
             return;
         }
         for (const Access& access : footprint_->accesses) {
@@ -380,7 +382,7 @@ private:
     const Uninitialized& shared_;
     GlobalView& view_;
     Core& core_;
-    RangeMap ub_;
+    RangeMap local_[kMaxSpaces];
     std::vector<const char*> names_;  // by buffer, made when first needed
     const Instruction* instruction_ = nullptr;
     const Footprint* footprint_ = nullptr;

@@ -1,6 +1,7 @@
 extends: a2
-vector_cores: {value: 48, source: &ini "CANN 8.1.RC1 platform_config/Ascend910B2.ini"}
-cube_cores: {value: 24, source: *ini}
+cores:
+  vector: {count: {value: 48, source: &ini "CANN 8.1.RC1 platform_config/Ascend910B2.ini"}}
+  cube: {count: {value: 24, source: *ini}}
 clock_mhz: {value: 1800, source: *ini}
 l2_bytes: {value: 201326592, source: *ini}
 hbm_bytes: {value: 68719476736, source: *ini}

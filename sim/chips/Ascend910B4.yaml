@@ -1,6 +1,7 @@
 extends: a2
-vector_cores: {value: 40, source: &ini "CANN 8.1.RC1 platform_config/Ascend910B4.ini"}
-cube_cores: {value: 20, source: *ini}
+cores:
+  vector: {count: {value: 40, source: &ini "CANN 8.1.RC1 platform_config/Ascend910B4.ini"}}
+  cube: {count: {value: 20, source: *ini}}
 clock_mhz: {value: 1500, source: *ini}
 l2_bytes: {value: 100663296, source: *ini}
 hbm_bytes: {value: 34359738368, source: *ini}

@@ -1,10 +1,56 @@
-# What all Atlas A2 chips share. Every figure has a value and its source.
-soc: {value: ascend910b, source: "CANN 8.1.RC1 platform_config/Ascend910B*.ini"}
+# What all Atlas A2 chips share. Every figure has a value and its source; docs/simulator.md explains the keys.
+extends: a2_operations
+family: {value: Atlas A2, source: &manual "Ascend C manual"}
+soc: {value: ascend910b, source: &ini "CANN 8.1.RC1 platform_config/Ascend910B*.ini"}
+short_soc_version: {value: Ascend910B, source: *ini}
+macros: {value: {__CCE_AICORE__: 220, __NPU_ARCH__: 2201, __DAV_C220_VEC__: 1, __DAV_VEC__: 1}, source: *manual}
 system_counter_mhz: {value: 50, source: "Ascend C manual, GetSystemCycle"}
-ub_bytes: {value: 196608, source: "CANN 8.1.RC1 platform_config/Ascend910B*.ini"}
-ub_bytes_reported: {value: 196352, source: "asc-devkit, PlatformAscendC::GetCoreMemSize"}
 system_workspace_bytes: {value: 16777216, source: "asc-devkit, PlatformAscendC::GetLibApiWorkSpaceSize"}
 task_timeout_seconds: {value: 1091, source: "CANN runtime manual, execution control"}
+global_padding_bytes: {value: 32, source: "CANN runtime manual, aclrtMalloc"}
+l2_bytes_per_cycle: {value: 110, source: *ini}
+hbm_bytes_per_cycle: {value: 32, source: *ini}
+
+kernel_types:
+  source: "Ascend C manual, KERNEL_TASK_TYPE"
+  value:
+    AIV_ONLY: [vector]
+    MIX_AIV_1_0: [vector]
+    AIC_ONLY: [cube]
+    MIX_AIC_1_0: [cube]
+    MIX_AIC_1_1: [cube, vector]
+    MIX_AIC_1_2: [cube, vector, vector]
+
+cores:
+  vector:
+    pipes:
+      source: *manual
+      value: {S: {unit: scalar}, V: {unit: vector}, MTE2: {unit: copy}, MTE3: {unit: copy}}
+    memories:
+      UB:
+        bytes: {value: 196608, source: *ini}
+        alignment: {value: 32, source: *ini}
+        reported_bytes: {value: 196352, source: "asc-devkit, PlatformAscendC::GetCoreMemSize"}
+        reserved_bytes: {value: 8192, source: "Ascend C manual, Select"}
+        positions: {value: [VECIN, VECOUT, VECCALC], source: "Ascend C manual, TPosition"}
+        queue_events: {value: {inward: MTE2_V, outward: V_MTE3, through: MTE2_MTE3}, source: "Ascend C manual, TQueBind"}
+    copies: {value: {GM to UB: MTE2, UB to GM: MTE3, UB to UB: V}, source: "Ascend C manual, DataCopy"}
+    events:
+      value: [S_V, S_MTE2, S_MTE3, V_S, V_V, V_MTE2, V_MTE3, MTE2_S, MTE2_V, MTE2_MTE3, MTE3_S, MTE3_V, MTE3_MTE2]
+      source: "Ascend C manual, SetFlag and WaitFlag"
+    event_ids: {value: 8, source: "Ascend C manual, SetFlag and WaitFlag"}
+    cross_core_flags: {value: 16, source: "Ascend C manual, CrossCoreSetFlag"}
+    pipe_buffers: {value: 64, source: "Ascend C manual, InitBuffer"}
+    cache_line_bytes: {value: 64, source: "Ascend C manual, DataCacheCleanAndInvalid"}
+  # No kernel runs on these yet; tiling asks for their number and their memories.
+  cube:
+    memories:
+      L1: {bytes: {value: 524288, source: *ini}}
+      L0A: {bytes: {value: 65536, source: *ini}}
+      L0B: {bytes: {value: 65536, source: *ini}}
+      L0C: {bytes: {value: 131072, source: *ini}}
+      BT: {bytes: {value: 1024, source: *ini}}
+      FB: {bytes: {value: 2048, source: *ini}}
 
 # The timing model. "Fitted" figures come from `python -m benchmarks.timing_accuracy --fit`.
 timing:
@@ -20,6 +66,9 @@ timing:
   issue_cycles: {value: 9, source: "back-to-back copies on a 910B2 take 5 ns each"}
   scalar_access_cycles: {value: 11.3, source: "asc-devkit add_high_performance, case 0: 34 cycles for three accesses"}
   vector_start_cycles: {value: 23, source: "asc-devkit add_high_performance and bank_conflict_ub: 22 to 26"}
+  # Consecutive blocks of the UB lie in different groups of banks, and each bank spans this many bytes of addresses.
+  bank_groups: {value: 16, source: "asc-devkit bank_conflict_ub"}
+  bank_span_bytes: {value: 65536, source: "asc-devkit bank_conflict_ub"}
   # Added to a repeat in which a read and a write meet in one bank.
   read_write_conflict_cycles: {value: 0.8, source: "asc-devkit bank_conflict_ub, cases 4 and 5"}
   core_read_gb_s: {value: 225, source: "one core of a 910B2; msopprof's limit is 220"}
@@ -38,6 +87,7 @@ timing:
   # L2 holds a line until this many times its size has been touched since; the chance falls linearly to the second.
   l2_keeps_all: {value: 0.54, source: fitted}
   l2_keeps_none: {value: 1.25, source: fitted}
-  # A copy costs the memory system at least this much, and each burst that straddles a 512-byte line this much more.
+  line_bytes: {value: 512, source: "Ascend C guide, memory access"}
+  # A copy costs the memory system at least this much, and each burst that straddles a line this much more.
   min_copy_bytes: {value: 463, source: fitted}
   misaligned_burst_bytes: {value: 512, source: "Ascend C guide, memory access: one more 512-byte line"}

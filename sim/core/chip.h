@@ -1,24 +1,110 @@
-// The simulated chip. The table is generated from sim/chips/*.yaml.
+// The simulated chip, as its file in sim/chips describes it.
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opsim/instruction.h"
 
 namespace opsim {
 
+// The room that the simulator has for a chip.
+constexpr uint32_t kMaxPipes = 8;
+constexpr uint32_t kMaxSpaces = 8;
+constexpr uint32_t kMaxEventIds = 16;
+constexpr uint32_t kMaxCrossCoreFlags = 64;
+constexpr uint32_t kDTypeNumbers = 64;
+constexpr uint32_t kApiPipeNumbers = 16;
+
+// The place of a pipe in the chip's list. The scalar pipe, which issues all instructions, is the first.
+enum class Pipe : uint8_t { Scalar };
+
+constexpr uint32_t IndexOf(Pipe pipe) { return static_cast<uint32_t>(pipe); }
+constexpr uint32_t IndexOf(Space space) { return static_cast<uint32_t>(space); }
+constexpr uint32_t IndexOf(DType dtype) { return static_cast<uint32_t>(dtype); }
+
+// In the order of AscendC::RoundMode.
+constexpr const char* kRoundModeNames[] = {"NONE", "RINT", "FLOOR", "CEIL", "ROUND", "TRUNC", "ODD"};
+
+struct DTypeSet {
+    bool Has(DType dtype) const { return (bits >> IndexOf(dtype) & 1) != 0; }
+    std::string Names() const;
+
+    uint64_t bits = 0;
+};
+
+struct Memory {
+    const char* name = "memory that the chip lacks";
+    uint32_t bytes = 0;
+    uint32_t alignment = 1;  // a power of two
+};
+
+// The kind of core on which kernels run.
+struct CoreKind {
+    const char* NameOf(Pipe pipe) const { return pipeNames[IndexOf(pipe)]; }
+    const Memory& MemoryOf(Space space) const { return memories[IndexOf(space)]; }
+    bool HasEvent(Pipe from, Pipe to) const { return events[IndexOf(from)][IndexOf(to)]; }
+    // Of a pipe_t. The pipes of other kinds of core have none.
+    std::optional<Pipe> PipeOf(uint32_t apiNumber) const
+    {
+        return apiNumber < kApiPipeNumbers ? pipesByApiNumber[apiNumber] : std::nullopt;
+    }
+
+    uint32_t pipeCount;
+    const char* pipeNames[kMaxPipes];
+    std::optional<Pipe> pipesByApiNumber[kApiPipeNumbers];
+    Pipe vectorPipe;
+    uint32_t spaceCount;
+    Memory memories[kMaxSpaces];
+    std::optional<Pipe> copyPipes[kMaxSpaces][kMaxSpaces];  // by source, then destination
+    bool events[kMaxPipes][kMaxPipes];
+    uint32_t eventIds;
+    uint32_t crossCoreFlags;
+    uint32_t pipeBuffers;  // how many a TPipe gives out
+    uint32_t cacheLineBytes;
+};
+
+// What operations take, where the compiler lets anything through.
+struct Repertoire {
+    DTypeSet atomics, andOrByCount, compare, compareEqual, select, copy;
+    uint8_t castModes[kDTypeNumbers][kDTypeNumbers];  // by source, then result: a bit for each RoundMode
+};
+
+// Lives as long as the process, and so do its texts.
 struct Chip {
-    const char* name;  // "Ascend910B3"
-    const char* soc;   // "ascend910b"
+    // Of any kind of core; 0 for a memory that the chip lacks.
+    uint64_t BytesOfMemory(std::string_view memory) const;
+
+    const char* name;    // "Ascend910B3"
+    const char* family;  // "Atlas A2"
+    const char* soc;     // "ascend910b"
+    const char* shortSocVersion;
+    uint32_t architecture;
     uint32_t vectorCores;
     uint32_t cubeCores;
     uint32_t clockMhz;
     uint32_t systemCounterMhz;
-    uint32_t ubBytes;
     uint32_t ubBytesReported;  // what GetCoreMemSize tells tiling
+    uint32_t ubBytesReserved;
     uint64_t l2Bytes;
+    uint64_t l2BytesPerCycle;
     uint64_t hbmBytes;
+    uint64_t hbmBytesPerCycle;
+    uint32_t globalPaddingBytes;
     uint64_t systemWorkspaceBytes;
     uint32_t taskTimeoutSeconds;
+    CoreKind core;
+    Repertoire takes;
+    std::vector<std::pair<std::string, uint64_t>> memorySizes;
 };
+
+// The chip of a description by scripts/opsmath/chip_sources.py; null, with the error recorded, if there is no room for
+// it.
+const Chip* DescribedChip(std::string_view description);
 
 // The chip that OPSMATH_SIM_CHIP names now, or the default; null, with the error recorded, for an unknown name.
 const Chip* FindChip();

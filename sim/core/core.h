@@ -6,6 +6,7 @@
 
 #include "core/finding.h"
 #include "core/launch.h"
+#include "core/memories.h"
 #include "core/operation.h"
 #include "core/registers.h"
 
@@ -20,9 +21,10 @@ struct Buffer {
         Released,  // its TPipe was reset or destroyed
     };
     uint32_t offset;
-    uint32_t bytes;  // rounded up to whole blocks
+    uint32_t bytes;  // rounded up to its memory's alignment
     uint32_t lease;  // counts AllocTensor; an Address with another lease is stale
     State state;
+    Space space;
     bool inQueue;
     const char* position;  // "VECIN"
     CallSite createdAt;
@@ -35,17 +37,25 @@ public:
     // The core whose fiber is running on this thread.
     static Core& Current();
 
+    const Chip& chip() const { return *chip_; }
+    const CoreKind& kind() const { return chip_->core; }
     const Launch& launch() const { return *launch_; }
     uint32_t block() const { return block_; }
     const std::vector<Buffer>& buffers() const { return buffers_; }
     // "VECIN buffer 1 of floor.h:31"
     std::string NameOfBuffer(uint16_t index) const;
 
-    uint32_t ubBytes() const { return ubBytes_; }
+    uint32_t BytesOf(Space space) const { return memories_.BytesOf(space); }
+    uint8_t* Local(const Address& address, uint64_t byteOffset = 0) const
+    {
+        return memories_.StartOf(address.space) + address.value + byteOffset;
+    }
+    // Only copies reach the other local memories.
+    uint32_t ubBytes() const { return BytesOf(Space::Ub); }
     template <typename T = uint8_t>
     T* Ub(const Operand& operand, uint64_t byteOffset = 0) const
     {
-        return reinterpret_cast<T*>(ub_ + operand.address.value + byteOffset);
+        return reinterpret_cast<T*>(memories_.StartOf(Space::Ub) + operand.address.value + byteOffset);
     }
 
     // Both leave out the bytes that lie outside the operand's region. Writes obey the atomic mode.
@@ -63,14 +73,14 @@ public:
     uint64_t clockReads = 0;
 
 protected:
-    Core() = default;
+    explicit Core(const std::vector<Buffer>& buffers) : buffers_(buffers) {}
     ~Core() = default;
 
+    const Chip* chip_ = nullptr;
     const Launch* launch_ = nullptr;
     uint32_t block_ = 0;
-    uint32_t ubBytes_ = 0;
-    uint8_t* ub_ = nullptr;
-    std::vector<Buffer> buffers_;
+    LocalMemories memories_;
+    const std::vector<Buffer>& buffers_;
     bool mustStop_ = false;
     mutable uintptr_t lastReadEnd_ = 0;  // a hint for prefetching
 };

@@ -12,7 +12,7 @@
 namespace opsim {
 namespace {
 
-using State = RunningCore::State;
+using State = CoreTask::State;
 
 // Below this, waking a thread costs more than it saves.
 constexpr uint64_t kBytesWorthThreads = 128 * 1024;
@@ -81,17 +81,17 @@ RunningCore* Execution::Pick()
     bool lowerCoresRest = true;
     RunningCore* poller = nullptr;
     for (RunningCore* core : live_) {
-        if (core->state == State::Ready || (core->state == State::AwaitsTurn && lowerCoresRest)) {
+        if (core->task.state == State::Ready || (core->task.state == State::AwaitsTurn && lowerCoresRest)) {
             return core;
         }
-        if (core->state != State::Polling) {
-            lowerCoresRest &= core->state == State::Waiting;
-        } else if (poller == nullptr || core->pollOrder < poller->pollOrder) {
+        if (core->task.state != State::Polling) {
+            lowerCoresRest &= core->task.state == State::Waiting;
+        } else if (poller == nullptr || core->task.pollOrder < poller->task.pollOrder) {
             poller = core;
         }
     }
     if (nextBlock_ < launch_.blockCount && live_.size() < chip().vectorCores) {
-        live_.push_back(Machine::Get().TakeCore(chip()));
+        live_.push_back(Machine::Get().TakeCore());
         live_.back()->Start(*this, nextBlock_++);
         return live_.back();
     }
@@ -100,8 +100,8 @@ RunningCore* Execution::Pick()
 
 void Execution::RunSlice(RunningCore& core)
 {
-    core.state = State::Running;
-    core.thread = pthread_self();
+    core.task.state = State::Running;
+    core.task.thread = pthread_self();
     ++running_;
     monitor_.Unlock();
     const State next = core.Resume();
@@ -110,25 +110,25 @@ void Execution::RunSlice(RunningCore& core)
     }
     monitor_.Lock();
     --running_;
-    core.state = next;
-    core.pollOrder = polls_++;
+    core.task.state = next;
+    core.task.pollOrder = polls_++;
     if (next == State::Ended) {
-        lostCore_ |= !core.completed;
-        timedOut_ |= !core.completed && core.overdue;
+        lostCore_ |= !core.task.completed();
+        timedOut_ |= !core.task.completed() && core.task.overdue;
         Retire(core);
     }
 }
 
 void Execution::Retire(RunningCore& core)
 {
-    if (!core.output.empty()) {
-        output_[core.block()] = std::move(core.output);
+    if (!core.kernel.output.empty()) {
+        output_[core.block()] = std::move(core.kernel.output);
     }
     live_.erase(std::find(live_.begin(), live_.end(), &core));
     Machine::Get().GiveBack(&core);
     for (RunningCore* other : live_) {
-        if (other->state == State::Polling) {
-            other->ticks = 0;  // it waited for a core that did get on
+        if (other->task.state == State::Polling) {
+            other->task.ticks = 0;  // it waited for a core that did get on
         }
     }
 }
@@ -138,11 +138,11 @@ void Execution::EndRound()
     bool released = false;
     if (!lostCore_) {
         for (RunningCore* core : live_) {
-            uint32_t& signals = signals_[core->rendezvous.channel];
-            if (signals >= core->rendezvous.signals) {
-                signals -= core->rendezvous.consumes ? 1 : 0;
-                core->state = State::Ready;
-                core->ticks = 0;
+            uint32_t& signals = signals_[core->task.rendezvous.channel];
+            if (signals >= core->task.rendezvous.signals) {
+                signals -= core->task.rendezvous.consumes ? 1 : 0;
+                core->task.state = State::Ready;
+                core->task.ticks = 0;
                 released = true;
             }
         }
@@ -165,7 +165,7 @@ void Execution::EndRound()
 
 void Execution::ReportDeadlock(const RunningCore& core)
 {
-    const Rendezvous& wait = core.rendezvous;
+    const Rendezvous& wait = core.task.rendezvous;
     std::string cause = Format("%u of the %u cores that it waits for came", signals_[wait.channel], wait.signals);
     if (nextBlock_ < launch_.blockCount) {
         cause = Format("%u blocks were launched, and the chip runs only %u at once", launch_.blockCount,
@@ -173,7 +173,8 @@ void Execution::ReportDeadlock(const RunningCore& core)
     } else if (wait.consumes) {
         cause = "no core is left to send its signal";
     }
-    Add(core.block(), {&rules::kDeadlock, core.lastCall, Format("%s waits forever: %s", wait.name, cause.c_str())});
+    Add(core.block(),
+        {&rules::kDeadlock, core.kernel.lastCall, Format("%s waits forever: %s", wait.name, cause.c_str())});
     failed_ = true;
 }
 
@@ -181,23 +182,23 @@ void Execution::Tick()
 {
     const Locked locked(monitor_);
     for (RunningCore* core : live_) {
-        if (core->state != State::Running && core->state != State::Polling) {
+        if (core->task.state != State::Running && core->task.state != State::Polling) {
             continue;
         }
-        const bool tooLong = ++core->ticks > settings_.tickLimit;
-        const bool taskTimedOut = ++core->totalTicks > chip().taskTimeoutSeconds * kTicksPerSecond;
-        if (settings_.tickLimit != 0 && (tooLong || (taskTimedOut && core->ticks < kTicksPerSecond))) {
-            core->overdue = true;
+        const bool tooLong = ++core->task.ticks > settings_.tickLimit;
+        const bool taskTimedOut = ++core->task.totalTicks > chip().taskTimeoutSeconds * kTicksPerSecond;
+        if (settings_.tickLimit != 0 && (tooLong || (taskTimedOut && core->task.ticks < kTicksPerSecond))) {
+            core->task.overdue = true;
         }
-        if (core->overdue && core->state == State::Running) {
-            pthread_kill(core->thread, SIGURG);
+        if (core->task.overdue && core->task.state == State::Running) {
+            pthread_kill(core->task.thread, SIGURG);
         }
     }
 }
 
-std::string Execution::DescribeTimeLimit(const RunningCore& core) const
+std::string Execution::DescribeTimeLimit(const CoreTask& task) const
 {
-    return core.ticks > settings_.tickLimit ? Format("%g s", static_cast<double>(settings_.tickLimit) / kTicksPerSecond)
+    return task.ticks > settings_.tickLimit ? Format("%g s", static_cast<double>(settings_.tickLimit) / kTicksPerSecond)
                                             : Format("the device's task timeout of %u s", chip().taskTimeoutSeconds);
 }
 

@@ -36,7 +36,7 @@ public:
     void Add(uint32_t block, uint64_t order, Finding finding);
     void Fail();
     void Signal(uint64_t channel);
-    std::string DescribeTimeLimit(const RunningCore& core) const;
+    std::string DescribeTimeLimit(const CoreTask& task) const;
 
     const Launch& launch() const { return launch_; }
     const Chip& chip() const { return *settings_.chip; }

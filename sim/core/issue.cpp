@@ -1,18 +1,22 @@
 // Running one instruction: describe it, announce it, execute it.
 #include <cstring>
 
+#include "core/rules.h"
 #include "core/running_core.h"
 
 namespace opsim {
 namespace {
 
-// So many reads of one global address in a row mean that the core waits for another to write it.
-constexpr uint32_t kPollingReads = 256;
-
 struct SavedBytes {
-    uint64_t offset;
+    uint8_t* place;
     std::string bytes;
 };
+
+// A tensor without memory is a finding of its own.
+Space SpaceOrUb(const Operand& operand)
+{
+    return operand.address.space == Space::None ? Space::Ub : operand.address.space;
+}
 
 }  // namespace
 
@@ -32,11 +36,14 @@ uint64_t RunningCore::Issue(const Instruction& instruction)
     if (kernel.lent) {
         TakeBackElement(*this);
     }
-    lastCall = instruction.at;
+    kernel.lastCall = instruction.at;
     kernel.pollingClockSince = 0;
     faulted_ = false;
     footprint_.Clear();
     instruction.operation->describe(instruction, *this, footprint_);
+    if (!Route(instruction)) {
+        return 0;
+    }
     for (const auto& observer : observers_) {
         observer->OnInstruction(instruction, footprint_);
     }
@@ -45,6 +52,32 @@ uint64_t RunningCore::Issue(const Instruction& instruction)
         return 0;
     }
     return faulted_ ? ExecuteWithinBuffers(instruction) : instruction.operation->execute(instruction, *this);
+}
+
+// Gives the instruction its pipe, unless none reaches the memories of its operands.
+bool RunningCore::Route(const Instruction& instruction)
+{
+    const Operation& operation = *instruction.operation;
+    if (operation.unit == Unit::Copy) {
+        const Space from = SpaceOrUb(instruction.src[0]);
+        const Space to = SpaceOrUb(instruction.dst);
+        const std::optional<Pipe> pipe = kind().copyPipes[IndexOf(from)][IndexOf(to)];
+        if (!pipe) {
+            Fault(rules::kWrongMemory, instruction.at, "%s is impossible: no pipe copies from the %s to the %s",
+                  operation.name, kind().MemoryOf(from).name, kind().MemoryOf(to).name);
+        }
+        footprint_.pipe = pipe.value_or(Pipe::Scalar);
+        return pipe.has_value();
+    }
+    for (const Access& access : footprint_.accesses) {
+        if (const Space space = access.operand.address.space; space > Space::Global) {
+            Fault(rules::kWrongMemory, instruction.at, "%s of %s lies in the %s", access.role, operation.name,
+                  kind().MemoryOf(space).name);
+            return false;
+        }
+    }
+    footprint_.pipe = operation.unit == Unit::Vector ? kind().vectorPipe : Pipe::Scalar;
+    return true;
 }
 
 // Whether the instruction can be executed safely. Returns once it is this core's turn to.
@@ -57,21 +90,17 @@ bool RunningCore::Admit()
         const Address& address = access.operand.address;
         if (address.space != Space::Global) {
             for (const Range& range : footprint_.RangesOf(access)) {
-                if (address.space == Space::None || range.begin > range.end || range.end > ubBytes_) {
+                if (address.space == Space::None || range.begin > range.end || range.end > BytesOf(address.space)) {
                     return false;
                 }
             }
-        } else if (access.kind == AccessKind::Read && address.value == kernel.lastGlobalRead) {
-            if (++kernel.sameGlobalReads % kPollingReads == 0) {
-                GiveWay();
+        } else if (access.kind != AccessKind::Read) {
+            task.NoteGlobalWrite();
+            if (access.kind == AccessKind::Atomic) {
+                task.AwaitAtomicTurn();
             }
-        } else {
-            kernel.lastGlobalRead = access.kind == AccessKind::Read ? address.value : 0;
-            kernel.sameGlobalReads = 0;
-            if (access.kind == AccessKind::Atomic && !kernel.hasAtomicTurn) {
-                Suspend(State::AwaitsTurn);
-                kernel.hasAtomicTurn = true;
-            }
+        } else if (task.IsPolling(address.value)) {
+            GiveWay();
         }
     }
     return true;
@@ -81,24 +110,25 @@ bool RunningCore::Admit()
 uint64_t RunningCore::ExecuteWithinBuffers(const Instruction& instruction)
 {
     std::vector<SavedBytes> strays;
-    const auto save = [&](uint64_t begin, uint64_t end) {
+    const auto save = [&](Space space, uint64_t begin, uint64_t end) {
         if (begin < end) {
-            strays.push_back({begin, std::string(reinterpret_cast<const char*>(ub_ + begin), end - begin)});
+            uint8_t* place = memories_.StartOf(space) + begin;
+            strays.push_back({place, std::string(reinterpret_cast<const char*>(place), end - begin)});
         }
     };
     for (const Access& access : footprint_.accesses) {
         const Address& address = access.operand.address;
-        if (address.space == Space::Ub && access.kind != AccessKind::Read && address.owner < buffers_.size()) {
+        if (IsLocal(address.space) && access.kind != AccessKind::Read && address.owner < buffers_.size()) {
             const Buffer& buffer = buffers_[address.owner];
             for (const Range& range : footprint_.RangesOf(access)) {
-                save(range.begin, std::min<uint64_t>(range.end, buffer.offset));
-                save(std::max(range.begin, uint64_t{buffer.offset} + buffer.bytes), range.end);
+                save(address.space, range.begin, std::min<uint64_t>(range.end, buffer.offset));
+                save(address.space, std::max(range.begin, uint64_t{buffer.offset} + buffer.bytes), range.end);
             }
         }
     }
     const uint64_t result = instruction.operation->execute(instruction, *this);
     for (const SavedBytes& stray : strays) {
-        std::memcpy(ub_ + stray.offset, stray.bytes.data(), stray.bytes.size());
+        std::memcpy(stray.place, stray.bytes.data(), stray.bytes.size());
     }
     return result;
 }

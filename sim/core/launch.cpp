@@ -26,11 +26,11 @@ std::multimap<int, ObserverFactory>& Factories()
     return *factories;
 }
 
-std::vector<std::unique_ptr<LaunchObserver>> MakeObservers(const Launch& launch)
+std::vector<std::unique_ptr<LaunchObserver>> MakeObservers(const Launch& launch, const Chip& chip)
 {
     std::vector<std::unique_ptr<LaunchObserver>> observers;
     for (const auto& [rank, factory] : Factories()) {
-        if (auto observer = factory(launch)) {
+        if (auto observer = factory(launch, chip)) {
             const bool rehearses = observer->Rehearses();
             if (rehearses) {
                 observers.clear();
@@ -71,11 +71,11 @@ double NumberFrom(const char* name, double fallback, double min, double max, std
     return fallback;
 }
 
-Settings ReadSettings(std::string& error)
+Settings ReadSettings(const Launch& launch, std::string& error)
 {
     static const int kProcessors = UsableProcessors();
     Settings settings = {};
-    settings.chip = FindChip();
+    settings.chip = launch.chip != nullptr ? launch.chip : FindChip();
     if (settings.chip == nullptr) {
         error = TakeRecentError();
     }
@@ -99,7 +99,7 @@ ObserverRegistration::ObserverRegistration(int rank, ObserverFactory factory) { 
 LaunchResult Run(const Launch& launch)
 {
     std::string error;
-    const Settings settings = ReadSettings(error);
+    const Settings settings = ReadSettings(launch, error);
     if (launch.blockCount == 0 || launch.blockCount > kMaxBlocks) {
         error = Format("the block count is %u; it must be from 1 to %u", launch.blockCount, kMaxBlocks);
     }
@@ -107,7 +107,7 @@ LaunchResult Run(const Launch& launch)
         return RefuseLaunch(launch, error);
     }
     KeepLinesOf(reinterpret_cast<const void*>(launch.entry));
-    return Execution(launch, settings, MakeObservers(launch)).Run();
+    return Execution(launch, settings, MakeObservers(launch, *settings.chip)).Run();
 }
 
 }  // namespace opsim
@@ -130,6 +130,7 @@ struct DirectLaunch {
     uint32_t blockCount;
     uint64_t tilingKey;
     bool autoSync;
+    const char* chip;  // its description, or null
 };
 
 // Returns the launch's line of the journal, valid until the next call on this thread.
@@ -147,6 +148,10 @@ extern "C" const char* opsim_run_kernel(const DirectLaunch* direct)
     launch.tilingKey = direct->tilingKey;
     launch.autoSync = direct->autoSync;
     thread_local std::string record;
-    record = opsim::Run(launch).record;
+    if (direct->chip != nullptr && (launch.chip = opsim::DescribedChip(direct->chip)) == nullptr) {
+        record = opsim::RefuseLaunch(launch, opsim::TakeRecentError()).record;
+    } else {
+        record = opsim::Run(launch).record;
+    }
     return record.c_str();
 }

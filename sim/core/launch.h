@@ -7,6 +7,8 @@
 
 namespace opsim {
 
+struct Chip;
+
 // A piece of global memory that the kernel may touch, at its logical size. Regions may alias, as in place.
 struct Region {
     enum class Role : uint8_t { Input, Output, Workspace, Parameters };
@@ -29,6 +31,7 @@ struct Launch {
     uint32_t blockCount = 1;
     uint64_t tilingKey = 0;
     bool autoSync = true;
+    const Chip* chip = nullptr;  // by default, the one that OPSMATH_SIM_CHIP names
 };
 
 struct LaunchResult {

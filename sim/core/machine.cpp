@@ -71,11 +71,11 @@ void HandleSignal(int signal, siginfo_t* info, void* context)
 {
     RunningCore* core = RunningCore::OnThisThread();
     if (core != nullptr && signal != SIGURG) {
-        core->Interrupt(signal);
+        core->task.Interrupt(signal);
     }
-    if (core != nullptr && core->overdue) {
+    if (core != nullptr && core->task.overdue) {
         if (InterruptedKernelCode(*core, *static_cast<ucontext_t*>(context))) {
-            core->Interrupt(signal);
+            core->task.Interrupt(signal);
         }
         return;
     }
@@ -228,11 +228,11 @@ void* Machine::Watch(void* machine)
     }
 }
 
-RunningCore* Machine::TakeCore(const Chip& chip)
+RunningCore* Machine::TakeCore()
 {
     const Locked locked(coreMonitor_);
     if (idleCores_.empty()) {
-        return new RunningCore(chip);
+        return new RunningCore;
     }
     RunningCore* core = idleCores_.back();
     idleCores_.pop_back();

@@ -3,7 +3,6 @@
 
 #include <vector>
 
-#include "core/chip.h"
 #include "core/monitor.h"
 
 namespace opsim {
@@ -21,7 +20,7 @@ public:
     // Up to `count` threads call its Work, as they become free.
     void Invite(Execution& execution, uint32_t count);
 
-    RunningCore* TakeCore(const Chip& chip);
+    RunningCore* TakeCore();
     void GiveBack(RunningCore* core);
 
 private:

@@ -22,9 +22,9 @@ struct SyncEvent {
     };
     Kind kind;
     CallSite at;
-    Pipe from = Pipe::S;
-    Pipe to = Pipe::S;
-    uint32_t id = 0;  // a queue's flags have ids from 8 up, one for each buffer
+    Pipe from = Pipe::Scalar;
+    Pipe to = Pipe::Scalar;
+    uint32_t id = 0;  // a queue's flags have the ids after the chip's, one for each buffer
     Range lines = {};
 };
 
@@ -60,7 +60,7 @@ public:
 };
 
 // Makes the observer of one launch, or null to sit it out.
-using ObserverFactory = std::unique_ptr<LaunchObserver> (*)(const Launch&);
+using ObserverFactory = std::unique_ptr<LaunchObserver> (*)(const Launch&, const Chip&);
 
 // Observers are called in the order of their rank, so that the most basic fault is the one reported.
 struct ObserverRegistration {

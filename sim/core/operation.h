@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/chip.h"
 #include "opsim/instruction.h"
 
 namespace opsim {
@@ -24,11 +25,13 @@ enum class AccessKind : uint8_t {
     Scratch,  // written and read by the instruction itself, leaving nothing defined
 };
 
+constexpr uint32_t kAlignedAsItsMemory = 0;
+
 struct Access {
     const char* role;  // the parameter's name in the manual: "dst", "src0"
     Operand operand;
     AccessKind kind;
-    uint32_t alignment;   // required of the operand's address, in bytes
+    uint32_t alignment;   // required of the operand's address: a power of two, or kAlignedAsItsMemory
     uint32_t firstRange;  // into Footprint::ranges
     uint32_t rangeCount;
 };
@@ -60,7 +63,7 @@ struct Cost {
 class Footprint {
 public:
     // Starts an access; the calls of Touch that follow belong to it.
-    void Begin(const char* role, const Operand& operand, AccessKind kind, uint32_t alignment = kBlockBytes)
+    void Begin(const char* role, const Operand& operand, AccessKind kind, uint32_t alignment = kAlignedAsItsMemory)
     {
         accesses.push_back({role, operand, kind, alignment, static_cast<uint32_t>(ranges.size()), 0});
     }
@@ -116,6 +119,7 @@ public:
     std::vector<Access> accesses;
     std::vector<Range> ranges;
     std::vector<Limit> brokenLimits;
+    Pipe pipe = {};  // set by the core, from the unit
     Overlap overlap = Overlap::Free;
     Cost cost;
     bool writesUndefined = false;  // some written bytes are arbitrary even when every source is defined
@@ -148,12 +152,15 @@ public:
     virtual void Consume(BitPlace src, uint64_t bits) = 0;
 };
 
+// The chip says which pipe serves each. For a copy, that depends on the memories of src[0] and dst.
+enum class Unit : uint8_t { Scalar, Vector, Copy };
+
 struct Operation {
     const char* name;  // as the author wrote it: "Add"
-    Pipe pipe;
+    Unit unit;
     // Lists every byte that `execute` will touch. Changes nothing.
     void (*describe)(const Instruction&, const Core&, Footprint&);
-    // Needs no bounds checks: the core runs it only when the UB ranges described lie within the UB.
+    // Needs no bounds checks: the core runs it only when the local ranges described lie within their memories.
     uint64_t (*execute)(const Instruction&, Core&);
     // Asked before `execute`, and only when a source holds undefined bits or `writesUndefined` is set.
     // Null means that all that is written depends on all that is read.

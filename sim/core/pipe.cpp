@@ -1,29 +1,43 @@
-// Cutting the UB into buffers and pools, and taking them back.
+// Cutting the local memories into buffers and pools, and taking them back.
 #include "basic_api/system.h"
 #include "core/rules.h"
 #include "core/running_core.h"
-#include "core/sizes.h"
 
 namespace opsim {
 namespace {
 
 using AscendC::TPosition;
 
-constexpr uint16_t kMaxPipeBuffers = 64;
 constexpr uint32_t kMaxSlots = 60000;  // below Address::kNoOwner; only pools that are made anew in a loop get here
 
 const char* NameOf(TPosition position)
 {
-    return position == TPosition::VECIN ? "VECIN" : position == TPosition::VECOUT ? "VECOUT" : "VECCALC";
+    constexpr const char* kNames[] = {"GM",  "A1",    "A2",     "B1",      "B2",  "C1",   "C2",        "CO1",
+                                      "CO2", "VECIN", "VECOUT", "VECCALC", "SPM", "TSCM", "C2PIPE2GM", "C2PIPE2LOCAL"};
+    static_assert(std::size(kNames) == static_cast<size_t>(TPosition::MAX));
+    return kNames[static_cast<int>(position)];
 }
 
-Arena& ArenaOf(RunningCore& core, Arena* pool, CallSite at)
+bool IsPool(const RunningCore& core, const Arena& arena) { return &arena != &core.queues.arenas[IndexOf(arena.space)]; }
+
+uint64_t Aligned(const RunningCore& core, const Arena& arena, uint64_t bytes)
 {
-    Arena& arena = pool != nullptr ? *pool : core.kernel.arena;
-    if (core.kernel.pipe == nullptr || arena.generation != core.kernel.arena.generation) {
+    const uint64_t alignment = core.kind().MemoryOf(arena.space).alignment;
+    return (bytes + alignment - 1) / alignment * alignment;
+}
+
+Arena& ArenaOf(RunningCore& core, Arena* pool, Space space, CallSite at)
+{
+    Arena& arena = pool != nullptr ? *pool : core.queues.arenas[IndexOf(space)];
+    if (core.queues.pipe == nullptr || arena.generation != core.queues.pipeGeneration) {
         core.Fault(rules::kBufferNotInitialised, at, "%s",
                    pool != nullptr ? "the TBufPool has no memory: InitBufPool must come first"
                                    : "the TPipe has been destroyed: Init must come first");
+        core.Halt();
+    }
+    if (arena.space != space) {
+        core.Fault(rules::kWrongMemory, at, "a pool in the %s has no buffers in the %s",
+                   core.kind().MemoryOf(arena.space).name, core.kind().MemoryOf(space).name);
         core.Halt();
     }
     return arena;
@@ -33,7 +47,7 @@ void RequireRoom(RunningCore& core, const Arena& arena, uint64_t end, CallSite a
 {
     if (end > arena.end) {
         core.Fault(rules::kUbOverBudget, at, "the buffers now take %lu bytes, and the %s has %u", end - arena.begin,
-                   &arena == &core.kernel.arena ? "UB" : "pool", arena.end - arena.begin);
+                   IsPool(core, arena) ? "pool" : core.kind().MemoryOf(arena.space).name, arena.end - arena.begin);
     }
     if (end > INT32_MAX) {
         core.Halt();
@@ -58,58 +72,73 @@ void RequireSlots(RunningCore& core, uint32_t wanted, uint32_t limit, CallSite a
 
 uint16_t NewSlots(RunningCore& core, uint32_t count, CallSite at)
 {
-    const uint32_t first = core.kernel.slotsInUse;
-    core.kernel.slotsInUse += count;
-    RequireSlots(core, core.kernel.slotsInUse, kMaxSlots, at);
-    while (core.buffers().size() < core.kernel.slotsInUse) {
-        core.MutableBuffers().push_back({0, 0, 0, Buffer::State::Released, false, "VECCALC", at, at, 0});
-        core.bookings.emplace_back();
+    const uint32_t first = core.queues.slotsInUse;
+    core.queues.slotsInUse += count;
+    RequireSlots(core, core.queues.slotsInUse, kMaxSlots, at);
+    while (core.buffers().size() < core.queues.slotsInUse) {
+        core.queues.buffers.push_back({0, 0, 0, Buffer::State::Released, Space::Ub, false, "VECCALC", at, at, 0});
+        core.queues.bookings.emplace_back();
     }
     return static_cast<uint16_t>(first);
 }
 
 void AssignSlots(RunningCore& core, Arena& arena, Queue& queue, uint32_t count, CallSite at)
 {
-    RequireSlots(core, arena.slotsUsed + count, arena.slots, at);
-    queue.first = &arena == &core.kernel.arena ? NewSlots(core, count, at) : arena.firstSlot + arena.slotsUsed;
+    if (IsPool(core, arena)) {
+        RequireSlots(core, arena.slotsUsed + count, arena.slots, at);
+        queue.first = arena.firstSlot + arena.slotsUsed;
+        arena.slotsUsed += count;
+    } else {
+        RequireSlots(core, core.queues.pipeBuffers += count, core.kind().pipeBuffers, at);
+        queue.first = NewSlots(core, count, at);
+    }
     queue.count = static_cast<uint16_t>(count);
     queue.next = 0;
-    queue.generation = count == 0 ? 0 : ++core.kernel.generations;
-    arena.slotsUsed += queue.count;
+    queue.generation = count == 0 ? 0 : ++core.queues.generations;
 }
 
 void CreateBuffer(RunningCore& core, const Queue& queue, uint16_t ordinal, Placement placement, CallSite at)
 {
     const uint16_t index = queue.first + ordinal;
-    Buffer& buffer = core.MutableBuffers()[index];
+    Buffer& buffer = core.queues.buffers[index];
     const Buffer::State state = queue.isQueue ? Buffer::State::Free : Buffer::State::Held;
-    buffer = {placement.offset, placement.bytes, buffer.lease + 1, state, queue.isQueue, NameOf(queue.position), at, at,
+    buffer = {placement.offset,
+              placement.bytes,
+              buffer.lease + 1,
+              state,
+              queue.space,
+              queue.isQueue,
+              NameOf(queue.position),
+              at,
+              at,
               ordinal};
-    core.bookings[index] = {queue.generation};
+    core.queues.bookings[index] = {queue.generation};
     core.AnnounceBuffer(index);
 }
 
 void ReleaseAll(RunningCore& core, CallSite at)
 {
     ReportLeakedTensors(core);
-    for (uint16_t index = 0; index < core.kernel.slotsInUse; ++index) {
+    for (uint16_t index = 0; index < core.queues.slotsInUse; ++index) {
         AwaitBufferFlag(core, index, at);
-        core.MutableBuffers()[index].state = Buffer::State::Released;
-        core.MutableBuffers()[index].changedAt = at;
-        core.bookings[index].generation = 0;
+        core.queues.buffers[index].state = Buffer::State::Released;
+        core.queues.buffers[index].changedAt = at;
+        core.queues.bookings[index].generation = 0;
     }
-    for (int pair = 0; pair < kPipeCount * kPipeCount; ++pair) {
-        core.FlagsOf(static_cast<Pipe>(pair / kPipeCount), static_cast<Pipe>(pair % kPipeCount)).taken = 0;
+    core.events.ForEachBank([](Pipe, Pipe, FlagBank& bank) { bank.FreeAllIds(); });
+    core.queues.ForgetBuffers();
+    for (uint8_t space = 0; space < kMaxSpaces; ++space) {
+        core.queues.arenas[space] = {
+            Space{space}, 0, 0, core.BytesOf(Space{space}), 0, 0, 0, core.queues.pipeGeneration};
     }
-    core.kernel.slotsInUse = 0;
-    core.kernel.arena = {0, 0, core.ubBytes(), 0, kMaxPipeBuffers, 0, ++core.kernel.generations};
 }
 
 FlagBank* FlagsOf(AscendC::HardEvent event)
 {
-    const auto from = PipeOf(SourceOf(event));
-    const auto to = PipeOf(TargetOf(event));
-    return from && to ? &RunningCore::Current().FlagsOf(*from, *to) : nullptr;
+    RunningCore& core = RunningCore::Current();
+    const auto from = core.kind().PipeOf(SourceOf(event));
+    const auto to = core.kind().PipeOf(TargetOf(event));
+    return from && to ? &core.events.Between(*from, *to) : nullptr;
 }
 
 }  // namespace
@@ -117,9 +146,9 @@ FlagBank* FlagsOf(AscendC::HardEvent event)
 void CreateBuffers(Arena* pool, Queue& queue, uint32_t count, uint32_t bytes, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    Arena& arena = ArenaOf(core, pool, at);
-    const uint32_t offset = Cut(core, arena, WholeBlocks(bytes) * count, at);
-    const auto each = static_cast<uint32_t>(WholeBlocks(bytes));
+    Arena& arena = ArenaOf(core, pool, queue.space, at);
+    const uint32_t offset = Cut(core, arena, Aligned(core, arena, bytes) * count, at);
+    const auto each = static_cast<uint32_t>(Aligned(core, arena, bytes));
     AssignSlots(core, arena, queue, count, at);
     for (uint16_t ordinal = 0; ordinal < count; ++ordinal) {
         CreateBuffer(core, queue, ordinal, {offset + ordinal * each, each}, at);
@@ -129,26 +158,27 @@ void CreateBuffers(Arena* pool, Queue& queue, uint32_t count, uint32_t bytes, Ca
 void PlaceBuffers(Queue& queue, const Placement* placements, uint32_t count, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    Arena& arena = ArenaOf(core, nullptr, at);
+    Arena& arena = ArenaOf(core, nullptr, queue.space, at);
     AssignSlots(core, arena, queue, count, at);
     for (uint16_t ordinal = 0; ordinal < count; ++ordinal) {
         const Placement& placement = placements[ordinal];
-        RequireRoom(core, arena, placement.offset + WholeBlocks(placement.bytes), at);
-        CreateBuffer(core, queue, ordinal, {placement.offset, static_cast<uint32_t>(WholeBlocks(placement.bytes))}, at);
+        RequireRoom(core, arena, placement.offset + Aligned(core, arena, placement.bytes), at);
+        CreateBuffer(core, queue, ordinal,
+                     {placement.offset, static_cast<uint32_t>(Aligned(core, arena, placement.bytes))}, at);
     }
 }
 
 void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    Arena& arena = ArenaOf(core, parent, at);
+    Arena& arena = ArenaOf(core, parent, pool.space, at);
     if (shared != nullptr) {
-        pool.begin = ArenaOf(core, shared, at).begin;
-        RequireRoom(core, *shared, pool.begin + WholeBlocks(bytes), at);
+        pool.begin = ArenaOf(core, shared, pool.space, at).begin;
+        RequireRoom(core, *shared, pool.begin + Aligned(core, arena, bytes), at);
     } else {
-        pool.begin = Cut(core, arena, WholeBlocks(bytes), at);
+        pool.begin = Cut(core, arena, Aligned(core, arena, bytes), at);
     }
-    pool.end = pool.begin + static_cast<uint32_t>(WholeBlocks(bytes));
+    pool.end = pool.begin + static_cast<uint32_t>(Aligned(core, arena, bytes));
     if (pool.generation != arena.generation) {
         pool.generation = arena.generation;
         pool.firstSlot = NewSlots(core, pool.slots, at);
@@ -161,7 +191,7 @@ void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, CallS
 void ResetPool(Arena& pool, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    if (pool.generation != 0 && pool.generation == core.kernel.arena.generation) {
+    if (pool.generation != 0 && pool.generation == core.queues.pipeGeneration) {
         for (uint16_t slot = 0; slot < pool.slots; ++slot) {
             AwaitBufferFlag(core, pool.firstSlot + slot, at);
         }
@@ -170,26 +200,26 @@ void ResetPool(Arena& pool, CallSite at)
     pool.slotsUsed = 0;
 }
 
-UbSpan SpareUb()
+LocalSpan SpareUb()
 {
     const RunningCore& core = RunningCore::Current();
     const uint32_t end = core.chip().ubBytesReported;
-    const uint32_t begin = std::min(core.kernel.arena.next, end);
+    const uint32_t begin = std::min(core.queues.arenas[IndexOf(Space::Ub)].next, end);
     return {{begin, 0, Address::kNoOwner, Space::Ub}, end - begin};
 }
 
 void OpenPipe(AscendC::TPipe& pipe, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    core.lastCall = at;
-    if (core.kernel.pipe != nullptr && core.kernel.pipe != &pipe) {
+    core.kernel.lastCall = at;
+    if (core.queues.pipe != nullptr && core.queues.pipe != &pipe) {
         core.Report(
-            {&rules::kSecondPipe, at, "a TPipe is created while another is alive", {}, {}, core.kernel.pipeCreatedAt});
+            {&rules::kSecondPipe, at, "a TPipe is created while another is alive", {}, {}, core.queues.pipeCreatedAt});
         core.StopIfDue();
         return;
     }
-    core.kernel.pipe = &pipe;
-    core.kernel.pipeCreatedAt = at;
+    core.queues.pipe = &pipe;
+    core.queues.pipeCreatedAt = at;
     ResetPipe(at);
 }
 
@@ -202,30 +232,32 @@ void ResetPipe(CallSite at)
 void ClosePipe(const AscendC::TPipe& pipe, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    if (core.kernel.pipe == &pipe) {
+    if (core.queues.pipe == &pipe) {
         ReleaseAll(core, at);
-        core.kernel.pipe = nullptr;
+        core.queues.pipe = nullptr;
     }
 }
 
 AscendC::TEventID FindFreeEventId(AscendC::HardEvent event, CallSite at)
 {
     const FlagBank* bank = FlagsOf(event);
-    const uint32_t id = bank == nullptr ? 0 : __builtin_ctzll(~bank->taken | 1U << kEventIds);
-    if (id == kEventIds) {
-        RunningCore::Current().Fault(rules::kEventId, at, "all %u event ids between these pipes are taken", kEventIds);
+    RunningCore& core = RunningCore::Current();
+    const uint32_t ids = core.kind().eventIds;
+    const uint32_t id = bank == nullptr ? 0 : bank->LowestFreeId();
+    if (id >= ids) {
+        core.Fault(rules::kEventId, at, "all %u event ids between these pipes are taken", ids);
     }
-    return static_cast<AscendC::TEventID>(id % kEventIds);
+    return static_cast<AscendC::TEventID>(id < ids ? id : 0);
 }
 
 void MarkEventId(AscendC::HardEvent event, AscendC::TEventID id, bool isTaken)
 {
     FlagBank* bank = FlagsOf(event);
-    if (bank != nullptr && static_cast<uint32_t>(id) < kEventIds) {
-        bank->taken = (bank->taken & ~(uint64_t{1} << id)) | uint64_t{isTaken} << id;
+    if (bank != nullptr && static_cast<uint32_t>(id) < Core::Current().kind().eventIds) {
+        isTaken ? bank->TakeId(id) : bank->FreeId(id);
     }
 }
 
 }  // namespace opsim
 
-AscendC::TPipe* GetTPipePtr() { return opsim::RunningCore::Current().kernel.pipe; }
+AscendC::TPipe* GetTPipePtr() { return opsim::RunningCore::Current().queues.pipe; }

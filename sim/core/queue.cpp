@@ -7,38 +7,41 @@ namespace {
 
 using AscendC::HardEvent;
 
-SyncEvent FlagOf(SyncEvent::Kind kind, HardEvent event, uint16_t index, CallSite at)
+SyncEvent FlagOf(const RunningCore& core, SyncEvent::Kind kind, uint16_t index, CallSite at)
 {
-    return {kind, at, *PipeOf(SourceOf(event)), *PipeOf(TargetOf(event)), kEventIds + index};
+    const Booking& booking = core.queues.bookings[index];
+    return {kind, at, booking.flagFrom, booking.flagTo, core.kind().eventIds + index};
 }
 
 // On the device the flag occupies an event id until it is waited for.
 void SetBufferFlag(RunningCore& core, uint16_t index, HardEvent event, CallSite at)
 {
     AwaitBufferFlag(core, index, at);  // only a kernel that goes on after a fault has one pending
-    const SyncEvent flag = FlagOf(SyncEvent::Kind::SetFlag, event, index, at);
-    uint64_t& taken = core.FlagsOf(flag.from, flag.to).taken;
-    Booking& booking = core.bookings[index];
-    booking.pendingEvent = event;
-    booking.eventId = static_cast<uint8_t>(__builtin_ctzll(~taken | uint64_t{1} << 63));
-    taken |= uint64_t{1} << booking.eventId;
-    if (booking.eventId >= kEventIds) {
-        core.Fault(rules::kTooManyQueueEvents, at, "the queues at %s need more than the %u event ids that the core has",
-                   core.buffers()[index].position, kEventIds);
+    const CoreKind& kind = core.kind();
+    const std::optional<Pipe> from = kind.PipeOf(SourceOf(event));
+    const std::optional<Pipe> to = kind.PipeOf(TargetOf(event));
+    if (!from || !to) {
+        return core.BufferFault(rules::kNoSuchEvent, at, index,
+                                "the chip has no event for a queue between these positions");
     }
-    core.Announce(flag);
-}
-
-bool IsInitialised(const RunningCore& core, const Queue& queue)
-{
-    return queue.generation != 0 && queue.first < core.bookings.size() &&
-           core.bookings[queue.first].generation == queue.generation;
+    FlagBank& bank = core.events.Between(*from, *to);
+    Booking& booking = core.queues.bookings[index];
+    booking.hasFlag = true;
+    booking.flagFrom = *from;
+    booking.flagTo = *to;
+    booking.eventId = static_cast<uint8_t>(bank.LowestFreeId());
+    bank.TakeId(booking.eventId);
+    if (booking.eventId >= kind.eventIds) {
+        core.Fault(rules::kTooManyQueueEvents, at, "the queues at %s need more than the %u event ids that the core has",
+                   core.buffers()[index].position, kind.eventIds);
+    }
+    core.Announce(FlagOf(core, SyncEvent::Kind::SetFlag, index, at));
 }
 
 bool RequireMemory(RunningCore& core, const Queue& queue, const char* call, CallSite at)
 {
-    core.lastCall = at;
-    if (!IsInitialised(core, queue)) {
+    core.kernel.lastCall = at;
+    if (!core.queues.IsInitialised(queue)) {
         core.Fault(rules::kBufferNotInitialised, at, "%s on a %s %s", call, queue.isQueue ? "queue" : "TBuf",
                    queue.generation == 0 ? "that InitBuffer has given no memory" : "whose memory has been released");
         return false;
@@ -55,15 +58,9 @@ RunningCore& CoreOf(const Queue& queue, const char* call, CallSite at)
     return core;
 }
 
-UbSpan SpanOf(const RunningCore& core, uint16_t index)
-{
-    const Buffer& buffer = core.buffers()[index];
-    return {{buffer.offset, buffer.lease, index, Space::Ub}, buffer.bytes};
-}
-
 void Change(RunningCore& core, uint16_t index, Buffer::State state, CallSite at)
 {
-    Buffer& buffer = core.MutableBuffers()[index];
+    Buffer& buffer = core.queues.buffers[index];
     buffer.state = state;
     buffer.changedAt = at;
 }
@@ -86,7 +83,7 @@ int32_t Count(const Queue& queue, Buffer::State state)
 {
     const RunningCore& core = RunningCore::Current();
     int32_t count = 0;
-    for (uint16_t ordinal = 0; ordinal < queue.count && IsInitialised(core, queue); ++ordinal) {
+    for (uint16_t ordinal = 0; ordinal < queue.count && core.queues.IsInitialised(queue); ++ordinal) {
         count += core.buffers()[queue.first + ordinal].state == state;
     }
     return count;
@@ -96,16 +93,15 @@ int32_t Count(const Queue& queue, Buffer::State state)
 
 void AwaitBufferFlag(RunningCore& core, uint16_t index, CallSite at)
 {
-    Booking& booking = core.bookings[index];
-    if (booking.pendingEvent != HardEvent::MAX) {
-        const SyncEvent flag = FlagOf(SyncEvent::Kind::WaitFlag, booking.pendingEvent, index, at);
-        core.FlagsOf(flag.from, flag.to).taken &= ~(uint64_t{1} << booking.eventId);
-        booking.pendingEvent = HardEvent::MAX;
-        core.Announce(flag);
+    Booking& booking = core.queues.bookings[index];
+    if (booking.hasFlag) {
+        booking.hasFlag = false;
+        core.events.Between(booking.flagFrom, booking.flagTo).FreeId(booking.eventId);
+        core.Announce(FlagOf(core, SyncEvent::Kind::WaitFlag, index, at));
     }
 }
 
-UbSpan AllocBuffer(Queue& queue, CallSite at)
+LocalSpan AllocBuffer(Queue& queue, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "AllocTensor", at);
     for (uint16_t tried = 0; tried < queue.count; ++tried) {
@@ -113,9 +109,9 @@ UbSpan AllocBuffer(Queue& queue, CallSite at)
         queue.next = queue.next + 1 == queue.count ? 0 : queue.next + 1;
         if (core.buffers()[index].state == Buffer::State::Free) {
             Change(core, index, Buffer::State::Held, at);
-            ++core.MutableBuffers()[index].lease;
+            ++core.queues.buffers[index].lease;
             AwaitBufferFlag(core, index, at);
-            return SpanOf(core, index);
+            return core.queues.SpanOf(index);
         }
     }
     core.BufferFault(rules::kNoFreeBuffer, at, queue.first + queue.next,
@@ -138,18 +134,18 @@ bool EnqueueBuffer(Queue& queue, const Address& tensor, HardEvent event, CallSit
         core.Fault(rules::kQueueOverflow, at, "EnQue on a full queue: its depth is %d", queue.depth);
     }
     Change(core, tensor.owner, Buffer::State::Queued, at);
-    core.bookings[tensor.owner].queuedAs = core.kernel.enqueues++;
+    core.queues.bookings[tensor.owner].queuedAs = core.queues.enqueues++;
     SetBufferFlag(core, tensor.owner, event, at);
     return true;
 }
 
-UbSpan DequeueBuffer(Queue& queue, CallSite at)
+LocalSpan DequeueBuffer(Queue& queue, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "DeQue", at);
     std::optional<uint16_t> oldest;
     for (uint16_t index = queue.first; index < queue.first + queue.count; ++index) {
         if (core.buffers()[index].state == Buffer::State::Queued &&
-            (!oldest || core.bookings[index].queuedAs < core.bookings[*oldest].queuedAs)) {
+            (!oldest || core.queues.bookings[index].queuedAs < core.queues.bookings[*oldest].queuedAs)) {
             oldest = index;
         }
     }
@@ -159,7 +155,7 @@ UbSpan DequeueBuffer(Queue& queue, CallSite at)
     }
     Change(core, *oldest, Buffer::State::Held, at);
     AwaitBufferFlag(core, *oldest, at);
-    return SpanOf(core, *oldest);
+    return core.queues.SpanOf(*oldest);
 }
 
 void FreeBuffer(Queue& queue, const Address& tensor, CallSite at)
@@ -182,7 +178,7 @@ void FreeBuffer(Queue& queue, const Address& tensor, CallSite at)
 void AwaitFreedBuffers(const Queue& queue, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    for (uint16_t index = queue.first; index < queue.first + queue.count && IsInitialised(core, queue); ++index) {
+    for (uint16_t index = queue.first; index < queue.first + queue.count && core.queues.IsInitialised(queue); ++index) {
         if (core.buffers()[index].state == Buffer::State::Free) {
             AwaitBufferFlag(core, index, at);
         }
@@ -193,15 +189,15 @@ int32_t CountQueuedBuffers(const Queue& queue) { return Count(queue, Buffer::Sta
 int32_t CountFreeBuffers(const Queue& queue) { return Count(queue, Buffer::State::Free); }
 
 // Kernels get buffers that they then leave unused, so the core can go on with an unbound tensor.
-UbSpan WholeBuffer(const Queue& buffer, CallSite at)
+LocalSpan WholeBuffer(const Queue& buffer, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    return RequireMemory(core, buffer, "Get", at) ? SpanOf(core, buffer.first) : UbSpan{};
+    return RequireMemory(core, buffer, "Get", at) ? core.queues.SpanOf(buffer.first) : LocalSpan{};
 }
 
 void ReportLeakedTensors(RunningCore& core)
 {
-    for (uint16_t index = 0; index < core.kernel.slotsInUse; ++index) {
+    for (uint16_t index = 0; index < core.queues.slotsInUse; ++index) {
         const Buffer& buffer = core.buffers()[index];
         if (buffer.inQueue && (buffer.state == Buffer::State::Held || buffer.state == Buffer::State::Queued)) {
             core.Report({&rules::kTensorLeak, buffer.changedAt,

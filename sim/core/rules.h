@@ -22,10 +22,14 @@ inline constexpr Rule kDoubleFree = {"double-free", "call FreeTensor once for ea
 inline constexpr Rule kWrongQueue = {"wrong-queue", "give a tensor back to the queue whose AllocTensor made it"};
 inline constexpr Rule kQueueOrder = {"queue-order", "keep the order AllocTensor, EnQue, DeQue, FreeTensor"};
 inline constexpr Rule kTensorLeak = {"tensor-leak", "call FreeTensor before the kernel ends"};
-inline constexpr Rule kTooManyQueueEvents = GoingOn(
-    "too-many-queue-events", "use at most 8 queue buffers at one position, or call FreeAllEvent on idle queues");
+inline constexpr Rule kTooManyQueueEvents =
+    GoingOn("too-many-queue-events", "use fewer queue buffers at one position, or call FreeAllEvent on idle queues");
 inline constexpr Rule kEventId = {
     "event-id-out-of-range", "take ids from FetchEventID, and give those of AllocEventID back with ReleaseEventID"};
+inline constexpr Rule kNoSuchEvent = {"no-such-event",
+                                      "use a HardEvent that the chip has or, within one pipe, PipeBarrier"};
+inline constexpr Rule kWrongMemory = {"wrong-memory",
+                                      "copy the data through the UB, the only memory on which the core computes"};
 inline constexpr Rule kWaitWithoutSet = {"wait-without-set",
                                          "call SetFlag first, with the same HardEvent and id, on every path"};
 inline constexpr Rule kFlagSetTwice = {"flag-set-twice",
@@ -38,7 +42,7 @@ inline constexpr Rule kSyncWorkspaceSize = {"sync-workspace-too-small",
                                             "give the workspace 32 bytes for each core, and for each event of IBSet"};
 inline constexpr Rule kSyncWorkspaceDirty =
     GoingOn("sync-workspace-not-zero", "zero the workspace first, or use SyncAll without arguments");
-inline constexpr Rule kAtomicType = {"atomic-type", "use int8_t, int16_t, int32_t, half, bfloat16_t or float"};
+inline constexpr Rule kAtomicType = {"atomic-type", "cast to one of those types first"};
 inline constexpr Rule kListIndex = {"list-index-out-of-range", "keep the index below ListTensorDesc::GetSize"};
 inline constexpr Rule kAssertion = {"assertion-failed", "mend the cause, or refuse such input in tiling"};
 inline constexpr Rule kDebugAssertion = {"debug-assertion-failed",

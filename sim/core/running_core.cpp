@@ -18,20 +18,9 @@ constexpr size_t kMaxOutputBytes = 1 << 20;
 
 thread_local RunningCore* currentCore = nullptr;
 
-// At a multiple of 2^32 the low half of a UB pointer is its offset, which is all that it is on the device.
-uintptr_t NextUbAddress()
-{
-    static std::atomic<uint32_t> count{0};
-    return uintptr_t{0x2000U + count++ % 0x1000U} << 32;
-}
-
 }  // namespace
 
-RunningCore::RunningCore(const Chip& chip) : ubMemory_(chip.ubBytes, NextUbAddress())
-{
-    ub_ = ubMemory_.data();
-    ubBytes_ = chip.ubBytes;
-}
+RunningCore::RunningCore() : Core(queues.buffers) {}
 
 // Not inlined, so that no caller keeps the address of one thread's variable while its fiber moves to another.
 __attribute__((noipa)) RunningCore* RunningCore::OnThisThread() { return currentCore; }
@@ -81,31 +70,21 @@ void RunningCore::Start(Execution& execution, uint32_t block)
     launch_ = &execution.launch();
     block_ = block;
     rehearses_ = execution.rehearses();
-    buffers_.clear();
-    bookings.clear();
-    output.clear();
+    countedClock = mustStop_ = false;
+    clockReads = findings_ = 0;
+    memories_.FitTo(kind());
     registers = {};
+    queues.Reset();
+    events.Reset(kind());
     kernel = {};
     kernel.systemWorkspace = launch_->systemWorkspace;
-    for (auto& banks : flags_) {
-        for (FlagBank& bank : banks) {
-            bank.raised = 0;
-            bank.taken = 0;
-        }
-    }
-    lastCall = {};
-    countedClock = mustStop_ = completed = false;
-    clockReads = totalTicks = findings_ = 0;
-    interruptedBy_ = 0;
-    ticks.store(0, std::memory_order_relaxed);
-    overdue.store(false, std::memory_order_relaxed);
-    fiber_.Prepare(&Main);
+    task.Start(&Main, launch_->blockCount > 1);
 }
 
 void RunningCore::Main()
 {
     RunningCore& core = Current();
-    core.fiber_.Entered();
+    core.task.Entered();
     fesetenv(FE_DFL_ENV);  // the host program may flush subnormals
     for (const auto& launchObserver : core.execution_->observers()) {
         if (auto observer = launchObserver->Watch(core)) {
@@ -122,64 +101,41 @@ void RunningCore::Main()
     for (const auto& observer : core.observers_) {
         observer->OnKernelEnd();
     }
-    core.completed = true;
-    core.fiber_.Abandon();
+    core.task.Complete();
 }
 
-RunningCore::State RunningCore::Resume()
+CoreTask::State RunningCore::Resume()
 {
     currentCore = this;
-    next_ = State::Ended;
-    fiber_.Resume();
+    const CoreTask::State next = task.Resume();
     currentCore = nullptr;
-    if (interruptedBy_ != 0) {
+    if (task.interruptedBy() != 0) {
         ReportInterruption();
     }
-    return next_;
+    return next;
 }
 
 void RunningCore::Retire() { observers_.clear(); }
 
-void RunningCore::Suspend(State next)
-{
-    next_ = next;
-    fiber_.Suspend();
-}
-
 void RunningCore::Halt()
 {
     execution_->Fail();
-    fiber_.Abandon();
-}
-
-void RunningCore::Interrupt(int signal)
-{
-    interruptedBy_ = signal;
-    fiber_.Abandon();
+    task.Abandon();
 }
 
 void RunningCore::ReportInterruption()
 {
-    const char* place = lastCall.returnAddress == nullptr ? "before its first instruction"
-                                                          : "after this line, the last that the core saw";
-    if (interruptedBy_ == SIGURG) {
+    const char* place = kernel.lastCall.returnAddress == nullptr ? "before its first instruction"
+                                                                 : "after this line, the last that the core saw";
+    if (task.interruptedBy() == SIGURG) {
         Report(
-            {&rules::kTimeLimit, lastCall,
-             Format("the kernel was still running after %s, %s", execution_->DescribeTimeLimit(*this).c_str(), place)});
+            {&rules::kTimeLimit, kernel.lastCall,
+             Format("the kernel was still running after %s, %s", execution_->DescribeTimeLimit(task).c_str(), place)});
     } else {
-        Report({&rules::kCrash, lastCall, Format("the kernel crashed (%s) %s", NameOfCrash(interruptedBy_), place)});
+        Report({&rules::kCrash, kernel.lastCall,
+                Format("the kernel crashed (%s) %s", NameOfCrash(task.interruptedBy()), place)});
     }
     execution_->Fail();
-}
-
-void RunningCore::StopIfDue()
-{
-    if (mustStop_) {
-        fiber_.Abandon();
-    }
-    if (overdue.load(std::memory_order_relaxed)) {
-        Interrupt(SIGURG);
-    }
 }
 
 void RunningCore::Report(Finding finding)
@@ -212,7 +168,7 @@ void RunningCore::Announce(SyncEvent event)
     if (kernel.lent) {
         TakeBackElement(*this);
     }
-    lastCall = event.at;
+    kernel.lastCall = event.at;
     for (const auto& observer : observers_) {
         observer->OnSync(event);
     }
@@ -221,7 +177,7 @@ void RunningCore::Announce(SyncEvent event)
 
 void RunningCore::AnnounceBuffer(uint16_t index)
 {
-    lastCall = buffers_[index].createdAt;
+    kernel.lastCall = buffers_[index].createdAt;
     for (const auto& observer : observers_) {
         observer->OnBufferCreated(index);
     }
@@ -237,23 +193,15 @@ void RunningCore::AnnounceExposure(Space space, Range range)
 
 void RunningCore::Signal(uint64_t channel) { execution_->Signal(channel); }
 
-void RunningCore::Await(const Rendezvous& wait)
-{
-    rendezvous = wait;
-    kernel.hasAtomicTurn = false;
-    Suspend(State::Waiting);
-}
-
 void RunningCore::GiveWay()
 {
-    if (launch_->blockCount > 1) {
-        Suspend(State::Polling);
-    }
+    task.GiveWay();
     StopIfDue();
 }
 
 void RunningCore::Print(const std::string& text)
 {
+    std::string& output = kernel.output;
     if (output.size() <= kMaxOutputBytes) {
         output += text;
         if (output.size() > kMaxOutputBytes) {

@@ -9,21 +9,30 @@ namespace {
 
 using Kind = SyncEvent::Kind;
 
-constexpr const char* kPipeNames[] = {"S", "V", "MTE2", "MTE3"};
+std::string NameOfFlag(const Core& core, Pipe from, Pipe to, uint32_t id)
+{
+    return Format("flag %u of %s_%s", id, core.kind().NameOf(from), core.kind().NameOf(to));
+}
 
-const char* NameOf(Pipe pipe) { return kPipeNames[static_cast<int>(pipe)]; }
-
-// The event of a hand-written flag, unless a vector core ignores it or its id is wrong.
+// The event of a hand-written flag, unless it is wrong, or meant for another kind of core.
 std::optional<SyncEvent> FlagEvent(RunningCore& core, Kind kind, pipe_t from, pipe_t to, int32_t id, CallSite at)
 {
-    if (!PipeOf(from) || !PipeOf(to)) {
+    const CoreKind& own = core.kind();
+    const std::optional<Pipe> source = own.PipeOf(from);
+    const std::optional<Pipe> target = own.PipeOf(to);
+    if (!source || !target) {
         return {};
     }
-    if (static_cast<uint32_t>(id) >= kEventIds) {
-        core.Fault(rules::kEventId, at, "the event id is %d; ids run from 0 to %u", id, kEventIds - 1);
+    if (!own.HasEvent(*source, *target)) {
+        core.Fault(rules::kNoSuchEvent, at, "the %s has no event %s_%s", core.chip().family, own.NameOf(*source),
+                   own.NameOf(*target));
         return {};
     }
-    return SyncEvent{kind, at, *PipeOf(from), *PipeOf(to), static_cast<uint32_t>(id)};
+    if (static_cast<uint32_t>(id) >= own.eventIds) {
+        core.Fault(rules::kEventId, at, "the event id is %d; ids run from 0 to %u", id, own.eventIds - 1);
+        return {};
+    }
+    return SyncEvent{kind, at, *source, *target, static_cast<uint32_t>(id)};
 }
 
 enum class Channel : uint64_t { Hardware, Software, CrossCore, BlockFlag, NextBlock, CubeCores };
@@ -35,9 +44,8 @@ uint64_t ChannelOf(Channel kind, uint32_t major, uint32_t minor = 0)
 
 void Meet(RunningCore& core, const Rendezvous& wait, CallSite at)
 {
-    core.Announce(
-        {Kind::MeetCores, at, Pipe::S, Pipe::S, wait.signals == core.launch().blockCount && !wait.consumes ? 0U : 1U});
-    core.Await(wait);
+    core.Announce({Kind::MeetCores, at, {}, {}, wait.signals == core.launch().blockCount && !wait.consumes ? 0U : 1U});
+    core.task.Await(wait);
 }
 
 void SignalAfterAllPipes(RunningCore& core, uint64_t channel, CallSite at)
@@ -52,11 +60,11 @@ uint64_t BytesLeftAt(const RunningCore& core, const Address& address)
     if (address.space == Space::Global && address.owner < core.launch().regions.size()) {
         const Region& region = core.launch().regions[address.owner];
         extent = {reinterpret_cast<uint64_t>(region.base), reinterpret_cast<uint64_t>(region.base) + region.bytes};
-    } else if (address.space == Space::Ub && address.owner < core.buffers().size()) {
+    } else if (IsLocal(address.space) && address.owner < core.buffers().size()) {
         const Buffer& buffer = core.buffers()[address.owner];
         extent = {buffer.offset, uint64_t{buffer.offset} + buffer.bytes};
-    } else if (address.space == Space::Ub) {
-        extent = {0, core.ubBytes()};
+    } else if (IsLocal(address.space)) {
+        extent = {0, core.BytesOf(address.space)};
     }
     return address.value >= extent.begin && address.value < extent.end ? extent.end - address.value : 0;
 }
@@ -83,32 +91,17 @@ uint64_t BlockFlagChannel(RunningCore& core, const Address& global, const Addres
 
 }  // namespace
 
-std::optional<Pipe> PipeOf(pipe_t pipe)
-{
-    switch (pipe) {
-        case PIPE_S: return Pipe::S;
-        case PIPE_V: return Pipe::V;
-        case PIPE_MTE2: return Pipe::Mte2;
-        case PIPE_MTE3: return Pipe::Mte3;
-        default: return {};
-    }
-}
-
 void ReportRaisedFlags(RunningCore& core)
 {
-    for (int pair = 0; pair < kPipeCount * kPipeCount; ++pair) {
-        const auto from = static_cast<Pipe>(pair / kPipeCount);
-        const auto to = static_cast<Pipe>(pair % kPipeCount);
-        const FlagBank& bank = core.FlagsOf(from, to);
-        for (uint32_t id = 0; bank.raised >> id != 0; ++id) {
-            if ((bank.raised >> id & 1) != 0) {
-                core.Report(
-                    {&rules::kFlagLeftSet, bank.raisedAt[id],
-                     Format("flag %u of %s_%s is still set when the kernel ends, and would reach the next kernel", id,
-                            NameOf(from), NameOf(to))});
+    core.events.ForEachBank([&](Pipe from, Pipe to, const FlagBank& bank) {
+        for (uint32_t id = 0; id < core.kind().eventIds; ++id) {
+            if (const CallSite* raised = bank.RaisedAt(id)) {
+                core.Report({&rules::kFlagLeftSet, *raised,
+                             NameOfFlag(core, from, to, id) +
+                                 " is still set when the kernel ends, and would reach the next kernel"});
             }
         }
-    }
+    });
 }
 
 void MeetAllCores(bool vectorOnly, CallSite at)
@@ -146,15 +139,15 @@ void MeetThroughMemory(const Address& global, const Address& ub, int32_t usedCor
 void SetCrossCoreFlag(uint16_t flagId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    core.lastCall = at;
-    const uint32_t id = flagId % kCrossCoreFlags;
+    core.kernel.lastCall = at;
+    const uint32_t id = flagId % core.kind().crossCoreFlags;
     core.Signal(ChannelOf(Channel::CrossCore, id, core.kernel.crossCoreSets[id]++));
 }
 
 void WaitForCrossCoreFlag(uint16_t flagId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    const uint32_t id = flagId % kCrossCoreFlags;
+    const uint32_t id = flagId % core.kind().crossCoreFlags;
     const uint64_t channel = ChannelOf(Channel::CrossCore, id, core.kernel.crossCoreWaits[id]++);
     Meet(core, {channel, core.launch().blockCount, false, "CrossCoreWaitFlag"}, at);
 }
@@ -175,18 +168,16 @@ void RaiseFlag(pipe_t from, pipe_t to, int32_t eventId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     if (const auto event = FlagEvent(core, Kind::SetFlag, from, to, eventId, at)) {
-        FlagBank& bank = core.FlagsOf(event->from, event->to);
-        if ((bank.raised >> eventId & 1) != 0) {
+        FlagBank& bank = core.events.Between(event->from, event->to);
+        if (const CallSite* earlier = bank.RaisedAt(event->id)) {
             core.Report({&rules::kFlagSetTwice,
                          at,
-                         Format("flag %d of %s_%s is set again before it was waited for", eventId, NameOf(event->from),
-                                NameOf(event->to)),
+                         NameOfFlag(core, event->from, event->to, event->id) + " is set again before it was waited for",
                          {},
                          {},
-                         bank.raisedAt[eventId]});
+                         *earlier});
         }
-        bank.raised |= 1 << eventId;
-        bank.raisedAt[eventId] = at;
+        bank.Raise(event->id, at);
         core.Announce(*event);
     }
 }
@@ -195,13 +186,14 @@ void AwaitFlag(pipe_t from, pipe_t to, int32_t eventId, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     if (const auto event = FlagEvent(core, Kind::WaitFlag, from, to, eventId, at)) {
-        FlagBank& bank = core.FlagsOf(event->from, event->to);
-        if ((bank.raised >> eventId & 1) == 0) {
-            core.Fault(rules::kWaitWithoutSet, at, "flag %d of %s_%s is not set, so the wait would never end", eventId,
-                       NameOf(event->from), NameOf(event->to));
-            return;
+        FlagBank& bank = core.events.Between(event->from, event->to);
+        if (bank.RaisedAt(event->id) == nullptr) {
+            core.Report(
+                {&rules::kWaitWithoutSet, core.Blamed(at),
+                 NameOfFlag(core, event->from, event->to, event->id) + " is not set, so the wait would never end"});
+            return core.StopIfDue();
         }
-        bank.raised &= ~(1 << eventId);
+        bank.Lower(event->id);
         core.Announce(*event);
     }
 }
@@ -210,7 +202,7 @@ void DrainPipe(pipe_t pipe, CallSite at)
 {
     if (pipe == PIPE_ALL) {
         RunningCore::Current().Announce({Kind::BarrierAll, at});
-    } else if (const auto own = PipeOf(pipe)) {
+    } else if (const auto own = Core::Current().kind().PipeOf(pipe)) {
         RunningCore::Current().Announce({Kind::Barrier, at, *own, *own});
     }
 }

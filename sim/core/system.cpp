@@ -82,13 +82,14 @@ Address UbAddressOf(const void* pointer)
 {
     const RunningCore& core = RunningCore::Current();
     const auto value = reinterpret_cast<uint64_t>(pointer);
-    const uint64_t offset = value <= UINT32_MAX ? value : value - reinterpret_cast<uint64_t>(core.ub());
+    const uint64_t offset = value <= UINT32_MAX ? value : value - reinterpret_cast<uint64_t>(core.Ub({}));
     Address address = {std::min<uint64_t>(offset, UINT32_MAX), 0, Address::kNoOwner, Space::Ub};
     uint32_t newest = 0;  // pools may share memory
-    for (uint16_t index = 0; index < core.kernel.slotsInUse; ++index) {
+    for (uint16_t index = 0; index < core.queues.slotsInUse; ++index) {
         const Buffer& buffer = core.buffers()[index];
-        if (offset - buffer.offset < buffer.bytes && core.bookings[index].generation > newest) {
-            newest = core.bookings[index].generation;
+        if (buffer.space == Space::Ub && offset - buffer.offset < buffer.bytes &&
+            core.queues.bookings[index].generation > newest) {
+            newest = core.queues.bookings[index].generation;
             address.owner = index;
             address.lease = buffer.lease;
         }
@@ -99,16 +100,18 @@ Address UbAddressOf(const void* pointer)
 uint8_t* ExposeUb(const Address& address, uint32_t bytes)
 {
     RunningCore& core = RunningCore::Current();
-    if (address.space == Space::Ub && address.value < core.ubBytes()) {
-        core.AnnounceExposure(Space::Ub, {address.value, std::min<uint64_t>(address.value + bytes, core.ubBytes())});
+    const uint64_t size = core.BytesOf(address.space);
+    if (address.value < size) {
+        core.AnnounceExposure(address.space, {address.value, std::min(address.value + bytes, size)});
     }
-    return core.ub() + address.value;
+    return size > 0 ? core.Local(address) : core.Ub({address});
 }
 
 int32_t& UserTagOf(const Address& address)
 {
     RunningCore& core = RunningCore::Current();
-    return address.owner < core.bookings.size() ? core.bookings[address.owner].userTag : core.kernel.looseUserTag;
+    return address.owner < core.queues.bookings.size() ? core.queues.bookings[address.owner].userTag
+                                                       : core.queues.looseUserTag;
 }
 
 uint64_t TilingKey() { return RunningCore::Current().launch().tilingKey; }
@@ -129,7 +132,7 @@ uint32_t CountListedTensors(const void* list)
 ListedTensor FindListedTensor(const void* list, uint32_t index, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    core.lastCall = at;
+    core.kernel.lastCall = at;
     std::optional<ListedTensor> found;
     WalkList(list, [&](const ListedTensor& tensor) {
         if (tensor.index == index) {
@@ -155,13 +158,13 @@ int64_t AscendC::GetProgramCounter() { return reinterpret_cast<int64_t>(__builti
 int64_t opsim::ReadSystemCounter(CallSite at)
 {
     RunningCore& core = CoreWithTimeLeft();
-    core.lastCall = at;
+    core.kernel.lastCall = at;
     // A kernel that watches the clock means to take its time: only the device's task timeout applies.
-    core.ticks.store(0, std::memory_order_relaxed);
+    core.task.ticks.store(0, std::memory_order_relaxed);
     const int64_t megahertz = core.chip().systemCounterMhz;
     if (core.countedClock) {
         if (core.clockReads > uint64_t{core.chip().taskTimeoutSeconds} * megahertz * 1'000'000) {
-            core.Interrupt(SIGURG);
+            core.task.Interrupt(SIGURG);
         }
         return static_cast<int64_t>(core.clockReads++);
     }

@@ -14,16 +14,6 @@ struct PlatformEntry {
     uint64_t value;
 };
 
-// Figures of the cube unit and of the buses, which only tiling asks for. They are the same in all of CANN 8.1.RC1's
-// platform_config/Ascend910B*.ini.
-constexpr uint64_t kL0ABytes = 65536;
-constexpr uint64_t kL0CBytes = 131072;
-constexpr uint64_t kL1Bytes = 524288;
-constexpr uint64_t kFixpipeBytes = 2048;
-constexpr uint64_t kBiasTableBytes = 1024;
-constexpr uint64_t kL2BytesPerCycle = 110;
-constexpr uint64_t kHbmBytesPerCycle = 32;
-
 const fe::PlatFormInfos& Required(const fe::PlatFormInfos* platform)
 {
     OPSIM_FAIL_IF(!platform, kTilingError, "PlatformAscendC was made from a null pointer");
@@ -46,16 +36,16 @@ uint32_t PlatFormInfos::GetCoreNumByType(const std::string& coreType) const
 
 void PlatFormInfos::GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes) const
 {
-    using namespace opsim;
-    const uint64_t sizes[] = {kL0ABytes,      kL0ABytes,      kL0CBytes,      kL1Bytes,
-                              chip_->l2Bytes, chip_->ubBytes, chip_->hbmBytes};
+    const auto local = [&](const char* name) { return chip_->BytesOfMemory(name); };
+    const uint64_t sizes[] = {local("L0A"),   local("L0B"), local("L0C"),   local("L1"),
+                              chip_->l2Bytes, local("UB"),  chip_->hbmBytes};
     bytes = memory < LocalMemType::RESERVED ? sizes[static_cast<int>(memory)] : 0;
 }
 
 void PlatFormInfos::GetLocalMemBw(const LocalMemType& memory, uint64_t& bytesPerCycle) const
 {
-    bytesPerCycle = memory == LocalMemType::L2    ? opsim::kL2BytesPerCycle
-                    : memory == LocalMemType::HBM ? opsim::kHbmBytesPerCycle
+    bytesPerCycle = memory == LocalMemType::L2    ? chip_->l2BytesPerCycle
+                    : memory == LocalMemType::HBM ? chip_->hbmBytesPerCycle
                                                   : 0;
 }
 
@@ -63,19 +53,19 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
 {
     using namespace opsim;
     const PlatformEntry numbers[] = {
-        {"version", "NpuArch", static_cast<uint64_t>(NpuArch::DAV_2201)},
+        {"version", "NpuArch", chip_->architecture},
         {"SoCInfo", "ai_core_cnt", chip_->cubeCores},
         {"SoCInfo", "cube_core_cnt", chip_->cubeCores},
         {"SoCInfo", "vector_core_cnt", chip_->vectorCores},
         {"SoCInfo", "memory_size", chip_->hbmBytes},
         {"SoCInfo", "l2_size", chip_->l2Bytes},
         {"AICoreSpec", "cube_freq", chip_->clockMhz},
-        {"AICoreSpec", "ub_size", chip_->ubBytes},
-        {"AICoreSpec", "ubblock_size", 32},
-        {"AICoreSpec", "l1_size", kL1Bytes},
-        {"AICoreSpec", "l0_a_size", kL0ABytes},
-        {"AICoreSpec", "l0_b_size", kL0ABytes},
-        {"AICoreSpec", "l0_c_size", kL0CBytes},
+        {"AICoreSpec", "ub_size", chip_->BytesOfMemory("UB")},
+        {"AICoreSpec", "ubblock_size", chip_->core.MemoryOf(Space::Ub).alignment},
+        {"AICoreSpec", "l1_size", chip_->BytesOfMemory("L1")},
+        {"AICoreSpec", "l0_a_size", chip_->BytesOfMemory("L0A")},
+        {"AICoreSpec", "l0_b_size", chip_->BytesOfMemory("L0B")},
+        {"AICoreSpec", "l0_c_size", chip_->BytesOfMemory("L0C")},
     };
     for (const PlatformEntry& entry : numbers) {
         if (section == entry.section && key == entry.key) {
@@ -85,7 +75,7 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
     }
     const bool isName = section == "version" && (key == "SoC_version" || key == "Short_SoC_version");
     if (isName) {
-        value = key == "SoC_version" ? chip_->name : "Ascend910B";
+        value = key == "SoC_version" ? chip_->name : chip_->shortSocVersion;
     }
     return isName;
 }
@@ -107,8 +97,8 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
     const fe::PlatFormInfos& platform = opsim::Required(platform_);
     switch (memory) {
         case CoreMemType::UB: bytes = platform.SimulatedChip().ubBytesReported - reservedUbBytes_; break;
-        case CoreMemType::FB: bytes = opsim::kFixpipeBytes; break;
-        case CoreMemType::BT: bytes = opsim::kBiasTableBytes; break;
+        case CoreMemType::FB: bytes = platform.SimulatedChip().BytesOfMemory("FB"); break;
+        case CoreMemType::BT: bytes = platform.SimulatedChip().BytesOfMemory("BT"); break;
         default: platform.GetLocalMemSize(static_cast<fe::LocalMemType>(memory), bytes);
     }
 }

@@ -9,48 +9,6 @@
 namespace opsim {
 namespace {
 
-constexpr const char* kModeNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
-                                      "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
-
-// Sets of modes: bit n stands for the RoundMode whose value is n.
-constexpr unsigned kNone = 0b0000001;
-constexpr unsigned kRounds = 0b0111110;
-constexpr unsigned kOdd = 0b1000000;
-
-struct Pair {
-    DType from;
-    DType to;
-    unsigned modes;
-};
-
-constexpr Pair kPairs[] = {
-    {DType::Float, DType::Float, kRounds},
-    {DType::Float, DType::Half, kRounds | kNone | kOdd},
-    {DType::Float, DType::BFloat16, kRounds},
-    {DType::Float, DType::Int16, kRounds},
-    {DType::Float, DType::Int32, kRounds},
-    {DType::Float, DType::Int64, kRounds},
-    {DType::Half, DType::Float, kNone},
-    {DType::Half, DType::Int4, kRounds | kNone},
-    {DType::Half, DType::Int8, kRounds | kNone},
-    {DType::Half, DType::Uint8, kRounds | kNone},
-    {DType::Half, DType::Int16, kRounds},
-    {DType::Half, DType::Int32, kRounds},
-    {DType::BFloat16, DType::Float, kNone},
-    {DType::BFloat16, DType::Int32, kRounds},
-    {DType::Int4, DType::Half, kNone},
-    {DType::Int8, DType::Half, kNone},
-    {DType::Uint8, DType::Half, kNone},
-    {DType::Int16, DType::Half, kRounds | kNone},
-    {DType::Int16, DType::Float, kNone},
-    {DType::Int32, DType::Half, kRounds | kNone | kOdd},  // the mode has no effect
-    {DType::Int32, DType::Float, kRounds | kNone},
-    {DType::Int32, DType::Int16, kNone},
-    {DType::Int32, DType::Int64, kNone},
-    {DType::Int64, DType::Float, kRounds},
-    {DType::Int64, DType::Int32, kNone},
-};
-
 constexpr Rule kNoScale = {"deq-scale-not-set", "call SetDeqScale first; its scale may be 1"};
 
 bool RequirePair(const Instruction& instruction, Core& core)
@@ -58,18 +16,18 @@ bool RequirePair(const Instruction& instruction, Core& core)
     const DType from = instruction.src[0].dtype;
     const DType to = instruction.dst.dtype;
     const auto mode = static_cast<size_t>(instruction.parameters.rounding);
-    unsigned modes = 0;
-    for (const Pair& pair : kPairs) {
-        modes |= pair.from == from && pair.to == to ? pair.modes : 0;
-    }
-    if (mode < std::size(kModeNames) && (modes >> mode & 1) != 0) {
+    const unsigned modes = core.chip().takes.castModes[IndexOf(from)][IndexOf(to)];
+    if (mode < std::size(kRoundModeNames) && (modes >> mode & 1) != 0) {
         return true;
     }
     std::string what = Format("from %s to %s", NameOf(from), NameOf(to));
     if (modes != 0) {
-        what += Format(" with %s, only with", mode < std::size(kModeNames) ? kModeNames[mode] : "that mode");
+        what += mode < std::size(kRoundModeNames) ? Format(" with CAST_%s, only with", kRoundModeNames[mode])
+                                                  : " with that mode, only with";
         for (size_t other = 0; modes >> other != 0; ++other) {
-            what += (modes >> other & 1) == 0 ? "" : Format(" %s%s", kModeNames[other], modes >> other > 1 ? "," : "");
+            what += (modes >> other & 1) == 0
+                        ? ""
+                        : Format(" CAST_%s%s", kRoundModeNames[other], modes >> other > 1 ? "," : "");
         }
     }
     ReportUnsupported(instruction, core, what);
@@ -259,7 +217,7 @@ namespace ops {
 extern const LaneOperation kCast = Lanewise("Cast", kOneTensor, ExecuteCast);
 extern const LaneOperation kCastDequantToHalf = Lanewise("CastDequant", kOneTensor, Dequantise);
 extern const LaneOperation kCastDequantToBytes = {
-    {"CastDequant", Pipe::V, DescribeQuantise, ExecuteQuantise, FlowQuantise}, kOneTensor, nullptr, nullptr, 0};
+    {"CastDequant", Unit::Vector, DescribeQuantise, ExecuteQuantise, FlowQuantise}, kOneTensor, nullptr, nullptr, 0};
 extern const LaneOperation kAddDeqRelu = Lanewise("AddDeqRelu", kTwoTensors, ExecuteAddDeqRelu, DescribeAddDeqRelu);
 
 }  // namespace ops

@@ -14,7 +14,6 @@ using AscendC::SELMODE;
 constexpr uint32_t kCompareMaskBytes = sizeof(Registers::compareMask);
 
 bool HasTensor(const Operand& operand) { return operand.dtype != DType::Undefined; }
-bool IsHalfOrFloat(DType dtype) { return dtype == DType::Half || dtype == DType::Float; }
 
 void TouchSources(const Instruction& instruction, const LaneSet& lanes, Footprint& footprint)
 {
@@ -97,10 +96,11 @@ uint64_t ExecuteCompare(const Instruction& instruction, Core& core)
     const DType dtype = instruction.src[0].dtype;
     const bool intoTensor = HasTensor(instruction.dst);
     const bool equality = instruction.parameters.comparison == CMPMODE::EQ;
-    if (!IsHalfOrFloat(dtype) && !(dtype == DType::Int32 && equality && intoTensor)) {
-        ReportUnsupported(
-            instruction, core,
-            dtype == DType::Int32 && intoTensor ? "of int32_t other than EQ" : Format("of %s", NameOf(dtype)));
+    const Repertoire& takes = core.chip().takes;
+    const bool takenForEquality = intoTensor && takes.compareEqual.Has(dtype);
+    if (!takes.compare.Has(dtype) && !(equality && takenForEquality)) {
+        ReportUnsupported(instruction, core,
+                          Format("of %s%s", NameOf(dtype), takenForEquality ? " other than EQ" : ""));
         return 0;
     }
     const LaneSet lanes = ComparedLanes(instruction, core);
@@ -230,7 +230,7 @@ uint64_t ExecuteSelect(const Instruction& instruction, Core& core)
     const Selection selection(instruction, core);
     const DType dtype = instruction.dst.dtype;
     const bool twoTensors = HasTensor(instruction.src[1]);
-    if (!IsHalfOrFloat(dtype)) {
+    if (!core.chip().takes.select.Has(dtype)) {
         ReportUnsupported(instruction, core, Format("of %s", NameOf(dtype)));
         return 0;
     }
@@ -298,11 +298,11 @@ uint64_t SetCompareMask(const Instruction& instruction, Core& core)
 
 namespace ops {
 
-extern const Operation kCompare = {"Compare", Pipe::V, DescribeCompare, ExecuteCompare, FlowCompare};
-extern const Operation kCompares = {"Compares", Pipe::V, DescribeCompare, ExecuteCompare, FlowCompare};
-extern const Operation kSelect = {"Select", Pipe::V, DescribeSelect, ExecuteSelect, FlowSelect};
-extern const Operation kGetCmpMask = {"GetCmpMask", Pipe::V, DescribeRegisterMove, GetCompareMask, nullptr};
-extern const Operation kSetCmpMask = {"SetCmpMask", Pipe::V, DescribeRegisterMove, SetCompareMask, nullptr};
+extern const Operation kCompare = {"Compare", Unit::Vector, DescribeCompare, ExecuteCompare, FlowCompare};
+extern const Operation kCompares = {"Compares", Unit::Vector, DescribeCompare, ExecuteCompare, FlowCompare};
+extern const Operation kSelect = {"Select", Unit::Vector, DescribeSelect, ExecuteSelect, FlowSelect};
+extern const Operation kGetCmpMask = {"GetCmpMask", Unit::Vector, DescribeRegisterMove, GetCompareMask, nullptr};
+extern const Operation kSetCmpMask = {"SetCmpMask", Unit::Vector, DescribeRegisterMove, SetCompareMask, nullptr};
 
 }  // namespace ops
 }  // namespace opsim

@@ -26,7 +26,7 @@ struct Composite : LaneOperation {
     // `floatSteps` is an estimate of the hardware instructions behind the function.
     constexpr Composite(const char* api, Inputs operands, FloatKernel kernel, const ScratchRule& rule,
                         uint32_t floatSteps)
-        : LaneOperation{{api, Pipe::V, DescribeComposite, ExecuteComposite, FlowLanewise},
+        : LaneOperation{{api, Unit::Vector, DescribeComposite, ExecuteComposite, FlowLanewise},
                         operands,
                         kernel,
                         nullptr,

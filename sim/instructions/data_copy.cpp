@@ -65,9 +65,10 @@ void DescribeBursts(const Instruction& copy, const Core& core, Footprint& footpr
     }
     const bool isAtomic = IsGlobal(copy.dst) && core.registers.atomicMode != AtomicMode::None;
     footprint.Begin("dst", copy.dst, isAtomic ? AccessKind::Atomic : AccessKind::Write,
-                    IsGlobal(copy.dst) ? globalAlignment : kBlockBytes);
+                    IsGlobal(copy.dst) ? globalAlignment : kAlignedAsItsMemory);
     TouchBursts(footprint, layout.count, WrittenBytes(copy), layout.dstPitch);
-    footprint.Begin("src", copy.src[0], AccessKind::Read, IsGlobal(copy.src[0]) ? globalAlignment : kBlockBytes);
+    footprint.Begin("src", copy.src[0], AccessKind::Read,
+                    IsGlobal(copy.src[0]) ? globalAlignment : kAlignedAsItsMemory);
     TouchBursts(footprint, layout.count, layout.bytes, layout.srcPitch);
     footprint.writesUndefined = WrittenBytes(copy) > layout.bytes && layout.filler != Filler::Value;
     footprint.cost.repeats = layout.count;
@@ -82,7 +83,7 @@ void DescribeBlocks(const Instruction& copy, const Core& core, Footprint& footpr
 }
 
 // The cost of a copy on the vector pipe is counted in repeats.
-void DescribeWithinUb(const Instruction& copy, const Core& core, Footprint& footprint)
+void DescribeWithinCore(const Instruction& copy, const Core& core, Footprint& footprint)
 {
     DescribeBlocks(copy, core, footprint);
     footprint.cost.repeats *= (copy.parameters.copy->bytes + kRepeatBytes - 1) / kRepeatBytes;
@@ -127,14 +128,14 @@ uint64_t Execute(const Instruction& copy, Core& core)
         const uint64_t from = burst * layout.srcPitch;
         const uint64_t to = burst * layout.dstPitch;
         if (IsGlobal(copy.dst)) {
-            core.WriteGlobal(copy.dst, to, core.Ub(src, from), bytes);
+            core.WriteGlobal(copy.dst, to, core.Local(src.address, from), bytes);
         } else if (IsGlobal(src)) {
-            core.ReadGlobal(src, from, core.Ub(copy.dst, to + layout.left), bytes);
+            core.ReadGlobal(src, from, core.Local(copy.dst.address, to + layout.left), bytes);
             if (pads) {
-                Pad(copy, core.Ub(copy.dst, to));
+                Pad(copy, core.Local(copy.dst.address, to));
             }
         } else {
-            std::memmove(core.Ub(copy.dst, to), core.Ub(src, from), bytes);
+            std::memmove(core.Local(copy.dst.address, to), core.Local(src.address, from), bytes);
         }
     }
     return 0;
@@ -157,14 +158,12 @@ void Flow(const Instruction& copy, const Core&, FlowSink& sink)
     }
 }
 
-const Operation kCopyIn = {"DataCopy", Pipe::Mte2, &DescribeBlocks, &Execute, &Flow};
-const Operation kCopyOut = {"DataCopy", Pipe::Mte3, &DescribeBlocks, &Execute, &Flow};
-const Operation kCopyWithinUb = {"DataCopy", Pipe::V, &DescribeWithinUb, &Execute, &Flow};
-const Operation kPadIn = {"DataCopyPad", Pipe::Mte2, &DescribeBytes, &Execute, &Flow};
-const Operation kPadOut = {"DataCopyPad", Pipe::Mte3, &DescribeBytes, &Execute, &Flow};
+const Operation kCopy = {"DataCopy", Unit::Copy, &DescribeBlocks, &Execute, &Flow};
+const Operation kCopyWithinCore = {"DataCopy", Unit::Copy, &DescribeWithinCore, &Execute, &Flow};
+const Operation kPaddedCopy = {"DataCopyPad", Unit::Copy, &DescribeBytes, &Execute, &Flow};
 
 // States the limits of a form that is then expanded. Gives 1 when they hold.
-const Operation kCheckParameters = {"DataCopy", Pipe::S,
+const Operation kCheckParameters = {"DataCopy", Unit::Scalar,
                                     [](const Instruction& check, const Core&, Footprint& footprint) {
                                         for (const Limit& limit : *check.parameters.limits) {
                                             footprint.Require(limit);
@@ -193,7 +192,7 @@ void CopyRows(const Operand& dst, uint64_t dstOffset, uint64_t dstPitch, const O
 {
     for (uint64_t done = 0; done < count; done += kMaxBursts) {
         const uint64_t bursts = std::min<uint64_t>(count - done, kMaxBursts);
-        IssueCopy(IsGlobal(dst) ? kCopyOut : kCopyIn, {Advance(dst.address, dstOffset + done * dstPitch), dst.dtype},
+        IssueCopy(kCopy, {Advance(dst.address, dstOffset + done * dstPitch), dst.dtype},
                   {Advance(src.address, srcOffset + done * srcPitch), src.dtype},
                   {bursts, bytes, srcPitch, dstPitch, 0, 0, Filler::Value}, at);
     }
@@ -245,7 +244,7 @@ struct Slicing {
 
 void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, CallSite at)
 {
-    const Operation& operation = IsGlobal(dst) ? kCopyOut : IsGlobal(src) ? kCopyIn : kCopyWithinUb;
+    const Operation& operation = IsGlobal(dst) || IsGlobal(src) ? kCopy : kCopyWithinCore;
     IssueCopy(operation, dst, src,
               {bursts.count, bursts.length * kBlockBytes, (bursts.length + bursts.srcGap) * kBlockBytes,
                (bursts.length + bursts.dstGap) * kBlockBytes},
@@ -258,7 +257,7 @@ void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, con
     if (IsGlobal(dst)) {
         layout.srcPitch = WholeBlocks(bursts.length) + bursts.srcGap * kBlockBytes;
         layout.dstPitch = bursts.length + bursts.dstGap;
-        return IssueCopy(kPadOut, dst, src, layout, at);
+        return IssueCopy(kPaddedCopy, dst, src, layout, at);
     }
     const Registers& registers = Core::Current().registers;
     const bool hasValue = padding.hasValue || registers.padValueIsSet;
@@ -269,7 +268,7 @@ void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, con
                                                       : Filler::Arbitrary;
     layout.srcPitch = bursts.length + bursts.srcGap;
     layout.dstPitch = WholeBlocks(layout.left + layout.bytes + layout.right) + bursts.dstGap * kBlockBytes;
-    IssueCopy(kPadIn, dst, src, layout, at,
+    IssueCopy(kPaddedCopy, dst, src, layout, at,
               padding.hasValue ? padding.value
               : hasValue       ? registers.padValue
                                : UINT64_MAX);

@@ -66,7 +66,8 @@ std::string ElementText(DType dtype, uint64_t bits)
 
 void DescribeDump(const Instruction& dump, const Core&, Footprint& footprint)
 {
-    footprint.Begin("tensor", dump.src[0], AccessKind::Read, dump.src[0].address.space == Space::Ub ? kBlockBytes : 1);
+    footprint.Begin("tensor", dump.src[0], AccessKind::Read,
+                    dump.src[0].address.space == Space::Ub ? kAlignedAsItsMemory : 1);
     footprint.Touch(0, dump.lanes.low * ElementBytes(dump.src[0]));
 }
 
@@ -113,7 +114,7 @@ uint64_t ExecuteDump(const Instruction& dump, Core& core)
 }
 
 // Looking at bytes that were never written is what a dump is for, so nothing is consumed.
-const Operation kDump = {"DumpTensor", Pipe::S, &DescribeDump, &ExecuteDump,
+const Operation kDump = {"DumpTensor", Unit::Scalar, &DescribeDump, &ExecuteDump,
                          [](const Instruction&, const Core&, FlowSink&) {}};
 
 }  // namespace

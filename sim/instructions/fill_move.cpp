@@ -82,7 +82,7 @@ uint64_t ExecuteCopy(const Instruction& instruction, Core& core)
 {
     const CopyPlan plan(instruction, core);
     const LaneSet& lanes = plan.lanes;
-    if (const DType dtype = instruction.dst.dtype; BitsOf(dtype) != 16 && BitsOf(dtype) != 32) {
+    if (const DType dtype = instruction.dst.dtype; !core.chip().takes.copy.Has(dtype)) {
         ReportUnsupported(instruction, core, std::string("of ") + NameOf(dtype));
         return 0;
     }
@@ -111,7 +111,7 @@ void FlowCopy(const Instruction& instruction, const Core& core, FlowSink& sink)
 namespace ops {
 
 extern const LaneOperation kDuplicate = Lanewise("Duplicate", {Input::Scalar}, ExecuteDuplicate);
-extern const Operation kVectorCopy = {"Copy", Pipe::V, DescribeCopy, ExecuteCopy, FlowCopy};
+extern const Operation kVectorCopy = {"Copy", Unit::Vector, DescribeCopy, ExecuteCopy, FlowCopy};
 
 }  // namespace ops
 }  // namespace opsim

@@ -7,11 +7,10 @@ namespace opsim {
 namespace {
 
 constexpr uint32_t kSlowElementsPerCycle = 32;
-constexpr uint32_t kReservedUbBytes = 8 * 1024;
 
 constexpr Rule kUnsupported = {"unsupported-combination",
-                               "use types and a mode that the manual lists for this API on the Atlas A2"};
-constexpr Rule kReservedUb = {"reserved-ub-in-use", "leave 8 KiB of the UB unallocated when tiling"};
+                               "use types and a mode that the manual lists for this API on this chip"};
+constexpr Rule kReservedUb = {"reserved-ub-in-use", "leave that much of the UB unallocated when tiling"};
 
 const LaneOperation& OperationOf(const Instruction& instruction)
 {
@@ -172,7 +171,7 @@ void IssueOnHalfWords(const LaneOperation& operation, Instruction instruction)
 {
     instruction.operation = &operation;
     const DType dtype = instruction.dst.dtype;
-    if (dtype != DType::Int16 && dtype != DType::Uint16 && dtype != DType::Int32 && dtype != DType::Uint32) {
+    if (!Core::Current().chip().takes.andOrByCount.Has(dtype)) {
         return ReportUnsupported(instruction, Core::Current(), Format("of %s", NameOf(dtype)));
     }
     instruction.dst.dtype = instruction.src[0].dtype = instruction.src[1].dtype = DType::Uint16;
@@ -237,14 +236,14 @@ void FlowLanewise(const Instruction& instruction, const Core& core, FlowSink& si
 void ReportUnsupported(const Instruction& instruction, Core& core, const std::string& combination)
 {
     core.Report({&kUnsupported, instruction.at,
-                 Format("the Atlas A2 has no %s %s", instruction.operation->name, combination.c_str())});
+                 Format("the %s has no %s %s", core.chip().family, instruction.operation->name, combination.c_str())});
 }
 
 uint32_t FreeUbBytes(const Core& core)
 {
     uint32_t used = 0;
     for (const Buffer& buffer : core.buffers()) {
-        if (buffer.state != Buffer::State::Released) {
+        if (buffer.space == Space::Ub && buffer.state != Buffer::State::Released) {
             used = std::max(used, buffer.offset + buffer.bytes);
         }
     }
@@ -253,11 +252,11 @@ uint32_t FreeUbBytes(const Core& core)
 
 void RequireReservedUb(const Instruction& instruction, Core& core)
 {
-    if (const uint32_t free = FreeUbBytes(core); free < kReservedUbBytes) {
+    if (const uint32_t free = FreeUbBytes(core); free < core.chip().ubBytesReserved) {
         core.Report(
             {&kReservedUb, instruction.at,
              Format("%s keeps its own data in the last %u bytes of the UB, but the kernel's buffers leave only %u free",
-                    instruction.operation->name, kReservedUbBytes, free)});
+                    instruction.operation->name, core.chip().ubBytesReserved, free)});
     }
 }
 

@@ -53,14 +53,14 @@ constexpr LaneOperation Lanewise(const char* name, Inputs inputs, FloatKernel on
                                  IntegerKernel onIntegers = nullptr, unsigned traits = 0,
                                  decltype(Operation::describe) describe = DescribeLanewise)
 {
-    return {{name, Pipe::V, describe, ExecuteLanewise, FlowLanewise}, inputs, onFloats, onIntegers, traits};
+    return {{name, Unit::Vector, describe, ExecuteLanewise, FlowLanewise}, inputs, onFloats, onIntegers, traits};
 }
 
 // For an operation that does its own arithmetic.
 constexpr LaneOperation Lanewise(const char* name, Inputs inputs, decltype(Operation::execute) execute,
                                  decltype(Operation::describe) describe = DescribeLanewise)
 {
-    return {{name, Pipe::V, describe, execute, FlowLanewise}, inputs, nullptr, nullptr, 0};
+    return {{name, Unit::Vector, describe, execute, FlowLanewise}, inputs, nullptr, nullptr, 0};
 }
 
 LaneSet LanesOf(const Instruction& instruction, const Core& core);

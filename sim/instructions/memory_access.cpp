@@ -6,6 +6,7 @@
 #include "core/rules.h"
 #include "core/running_core.h"
 #include "core/sizes.h"
+#include "core/text.h"
 
 namespace opsim {
 
@@ -15,8 +16,6 @@ struct ElementAccess {
 };
 
 namespace {
-
-constexpr uint64_t kCacheLineBytes = 64;
 
 const ElementAccess& AccessOf(const Instruction& instruction) { return *instruction.parameters.element; }
 
@@ -97,11 +96,11 @@ void ConsumeElement(const Instruction& instruction, const Core&, FlowSink& sink)
 
 void NoFlow(const Instruction&, const Core&, FlowSink&) {}
 
-const Operation kGetValue = {"GetValue", Pipe::S, &DescribeElement<AccessKind::Read>, &Load, &ConsumeElement};
-const Operation kSetValue = {"SetValue", Pipe::S, &DescribeElement<AccessKind::Write>, &Store, &NoFlow};
+const Operation kGetValue = {"GetValue", Unit::Scalar, &DescribeElement<AccessKind::Read>, &Load, &ConsumeElement};
+const Operation kSetValue = {"SetValue", Unit::Scalar, &DescribeElement<AccessKind::Write>, &Store, &NoFlow};
 // What the kernel does with the reference shows only afterwards; until then it is the lesser of the two, a read.
-const Operation kReference = {"operator()", Pipe::S, &DescribeElement<AccessKind::Read>, &Refer, &NoFlow};
-const Operation kAssignment = {"operator()", Pipe::S, &DescribeElement<AccessKind::Write>, &Refer, &NoFlow};
+const Operation kReference = {"operator()", Unit::Scalar, &DescribeElement<AccessKind::Read>, &Refer, &NoFlow};
+const Operation kAssignment = {"operator()", Unit::Scalar, &DescribeElement<AccessKind::Write>, &Refer, &NoFlow};
 
 uint64_t BitsAt(const Element& element)
 {
@@ -148,7 +147,7 @@ uint64_t ExecuteFill(const Instruction& fill, Core& core)
     return 0;
 }
 
-const Operation kFill = {"Fill", Pipe::Mte3, &DescribeFill, &ExecuteFill, &NoFlow};
+const Operation kFill = {"Fill", Unit::Copy, &DescribeFill, &ExecuteFill, &NoFlow};
 
 void DescribeNothing(const Instruction&, const Core&, Footprint&) {}
 
@@ -161,26 +160,24 @@ uint64_t SetAtomicRegisters(const Instruction& instruction, Core& core)
 
 // In the order of AtomicMode.
 const Operation kSetAtomic[] = {
-    {"SetAtomicNone", Pipe::S, &DescribeNothing, &SetAtomicRegisters, nullptr},
-    {"SetAtomicAdd", Pipe::S, &DescribeNothing, &SetAtomicRegisters, nullptr},
-    {"SetAtomicMax", Pipe::S, &DescribeNothing, &SetAtomicRegisters, nullptr},
-    {"SetAtomicMin", Pipe::S, &DescribeNothing, &SetAtomicRegisters, nullptr},
+    {"SetAtomicNone", Unit::Scalar, &DescribeNothing, &SetAtomicRegisters, nullptr},
+    {"SetAtomicAdd", Unit::Scalar, &DescribeNothing, &SetAtomicRegisters, nullptr},
+    {"SetAtomicMax", Unit::Scalar, &DescribeNothing, &SetAtomicRegisters, nullptr},
+    {"SetAtomicMin", Unit::Scalar, &DescribeNothing, &SetAtomicRegisters, nullptr},
 };
 
 void SetAtomic(AtomicMode mode, DType dtype, CallSite at)
 {
-    for (const DType supported :
-         {DType::Int8, DType::Int16, DType::Int32, DType::Half, DType::BFloat16, DType::Float}) {
-        if (dtype == supported) {
-            Instruction instruction;
-            instruction.operation = &kSetAtomic[static_cast<int>(mode)];
-            instruction.at = at;
-            instruction.parameters = AtomicSetting{mode, dtype};
-            Issue(instruction);
-            return;
-        }
+    RunningCore& core = RunningCore::Current();
+    const Chip& chip = core.chip();
+    const bool turnsOff = mode == AtomicMode::None && dtype == core.registers.atomicType;
+    if (!turnsOff && !chip.takes.atomics.Has(dtype)) {
+        core.Report({&rules::kAtomicType, core.Blamed(at),
+                     Format("the %s has no atomic operations on %s, only on %s", chip.family, NameOf(dtype),
+                            chip.takes.atomics.Names().c_str())});
+        return core.StopIfDue();
     }
-    RunningCore::Current().Fault(rules::kAtomicType, at, "the A2 has no atomic operations on %s", NameOf(dtype));
+    Issue({&kSetAtomic[static_cast<int>(mode)], at, {}, {}, {}, {}, 0, AtomicSetting{mode, dtype}});
 }
 
 }  // namespace
@@ -224,9 +221,10 @@ void SetAtomicType(DType dtype, CallSite at) { SetAtomic(Core::Current().registe
 
 void FlushDataCache(const Address& address, bool wholeCache, CallSite at)
 {
-    const uint64_t line = address.value / kCacheLineBytes * kCacheLineBytes;
-    const Range lines = wholeCache ? Range{0, UINT64_MAX} : Range{line, line + kCacheLineBytes};
-    RunningCore::Current().Announce({SyncEvent::Kind::FlushCache, at, Pipe::S, Pipe::S, 0, lines});
+    const uint64_t lineBytes = Core::Current().kind().cacheLineBytes;
+    const uint64_t line = address.value / lineBytes * lineBytes;
+    const Range lines = wholeCache ? Range{0, UINT64_MAX} : Range{line, line + lineBytes};
+    RunningCore::Current().Announce({SyncEvent::Kind::FlushCache, at, {}, {}, 0, lines});
 }
 
 void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, CallSite at)

@@ -57,12 +57,12 @@ uint64_t GetSaturation(const Instruction& instruction, Core& core) { return Satu
 
 namespace ops {
 
-extern const Operation kSetMaskBits = {"SetVectorMask", Pipe::S, TouchNothing, SetMaskBits, nullptr};
-extern const Operation kSetMaskLength = {"SetVectorMask", Pipe::S, DescribeMaskLength, SetMaskLength, nullptr};
-extern const Operation kSetMaskMode = {"SetMaskMode", Pipe::S, TouchNothing, SetMaskMode, nullptr};
-extern const Operation kSetDeqScale = {"SetDeqScale", Pipe::S, TouchNothing, SetDeqScale, nullptr};
-extern const Operation kSetSaturationFlag = {"SetSaturationFlag", Pipe::S, TouchNothing, SetSaturation, nullptr};
-extern const Operation kGetSaturationFlag = {"GetSaturationFlag", Pipe::S, TouchNothing, GetSaturation, nullptr};
+extern const Operation kSetMaskBits = {"SetVectorMask", Unit::Scalar, TouchNothing, SetMaskBits, nullptr};
+extern const Operation kSetMaskLength = {"SetVectorMask", Unit::Scalar, DescribeMaskLength, SetMaskLength, nullptr};
+extern const Operation kSetMaskMode = {"SetMaskMode", Unit::Scalar, TouchNothing, SetMaskMode, nullptr};
+extern const Operation kSetDeqScale = {"SetDeqScale", Unit::Scalar, TouchNothing, SetDeqScale, nullptr};
+extern const Operation kSetSaturationFlag = {"SetSaturationFlag", Unit::Scalar, TouchNothing, SetSaturation, nullptr};
+extern const Operation kGetSaturationFlag = {"GetSaturationFlag", Unit::Scalar, TouchNothing, GetSaturation, nullptr};
 
 }  // namespace ops
 }  // namespace opsim

@@ -140,9 +140,11 @@ private:
     std::vector<CoreRecord> cores_;
 };
 
-const ObserverRegistration registration(kRank, [](const Launch& launch) -> std::unique_ptr<LaunchObserver> {
-    return instructionBudget > 0 ? std::make_unique<Rehearsal>(launch) : nullptr;
-});
+const ObserverRegistration registration(kRank,
+                                        [](const Launch& launch, const Chip&) -> std::unique_ptr<LaunchObserver> {
+                                            return instructionBudget > 0 ? std::make_unique<Rehearsal>(launch)
+                                                                         : nullptr;
+                                        });
 
 }  // namespace
 }  // namespace opsim

@@ -32,7 +32,7 @@ struct Step {
 };
 
 struct Touch {
-    uint64_t begin;  // from the start of the UB or of the region
+    uint64_t begin;  // from the start of the local memory or of the region
     uint64_t end;
     uint64_t bytes;
     uint32_t step;
@@ -83,7 +83,7 @@ public:
             }
         }
         const Cost& cost = footprint.cost;
-        const auto pipe = static_cast<uint8_t>(instruction.operation->pipe);
+        const auto pipe = static_cast<uint8_t>(footprint.pipe);
         trace_.steps.push_back({cost.repeats, SiteOf(instruction.operation->name, instruction.at), 0,
                                 cost.cyclesPerRepeat, cost.steps, kInstruction, pipe, pipe, cost.rough});
     }
@@ -197,9 +197,10 @@ private:
     std::unique_ptr<LaunchTrace> trace_ = std::make_unique<LaunchTrace>();
 };
 
-const ObserverRegistration registration(kRank, [](const Launch& launch) -> std::unique_ptr<LaunchObserver> {
-    return tracing ? std::make_unique<LaunchTracer>(launch) : nullptr;
-});
+const ObserverRegistration registration(kRank,
+                                        [](const Launch& launch, const Chip&) -> std::unique_ptr<LaunchObserver> {
+                                            return tracing ? std::make_unique<LaunchTracer>(launch) : nullptr;
+                                        });
 
 }  // namespace
 }  // namespace opsim

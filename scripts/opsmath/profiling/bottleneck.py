@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from opsmath.chips import GLOBAL_MEMORY
 from opsmath.profiling.summary import Summary
+from opsmath.timing.banks import BLOCK_BYTES
 from opsmath.timing.tasks import Task
-from opsmath.trace import MTE2, MTE3, SCALAR, VECTOR, Site
+from opsmath.trace import SCALAR, Site
 
 # A cause that an author can remove is told, before the plain limit, from this share of the duration.
 _WORTH_TELLING = 0.12
@@ -25,11 +27,16 @@ class Bottleneck:
 
 
 def find_bottleneck(summary: Summary) -> Bottleneck:
-    working_line, copying_line = _busiest(summary, SCALAR, VECTOR, MTE2, MTE3), _busiest(summary, MTE2, MTE3)
+    working_line = _busiest(summary, *range(len(summary.pipes)))
+    copying_line = _busiest(summary, *_copy_pipes(summary))
     worst = max(_faults(summary, working_line, copying_line), key=lambda cause: cause.lost, default=None)
     if worst and worst.lost >= _WORTH_TELLING * summary.duration:
         return worst
     return max(_limits(summary, working_line, copying_line), key=lambda cause: cause.lost)
+
+
+def _copy_pipes(summary: Summary) -> list[int]:
+    return [number for number, pipe in enumerate(summary.core.pipes) if pipe.unit == "copy"]
 
 
 def _blame(costs: Iterable[tuple[Task, float]]) -> tuple[Site | None, float]:
@@ -53,12 +60,17 @@ def _faults(summary: Summary, working_line: Site | None, copying_line: Site | No
     busy = summary.busy.mean(axis=0)
 
     site, misaligned = _blame((task, demand.misaligned) for task, demand in timeline.demands.items())
-    sentence = "Copies straddle 512-byte lines; start them on multiples of 512"
+    line = hardware.line_bytes
+    sentence = f"Copies straddle {line}-byte lines; start them on multiples of {line}"
     yield Bottleneck("misaligned copies", sentence, site, misaligned)
 
     site, lost = _blame((task, task.conflict) for task in timeline.graph.tasks)
-    exposed = min(lost / len(summary.core_times), slack) * min(1.0, 2 * busy[VECTOR] / max(working, 1e-9)) ** 2
-    sentence = "Operands meet in the same UB banks; move a buffer by 256 bytes, or work in place"
+    exposed = (
+        min(lost / len(summary.core_times), slack)
+        * min(1.0, 2 * busy[summary.core.vector_pipe] / max(working, 1e-9)) ** 2
+    )
+    half_the_groups = hardware.bank_groups // 2 * BLOCK_BYTES
+    sentence = f"Operands meet in the same UB banks; move a buffer by {half_the_groups} bytes, or work in place"
     yield Bottleneck("bank conflicts", sentence, site, exposed)
 
     per_core = Counter((task.core, task.site) for task in timeline.demands)
@@ -68,8 +80,10 @@ def _faults(summary: Summary, working_line: Site | None, copying_line: Site | No
         enough = hardware.core_read_gb_s * 1e3 * hardware.hbm_read_latency_us / 16
         if mean_bytes < enough:
             sentence = f"Copies are small, {mean_bytes:.0f} bytes on average; move several KiB in each"
-            sentence += ", and start them on multiples of 512" if misaligned else ""
-            yield Bottleneck("small copies", sentence, copying_line, min(slack, max(busy[MTE2], busy[MTE3])))
+            sentence += f", and start them on multiples of {line}" if misaligned else ""
+            yield Bottleneck(
+                "small copies", sentence, copying_line, min(slack, max(busy[_copy_pipes(summary)], default=0.0))
+            )
         elif _waits_for_own_buffer(summary):
             sentence = "Copying and computing take turns, as there is no double buffering; give each queue two buffers"
             sentence += ", with no PIPE_ALL barrier between tiles"
@@ -90,10 +104,11 @@ def _faults(summary: Summary, working_line: Site | None, copying_line: Site | No
 
 def _waits_for_own_buffer(summary: Summary) -> bool:
     """Whether no core ever copies in while it computes."""
+    inward = {summary.core.pipe_number(pipe) for source, _, pipe in summary.core.routes if source == GLOBAL_MEMORY}
     overlap = 0.0
     latest: dict[tuple[int, int], Task] = {}
     for task in summary.timeline.graph.tasks:
-        if task.pipe == MTE2 and (compute := latest.get((task.core, VECTOR))):
+        if task.pipe in inward and (compute := latest.get((task.core, summary.core.vector_pipe))):
             overlap += task.start < compute.start
         latest[task.core, task.pipe] = task
     return overlap == 0
@@ -106,14 +121,15 @@ def _limits(summary: Summary, working_line: Site | None, copying_line: Site | No
     sentence = f"The launch is the limit, at {min(1.0, launch / summary.duration):.0%} of the time"
     sentence += "; the rest is little work, chiefly one line" if working_line else ""
     yield Bottleneck("launch", sentence, working_line, launch)
-    copying, fraction = max(busy[MTE2], busy[MTE3]), summary.roofline / summary.duration
+    copying, fraction = max(busy[_copy_pipes(summary)], default=0.0), summary.roofline / summary.duration
     sentence = f"Global memory is the limit, at {fraction:.0%} of its roofline"
     if summary.roofline < copying / 2:
         sentence = f"Copies are the limit, at only {fraction:.0%} of the memory roofline; keep more bytes in flight"
     yield Bottleneck("memory", sentence, copying_line, copying)
     # A saturated vector unit also stalls the copies, which then look as busy.
+    vector = summary.core.vector_pipe
     yield Bottleneck(
-        "vector", "The vector unit is the limit; use fewer passes", _busiest(summary, VECTOR), busy[VECTOR]
+        "vector", "The vector unit is the limit; use fewer passes", _busiest(summary, vector), busy[vector]
     )
     scalar = busy[SCALAR] - summary.starting
     site = _busiest(summary, SCALAR)

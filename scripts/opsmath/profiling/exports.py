@@ -6,11 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 
 from opsmath.profiling.profile import Profile
-from opsmath.profiling.summary import PIPES
 from opsmath.timing.accuracy import EXPECTED_ERROR
-
-# msprof's name for each of PIPES, and the order of its columns.
-_MSPROF_PIPES = {"vec": 1, "scalar": 0, "mte2": 2, "mte3": 3}
 
 
 def summary_json(profile: Profile) -> str:
@@ -49,21 +45,28 @@ def summary_json(profile: Profile) -> str:
 
 def perfetto_trace(profile: Profile) -> str:
     """Chrome's trace event format: a process for each core, a thread for each pipe."""
+    pipes = profile.summary.pipes
     events: list[dict[str, object]] = []
     for core in range(profile.summary.blocks):
         events.append(
             {"ph": "M", "name": "process_name", "pid": core + 1, "args": {"name": f"block {core} (modelled)"}}
         )
         events += (
-            {"ph": "M", "name": "thread_name", "pid": core + 1, "tid": _thread(core, pipe), "args": {"name": name}}
-            for pipe, name in enumerate(PIPES)
+            {
+                "ph": "M",
+                "name": "thread_name",
+                "pid": core + 1,
+                "tid": _thread(core, pipe, pipes),
+                "args": {"name": name},
+            }
+            for pipe, name in enumerate(pipes)
         )
     events += (
         {
             "ph": "X",
             "name": span.site.name,
             "pid": span.core + 1,
-            "tid": _thread(span.core, span.pipe),
+            "tid": _thread(span.core, span.pipe, pipes),
             # Whole nanoseconds, so that rounding cannot make neighbours overlap.
             "ts": round(span.start, 3),
             "dur": round(round(span.end, 3) - round(span.start, 3), 3),
@@ -75,8 +78,8 @@ def perfetto_trace(profile: Profile) -> str:
     return json.dumps({"displayTimeUnit": "ns", "otherData": about, "traceEvents": events})
 
 
-def _thread(core: int, pipe: int) -> int:
-    return 100_000 + core * len(PIPES) + pipe
+def _thread(core: int, pipe: int, pipes: Sequence[str]) -> int:
+    return 100_000 + core * len(pipes) + pipe
 
 
 def basic_info_csv(profile: Profile) -> str:
@@ -90,11 +93,14 @@ def basic_info_csv(profile: Profile) -> str:
 def pipe_utilization_csv(profile: Profile) -> str:
     summary = profile.summary
     clock = summary.timeline.hardware.chip.clock_mhz
-    pipe_columns = [f"aiv_{pipe}_{figure}" for pipe in _MSPROF_PIPES for figure in ("time(us)", "ratio")]
+    # msprof has the vector pipe first, under a shorter name.
+    columns = {"vec": summary.core.vector_pipe}
+    columns |= {name: pipe for pipe, name in enumerate(summary.pipes) if pipe != columns["vec"]}
+    pipe_columns = [f"aiv_{pipe}_{figure}" for pipe in columns for figure in ("time(us)", "ratio")]
     header = ["block_id", "sub_block_id", "aiv_time(us)", "aiv_total_cycles", *pipe_columns, "aiv_icache_miss_rate"]
     rows = []
     for block, (busy, time) in enumerate(zip(*(figures.tolist() for figures in summary.per_block), strict=True)):
-        pipes = [figure for pipe in _MSPROF_PIPES.values() for figure in (busy[pipe], busy[pipe] / (time or 1))]
+        pipes = [figure for pipe in columns.values() for figure in (busy[pipe], busy[pipe] / (time or 1))]
         rows.append([block, "vector0", time, round(time * clock), *pipes, "NA"])
     return _csv(profile, header, rows)
 

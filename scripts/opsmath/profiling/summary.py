@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from opsmath import trace
+from opsmath.chips import CoreKind
 from opsmath.timing.replay import Timeline
-
-PIPES = ("scalar", "vector", "mte2", "mte3")
 
 
 @dataclass(frozen=True)
@@ -21,14 +20,22 @@ class Summary:
         return self.timeline.duration
 
     @property
+    def core(self) -> CoreKind:
+        return self.timeline.hardware.chip.vector_core
+
+    @property
+    def pipes(self) -> list[str]:
+        return [pipe.label for pipe in self.core.pipes]
+
+    @property
     def blocks(self) -> int:
         return len(self.timeline.graph.issue_time)
 
     @cached_property
     def per_block(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The time for which each pipe of each block worked, and the time of each block."""
-        busy = [[issue, 0.0, 0.0, 0.0] for issue in self.timeline.graph.issue_time]
-        covered = [[0.0] * len(PIPES) for _ in busy]
+        busy = [[issue] + [0.0] * (len(self.pipes) - 1) for issue in self.timeline.graph.issue_time]
+        covered = [[0.0] * len(self.pipes) for _ in busy]
         starts = [self.duration] * len(busy)
         for task in self.timeline.graph.tasks:
             # Pipelined copies overlap, and the overlap counts once.
@@ -61,7 +68,8 @@ class Summary:
         """Of the cores' time, by pipe. Pipes work at once, so shares may add up to more than 1."""
         total = float(self.core_times.sum())
         return {
-            pipe: float(time) / total if total else 0.0 for pipe, time in zip(PIPES, self.busy.sum(axis=0), strict=True)
+            pipe: float(time) / total if total else 0.0
+            for pipe, time in zip(self.pipes, self.busy.sum(axis=0), strict=True)
         }
 
     @property

@@ -1,4 +1,4 @@
-"""Bank conflicts in the UB: 16 groups of 3 banks, each 32 bytes wide."""
+"""Bank conflicts in the UB, whose banks are one block wide."""
 
 from collections import Counter
 from functools import lru_cache
@@ -6,11 +6,20 @@ from typing import NamedTuple
 
 BLOCK_BYTES = 32
 _BLOCKS_PER_REPEAT = 8
-_GROUPS = 16
-_BLOCKS_PER_BANK_ROW = 2048  # address bits 16 and 17 choose the bank within a group
-# The pattern of groups recurs within 16 repeats; a few such stretches also catch operands that cross banks.
-_PERIOD = 16
+# The pattern of groups recurs within as many repeats; a few such stretches also catch operands that cross banks.
 _STRETCHES = 4
+
+
+class Banks(NamedTuple):
+    groups: int
+    span: int  # the blocks of addresses after which each group moves on to its next bank
+    read_write_cycles: float
+
+    def busiest_group(self, blocks: set[int]) -> int:
+        return max(Counter(block % self.groups for block in blocks).values(), default=1)
+
+    def holding(self, blocks: set[int]) -> set[tuple[int, int]]:
+        return {(block // self.span, block % self.groups) for block in blocks}
 
 
 class Stream(NamedTuple):
@@ -24,21 +33,23 @@ class Stream(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def slowdown(streams: tuple[Stream, ...], repeats: int, read_write_cycles: float) -> float:
+def slowdown(streams: tuple[Stream, ...], repeats: int, banks: Banks) -> float:
     """The mean number of turns that a repeat needs at the banks; 1 when nothing conflicts."""
     if not streams or repeats == 0:
         return 1.0
     widest = max(stream.bits for stream in streams)
-    stretch = max(_PERIOD, repeats // _STRETCHES)
-    sampled = [index for start in range(0, repeats, stretch) for index in range(start, min(start + _PERIOD, repeats))]
+    stretch = max(banks.groups, repeats // _STRETCHES)
+    sampled = [
+        index for start in range(0, repeats, stretch) for index in range(start, min(start + banks.groups, repeats))
+    ]
     turns = 0.0
     for repeat in sampled:
         read = {block for stream in streams if not stream.written for block in _blocks(stream, repeat, widest)}
         # Results are written one repeat late, which is why working in place costs nothing.
         late = [stream for stream in streams if stream.written and repeat > 0]
         written = {block for stream in late for block in _blocks(stream, repeat - 1, widest)}
-        crossing = 0 if _banks(read).isdisjoint(_banks(written)) else read_write_cycles
-        turns += max(_busiest_group(read), _busiest_group(written), 1 + crossing)
+        crossing = 0 if banks.holding(read).isdisjoint(banks.holding(written)) else banks.read_write_cycles
+        turns += max(banks.busiest_group(read), banks.busiest_group(written), 1 + crossing)
     return turns / len(sampled)
 
 
@@ -47,11 +58,3 @@ def _blocks(stream: Stream, repeat: int, widest: int) -> list[int]:
     # Operands narrower than the widest lie packed, unless the kernel gave a stride of its own.
     stride = count if stream.repeat_stride == _BLOCKS_PER_REPEAT else stream.repeat_stride
     return [stream.first + repeat * stride + index * stream.block_stride for index in range(count)]
-
-
-def _busiest_group(blocks: set[int]) -> int:
-    return max(Counter(block % _GROUPS for block in blocks).values(), default=1)
-
-
-def _banks(blocks: set[int]) -> set[tuple[int, int]]:
-    return {(block // _BLOCKS_PER_BANK_ROW, block % _GROUPS) for block in blocks}

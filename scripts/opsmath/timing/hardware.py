@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from opsmath.chips import Chip
+from opsmath.timing.banks import BLOCK_BYTES, Banks
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Hardware:
     issue_cycles: float
     scalar_access_cycles: float
     vector_start_cycles: float
+    bank_groups: int
+    bank_span_bytes: int
     read_write_conflict_cycles: float
     core_read_gb_s: float
     core_write_gb_s: float
@@ -31,6 +34,7 @@ class Hardware:
     write_back_cost: float
     l2_keeps_all: float
     l2_keeps_none: float
+    line_bytes: int
     min_copy_bytes: float
     misaligned_burst_bytes: float
 
@@ -42,6 +46,10 @@ class Hardware:
         """When a block that has work to do starts to fetch its code, if its core is free."""
         launched = max(block, min(blocks, self.chip.vector_cores) - 1)
         return self.launch_us + launched * self.block_launch_us + block * self.core_stagger_us
+
+    @property
+    def banks(self) -> Banks:
+        return Banks(self.bank_groups, self.bank_span_bytes // BLOCK_BYTES, self.read_write_conflict_cycles)
 
     def cycles_us(self, cycles: float) -> float:
         return cycles / self.chip.clock_mhz

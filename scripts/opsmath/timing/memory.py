@@ -8,7 +8,6 @@ from opsmath.timing.hardware import Hardware
 from opsmath.timing.tasks import Touch
 from opsmath.trace import Region
 
-_LINE_BYTES = 512
 # L2 is followed in this many pieces of each tensor, whatever its size.
 _PIECES = 1024
 
@@ -84,8 +83,9 @@ class MemorySystem:
         stride = (copy.end - copy.begin - length) // max(1, copy.runs - 1)
         address = self.regions[copy.owner].address + copy.begin
         sampled = min(copy.runs, 16)
-        spare = -length % _LINE_BYTES
-        return sum((address + run * stride) % _LINE_BYTES > spare for run in range(sampled)) * copy.runs / sampled
+        line = self.hardware.line_bytes
+        spare = -length % line
+        return sum((address + run * stride) % line > spare for run in range(sampled)) * copy.runs / sampled
 
     def _kept(self, bytes_since: float) -> float:
         hardware = self.hardware
@@ -97,7 +97,7 @@ class MemorySystem:
     def _use(self, copy: Touch) -> float:
         """Note the copy's bytes as the latest used, and return the share of them that L2 held."""
         region = self.regions[copy.owner]
-        piece_bytes = max(_LINE_BYTES * 8, region.size // _PIECES)
+        piece_bytes = max(self.hardware.line_bytes * 8, region.size // _PIECES)
         density = copy.bytes / (copy.end - copy.begin)
         held = 0.0
         for index in range(copy.begin // piece_bytes, (copy.end - 1) // piece_bytes + 1):

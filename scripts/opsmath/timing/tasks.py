@@ -9,7 +9,6 @@ from opsmath.timing.banks import BLOCK_BYTES, Stream, slowdown
 from opsmath.timing.hardware import Hardware
 from opsmath.trace import SCALAR, LaunchTrace, Site
 
-_CACHE_LINE_BYTES = 64
 _START = Site("start of the kernel", "", 0)
 
 
@@ -76,12 +75,13 @@ class _CoreBuilder:
 
     def __init__(self, graph: TaskGraph, hardware: Hardware, index: int, launch: LaunchTrace) -> None:
         self.graph, self.hardware, self.index, self.core = graph, hardware, index, launch.cores[index]
+        self.kind = hardware.chip.vector_core
         steps = self.core.steps
         self.follow_buffers = launch.auto_sync and bool(
             ((steps["kind"] == trace.INSTRUCTION) & (steps["pipe"] == SCALAR)).any()
         )
-        self.last: list[Task | None] = [None] * 4
-        self.awaited: list[list[Task]] = [[] for _ in range(4)]  # by the next task of each pipe
+        self.last: list[Task | None] = [None] * len(self.kind.pipes)
+        self.awaited: list[list[Task]] = [[] for _ in self.kind.pipes]  # by the next task of each pipe
         self.flags: dict[tuple[int, int, int], deque[list[Task]]] = defaultdict(deque)
         self.buffer_users: dict[int, dict[tuple[int, bool], Task]] = defaultdict(dict)
         self.cached_lines: set[tuple[int, int]] = set()
@@ -113,7 +113,7 @@ class _CoreBuilder:
             elif kind == trace.BARRIER:
                 self._wait(pipe, self._frontier(pipe))
             elif kind in (trace.BARRIER_ALL, trace.MEET_CORES):
-                self._wait(SCALAR, [task for each in range(4) for task in self._frontier(each)])
+                self._wait(SCALAR, [task for each in range(len(self.last)) for task in self._frontier(each)])
                 if kind == trace.MEET_CORES:
                     self._meet(site._replace(name="SyncAll"))
             elif kind == trace.FLUSH_CACHE:
@@ -174,12 +174,14 @@ class _CoreBuilder:
             return
         task = self._new(pipe, site)
         task.copy = next((touch for touch in touches if touch.space == trace.GLOBAL), None)
-        if task.copy is None:
+        if task.copy is None and self.kind.pipes[pipe].unit == "copy":
+            task.duration = hardware.cycles_us(touches[0].bytes / self.kind.pipes[pipe].bytes_per_cycle)
+        elif task.copy is None:
             streams = tuple(_stream(touch) for touch in touches if touch.kind != trace.SCRATCH)
             clean = hardware.cycles_us(repeats * cycles)
             # A composite's operands say nothing about those of its hardware instructions.
             if steps == 1:
-                task.conflict = clean * (slowdown(streams, repeats, hardware.read_write_conflict_cycles) - 1)
+                task.conflict = clean * (slowdown(streams, repeats, hardware.banks) - 1)
             task.duration = hardware.cycles_us(hardware.vector_start_cycles * steps) + clean + task.conflict
         task.after(self.scalar, self.issued)
         for awaited in self.awaited[pipe]:
@@ -203,7 +205,7 @@ class _CoreBuilder:
                 users = self.buffer_users[touch.owner]
                 hazards = [(pipe, wrote) for pipe, wrote in users if wrote or touch.kind != trace.READ]
                 self._wait(SCALAR, [users.pop(hazard) for hazard in hazards])
-            elif (line := (touch.owner, touch.begin // _CACHE_LINE_BYTES)) not in self.cached_lines:
+            elif (line := (touch.owner, touch.begin // self.kind.cache_line_bytes)) not in self.cached_lines:
                 self.cached_lines.add(line)
                 duration += self.hardware.l2_read_latency_us
         self._scalar_work(site, duration)

@@ -46,7 +46,7 @@ OPSIM_API void CumSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& las
                       const LocalTensor<T>& srcTensor, const LocalTensor<uint8_t>& sharedTmpBuffer,
                       const CumSumInfo& info)
 {
-    OPSIM_TAKES(CumSum, T, half, float);
+    OPSIM_TAKES(CumSum, T);
     const opsim::RunningSum sum{info.outter, info.inner, config, opsim::OperandOf(lastRowTensor)};
     opsim::Issue({&opsim::ops::kCumSum,
                   OPSIM_CALLER,

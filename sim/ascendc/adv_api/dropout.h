@@ -22,7 +22,7 @@ OPSIM_API void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, con
                        const LocalTensor<uint8_t>& tmp, float keepProb, const DropOutShapeInfo& info)
 {
     using namespace opsim;
-    OPSIM_TAKES(DropOut, T, half, float);
+    OPSIM_TAKES(DropOut, T);
     static_assert(dropOutMode <= 4, "DropOut has the modes 0 to 4");
     const bool bits = dropOutMode == 0 ? info.maskLastAxis < info.srcLastAxis : dropOutMode >= 3;
     const uint32_t n = info.srcLastAxis;

@@ -41,7 +41,7 @@ struct NormMatrix {
     explicit NormMatrix(const Tiling& tiling)
         : rows(tiling.bLength * tiling.sLength), columns(tiling.hLength), valid(tiling.originalHLength)
     {
-        static_assert(kIsOneOf<T, half, float>, "the normalisation APIs on the Atlas A2 take only half, float");
+        OPSIM_TAKES_AS("A normalisation", Normalisation, T);
     }
 
     Rows Of(const char* role, const AscendC::LocalTensor<T>& tensor) const
@@ -74,8 +74,8 @@ RowCall ArCall(const Para& para, const Config& config, const AscendC::LocalTenso
                const AscendC::LocalTensor<T>& x, const AscendC::LocalTensor<U>& gamma,
                const AscendC::LocalTensor<U>& beta)
 {
-    static_assert(kIsOneOf<T, half, float> && kIsOneOf<U, T, float>,
-                  "the normalisation APIs on the Atlas A2 take half or float, and a gamma and beta no less precise");
+    OPSIM_TAKES_AS("A normalisation", Normalisation, T);
+    static_assert(kIsOneOf<U, T, float>, "gamma and beta have the source's type, or are float");
     return {para.aLength,
             {RowsOf("output", output, para.rLength, para.rLengthWithPadding)},
             {RowsOf("inputX", x, para.rLength, para.rLengthWithPadding),

@@ -82,7 +82,7 @@ OPSIM_API void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& mea
                          const LocalTensor<uint8_t>& tmp, T epsilon, const GroupNormTiling& tiling)
 {
     using namespace opsim;
-    OPSIM_TAKES(GroupNorm, T, half, float);
+    OPSIM_TAKES(GroupNorm, T);
     const uint32_t count = tiling.d * tiling.hw;
     const auto planes = [&](const char* role, const LocalTensor<T>& tensor) {
         return RowsOf(role, tensor, count, tiling.d * tiling.hwAlignSize).InRuns(tiling.hw, tiling.hwAlignSize);
@@ -124,7 +124,7 @@ OPSIM_API void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& mea
                          const LocalTensor<uint8_t>& tmp, T epsilon, const BatchNormTiling& tiling)
 {
     using namespace opsim;
-    OPSIM_TAKES(BatchNorm, T, half, float);
+    OPSIM_TAKES(BatchNorm, T);
     const uint32_t batch = tiling.originalBLength;
     const uint32_t features = tiling.meanVarSize;
     IssueRows(opsim::ops::kBatchNorm, tmp, OPSIM_CALLER,

@@ -13,7 +13,7 @@ namespace AscendC {
 template <typename T, uint8_t taylorExpandLevel, bool isReuseSource = false, OPSIM_EXTENT>
 OPSIM_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Exp, T, half, float);
+    OPSIM_TAKES(Exp, T);
     opsim::IssueComposite<isReuseSource>(taylorExpandLevel == 0 ? opsim::ops::kPlainExp : opsim::ops::kTaylorExp, dst,
                                          src, {}, opsim::Extent(extent...), OPSIM_CALLER, 0, taylorExpandLevel);
 }
@@ -21,7 +21,7 @@ OPSIM_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent.
 template <typename T, bool isReuseSource = false>
 OPSIM_API void Log(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t calCount)
 {
-    OPSIM_TAKES(Log, T, half, float);
+    OPSIM_TAKES(Log, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kLog, dst, src, {}, opsim::Extent(calCount), OPSIM_CALLER);
 }
 
@@ -35,14 +35,14 @@ OPSIM_API void Log(const LocalTensor<T>& dst, const LocalTensor<T>& src)
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Log2(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Log2, T, half, float);
+    OPSIM_TAKES(Log2, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kLog2, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false>
 OPSIM_API void Log10(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t calCount)
 {
-    OPSIM_TAKES(Log10, T, half, float);
+    OPSIM_TAKES(Log10, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kLog10, dst, src, {}, opsim::Extent(calCount), OPSIM_CALLER);
 }
 
@@ -57,7 +57,7 @@ template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                      Extent... extent)
 {
-    OPSIM_TAKES(Power, T, half, float, int32_t);
+    OPSIM_TAKES(Power, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kPower, dst, src0, opsim::OperandOf(src1),
                                          opsim::Extent(extent...), OPSIM_CALLER);
 }
@@ -65,7 +65,7 @@ OPSIM_API void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, cons
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1Scalar, Extent... extent)
 {
-    OPSIM_TAKES(Power, T, half, float, int32_t);
+    OPSIM_TAKES(Power, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kPowerToScalar, dst, src0, {}, opsim::Extent(extent...),
                                          OPSIM_CALLER, opsim::ToBits(src1Scalar));
 }
@@ -73,7 +73,7 @@ OPSIM_API void Power(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T sr
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Power(const LocalTensor<T>& dst, T src0Scalar, const LocalTensor<T>& src1, Extent... extent)
 {
-    OPSIM_TAKES(Power, T, half, float, int32_t);
+    OPSIM_TAKES(Power, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kPowerOfScalar, dst, src1, {}, opsim::Extent(extent...),
                                          OPSIM_CALLER, opsim::ToBits(src0Scalar));
 }
@@ -81,35 +81,35 @@ OPSIM_API void Power(const LocalTensor<T>& dst, T src0Scalar, const LocalTensor<
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Erf(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Erf, T, half, float);
+    OPSIM_TAKES(Erf, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kErf, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Erfc(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Erfc, T, half, float);
+    OPSIM_TAKES(Erfc, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kErfc, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_EXTENT>
 OPSIM_API void Lgamma(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Lgamma, T, half, float);
+    OPSIM_TAKES(Lgamma, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kLgamma, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_EXTENT>
 OPSIM_API void Digamma(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Digamma, T, half, float);
+    OPSIM_TAKES(Digamma, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kDigamma, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Xor(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Extent... extent)
 {
-    OPSIM_TAKES(Xor, T, int16_t, uint16_t);
+    OPSIM_TAKES(Xor, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kXor, dst, src0, opsim::OperandOf(src1), opsim::Extent(extent...),
                                          OPSIM_CALLER);
 }
@@ -118,8 +118,7 @@ template <typename T, typename U, bool isReuseSource = false>
 OPSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, U scalarValue,
                     const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount)
 {
-    OPSIM_TAKES(Axpy, T, half, float);
-    static_assert(opsim::kIsOneOf<U, half, T>, "Axpy on the Atlas A2 takes no source wider than dst");
+    OPSIM_TAKES(Axpy, T(U));
     opsim::IssueComposite<isReuseSource>(opsim::ops::kPreciseAxpy, dst, src, {},
                                          opsim::Extent(sharedTmpBuffer, calCount), OPSIM_CALLER,
                                          opsim::ToBits(scalarValue));

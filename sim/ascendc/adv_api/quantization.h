@@ -78,7 +78,7 @@ void IssueQuant(const AscendC::LocalTensor<int8_t>& dst, const AscendC::LocalTen
                 const AscendC::LocalTensor<uint8_t>& tmp, const Factor<T>& scale, const Factor<T>& offset,
                 const Count (&counts)[3], CallSite at)
 {
-    OPSIM_TAKES(AscendQuant, T, half, float);
+    OPSIM_TAKES(AscendQuant, T);
     const auto given = [](uint32_t constant, Count argument, uint32_t whole) -> uint32_t {
         return constant != 0 ? constant : argument.value != Count::kWhole ? argument.value : whole;
     };
@@ -112,10 +112,7 @@ template <AscendC::DeQuantMode kMode, typename T, typename S>
 void IssueDequant(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<int32_t>& src, const Factor<S>& scale,
                   const AscendC::LocalTensor<uint8_t>& tmp, AscendC::DequantParams p, CallSite at)
 {
-    static_assert(
-        std::is_same_v<T, half> ? std::is_same_v<S, uint64_t>
-                                : kIsOneOf<T, float, bfloat16_t> && kIsOneOf<S, float, bfloat16_t>,
-        "AscendDequant on the Atlas A2 gives half with uint64_t scales, or float or bfloat16_t with scales of those");
+    OPSIM_TAKES_AS("The scale and result of AscendDequant", AscendDequant, T(S));
     if (kMode == AscendC::DEQUANT_WITH_SINGLE_ROW && p.m == 1 && p.calCount > 0 && p.calCount % kPerBlock<T> == 0 &&
         p.n % p.calCount == 0) {
         p = {p.n / p.calCount, p.calCount, p.calCount};
@@ -144,8 +141,7 @@ void IssueAntiQuant(const AscendC::LocalTensor<Out>& dst, const AscendC::LocalTe
                     const Factor<Out>& offset, const Factor<Out>& scale, const AscendC::LocalTensor<uint8_t>& tmp,
                     uint32_t k, const AscendC::AntiQuantShapeInfo& shape, CallSite at)
 {
-    OPSIM_TAKES(AscendAntiQuant, In, int8_t, AscendC::int4b_t);
-    OPSIM_TAKES(AscendAntiQuant, Out, half, bfloat16_t);
+    OPSIM_TAKES(AscendAntiQuant, Out(In));
     const uint32_t n = k == 0 ? 0 : src.GetSize() / k;
     const uint32_t columns = kTransposed ? k : n;
     uint32_t groups = 1;  // along K

@@ -67,7 +67,7 @@ template <typename T, typename pattern, bool isReuseSource = false>
 OPSIM_API void ReduceSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
                          const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    OPSIM_TAKES(ReduceSum, T, float);
+    OPSIM_TAKES(ReduceSum, T);
     opsim::ReduceAxis(opsim::ops::kReduceSumAxis, dstTensor, srcTensor, sharedTmpBuffer,
                       opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
@@ -84,7 +84,7 @@ template <typename T, typename pattern, bool isReuseSource = false>
 OPSIM_API void ReduceMax(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
                          const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    OPSIM_TAKES(ReduceMax, T, half, float);
+    OPSIM_TAKES(ReduceMax, T);
     opsim::ReduceAxis(opsim::ops::kReduceMaxAxis, dstTensor, srcTensor, sharedTmpBuffer,
                       opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
@@ -101,7 +101,7 @@ template <typename T, typename pattern, bool isReuseSource = false>
 OPSIM_API void ReduceMin(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
                          const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    OPSIM_TAKES(ReduceMin, T, half, float);
+    OPSIM_TAKES(ReduceMin, T);
     opsim::ReduceAxis(opsim::ops::kReduceMinAxis, dstTensor, srcTensor, sharedTmpBuffer,
                       opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
@@ -118,7 +118,7 @@ template <typename T, typename pattern, bool isReuseSource = false>
 OPSIM_API void ReduceProd(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
                           const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    OPSIM_TAKES(ReduceProd, T, float);
+    OPSIM_TAKES(ReduceProd, T);
     opsim::ReduceAxis(opsim::ops::kReduceProd, dstTensor, srcTensor, sharedTmpBuffer,
                       opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
@@ -135,7 +135,7 @@ template <typename T, typename pattern, bool isReuseSource = false>
 OPSIM_API void ReduceMean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
                           const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    OPSIM_TAKES(ReduceMean, T, float);
+    OPSIM_TAKES(ReduceMean, T);
     opsim::ReduceAxis(opsim::ops::kReduceMean, dstTensor, srcTensor, sharedTmpBuffer,
                       opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
@@ -152,7 +152,7 @@ template <typename T, typename pattern, bool isReuseSource = false>
 OPSIM_API void ReduceAny(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
                          const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    OPSIM_TAKES(ReduceAny, T, uint8_t, float);
+    OPSIM_TAKES(ReduceAny, T);
     opsim::ReduceAxis(opsim::ops::kReduceAny, dstTensor, srcTensor, sharedTmpBuffer,
                       opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
@@ -169,7 +169,7 @@ template <typename T, typename pattern, bool isReuseSource = false>
 OPSIM_API void ReduceAll(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
                          const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    OPSIM_TAKES(ReduceAll, T, uint8_t, float);
+    OPSIM_TAKES(ReduceAll, T);
     opsim::ReduceAxis(opsim::ops::kReduceAll, dstTensor, srcTensor, sharedTmpBuffer,
                       opsim::ByPattern<T, pattern>(srcShape, srcInnerPad, isReuseSource), OPSIM_CALLER);
 }
@@ -186,7 +186,7 @@ template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool i
 OPSIM_API void Sum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
                    const LocalTensor<uint8_t>& sharedTmpBuffer, const SumParams& params)
 {
-    OPSIM_TAKES(Sum, T, half, float);
+    OPSIM_TAKES(Sum, T);
     opsim::ReduceAxis(opsim::ops::kSum, dstTensor, srcTensor, sharedTmpBuffer,
                       {params.outter, params.n, params.inner, true, false, opsim::kDTypeOf<T>}, OPSIM_CALLER);
 }
@@ -203,7 +203,7 @@ template <typename T, typename accType = T, bool isReuseSource = false, bool isB
 OPSIM_API void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
                     const LocalTensor<uint8_t>& sharedTmpBuffer, const MeanParams& params)
 {
-    OPSIM_TAKES(Mean, T, half, float);
+    OPSIM_TAKES(Mean, T);
     static_assert(opsim::kIsOneOf<accType, T, float>, "Mean accumulates in the type of its operands or in float");
     opsim::ReduceAxis(opsim::ops::kMean, dstTensor, srcTensor, sharedTmpBuffer,
                       {params.outter, params.n, params.inner, true, false, opsim::kDTypeOf<accType>}, OPSIM_CALLER);
@@ -222,7 +222,7 @@ OPSIM_API void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T
                             const LocalTensor<T>& src1Tensor, const LocalTensor<uint8_t>& sharedTmpBuffer,
                             uint32_t calCount)
 {
-    OPSIM_TAKES(ReduceXorSum, T, int16_t);
+    OPSIM_TAKES(ReduceXorSum, T);
     opsim::Issue({&opsim::ops::kReduceXorSum,
                   OPSIM_CALLER,
                   opsim::OperandOf(dstTensor),

@@ -12,49 +12,49 @@ namespace AscendC {
 template <typename T, bool isReuseSource = false, OPSIM_EXTENT>
 OPSIM_API void Floor(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Floor, T, half, float);
+    OPSIM_TAKES(Floor, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kFloor, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_EXTENT>
 OPSIM_API void Ceil(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Ceil, T, half, float);
+    OPSIM_TAKES(Ceil, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kCeil, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_EXTENT>
 OPSIM_API void Round(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Round, T, half, float);
+    OPSIM_TAKES(Round, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kRound, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Trunc(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Trunc, T, half, float);
+    OPSIM_TAKES(Trunc, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kTrunc, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Frac(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Frac, T, half, float);
+    OPSIM_TAKES(Frac, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kFrac, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Sign(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
-    OPSIM_TAKES(Sign, T, half, float);
+    OPSIM_TAKES(Sign, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kSign, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>
 OPSIM_API void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Extent... extent)
 {
-    OPSIM_TAKES(Fmod, T, half, float);
+    OPSIM_TAKES(Fmod, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kFmod, dst, src0, opsim::OperandOf(src1), opsim::Extent(extent...),
                                          OPSIM_CALLER);
 }
@@ -63,7 +63,7 @@ template <typename T, bool isReuseSource = false>
 OPSIM_API void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                         const LocalTensor<uint8_t>& sharedTmpBuffer, T scalar, uint32_t calCount)
 {
-    OPSIM_TAKES(ClampMax, T, half, float);
+    OPSIM_TAKES(ClampMax, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kClampMax, dst, src, {}, opsim::Extent(sharedTmpBuffer, calCount),
                                          OPSIM_CALLER, opsim::ToBits(scalar));
 }
@@ -71,7 +71,7 @@ OPSIM_API void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src,
 template <typename T, bool isReuseSource = false>
 OPSIM_API void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalar, uint32_t calCount)
 {
-    OPSIM_TAKES(ClampMax, T, half, float);
+    OPSIM_TAKES(ClampMax, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kClampMax, dst, src, {}, opsim::Extent(calCount), OPSIM_CALLER,
                                          opsim::ToBits(scalar));
 }
@@ -80,7 +80,7 @@ template <typename T, bool isReuseSource = false>
 OPSIM_API void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                         const LocalTensor<uint8_t>& sharedTmpBuffer, T scalar, uint32_t calCount)
 {
-    OPSIM_TAKES(ClampMin, T, half, float);
+    OPSIM_TAKES(ClampMin, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kClampMin, dst, src, {}, opsim::Extent(sharedTmpBuffer, calCount),
                                          OPSIM_CALLER, opsim::ToBits(scalar));
 }
@@ -88,7 +88,7 @@ OPSIM_API void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src,
 template <typename T, bool isReuseSource = false>
 OPSIM_API void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalar, uint32_t calCount)
 {
-    OPSIM_TAKES(ClampMin, T, half, float);
+    OPSIM_TAKES(ClampMin, T);
     opsim::IssueComposite<isReuseSource>(opsim::ops::kClampMin, dst, src, {}, opsim::Extent(calCount), OPSIM_CALLER,
                                          opsim::ToBits(scalar));
 }

@@ -31,8 +31,8 @@ void SelectByBytes(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTenso
                    const AscendC::LocalTensor<U>& mask, const AscendC::LocalTensor<uint8_t>& scratch,
                    const ByteMaskSelection& selection, CallSite at)
 {
-    OPSIM_TAKES(SelectWithBytesMask, T, half, float);
-    OPSIM_TAKES(The mask of SelectWithBytesMask, U, bool, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t);
+    OPSIM_TAKES(SelectWithBytesMask, T);
+    OPSIM_TAKES_AS("The mask of SelectWithBytesMask", BytesMask, U);
     Issue({&ops::kSelectWithBytesMask,
            at,
            OperandOf(dst),

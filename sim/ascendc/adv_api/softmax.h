@@ -45,7 +45,7 @@ struct SoftmaxMatrix {
                   bool fractal, const AscendC::SoftmaxConfig& config = AscendC::SOFTMAX_DEFAULT_CFG)
         : rows(given.srcM), columns(given.srcK), valid(given.oriSrcK), isNz(fractal)
     {
-        static_assert(kIsOneOf<T, half, float>, "the softmax APIs on the Atlas A2 take only half, float");
+        OPSIM_TAKES_AS("A softmax", SoftMax, T);
         if (const AscendC::ShapeInfo info = src.GetShapeInfo(); (rows == 0 || columns == 0) && info.shapeDim > 0) {
             columns = info.shape[info.shapeDim - 1];
             rows = columns == 0 ? 0 : AscendC::GetShapeSize(info) / columns;

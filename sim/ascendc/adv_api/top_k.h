@@ -23,7 +23,7 @@ OPSIM_API void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& 
                     bool isLargest = true)
 {
     using namespace opsim;
-    OPSIM_TAKES(TopK, T, half, float);
+    OPSIM_TAKES(TopK, T);
     constexpr bool kSmall = mode == TopKMode::TOPK_NSMALL;
     static_assert(!kSmall || !isHasfinish, "TopK takes no finishLocal with TOPK_NSMALL");
     const uint32_t n = info.n;

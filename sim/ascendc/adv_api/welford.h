@@ -84,8 +84,8 @@ OPSIM_API void WelfordUpdate(const LocalTensor<U>& newMean, const LocalTensor<U>
                              const LocalTensor<uint8_t>& tmp, const WelfordUpdateParam& para)
 {
     using namespace opsim;
-    OPSIM_TAKES(WelfordUpdate, T, half, float);
-    OPSIM_TAKES(WelfordUpdate, U, float);
+    OPSIM_TAKES(WelfordUpdate, T);
+    OPSIM_TAKES_AS("The mean of WelfordUpdate", WelfordMean, U);
     const uint32_t n = para.abComputeLength;
     const uint32_t kept = config.isInplace ? para.abLength : n;
     // A shorter piece taints only its own columns, so the rest is carried over by a call of its own.

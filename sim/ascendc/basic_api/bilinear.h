@@ -21,7 +21,7 @@ OPSIM_API void BilinearInterpolation(const LocalTensor<T>& dst, const LocalTenso
                                      uint8_t vRepeat, const LocalTensor<uint8_t>& sharedTmpBuffer)
 {
     using opsim::OperandOf;
-    OPSIM_TAKES(BilinearInterpolation, T, half);
+    OPSIM_TAKES(BilinearInterpolation, T);
     opsim::Issue({&opsim::ops::kBilinearInterpolation,
                   OPSIM_CALLER,
                   OperandOf(dst, dstBlkStride, vROffset / ONE_BLK_HALF_NUM),

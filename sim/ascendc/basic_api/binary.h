@@ -13,7 +13,7 @@ template <typename T>
 OPSIM_API void Add(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                    const int32_t& count)
 {
-    OPSIM_TAKES(Add, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Add, T);
     opsim::IssueLanewise(opsim::ops::kAdd,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -22,7 +22,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Add(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                    uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Add, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Add, T);
     opsim::IssueLanewise(opsim::ops::kAdd,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -32,7 +32,7 @@ template <typename T>
 OPSIM_API void Sub(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                    const int32_t& count)
 {
-    OPSIM_TAKES(Sub, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Sub, T);
     opsim::IssueLanewise(opsim::ops::kSub,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -41,7 +41,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Sub(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                    uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Sub, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Sub, T);
     opsim::IssueLanewise(opsim::ops::kSub,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -51,7 +51,7 @@ template <typename T>
 OPSIM_API void Mul(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                    const int32_t& count)
 {
-    OPSIM_TAKES(Mul, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Mul, T);
     opsim::IssueLanewise(opsim::ops::kMul,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -60,7 +60,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Mul(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                    uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Mul, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Mul, T);
     opsim::IssueLanewise(opsim::ops::kMul,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -70,7 +70,7 @@ template <typename T>
 OPSIM_API void Div(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                    const int32_t& count)
 {
-    OPSIM_TAKES(Div, T, half, float);
+    OPSIM_TAKES(Div, T);
     opsim::IssueLanewise(opsim::ops::kDiv,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -79,7 +79,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Div(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                    uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Div, T, half, float);
+    OPSIM_TAKES(Div, T);
     opsim::IssueLanewise(opsim::ops::kDiv,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -89,7 +89,7 @@ template <typename T>
 OPSIM_API void Max(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                    const int32_t& count)
 {
-    OPSIM_TAKES(Max, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Max, T);
     opsim::IssueLanewise(opsim::ops::kMax,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -98,7 +98,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Max(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                    uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Max, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Max, T);
     opsim::IssueLanewise(opsim::ops::kMax,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -108,7 +108,7 @@ template <typename T>
 OPSIM_API void Min(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                    const int32_t& count)
 {
-    OPSIM_TAKES(Min, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Min, T);
     opsim::IssueLanewise(opsim::ops::kMin,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -117,7 +117,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Min(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                    uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Min, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Min, T);
     opsim::IssueLanewise(opsim::ops::kMin,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));

@@ -13,11 +13,9 @@ namespace opsim {
 template <typename Dst, typename Src, bool perLane, bool upperHalfBlock>
 void IssueDequant(Instruction instruction)
 {
-    constexpr bool kToHalf = kIsOneOf<Dst, half> && kIsOneOf<Src, int32_t>;
-    static_assert(kToHalf || (kIsOneOf<Dst, int8_t, uint8_t> && kIsOneOf<Src, int16_t>),
-                  "CastDequant on the Atlas A2 takes only int32_t to half, and int16_t to int8_t or uint8_t");
+    OPSIM_TAKES(CastDequant, Dst(Src));
     instruction.parameters = DequantOptions{perLane, upperHalfBlock};
-    IssueLanewise(kToHalf ? ops::kCastDequantToHalf : ops::kCastDequantToBytes, instruction);
+    IssueLanewise(kIsOneOf<Dst, half> ? ops::kCastDequantToHalf : ops::kCastDequantToBytes, instruction);
 }
 
 }  // namespace opsim

@@ -60,11 +60,11 @@ constexpr uint32_t ONE_REPEAT_FLOAT_SIZE = 64;
 constexpr uint32_t MAX_REPEAT_HALF_SIZE = ONE_REPEAT_HALF_SIZE * MAX_REPEAT_TIMES;
 constexpr uint32_t MAX_REPEAT_FLOAT_SIZE = ONE_REPEAT_FLOAT_SIZE * MAX_REPEAT_TIMES;
 constexpr uint64_t FULL_MASK = UINT64_MAX;
-constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
-constexpr int32_t TOTAL_VEC_LOCAL_SIZE = 184 * 1024;
-constexpr uint32_t TMP_UB_OFFSET = 184 * 1024;
-constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
-constexpr size_t RESERVED_WORKSPACE = 16 * 1024 * 1024;
+constexpr uint32_t TOTAL_UB_SIZE = OPSIM_UB_BYTES;
+constexpr int32_t TOTAL_VEC_LOCAL_SIZE = OPSIM_UB_BYTES - OPSIM_UB_RESERVED_BYTES;
+constexpr uint32_t TMP_UB_OFFSET = OPSIM_UB_BYTES - OPSIM_UB_RESERVED_BYTES;
+constexpr uint32_t TMP_UB_SIZE = OPSIM_UB_RESERVED_BYTES;
+constexpr size_t RESERVED_WORKSPACE = OPSIM_SYSTEM_WORKSPACE_BYTES;
 
 // These are 32-bit on the device too, so a 64-bit count is cut here as it is there.
 constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) { return (value + divisor - 1) / divisor; }
@@ -77,12 +77,3 @@ constexpr int32_t CeilDivision(int32_t value, int32_t divisor)
 }
 
 }  // namespace AscendC
-
-namespace opsim {
-
-constexpr bool IsInUb(AscendC::TPosition position)
-{
-    return position >= AscendC::TPosition::VECIN && position <= AscendC::TPosition::VECCALC;
-}
-
-}  // namespace opsim

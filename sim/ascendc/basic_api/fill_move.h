@@ -13,7 +13,7 @@ namespace opsim {
 template <typename T>
 void IssueDuplicate(const Operand& dst, T value, const Lanes& lanes, CallSite at)
 {
-    OPSIM_TAKES(Duplicate, T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t);
+    OPSIM_TAKES(Duplicate, T);
     IssueLanewise(ops::kDuplicate, {nullptr, at, dst, {}, {}, lanes, ToBits(value)});
 }
 

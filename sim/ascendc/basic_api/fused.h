@@ -8,25 +8,12 @@ extern const LaneOperation kAxpy, kMulAddDst, kFusedMulAdd, kMulAddRelu, kAddRel
     kMulCast;
 }
 
-namespace opsim {
-
-template <typename Dst, typename Src>
-constexpr bool kAccumulable = kIsOneOf<Dst, half, float> && kIsOneOf<Src, half, Dst>;
-template <typename Dst, typename Src>
-constexpr bool kReluCastable =
-    kIsOneOf<Dst, half> ? kIsOneOf<Src, float> : kIsOneOf<Dst, int8_t> && kIsOneOf<Src, half, int16_t>;
-template <typename Dst, typename Src>
-constexpr bool kMulCastable = kIsOneOf<Dst, int8_t, uint8_t> && kIsOneOf<Src, half>;
-
-}  // namespace opsim
-
 namespace AscendC {
 
 template <typename T, typename U>
 OPSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalarValue, const int32_t& count)
 {
-    static_assert(opsim::kAccumulable<T, U>,
-                  "Axpy on the Atlas A2 takes only half into half or float, and float into float");
+    OPSIM_TAKES(Axpy, T(U));
     opsim::IssueLanewise(opsim::ops::kAxpy, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER,
                                                              opsim::ToBits(scalarValue)));
 }
@@ -35,8 +22,7 @@ template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalarValue, Mask mask,
                     uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    static_assert(opsim::kAccumulable<T, U>,
-                  "Axpy on the Atlas A2 takes only half into half or float, and float into float");
+    OPSIM_TAKES(Axpy, T(U));
     opsim::IssueLanewise(opsim::ops::kAxpy,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
                                           OPSIM_CALLER, opsim::ToBits(scalarValue)));
@@ -46,8 +32,7 @@ template <typename T, typename U>
 OPSIM_API void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                          const int32_t& count)
 {
-    static_assert(opsim::kAccumulable<T, U>,
-                  "MulAddDst on the Atlas A2 takes only half into half or float, and float into float");
+    OPSIM_TAKES(MulAddDst, T(U));
     opsim::IssueLanewise(opsim::ops::kMulAddDst,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -56,8 +41,7 @@ template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, Mask mask,
                          uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    static_assert(opsim::kAccumulable<T, U>,
-                  "MulAddDst on the Atlas A2 takes only half into half or float, and float into float");
+    OPSIM_TAKES(MulAddDst, T(U));
     opsim::IssueLanewise(
         opsim::ops::kMulAddDst,
         opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<opsim::Wider<T, U>, isSetMask>(mask, repeatTime),
@@ -68,7 +52,7 @@ template <typename T>
 OPSIM_API void FusedMulAdd(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                            const int32_t& count)
 {
-    OPSIM_TAKES(FusedMulAdd, T, half, float);
+    OPSIM_TAKES(FusedMulAdd, T);
     opsim::IssueLanewise(opsim::ops::kFusedMulAdd,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -77,7 +61,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void FusedMulAdd(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                            uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(FusedMulAdd, T, half, float);
+    OPSIM_TAKES(FusedMulAdd, T);
     opsim::IssueLanewise(opsim::ops::kFusedMulAdd,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -87,7 +71,7 @@ template <typename T>
 OPSIM_API void MulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                           const int32_t& count)
 {
-    OPSIM_TAKES(MulAddRelu, T, half, float);
+    OPSIM_TAKES(MulAddRelu, T);
     opsim::IssueLanewise(opsim::ops::kMulAddRelu,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -96,7 +80,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void MulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                           uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(MulAddRelu, T, half, float);
+    OPSIM_TAKES(MulAddRelu, T);
     opsim::IssueLanewise(opsim::ops::kMulAddRelu,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -106,7 +90,7 @@ template <typename T>
 OPSIM_API void FusedMulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                                const int32_t& count)
 {
-    OPSIM_TAKES(FusedMulAddRelu, T, half, float);
+    OPSIM_TAKES(FusedMulAddRelu, T);
     opsim::IssueLanewise(opsim::ops::kMulAddRelu,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -115,7 +99,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void FusedMulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                                Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(FusedMulAddRelu, T, half, float);
+    OPSIM_TAKES(FusedMulAddRelu, T);
     opsim::IssueLanewise(opsim::ops::kMulAddRelu,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -125,7 +109,7 @@ template <typename T>
 OPSIM_API void AddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                        const int32_t& count)
 {
-    OPSIM_TAKES(AddRelu, T, half, float, int16_t);
+    OPSIM_TAKES(AddRelu, T);
     opsim::IssueLanewise(opsim::ops::kAddRelu,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -134,7 +118,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void AddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                        uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(AddRelu, T, half, float, int16_t);
+    OPSIM_TAKES(AddRelu, T);
     opsim::IssueLanewise(opsim::ops::kAddRelu,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -144,7 +128,7 @@ template <typename T>
 OPSIM_API void SubRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                        const int32_t& count)
 {
-    OPSIM_TAKES(SubRelu, T, half, float, int16_t);
+    OPSIM_TAKES(SubRelu, T);
     opsim::IssueLanewise(opsim::ops::kSubRelu,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -153,7 +137,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void SubRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                        uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(SubRelu, T, half, float, int16_t);
+    OPSIM_TAKES(SubRelu, T);
     opsim::IssueLanewise(opsim::ops::kSubRelu,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -163,8 +147,7 @@ template <typename T, typename U>
 OPSIM_API void AddReluCast(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                            uint32_t count)
 {
-    static_assert(opsim::kReluCastable<T, U>,
-                  "AddReluCast on the Atlas A2 takes only float to half, and half or int16_t to int8_t");
+    OPSIM_TAKES(AddReluCast, T(U));
     opsim::IssueLanewise(opsim::ops::kAddReluCast,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -173,8 +156,7 @@ template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void AddReluCast(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, Mask mask,
                            uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    static_assert(opsim::kReluCastable<T, U>,
-                  "AddReluCast on the Atlas A2 takes only float to half, and half or int16_t to int8_t");
+    OPSIM_TAKES(AddReluCast, T(U));
     opsim::IssueLanewise(
         opsim::ops::kAddReluCast,
         opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<opsim::Wider<T, U>, isSetMask>(mask, repeatTime),
@@ -185,8 +167,7 @@ template <typename T, typename U>
 OPSIM_API void SubReluCast(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                            uint32_t count)
 {
-    static_assert(opsim::kReluCastable<T, U>,
-                  "SubReluCast on the Atlas A2 takes only float to half, and half or int16_t to int8_t");
+    OPSIM_TAKES(SubReluCast, T(U));
     opsim::IssueLanewise(opsim::ops::kSubReluCast,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -195,8 +176,7 @@ template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void SubReluCast(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, Mask mask,
                            uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    static_assert(opsim::kReluCastable<T, U>,
-                  "SubReluCast on the Atlas A2 takes only float to half, and half or int16_t to int8_t");
+    OPSIM_TAKES(SubReluCast, T(U));
     opsim::IssueLanewise(
         opsim::ops::kSubReluCast,
         opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<opsim::Wider<T, U>, isSetMask>(mask, repeatTime),
@@ -207,7 +187,7 @@ template <typename T, typename U>
 OPSIM_API void MulCast(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                        uint32_t count)
 {
-    static_assert(opsim::kMulCastable<T, U>, "MulCast on the Atlas A2 takes only half to int8_t or uint8_t");
+    OPSIM_TAKES(MulCast, T(U));
     opsim::IssueLanewise(opsim::ops::kMulCast,
                          opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -216,7 +196,7 @@ template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void MulCast(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, Mask mask,
                        uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    static_assert(opsim::kMulCastable<T, U>, "MulCast on the Atlas A2 takes only half to int8_t or uint8_t");
+    OPSIM_TAKES(MulCast, T(U));
     opsim::IssueLanewise(
         opsim::ops::kMulCast,
         opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<opsim::Wider<T, U>, isSetMask>(mask, repeatTime),

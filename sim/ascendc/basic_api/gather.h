@@ -115,7 +115,7 @@ template <typename T, typename U, GatherMaskMode mode = defaultGatherMaskMode>
 OPSIM_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<U>& src1Pattern,
                           bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt)
 {
-    OPSIM_TAKES(The pattern of GatherMask, U, uint16_t, uint32_t);
+    OPSIM_TAKES_AS("The pattern of GatherMask", GatherPattern, U);
     const opsim::Operand pattern = opsim::OperandOf(src1Pattern, 1, params.src1RepeatStride);
     rsvdCnt = opsim::GatherByPattern(dst, src0, pattern, 0, reduceMode, mask, params, OPSIM_CALLER);
 }

@@ -73,30 +73,30 @@ OPSIM_API inline void get_cmpmask(void* dst)
         uint8_t src1Repeat
 #define OPSIM_RAW(name) opsim::RawOperand(name, name##Block, name##Repeat)
 
-#define OPSIM_UNARY(name, operation, ...)                                                            \
+#define OPSIM_UNARY(name, api, Types)                                                                \
     template <typename T>                                                                            \
     OPSIM_API void name(T* dst, const T* src0, OPSIM_STRIDES_1)                                      \
     {                                                                                                \
-        OPSIM_TAKES(name, T, __VA_ARGS__);                                                           \
-        opsim::IssueLanewise(opsim::ops::operation,                                                  \
+        OPSIM_TAKES_AS(#name, api, Types);                                                           \
+        opsim::IssueLanewise(opsim::ops::k##api,                                                     \
                              opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0))); \
     }
 
-#define OPSIM_WITH_SCALAR(name, operation, ...)                                                                  \
-    template <typename T>                                                                                        \
-    OPSIM_API void name(T* dst, const T* src0, opsim::Scalar<T> scalar, OPSIM_STRIDES_1)                         \
-    {                                                                                                            \
-        OPSIM_TAKES(name, T, __VA_ARGS__);                                                                       \
-        opsim::IssueLanewise(opsim::ops::operation, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst),         \
-                                                                   OPSIM_RAW(src0), {}, opsim::ToBits(scalar))); \
+#define OPSIM_WITH_SCALAR(name, api, Types)                                                                            \
+    template <typename T>                                                                                              \
+    OPSIM_API void name(T* dst, const T* src0, opsim::Scalar<T> scalar, OPSIM_STRIDES_1)                               \
+    {                                                                                                                  \
+        OPSIM_TAKES_AS(#name, api, Types);                                                                             \
+        opsim::IssueLanewise(opsim::ops::k##api, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), \
+                                                                {}, opsim::ToBits(scalar)));                           \
     }
 
-#define OPSIM_BINARY(name, operation, ...)                                                                            \
+#define OPSIM_BINARY(name, api, Types)                                                                                \
     template <typename T>                                                                                             \
     OPSIM_API void name(T* dst, const T* src0, const T* src1, OPSIM_STRIDES_2)                                        \
     {                                                                                                                 \
-        OPSIM_TAKES(name, T, __VA_ARGS__);                                                                            \
-        opsim::IssueLanewise(opsim::ops::operation,                                                                   \
+        OPSIM_TAKES_AS(#name, api, Types);                                                                            \
+        opsim::IssueLanewise(opsim::ops::k##api,                                                                      \
                              opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0), OPSIM_RAW(src1))); \
     }
 
@@ -138,36 +138,36 @@ OPSIM_API inline void get_cmpmask(void* dst)
     OPSIM_CONVERSION(name##a, from, to, CAST_ROUND) \
     OPSIM_CONVERSION(name##z, from, to, CAST_TRUNC)
 
-OPSIM_UNARY(vabs, kAbs, half, float)
-OPSIM_UNARY(vexp, kExp, half, float)
-OPSIM_UNARY(vln, kLn, half, float)
-OPSIM_UNARY(vsqrt, kSqrt, half, float)
-OPSIM_UNARY(vrsqrt, kRsqrt, half, float)
-OPSIM_UNARY(vrec, kReciprocal, half, float)
-OPSIM_UNARY(vrelu, kRelu, half, float, int32_t)
-OPSIM_UNARY(vnot, kNot, int16_t, uint16_t)
+OPSIM_UNARY(vabs, Abs, T)
+OPSIM_UNARY(vexp, Exp, T)
+OPSIM_UNARY(vln, Ln, T)
+OPSIM_UNARY(vsqrt, Sqrt, T)
+OPSIM_UNARY(vrsqrt, Rsqrt, T)
+OPSIM_UNARY(vrec, Reciprocal, T)
+OPSIM_UNARY(vrelu, Relu, T)
+OPSIM_UNARY(vnot, Not, T)
 
-OPSIM_WITH_SCALAR(vadds, kAdds, half, float, int16_t, int32_t)
-OPSIM_WITH_SCALAR(vmuls, kMuls, half, float, int16_t, int32_t)
-OPSIM_WITH_SCALAR(vmaxs, kMaxs, half, float, int16_t, int32_t)
-OPSIM_WITH_SCALAR(vmins, kMins, half, float, int16_t, int32_t)
-OPSIM_WITH_SCALAR(vlrelu, kLeakyRelu, half, float)
-OPSIM_WITH_SCALAR(vaxpy, kAxpy, half, float)
-OPSIM_WITH_SCALAR(vshl, kShiftLeft, int16_t, uint16_t, int32_t, uint32_t)
+OPSIM_WITH_SCALAR(vadds, Adds, T)
+OPSIM_WITH_SCALAR(vmuls, Muls, T)
+OPSIM_WITH_SCALAR(vmaxs, Maxs, T)
+OPSIM_WITH_SCALAR(vmins, Mins, T)
+OPSIM_WITH_SCALAR(vlrelu, LeakyRelu, T)
+OPSIM_WITH_SCALAR(vaxpy, Axpy, T(T))
+OPSIM_WITH_SCALAR(vshl, ShiftLeft, T)
 
-OPSIM_BINARY(vadd, kAdd, half, float, int16_t, int32_t)
-OPSIM_BINARY(vsub, kSub, half, float, int16_t, int32_t)
-OPSIM_BINARY(vmul, kMul, half, float, int16_t, int32_t)
-OPSIM_BINARY(vmax, kMax, half, float, int16_t, int32_t)
-OPSIM_BINARY(vmin, kMin, half, float, int16_t, int32_t)
-OPSIM_BINARY(vdiv, kDiv, half, float)
-OPSIM_BINARY(vand, kAnd, int16_t, uint16_t)
-OPSIM_BINARY(vor, kOr, int16_t, uint16_t)
-OPSIM_BINARY(vaddrelu, kAddRelu, half, float, int16_t)
-OPSIM_BINARY(vsubrelu, kSubRelu, half, float, int16_t)
-OPSIM_BINARY(vmla, kMulAddDst, half, float)
-OPSIM_BINARY(vmadd, kFusedMulAdd, half, float)
-OPSIM_BINARY(vmaddrelu, kMulAddRelu, half, float)
+OPSIM_BINARY(vadd, Add, T)
+OPSIM_BINARY(vsub, Sub, T)
+OPSIM_BINARY(vmul, Mul, T)
+OPSIM_BINARY(vmax, Max, T)
+OPSIM_BINARY(vmin, Min, T)
+OPSIM_BINARY(vdiv, Div, T)
+OPSIM_BINARY(vand, And, T)
+OPSIM_BINARY(vor, Or, T)
+OPSIM_BINARY(vaddrelu, AddRelu, T)
+OPSIM_BINARY(vsubrelu, SubRelu, T)
+OPSIM_BINARY(vmla, MulAddDst, T(T))
+OPSIM_BINARY(vmadd, FusedMulAdd, T)
+OPSIM_BINARY(vmaddrelu, MulAddRelu, T)
 
 OPSIM_COMPARISONS(lt, LT)
 OPSIM_COMPARISONS(gt, GT)
@@ -212,7 +212,7 @@ OPSIM_CONVERSION(vconv_deq, Int32, Half, CAST_NONE)
 template <typename T>
 OPSIM_API void vshr(T* dst, const T* src0, opsim::Scalar<T> bits, OPSIM_STRIDES_1, bool rounds)
 {
-    OPSIM_TAKES(vshr, T, int16_t, uint16_t, int32_t, uint32_t);
+    OPSIM_TAKES_AS("vshr", ShiftRight, T);
     opsim::IssueLanewise(opsim::ops::kShiftRight, opsim::RawCall(OPSIM_CALLER, repeat, OPSIM_RAW(dst), OPSIM_RAW(src0),
                                                                  {}, opsim::ToBits(bits), opsim::ShiftOptions{rounds}));
 }

@@ -19,7 +19,7 @@ namespace AscendC {
 template <typename T>
 OPSIM_API void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
-    OPSIM_TAKES(Not, T, int16_t, uint16_t);
+    OPSIM_TAKES(Not, T);
     opsim::IssueLanewise(opsim::ops::kNot, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
@@ -27,7 +27,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
                    const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Not, T, int16_t, uint16_t);
+    OPSIM_TAKES(Not, T);
     opsim::IssueLanewise(
         opsim::ops::kNot,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
@@ -45,7 +45,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                    uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(And, T, int16_t, uint16_t);
+    OPSIM_TAKES(And, T);
     opsim::IssueLanewise(opsim::ops::kAnd,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -63,7 +63,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
                   uint8_t repeatTime, const BinaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Or, T, int16_t, uint16_t);
+    OPSIM_TAKES(Or, T);
     opsim::IssueLanewise(opsim::ops::kOr,
                          opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<T, isSetMask>(mask, repeatTime),
                                            repeatParams, OPSIM_CALLER));
@@ -73,7 +73,7 @@ template <typename T, bool isSetMask = true>
 OPSIM_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
                          const int32_t& count)
 {
-    OPSIM_TAKES(ShiftLeft, T, int16_t, uint16_t, int32_t, uint32_t);
+    OPSIM_TAKES(ShiftLeft, T);
     opsim::IssueLanewise(opsim::ops::kShiftLeft, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count),
                                                                   {}, OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
@@ -82,7 +82,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
                          uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(ShiftLeft, T, int16_t, uint16_t, int32_t, uint32_t);
+    OPSIM_TAKES(ShiftLeft, T);
     opsim::IssueLanewise(opsim::ops::kShiftLeft,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
                                           OPSIM_CALLER, opsim::ToBits(scalarValue)));
@@ -108,7 +108,7 @@ template <typename T, bool isSetMask = true>
 OPSIM_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
                           const int32_t& count)
 {
-    OPSIM_TAKES(ShiftRight, T, int16_t, uint16_t, int32_t, uint32_t);
+    OPSIM_TAKES(ShiftRight, T);
     opsim::IssueLanewise(opsim::ops::kShiftRight, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count),
                                                                    {}, OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
@@ -117,7 +117,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
                           uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn = false)
 {
-    OPSIM_TAKES(ShiftRight, T, int16_t, uint16_t, int32_t, uint32_t);
+    OPSIM_TAKES(ShiftRight, T);
     opsim::IssueLanewise(opsim::ops::kShiftRight,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
                                           OPSIM_CALLER, opsim::ToBits(scalarValue), opsim::ShiftOptions{roundEn}));

@@ -11,8 +11,9 @@ class TPipe;
 
 namespace opsim {
 
-// A stretch of the UB that buffers are cut from, in order.
+// A stretch of a memory that buffers are cut from, in order.
 struct Arena {
+    Space space = Space::Ub;
     uint32_t begin = 0;
     uint32_t next = 0;
     uint32_t end = 0;
@@ -40,7 +41,7 @@ void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, CallS
 void ResetPool(Arena& pool, CallSite at);
 
 // The UB above the TPipe's buffers, which composite instructions use when they are given no scratch.
-UbSpan SpareUb();
+LocalSpan SpareUb();
 
 // What TPipe and TBufPool have in common.
 template <typename Owner>

@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <type_traits>
 
+// The architecture macros and the chip's other facts, generated from its file in sim/chips.
+#include "opsim_chip.h"
+
 #define __aicore__
 #define __global__
 #define __host__
@@ -24,11 +27,6 @@
 #define __inout_pipe__(...)
 
 #define GM_ADDR uint8_t*
-
-#define __CCE_AICORE__ 220
-#define __NPU_ARCH__ 2201
-#define __DAV_C220_VEC__ 1
-#define __DAV_VEC__ 1
 
 #define ASCEND_IS_AIV constexpr(true)
 #define ASCEND_IS_AIC constexpr(false)

@@ -9,6 +9,7 @@ namespace opsim {
 // What a TQue or TBuf knows of its buffers; their state is the core's.
 struct Queue {
     AscendC::TPosition position;
+    Space space;
     AscendC::HardEvent filled;  // from EnQue to DeQue
     AscendC::HardEvent freed;   // from FreeTensor to AllocTensor
     int32_t depth;              // 0 sets no limit
@@ -19,30 +20,24 @@ struct Queue {
     uint16_t next = 0;  // where AllocTensor starts to look
 };
 
-struct UbSpan {
+struct LocalSpan {
     Address address;
     uint32_t bytes;
 };
 
-UbSpan AllocBuffer(Queue& queue, CallSite at);
+LocalSpan AllocBuffer(Queue& queue, CallSite at);
 bool EnqueueBuffer(Queue& queue, const Address& tensor, AscendC::HardEvent event, CallSite at);
-UbSpan DequeueBuffer(Queue& queue, CallSite at);
+LocalSpan DequeueBuffer(Queue& queue, CallSite at);
 void FreeBuffer(Queue& queue, const Address& tensor, CallSite at);
 void AwaitFreedBuffers(const Queue& queue, CallSite at);
 int32_t CountQueuedBuffers(const Queue& queue);
 int32_t CountFreeBuffers(const Queue& queue);
-UbSpan WholeBuffer(const Queue& buffer, CallSite at);
+LocalSpan WholeBuffer(const Queue& buffer, CallSite at);
 
 template <typename T>
-AscendC::LocalTensor<T> TensorOf(const UbSpan& span, AscendC::TPosition position = AscendC::TPosition::VECCALC)
+AscendC::LocalTensor<T> TensorOf(const LocalSpan& span, AscendC::TPosition position = AscendC::TPosition::VECCALC)
 {
     return {span.address, span.bytes, position};
-}
-
-constexpr AscendC::HardEvent FilledEvent(AscendC::TPosition src, AscendC::TPosition dst)
-{
-    using AscendC::HardEvent, AscendC::TPosition;
-    return src == TPosition::GM ? HardEvent::MTE2_V : dst == TPosition::GM ? HardEvent::V_MTE3 : HardEvent::MTE2_MTE3;
 }
 
 constexpr AscendC::HardEvent Reversed(AscendC::HardEvent event)
@@ -69,8 +64,13 @@ struct TQueConfig {
 
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind {
-    static_assert((opsim::IsInUb(src) || src == TPosition::GM) && (opsim::IsInUb(dst) || dst == TPosition::GM),
-                  "the simulator has no cube unit: a queue or buffer must be at VECIN, VECOUT or VECCALC");
+    static constexpr TPosition kHome = opsim::HomeOf(src, dst);
+    static constexpr HardEvent kFilled = opsim::FilledEvent(src, dst);
+    // A TBuf has one position and no depth, and needs no event.
+    static_assert(opsim::SpaceAt(kHome) != opsim::Space::None &&
+                      (kFilled != HardEvent::MAX || (src == dst && depth == 0)),
+                  "the simulator has no cube unit: a queue or buffer must be at a position of the vector core, such as "
+                  "VECIN, VECOUT or VECCALC");
 
 public:
     template <typename T>
@@ -123,12 +123,11 @@ public:
     bool VacantInQue() { return GetTensorCountInQue() < depth; }
     bool HasIdleBuffer() { return opsim::CountFreeBuffers(queue) > 0; }
 
-    opsim::Queue queue = {src == TPosition::GM ? dst : src, opsim::FilledEvent(src, dst),
-                          opsim::Reversed(opsim::FilledEvent(src, dst)), depth, true};
+    opsim::Queue queue = {kHome, opsim::SpaceAt(kHome), kFilled, opsim::Reversed(kFilled), depth, true};
 };
 
 template <TPosition pos, int32_t depth, auto mask = 0>
-class TQue : public TQueBind<pos == TPosition::VECIN ? TPosition::GM : pos,
+class TQue : public TQueBind<pos == TPosition::VECOUT || pos == TPosition::VECCALC ? pos : TPosition::GM,
                              pos == TPosition::VECOUT ? TPosition::GM : pos, depth, mask> {};
 
 template <TPosition pos = TPosition::LCM>

@@ -26,7 +26,7 @@ template <typename Source, typename T>
 void ReduceGroups(const Operation& operation, const AscendC::LocalTensor<T>& dst, const Operand& src,
                   const Lanes& lanes, int32_t dstRepStride, AscendC::ReduceOrder order, CallSite at)
 {
-    OPSIM_TAKES(A reduction, T, half, float);
+    OPSIM_TAKES_AS("A reduction", Reduction, T);
     static_assert(std::is_same_v<T, Source>, "A reduction on the Atlas A2 takes dst and src of one type");
     Issue({&operation, at, OperandOf(dst), {src}, {}, lanes, 0, GroupReductionOptions{dstRepStride, order, false}});
 }
@@ -35,7 +35,7 @@ template <typename T>
 void ReduceAll(AscendC::ReduceType type, const AscendC::LocalTensor<T>& dst, const Operand& src,
                const AscendC::LocalTensor<T>& scratch, const Lanes& lanes, bool withIndex, bool byCount, CallSite at)
 {
-    OPSIM_TAKES(A reduction, T, half, float);
+    OPSIM_TAKES_AS("A reduction", Reduction, T);
     Issue({ops::kReduce[static_cast<int>(type)],
            at,
            OperandOf(dst),
@@ -49,7 +49,7 @@ void ReduceAll(AscendC::ReduceType type, const AscendC::LocalTensor<T>& dst, con
 template <typename T>
 T ReduceResult(ReductionResult which, CallSite at)
 {
-    OPSIM_TAKES(A reduction, T, half, float);
+    OPSIM_TAKES_AS("A reduction", Reduction, T);
     return FromBits<T>(Issue({&ops::kGetReduceResult, at, {}, {}, {}, {}, 0, which}));
 }
 

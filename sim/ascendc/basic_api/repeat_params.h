@@ -1,12 +1,16 @@
 // Vector parameters: the masks, repeats and strides that all vector instructions share.
 #pragma once
 
+#include "basic_api/qualifiers.h"
 #include "basic_api/types.h"
 #include "opsim/instruction.h"
 
-// Refuses at compile time an element type that the A2's own compiler refuses.
-#define OPSIM_TAKES(api, T, ...) \
-    static_assert(opsim::kIsOneOf<T, __VA_ARGS__>, #api " on the Atlas A2 takes only " #__VA_ARGS__)
+// Refuses at compile time a type that the chip's file does not list under `operation`. A result of one type from
+// sources of another is written Result(Source).
+#define OPSIM_TAKES(operation, T) OPSIM_TAKES_AS(#operation, operation, T)
+#define OPSIM_TAKES_AS(subject, operation, T)                  \
+    static_assert(opsim::kIsOneOf<T, OPSIM_TYPES_##operation>, \
+                  subject " on the " OPSIM_CHIP_FAMILY " takes only " OPSIM_TYPE_NAMES_##operation)
 
 namespace AscendC {
 

@@ -14,7 +14,7 @@ template <typename T>
 void WriteSequence(const Operation& operation, const Operand& dst, const Lanes& lanes, T first, T difference,
                    CallSite at)
 {
-    OPSIM_TAKES(An arithmetic progression, T, int16_t, half, int32_t, float);
+    OPSIM_TAKES_AS("An arithmetic progression", Progression, T);
     Issue({&operation, at, dst, {}, {}, lanes, ToBits(first), Progression{ToBits(difference)}});
 }
 

@@ -20,7 +20,7 @@ struct RawReduction {
 template <typename T>
 void ReduceRaw(const Operation& operation, T* dst, const T* src, const RawReduction& call, CallSite at)
 {
-    OPSIM_TAKES(A reduction, T, half, float);
+    OPSIM_TAKES_AS("A reduction", Reduction, T);
     Instruction instruction = RawCall(at, call.repeat, RawOperand(dst), RawOperand(src, call.srcBlock, call.srcRepeat));
     instruction.parameters =
         GroupReductionOptions{call.dstRepeat, static_cast<AscendC::ReduceOrder>(call.order), call.accumulates};
@@ -73,7 +73,7 @@ OPSIM_API void vcadd(T* dst, const T* src, OPSIM_STRIDES, bool accumulates = fal
 template <typename T>
 OPSIM_API void vbrcb(T* dst, const T* src, uint16_t dstBlock, uint16_t dstRepeat, uint8_t repeat)
 {
-    OPSIM_TAKES(vbrcb, T, uint16_t, uint32_t);
+    OPSIM_TAKES(vbrcb, T);
     opsim::Instruction instruction =
         opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, dstBlock, dstRepeat), opsim::RawOperand(src));
     instruction.lanes.form = opsim::Lanes::Form::Bits;
@@ -83,7 +83,7 @@ OPSIM_API void vbrcb(T* dst, const T* src, uint16_t dstBlock, uint16_t dstRepeat
 template <typename T>
 OPSIM_API void vgather(T* dst, const uint32_t* offsets, uint32_t base, uint16_t dstRepeat, uint8_t repeat)
 {
-    OPSIM_TAKES(vgather, T, uint16_t, uint32_t);
+    OPSIM_TAKES(vgather, T);
     const uint32_t withinBlock = base % opsim::kBlockBytes;
     opsim::IssueAs(opsim::ops::kGather, opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, 1, dstRepeat),
                                                        opsim::AnywhereFrom(base - withinBlock, opsim::kDTypeOf<T>),
@@ -94,7 +94,7 @@ template <typename T>
 OPSIM_API void vgatherb(T* dst, const uint32_t* offsets, uint32_t base, uint16_t dstRepeat, uint8_t dstBlock,
                         uint8_t repeat)
 {
-    OPSIM_TAKES(vgatherb, T, uint16_t, uint32_t);
+    OPSIM_TAKES(vgatherb, T);
     opsim::Instruction instruction =
         opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, dstBlock == 0 ? 1 : dstBlock, dstRepeat),
                        opsim::AnywhereFrom(base, opsim::kDTypeOf<T>), opsim::RawOperand(offsets));
@@ -107,7 +107,7 @@ template <typename T>
 OPSIM_API void vreducev2(T* dst, const T* src0, const T* src1, uint16_t repeat, uint8_t src0Block, uint8_t pattern,
                          uint16_t src0Repeat, uint8_t src1Repeat)
 {
-    OPSIM_TAKES(vreducev2, T, uint16_t, uint32_t);
+    OPSIM_TAKES(vreducev2, T);
     opsim::Instruction instruction = opsim::RawCall(
         OPSIM_CALLER, 0, opsim::RawOperand(dst), opsim::RawOperand(src0, src0Block, src0Repeat),
         pattern == 0 ? opsim::RawOperand(src1, 1, src1Repeat) : opsim::Operand{}, 0, opsim::FixedPattern{pattern});

@@ -16,7 +16,7 @@ constexpr uint32_t kSortRecordBytes = 8;
 template <typename T>
 void IssueSort(const Instruction& instruction)
 {
-    OPSIM_TAKES(Sorting, T, half, float);
+    OPSIM_TAKES_AS("Sorting", Sort, T);
     Issue(instruction);
 }
 

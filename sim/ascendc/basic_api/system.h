@@ -19,7 +19,11 @@ inline int64_t GetSubBlockIdx() { return 0; }
 inline int64_t GetSubBlockNum() { return 1; }
 inline int64_t GetTaskRatio() { return 1; }
 inline int64_t GetTaskRation() { return GetTaskRatio(); }
-inline void GetArchVersion(uint32_t& coreVersion) { coreVersion = 0x220; }
+inline void GetArchVersion(uint32_t& coreVersion)
+{
+    // The digits of __CCE_AICORE__, read as hexadecimal.
+    coreVersion = __CCE_AICORE__ / 100 << 8 | __CCE_AICORE__ / 10 % 10 << 4 | __CCE_AICORE__ % 10;
+}
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 int64_t GetProgramCounter();
 

@@ -1,7 +1,7 @@
 // Tensors: LocalTensor and GlobalTensor.
 #pragma once
 
-#include "basic_api/constants.h"
+#include "basic_api/positions.h"
 #include "basic_api/types.h"
 #include "opsim/instruction.h"
 
@@ -41,11 +41,11 @@ constexpr uint64_t ElementsIn(uint64_t bytes)
     return kDTypeOf<T> == DType::Int4 ? bytes * 2 : bytes / sizeof(T);
 }
 
-// UB addresses wrap at 32 bits, so that a negative index moves backwards.
+// Local addresses wrap at 32 bits, so that a negative index moves backwards.
 constexpr Address Advance(Address address, uint64_t bytes)
 {
     address.value += bytes;
-    if (address.space == Space::Ub) {
+    if (IsLocal(address.space)) {
         address.value &= UINT32_MAX;
     }
     return address;
@@ -105,7 +105,8 @@ public:
 
     LocalTensor() {}
     LocalTensor(TPosition position, uint32_t addr, uint32_t tileSize)
-        : LocalTensor({addr, 0, opsim::Address::kNoOwner, opsim::Space::Ub}, opsim::BytesOf<T>(tileSize), position)
+        : LocalTensor({addr, 0, opsim::Address::kNoOwner, opsim::SpaceAt(position)}, opsim::BytesOf<T>(tileSize),
+                      position)
     {
     }
     LocalTensor(const opsim::Address& start, uint64_t bytes, TPosition position)

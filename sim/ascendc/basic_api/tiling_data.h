@@ -27,9 +27,8 @@ enum KernelMetaType {
 };
 
 // Every other type starts cube cores, or is for another chip.
-#define KERNEL_TASK_TYPE_DEFAULT(type)                                                 \
-    static_assert((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0, \
-                  "the simulator has no cube unit: " #type " is not supported");
+#define KERNEL_TASK_TYPE_DEFAULT(type) \
+    static_assert(OPSIM_RUNS_KERNEL_TYPE(type), "the simulator has no cube unit: " #type " is not supported");
 #define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
 
 // A build that compiles the kernel once for each key defines this as a number.

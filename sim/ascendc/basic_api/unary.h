@@ -12,7 +12,7 @@ namespace AscendC {
 template <typename T>
 OPSIM_API void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
-    OPSIM_TAKES(Abs, T, half, float);
+    OPSIM_TAKES(Abs, T);
     opsim::IssueLanewise(opsim::ops::kAbs, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
@@ -20,7 +20,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
                    const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Abs, T, half, float);
+    OPSIM_TAKES(Abs, T);
     opsim::IssueLanewise(
         opsim::ops::kAbs,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
@@ -29,7 +29,7 @@ OPSIM_API void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask ma
 template <typename T>
 OPSIM_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
-    OPSIM_TAKES(Exp, T, half, float);
+    OPSIM_TAKES(Exp, T);
     opsim::IssueLanewise(opsim::ops::kExp, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
@@ -37,7 +37,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
                    const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Exp, T, half, float);
+    OPSIM_TAKES(Exp, T);
     opsim::IssueLanewise(
         opsim::ops::kExp,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
@@ -46,7 +46,7 @@ OPSIM_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask ma
 template <typename T>
 OPSIM_API void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
-    OPSIM_TAKES(Ln, T, half, float);
+    OPSIM_TAKES(Ln, T);
     opsim::IssueLanewise(opsim::ops::kLn, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
@@ -54,7 +54,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
                   const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Ln, T, half, float);
+    OPSIM_TAKES(Ln, T);
     opsim::IssueLanewise(
         opsim::ops::kLn,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
@@ -63,7 +63,7 @@ OPSIM_API void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mas
 template <typename T>
 OPSIM_API void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
-    OPSIM_TAKES(Sqrt, T, half, float);
+    OPSIM_TAKES(Sqrt, T);
     opsim::IssueLanewise(opsim::ops::kSqrt, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
@@ -71,7 +71,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
                     const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Sqrt, T, half, float);
+    OPSIM_TAKES(Sqrt, T);
     opsim::IssueLanewise(
         opsim::ops::kSqrt,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
@@ -80,7 +80,7 @@ OPSIM_API void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask m
 template <typename T>
 OPSIM_API void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
-    OPSIM_TAKES(Rsqrt, T, half, float);
+    OPSIM_TAKES(Rsqrt, T);
     opsim::IssueLanewise(opsim::ops::kRsqrt, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
@@ -88,7 +88,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
                      const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Rsqrt, T, half, float);
+    OPSIM_TAKES(Rsqrt, T);
     opsim::IssueLanewise(
         opsim::ops::kRsqrt,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
@@ -97,7 +97,7 @@ OPSIM_API void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask 
 template <typename T>
 OPSIM_API void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
-    OPSIM_TAKES(Reciprocal, T, half, float);
+    OPSIM_TAKES(Reciprocal, T);
     opsim::IssueLanewise(opsim::ops::kReciprocal,
                          opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
@@ -106,7 +106,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
                           const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Reciprocal, T, half, float);
+    OPSIM_TAKES(Reciprocal, T);
     opsim::IssueLanewise(
         opsim::ops::kReciprocal,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
@@ -115,7 +115,7 @@ OPSIM_API void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
 template <typename T>
 OPSIM_API void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)
 {
-    OPSIM_TAKES(Relu, T, half, float, int32_t);
+    OPSIM_TAKES(Relu, T);
     opsim::IssueLanewise(opsim::ops::kRelu, opsim::UnaryCall(dst, src, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
@@ -123,7 +123,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
                     const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Relu, T, half, float, int32_t);
+    OPSIM_TAKES(Relu, T);
     opsim::IssueLanewise(
         opsim::ops::kRelu,
         opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));

@@ -12,7 +12,7 @@ namespace AscendC {
 template <typename T, bool isSetMask = true>
 OPSIM_API void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count)
 {
-    OPSIM_TAKES(Adds, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Adds, T);
     opsim::IssueLanewise(opsim::ops::kAdds, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {},
                                                              OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
@@ -21,7 +21,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
                     uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Adds, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Adds, T);
     opsim::IssueLanewise(opsim::ops::kAdds,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
                                           OPSIM_CALLER, opsim::ToBits(scalarValue)));
@@ -46,7 +46,7 @@ OPSIM_API void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const 
 template <typename T, bool isSetMask = true>
 OPSIM_API void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count)
 {
-    OPSIM_TAKES(Muls, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Muls, T);
     opsim::IssueLanewise(opsim::ops::kMuls, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {},
                                                              OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
@@ -55,7 +55,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
                     uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Muls, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Muls, T);
     opsim::IssueLanewise(opsim::ops::kMuls,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
                                           OPSIM_CALLER, opsim::ToBits(scalarValue)));
@@ -80,7 +80,7 @@ OPSIM_API void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const 
 template <typename T, bool isSetMask = true>
 OPSIM_API void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count)
 {
-    OPSIM_TAKES(Maxs, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Maxs, T);
     opsim::IssueLanewise(opsim::ops::kMaxs, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {},
                                                              OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
@@ -89,7 +89,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
                     uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Maxs, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Maxs, T);
     opsim::IssueLanewise(opsim::ops::kMaxs,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
                                           OPSIM_CALLER, opsim::ToBits(scalarValue)));
@@ -114,7 +114,7 @@ OPSIM_API void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const 
 template <typename T, bool isSetMask = true>
 OPSIM_API void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count)
 {
-    OPSIM_TAKES(Mins, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Mins, T);
     opsim::IssueLanewise(opsim::ops::kMins, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count), {},
                                                              OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
@@ -123,7 +123,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
                     uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(Mins, T, half, float, int16_t, int32_t);
+    OPSIM_TAKES(Mins, T);
     opsim::IssueLanewise(opsim::ops::kMins,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
                                           OPSIM_CALLER, opsim::ToBits(scalarValue)));
@@ -149,7 +149,7 @@ template <typename T, bool isSetMask = true>
 OPSIM_API void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
                          const int32_t& count)
 {
-    OPSIM_TAKES(LeakyRelu, T, half, float);
+    OPSIM_TAKES(LeakyRelu, T);
     opsim::IssueLanewise(opsim::ops::kLeakyRelu, opsim::UnaryCall(dst, src, opsim::FirstElementsIf<isSetMask>(count),
                                                                   {}, OPSIM_CALLER, opsim::ToBits(scalarValue)));
 }
@@ -158,7 +158,7 @@ template <typename T, bool isSetMask = true, OPSIM_MASK_TYPE>
 OPSIM_API void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
                          uint8_t repeatTime, const UnaryRepeatParams& repeatParams)
 {
-    OPSIM_TAKES(LeakyRelu, T, half, float);
+    OPSIM_TAKES(LeakyRelu, T);
     opsim::IssueLanewise(opsim::ops::kLeakyRelu,
                          opsim::UnaryCall(dst, src, opsim::MaskedElements<T, isSetMask>(mask, repeatTime), repeatParams,
                                           OPSIM_CALLER, opsim::ToBits(scalarValue)));

@@ -13,19 +13,19 @@ constexpr uint32_t kBlockBytes = 32;
 constexpr uint32_t kBlocksPerRepeat = 8;
 constexpr uint32_t kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
 
-enum class Pipe : uint8_t { S, V, Mte2, Mte3 };
-constexpr int kPipeCount = 4;
-
+// A memory. The chip's further local memories have the numbers after these.
 enum class Space : uint8_t { None, Ub, Global };
+
+constexpr bool IsLocal(Space space) { return space != Space::None && space != Space::Global; }
 
 // An address together with the identity of what it was derived from, so that a stray access that lands in a
 // neighbour is still a fault.
 struct Address {
     static constexpr uint16_t kNoOwner = UINT16_MAX;
 
-    uint64_t value = 0;         // UB: offset from its start. Global: a host pointer.
-    uint32_t lease = 0;         // UB: which AllocTensor of the buffer gave it out
-    uint16_t owner = kNoOwner;  // UB: index of the buffer. Global: index of the launch's region.
+    uint64_t value = 0;         // Local: offset in its memory. Global: a host pointer.
+    uint32_t lease = 0;         // Local: which AllocTensor of the buffer gave it out
+    uint16_t owner = kNoOwner;  // Local: index of the buffer. Global: index of the launch's region.
     Space space = Space::None;
     bool bypassL2 = false;  // Global: SetL2CacheHint(CACHE_MODE_DISABLE)
 };

@@ -94,7 +94,7 @@ void FollowBilinear(const Instruction& in, const Core& core, FlowSink& sink)
 
 }  // namespace
 
-const Operation ops::kBilinearInterpolation = {"BilinearInterpolation", Pipe::V, DescribeBilinear, ExecuteBilinear,
+const Operation ops::kBilinearInterpolation = {"BilinearInterpolation", Unit::Vector, DescribeBilinear, ExecuteBilinear,
                                                FollowBilinear};
 
 }  // namespace opsim

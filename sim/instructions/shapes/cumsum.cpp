@@ -103,6 +103,6 @@ void FollowCumSum(const Instruction& in, const Core&, FlowSink& sink)
 
 }  // namespace
 
-const Operation ops::kCumSum = {"CumSum", Pipe::V, DescribeCumSum, ExecuteCumSum, FollowCumSum};
+const Operation ops::kCumSum = {"CumSum", Unit::Vector, DescribeCumSum, ExecuteCumSum, FollowCumSum};
 
 }  // namespace opsim

@@ -16,7 +16,7 @@ inline LaneSet LanesOfDst(const Instruction& in, const Core& core)
 }
 
 inline void TouchFirst(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind, uint64_t bytes,
-                       uint32_t alignment = kBlockBytes)
+                       uint32_t alignment = kAlignedAsItsMemory)
 {
     if (bytes > 0) {
         footprint.Begin(role, operand, kind, alignment);
@@ -25,7 +25,7 @@ inline void TouchFirst(Footprint& footprint, const char* role, const Operand& op
 }
 
 inline void TouchRows(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind, uint64_t rows,
-                      uint64_t pitch, uint64_t bytes, uint32_t alignment = kBlockBytes)
+                      uint64_t pitch, uint64_t bytes, uint32_t alignment = kAlignedAsItsMemory)
 {
     footprint.Begin(role, operand, kind, alignment);
     for (uint64_t row = 0; row < rows; ++row) {

@@ -225,10 +225,10 @@ void FollowGatherMask(const Instruction& in, const Core& core, FlowSink& sink)
 
 namespace ops {
 
-const Operation kGather = {"Gather", Pipe::V, DescribeGather, ExecuteGather, FollowGather};
-const Operation kGatherb = {"Gatherb", Pipe::V, DescribeGatherb, Perform<PlanGatherb>, FollowGatherb};
-const Operation kGatherMask = {"GatherMask", Pipe::V, DescribeGatherMask, ExecuteGatherMask, FollowGatherMask};
-const Operation kGetGatheredCount = {"get_rsvd_cnt", Pipe::S, [](const Instruction&, const Core&, Footprint&) {},
+const Operation kGather = {"Gather", Unit::Vector, DescribeGather, ExecuteGather, FollowGather};
+const Operation kGatherb = {"Gatherb", Unit::Vector, DescribeGatherb, Perform<PlanGatherb>, FollowGatherb};
+const Operation kGatherMask = {"GatherMask", Unit::Vector, DescribeGatherMask, ExecuteGatherMask, FollowGatherMask};
+const Operation kGetGatheredCount = {"get_rsvd_cnt", Unit::Scalar, [](const Instruction&, const Core&, Footprint&) {},
                                      [](const Instruction&, Core& core) { return core.registers.gatheredCount; },
                                      nullptr};
 

@@ -60,7 +60,7 @@ void Follow(const Instruction& instruction, const Core& core, FlowSink& sink)
 template <Planner kPlan>
 constexpr Operation Mover(const char* name, decltype(Operation::describe) describe)
 {
-    return {name, Pipe::V, describe, Perform<kPlan>, Follow<kPlan>};
+    return {name, Unit::Vector, describe, Perform<kPlan>, Follow<kPlan>};
 }
 
 }  // namespace opsim

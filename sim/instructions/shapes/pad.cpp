@@ -143,7 +143,7 @@ namespace ops {
 
 const Operation kPad = Mover<PlanPad>("Pad", DescribePad);
 const Operation kUnPad = Mover<PlanUnPad>("UnPad", DescribeUnPad);
-const Operation kSelectWithBytesMask = {"SelectWithBytesMask", Pipe::V, DescribeSelect, Perform<PlanSelect>,
+const Operation kSelectWithBytesMask = {"SelectWithBytesMask", Unit::Vector, DescribeSelect, Perform<PlanSelect>,
                                         FollowSelect};
 
 }  // namespace ops

@@ -187,7 +187,7 @@ template <Fold kFold, Group kGroup>
 constexpr Operation GroupReduction(const char* name)
 {
     return {
-        name, Pipe::V,
+        name, Unit::Vector,
         [](const Instruction& in, const Core& core, Footprint& out) { DescribeGroups(kFold, kGroup, in, core, out); },
         [](const Instruction& in, Core& core) { return ReduceGroups(kFold, kGroup, in, core), uint64_t{0}; },
         [](const Instruction& in, const Core& core, FlowSink& sink) { FollowGroups(kFold, kGroup, in, core, sink); }};
@@ -269,7 +269,7 @@ void ReduceAll(Fold fold, const Instruction& in, Core& core)
 template <Fold kFold>
 constexpr Operation FullReduction(const char* name)
 {
-    return {name, Pipe::V,
+    return {name, Unit::Vector,
             [](const Instruction& in, const Core& core, Footprint& out) { DescribeAll(kFold, in, core, out); },
             [](const Instruction& in, Core& core) { return ReduceAll(kFold, in, core), uint64_t{0}; }, nullptr};
 }
@@ -289,7 +289,7 @@ const Operation kReduceSum = FullReduction<Fold::Sum>("ReduceSum");
 const Operation kReduceMax = FullReduction<Fold::Max>("ReduceMax");
 const Operation kReduceMin = FullReduction<Fold::Min>("ReduceMin");
 const Operation kGetReduceResult = {
-    "GetReduceResult", Pipe::S, [](const Instruction&, const Core&, Footprint&) {},
+    "GetReduceResult", Unit::Scalar, [](const Instruction&, const Core&, Footprint&) {},
     [](const Instruction& in, Core& core) {
         return core.registers.reduceResult[static_cast<int>(in.parameters.reductionResult)];
     },

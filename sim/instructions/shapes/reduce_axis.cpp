@@ -74,7 +74,7 @@ void FollowAxis(const Instruction& in, const Core&, FlowSink& sink)
 template <Fold kFold, bool kAverages = false>
 constexpr Operation Reduction(const char* name)
 {
-    return {name, Pipe::V, DescribeAxis, ReduceAxis<kFold, kAverages>, FollowAxis};
+    return {name, Unit::Vector, DescribeAxis, ReduceAxis<kFold, kAverages>, FollowAxis};
 }
 
 void DescribeXorSum(const Instruction& in, const Core&, Footprint& footprint)
@@ -120,7 +120,7 @@ const Operation kReduceAny = Reduction<Fold::Max>("ReduceAny");
 const Operation kReduceAll = Reduction<Fold::Min>("ReduceAll");
 const Operation kSum = Reduction<Fold::Sum>("Sum");
 const Operation kMean = Reduction<Fold::Sum, true>("Mean");
-const Operation kReduceXorSum = {"ReduceXorSum", Pipe::V, DescribeXorSum, ExecuteXorSum, nullptr};
+const Operation kReduceXorSum = {"ReduceXorSum", Unit::Vector, DescribeXorSum, ExecuteXorSum, nullptr};
 
 }  // namespace ops
 }  // namespace opsim

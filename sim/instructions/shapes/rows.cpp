@@ -172,7 +172,8 @@ void FollowRows(const Instruction& in, const Core&, FlowSink& sink)
 
 namespace ops {
 
-#define OPSIM_ROW_BY_ROW(name) extern const Operation k##name = {#name, Pipe::V, DescribeRows, ExecuteRows, FollowRows};
+#define OPSIM_ROW_BY_ROW(name) \
+    extern const Operation k##name = {#name, Unit::Vector, DescribeRows, ExecuteRows, FollowRows};
 OPSIM_ROW_BY_ROW(SoftMax)
 OPSIM_ROW_BY_ROW(SimpleSoftMax)
 OPSIM_ROW_BY_ROW(LogSoftMax)

@@ -76,8 +76,8 @@ uint64_t ExecuteArange(const Instruction& in, Core& core)
 
 namespace ops {
 
-const Operation kCreateVecIndex = {"CreateVecIndex", Pipe::V, DescribeSequence, ExecuteCreateVecIndex, nullptr};
-const Operation kArange = {"Arange", Pipe::V, DescribeSequence, ExecuteArange, nullptr};
+const Operation kCreateVecIndex = {"CreateVecIndex", Unit::Vector, DescribeSequence, ExecuteCreateVecIndex, nullptr};
+const Operation kArange = {"Arange", Unit::Vector, DescribeSequence, ExecuteArange, nullptr};
 
 }  // namespace ops
 }  // namespace opsim

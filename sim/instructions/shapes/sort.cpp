@@ -208,13 +208,13 @@ uint64_t ExecuteMerge(const Instruction& in, Core& core)
 
 namespace ops {
 
-const Operation kSort32 = {"Sort32", Pipe::V, DescribeSort, Perform<PlanSort>, FollowSort};
-const Operation kSort = {"Sort", Pipe::V, DescribeSort, Perform<PlanSort>, FollowSort};
+const Operation kSort32 = {"Sort32", Unit::Vector, DescribeSort, Perform<PlanSort>, FollowSort};
+const Operation kSort = {"Sort", Unit::Vector, DescribeSort, Perform<PlanSort>, FollowSort};
 const Operation kExtract = Mover<PlanExtract>("Extract", DescribeExtract);
-const Operation kMrgSort = {"MrgSort", Pipe::V, DescribeMerge, ExecuteMerge, Follow<PlanMerge>};
-const Operation kGetMrgSortResult = {"GetMrgSortResult", Pipe::S, [](const Instruction&, const Core&, Footprint&) {},
-                                     [](const Instruction&, Core& core) { return ToBits(core.registers.mergedCounts); },
-                                     nullptr};
+const Operation kMrgSort = {"MrgSort", Unit::Vector, DescribeMerge, ExecuteMerge, Follow<PlanMerge>};
+const Operation kGetMrgSortResult = {
+    "GetMrgSortResult", Unit::Scalar, [](const Instruction&, const Core&, Footprint&) {},
+    [](const Instruction&, Core& core) { return ToBits(core.registers.mergedCounts); }, nullptr};
 
 }  // namespace ops
 }  // namespace opsim

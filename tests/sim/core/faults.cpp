@@ -173,6 +173,12 @@ KERNEL event_id_out_of_range__when_all_are_taken(bool bad)
     }
 }
 
+KERNEL no_such_event(bool bad)
+{
+    set_flag(PIPE_MTE2, bad ? PIPE_MTE2 : PIPE_V, EVENT_ID0);  // blamed
+    wait_flag(PIPE_MTE2, PIPE_V, EVENT_ID0);
+}
+
 KERNEL wait_without_set(bool bad)
 {
     SetFlag<HardEvent::MTE2_V>(EVENT_ID0);

@@ -2,7 +2,8 @@
 (() => {
   const LABEL = 64, LANE = 7, GAP = 8, CORE = LANE * data.pipes.length + GAP;
   const [canvas, axis, tip] = ["timeline", "axis", "tip"].map((id) => document.getElementById(id));
-  const colours = data.pipes.map((pipe) => getComputedStyle(document.body).getPropertyValue("--" + pipe));
+  const colourOf = (name) => getComputedStyle(document.body).getPropertyValue("--" + name);
+  const colours = data.pipes.map((pipe) => colourOf(pipe) || colourOf("other"));
   const cores = data.lanes.length / data.pipes.length;
   let from = 0, span = data.duration, drag = null;
 

@@ -1,0 +1,73 @@
+// The TPipe of one core, with the buffers of its queues and pools. pipe.cpp and queue.cpp have the kernel's calls on
+// it.
+#pragma once
+
+#include <vector>
+
+#include "basic_api/pipe.h"
+#include "core/core.h"
+
+namespace opsim {
+
+// What the queues know of a buffer, and observers need not.
+struct Booking {
+    uint32_t generation = 0;
+    uint64_t queuedAs = 0;  // orders the buffers of a queue
+    int32_t userTag = 0;
+    // The flag that its last EnQue or FreeTensor set, until that is waited for.
+    bool hasFlag = false;
+    Pipe flagFrom = {};
+    Pipe flagTo = {};
+    uint8_t eventId = 0;
+};
+
+struct Queues {
+    // For a new kernel.
+    void Reset()
+    {
+        buffers.clear();
+        bookings.clear();
+        pipe = nullptr;
+        generations = 0;
+        enqueues = 0;
+        looseUserTag = 0;
+        ForgetBuffers();
+    }
+
+    // All memory is free again, and pools cut before have none.
+    void ForgetBuffers()
+    {
+        slotsInUse = 0;
+        pipeBuffers = 0;
+        pipeGeneration = ++generations;
+        for (Arena& arena : arenas) {
+            arena.next = 0;
+        }
+    }
+
+    bool IsInitialised(const Queue& queue) const
+    {
+        return queue.generation != 0 && queue.first < bookings.size() &&
+               bookings[queue.first].generation == queue.generation;
+    }
+
+    LocalSpan SpanOf(uint16_t index) const
+    {
+        const Buffer& buffer = buffers[index];
+        return {{buffer.offset, buffer.lease, index, buffer.space}, buffer.bytes};
+    }
+
+    std::vector<Buffer> buffers;
+    std::vector<Booking> bookings;  // parallel to `buffers`
+    AscendC::TPipe* pipe = nullptr;
+    CallSite pipeCreatedAt;
+    Arena arenas[kMaxSpaces];  // the TPipe's own, one for each memory
+    uint32_t pipeGeneration = 0;
+    uint32_t pipeBuffers = 0;  // those that belong to no pool
+    uint32_t slotsInUse = 0;
+    uint32_t generations = 0;
+    uint64_t enqueues = 0;
+    int32_t looseUserTag = 0;  // of tensors that belong to no buffer
+};
+
+}  // namespace opsim
