@@ -8,17 +8,16 @@ import random
 from collections.abc import Iterator
 
 from benchmarks.schedules import Schedule, even_share, tbe_schedule, trace_stream
+from opsmath.base.dtypes import BY_NAME
+from opsmath.base.paths import ROOT
 from opsmath.build import build_operators
+from opsmath.cases.subject import Bench, subject_of
 from opsmath.chips import Chip, find_chip
-from opsmath.dtypes import BY_NAME
 from opsmath.options import Options
-from opsmath.paths import ROOT
-from opsmath.profiling.modelled import modelled_duration
-from opsmath.profiling.request import requested_case
+from opsmath.profile.modelled import modelled_duration
+from opsmath.profile.request import requested_case
 from opsmath.timing.hardware import Hardware
 from opsmath.timing.replay import replay
-from opsmath.verify.run import subject_of
-from opsmath.verify.subject import Bench
 
 COPY_FROM = 2**22
 # Each power of two, and a ragged size between it and the next.
@@ -45,11 +44,11 @@ def _best(kernel: str, schedules: Iterator[Schedule], element_bytes: int, chip: 
 def floor_bench() -> Bench:
     options = Options(ops=("floor",), workspace=ROOT, backend="sim")
     build = build_operators(options)
-    return Bench(subject_of(build.built[0], build, options))
+    return Bench(subject_of(build.built[0], build.tree))
 
 
 def floor_time(bench: Bench, elements: int, dtype: str, chip: Chip) -> float:
-    return modelled_duration(bench, requested_case(bench.operator, [dtype], [str(elements)]), chip.name)
+    return modelled_duration(bench, requested_case(bench.operator, bench.spec, [dtype], [str(elements)]), chip.name)
 
 
 def main() -> None:

@@ -9,11 +9,11 @@ from collections.abc import Callable
 import numpy as np
 
 import opsmath
+from opsmath.base.paths import ROOT
 from opsmath.build import build_operators
 from opsmath.calling.operator import LoadedOperator
 from opsmath.calling.tensor import Tensor, numpy_dtype
 from opsmath.options import Options
-from opsmath.paths import ROOT
 
 
 def median_times(rounds: int, *calls: Callable[[], object]) -> list[float]:

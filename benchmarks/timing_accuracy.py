@@ -12,7 +12,7 @@ import numpy as np
 import yaml
 
 from benchmarks.schedules.published import Row, Traced, read_rows, trace_row
-from opsmath.paths import ROOT
+from opsmath.base.paths import ROOT
 from opsmath.timing.hardware import Hardware
 
 _STEP = 0.05  # of a parameter's logarithm, for derivatives

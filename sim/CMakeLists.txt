@@ -1,4 +1,4 @@
-# The simulator's runtime, under the library names of CANN. Configured by scripts/opsmath/simulator.py.
+# The simulator's runtime, under the library names of CANN. Configured by scripts/opsmath/build/simulator.py.
 cmake_minimum_required(VERSION 3.25)
 project(opsim CXX)
 

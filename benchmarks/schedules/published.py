@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.schedules import Schedule, even_share, tbe_schedule, trace_kernel, trace_stream
+from opsmath.base.dtypes import BY_NAME
 from opsmath.chips import Chip, find_chip
-from opsmath.dtypes import BY_NAME
 from opsmath.timing.hardware import Hardware
 from opsmath.timing.replay import replay
 from opsmath.trace import LaunchTrace

@@ -3,10 +3,12 @@
 import os
 from typing import TYPE_CHECKING
 
+from opsmath.base.version import VERSION
+
 if TYPE_CHECKING:
     from opsmath.calling.package import Package
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 
 def load(path: str | os.PathLike[str] | None = None) -> "Package":

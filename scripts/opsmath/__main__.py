@@ -2,6 +2,6 @@
 
 import sys
 
-from opsmath.cli import main
+from opsmath.cli.main import main
 
 sys.exit(main())

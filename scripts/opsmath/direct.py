@@ -17,13 +17,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from opsmath.chip_sources import HEADER_NAME, chip_description, chip_header
+from opsmath.base.errors import OpsmathError, UsageError
+from opsmath.base.files import locked, write_if_changed
+from opsmath.base.tools import find_compiler
+from opsmath.build.simulator import Simulator, build_simulator
+from opsmath.calling.finding import Finding, read_findings
 from opsmath.chips import Chip
-from opsmath.errors import OpsmathError, UsageError
-from opsmath.files import locked, write_if_changed
-from opsmath.finding import Finding, read_findings
-from opsmath.simulator import Simulator, build_simulator
-from opsmath.tools import find_compiler
+from opsmath.chips.sources import HEADER_NAME, chip_description, chip_header
 from opsmath.trace import Role
 
 MAX_ARGUMENTS = 16  # as in opsim/direct_entry.h

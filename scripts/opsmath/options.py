@@ -1,4 +1,4 @@
-"""What the user asked for. cli.py fills one record; every command reads its own part of it."""
+"""What the user asked for. It is the way in: each stage is given only its own few values."""
 
 import re
 from collections.abc import Sequence
@@ -6,25 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from opsmath.chips import DEFAULT_CHIP, find_chip
-from opsmath.errors import UsageError
-from opsmath.paths import ROOT
-from opsmath.toolkit import has_toolkit
-from opsmath.tools import default_jobs
+from opsmath.base.errors import UsageError
+from opsmath.base.toolkit import BackendName, default_backend
+from opsmath.base.tools import default_jobs
+from opsmath.chips import DEFAULT_CHIP, SOCS, find_chip
 
-BackendName = Literal["sim", "cann"]
-
-SOCS = ("ascend910b", "ascend910_93")
 _VENDOR_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}")
-
-
-def default_backend() -> BackendName:
-    return "cann" if has_toolkit() else "sim"
 
 
 @dataclass(frozen=True)
 class Options:
-    """Each field is the `dest` of a flag in cli.py, which has their help texts. Paths are absolute."""
+    """Each field is the `dest` of a flag in cli/main.py, which has their help texts. Paths are absolute."""
 
     action: str = "pkg"
     workspace: Path = field(default_factory=Path.cwd)  # holds build/, build_out/ and math/
@@ -95,22 +87,3 @@ class Options:
             raise UsageError(f"--seed needs a number from 0 up, not {self.seed}")
         if not 0 < self.timeout <= 1e6:
             raise UsageError(f"--timeout needs seconds above 0 and up to a million, not {self.timeout:g}")
-
-    @property
-    def vendor(self) -> str:
-        """The name of the package's folder under vendors/."""
-        return f"{self.vendor_name}_math"
-
-    @property
-    def program(self) -> str:
-        """How the user spells this command."""
-        return "bash build.sh" if self.workspace == ROOT else "opsmath"
-
-    @property
-    def build_dir(self) -> Path:
-        """Ours alone: outside a checkout, build/ may also hold the user's files."""
-        return self.workspace / "build" if self.workspace == ROOT else self.workspace / "build" / "opsmath"
-
-    @property
-    def output_dir(self) -> Path:
-        return self.workspace / "build_out"

@@ -102,7 +102,7 @@ struct Chip {
     std::vector<std::pair<std::string, uint64_t>> memorySizes;
 };
 
-// The chip of a description by scripts/opsmath/chip_sources.py; null, with the error recorded, if there is no room for
+// The chip of a description by scripts/opsmath/chips/sources.py; null, with the error recorded, if there is no room for
 // it.
 const Chip* DescribedChip(std::string_view description);
 

@@ -1,4 +1,4 @@
-// A host library's definitions as JSON, read by scripts/opsmath/describe.py.
+// A host library's definitions as JSON, read by scripts/opsmath/operator/describe.py.
 #include <dlfcn.h>
 
 #include <charconv>

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opsmath.base.dtypes import BY_CODE
 from opsmath.calling.call import CValues
-from opsmath.dtypes import BY_CODE
 from support.aclnn import INNER_NULL, INVALID, layouts, shapes
 
 INTEGERS = [np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32, np.uint64]

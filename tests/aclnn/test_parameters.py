@@ -7,11 +7,11 @@ import re
 import numpy as np
 import pytest
 
+from opsmath.base.errors import OpsmathError
 from opsmath.calling.call import CValues
 from opsmath.calling.tensor import Tensor
-from opsmath.errors import OpsmathError
 from opsmath.generate.aclnn import aclnn_sources
-from opsmath.model import Attribute, Operator
+from opsmath.operator.model import Attribute, Operator
 from support.aclnn import INVALID, NULL_POINTER, storage_of
 
 X = np.arange(6).reshape(2, 3)

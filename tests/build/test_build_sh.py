@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from opsmath.paths import ROOT
+from opsmath.base.paths import ROOT
 from support.cli import write_files
 
 PYTHON = """#!/bin/bash

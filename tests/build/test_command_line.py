@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opsmath.cli import UPSTREAM_ONLY, main, parse_arguments
-from opsmath.errors import UsageError
-from opsmath.lookup import SHIPPED, find_operators
+from opsmath.base.errors import UsageError
+from opsmath.build.request import build_request
+from opsmath.cli.main import UPSTREAM_ONLY, main, parse_arguments
+from opsmath.operator.lookup import SHIPPED
 from support.cli import copy_operator, opsmath, write_files
 
 
@@ -69,7 +70,7 @@ def test_any_arguments_are_accepted_or_refused_with_a_message(arguments):
 
 def test_upstreams_way_of_running_an_example():
     options = parse_arguments(["--run_example", "floor,sleep", "graph", "cust", "--vendor_name=v", "--soc=Ascend910B"])
-    assert (options.ops, options.example_mode, options.vendor) == (("floor", "sleep"), "graph", "v_math")
+    assert (options.ops, options.example_mode, build_request(options).vendor) == (("floor", "sleep"), "graph", "v_math")
     assert parse_arguments(["--run_example", "all", "eager"]).ops == ()
 
 
@@ -86,7 +87,8 @@ def test_the_first_of_a_name_wins(tmp_path):
     (tmp_path / "given" / "loop").symlink_to(tmp_path / "given")
 
     def found(*arguments):
-        return [folder.path for folder in find_operators(parse_arguments(arguments))]
+        options = parse_arguments(arguments)
+        return [folder.path for folder in build_request(options).search.find(options.ops)]
 
     given, local = tmp_path / folders[0], tmp_path / "math"
     assert found("--ops-dir=given", "--ops=sleep,mine,floor") == [given, local / "mine", SHIPPED / "sleep"]

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import opsmath
-from opsmath.errors import OpsmathError
-from opsmath.lookup import SHIPPED
+from opsmath.base.errors import OpsmathError
+from opsmath.operator.lookup import SHIPPED
 from support import cli
 
 OPERATORS = Path(__file__).parent / "operators"
@@ -59,7 +59,7 @@ def test_a_kernel_that_reads_no_dtype_macro_compiles_once(tree):
 def test_cmake_gives_the_api_kind_the_synchronisation_and_the_dependencies(tree):
     package = opsmath.load(tree)
     assert sorted(package) == ["CbrtCustom", "sleep", "typed"]
-    assert not package.typed.description.settings.auto_sync
+    assert not package.typed.description.contract.auto_sync
     assert (tree / "op_api/include/aclnn_cbrt_custom.h").is_file()
     listing = subprocess.check_output(["nm", "-D", "--defined-only", tree / "op_api/lib/libcust_opapi.so"], text=True)
     exported = set(listing.split()[2::3])

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from opsmath.record import read_operators
+from opsmath.operator.record import read_operators
 from support.cli import opsmath, write_files
 
 DEFINITION = """

@@ -7,9 +7,8 @@ import sys
 
 import pytest
 
-from opsmath.commands.pkg import write_package
-from opsmath.options import Options
-from opsmath.paths import ROOT
+from opsmath.base.paths import ROOT
+from opsmath.package.run_file import write_package
 from support.cli import build
 
 CALLS_BY_CTYPES = """
@@ -41,7 +40,7 @@ print(list(values), time.perf_counter() - start >= 0.02)
 @pytest.fixture(scope="module")
 def vendor(tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
-    write_package(build("floor", "sleep"), folder / "package.run", Options(backend="sim"))
+    write_package(build("floor", "sleep"), folder / "package.run")
     subprocess.run([folder / "package.run", "--quiet", f"--install-path={folder / '安装 here'}"], check=True)
     return folder / "安装 here" / "vendors" / "custom_math"
 

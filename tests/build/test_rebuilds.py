@@ -9,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from opsmath.record import read_operators
-from opsmath.staleness import remembered
-from opsmath.tools import configure, find_compiler, run_ninja
+from opsmath.base.staleness import remembered
+from opsmath.base.tools import find_compiler
+from opsmath.build.cmake import configure, run_ninja
+from opsmath.operator.record import read_operators
 from support.cli import build, copy_operator, edit, opsmath, write_files
 
 KERNEL = "op_impl/ai_core/tbe/kernel/ascend910b/Sleep/all.so"
@@ -105,7 +106,7 @@ def test_a_header_restored_with_an_old_date_and_a_new_one_that_hides_it(workspac
 def test_op_yaml_reaches_the_kernel_and_the_record(workspace):
     write_files(workspace.sleep, {"op.yaml": "auto_sync: false\n"})
     assert "main.cpp" in workspace.rebuild()
-    assert not read_operators(workspace.tree)[0].settings.auto_sync
+    assert not read_operators(workspace.tree)[0].contract.auto_sync
 
 
 def test_other_operators_and_other_folders_leave_compiled_work_alone(workspace):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from opsmath.generate.aclnn import aclnn_sources
-from opsmath.model import Attribute, Operator
+from opsmath.operator.model import Attribute, Operator
 from support.cli import opsmath, write_files
 
 INNER_SLEEP = Operator("sleep", "Sleep", (), (), (Attribute("cycles", "int", True),), (), inner_api=True)

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from opsmath.record import read_operators
+from opsmath.operator.record import read_operators
 from support.cli import build, copy_operator, edit
 from support.namesakes import ANSWERS, write_namesakes
 

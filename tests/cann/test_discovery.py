@@ -4,8 +4,7 @@ import platform
 
 import pytest
 
-from opsmath.options import default_backend
-from opsmath.toolkit import find_toolkit
+from opsmath.base.toolkit import default_backend, find_toolkit
 from support.cli import opsmath, write_files
 
 VERSION = "compiler/version.info"

@@ -8,7 +8,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from opsmath.paths import ROOT
+from opsmath.base.paths import ROOT
 from support.cli import copy_operator, edit, opsmath, write_files
 
 LICENCE = "Copyright 2026 算子 Ltd.\n\nEnds with */ and --> and \\"

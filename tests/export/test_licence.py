@@ -9,9 +9,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opsmath.errors import UsageError
+from opsmath.base.errors import UsageError
+from opsmath.base.tools import find_compiler
 from opsmath.export.licence import MAX_BYTES, read_licence, with_licence
-from opsmath.tools import find_compiler
 
 TRAPS = ["*/", "/*", "*", "/", "\\", "??/", "-->", "--!>", "[[", "coding: none", '"""', "版权", " ", "x"]
 TEXTS = st.lists(st.lists(st.sampled_from(TRAPS), max_size=4).map("".join), min_size=1, max_size=4)
@@ -58,15 +58,19 @@ def test_ways_of_saving_give_the_same_text(tmp_path, saved):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("某公司".encode("gbk"), "not UTF-8"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
         ("Text".encode("utf-16-le"), "control character"),
         (b" \n", "no text"),
         (b"x" * (MAX_BYTES + 1), "limit of 64 KiB"),
     ],
-    ids=range(5),
+    ids=range(3),
 )
 def test_what_is_no_text_is_refused(tmp_path, content, cause):
     (tmp_path / "header").write_bytes(content)
     with pytest.raises(UsageError, match=cause):
         read_licence(tmp_path / "header")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_chinese_in_any_encoding(tmp_path, encoding):
+    (tmp_path / "header").write_bytes("版权所有 某公司".encode(encoding))
+    assert read_licence(tmp_path / "header") == ["版权所有 某公司"]

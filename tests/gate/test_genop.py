@@ -2,8 +2,8 @@
 
 import pytest
 
-from opsmath.cli import main
-from opsmath.files import read_tree
+from opsmath.base.files import read_tree
+from opsmath.cli.main import main
 from opsmath.gate import deliverables, formatting
 from opsmath.genop.create import create_operator
 from opsmath.genop.names import MAX_LENGTH

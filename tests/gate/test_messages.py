@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from opsmath import files
+from opsmath.base import files
 from opsmath.build.diagnose import explain
 
 TILE = "Elementwise::Tile<int, Elementwise::Buffers<2, 0> >"

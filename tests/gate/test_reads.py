@@ -2,8 +2,9 @@
 
 import pytest
 
+from opsmath.build.request import build_request
 from opsmath.gate import timing
-from opsmath.gate.selection import select
+from opsmath.gate.selection import Scope, select
 from opsmath.options import Options
 from support.cli import write_files
 from support.git import git, start_repository
@@ -56,16 +57,16 @@ def options(repository):
 def test_a_shared_file_selects_its_readers(options, name, expected):
     with (options.workspace / "math/shared" / name).open("a") as file:
         file.write("\n")
-    assert [folder.name for folder in select(options).folders] == expected
+    assert [folder.name for folder in select(Scope(), build_request(options)).folders] == expected
 
 
 def test_a_deleted_shared_header_selects_all(options):
     (options.workspace / "math/shared/unit.h").unlink()
-    assert [folder.name for folder in select(options).folders] == ["one", "two"]
+    assert [folder.name for folder in select(Scope(), build_request(options)).folders] == ["one", "two"]
 
 
 def test_the_base_is_timed_with_its_own_shared_header(options):
     write_files(options.workspace, {"math/shared/unit.h": "constexpr int kUnit = 2;\n"})
-    selection = select(options)
-    (baseline,) = timing.build_baselines(selection, selection.folders, options).values()
+    selection = select(Scope(), build_request(options))
+    (baseline,) = timing.build_baselines(selection, selection.folders, build_request(options)).values()
     assert [operator.name for operator in baseline.operators] == ["one"]

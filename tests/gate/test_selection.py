@@ -4,9 +4,10 @@ import shutil
 
 import pytest
 
-from opsmath.cli import main, parse_arguments
-from opsmath.errors import UsageError
-from opsmath.gate.selection import select
+from opsmath.base.errors import UsageError
+from opsmath.build.request import build_request
+from opsmath.cli.main import main, parse_arguments
+from opsmath.gate.selection import Scope, select
 from support.cli import write_files
 from support.git import commit, git, start_repository
 
@@ -33,7 +34,9 @@ def branch(files):
 
 
 def selection(*arguments):
-    return select(parse_arguments(["--check", *arguments]))
+    options = parse_arguments(["--check", *arguments])
+    scope = Scope(options.ops, options.changed_files, options.all_operators, options.base)
+    return select(scope, build_request(options))
 
 
 def names(*arguments):
@@ -168,3 +171,10 @@ def test_a_wrong_call_is_refused(branch, arguments, words):
     (branch / "other.txt").write_text("repository/math/abs/op_kernel/abs.cpp\n")
     with pytest.raises(UsageError, match=words):
         selection(*arguments)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_chinese_folder_in_a_list(files, encoding):
+    write_files(files, {"我的算子/toy/op_kernel/toy.cpp": ""})
+    (files / "list.txt").write_bytes("我的算子/toy/op_kernel/toy.cpp\r\n".encode(encoding))
+    assert names("-f", "list.txt") == ["toy"]

@@ -10,14 +10,15 @@ from xml.etree import ElementTree
 
 import pytest
 
+from opsmath.base.paths import ROOT
+from opsmath.build.request import build_request
 from opsmath.gate import stages, timing
 from opsmath.gate.result import PASSED
-from opsmath.gate.selection import select
+from opsmath.gate.selection import Scope, select
 from opsmath.gate.stages import STAGES, Stage
 from opsmath.genop.create import create_operator
-from opsmath.lookup import OperatorFolder
+from opsmath.operator.lookup import OperatorFolder
 from opsmath.options import Options
-from opsmath.paths import ROOT
 from support.cli import build, copy_operator, edit, write_files
 from support.git import git, start_repository
 
@@ -26,7 +27,8 @@ SQUARING = "AscendC::Mul(tile.y, tile.x[0], tile.x[0], tile.count);"
 # The command, with the workspace's operators held to the warnings of those in a checkout's math/.
 STRICT = """
 import pathlib, sys
-from opsmath import cli, lookup
+from opsmath.cli import main as cli
+from opsmath.operator import lookup
 lookup.SHIPPED = pathlib.Path("math").resolve()
 sys.exit(cli.main())
 """
@@ -136,7 +138,9 @@ def test_a_stage_that_breaks_fails_alone_and_namesakes_are_told_apart(tmp_path, 
     table = [Stage("broken", lambda it: 1 / 0, needs_build=False), Stage("sound", lambda it: PASSED, needs_build=False)]
     monkeypatch.setattr(stages, "STAGES", table)
     monkeypatch.setattr(stages, "prepare", lambda *_: [SimpleNamespace(folder=folder) for folder in folders])
-    results = stages.run_gate(SimpleNamespace(folders=folders), Options())
+    results = stages.run_gate(
+        SimpleNamespace(folders=folders), stages.GateRequest(build_request(Options()), 0, 1, fix=False)
+    )
     assert [(result.folder.name, result.outcome.status) for result in results] == [
         (name, status) for name in ("math/abs", "copy/abs") for status in ("FAILED", "passed")
     ]
@@ -154,7 +158,8 @@ def test_the_base_is_timed_with_its_own_common_code_and_under_its_former_name(tm
     monkeypatch.setattr(timing, "ROOT", tmp_path)
     monkeypatch.setattr(timing, "_SIZES", (100_003,))
 
-    options = Options(workspace=tmp_path, backend="sim")
-    selection = select(options)
-    (baseline,) = timing.build_baselines(selection, selection.folders, options).values()
-    assert re.search(r"at worst -[1-9]\d\.\d% in 3 of 3 calls", timing.check(build("floor"), baseline, options).message)
+    request = build_request(Options(workspace=tmp_path, backend="sim"))
+    selection = select(Scope(), request)
+    (baseline,) = timing.build_baselines(selection, selection.folders, request).values()
+    outcome = timing.check(build("floor"), baseline, request.search, timeout=120)
+    assert re.search(r"at worst -[1-9]\d\.\d% in 3 of 3 calls", outcome.message)

@@ -11,21 +11,22 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from opsmath.dtypes import BY_NAME
+from opsmath.base.dtypes import BY_NAME
+from opsmath.cases.spec import Spec
+from opsmath.cases.subject import subject_of
+from opsmath.chips import SOCS
 from opsmath.gate import deliverables, formatting, readme, report
 from opsmath.gate.result import Outcome, Result
 from opsmath.gate.stages import verify_caveats
 from opsmath.generate.aclnn import aclnn_sources
-from opsmath.lookup import OperatorFolder
-from opsmath.model import Attribute, Operator, Parameter
-from opsmath.options import SOCS, Options
-from opsmath.settings import Settings
-from opsmath.verify.run import subject_of
+from opsmath.generate.formatting import format_sources
+from opsmath.operator.lookup import OperatorFolder
+from opsmath.operator.model import Attribute, Contract, Operator, Parameter
 from support.cli import copy_operator, edit, write_files
 
 X = Parameter("x", "required", tuple(BY_NAME[name] for name in ("float32", "float16", "bfloat16")), ("ND",) * 3)
 Y = dataclasses.replace(X, name="y")
-FLOOR = Operator("floor", "Floor", (X,), (Y,), (), SOCS, settings=Settings(inplace=True))
+FLOOR = Operator("floor", "Floor", (X,), (Y,), (), SOCS, contract=Contract(inplace=True))
 
 UPSTREAM_STYLE = """# Floor
 ## 产品支持情况
@@ -56,7 +57,7 @@ def folder(tmp_path):
         ({"inputs": (dataclasses.replace(X, presence="optional"),)}, "it is optional"),
         ({"outputs": (dataclasses.replace(Y, name="z"),)}, "lists 'y', which the OpDef lacks"),
         ({"attributes": (Attribute("digits", "int", True),)}, "no row for the attribute digits"),
-        ({"settings": Settings()}, "declares aclnnInplaceFloor, which the operator lacks"),
+        ({"contract": Contract()}, "declares aclnnInplaceFloor, which the operator lacks"),
     ],
 )
 def test_a_readme_that_disagrees_fails_until_it_is_mended(folder, change, words):
@@ -118,6 +119,15 @@ def test_fix_sets_aside_the_words_that_it_replaces(folder):
     assert [words for words in ("always", "long story", "never null") if words in shown] == []
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_a_readme_is_mended_in_its_own_encoding(folder, encoding):
+    path = folder / "README.md"
+    path.write_bytes(UPSTREAM_STYLE.replace("FLOAT、FLOAT16、BFLOAT16", "FLOAT").encode(encoding))
+    readme.mend(folder, FLOOR)
+    expected = UPSTREAM_STYLE.replace("FLOAT、FLOAT16、BFLOAT16", "float32, float16, bfloat16")
+    assert path.read_bytes() == expected.encode(encoding)
+
+
 def test_a_product_that_the_opdef_lacks_fails(folder):
     assert "lists Atlas A3" in readme.check(folder, dataclasses.replace(FLOOR, socs=SOCS[:1])).message
 
@@ -137,22 +147,22 @@ def test_a_type_that_is_not_the_folders_and_a_leftover_fail(folder):
 
 
 def test_a_limited_range_is_told_to_the_reviewer():
-    limited = dataclasses.replace(FLOOR, settings=Settings(ranges={"x": (0.0, 1.0)}))
-    assert verify_caveats(limited, ()) == ["op.yaml limits the values tried to x in [0.0, 1.0]"]
-    assert verify_caveats(FLOOR, ()) == []
+    limited = Spec(ranges={"x": (0.0, 1.0)})
+    assert verify_caveats(FLOOR, limited, ()) == ["op.yaml limits the values tried to x in [0.0, 1.0]"]
+    assert verify_caveats(FLOOR, Spec(), ()) == []
 
 
 def test_an_operators_own_reference_is_not_taken_from_the_current_folder(folder):
-    built, build = SimpleNamespace(operator=FLOOR, folder=OperatorFolder("floor", folder)), SimpleNamespace(tree=folder)
-    assert subject_of(built, build, Options()).reference_folders == (folder,)
-    assert subject_of(built, build, Options(reference="mine.floor")).reference_folders == (folder, Path.cwd())
+    built = SimpleNamespace(operator=FLOOR, folder=OperatorFolder("floor", folder))
+    assert subject_of(built, folder).reference_folders == (folder,)
+    assert subject_of(built, folder, reference="mine.floor").reference_folders == (folder, Path.cwd())
 
 
 def test_format_is_asked_only_of_what_the_author_wrote(folder):
     generated = aclnn_sources(FLOOR, "sim")
     write_files(folder / "op_api", generated | {"own.cpp": "int  a;\n"})
     assert formatting.check(folder).message == "op_api/own.cpp:1 is not formatted; run --check --fix"
-    formatting.mend(folder)
+    format_sources(folder)
     assert formatting.check(folder).status == "passed"
     assert {name: (folder / "op_api" / name).read_text() for name in generated} == generated
 

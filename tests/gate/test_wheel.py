@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from opsmath import simulator as simulator_module
-from opsmath.files import read_tree
-from opsmath.paths import ROOT
-from opsmath.simulator import build_simulator, precompile
+from opsmath.base.files import read_tree
+from opsmath.base.paths import ROOT
+from opsmath.build import simulator as simulator_module
+from opsmath.build.simulator import build_simulator, precompile
 from support.cli import edit, write_files
 
 
@@ -54,7 +54,8 @@ class Installation:
         for name in ("sim", "cmake"):
             assert read_tree(self.site / "opsmath/share" / name) == read_tree(ROOT / name)
         precompile(simulator, 1, False)
-        ask = "from opsmath.simulator import _folder; import os; print(_folder(os.getenv('OPSMATH_SIM_SANITIZE', '')))"
+        ask = "from opsmath.build.simulator import _folder; import os; "
+        ask += "print(_folder(os.getenv('OPSMATH_SIM_SANITIZE', '')))"
         entry = Path(self.shell('python -c "$0"', "/", ask).strip())
         assert entry.is_relative_to(self.environment["XDG_CACHE_HOME"])
         entry.parent.mkdir(parents=True)

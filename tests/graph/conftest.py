@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from opsmath.examples import MODES
-from opsmath.tools import find_compiler
+from opsmath.base.tools import find_compiler
+from opsmath.examples.programs import MODES
 from support.cli import build
 
 HERE = Path(__file__).parent

@@ -3,9 +3,8 @@
 import json
 import subprocess
 
-from opsmath.commands.pkg import write_package
-from opsmath.options import Options
-from opsmath.paths import ROOT
+from opsmath.base.paths import ROOT
+from opsmath.package.run_file import write_package
 from support.cli import build, opsmath
 
 RESULT = "Floor on [4, 2]: equals std::floor\nFloor on [301, 1000]: equals std::floor\n"
@@ -24,7 +23,7 @@ def test_from_the_checkout():
 
 
 def test_against_the_installed_package(tmp_path):
-    write_package(build("floor"), tmp_path / "package.run", Options(backend="sim"))
+    write_package(build("floor"), tmp_path / "package.run")
     subprocess.run([tmp_path / "package.run", "--quiet", f"--install-path={tmp_path / 'opp'}"], check=True)
     vendor = tmp_path / "opp" / "vendors" / "custom_math"
     command = ["bash", "-ec", COMPILE_AND_RUN, vendor, ROOT / "math/floor/examples/test_geir_floor.cpp"]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from opsmath.tools import find_compiler
+from opsmath.base.tools import find_compiler
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,10 @@ import math
 
 import pytest
 
-from opsmath.describe import describe
-from opsmath.errors import OpsmathError
+from opsmath.base.errors import OpsmathError
 from opsmath.generate.proto import proto_sources
-from opsmath.model import Attribute
+from opsmath.operator.describe import describe
+from opsmath.operator.model import Attribute
 
 
 @pytest.fixture(scope="module")

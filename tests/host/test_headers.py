@@ -1,7 +1,7 @@
 """What is read from, and rewritten in, an operator's own headers."""
 
 from opsmath.calling.call import bare_type
-from opsmath.standalone import with_common
+from opsmath.generate.standalone import with_common
 from opsmath.verify.misuse import handwritten_entries
 from support.cli import write_files
 

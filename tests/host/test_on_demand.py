@@ -8,7 +8,7 @@ import sys
 import pytest
 from benchmarks.many_variants import write_operator
 
-from opsmath.paths import ROOT
+from opsmath.base.paths import ROOT
 from support import cli
 from support.kernels import write_kernel
 

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
+from opsmath.base.dtypes import BY_NAME
+from opsmath.base.errors import OpsmathError
 from opsmath.build.probe import Prober
-from opsmath.dtypes import BY_NAME
-from opsmath.errors import OpsmathError
-from opsmath.model import Operator, Parameter
-from opsmath.template_keys import Instance
+from opsmath.build.template_keys import Instance
+from opsmath.operator.model import Operator, Parameter
 
 X = Parameter("x", "required", (BY_NAME["float16"], BY_NAME["int32"]), ("ND", "NCHW"))
 OPERATOR = Operator("op", "Op", (X,), (X,), (), ("ascend910b",))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from opsmath.errors import OpsmathError
+from opsmath.base.errors import OpsmathError
 from support import cli
 from support.kernels import built_copy, write_kernel
 

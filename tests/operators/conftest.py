@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from opsmath.paths import ROOT
-from opsmath.tools import find_compiler
+from opsmath.base.paths import ROOT
+from opsmath.base.tools import find_compiler
 
 
 @pytest.fixture(scope="session")

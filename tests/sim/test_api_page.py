@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
+from opsmath.base.errors import OpsmathError
+from opsmath.base.paths import ROOT
 from opsmath.direct import compile_kernels
-from opsmath.errors import OpsmathError
-from opsmath.paths import ROOT
 
 PAGE = ROOT / "docs" / "apis.md"
 

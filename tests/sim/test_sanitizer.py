@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from opsmath.base.paths import ROOT
 from opsmath.direct import Tensor, compile_kernels
-from opsmath.paths import ROOT
 from opsmath.trace import Role
 
 SOURCE = Path(__file__).with_name("sanitizer_cases.cpp")

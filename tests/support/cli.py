@@ -6,9 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from opsmath.base.paths import ROOT
 from opsmath.build import build_operators
 from opsmath.options import Options
-from opsmath.paths import ROOT
 
 
 def opsmath(folder, *arguments, status=0, env=None):

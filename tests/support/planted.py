@@ -2,7 +2,7 @@
 
 import re
 
-from opsmath.paths import ROOT
+from opsmath.base.paths import ROOT
 
 OPERATORS = ROOT / "tests" / "verify" / "operators"
 _HEADER = (OPERATORS / "triple" / "op_kernel" / "triple_tiling_data.h").read_text()

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from opsmath.chips import find_chip
 from opsmath.direct import Tensor, compile_kernels
-from opsmath.profiling.bottleneck import find_bottleneck
-from opsmath.profiling.spans import spans_of
-from opsmath.profiling.summary import Summary
+from opsmath.profile.bottleneck import find_bottleneck
+from opsmath.profile.spans import spans_of
+from opsmath.profile.summary import Summary
 from opsmath.timing.hardware import Hardware
 from opsmath.timing.replay import replay
 from opsmath.trace import Role, tracing

@@ -10,19 +10,18 @@ from html.parser import HTMLParser
 import pytest
 from benchmarks.floor_schedule import floor_bench
 
+from opsmath.base.paths import ROOT
+from opsmath.cases.subject import subject_of
 from opsmath.chips import find_chip
-from opsmath.commands.profile import time_on_device
-from opsmath.options import Options
-from opsmath.paths import ROOT
-from opsmath.profiling import device, exports
-from opsmath.profiling.modelled import trace_case
-from opsmath.profiling.page import html_page
-from opsmath.profiling.profile import Profile
-from opsmath.profiling.request import requested_case
-from opsmath.profiling.summary import Summary
+from opsmath.profile import device, exports
+from opsmath.profile.modelled import trace_case
+from opsmath.profile.page import html_page
+from opsmath.profile.profile import Profile
+from opsmath.profile.report import time_on_device
+from opsmath.profile.request import requested_case
+from opsmath.profile.summary import Summary
 from opsmath.timing.hardware import Hardware
 from opsmath.timing.replay import replay
-from opsmath.verify.run import subject_of
 from support.cli import build, opsmath
 from support.planted import OPERATORS
 
@@ -92,7 +91,7 @@ def test_names_from_user_code_stay_text(monkeypatch):
     monkeypatch.setenv("OPSMATH_SIM_CHIP", "Ascend910B3")
     name = '=cmd|"</script><script>alert(1)</script><img src=x>'
     bench = floor_bench()
-    launch, _ = trace_case(bench, requested_case(bench.operator, shapes=["64"]), "Ascend910B3")
+    launch, _ = trace_case(bench, requested_case(bench.operator, bench.spec, shapes=["64"]), "Ascend910B3")
     cores = [
         dataclasses.replace(core, sites=[site._replace(file=name) for site in core.sites]) for core in launch.cores
     ]
@@ -111,8 +110,8 @@ def test_names_from_user_code_stay_text(monkeypatch):
 def test_timing_with_events_beside_a_built_in(tmp_path):
     """The simulator stands in for the device, and another package's Sleep for the built-in."""
     ours, theirs = build("sleep"), build("floor", "sleep")
-    subject = subject_of(ours.built[0], ours, Options())
-    case = requested_case(subject.operator, attributes=["cycles=1650000"])
+    subject = subject_of(ours.built[0], ours.tree)
+    case = requested_case(subject.operator, subject.spec, attributes=["cycles=1650000"])
     (tmp_path / "include/aclnnop").mkdir(parents=True)
     (tmp_path / "lib64").mkdir()
     for library in (theirs.toolkit / "lib64").glob("*.so"):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from opsmath.errors import OpsmathError
+from opsmath.base.errors import OpsmathError
 from tools.api_page.page import api_page
 from tools.api_page.parser import Parser
 

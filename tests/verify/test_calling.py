@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 import opsmath
+from opsmath.base.errors import UsageError
 from opsmath.calling.operator import WrongLibraryError
 from opsmath.calling.runtime import CallError, SanitizerWarning
 from opsmath.calling.tensor import Tensor
-from opsmath.errors import UsageError
 from support.cli import build
 from support.planted import FAULTS, OPERATORS
 
@@ -186,5 +186,5 @@ def test_a_folder_without_a_package(tmp_path):
 
 
 def test_the_command_line_starts_without_numpy():
-    code = f"import sys; sys.path[:0] = {sys.path!r}; import opsmath.cli; sys.exit('numpy' in sys.modules)"
+    code = f"import sys; sys.path[:0] = {sys.path!r}; import opsmath.cli.main; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

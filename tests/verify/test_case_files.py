@@ -7,11 +7,11 @@ import math
 
 import pytest
 
-from opsmath.dtypes import BY_NAME
-from opsmath.errors import UsageError
-from opsmath.model import Attribute, Operator, Parameter
-from opsmath.verify.case import Case, case_from_json
-from opsmath.verify.case_files import read_cases
+from opsmath.base.dtypes import BY_NAME
+from opsmath.base.errors import UsageError
+from opsmath.cases.case import Case, case_from_json
+from opsmath.cases.case_files import read_cases
+from opsmath.operator.model import Attribute, Operator, Parameter
 
 FLOATS, INTEGERS = (BY_NAME["float32"], BY_NAME["float16"]), (BY_NAME["int64"],) * 2
 OPERATOR = Operator(
@@ -84,7 +84,6 @@ def test_ttk(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (sheet().replace("True}", "'反向'}").encode("gbk"), ":2: an attribute is not UTF-8 text"),
         (sheet().replace("[[7], [1]]", "[[7], [1]"), ":5: input_shapes is not a Python literal"),
         (sheet().replace("[[7], [1]]", "__import__('os').getpid()"), ":5: input_shapes is not a Python literal"),
         (sheet().replace("[[7], [1]]", "[[-7], [1]]"), ":5: (-7,) is no shape"),
@@ -144,3 +143,8 @@ def test_infinity_however_it_is_written(tmp_path, infinity):
     assert case.ranges["x"][:2] == (-math.inf, math.inf)
     assert math.isnan(case.ranges["x"][2])
     assert (case.ranges["axis"], case.attributes["limit"]) == ((2, 10), math.inf)
+
+
+def test_gbk_reads_as_utf_8_does(tmp_path):
+    text = sheet([ROWS[0], ["基本用例", *ROWS[1][1:]]])
+    assert [case.label for case in read(tmp_path, text.encode("gbk"))] == ["基本用例"]

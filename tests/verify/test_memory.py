@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opsmath.paths import ROOT
+from opsmath.base.paths import ROOT
+from opsmath.cases.reference import Reference
 from opsmath.verify import memory
 from opsmath.verify.precision import Tolerance, compare
-from opsmath.verify.reference import Reference
 from support.cli import build
 
 

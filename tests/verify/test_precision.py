@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opsmath.verify.data import make_values
+from opsmath.cases.data import make_values
+from opsmath.cases.reference import Reference
 from opsmath.verify.float32 import as_in_float32
 from opsmath.verify.precision import Tolerance, compare
-from opsmath.verify.reference import Reference
 
 FLOATS = [np.dtype(dtype) for dtype in (np.float16, ml_dtypes.bfloat16, np.float32)]
 BY_STANDARD = Tolerance(None, 0, lambda: False)

@@ -1,15 +1,14 @@
 """op.yaml, as people write it and get it wrong."""
 
-import dataclasses
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opsmath.dtypes import BY_NAME
-from opsmath.errors import UsageError
-from opsmath.model import Attribute, Operator, Parameter
-from opsmath.settings import Example, Settings, check_settings, read_settings
+from opsmath.base.dtypes import BY_NAME
+from opsmath.base.errors import UsageError
+from opsmath.cases.spec import Example, Spec, read_spec
+from opsmath.operator.contract import read_contract
+from opsmath.operator.model import Attribute, Contract, Operator, Parameter
 
 SAMPLE = """\
 # 向下取整
@@ -38,9 +37,7 @@ def read(tmp_path_factory):
 
     def read(content):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        settings = read_settings(path)
-        check_settings(dataclasses.replace(OPERATOR, settings=settings))
-        return settings
+        return read_contract(path.parent, OPERATOR), read_spec(path, OPERATOR)
 
     return read
 
@@ -51,17 +48,18 @@ def read(tmp_path_factory):
         SAMPLE,
         SAMPLE.replace("\n", "\r\n").encode("utf-8-sig"),
         SAMPLE.encode("utf-16"),
+        SAMPLE.partition("\n")[2].encode("utf-16-le"),
         f"# 向下取整\n{SAMPLE}".encode("gbk"),
         SAMPLE.replace("inplace: true", "InPlace: YES").replace("int8", "INT8"),
         SAMPLE.replace(" ", "\N{NO-BREAK SPACE}"),
         "---\n" + SAMPLE.replace("\n", "  \n\n"),
     ],
-    ids=["clean", "windows", "utf-16", "gbk", "letter-case", "pasted", "blank-lines"],
+    ids=["clean", "windows", "utf-16", "no-bom", "gbk", "letter-case", "pasted", "blank-lines"],
 )
 def test_sample(read, content):
-    assert read(content) == Settings(
-        inplace=True,
-        passthrough=(BY_NAME["int8"],),
+    contract, spec = read(content)
+    assert contract == Contract(inplace=True, passthrough=(BY_NAME["int8"],), trusts_infershape=True)
+    assert spec == Spec(
         reference="numpy.floor",
         tolerance={"float32": 2, "float16": 0.5},
         absolute_tolerance=dict.fromkeys(BY_NAME, 1e-6),
@@ -73,7 +71,7 @@ def test_sample(read, content):
 
 @pytest.mark.parametrize("content", ["", "# nothing\n", "---\n"])
 def test_an_empty_file_gives_the_defaults(read, content):
-    assert read(content) == Settings()
+    assert read(content) == (Contract(trusts_infershape=True), Spec())
 
 
 @pytest.mark.parametrize(
@@ -99,7 +97,6 @@ def test_an_empty_file_gives_the_defaults(read, content):
         ("derive_shapes: false", 1, "add 'examples'"),
         ("ranges:\n\tx: [0, 1]", 2, "not tabs"),
         ("inplace\N{FULLWIDTH COLON}true", 1, "ASCII"),
-        ("inplace: true\nattributes: {mode: 向下取整}".encode("gbk"), 2, "save the file as UTF-8"),
         ("inplace: true\n\x1a", 2, "U+001A"),
     ],
 )
@@ -120,6 +117,15 @@ def test_a_damaged_file_is_read_or_refused(read, data):
     start = data.draw(st.integers(0, len(SAMPLE)))
     damaged = SAMPLE[:start] + data.draw(st.text("[]{}:,-&*!\n x1", max_size=4)) + SAMPLE[start + 2 :]
     try:
-        assert isinstance(read(damaged), Settings)
+        assert isinstance(read(damaged)[1], Spec)
     except UsageError as error:
         assert "op.yaml:" in str(error)
+
+
+@given(
+    st.text("向下取整模式 算子输入的é", min_size=4, max_size=9),
+    st.sampled_from(["utf-8", "utf-8-sig", "gbk", "utf-16"]),
+)
+def test_a_value_reads_the_same_in_each_encoding(read, text, encoding):
+    content = f'# 属性的取值\nattributes: {{mode: "{text}"}}'
+    assert read(content.encode(encoding))[1].attributes == {"mode": (text,)}

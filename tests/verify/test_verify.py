@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from opsmath.base.paths import ROOT
 from opsmath.options import Options
-from opsmath.paths import ROOT
 from opsmath.verify.result import Verdict
 from opsmath.verify.run import verify
 from support.cli import build, opsmath, write_files

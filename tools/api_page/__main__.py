@@ -4,10 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from opsmath.errors import OpsmathError
-from opsmath.files import write_if_changed
-from opsmath.paths import ROOT
-from opsmath.simulator import build_simulator
+from opsmath.base.errors import OpsmathError
+from opsmath.base.files import write_if_changed
+from opsmath.base.paths import ROOT
+from opsmath.build.simulator import build_simulator
 from tools.api_page.page import api_page
 from tools.api_page.parser import Parser
 

@@ -16,8 +16,8 @@ from unittest import mock
 import pytest
 
 from opsmath import direct
-from opsmath.errors import OpsmathError
-from opsmath.paths import ROOT
+from opsmath.base.errors import OpsmathError
+from opsmath.base.paths import ROOT
 
 Compilation = tuple[Path | str, tuple[str, ...]]  # a file or source text, and flags
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from opsmath.errors import OpsmathError
+from opsmath.base.errors import OpsmathError
 from tools.api_page.compiled import compiled_by
 from tools.api_page.declared import declared_apis
 from tools.api_page.parser import Api, Parser

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from clang.cindex import Cursor, CursorKind, Diagnostic, Index, TranslationUnit
 
-from opsmath.errors import OpsmathError
-from opsmath.tools import find_compiler, run_tool
+from opsmath.base.errors import OpsmathError
+from opsmath.base.tools import find_compiler, run_tool
 
 CLASSES = (CursorKind.CLASS_DECL, CursorKind.STRUCT_DECL, CursorKind.CLASS_TEMPLATE)
 

@@ -9,31 +9,31 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from opsmath.base.errors import OpsmathError, UsageError
+from opsmath.base.files import locked, write_tree
+from opsmath.base.paths import PACKAGE, ROOT
+from opsmath.base.staleness import files_in_depfile, remembered
+from opsmath.base.toolkit import Toolkit, find_toolkit
+from opsmath.base.tools import find_compiler, find_tool, run_tool
 from opsmath.build.cann_sources import staged_files
 from opsmath.build.clashes import find_clashes
 from opsmath.build.operator import Described, sort_errors
 from opsmath.build.project import short_digest
+from opsmath.build.request import BuildRequest
 from opsmath.build.result import Build, BuildError, Built, Failure, failure_of
 from opsmath.build.sim import describe_folders
 from opsmath.build.tree import interface_files
-from opsmath.errors import OpsmathError, UsageError
-from opsmath.files import locked, write_tree
-from opsmath.lookup import OperatorFolder
-from opsmath.options import Options
-from opsmath.paths import ROOT
-from opsmath.staleness import files_in_depfile, remembered
-from opsmath.toolkit import Toolkit, find_toolkit
-from opsmath.tools import find_compiler, find_tool, run_tool
+from opsmath.operator.lookup import OperatorFolder
 
 _PROJECT = ROOT / "cmake" / "cann"
 # The likeliest first. CMake folds the lines of a compiler that it runs while configuring.
 _CAUSES = (r"\S*: (?:fatal )?error:\s+.*", r"(?m)^.*(?:undefined reference|\[ERROR\]|Error:).*", r"CMake Error.*\n.*")
 
 
-def _run_toolkit(scratch: Path, toolkit: Toolkit, options: Options) -> Path:
+def _run_toolkit(scratch: Path, toolkit: Toolkit, request: BuildRequest) -> Path:
     """Build what is staged in `scratch`, and return the tree that the toolkit installed."""
     launcher = scratch / "link.sh"
-    words = ["env", f"PYTHONPATH={Path(__file__).parents[2]}", sys.executable, "-m", "opsmath.build.cann_link"]
+    words = ["env", f"PYTHONPATH={PACKAGE.parent}", sys.executable, "-m", "opsmath.build.cann_link"]
     launcher.write_text(f'exec {shlex.join([*words, str(scratch / "staged")])} "$@"\n')
     definitions = {
         "CMAKE_BUILD_TYPE": "Release",
@@ -41,34 +41,34 @@ def _run_toolkit(scratch: Path, toolkit: Toolkit, options: Options) -> Path:
         "CMAKE_CXX_COMPILER": find_compiler().path,
         "CMAKE_INSTALL_PREFIX": scratch / "installed",
         "ASCEND_CANN_PACKAGE_PATH": toolkit.home,
-        "ASCEND_COMPUTE_UNIT": options.soc,
+        "ASCEND_COMPUTE_UNIT": request.soc,
         "OPSMATH_ASC": toolkit.cmake_package.parent,
         "OPSMATH_BUILT_IN_OPERATORS": toolkit.built_in_operators,
         "OPSMATH_STAGED": scratch / "staged",
-        "OPSMATH_VENDOR": options.vendor,
+        "OPSMATH_VENDOR": request.vendor,
     }
     cmake, build = find_tool("cmake"), scratch / "build"
     # The toolkit's rules call $(MAKE), and its target `install` does not wait for the kernels.
     commands: list[list[str | Path]] = [
         [cmake, "-S", _PROJECT, "-B", build, "-G", "Unix Makefiles", *(f"-D{k}={v}" for k, v in definitions.items())],
-        *([cmake, "--build", build, f"-j{options.jobs}", "--target", target] for target in ("binary", "install")),
+        *([cmake, "--build", build, f"-j{request.jobs}", "--target", target] for target in ("binary", "install")),
     ]
     for command in commands:
-        run = run_tool(command, options.verbose)
-        if options.verbose:
+        run = run_tool(command, request.verbose)
+        if request.verbose:
             print(run.output, file=sys.stderr)
         if not run.succeeded:
             cause = next(filter(None, (re.search(pattern, run.output) for pattern in _CAUSES)), None)
             line = " ".join(cause[0].replace(f"{scratch}/staged/", "").split()) if cause else "it gave no cause"
             raise BuildError(f"the toolkit's build failed: {line}", run.output[cause.start() if cause else 0 :])
-    tree = scratch / "installed" / "packages" / "vendors" / options.vendor
-    for part in ("op_api/lib/libcust_opapi.so", f"op_impl/ai_core/tbe/kernel/{options.soc}/*/*.o"):
+    tree = scratch / "installed" / "packages" / "vendors" / request.vendor
+    for part in ("op_api/lib/libcust_opapi.so", f"op_impl/ai_core/tbe/kernel/{request.soc}/*/*.o"):
         if not any(tree.glob(part)):
             raise BuildError(f"the toolkit's build ended well, but made no {part}", run.output)
     return tree
 
 
-def _compile(staged: Mapping[str, bytes], work: Path, toolkit: Toolkit, options: Options) -> list[str]:
+def _compile(staged: Mapping[str, bytes], work: Path, toolkit: Toolkit, request: BuildRequest) -> list[str]:
     """Fill work/made, and return the headers that were read.
 
     Always from nothing, since the toolkit copies kernels once and runs its generator only when configuring; and in a
@@ -82,7 +82,7 @@ def _compile(staged: Mapping[str, bytes], work: Path, toolkit: Toolkit, options:
         scratch = Path(name)
         write_tree(scratch / "staged", staged)
         try:
-            shutil.copytree(_run_toolkit(scratch, toolkit, options), work / "made", symlinks=True)
+            shutil.copytree(_run_toolkit(scratch, toolkit, request), work / "made", symlinks=True)
         except BuildError as error:
             shutil.copytree(scratch, work / "failed", symlinks=True)
             raise BuildError(f"{error} (its folder is kept as {work / 'failed'})", error.details) from None
@@ -90,7 +90,7 @@ def _compile(staged: Mapping[str, bytes], work: Path, toolkit: Toolkit, options:
         return [path for path in read if not path.startswith(name)]
 
 
-def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, options: Options) -> None:
+def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, request: BuildRequest) -> None:
     work = tree.parent.parent
     staged: dict[str, bytes] = {}
     for described in operators:
@@ -101,7 +101,7 @@ def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, opt
             f"Compiling {', '.join(each.folder.name for each in operators)} with CANN {toolkit.version}",
             file=sys.stderr,
         )
-        headers = _compile(staged, work, toolkit, options)
+        headers = _compile(staged, work, toolkit, request)
         return None, [*headers, *(work / "made").rglob("*"), toolkit.cmake_package, *_PROJECT.iterdir()]
 
     remembered(work / "made.memo", (short_digest(staged), toolkit, find_compiler()), compile_now)
@@ -117,17 +117,19 @@ def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, opt
             link.symlink_to(path.readlink())
 
 
-def _package(outcomes: Mapping[OperatorFolder, Described | OpsmathError], toolkit: Toolkit, options: Options) -> Build:
+def _package(
+    outcomes: Mapping[OperatorFolder, Described | OpsmathError], toolkit: Toolkit, request: BuildRequest
+) -> Build:
     operators = [done for done in outcomes.values() if isinstance(done, Described)]
-    failures, skipped = sort_errors(outcomes, bool(options.ops))
+    failures, skipped = sort_errors(outcomes, request.named)
     failures += (clashes := find_clashes(operators, "cann"))
     operators = [done for done in operators if all(done.folder != clash.folder for clash in clashes)]
-    work = options.build_dir / "cann" / short_digest(list(outcomes), options.soc, options.vendor)
-    tree = work / "vendors" / options.vendor
+    work = request.build_dir / "cann" / short_digest(list(outcomes), request.soc, request.vendor)
+    tree = work / "vendors" / request.vendor
     if operators:
         with locked(work):
             try:
-                _make_tree(tree, operators, toolkit, options)
+                _make_tree(tree, operators, toolkit, request)
             except OpsmathError as error:
                 shutil.rmtree(tree, ignore_errors=True)
                 first, *others = (done.folder for done in operators)
@@ -141,13 +143,13 @@ def _package(outcomes: Mapping[OperatorFolder, Described | OpsmathError], toolki
         "LD_LIBRARY_PATH": ":".join(map(str, filter(None, libraries))),
     }
     built = tuple(Built(done.folder, done.operator) for done in operators)
-    return Build(built, tuple(failures), tuple(skipped), tree, toolkit.home, environment)
+    return Build(built, tuple(failures), tuple(skipped), tree, toolkit.home, environment, "cann", request.chip)
 
 
-def build_packages(options: Options, groups: Sequence[Sequence[OperatorFolder]], _on_demand: bool) -> list[Build]:
+def build_packages(request: BuildRequest, groups: Sequence[Sequence[OperatorFolder]], _on_demand: bool) -> list[Build]:
     toolkit = find_toolkit()
     if shutil.which("make") is None:
         raise UsageError("'make' was not found, and the toolkit builds with nothing else; install GNU make")
     # The wrappers come from one record on both back ends, so the OpDefs are asked through the simulator's headers.
-    outcomes = describe_folders(options, list(dict.fromkeys(folder for group in groups for folder in group)))
-    return [_package({folder: outcomes[folder] for folder in group}, toolkit, options) for group in groups]
+    outcomes = describe_folders(request, list(dict.fromkeys(folder for group in groups for folder in group)))
+    return [_package({folder: outcomes[folder] for folder in group}, toolkit, request) for group in groups]

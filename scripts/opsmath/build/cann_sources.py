@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from opsmath.base.staleness import remembered, source_files
 from opsmath.build.operator import Described, api_sources
-from opsmath.staleness import remembered, source_files
-from opsmath.standalone import COMMON, with_common
+from opsmath.generate.standalone import COMMON, with_common
 
 
 def _cmake_list(name: str, values: Sequence[str]) -> str:
@@ -40,7 +40,7 @@ def staged_files(described: Described, folder: str, memo: Path) -> dict[str, byt
         "api": staged(manifest.api_sources) + [f"{folder}/{name}" for name in generated if name.endswith(".cpp")],
         "toolkit_api": [] if operator.tensors else [f"aclnnInner_{described.description.operator.name}.cpp"],
         "kernel": [str(described.kernel_source.relative_to("op_kernel"))],
-        "kernel_options": [*manifest.kernel_options, *([] if operator.settings.auto_sync else ["--cce-auto-sync=off"])],
+        "kernel_options": [*manifest.kernel_options, *([] if operator.contract.auto_sync else ["--cce-auto-sync=off"])],
         "repository": [str(path) for path in (repository, *common)],
     }
     script = "".join(_cmake_list(f"op_{name}", values) for name, values in lists.items())

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from opsmath.base.tools import find_tool, run_tool
 from opsmath.build.isolate import Symbols, read_symbols
 from opsmath.build.link import API, LIBRARIES, Library
 from opsmath.build.operator import Compiled, Described
 from opsmath.build.result import Failure
 from opsmath.build.tree import interface_files
-from opsmath.tools import find_tool, run_tool
 
 # Instances of the standard library's templates are many, and alike in all operators.
 _STANDARD = re.compile(r"_Z+N?K?(S[a-z]|9__gnu_cxx)|DW\.ref")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.diagnose import explain
 from opsmath.generate.render import render
-from opsmath.tools import find_compiler, run_tool
 
 
 def constant_values(lists: Sequence[str], include: Path, work: Path) -> list[tuple[int, ...]]:

@@ -3,8 +3,8 @@
 import os
 import re
 
+from opsmath.base.paths import ROOT
 from opsmath.build.result import BuildError
-from opsmath.paths import ROOT
 
 _ERROR = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)", re.MULTILINE)
 _CALLER = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: +required from", re.MULTILINE)

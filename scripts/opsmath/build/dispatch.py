@@ -4,13 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from opsmath.base.errors import OpsmathError
 from opsmath.build.launches import without_launches
 from opsmath.build.probe import Probe, Prober, Registration
 from opsmath.build.result import BuildError
-from opsmath.describe import Description
-from opsmath.errors import OpsmathError
 from opsmath.generate.render import render
-from opsmath.model import Operator
+from opsmath.operator.describe import Description
+from opsmath.operator.model import Operator
 
 _NO_STRUCT = "GET_TILING_DATA needs REGISTER_TILING_DEFAULT in the kernel, or REGISTER_TILING_DATA_CLASS"
 _MAX_KEYS_SHOWN = 32
@@ -195,7 +195,7 @@ class Dispatcher:
                 any_key=not calls,
                 choices=choices,
                 no_struct=_NO_STRUCT,
-                auto_sync=self.operator.settings.auto_sync,
+                auto_sync=self.operator.contract.auto_sync,
             )
             for index, unit in enumerate(units)
         }

@@ -9,9 +9,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from opsmath.base.staleness import remembered
+from opsmath.base.tools import find_tool, run_tool
 from opsmath.build.result import BuildError
-from opsmath.staleness import remembered
-from opsmath.tools import find_tool, run_tool
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from opsmath.base.files import write_tree
+from opsmath.base.staleness import is_remembered, remembered
+from opsmath.base.tools import find_compiler
 from opsmath.build.dispatch import Dispatch, Dispatcher
 from opsmath.build.on_demand import Plan, prepare
 from opsmath.build.probe import Prober
 from opsmath.build.project import Project
 from opsmath.build.result import BuildError
-from opsmath.describe import Description
-from opsmath.files import write_tree
-from opsmath.model import Operator
-from opsmath.staleness import is_remembered, remembered
-from opsmath.tools import find_compiler
+from opsmath.operator.describe import Description
+from opsmath.operator.model import Operator
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class KernelBuilder:
         self.manifest = project.manifest()
         self.memo = project.work / "dispatch.memo"
         self.key = (description, operator, source, self.manifest.kernel_flags, project.sources, find_compiler())
-        self.config = project.folder.path / "op_host/config" / project.options.soc / f"{operator.name}_binary.json"
+        self.config = project.folder.path / "op_host/config" / project.request.soc / f"{operator.name}_binary.json"
 
     def all_variants(self) -> Kernels:
         dispatch, warnings = remembered(self.memo, self.key, self._find_what_compiles)
@@ -76,9 +76,9 @@ class KernelBuilder:
         return Kernels({}, prepare(project.work / "on_demand", (self.key, flags), plan))
 
     def _dispatcher(self) -> Dispatcher:
-        project, options = self.project, self.project.options
-        prober = Prober(self.source, self.manifest.kernel_flags, project.simulator, project.work, options.verbose)
-        return Dispatcher(prober, self.description, self.operator, project.folder.path, options.soc)
+        project, request = self.project, self.project.request
+        prober = Prober(self.source, self.manifest.kernel_flags, project.simulator, project.work, request.verbose)
+        return Dispatcher(prober, self.description, self.operator, project.folder.path, request.soc)
 
     def _make(self, dispatch: Dispatch, folders: set[str]) -> None:
         write_tree(self.project.generated / "kernel", dispatch.sources)
@@ -86,7 +86,7 @@ class KernelBuilder:
 
     def _find_what_compiles(self) -> tuple[tuple[Dispatch, list[str]], set[str]]:
         """Keys share a compilation if they can. Only trying shows whether the kernel needs its key to be a constant."""
-        dispatcher, jobs = self._dispatcher(), self.project.options.jobs
+        dispatcher, jobs = self._dispatcher(), self.project.request.jobs
         shared = dispatcher.all_variants(jobs, constant_key=False)
         try:
             result = self._compile(shared)

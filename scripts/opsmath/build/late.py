@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from opsmath.base.errors import OpsmathError
+from opsmath.base.files import write_if_changed
 from opsmath.build.result import Build, failure_of
-from opsmath.errors import OpsmathError
-from opsmath.files import write_if_changed
 
 FOLDER = "on_demand"  # in a package, in place of an operator's kernels
 _FAILURE, _LOCK = "failure.pickle", "compiling.lock"

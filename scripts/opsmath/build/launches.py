@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from opsmath.cpp import Token, edited, includes, tokens
+from opsmath.base.cpp import Token, edited, includes, tokens
 
 _NESTING = {b"<": 1, b">": -1, b">>": -2, b">>>": -3}
 

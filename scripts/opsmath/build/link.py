@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from opsmath.base.errors import OpsmathError
+from opsmath.base.files import write_if_changed
+from opsmath.base.staleness import remembered
+from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.diagnose import explain
 from opsmath.build.isolate import Part, isolate, read_symbols
 from opsmath.build.operator import Compiled
 from opsmath.build.project import Manifest, short_digest
 from opsmath.build.result import BuildError, Failure
-from opsmath.errors import OpsmathError
-from opsmath.files import write_if_changed
-from opsmath.simulator import Simulator
-from opsmath.staleness import remembered
-from opsmath.tools import find_compiler, run_tool
+from opsmath.build.simulator import Simulator
 
 _HOST = f"lib/linux/{platform.machine()}"
 

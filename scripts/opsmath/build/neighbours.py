@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from opsmath.cpp import includes, tokens
-from opsmath.describe import folded
-from opsmath.lookup import OperatorFolder
-from opsmath.staleness import remembered
+from opsmath.base.cpp import includes, tokens
+from opsmath.base.staleness import remembered
+from opsmath.operator.lookup import OperatorFolder
+from opsmath.operator.names import folded
 
 _FLATTENED = re.compile(r"(?:\.\./)+(\w+)/")
 

@@ -15,14 +15,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import opsmath
+from opsmath.base.errors import OpsmathError
+from opsmath.base.files import link_folder, write_if_changed
+from opsmath.base.paths import PACKAGE
+from opsmath.base.staleness import files_are_unchanged, remembered
+from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.diagnose import explain
 from opsmath.build.dispatch import Dispatcher, NoVariantError
 from opsmath.build.late import compiling, forget_failures, record_failure
-from opsmath.errors import OpsmathError
-from opsmath.files import link_folder, write_if_changed
-from opsmath.staleness import files_are_unchanged, remembered
-from opsmath.tools import find_compiler, run_tool
 
 SCRIPT = "compile.sh"
 _PLAN, _PLAN_MEMO = "plan.pickle", "plan.memo"
@@ -59,7 +59,7 @@ def prepare(work: Path, key: object, plan: Callable[[], tuple[Plan, Iterable[str
 
 
 def _script(folder: Path) -> bytes:
-    environment = [f"PYTHONPATH={Path(opsmath.__file__).parent.parent}", f"CXX={find_compiler().path}"]
+    environment = [f"PYTHONPATH={PACKAGE.parent}", f"CXX={find_compiler().path}"]
     command = shlex.join(["env", *environment, sys.executable, "-m", __name__, str(folder)])
     return os.fsencode(f'cd {shlex.quote(str(folder))} && exec {command} "$@"\n')
 

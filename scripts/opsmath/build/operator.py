@@ -6,17 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from opsmath.base.errors import OpsmathError
+from opsmath.base.files import write_tree
+from opsmath.base.staleness import remembered
 from opsmath.build.kernels import KernelBuilder, Kernels
 from opsmath.build.project import Manifest, Project
 from opsmath.build.result import BuildError, Failure, failure_of
-from opsmath.describe import Description, describe, folded
-from opsmath.errors import OpsmathError
-from opsmath.files import write_tree
 from opsmath.generate.aclnn import aclnn_sources, shapes_sources
-from opsmath.lookup import OperatorFolder
-from opsmath.model import Operator
-from opsmath.settings import check_settings, read_settings
-from opsmath.staleness import remembered
+from opsmath.operator.contract import read_contract
+from opsmath.operator.describe import Description, describe
+from opsmath.operator.lookup import OperatorFolder
+from opsmath.operator.model import Operator
+from opsmath.operator.names import folded
 
 
 class OtherSocError(BuildError):
@@ -56,7 +57,7 @@ def sort_errors(outcomes: Mapping[OperatorFolder, object], named: bool) -> tuple
 
 def _ask(project: Project, target: str) -> Description:
     project.make(target)
-    library, lib64, soc = project.binaries / f"{target}.so", project.simulator.lib, project.options.soc
+    library, lib64, soc = project.binaries / f"{target}.so", project.simulator.lib, project.request.soc
     descriptions = remembered(
         project.work / f"{target}.memo",
         soc,
@@ -89,21 +90,19 @@ def _describe(project: Project, definition_suffices: bool) -> Description:
 
 def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest) -> Operator:
     """Add to the OpDef what op.yaml and CMakeLists.txt say."""
-    settings = read_settings(folder.path / "op.yaml")
+    contract = read_contract(folder.path, operator)
     if manifest.manual_sync:
-        settings = dataclasses.replace(settings, auto_sync=False)
+        contract = dataclasses.replace(contract, auto_sync=False)
     own_header = any(Path(header).name == f"aclnn_{operator.name}.h" for header in manifest.api_headers)
     inner = "aclnn_inner" in manifest.aclnn_types and not folder.exported
     handwritten = (inner or own_header or "aclnn_exclude" in manifest.aclnn_types) and not folder.exported
-    operator = dataclasses.replace(
-        operator, name=folder.name, settings=settings, handwritten_api=handwritten, inner_api=inner
+    return dataclasses.replace(
+        operator, name=folder.name, contract=contract, handwritten_api=handwritten, inner_api=inner
     )
-    check_settings(operator)
-    return operator
 
 
 def _find_kernel(project: Project, description: Description, manifest: Manifest) -> Path:
-    named = [*manifest.kernel_sources, description.configs.get(project.options.soc, {}).get("opFile.value")]
+    named = [*manifest.kernel_sources, description.configs.get(project.request.soc, {}).get("opFile.value")]
     stems = [name for name in named if name][:1] or [description.operator.name, project.folder.name]
     candidates = [Path("op_kernel", stem.removesuffix(".cpp") + ".cpp") for stem in stems]
     for candidate in candidates:

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from opsmath.base.staleness import files_in_depfile
+from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.constants import constant_values
 from opsmath.build.diagnose import explain
 from opsmath.build.result import BuildError
+from opsmath.build.simulator import Simulator
+from opsmath.build.template_keys import Instance, Item, template_instances
 from opsmath.generate.render import render
-from opsmath.model import Operator
-from opsmath.simulator import Simulator
-from opsmath.staleness import files_in_depfile
-from opsmath.template_keys import Instance, Item, template_instances
-from opsmath.tools import find_compiler, run_tool
+from opsmath.operator.model import Operator
 
 _START = "OPSMATH_KERNEL_STARTS"
 # The errors that kernel_outline.cpp.j2 draws.

@@ -7,15 +7,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from opsmath.base.files import link_folder, write_if_changed, write_tree
+from opsmath.base.paths import ROOT
+from opsmath.base.staleness import source_files, watching
+from opsmath.base.tools import ToolRun
+from opsmath.build.cmake import configure, run_ninja
 from opsmath.build.diagnose import explain
 from opsmath.build.neighbours import Mentions, borrowed_api, borrowed_inference, included_kernels
-from opsmath.files import link_folder, write_if_changed, write_tree
-from opsmath.lookup import OperatorFolder
-from opsmath.options import Options
-from opsmath.paths import ROOT
-from opsmath.simulator import Simulator
-from opsmath.staleness import source_files, watching
-from opsmath.tools import ToolRun, configure, run_ninja
+from opsmath.build.request import BuildRequest
+from opsmath.build.simulator import Simulator
+from opsmath.operator.lookup import OperatorFolder
 
 # Under these an operator finds its own files by their path in upstream's repository, wherever its folder is now.
 _UPSTREAM_PARENTS = ("math", "conversion", "random", "experimental/math", "experimental/conversion", "examples")
@@ -48,12 +49,12 @@ def short_digest(*parts: object) -> str:
 
 
 class Project:
-    def __init__(self, folder: OperatorFolder, simulator: Simulator, options: Options) -> None:
+    def __init__(self, folder: OperatorFolder, simulator: Simulator, request: BuildRequest) -> None:
         self.folder = folder
         self.simulator = simulator
-        self.options = options
+        self.request = request
         digest = short_digest(folder.path, simulator.home)
-        self.work = options.build_dir / "sim" / "operators" / f"{folder.name}-{digest}"
+        self.work = request.build_dir / "sim" / "operators" / f"{folder.name}-{digest}"
         self.generated = self.work / "generated"
         self.binaries = self.work / "cmake"
         self._built_in_api = folder.built_in_api
@@ -81,7 +82,7 @@ class Project:
             "OPSMATH_BUILT_IN_API": self._built_in_api or "",
             "OPSMATH_STRICT": self.folder.shipped,
             "OPSMATH_EXPORTED": self.folder.exported,
-            "OPSMATH_SOC": self.options.soc,
+            "OPSMATH_SOC": self.request.soc,
             "OPSMATH_WORK": self.work,
             "OPSMATH_TOOLKIT": self.simulator.home,
             "OPSMATH_PRECOMPILED": self.simulator.precompiled,
@@ -92,7 +93,7 @@ class Project:
 
     def make(self, *targets: str) -> None:
         self._list_files()
-        self.check(run_ninja(self.binaries, self.options.jobs, self.options.verbose, self._announce, targets))
+        self.check(run_ninja(self.binaries, self.request.jobs, self.request.verbose, self._announce, targets))
 
     def manifest(self) -> Manifest:
         lines = (line.partition("=") for line in (self.binaries / "manifest.txt").read_text().splitlines())

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from opsmath.build import build_each
+from opsmath.base.files import locked
+from opsmath.base.progress import in_parallel
+from opsmath.base.staleness import files_in_depfile, source_files
+from opsmath.base.tools import find_compiler, find_tool, run_tool
+from opsmath.build.packages import build_each
 from opsmath.build.project import Project
-from opsmath.files import locked
-from opsmath.lookup import OperatorFolder
-from opsmath.options import Options
-from opsmath.progress import in_parallel
-from opsmath.simulator import Simulator
-from opsmath.staleness import files_in_depfile, source_files
-from opsmath.tools import find_compiler, find_tool, run_tool
+from opsmath.build.request import BuildRequest
+from opsmath.build.simulator import Simulator
+from opsmath.operator.lookup import OperatorFolder
 
 
 @dataclass(frozen=True)
@@ -77,15 +77,15 @@ def _reads(project: Project, built: bool) -> Reads:
     return Reads(code, _both_ways([*(included or ()), *links]), dependencies, "build" if whole else None)
 
 
-def reads_of(folders: Sequence[OperatorFolder], options: Options) -> dict[OperatorFolder, Reads]:
+def reads_of(folders: Sequence[OperatorFolder], request: BuildRequest) -> dict[OperatorFolder, Reads]:
     """Brings their builds up to date first."""
     found = {folder: reads_of_sources(folder) for folder in folders if not (folder.path / "op_host").is_dir()}
     if not (rest := [folder for folder in folders if folder not in found]):
         return found
-    builds = dict(zip(rest, build_each(options, rest), strict=True))
+    builds = dict(zip(rest, build_each(request, rest), strict=True))
 
     def ask(folder: OperatorFolder) -> Reads:
-        return _reads(Project(folder, Simulator(builds[folder].toolkit), options), bool(builds[folder].built))
+        return _reads(Project(folder, Simulator(builds[folder].toolkit), request), bool(builds[folder].built))
 
-    with locked(options.build_dir / "sim"):
-        return found | dict(zip(rest, in_parallel("Dependencies", ask, rest, options.jobs), strict=True))
+    with locked(request.build_dir / "sim"):
+        return found | dict(zip(rest, in_parallel("Dependencies", ask, rest, request.jobs), strict=True))

@@ -1,21 +1,13 @@
 """Telling the user how each operator fared."""
 
 import sys
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable
 
+from opsmath.base.table import Row
 from opsmath.build.result import Build, Failure
 
 MAX_DETAIL_LINES = 60
 NOT_BUILT = "not built"
-
-
-@dataclass(frozen=True, order=True)
-class Row:
-    operator: str
-    result: str
-    note: str = ""
 
 
 def print_failures(failures: Iterable[Failure]) -> int:
@@ -34,15 +26,3 @@ def print_failures(failures: Iterable[Failure]) -> int:
 def unbuilt_rows(build: Build) -> list[Row]:
     kinds = ((NOT_BUILT, build.failures), ("skipped", build.skipped))
     return [Row(failure.folder.name, result, failure.message) for result, failures in kinds for failure in failures]
-
-
-def aligned(grid: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in grid)
-
-
-def print_table(rows: Sequence[Row]) -> None:
-    """One line for each operator, however long, so that the table can be searched."""
-    table = [Row("Operator", "Result", "Note"), *sorted(rows)]
-    print(f"\n{aligned([astuple(row) for row in table])}")
-    print(", ".join(f"{count} {result}" for result, count in Counter(row.result for row in rows).most_common()))

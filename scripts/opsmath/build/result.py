@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from opsmath.errors import OpsmathError
-from opsmath.lookup import OperatorFolder
-from opsmath.model import Operator
+from opsmath.base.errors import OpsmathError
+from opsmath.base.toolkit import BackendName
+from opsmath.operator.lookup import OperatorFolder
+from opsmath.operator.model import Operator
 
 
 class BuildError(OpsmathError):
@@ -38,6 +39,8 @@ class Build:
     tree: Path  # vendors/V with the operators that built
     toolkit: Path  # has include/ and lib64/
     environment: dict[str, str]  # the whole environment for a program that calls these operators
+    backend: BackendName
+    chip: str  # that a simulator package simulates
     namesakes: tuple[Failure, ...] = ()  # built, but would clash in a plain link
 
     @property

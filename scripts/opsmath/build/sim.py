@@ -4,32 +4,32 @@ import dataclasses
 import os
 from collections.abc import Sequence
 
+from opsmath.base.errors import OpsmathError
+from opsmath.base.files import locked
+from opsmath.base.progress import in_parallel
 from opsmath.build.clashes import find_clashes, find_namesakes
 from opsmath.build.link import Linker
 from opsmath.build.operator import Compiled, Described, compile_operator, describe_operator, sort_errors
 from opsmath.build.project import Project, short_digest
+from opsmath.build.request import BuildRequest
 from opsmath.build.result import Build, Built
+from opsmath.build.simulator import build_simulator, precompile
 from opsmath.build.tree import assemble
-from opsmath.errors import OpsmathError
-from opsmath.files import locked
-from opsmath.lookup import OperatorFolder, known_operators
-from opsmath.options import Options
-from opsmath.progress import in_parallel
-from opsmath.simulator import build_simulator, precompile
+from opsmath.operator.lookup import OperatorFolder
 
 
 class _Builder:
-    def __init__(self, options: Options, on_demand: bool = False) -> None:
-        self.options = options
+    def __init__(self, request: BuildRequest, on_demand: bool = False) -> None:
+        self.request = request
         self.on_demand = on_demand
-        self.simulator = build_simulator(options.jobs, options.verbose)
-        precompile(self.simulator, options.jobs, options.verbose)
+        self.simulator = build_simulator(request.jobs, request.verbose)
+        precompile(self.simulator, request.jobs, request.verbose)
         self.outcomes: dict[OperatorFolder, Compiled | OpsmathError] = {}
         self.dependencies: dict[OperatorFolder, list[OperatorFolder]] = {}
 
     def compile(self, folders: Sequence[OperatorFolder]) -> None:
         """A dependency that is in no folder is taken to be built in; the link shows whether it is."""
-        share = dataclasses.replace(self.options, jobs=-(-self.options.jobs // len(folders)))
+        share = dataclasses.replace(self.request, jobs=-(-self.request.jobs // len(folders)))
 
         def attempt(folder: OperatorFolder) -> Compiled | OpsmathError:
             try:
@@ -39,11 +39,11 @@ class _Builder:
             except OpsmathError as error:
                 return error
 
-        outcomes = dict(zip(folders, in_parallel("Operators", attempt, folders, self.options.jobs), strict=True))
+        outcomes = dict(zip(folders, in_parallel("Operators", attempt, folders, self.request.jobs), strict=True))
         self.outcomes |= outcomes
         names = {folder: done.manifest.dependencies for folder, done in outcomes.items() if isinstance(done, Compiled)}
         if any(names.values()):
-            known = known_operators(self.options)
+            known = self.request.search.known()
             for folder, needed in names.items():
                 self.dependencies[folder] = [known[name] for name in needed if name in known]
             waiting = {
@@ -57,50 +57,60 @@ class _Builder:
         for member in members:
             members += [other for other in self.dependencies.get(member, ()) if other not in members]
         operators = [done for member in members if isinstance(done := self.outcomes[member], Compiled)]
-        failures, skipped = sort_errors({folder: self.outcomes[folder] for folder in folders}, bool(self.options.ops))
+        failures, skipped = sort_errors({folder: self.outcomes[folder] for folder in folders}, self.request.named)
 
         # A tree that lacks kernels is kept apart from those that are packaged.
         partial = [done.folder for done in operators if done.kernels.on_demand]
-        work = self.options.build_dir / "sim" / "packages" / short_digest(members, self.simulator, *partial)
-        linker = Linker(work / "linked", self.simulator, self.options.verbose)
+        work = self.request.build_dir / "sim" / "packages" / short_digest(members, self.simulator, *partial)
+        linker = Linker(work / "linked", self.simulator, self.request.verbose)
         while operators and (refused := find_clashes(operators, "sim") or linker.link(operators)):
             failures += [failure for failure in refused if failure.folder in folders]
             operators = [done for done in operators if all(done.folder != failure.folder for failure in refused)]
-        tree = work / "vendors" / self.options.vendor
-        assemble(tree, operators, linker, self.options.soc)
+        tree = work / "vendors" / self.request.vendor
+        assemble(tree, operators, linker, self.request.soc)
 
         libraries = [str(tree / "op_api" / "lib"), str(self.simulator.lib), os.environ.get("LD_LIBRARY_PATH")]
         environment = os.environ | {
             "ASCEND_HOME_PATH": str(self.simulator.home),
             "ASCEND_CUSTOM_OPP_PATH": str(tree),
             "LD_LIBRARY_PATH": ":".join(filter(None, libraries)),
-            "OPSMATH_SIM_CHIP": self.options.chip,
+            "OPSMATH_SIM_CHIP": self.request.chip,
         }
         built = tuple(Built(done.folder, done.operator) for done in operators if done.folder in folders)
         namesakes = tuple(find_namesakes(operators))
-        return Build(built, tuple(failures), tuple(skipped), tree, self.simulator.home, environment, namesakes)
+        return Build(
+            built,
+            tuple(failures),
+            tuple(skipped),
+            tree,
+            self.simulator.home,
+            environment,
+            "sim",
+            self.request.chip,
+            namesakes,
+        )
 
 
 def describe_folders(
-    options: Options, folders: Sequence[OperatorFolder]
+    request: BuildRequest, folders: Sequence[OperatorFolder]
 ) -> dict[OperatorFolder, Described | OpsmathError]:
     """Only host code is compiled, and of that only the OpDef has to compile."""
-    with locked(options.build_dir / "sim"):
-        simulator = _Builder(options).simulator
+    with locked(request.build_dir / "sim"):
+        simulator = _Builder(request).simulator
 
         def attempt(folder: OperatorFolder) -> Described | OpsmathError:
-            project = Project(folder, simulator, options)
+            project = Project(folder, simulator, request)
             try:
                 with project.configured():
                     return describe_operator(project, definition_suffices=True)
             except OpsmathError as error:
                 return error
 
-        return dict(zip(folders, in_parallel("Definitions", attempt, folders, options.jobs), strict=True))
+        return dict(zip(folders, in_parallel("Definitions", attempt, folders, request.jobs), strict=True))
 
 
-def build_packages(options: Options, groups: Sequence[Sequence[OperatorFolder]], on_demand: bool) -> list[Build]:
-    with locked(options.build_dir / "sim"):
-        builder = _Builder(options, on_demand)
+def build_packages(request: BuildRequest, groups: Sequence[Sequence[OperatorFolder]], on_demand: bool) -> list[Build]:
+    with locked(request.build_dir / "sim"):
+        builder = _Builder(request, on_demand)
         builder.compile(list(dict.fromkeys(folder for group in groups for folder in group)))
-        return in_parallel("Packages", builder.package, groups, options.jobs)
+        return in_parallel("Packages", builder.package, groups, request.jobs)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from opsmath import __version__, record
+from opsmath.base.files import link_folder, write_tree
+from opsmath.base.version import VERSION
 from opsmath.build import late
 from opsmath.build.link import LIBRARIES, Linker
 from opsmath.build.operator import Compiled, Described, api_sources
-from opsmath.files import link_folder, write_tree
 from opsmath.generate.ops_info import operator_info
 from opsmath.generate.proto import proto_sources
+from opsmath.operator import record
 
 _TBE = "op_impl/ai_core/tbe"
 # Programs written for a built-in operator include its header by these paths.
@@ -41,7 +42,7 @@ def assemble(tree: Path, operators: Sequence[Compiled], linker: Linker, soc: str
         for compiled in operators
     }
     files: dict[str, str | bytes] = {
-        "version.info": f"custom_opp_compiler_version=opsmath-sim-{__version__}\n",
+        "version.info": f"custom_opp_compiler_version=opsmath-sim-{VERSION}\n",
         f"{_TBE}/config/{soc}/aic-{soc}-ops-info.json": json.dumps(info, indent=4, sort_keys=True) + "\n",
         "framework/tensorflow/npu_supported_ops.json": json.dumps(
             {name: {"isGray": False, "isHeavy": False} for name in info}, indent=4

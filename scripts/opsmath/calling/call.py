@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from opsmath.base.dtypes import BY_NAME
 from opsmath.calling.runtime import CallError, Launch, Runtime, Stream, findings_of
 from opsmath.calling.tensor import Array, Memory, Tensor
-from opsmath.dtypes import BY_NAME
 
 FORMATS = {"NCHW": 0, "NHWC": 1, "ND": 2, "NC1HWC0": 3, "FRACTAL_Z": 4, "HWCN": 16, "NDHWC": 27}
 FORMATS |= {"FRACTAL_NZ": 29, "NCDHW": 30, "NDC1HWC0": 32, "FRACTAL_Z_3D": 33, "NC": 35, "NCL": 47}

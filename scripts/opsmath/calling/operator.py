@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from opsmath.base.errors import OpsmathError
 from opsmath.calling.call import CValues, PreparedCall
 from opsmath.calling.runtime import Launch, Runtime, SanitizerWarning, findings_of, library_of, real_path
 from opsmath.calling.tensor import UNHELD_DTYPES, Array, Tensor, is_float, numpy_dtype
-from opsmath.errors import OpsmathError
 from opsmath.generate.signature import Argument, signature
-from opsmath.model import Attribute, Operator, Parameter
-from opsmath.settings import MAX_RANK, AttrValue, Shape, is_of_kind
+from opsmath.operator.model import MAX_RANK, Attribute, AttrValue, Operator, Parameter, Shape, is_of_kind
 
 # By parameter: a Tensor, a host array (a scalar, or values), a list of either, or None for an absent one.
 Operands = Mapping[str, Any]
@@ -51,7 +50,7 @@ class LoadedOperator:
 
     def inplace(self, *inputs: Any, **keywords: Any) -> Any:
         """Through aclnnInplace<Op>: the first input receives the first output."""
-        if not self.description.settings.inplace:
+        if not self.description.contract.inplace:
             raise TypeError(f"{self.description.type} has no in-place entry; 'inplace: true' in op.yaml adds one")
         return self._call(inputs, None, keywords, inplace=True)
 
@@ -106,7 +105,7 @@ class LoadedOperator:
             raise WrongLibraryError(f"the kernel of {self.description.type} {instead}; that of {self.vendor} was due")
 
     def passes_through(self, operands: Operands) -> bool:
-        names = [dtype.name for dtype in self.description.settings.passthrough]
+        names = [dtype.name for dtype in self.description.contract.passthrough]
         return bool(names) and any(
             x.dtype.name in names for x in items_of(operands.get(self.description.inputs[0].name))
         )

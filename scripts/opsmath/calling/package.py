@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from opsmath.base.errors import UsageError
+from opsmath.base.paths import ROOT
+from opsmath.base.workspace import Workspace
 from opsmath.calling.operator import LoadedOperator
 from opsmath.calling.runtime import open_library, open_runtime
-from opsmath.errors import UsageError
-from opsmath.options import Options
-from opsmath.paths import ROOT
-from opsmath.record import FOLDER, read_operators
+from opsmath.operator.record import FOLDER, read_operators
 
 # The libraries of each package as they were when it was loaded.
 _loaded: dict[Path, list[tuple[Path, int, int]]] = {}
@@ -76,7 +76,7 @@ def _vendor_at(path: Path) -> Path:
 
 def _last_build() -> Path:
     for workspace in (Path.cwd(), ROOT):
-        if (link := Options(workspace=workspace).build_dir / "last").is_dir():
+        if (link := Workspace(workspace).last_build).is_dir():
             return link.resolve()
     raise UsageError(f"nothing has been built in {Path.cwd()}; run `bash build.sh`, or name an installed package")
 

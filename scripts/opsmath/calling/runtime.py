@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from opsmath.errors import OpsmathError, UsageError
-from opsmath.finding import Finding, read_findings
+from opsmath.base.errors import OpsmathError, UsageError
+from opsmath.calling.finding import Finding, read_findings
 
 HOST_TO_DEVICE, DEVICE_TO_HOST = 1, 2
 _ALREADY_INITIALISED = 100002

@@ -9,9 +9,9 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
+from opsmath.base.dtypes import BY_NAME
 from opsmath.calling.runtime import DEVICE_TO_HOST, HOST_TO_DEVICE, Runtime
-from opsmath.dtypes import BY_NAME
-from opsmath.settings import Shape
+from opsmath.operator.model import Shape
 
 Array = NDArray[Any]
 

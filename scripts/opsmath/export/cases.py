@@ -11,15 +11,15 @@ from contextlib import suppress
 
 import numpy as np
 
-from opsmath.errors import UsageError
+from opsmath.base.errors import UsageError
+from opsmath.cases.case import Case
+from opsmath.cases.outputs import outputs_of
+from opsmath.cases.plain import plain_case
+from opsmath.cases.reference import GOLDEN
+from opsmath.cases.spec import Spec
+from opsmath.cases.subject import Bench
 from opsmath.generate.render import render
-from opsmath.model import Operator, Parameter
-from opsmath.profiling.operands import outputs_of
-from opsmath.settings import Shape
-from opsmath.verify.case import Case
-from opsmath.verify.derive import plain_case
-from opsmath.verify.reference import GOLDEN
-from opsmath.verify.subject import Bench
+from opsmath.operator.model import Operator, Parameter, Shape
 
 # One element; a ragged tail; a few cores; the highest rank; several tiles on every core.
 _SHAPES: tuple[Shape, ...] = ((1,), (67,), (257, 67), (2, 1, 3, 2, 2, 3, 5, 7), (1031, 1021))
@@ -63,11 +63,10 @@ def _python_name(parameter: Parameter) -> str:
     return f"{name}_" if keyword.iskeyword(name) or name in ("kwargs", "_evaluate") else name
 
 
-def _cases(operator: Operator) -> Iterator[Case]:
-    settings = operator.settings
+def _cases(operator: Operator, spec: Spec) -> Iterator[Case]:
     rows = (tuple(tensor.dtypes[row].name for tensor in operator.tensors) for row in range(operator.row_count))
     for dtypes in dict.fromkeys(rows):
-        plain = plain_case(operator, dtypes)
+        plain = plain_case(operator, spec, dtypes)
         cases = [
             dataclasses.replace(
                 plain,
@@ -75,13 +74,13 @@ def _cases(operator: Operator) -> Iterator[Case]:
                 values={**plain.values, **example.values},
                 attributes={**plain.attributes, **example.attributes},
             )
-            for example in settings.examples
+            for example in spec.examples
         ]
-        if settings.derive_shapes:
-            shapes = [shape for shape in _SHAPES if len(shape) in settings.ranks] or [(3,) * settings.ranks[-1]]
+        if spec.derive_shapes:
+            shapes = [shape for shape in _SHAPES if len(shape) in spec.ranks] or [(3,) * spec.ranks[-1]]
             cases += map(plain.with_shape, shapes)
         yield from cases
-        for name, values in settings.attributes.items():
+        for name, values in spec.attributes.items():
             yield from (
                 dataclasses.replace(cases[0], attributes={**cases[0].attributes, name: each}) for each in values
             )
@@ -89,7 +88,7 @@ def _cases(operator: Operator) -> Iterator[Case]:
 
 def _rows(bench: Bench) -> Iterator[dict[str, object]]:
     """Shapes that the operator's infershape refuses are left out."""
-    cases = {case.to_json(): case for case in _cases(bench.operator)}
+    cases = {case.to_json(): case for case in _cases(bench.operator, bench.spec)}
     for number, case in enumerate(cases.values(), 1):
         with suppress(UsageError):
             yield _row(bench, case, f"{bench.operator.name}_{number:03}")

@@ -6,14 +6,21 @@ from collections.abc import Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 
+from opsmath.base.cpp import edited, includes, tokens
+from opsmath.base.errors import OpsmathError
+from opsmath.base.staleness import source_files
 from opsmath.build.operator import Described
-from opsmath.cpp import edited, includes, tokens
-from opsmath.errors import OpsmathError
+from opsmath.build.request import BuildRequest
+from opsmath.build.result import Built
+from opsmath.build.sim import describe_folders
+from opsmath.cases.spec import Spec
+from opsmath.cases.subject import subject_of
+from opsmath.cases.worker import in_worker
+from opsmath.export.cases import kit_files
 from opsmath.export.pages import pages
 from opsmath.generate.aclnn import aclnn_sources
 from opsmath.generate.proto import proto_sources
-from opsmath.staleness import source_files
-from opsmath.standalone import with_common
+from opsmath.generate.standalone import with_common
 
 _NOT_EXPORTED = re.compile(r"(^|/)(\.|(build|build_out|__pycache__)/)")
 
@@ -46,7 +53,7 @@ def _cmake_lists(described: Described, files: Mapping[str, bytes]) -> dict[str, 
         lists["CMakeLists.txt"] = b"add_all_modules_sources(OPTYPE %s ACLNNTYPE %s)\n" % (operator.name.encode(), kind)
     elif not operator.handwritten_api:
         lists = {name: re.sub(rb"(ACLNNTYPE\s+)aclnn\b", rb"\1" + kind, content) for name, content in lists.items()}
-    if not operator.settings.auto_sync and not described.manifest.manual_sync:
+    if not operator.contract.auto_sync and not described.manifest.manual_sync:
         line = f"add_kernel_sources(COMPUTE_UNITS {' '.join(operator.socs)} AUTO_SYNC false)\n"
         lists["CMakeLists.txt"] = lists.get("CMakeLists.txt", b"").rstrip() + b"\n" + line.encode()
     return lists
@@ -57,7 +64,7 @@ def _redirected(source: bytes, header: str, way: str) -> bytes:
     return edited(source, [(include.start, include.end, f'"{way}"'.encode()) for include in found])
 
 
-def exported_files(described: Described, kit_files: Mapping[str, bytes]) -> dict[str, bytes]:
+def _exported_files(described: Described, spec: Spec, kit: Mapping[str, bytes]) -> dict[str, bytes]:
     """By their names in the operator's folder. What the operator already has in upstream's form is kept."""
     _refuse_what_upstream_would_not_find(described)
     operator = described.operator
@@ -71,4 +78,12 @@ def exported_files(described: Described, kit_files: Mapping[str, bytes]) -> dict
                 # Upstream compiles graph examples without the package's headers.
                 way = os.path.relpath(f"op_graph/{header}", os.path.dirname(name))
                 files[name] = _redirected(files[name], header, way)
-    return {**kit_files, **files, **_cmake_lists(described, files), **pages(operator, files)}
+    return {**kit, **files, **_cmake_lists(described, files), **pages(operator, spec, files)}
+
+
+def files_of(built: Built, tree: Path, request: BuildRequest, time_limit: float) -> dict[str, bytes]:
+    described = describe_folders(request, [built.folder])[built.folder]
+    if isinstance(described, OpsmathError):
+        raise described
+    subject = subject_of(built, tree)
+    return _exported_files(described, subject.spec, in_worker(time_limit, kit_files, subject))

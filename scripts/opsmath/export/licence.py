@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from opsmath.errors import UsageError
-from opsmath.standalone import CPP_SUFFIXES
+from opsmath.base.errors import UsageError
+from opsmath.base.files import users_text
+from opsmath.generate.standalone import CPP_SUFFIXES
 
 MAX_BYTES = 64 << 10
 
@@ -20,10 +21,7 @@ def read_licence(path: Path) -> list[str]:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_BYTES >> 10} KiB for a licence header")
-    try:
-        text = "\n".join(line.rstrip() for line in content.decode("utf-8-sig").replace("\xa0", " ").splitlines())
-    except UnicodeDecodeError:
-        raise UsageError(f"{path}: not UTF-8 text; save the file as UTF-8") from None
+    text = "\n".join(line.rstrip() for line in users_text(content).replace("\xa0", " ").splitlines())
     if odd := re.search(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]", text):
         raise UsageError(f"{path}: holds the control character {odd[0]!r}; save it as plain UTF-8 text")
     if comment := re.fullmatch(r"\s*/\*[*!]*((?:(?!\*/).)*?)\*+/\s*", text, re.DOTALL):

@@ -5,10 +5,12 @@ import re
 from collections.abc import Mapping
 from fnmatch import fnmatch
 
+from opsmath.base.files import users_text
+from opsmath.cases.spec import Spec
 from opsmath.generate.render import render
-from opsmath.generate.signature import checks_shapes, signature
+from opsmath.generate.signature import signature
 from opsmath.generate.tables import entries, markdown_text, parameter_row, parameter_rows, prototypes
-from opsmath.model import Operator
+from opsmath.operator.model import Operator
 
 _UPSTREAM_HEADING = "## 产品支持情况"
 _DESCRIBED = re.compile(
@@ -23,17 +25,18 @@ def _authors_words(readme: str, heading: str) -> str:
     return _LOCAL_LINK.sub(r"\1", section[1]).strip() if section else ""
 
 
-def pages(operator: Operator, files: Mapping[str, bytes]) -> dict[str, bytes]:
+def pages(operator: Operator, spec: Spec, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Those that the operator does not already have in upstream's form."""
-    readme = files.get("README.md", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    readme = users_text(files.get("README.md", b""))
     own_pages = [name for name in files if fnmatch(name, "docs/aclnn*.md")]
     new_page = None if own_pages or operator.handwritten_api else f"docs/{'&'.join(entries(operator))}.md"
     eager, graph = (
         [name for name in files if fnmatch(name, f"examples/test_{kind}_*.cpp")] for kind in ("aclnn", "geir")
     )
-    example = files[eager[0]].decode("utf-8-sig", "replace").strip() if eager else ""
+    example = users_text(files[eager[0]]).strip() if eager else ""
     values = {
         "operator": operator,
+        "spec": spec,
         "summary": _authors_words(readme, "(?:Function|功能说明)"),
         "constraints": _authors_words(readme, "(?:Constraints|约束说明)"),
         "descriptions": dict(_DESCRIBED.findall(_authors_words(readme, "Parameters"))),
@@ -49,7 +52,7 @@ def pages(operator: Operator, files: Mapping[str, bytes]) -> dict[str, bytes]:
             entry: [(argument, parameter_row(argument.source, operator)) for argument in signature(operator, inplace)]
             for entry, inplace in entries(operator).items()
         },
-        "checks_shapes": checks_shapes(operator),
+        "checks_shapes": operator.checks_shapes,
         "text": markdown_text,
         "base": posixpath.basename,
     }

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from opsmath.base.staleness import SOURCE_SUFFIXES
 from opsmath.build.reads import Reads
-from opsmath.lookup import OperatorFolder, is_searched
-from opsmath.staleness import SOURCE_SUFFIXES
+from opsmath.operator.lookup import OperatorFolder, is_searched
 
 NOT_OURS = {"tests", "site-packages"}  # may hold operators, but none to merge
 _DOCUMENTS = (".md", ".rst", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg")

@@ -3,10 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from opsmath.describe import folded
 from opsmath.gate.result import PASSED, Outcome, outcome_of
-from opsmath.genop.names import spelling_fault, type_of
-from opsmath.model import Operator
+from opsmath.operator.model import Operator
+from opsmath.operator.names import folded, spelling_fault, type_of
 
 # The standard operator of ops-math, with our examples in place of its unit tests.
 _REQUIRED = (

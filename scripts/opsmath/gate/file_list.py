@@ -1,13 +1,13 @@
 """The list of changed files that -f names."""
 
 import ast
-import json
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from opsmath.errors import UsageError
+from opsmath.base.errors import UsageError
+from opsmath.base.files import users_text
 
 MAX_BYTES = 16 << 20
 MAX_LINE = 1 << 16
@@ -37,10 +37,9 @@ def read_file_list(path: Path) -> list[str]:
             data = stream.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise UsageError(f"-f: {path} is larger than the limit of {MAX_BYTES >> 20} MiB")
-        text = data.decode(json.detect_encoding(data), "surrogateescape")
-    except (OSError, UnicodeDecodeError) as error:
+    except OSError as error:
         raise UsageError(f"-f: cannot read the list of changed files: {error}") from None
-    lines = [line for line in text.replace("\0", "\n").splitlines() if not line.lstrip().startswith("#")]
+    lines = [line for line in users_text(data).replace("\0", "\n").splitlines() if not line.lstrip().startswith("#")]
     if any(len(line) > MAX_LINE for line in lines):
         raise UsageError(f"-f: {path} has a line of more than {MAX_LINE} characters; write one path a line")
     return list(dict.fromkeys(name for line in lines for name in _paths(line)))

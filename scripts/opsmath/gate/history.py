@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from opsmath.errors import UsageError
+from opsmath.base.errors import UsageError
 
 _MAIN_BRANCHES = (
     *(f"refs/heads/{name}" for name in ("main", "master")),

@@ -1,18 +1,19 @@
 """An operator's README against its OpDef: sections, products, parameters and prototypes."""
 
-import codecs
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
+from opsmath.base.dtypes import SPELLINGS
+from opsmath.base.errors import OpsmathError
+from opsmath.base.files import decoded, users_text
 from opsmath.calling.call import FORMATS
-from opsmath.dtypes import SPELLINGS
-from opsmath.errors import OpsmathError
+from opsmath.chips import SOCS
 from opsmath.gate.result import Outcome, outcome_of
 from opsmath.gate.table import Row, Table, first_table, without_comments
+from opsmath.generate.readme import cells_of, declarations, parameter_table
 from opsmath.generate.tables import ParameterRow, parameter_rows, prototypes
-from opsmath.model import Operator
-from opsmath.options import SOCS
+from opsmath.operator.model import Operator
 
 # Each with the words by which upstream's Chinese pages say it.
 _SECTIONS = {
@@ -44,31 +45,6 @@ _PROTOTYPE = re.compile(r"aclnnStatus\s+(aclnn\w+)\s*\([^()]*\)")
 _PROTOTYPE_BLOCK = re.compile(r"^```\w*\n(?:\s*aclnnStatus\s[^()]*\([^()]*\);?)+\s*^```", re.MULTILINE)
 
 _Row = dict[str, str]  # by the names in _COLUMNS
-
-
-def _cells(row: ParameterRow) -> _Row:
-    kind = row.role if row.presence == "required" else f"{row.presence} {row.role}"
-    return {"Name": row.name, "Kind": kind, "Data types": ", ".join(row.types), "Format": ", ".join(row.formats) or "-"}
-
-
-def parameter_table(operator: Operator, descriptions: Mapping[str, str]) -> str:
-    """`descriptions` are Markdown already, and the rest is identifiers."""
-    lines = [f"| {' | '.join(_COLUMNS)} |", "|---" * len(_COLUMNS) + "|"]
-    for row in parameter_rows(operator):
-        lines.append(f"| {' | '.join(_cells(row).values())} | {descriptions.get(row.name) or '-'} |")
-    return "\n".join(lines)
-
-
-def declarations(operator: Operator) -> str:
-    lines = (" ".join(text.split()).replace("( ", "(") + ";\n" for text in prototypes(operator).values())
-    return f"```cpp\n{''.join(lines)}```"
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise OpsmathError("README.md is not UTF-8 text; save it as UTF-8") from None
 
 
 def _section(text: str, title: str) -> re.Match[str] | None:
@@ -163,7 +139,7 @@ def _prose_faults(text: str, operator: Operator) -> Iterator[str]:
 def check(folder: Path, operator: Operator) -> Outcome:
     if not (folder / "README.md").is_file():
         return Outcome("skipped", "there is no README.md")
-    text = _read(folder / "README.md")
+    text = users_text((folder / "README.md").read_bytes())
     prose = list(_prose_faults(text, operator))
     faults = [*prose, *_table_faults(text, operator), *_prototype_faults(text, operator)]
     if not faults and _PLACEHOLDER in text:
@@ -199,7 +175,7 @@ def _mend_table(table: Table, operator: Operator) -> list[str]:
     for row in stale:
         table.remove(row)
     for position, parameter in enumerate(due):
-        cells = _cells(parameter)
+        cells = cells_of(parameter)
         if (written := rows.get(parameter.name)) is None:
             written, wrong = table.insert(position), list(cells)
         else:
@@ -235,12 +211,20 @@ def mend(folder: Path, operator: Operator) -> None:
     """Corrects the wrong cells of the table of parameters, and the prototypes if they are wrong."""
     if not (path := folder / "README.md").is_file():
         return
-    text = before = _read(path)
+    text = before = users_text(data := path.read_bytes())
     if (section := _section(text, "Parameters")) and any(_table_faults(text, operator)):
         text = _with_right_table(text, section, operator)
     if any(_prototype_faults(text, operator)):
         text = _with_right_prototypes(text, operator)
     if text != before:
-        data = path.read_bytes()
-        encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
-        path.write_text(text, encoding=encoding, newline="\r\n" if b"\r\n" in data else "\n")
+        _save_like(data, path, text)
+
+
+def _save_like(former: bytes, path: Path, text: str) -> None:
+    """In the same encoding, with the same BOM and line ends."""
+    saved = decoded(former)
+    old, encoding = saved.unicode_markup or "", saved.original_encoding or "utf-8"
+    mark = former.removesuffix(old.encode(encoding, "replace"))
+    if mark == former:
+        raise OpsmathError("README.md holds bytes that are no text; save it as UTF-8")
+    path.write_bytes(mark + text.replace("\n", "\r\n" if "\r\n" in old else "\n").encode(encoding))

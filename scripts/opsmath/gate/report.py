@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
-from opsmath.build.report import aligned
+from opsmath.base.table import aligned
 from opsmath.gate.result import UNBUILT, Result
 from opsmath.generate.tables import markdown_table
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from opsmath.lookup import OperatorFolder
+from opsmath.operator.lookup import OperatorFolder
 
 # A notice passes. A stage is skipped when it has nothing to work on.
 Status = Literal["passed", "notice", "skipped", "FAILED"]

@@ -1,23 +1,32 @@
 """Which operators the gate checks."""
 
-import dataclasses
 import os
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from opsmath.base.errors import UsageError
+from opsmath.base.progress import in_parallel
 from opsmath.build.reads import reads_of, reads_of_sources
-from opsmath.errors import UsageError
+from opsmath.build.request import BuildRequest
 from opsmath.gate.changes import NOT_OURS, Changes, keys, with_parents
 from opsmath.gate.file_list import read_file_list
 from opsmath.gate.history import Base, NoHistoryError, find_base
-from opsmath.lookup import OperatorFolder, find_operators, is_operator, is_searched, walk_operators
-from opsmath.options import Options
-from opsmath.progress import in_parallel
+from opsmath.operator.lookup import OperatorFolder, is_operator, is_searched, walk_operators
 
 # What every operator is built or checked with.
 _SHARED = ("common", "sim", "cmake", "scripts", "CMakeLists.txt", ".clang-format", "pyproject.toml", "build.sh")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which operators were asked for. With none of these, those that differ from the main branch."""
+
+    ops: tuple[str, ...] = ()
+    changed_files: Path | None = None
+    all_operators: bool = False
+    base: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,15 +61,15 @@ def _users(
     unchanged: Sequence[OperatorFolder],
     names: Collection[str],
     own: Collection[OperatorFolder],
-    options: Options,
+    request: BuildRequest,
 ) -> tuple[list[OperatorFolder], list[OperatorFolder]]:
     """Those that use the changed files or the operators with these `names`, and those of which that is unknown."""
     if not changes.paths:
         return [], []
     # The link stage builds the workspace's own operators anyway. Other classes may hold hundreds more.
-    reads = reads_of([each for each in unchanged if each in own], options)
+    reads = reads_of([each for each in unchanged if each in own], request)
     others = [each for each in unchanged if each not in own]
-    reads |= zip(others, in_parallel("Includes", reads_of_sources, others, options.jobs), strict=True)
+    reads |= zip(others, in_parallel("Includes", reads_of_sources, others, request.jobs), strict=True)
     users = [each for each in unchanged if changes.are_used_by(each, reads[each])]
     while more := [
         each
@@ -73,12 +82,12 @@ def _users(
 
 
 def _affected(
-    paths: Sequence[Path], own: Sequence[OperatorFolder], options: Options
+    paths: Sequence[Path], own: Sequence[OperatorFolder], request: BuildRequest
 ) -> tuple[list[OperatorFolder], str]:
-    home = options.ops_dir or options.workspace
+    home = request.search.ops_dir or request.search.workspace
     candidates = list(dict.fromkeys([*own, *_operators_around(paths, home)]))
     named, touched = keys(paths), keys(with_parents(paths))
-    for root in dict.fromkeys([options.workspace, *(folder.repository for folder in own)]):
+    for root in dict.fromkeys([request.search.workspace, *(folder.repository for folder in own)]):
         for name in _SHARED:
             if keys([root / name]) & touched:
                 return candidates, f"{name} changed, which affects all operators"
@@ -92,7 +101,7 @@ def _affected(
     removed = sorted({path.name for path in gone if not keys([path]) & keys(each.path for each in candidates)})
     unchanged = [each for each in candidates if each not in changed]
     names = [*removed, *(each.name for each in changed)]
-    users, unknown = _users(Changes(paths, candidates, home), unchanged, names, own, options)
+    users, unknown = _users(Changes(paths, candidates, home), unchanged, names, own, request)
     groups = {
         "changed": [each.name for each in changed],
         "removed": removed,
@@ -120,35 +129,40 @@ def _listed_paths(list_file: Path, roots: Collection[Path]) -> list[Path]:
     return paths
 
 
-def select(options: Options) -> Selection:
-    given = {"--ops": options.ops, "-f": options.changed_files, "--all": options.all_operators}
+def select(scope: Scope, request: BuildRequest) -> Selection:
+    given = {"--ops": scope.ops, "-f": scope.changed_files, "--all": scope.all_operators}
     if len(flags := [flag for flag, value in given.items() if value]) > 1:
         raise UsageError(f"{' and '.join(flags)} cannot be used together")
-    own = find_operators(dataclasses.replace(options, ops=()))
-    home = options.ops_dir or options.workspace
+    own = request.search.find()
+    home = request.search.ops_dir or request.search.workspace
     base, no_base = None, ""
     try:
-        base = find_base(home, options.base)
+        base = find_base(home, scope.base)
     except NoHistoryError as error:
-        if options.base is not None:
+        if scope.base is not None:
             raise UsageError(f"--base: {error}") from None
         no_base = str(error)
 
     folders: Sequence[OperatorFolder]
-    if options.ops:
-        folders, reason = find_operators(options), "named by --ops"
-    elif options.changed_files:
-        roots = {options.workspace, Path.cwd(), *(folder.repository for folder in own), base.top if base else home}
-        folders, reason = _affected(_listed_paths(options.changed_files, roots), own, options)
-        reason = f"by {options.changed_files.name}, {reason}"
+    if scope.ops:
+        folders, reason = request.search.find(scope.ops), "named by --ops"
+    elif scope.changed_files:
+        roots = {
+            request.search.workspace,
+            Path.cwd(),
+            *(folder.repository for folder in own),
+            base.top if base else home,
+        }
+        folders, reason = _affected(_listed_paths(scope.changed_files, roots), own, request)
+        reason = f"by {scope.changed_files.name}, {reason}"
     elif base is None:
-        folders, reason = own, "all operators" if options.all_operators else f"all operators, as {no_base}"
-    elif options.all_operators:
+        folders, reason = own, "all operators" if scope.all_operators else f"all operators, as {no_base}"
+    elif scope.all_operators:
         folders, reason = list(dict.fromkeys([*own, *_operators_around(base.changed, home)])), "all operators"
     elif not base.changed:
         folders, reason = (), f"nothing differs from {base}"
     else:
-        folders, reason = _affected(base.changed, own, options)
+        folders, reason = _affected(base.changed, own, request)
         reason = f"against {base}, {reason}"
     names = {folder.name for folder in folders}
     others = tuple(folder for folder in own if folder.name not in names)

@@ -10,19 +10,31 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from opsmath.build import Build, Failure, build_each, build_operators
-from opsmath.errors import OpsmathError
+from opsmath.base.errors import OpsmathError
+from opsmath.base.paths import IN_CHECKOUT
+from opsmath.base.progress import in_parallel
+from opsmath.build.packages import build_each, build_together
+from opsmath.build.request import BuildRequest
+from opsmath.build.result import Build, Failure
+from opsmath.cases.spec import Spec
+from opsmath.cases.subject import subject_of
 from opsmath.gate import deliverables, formatting, installed, readme, timing
 from opsmath.gate.result import PASSED, UNBUILT, Outcome, Result
 from opsmath.gate.selection import Selection
-from opsmath.lookup import OperatorFolder, ops_dir_flag, options_that_find
-from opsmath.model import Operator
-from opsmath.options import Options
-from opsmath.paths import IN_CHECKOUT
-from opsmath.progress import in_parallel
+from opsmath.generate.formatting import format_sources
+from opsmath.operator.lookup import OperatorFolder
+from opsmath.operator.model import Operator
+from opsmath.verify.job import VerifyRequest, verify_build
 from opsmath.verify.result import Precision
-from opsmath.verify.run import verify
 from opsmath.verify.summary import describe_result, headline
+
+
+@dataclass(frozen=True)
+class GateRequest:
+    build: BuildRequest
+    seed: int
+    timeout: float  # for each case and each example
+    fix: bool
 
 
 @dataclass(frozen=True)
@@ -30,7 +42,7 @@ class Candidate:
     """One operator, and all that was built for its stages."""
 
     folder: OperatorFolder
-    options: Options
+    request: GateRequest  # whose search finds this folder
     alone: Build
     together: Build
     baseline: Build | Outcome | None  # None if the operator did not build
@@ -46,23 +58,24 @@ def _failed(failure: Failure, advice: str) -> Outcome:
 
 def _build(candidate: Candidate) -> Outcome:
     failures = candidate.alone.failures + candidate.alone.skipped
-    command = f"--pkg --ops={candidate.folder.name}{ops_dir_flag(candidate.options)}"
+    command = f"--pkg --ops={candidate.folder.name}{candidate.request.build.search.flag}"
     return _failed(failures[0], f"; mend that, and try it with {command}") if failures else PASSED
 
 
-def verify_caveats(operator: Operator, precision: Sequence[Precision]) -> list[str]:
+def verify_caveats(operator: Operator, spec: Spec, precision: Sequence[Precision]) -> list[str]:
     """Where op.yaml, which the author writes, made --verify ask for less."""
     caveats = []
     if loose := [f"{item.dtype} ({item.worst_ulp:.4g} ULP)" for item in precision if not item.meets_standard]:
         caveats.append(f"outside the precision standard, and passed only by op.yaml's tolerance: {', '.join(loose)}")
-    ranges = operator.settings.ranges
+    ranges = spec.ranges
     if limited := [f"{each.name} in {list(ranges[each.name])}" for each in operator.inputs if each.name in ranges]:
         caveats.append(f"op.yaml limits the values tried to {', '.join(limited)}")
     return caveats
 
 
 def _verify(candidate: Candidate) -> Outcome:
-    (result,) = verify(candidate.alone, dataclasses.replace(candidate.options, junitxml=None))
+    build, request = candidate.alone, candidate.request
+    (result,) = verify_build(build, VerifyRequest(request.build, request.seed, request.timeout))
     if not result.passed:
         advice = "mend the kernel or the reference; each failure gives the command that repeats it"
         return Outcome("FAILED", f"{headline(result)}; {advice}", describe_result(result))
@@ -74,7 +87,7 @@ def _verify(candidate: Candidate) -> Outcome:
         )
         message = f"no value was compared; {advice}"
         return Outcome("FAILED", message, describe_result(result))
-    if caveats := verify_caveats(candidate.operator, result.precision):
+    if caveats := verify_caveats(candidate.operator, subject_of(build.built[0], build.tree).spec, result.precision):
         return Outcome("notice", "; ".join(caveats))
     return Outcome("passed", headline(result))
 
@@ -88,7 +101,7 @@ def _time(candidate: Candidate) -> Outcome:
     assert candidate.baseline is not None
     if isinstance(candidate.baseline, Outcome):
         return candidate.baseline
-    return timing.check(candidate.alone, candidate.baseline, candidate.options)
+    return timing.check(candidate.alone, candidate.baseline, candidate.request.build.search, candidate.request.timeout)
 
 
 @dataclass(frozen=True)
@@ -104,7 +117,7 @@ STAGES = (
     Stage("format", lambda it: formatting.check(it.folder.path), needs_build=False),
     Stage("build", _build, needs_build=False),
     Stage("readme", lambda it: readme.check(it.folder.path, it.operator)),
-    Stage("package", lambda it: installed.check(it.alone, it.options)),
+    Stage("package", lambda it: installed.check(it.alone, it.request.build, it.request.timeout)),
     Stage("verify", _verify),
     Stage("link", _link),
     Stage("time", _time),
@@ -126,14 +139,19 @@ def run_stage(stage: Stage, candidate: Candidate) -> Result:
     return Result(candidate.folder, stage.name, outcome, time.monotonic() - start)
 
 
-def prepare(selection: Selection, options: Options) -> list[Candidate]:
+def _finding(folder: OperatorFolder, request: GateRequest) -> GateRequest:
+    build = dataclasses.replace(request.build, search=request.build.search.finding(folder))
+    return dataclasses.replace(request, build=build)
+
+
+def prepare(selection: Selection, request: GateRequest) -> list[Candidate]:
     """With --fix, this mends what can be mended, except in the operators that pip installed."""
     folders = selection.folders
-    to_mend = [folder for folder in folders if options.fix and (IN_CHECKOUT or not folder.shipped)]
+    to_mend = [folder for folder in folders if request.fix and (IN_CHECKOUT or not folder.shipped)]
     for folder in to_mend:
         with suppress(OpsmathError):  # what cannot be mended fails its stage
-            formatting.mend(folder.path)
-    builds = dict(zip(folders, build_each(options, folders), strict=True))
+            format_sources(folder.path)
+    builds = dict(zip(folders, build_each(request.build, folders), strict=True))
     working = [folder for folder in folders if builds[folder].built]
     for folder in to_mend:
         for operator in builds[folder].operators:
@@ -144,13 +162,13 @@ def prepare(selection: Selection, options: Options) -> list[Candidate]:
     members = [*selection.others, *{folder.name: folder for folder in working}.values()]
     if working and selection.others:
         print("Building the other operators too, to link with them", file=sys.stderr)
-    together = build_operators(options, members) if working else builds[folders[0]]
+    together = build_together(request.build, members) if working else builds[folders[0]]
     for failure in together.failures:
         if failure.folder in selection.others:
             print(f"warning: {failure.folder.name} is left out of the link: {failure.message}", file=sys.stderr)
-    baselines = timing.build_baselines(selection, working, options)
+    baselines = timing.build_baselines(selection, working, request.build)
     return [
-        Candidate(folder, options_that_find(folder, options), builds[folder], together, baselines.get(folder))
+        Candidate(folder, _finding(folder, request), builds[folder], together, baselines.get(folder))
         for folder in folders
     ]
 
@@ -166,13 +184,13 @@ def _told_apart(results: Sequence[Result]) -> list[Result]:
     ]
 
 
-def run_gate(selection: Selection, options: Options) -> list[Result]:
+def run_gate(selection: Selection, request: GateRequest) -> list[Result]:
     if not selection.folders:
         return []
-    candidates = prepare(selection, options)
+    candidates = prepare(selection, request)
     # The timing stage forks, which is safe only while no other thread runs.
     *threaded, last = STAGES
     jobs = [(stage, candidate) for candidate in candidates for stage in threaded]
-    results = in_parallel("Stages", lambda job: run_stage(*job), jobs, options.jobs)
+    results = in_parallel("Stages", lambda job: run_stage(*job), jobs, request.build.jobs)
     results += [run_stage(last, candidate) for candidate in candidates]
     return _told_apart(sorted(results, key=lambda result: selection.folders.index(result.folder)))

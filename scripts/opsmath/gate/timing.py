@@ -3,23 +3,25 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from opsmath.build import Build, build_each
+from opsmath.base.errors import OpsmathError
+from opsmath.base.files import write_tree
+from opsmath.base.paths import ROOT
+from opsmath.build.packages import build_each
 from opsmath.build.reads import Reads, reads_of
-from opsmath.errors import OpsmathError
-from opsmath.files import write_tree
+from opsmath.build.request import BuildRequest
+from opsmath.build.result import Build
+from opsmath.cases.case import Case
+from opsmath.cases.spec import Spec
+from opsmath.cases.subject import Subject, subject_of
+from opsmath.cases.worker import Worker, WorkerDiedError
 from opsmath.gate.changes import Changes
 from opsmath.gate.history import Base
 from opsmath.gate.result import Outcome
 from opsmath.gate.selection import Selection
-from opsmath.lookup import OperatorFolder, ops_dir_flag
-from opsmath.model import Operator
-from opsmath.options import Options
-from opsmath.paths import ROOT
-from opsmath.profiling.modelled import modelled_duration
-from opsmath.profiling.request import describe_case, requested_case
-from opsmath.verify.case import Case
-from opsmath.verify.run import subject_of
-from opsmath.verify.worker import Worker, WorkerDiedError
+from opsmath.operator.lookup import OperatorFolder, Search
+from opsmath.operator.model import Operator
+from opsmath.profile.modelled import modelled_duration
+from opsmath.profile.request import describe_case, requested_case
 
 ALLOWED_SLOWDOWN = 0.05
 # One core; all cores, with a ragged end; several tiles on each.
@@ -55,14 +57,14 @@ def _restore(
 
 
 def build_baselines(
-    selection: Selection, folders: Sequence[OperatorFolder], options: Options
+    selection: Selection, folders: Sequence[OperatorFolder], request: BuildRequest
 ) -> dict[OperatorFolder, Build | Outcome]:
     """For each folder, the build to compare with or else the stage's outcome."""
     if (base := selection.base) is None:
         return dict.fromkeys(folders, Outcome("skipped", f"there is no base revision, as {selection.no_base}"))
     baselines: dict[OperatorFolder, Build | Outcome] = {}
     formers = {}
-    reads = reads_of(folders, options)
+    reads = reads_of(folders, request)
     for folder in folders:
         if (former := base.former_folder(folder.path)) is None:
             baselines[folder] = Outcome("skipped", f"it is new since {base}, so there is no time to compare with")
@@ -72,30 +74,30 @@ def build_baselines(
             formers[folder] = former
     if formers:
         read = {path for folder in formers for path in reads[folder].code}
-        restored = _restore(base, formers, read, options.build_dir / "check" / "base")
-        for folder, build in zip(restored, build_each(options, list(restored.values())), strict=True):
+        restored = _restore(base, formers, read, request.build_dir / "check" / "base")
+        for folder, build in zip(restored, build_each(request, list(restored.values())), strict=True):
             causes = [failure.message for failure in build.failures + build.skipped]
             baselines[folder] = Outcome("notice", f"not compared: at {base}, {causes[0]}") if causes else build
     return baselines
 
 
-def _cases(operator: Operator) -> Iterator[Case]:
-    settings = operator.settings
-    ones = "1," * (min(filter(None, settings.ranks), default=1) - 1)
-    shapes = [[f"{ones}{size}"] for size in _SIZES] if operator.tensors and settings.derive_shapes else [[]]
+def _cases(operator: Operator, spec: Spec) -> Iterator[Case]:
+    ones = "1," * (min(filter(None, spec.ranks), default=1) - 1)
+    shapes = [[f"{ones}{size}"] for size in _SIZES] if operator.tensors and spec.derive_shapes else [[]]
     for row in range(operator.row_count):
         dtypes = [f"{tensor.name}={tensor.dtypes[row].name}" for tensor in operator.tensors]
-        yield from (requested_case(operator, dtypes, shape) for shape in shapes)
+        yield from (requested_case(operator, spec, dtypes, shape) for shape in shapes)
 
 
-def _durations(build: Build, cases: Sequence[Case], options: Options) -> list[float | str]:
+def _durations(build: Build, cases: Sequence[Case], timeout: float) -> list[float | str]:
     """In microseconds, or else why there is none."""
-    subject, worker = subject_of(build.built[0], build, options), Worker(options.timeout)
+    (built,) = build.built
+    subject, worker = Subject(built.operator, Spec(), built.folder.path, build.tree), Worker(timeout)
     durations: list[float | str] = []
     try:
         for case in cases:
             try:
-                durations.append(worker.run(modelled_duration, subject, case, options.chip))
+                durations.append(worker.run(modelled_duration, subject, case, build.chip))
             except (OpsmathError, WorkerDiedError, RuntimeError) as error:
                 durations.append(str(error).strip().splitlines()[0 if isinstance(error, OpsmathError) else -1])
     finally:
@@ -113,12 +115,12 @@ def _renamed(case: Case, operator: Operator, former: Operator) -> Case:
     return Case(case.dtypes, renamed["shapes"], renamed["values"], renamed["ranges"], attributes)
 
 
-def check(build: Build, baseline: Build, options: Options) -> Outcome:
+def check(build: Build, baseline: Build, search: Search, timeout: float) -> Outcome:
     (operator,), (former,) = build.operators, baseline.operators
-    cases = list(_cases(operator))
-    before = _durations(baseline, [_renamed(case, operator, former) for case in cases], options)
+    cases = list(_cases(operator, subject_of(build.built[0], build.tree).spec))
+    before = _durations(baseline, [_renamed(case, operator, former) for case in cases], timeout)
     ratios, lines, lost = {}, [], []
-    for case, old, new in zip(cases, before, _durations(build, cases, options), strict=True):
+    for case, old, new in zip(cases, before, _durations(build, cases, timeout), strict=True):
         call = describe_case(operator, case)
         if isinstance(old, str):
             lines.append(f"{call}: at the base, {old}")
@@ -129,7 +131,7 @@ def check(build: Build, baseline: Build, options: Options) -> Outcome:
             ratios[call] = new / old
             lines.append(f"{call}: {old:.2f} -> {new:.2f} µs ({new / old - 1:+.1%})")
     details = "\n".join(lines)
-    command = f"--profile --ops={operator.name}{ops_dir_flag(options)}"
+    command = f"--profile --ops={operator.name}{search.flag}"
     if lost:
         return Outcome("FAILED", f"{lost[0]} runs at the base, but no longer; try that shape with {command}", details)
     if not ratios:

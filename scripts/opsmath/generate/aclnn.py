@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from opsmath.errors import OpsmathError
+from opsmath.base.errors import OpsmathError
+from opsmath.base.paths import ROOT
 from opsmath.generate.render import c_string, render
-from opsmath.generate.signature import Argument, checks_shapes, signature
-from opsmath.model import Attribute, AttrValue, Operator, Parameter
-from opsmath.paths import ROOT
+from opsmath.generate.signature import Argument, signature
+from opsmath.operator.model import Attribute, AttrValue, Operator, Parameter
 
 WRAPPER = ROOT / "common" / "inc" / "wrapper"
 
@@ -66,7 +66,7 @@ def _call_header(operator: Operator) -> str:
 def _values(operator: Operator) -> dict[str, object]:
     _refuse_what_c_cannot_say(operator)
     entries = [_entry(operator, inplace=False)]
-    if operator.settings.inplace:
+    if operator.contract.inplace:
         entries.append(_entry(operator, inplace=True))
     attributes = [argument for argument in entries[0].arguments if argument.role == "attribute"]
     rows = [[tensor.dtypes[row] for tensor in operator.tensors] for row in range(operator.row_count)]
@@ -77,8 +77,8 @@ def _values(operator: Operator) -> dict[str, object]:
         "entries": entries,
         "attributes": attributes,
         "kernel_rows": rows if operator.tensors else [],
-        "copied_rows": [[dtype] * len(operator.tensors) for dtype in operator.settings.passthrough],
-        "checks_shapes": checks_shapes(operator),
+        "copied_rows": [[dtype] * len(operator.tensors) for dtype in operator.contract.passthrough],
+        "checks_shapes": operator.checks_shapes,
         "all_nd": all(set(tensor.formats) <= {"ND"} for tensor in operator.tensors),
         "operands": _operands(operator, attributes),
     }

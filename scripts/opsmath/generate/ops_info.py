@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from opsmath.model import Attribute, Operator, Parameter
+from opsmath.operator.model import Attribute, Operator, Parameter
 
 
 def _parameter(tensor: Parameter) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import math
 
 from opsmath.generate.render import c_string, render
-from opsmath.model import Attribute, AttrValue, Operator, Parameter
+from opsmath.operator.model import Attribute, AttrValue, Operator, Parameter
 
 _INPUT_MACROS = {"required": "INPUT", "optional": "OPTIONAL_INPUT", "dynamic": "DYNAMIC_INPUT"}
 

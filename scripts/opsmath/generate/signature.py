@@ -5,8 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from opsmath.model import Attribute, Operator, Parameter
-from opsmath.settings import Settings
+from opsmath.operator.model import Attribute, Operator, Parameter
 
 # A "ref" is an input that is also an output.
 Role = Literal["input", "output", "ref", "attribute"]
@@ -55,23 +54,14 @@ def signature(operator: Operator, inplace: bool = False) -> tuple[Argument, ...]
     ]
     if inplace:
         inputs[0] = _parameter(operator.inputs[0], "ref", "self")
-        if operator.settings.const_self_ref:
+        if operator.contract.const_self_ref:
             inputs[0] = dataclasses.replace(inputs[0], c_type=f"const {inputs[0].c_type}")
         del outputs[0]
-    elif operator.settings.inplace:
+    elif operator.contract.inplace:
         inputs[0] = dataclasses.replace(inputs[0], name="self")
         outputs[0] = dataclasses.replace(outputs[0], c_type=outputs[0].c_type.removeprefix("const "))
     attributes = [_attribute(attribute) for attribute in operator.attributes if attribute.kind in _ATTRIBUTE_TYPES]
     return _with_distinct_names(inputs + attributes + outputs)
-
-
-def checks_shapes(operator: Operator) -> bool:
-    """Whether the wrapper refuses an output whose shape is not the one that infershape gives.
-
-    CANN's own wrapper never calls infershape, so that of an operator written for it may well be wrong. Settings in an
-    op.yaml show that the operator was written for this one.
-    """
-    return operator.infers_shape and operator.settings != Settings()
 
 
 def _lower_camel(name: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from opsmath.generate.signature import signature
-from opsmath.model import Attribute, AttrValue, Operator, Parameter, Presence
+from opsmath.operator.model import Attribute, AttrValue, Operator, Parameter, Presence
 
 _SECOND_PHASE = ("void* workspace", "uint64_t workspaceSize", "aclOpExecutor* executor", "aclrtStream stream")
 
@@ -39,7 +39,7 @@ def parameter_rows(operator: Operator) -> list[ParameterRow]:
 
 def entries(operator: Operator) -> dict[str, bool]:
     """The names of the generated aclnn functions, and whether each works in place."""
-    return {operator.entry: False} | ({operator.inplace_entry: True} if operator.settings.inplace else {})
+    return {operator.entry: False} | ({operator.inplace_entry: True} if operator.contract.inplace else {})
 
 
 def prototypes(operator: Operator) -> dict[str, str]:

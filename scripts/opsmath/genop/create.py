@@ -4,16 +4,17 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from opsmath.dtypes import BY_NAME
-from opsmath.files import write_tree
-from opsmath.gate import formatting, readme
+from opsmath.base.dtypes import BY_NAME
+from opsmath.base.files import write_tree
+from opsmath.base.paths import PACKAGE
+from opsmath.chips import SOCS
+from opsmath.generate import readme
+from opsmath.generate.formatting import format_sources
 from opsmath.generate.render import render
-from opsmath.genop.names import type_of
-from opsmath.model import Attribute, Operator, Parameter
-from opsmath.options import SOCS
-from opsmath.settings import Settings
+from opsmath.operator.model import Attribute, Contract, Operator, Parameter
+from opsmath.operator.names import type_of
 
-_FILES = Path(__file__).parent.parent / "templates"
+_FILES = PACKAGE / "templates"
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ def _record(name: str, template: _Template) -> Operator:
     """What the new OpDef will say, so that the README can be written before anything is compiled."""
     dtypes = tuple(BY_NAME[dtype] for dtype in template.dtypes)
     *inputs, output = (Parameter(each, "required", dtypes, ("ND",) * len(dtypes)) for each in (*template.inputs, "y"))
-    settings = Settings(inplace=template.inplace)
-    return Operator(name, type_of(name), tuple(inputs), (output,), template.attributes, SOCS, settings=settings)
+    contract = Contract(inplace=template.inplace)
+    return Operator(name, type_of(name), tuple(inputs), (output,), template.attributes, SOCS, contract=contract)
 
 
 def create_operator(folder: Path, template_name: str, program: str) -> None:
@@ -63,7 +64,7 @@ def create_operator(folder: Path, template_name: str, program: str) -> None:
     folder.mkdir(parents=True)
     try:
         write_tree(folder, files)
-        formatting.mend(folder)
+        format_sources(folder)
     except BaseException:
         shutil.rmtree(folder)
         raise

@@ -1,36 +1,17 @@
 """Which names an operator may have."""
 
-import re
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from opsmath.describe import folded, snake_case
+from opsmath.base.tools import find_compiler, run_tool
+from opsmath.build.simulator import SOURCES
 from opsmath.generate.render import render
-from opsmath.lookup import OperatorFolder, is_searched
-from opsmath.simulator import SOURCES
-from opsmath.tools import find_compiler, run_tool
+from opsmath.operator.lookup import OperatorFolder, is_searched
+from opsmath.operator.names import folded, type_of
 
-MAX_LENGTH = 64
-_SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
 # Names whose headers would hide one of CANN's.
 _HEADERS = {"base": "aclnn_base.h", "util": "aclnn_util.h", "kernel_operator": "kernel_operator.h"}
-
-
-def type_of(name: str) -> str:
-    return "".join(word.capitalize() for word in name.split("_"))
-
-
-def spelling_fault(name: str) -> str | None:
-    if len(name) > MAX_LENGTH:
-        return f"it is longer than {MAX_LENGTH} characters"
-    if not _SNAKE_CASE.fullmatch(name):
-        close = re.sub(r"[\W_]+", "_", snake_case(name)).strip("_")
-        example = close if _SNAKE_CASE.fullmatch(close) else "leaky_relu"
-        return f"use lower-case letters, digits and single underscores, with a letter first, as in {example}"
-    if (derived := snake_case(type_of(name))) != name:
-        return f"its type would be {type_of(name)}, whose files CANN expects to be named {derived}; use that name"
-    return None
 
 
 def _aclnn_functions(name: str) -> set[str]:

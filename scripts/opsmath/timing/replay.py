@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 
-from opsmath.errors import OpsmathError
+from opsmath.base.errors import OpsmathError
 from opsmath.timing.hardware import Hardware
 from opsmath.timing.memory import Demand, MemorySystem
 from opsmath.timing.tasks import Task, TaskGraph, build_tasks

@@ -8,11 +8,12 @@ from functools import cache
 
 import numpy as np
 
+from opsmath.cases.case import Case
+from opsmath.cases.subject import Bench
 from opsmath.trace import Role, tracing
-from opsmath.verify.case import Case
-from opsmath.verify.operands import POISON
-from opsmath.verify.subject import Bench
-from opsmath.verify.trial import EndOfTrialError, Trial
+from opsmath.verify.ending import EndOfTrialError
+from opsmath.verify.launcher import Launcher
+from opsmath.verify.staging import POISON
 
 # Ragged, so that the starts of the cores have no more in common than the operator's own granule.
 _PROBES = (4_999, 70_001, 600_011, 2_000_003, 8_000_009)
@@ -36,7 +37,7 @@ class Split:
 def watch_split(bench: Bench, case: Case) -> Split | None:
     with tracing(bench.loaded.runtime.folder) as launches:
         try:
-            Trial(bench, case).launch(POISON)
+            Launcher(bench, case).launch(POISON)
         except EndOfTrialError:
             return None
     for launch in (launch for launch in launches if launch.operator == bench.operator.type):
@@ -60,7 +61,7 @@ def watch_split(bench: Bench, case: Case) -> Split | None:
 
 def count_blocks(bench: Bench, case: Case) -> int | None:
     try:
-        return max((launch.blocks for launch in Trial(bench, case).launch(POISON)[1]), default=None)
+        return max((launch.blocks for launch in Launcher(bench, case).launch(POISON)[1]), default=None)
     except EndOfTrialError:
         return None
 

@@ -1,21 +1,21 @@
 """The cases of an operator, from its OpDef, its op.yaml and what it is seen to do."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, get_args
+from typing import TypeVar, get_args
 
 from opsmath.calling.tensor import UNHELD_DTYPES, numpy_dtype
-from opsmath.model import Attribute, Operator, Parameter
-from opsmath.settings import MAX_RANK, AttrValue, Settings, Shape
+from opsmath.cases.case import Case, Layout
+from opsmath.cases.data import special_count
+from opsmath.cases.plain import MEDIUM, choices, is_shaped, plain_case
+from opsmath.cases.subject import Bench, Subject
+from opsmath.cases.worker import Worker, WorkerDiedError
+from opsmath.operator.model import MAX_RANK, Shape
 from opsmath.verify.boundaries import BLIND_SIZES, Split, boundary_sizes, count_blocks, watch_split
-from opsmath.verify.case import Case, Layout
-from opsmath.verify.data import special_count
 from opsmath.verify.huge import can_rehearse
 from opsmath.verify.judge import is_refused
 from opsmath.verify.misuse import foreign_dtype, handwritten_entries, pointer_arguments
-from opsmath.verify.subject import Bench, Subject
-from opsmath.verify.worker import Worker, WorkerDiedError
 
 _T = TypeVar("_T")
 
@@ -24,8 +24,6 @@ _EMPTY: tuple[Shape, ...] = ((0,), (2, 0, 3))
 _MATRICES = ((3, 20_011), (257, 67), (4_099, 3))
 _BROADCASTS = (((5, 1), (1, 67)), ((3, 5, 67), (67,)), ((1,), (4_099,)), ((4_099,), ()))
 _BLOCK_BYTES, _REPEAT_BYTES = 32, 256
-_MEDIUM = 4_099
-_AXIS_NAMES = ("axis", "axes", "dim", "dims", "dimension")
 # Past a signed 32-bit count; and past an unsigned one by so much that what is left of it is plainly too little.
 _REHEARSED_SIZES = (2**31 + 2**16, 2**32 + 2**30)
 _TILED_SIZES = (2**31, 2**32, 2**32 + 1)
@@ -46,51 +44,10 @@ def facts_of(bench: Bench) -> Facts:
     return Facts(bench.loaded.runtime.simulated, reference.name if reference else None, followed)
 
 
-def plain_case(operator: Operator, dtypes: tuple[str, ...], seed: int = 0) -> Case:
-    """A call with vectors of a medium size, and with what op.yaml says of values and attributes."""
-    inputs, settings = operator.inputs, operator.settings
-    shapes: dict[str, Any] = {
-        p.name: ((_MEDIUM,),) * 2 if p.presence == "dynamic" else (_MEDIUM,) for p in inputs if _is_shaped(p, settings)
-    }
-    values = {p.name: (0 if p.name.lower() in _AXIS_NAMES else 1,) for p in inputs if p.passing == "array"}
-    ranges = {p.name: settings.ranges[p.name] for p in inputs if p.name in settings.ranges}
-    stated = {a.name: _choices(a, settings, False)[0] for a in operator.attributes}
-    attributes = {a.name: stated[a.name] for a in operator.attributes if stated[a.name] != a.default}
-    return Case(dtypes, shapes, {**values, **settings.values}, ranges, attributes, seed=seed)
-
-
-def _choices(attribute: Attribute, settings: Settings, followed: bool) -> tuple[AttrValue, ...]:
-    """The values to try. The first is the one for all other cases."""
-    name, kind = attribute.name, attribute.kind
-    if name in settings.attributes:
-        return settings.attributes[name]
-    if name in settings.ranges:
-        lowest, highest = (max(-(2.0**31), min(end, 2.0**31)) for end in settings.ranges[name])
-        return tuple(map(int if kind == "int" else float, ((lowest + highest) / 2, lowest, highest)))
-    is_axis = name.lower() in _AXIS_NAMES and kind in ("int", "list_int")
-    guesses: Mapping[str, tuple[AttrValue, ...]] = {
-        "int": (0, -1) if is_axis else (1,),
-        "float": (1.0,),
-        "bool": (False, True),
-        "string": ("",),
-        "list_int": ((0,), (-1,)) if is_axis else ((1,),),
-        "list_float": ((1.0,),),
-        "list_bool": ((False,),),
-        "list_list_int": (((1,),),),
-    }
-    first = guesses[kind][0] if attribute.default is None else attribute.default
-    varied = (is_axis or kind == "bool") and followed
-    return (first, *(guesses[kind] if varied else ()))
-
-
-def _is_shaped(parameter: Parameter, settings: Settings) -> bool:
-    return parameter.passing == "tensor" and parameter.name not in settings.values
-
-
 class Deriver:
     def __init__(self, subject: Subject, worker: Worker, facts: Facts) -> None:
         self._subject, self._worker, self._facts = subject, worker, facts
-        self._operator, self._settings = subject.operator, subject.operator.settings
+        self._operator, self._spec = subject.operator, subject.spec
         self._hung = False
         self._rows_by_split: dict[str, list[str]] = {}
         self.notes: list[str] = []
@@ -103,14 +60,14 @@ class Deriver:
             cases += self._misuses(self._usual(rows[0]))
         if rows and self._derives_shapes:
             cases += self._huge(rows)
-        for dtype in self._settings.passthrough:
+        for dtype in self._operator.contract.passthrough:
             dtypes = (dtype.name,) * len(self._operator.tensors)
-            cases += self._passing_through(plain_case(self._operator, dtypes, self._subject.seed))
+            cases += self._passing_through(plain_case(self._operator, self._spec, dtypes, self._subject.seed))
         return list({case.to_json(): case for case in reversed(cases)}.values())[::-1]
 
     @property
     def _derives_shapes(self) -> bool:
-        return self._settings.derive_shapes and any(_is_shaped(p, self._settings) for p in self._operator.inputs)
+        return self._spec.derive_shapes and any(is_shaped(p, self._spec) for p in self._operator.inputs)
 
     def _ask(self, question: Callable[[Bench, Case], _T], case: Case) -> _T | None:
         """A crash is no answer. The cases will meet it again and report it."""
@@ -127,16 +84,16 @@ class Deriver:
         held = [row for row in rows if not set(row) & set(UNHELD_DTYPES)]
         if len(held) < len(rows):
             self.notes.append(f"rows with {' or '.join(UNHELD_DTYPES)} are left out: NumPy has no such arrays")
-        cases = [plain_case(self._operator, row, self._subject.seed) for row in held]
+        cases = [plain_case(self._operator, self._spec, row, self._subject.seed) for row in held]
         if not cases or not self._derives_shapes:
             return cases
-        shapes = [(1,) * (rank - 1) + (_MEDIUM,) for rank in self._settings.ranks if rank] or [()]
+        shapes = [(1,) * (rank - 1) + (MEDIUM,) for rank in self._spec.ranks if rank] or [()]
         taken = (shape for shape in shapes if not self._ask(is_refused, cases[0].with_shape(shape)))
         shape = next(taken, shapes[0])
         return [case.with_shape(shape) for case in cases]
 
     def _usual(self, plain: Case) -> Case:
-        return plain if self._settings.derive_shapes else next(self._examples(plain))
+        return plain if self._spec.derive_shapes else next(self._examples(plain))
 
     def _row_cases(self, plain: Case) -> Iterator[Case]:
         yield from self._examples(plain)
@@ -149,7 +106,7 @@ class Deriver:
             if self._goes_with_shapes(attribute.name):
                 continue
             followed = attribute.name in self._facts.followed_attributes
-            for value in dict.fromkeys(_choices(attribute, self._settings, followed)):
+            for value in dict.fromkeys(choices(attribute, self._spec, followed)):
                 varied = replace(usual, attributes={**usual.attributes, attribute.name: value})
                 yield _named(varied, "attribute", f"{attribute.name}_{value}".replace(" ", ""))
         for parameter in self._operator.inputs:
@@ -165,20 +122,20 @@ class Deriver:
 
     def _goes_with_shapes(self, attribute: str) -> bool:
         """Where only examples give shapes, a value that the first one sets may be the only one that fits them."""
-        settings = self._settings
-        listed = attribute in settings.attributes or attribute in settings.ranges
-        return not (settings.derive_shapes or listed) and attribute in settings.examples[0].attributes
+        spec = self._spec
+        listed = attribute in spec.attributes or attribute in spec.ranges
+        return not (spec.derive_shapes or listed) and attribute in spec.examples[0].attributes
 
     def _at(self, plain: Case, shape: Shape) -> Case:
         """In this shape, with leading ones or flattened if the operator takes only other ranks."""
         lowest = len(plain.common_shape or ())
         padded = (1,) * (lowest - len(shape)) + shape
-        if len(padded) in self._settings.ranks:
+        if len(padded) in self._spec.ranks:
             return plain.with_shape(padded)
         return plain.with_size(math.prod(shape)) if lowest else plain
 
     def _examples(self, plain: Case) -> Iterator[Case]:
-        for number, example in enumerate(self._settings.examples, 1):
+        for number, example in enumerate(self._spec.examples, 1):
             optional = {p.name for p in self._operator.inputs if p.presence == "optional" and example.shapes}
             shapes = {k: v for k, v in plain.shapes.items() if k not in optional and k not in example.values}
             first = next((example.shapes[name] for name in shapes if name in example.shapes), None)
@@ -191,13 +148,13 @@ class Deriver:
             yield _named(case, "example", str(number))
 
     def _shapes(self, plain: Case) -> Iterator[Case]:
-        for rank in self._settings.ranks:
+        for rank in self._spec.ranks:
             yield _named(plain.with_shape(_DIMENSIONS[MAX_RANK - rank :]), "rank", str(rank))
-        for shape in _EMPTY if self._settings.empty else ():
+        for shape in _EMPTY if self._spec.empty else ():
             yield _named(self._at(plain, shape), "empty", _text(shape))
         for shape in _MATRICES:
             yield _named(self._at(plain, shape), "matrix", _text(shape))
-        for pair in _BROADCASTS if self._settings.broadcast else ():
+        for pair in _BROADCASTS if self._spec.broadcast else ():
             shapes = {name: pair[min(index, 1)] for index, name in enumerate(plain.shapes)}
             yield _named(replace(plain, shapes=shapes), "broadcast", "_".join(map(_text, pair)))
 
@@ -228,7 +185,7 @@ class Deriver:
             yield _named(replace(plain.with_size(sizes[-1]), inplace=True), "inplace", str(sizes[-1]))
 
     def _can_be_inplace(self, case: Case) -> bool:
-        return self._settings.inplace and case.dtypes[0] == case.dtypes[len(self._operator.inputs)]
+        return self._operator.contract.inplace and case.dtypes[0] == case.dtypes[len(self._operator.inputs)]
 
     def _views(self, usual: Case) -> Iterator[Case]:
         written_input = bool({p.name for p in self._operator.inputs} & {p.name for p in self._operator.outputs})
@@ -259,11 +216,11 @@ class Deriver:
 
     def _passing_through(self, plain: Case) -> Iterator[Case]:
         plain = replace(plain, data="wide", ranges={})
-        for shape in ((), (0,), (_MEDIUM,)):
+        for shape in ((), (0,), (MEDIUM,)):
             yield _named(plain.with_shape(shape), "passthrough", _text(shape))
         view = replace(plain.with_shape((37, 13)), layout="strided")
         yield _named(view, "passthrough", "strided")
-        if self._settings.inplace:
+        if self._operator.contract.inplace:
             yield _named(replace(view, inplace=True), "passthrough", "inplace")
 
     def _misuses(self, usual: Case) -> Iterator[Case]:
@@ -285,7 +242,7 @@ class Deriver:
                 # A hand-written aclnn function may bring its inputs to one shape before the kernel sees them.
                 tried = self._derives_shapes and len(usual.shapes) > 1 and not operator.handwritten_api
             else:
-                tried = parameter in operator.outputs and self._subject.checks_shapes
+                tried = parameter in operator.outputs and self._operator.checks_shapes
             if tried:
                 yield _named(replace(usual, misuse="shape", argument=name), "mismatch", f"shape_{name}")
         if usual.shapes:

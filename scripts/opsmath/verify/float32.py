@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from opsmath.calling.tensor import Array, is_float
-from opsmath.verify.memory import pieces
+from opsmath.cases.memory import pieces
 from opsmath.verify.precision import ulp_of
 
 _MODERATE_EXPONENT = 63  # within it, products and quotients are finite

@@ -11,12 +11,13 @@ import numpy as np
 from opsmath.calling.operator import items_of
 from opsmath.calling.runtime import CallError, findings_of
 from opsmath.calling.tensor import Tensor
-from opsmath.verify.case import Case
-from opsmath.verify.operands import as_operand, broadcast_shape, dtypes_of, placeholders
+from opsmath.cases.case import Case
+from opsmath.cases.operands import as_operand, broadcast_shape, dtypes_of, placeholders
+from opsmath.cases.outputs import output_shapes
+from opsmath.cases.subject import Bench
+from opsmath.cases.worker import now_in
+from opsmath.verify.ending import EndOfTrialError, refusal
 from opsmath.verify.result import Outcome, Verdict, failure
-from opsmath.verify.subject import Bench
-from opsmath.verify.trial import EndOfTrialError, output_shapes
-from opsmath.verify.worker import now_in
 
 # Large enough for every core, small enough for 32 bits, and a multiple of any alignment, so that tails play no part.
 _MODERATE = 3 * 2**21
@@ -102,7 +103,10 @@ def _operands(bench: Bench, case: Case) -> dict[str, Any]:
             operands[parameter.name] = as_operand(
                 parameter, [Tensor.upload(bench.loaded.runtime, x) for x in constants]
             )
-    shapes = output_shapes(bench, case, operands) or {}
+    try:
+        shapes = output_shapes(bench, case, operands) or {}
+    except CallError as error:
+        raise EndOfTrialError(refusal(error)) from None
     guess, dtypes = broadcast_shape([operands[parameter.name] for parameter in tensors]), dtypes_of(operator, case)
     for parameter in operator.outputs:
         outputs = [Tensor.placeholder(shape, dtypes[parameter.name]) for shape in shapes.get(parameter.name, [guess])]

@@ -2,15 +2,18 @@
 
 from opsmath.calling.runtime import CallError
 from opsmath.calling.tensor import UNHELD_DTYPES
-from opsmath.verify.case import Case
+from opsmath.cases.case import Case
+from opsmath.cases.memory import NO_DEVICE_MEMORY
+from opsmath.cases.subject import Bench, Subject
+from opsmath.cases.worker import Worker, WorkerDiedError
+from opsmath.verify.ending import EndOfTrialError
+from opsmath.verify.expectation import IN_REFERENCE
 from opsmath.verify.huge import judge_huge
-from opsmath.verify.memory import NO_DEVICE_MEMORY
+from opsmath.verify.launcher import Launcher
 from opsmath.verify.misuse import judge_misuse
-from opsmath.verify.operands import POISON
 from opsmath.verify.result import Fault, Outcome, Verdict, failure
-from opsmath.verify.subject import Bench, Subject
-from opsmath.verify.trial import IN_REFERENCE, EndOfTrialError, Trial
-from opsmath.verify.worker import Worker, WorkerDiedError
+from opsmath.verify.staging import POISON
+from opsmath.verify.trial import Trial
 
 
 def outcome_of(worker: Worker, subject: Subject, case: Case) -> Outcome:
@@ -28,7 +31,7 @@ def outcome_of(worker: Worker, subject: Subject, case: Case) -> Outcome:
 
 def is_refused(bench: Bench, case: Case) -> bool:
     try:
-        Trial(bench, case).launch(POISON)
+        Launcher(bench, case).launch(POISON)
     except EndOfTrialError as end:
         return any(fault.verdict is Verdict.REFUSED for fault in end.outcome.faults)
     return False

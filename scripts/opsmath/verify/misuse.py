@@ -8,20 +8,21 @@ from typing import Any
 
 import numpy as np
 
+from opsmath.base.cpp import aclnn_prototypes
 from opsmath.calling.call import ARRAYS, NUMBERS, CValues, bare_type
 from opsmath.calling.operator import items_of
 from opsmath.calling.runtime import CallError, findings_of
 from opsmath.calling.tensor import Tensor
-from opsmath.cpp import aclnn_prototypes
+from opsmath.cases.case import Case
+from opsmath.cases.operands import as_operand
+from opsmath.cases.subject import Bench
+from opsmath.cases.worker import now_in
 from opsmath.generate.signature import signature
-from opsmath.model import Operator
-from opsmath.settings import MAX_RANK
-from opsmath.verify.case import Case
-from opsmath.verify.operands import POISON, as_operand
+from opsmath.operator.model import MAX_RANK, Operator
+from opsmath.verify.ending import EndOfTrialError
+from opsmath.verify.launcher import Launcher, has_faulty_infershape
 from opsmath.verify.result import Outcome, Verdict, failure
-from opsmath.verify.subject import Bench
-from opsmath.verify.trial import EndOfTrialError, Trial
-from opsmath.verify.worker import now_in
+from opsmath.verify.staging import POISON
 
 NULL_POINTER, INVALID_PARAMETER = 161001, 161002
 _RESULTS = ("workspaceSize", "executor")
@@ -56,7 +57,7 @@ def handwritten_entries(folder: Path) -> dict[str, dict[str, str]]:
 
 def foreign_dtype(operator: Operator, name: str) -> str | None:
     allowed = {dtype.name for p in operator.tensors if p.name == name for dtype in p.dtypes}
-    allowed |= {dtype.name for dtype in operator.settings.passthrough}
+    allowed |= {dtype.name for dtype in operator.contract.passthrough}
     return next((dtype for dtype in _FOREIGN_DTYPES if dtype not in allowed), None)
 
 
@@ -67,7 +68,7 @@ def judge_misuse(bench: Bench, case: Case) -> Outcome:
     if case.misuse == "shape" and name in case.shapes:
         return _short_input(bench, case, name)
     try:
-        operands = Trial(bench, case).stage(POISON)[1]
+        operands = Launcher(bench, case).stage(POISON)[1]
     except EndOfTrialError:
         return Outcome(skipped="the call is refused even when it is right")
     if case.misuse == "null":
@@ -102,12 +103,12 @@ def _short_input(bench: Bench, case: Case, name: str) -> Outcome:
 
     def faults(call: Case) -> dict[str, str]:
         try:
-            return {finding.rule: str(finding) for finding in findings_of(Trial(bench, call).launch(POISON)[1])}
+            return {finding.rule: str(finding) for finding in findings_of(Launcher(bench, call).launch(POISON)[1])}
         except EndOfTrialError as end:
             harmful = (Verdict.FINDING, Verdict.CRASH)
             return {fault.cause: fault.message for fault in end.outcome.faults if fault.verdict in harmful}
 
-    if Trial(bench, case).has_faulty_infershape():
+    if has_faulty_infershape(bench, case):
         return Outcome(skipped="infershape is wrong even when the call is right")
     usual = faults(case)
     if new := [message for rule, message in faults(short).items() if rule not in usual]:

@@ -9,11 +9,11 @@ from typing import Any
 
 import pytest
 
-from opsmath.verify.case import Case
+from opsmath.cases.case import Case
+from opsmath.cases.subject import Subject
+from opsmath.cases.worker import Worker
 from opsmath.verify.judge import outcome_of
 from opsmath.verify.result import Outcome
-from opsmath.verify.subject import Subject
-from opsmath.verify.worker import Worker
 
 _MAX_HANGS = 2
 _WORKER = pytest.StashKey[Worker]()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opsmath.calling.tensor import Array, float_facts, is_float
-from opsmath.verify.memory import pieces
+from opsmath.cases.memory import pieces
 
 
 @dataclass(frozen=True)

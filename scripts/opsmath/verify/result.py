@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
-from opsmath.verify.case import Case
+from opsmath.cases.case import Case
 
 PROBLEMS_IN_FULL = 6  # of each verdict; further ones are only named
 

@@ -11,16 +11,16 @@ import pytest
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from opsmath.errors import OpsmathError, UsageError
-from opsmath.verify.case import Case
+from opsmath.base.errors import OpsmathError, UsageError
+from opsmath.cases.case import Case
+from opsmath.cases.subject import Subject
+from opsmath.cases.worker import Worker, WorkerDiedError
 from opsmath.verify.derive import Deriver, Facts, facts_of
+from opsmath.verify.job import Job
 from opsmath.verify.judge import outcome_of
 from opsmath.verify.plugin import Plan
 from opsmath.verify.result import PROBLEMS_IN_FULL, Fault, OperatorResult, Outcome, Problem, Verdict
-from opsmath.verify.run import Job
 from opsmath.verify.shrink import shrink
-from opsmath.verify.subject import Subject
-from opsmath.verify.worker import Worker, WorkerDiedError
 
 
 @dataclass
@@ -88,7 +88,7 @@ def _repeatable(case: Case, fault: Fault, worker: Worker, subject: Subject) -> t
     """The smallest case that also fails as the first call of a process, which is how the printed command runs it."""
     if case.misuse or case.huge or fault.hung or fault.verdict is Verdict.NO_MEMORY:
         return case, fault
-    smallest, _ = shrink(case, fault, subject.operator.settings, partial(outcome_of, worker, subject))
+    smallest, _ = shrink(case, fault, subject.spec, partial(outcome_of, worker, subject))
     for candidate in (smallest, case):
         worker.stop()
         if same := outcome_of(worker, subject, candidate).fault_like(fault):

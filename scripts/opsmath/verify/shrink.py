@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from opsmath.settings import Settings
-from opsmath.verify.case import Case
+from opsmath.cases.case import Case
+from opsmath.cases.spec import Spec
 from opsmath.verify.result import Fault, Outcome
 
 _SMALL_SIZES = (1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 256, 257, 512, 513)
 _MAX_RUNS = 80
 
 
-def shrink(case: Case, fault: Fault, settings: Settings, run: Callable[[Case], Outcome]) -> tuple[Case, Fault]:
+def shrink(case: Case, fault: Fault, spec: Spec, run: Callable[[Case], Outcome]) -> tuple[Case, Fault]:
     tried = {case.to_json()}
     while len(tried) < _MAX_RUNS:
-        for simpler in _simpler(case, fault, settings):
+        for simpler in _simpler(case, fault, spec):
             if simpler.to_json() in tried or len(tried) >= _MAX_RUNS:
                 continue
             tried.add(simpler.to_json())
@@ -26,17 +26,17 @@ def shrink(case: Case, fault: Fault, settings: Settings, run: Callable[[Case], O
     return case, fault
 
 
-def _simpler(case: Case, fault: Fault, settings: Settings) -> Iterator[Case]:
+def _simpler(case: Case, fault: Fault, spec: Spec) -> Iterator[Case]:
     """The boldest steps come first. None leaves the shapes that the operator declares."""
     yield replace(case, layout="contiguous")
     yield replace(case, inplace=False)
     shape = case.common_shape
-    if not shape or not case.size or not settings.derive_shapes:
+    if not shape or not case.size or not spec.derive_shapes:
         return
     if fault.culprits:
         ranges = {name: (value, value) for name, value in fault.culprits.items()}
         yield replace(case.with_size(1), data="ordinary", ranges={**case.ranges, **ranges})
-    if 1 in settings.ranks:
+    if 1 in spec.ranks:
         yield case.with_shape((case.size,))
     yield from (case.with_size(size) for size in _SMALL_SIZES if size < case.size)
     for axis, length in enumerate(shape):

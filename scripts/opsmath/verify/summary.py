@@ -4,8 +4,8 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
-from opsmath.build.report import Row
-from opsmath.verify.case import Case
+from opsmath.base.table import Row
+from opsmath.cases.case import Case
 from opsmath.verify.result import PROBLEMS_IN_FULL, OperatorResult, Problem, Verdict
 
 

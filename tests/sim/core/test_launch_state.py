@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from opsmath.base.errors import OpsmathError
 from opsmath.direct import Tensor, compile_kernels
-from opsmath.errors import OpsmathError
 from opsmath.trace import Role
 
 SYSTEM_WORKSPACE = 16 << 20

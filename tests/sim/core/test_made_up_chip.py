@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from ml_dtypes import bfloat16
 
-from opsmath.chip_sources import chip_header
+from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.chips import all_chips, read_chip
+from opsmath.chips.sources import chip_header
 from opsmath.direct import Tensor, compile_kernels
-from opsmath.errors import OpsmathError, UsageError
-from opsmath.profiling.exports import perfetto_trace, pipe_utilization_csv
-from opsmath.profiling.profile import Profile
-from opsmath.profiling.summary import Summary
+from opsmath.profile.exports import perfetto_trace, pipe_utilization_csv
+from opsmath.profile.profile import Profile
+from opsmath.profile.summary import Summary
 from opsmath.timing.hardware import Hardware
 from opsmath.timing.replay import replay
 from opsmath.trace import Role, tracing

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from opsmath.base.errors import OpsmathError
+from opsmath.base.paths import ROOT
 from opsmath.direct import compile_kernels
-from opsmath.errors import OpsmathError
-from opsmath.paths import ROOT
 
 SOURCE = Path(__file__).with_name("faults.cpp")
 CASES = re.findall(r"KERNEL (\w+)\((?:volatile )?bool bad", SOURCE.read_text())

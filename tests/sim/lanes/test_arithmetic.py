@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from opsmath.base.errors import OpsmathError
 from opsmath.direct import compile_kernels
-from opsmath.errors import OpsmathError
 from support.vector_calls import PRELUDE, Calls, assert_same, every, samples
 
 FLOATS = ["half", "float"]

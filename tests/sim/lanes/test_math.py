@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from ml_dtypes import bfloat16
 
-from opsmath.tools import find_compiler
+from opsmath.base.tools import find_compiler
 from support.vector_calls import Calls, assert_same, every, samples
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from opsmath.base.errors import OpsmathError
 from opsmath.direct import compile_kernels
-from opsmath.errors import OpsmathError
 from support.shapes import noise
 from support.vector_calls import PRELUDE, Calls, assert_same
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from opsmath.tools import find_compiler
+from opsmath.base.tools import find_compiler
 from support.shapes import call
 
 

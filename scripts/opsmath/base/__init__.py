@@ -1,0 +1,1 @@
+"""What every layer uses: errors, files, child processes, dtypes and progress."""

@@ -1,0 +1,3 @@
+"""The version of opsmath."""
+
+VERSION = "0.1.0"

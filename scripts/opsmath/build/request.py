@@ -1,0 +1,42 @@
+"""All that a build is told."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from opsmath.base.toolkit import BackendName
+from opsmath.base.workspace import Workspace
+from opsmath.operator.lookup import Search
+from opsmath.options import Options
+
+
+@dataclass(frozen=True)
+class BuildRequest:
+    search: Search  # also finds dependencies
+    backend: BackendName
+    soc: str
+    chip: str
+    vendor: str  # the package's folder under vendors/
+    jobs: int
+    verbose: bool
+    named: bool  # the operators were asked for by name, so one for another SoC fails instead of being skipped
+
+    @property
+    def workspace(self) -> Workspace:
+        return Workspace(self.search.workspace)
+
+    @property
+    def build_dir(self) -> Path:
+        return self.workspace.build_dir
+
+
+def build_request(options: Options) -> BuildRequest:
+    return BuildRequest(
+        search=Search(options.workspace, options.ops_dir),
+        backend=options.backend,
+        soc=options.soc,
+        chip=options.chip,
+        vendor=f"{options.vendor_name}_math",
+        jobs=options.jobs,
+        verbose=options.verbose,
+        named=bool(options.ops),
+    )

@@ -1,0 +1,118 @@
+"""Compiling the simulator into a folder that has the shape of a CANN toolkit."""
+
+import dataclasses
+import hashlib
+import json
+import os
+from pathlib import Path
+
+from opsmath.base.errors import OpsmathError
+from opsmath.base.files import locked, read_tree, write_if_changed, write_tree
+from opsmath.base.paths import IN_CHECKOUT, ROOT
+from opsmath.base.progress import progress
+from opsmath.base.staleness import source_files, watching
+from opsmath.base.tools import default_jobs, find_compiler, run_tool
+from opsmath.base.version import VERSION
+from opsmath.build.cmake import configure, run_ninja
+from opsmath.chips import all_chips
+from opsmath.chips.sources import HEADER_NAME, chip_description, chip_header
+
+SOURCES = ROOT / "sim"
+
+
+@dataclasses.dataclass(frozen=True)
+class Simulator:
+    home: Path  # what ASCEND_HOME_PATH points at
+
+    @property
+    def include(self) -> Path:
+        return self.home / "include"
+
+    @property
+    def kernel_include(self) -> Path:
+        return self.home / "ascendc"
+
+    @property
+    def lib(self) -> Path:
+        return self.home / "lib64"
+
+    @property
+    def precompiled(self) -> Path:
+        return self.home.parent / "precompiled"
+
+
+def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator:
+    """Bring the simulator up to date. OPSMATH_SIM_SANITIZE=address,undefined builds it with those sanitizers."""
+    sanitizers = os.environ.get("OPSMATH_SIM_SANITIZE", "")
+    folder = _folder(sanitizers)
+    simulator = Simulator(folder / "toolkit")
+    finished = folder / "finished"
+    with locked(folder):
+        if not IN_CHECKOUT and finished.exists():
+            return simulator
+        write_tree(simulator.include, _headers("include"))
+        write_tree(simulator.kernel_include, _headers("ascendc") | {HEADER_NAME: chip_header(all_chips()[0]).encode()})
+        write_if_changed(folder / "generated" / "chips.inc", _chip_table())
+        definitions = {"OPSIM_FOLDER": str(folder), "OPSIM_SANITIZERS": sanitizers}
+        definitions["OPSIM_WERROR"] = "ON" if os.environ.get("OPSMATH_SIM_WERROR") else "OFF"
+        _make(SOURCES, folder / "objects", definitions, "Compiling the simulator", jobs, verbose)
+        finished.touch()
+    return simulator
+
+
+def preload_for_sanitizers() -> dict[str, str]:
+    """What a program that is not itself sanitized, such as Python, needs in order to load a sanitized simulator."""
+    if "address" not in os.environ.get("OPSMATH_SIM_SANITIZE", ""):
+        return {}
+    # The runtime intercepts exceptions, so it must find the C++ library when it starts.
+    names = ("libasan.so", "libstdc++.so")
+    libraries = [run_tool([find_compiler().path, f"-print-file-name={name}"]).output.strip() for name in names]
+    return {"LD_PRELOAD": ":".join(libraries), "ASAN_OPTIONS": "detect_leaks=0"}
+
+
+def precompile(simulator: Simulator, jobs: int, verbose: bool) -> None:
+    """Bring up to date what all operators share; see cmake/precompiled."""
+    finished = simulator.precompiled / "finished"
+    with locked(simulator.home.parent):
+        if not IN_CHECKOUT and finished.exists():
+            return
+        source, definitions = ROOT / "cmake" / "precompiled", {"OPSMATH_TOOLKIT": str(simulator.home)}
+        _make(source, simulator.precompiled, definitions, "Precompiling headers", jobs, verbose)
+        finished.touch()
+
+
+def _make(source: Path, build: Path, definitions: dict[str, str], title: str, jobs: int | None, verbose: bool) -> None:
+    result = configure(source, build, definitions)
+    if result.succeeded:
+        with watching(build, source_files(source)), progress(title) as on_step:
+            result = run_ninja(build, jobs or default_jobs(), verbose, on_step)
+    if not result.succeeded:
+        raise OpsmathError(f"{title.lower()} failed:\n{result.output}")
+
+
+def _folder(sanitizers: str) -> Path:
+    """A checkout builds step by step in build/; installed copies with the same sources share the user's cache."""
+    if IN_CHECKOUT:
+        return ROOT / "build" / ("simulator-sanitized" if sanitizers else "simulator")
+    digest = hashlib.sha256(
+        repr((find_compiler().identity, sanitizers, read_tree(SOURCES), read_tree(ROOT / "cmake"))).encode()
+    )
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return cache / "opsmath" / f"simulator-{VERSION}-{digest.hexdigest()[:16]}"
+
+
+def _headers(root: str) -> dict[str, bytes]:
+    """The headers of one include root, with a forwarding header for each other spelling in sim/spellings/<root>."""
+    headers = read_tree(SOURCES / root)
+    for table in sorted((SOURCES / "spellings" / root).glob("*.txt")):
+        for line in table.read_text().splitlines():
+            if words := line.partition("#")[0].split():
+                target, *spellings = words
+                for spelling in spellings:
+                    path = os.path.relpath(target, os.path.dirname(spelling) or ".")
+                    headers[spelling] = f'#include "{path}"\n'.encode()
+    return headers
+
+
+def _chip_table() -> str:
+    return "".join(f"{json.dumps(chip_description(chip))},\n" for chip in all_chips())

@@ -1,0 +1,53 @@
+"""The shapes of a case's outputs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from opsmath.base.errors import UsageError
+from opsmath.calling.operator import items_of
+from opsmath.calling.runtime import CallError
+from opsmath.cases.case import Case
+from opsmath.cases.operands import broadcast_shape, placeholders
+from opsmath.cases.subject import Bench
+from opsmath.cases.worker import now_in
+from opsmath.operator.model import Shape
+
+OutputShapes = dict[str, list[Shape]]
+
+
+def output_shapes(bench: Bench, case: Case, inputs: Mapping[str, Any]) -> OutputShapes | None:
+    """As the case states them or infershape gives them; None where neither knows. `inputs` are as aclnn takes them.
+
+    Raises CallError if infershape refuses them.
+    """
+    operator = bench.operator
+    if bench.loaded.passes_through(inputs):
+        return {parameter.name: [broadcast_shape(list(inputs.values())[:1])] for parameter in operator.outputs}
+    shapes = {p.name: list(case.shapes_of(p.name)) for p in operator.outputs if p.name in case.shapes}
+    if len(shapes) == len(operator.outputs):
+        return shapes
+    if not operator.infers_shape:
+        return None
+    longest = max((len(items_of(operand)) for operand in inputs.values()), default=1)
+    counts = [
+        len(shapes[p.name]) if p.name in shapes else longest if p.presence == "dynamic" else 1 for p in operator.outputs
+    ]
+    now_in("infershape")
+    inferred = iter(bench.loaded.infer_shapes(inputs, case.attributes, counts))
+    shapes = {
+        p.name: [next(inferred) for _ in range(n)] for p, n in zip(operator.outputs, counts, strict=True)
+    } | shapes
+    return None if any(length < 0 for group in shapes.values() for shape in group for length in shape) else shapes
+
+
+def outputs_of(bench: Bench, case: Case) -> OutputShapes:
+    inputs = placeholders(bench.operator, case)
+    try:
+        shapes = output_shapes(bench, case, inputs)
+    except CallError as error:
+        message = f"{bench.operator.name} refuses these shapes: {error}"
+        if not bench.operator.checks_shapes:
+            flags = " ".join(f"--shape={parameter.name}=N,N" for parameter in bench.operator.outputs)
+            message += f"\nTo do without its infershape, give {flags}"
+        raise UsageError(message) from None
+    return shapes or {parameter.name: [broadcast_shape(list(inputs.values()))] for parameter in bench.operator.outputs}

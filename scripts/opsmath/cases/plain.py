@@ -1,0 +1,52 @@
+"""The call that other cases start from."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from opsmath.cases.case import Case
+from opsmath.cases.spec import Spec
+from opsmath.operator.model import Attribute, AttrValue, Operator, Parameter
+
+MEDIUM = 4_099
+_AXIS_NAMES = ("axis", "axes", "dim", "dims", "dimension")
+
+
+def plain_case(operator: Operator, spec: Spec, dtypes: tuple[str, ...], seed: int = 0) -> Case:
+    """A call with vectors of a medium size, and with what op.yaml says of values and attributes."""
+    inputs = operator.inputs
+    shapes: dict[str, Any] = {
+        p.name: ((MEDIUM,),) * 2 if p.presence == "dynamic" else (MEDIUM,) for p in inputs if is_shaped(p, spec)
+    }
+    values = {p.name: (0 if p.name.lower() in _AXIS_NAMES else 1,) for p in inputs if p.passing == "array"}
+    ranges = {p.name: spec.ranges[p.name] for p in inputs if p.name in spec.ranges}
+    stated = {a.name: choices(a, spec, False)[0] for a in operator.attributes}
+    attributes = {a.name: stated[a.name] for a in operator.attributes if stated[a.name] != a.default}
+    return Case(dtypes, shapes, {**values, **spec.values}, ranges, attributes, seed=seed)
+
+
+def choices(attribute: Attribute, spec: Spec, followed: bool) -> tuple[AttrValue, ...]:
+    """The values to try. The first is the one for all other cases."""
+    name, kind = attribute.name, attribute.kind
+    if name in spec.attributes:
+        return spec.attributes[name]
+    if name in spec.ranges:
+        lowest, highest = (max(-(2.0**31), min(end, 2.0**31)) for end in spec.ranges[name])
+        return tuple(map(int if kind == "int" else float, ((lowest + highest) / 2, lowest, highest)))
+    is_axis = name.lower() in _AXIS_NAMES and kind in ("int", "list_int")
+    guesses: Mapping[str, tuple[AttrValue, ...]] = {
+        "int": (0, -1) if is_axis else (1,),
+        "float": (1.0,),
+        "bool": (False, True),
+        "string": ("",),
+        "list_int": ((0,), (-1,)) if is_axis else ((1,),),
+        "list_float": ((1.0,),),
+        "list_bool": ((False,),),
+        "list_list_int": (((1,),),),
+    }
+    first = guesses[kind][0] if attribute.default is None else attribute.default
+    varied = (is_axis or kind == "bool") and followed
+    return (first, *(guesses[kind] if varied else ()))
+
+
+def is_shaped(parameter: Parameter, spec: Spec) -> bool:
+    return parameter.passing == "tensor" and parameter.name not in spec.values

@@ -1,0 +1,189 @@
+"""Finding and calling the function that says what an operator should give."""
+
+import importlib.util
+import inspect
+import pkgutil
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+from opsmath.base.errors import UsageError
+from opsmath.calling.tensor import Array, is_float
+from opsmath.cases.memory import PIECE, pieces
+from opsmath.operator.model import Operator
+
+GOLDEN = Path("tests/assets/golden.py")
+# One rounding of an exact result, which is also what the vector unit gives.
+_CORRECTLY_ROUNDED = (np.add, np.subtract, np.multiply, np.square)
+_DIVISIONS = (np.divide, np.floor_divide, np.remainder, np.fmod)
+
+Input = Array | list[Array] | None
+
+
+class UnloadableError(UsageError):
+    """A reference could not even be imported."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    name: str
+    function: Callable[..., Any]
+    golden: bool = False  # upstream's convention: inputs keep their dtypes, and keywords describe the case
+
+    @property
+    def correctly_rounded(self) -> bool:
+        return self.function in _CORRECTLY_ROUNDED
+
+    @property
+    def divides(self) -> bool:
+        return self.function in _DIVISIONS
+
+    @property
+    def is_elementwise(self) -> bool:
+        return isinstance(self.function, np.ufunc) and self.function.signature is None
+
+    def takes(self, keyword: str) -> bool:
+        if isinstance(self.function, np.ufunc):
+            return False
+        try:
+            parameters = inspect.signature(self.function).parameters
+        except ValueError:
+            return False
+        return keyword in parameters or any(item.kind is item.VAR_KEYWORD for item in parameters.values())
+
+    def __call__(
+        self, inputs: Sequence[Input], attributes: Mapping[str, Any], dtypes: Sequence[str], floats: type = np.float64
+    ) -> list[Array]:
+        """The outputs, with those of a dynamic one in a row."""
+        arrays = [value for value in inputs if isinstance(value, np.ndarray)]
+        if self.is_elementwise and len(arrays) == len(inputs) and any(array.size > PIECE for array in arrays):
+            return self._in_pieces(np.broadcast_arrays(*arrays), floats)
+        keywords = dict(attributes)
+        if self.golden:
+            keywords |= {"input_dtypes": tuple(dtypes[: len(inputs)]), "output_dtypes": tuple(dtypes[len(inputs) :])}
+        arguments = [map_input(value, np.copy if self.golden else partial(_widened, floats)) for value in inputs]
+        while isinstance(self.function, np.ufunc) and arguments and arguments[-1] is None:
+            arguments.pop()
+        if isinstance(self.function, np.ufunc) and len(arguments) != self.function.nin:
+            raise TypeError(f"it takes {self.function.nin} inputs, and the operator has {len(arguments)}")
+        with np.errstate(all="ignore"):
+            results = _flattened(self.function(*arguments, **{k: v for k, v in keywords.items() if self.takes(k)}))
+        if any(result.dtype.kind not in "biufc" and not is_float(result.dtype) for result in results):
+            raise TypeError("it must return arrays of numbers")
+        return results
+
+    def _in_pieces(self, inputs: Sequence[Array], floats: type) -> list[Array]:
+        """Spares the widened copies of the inputs."""
+        results: list[Array] = []
+        for piece in pieces(inputs[0].size):
+            parts = self([(x.reshape(-1) if x.flags.c_contiguous else x.flat)[piece] for x in inputs], {}, (), floats)
+            results = results or [np.empty(inputs[0].size, part.dtype) for part in parts]
+            for result, part in zip(results, parts, strict=True):
+                result[piece] = part
+        return [result.reshape(inputs[0].shape) for result in results]
+
+    def gives_exact_results(
+        self, draw: Callable[[int], Sequence[Input]], attributes: Mapping[str, Any], dtypes: Sequence[str]
+    ) -> bool:
+        """Whether it never rounds, as floor, abs and maximum never do: then bfloat16 numbers give bfloat16 numbers."""
+        wide = ["float64" if "float" in name else name for name in dtypes]
+        seen = 0
+        for attempt in range(256):
+            inputs = [map_input(value, _coarsened) for value in draw(attempt)]
+            try:
+                outputs = self(inputs, attributes, wide)
+            except Exception:  # a golden function need not know float64
+                return False
+            results = [part for output in outputs for part in _parts(output) if is_float(part.dtype)]
+            for result in results:
+                finite = result[np.isfinite(result)]
+                if not np.array_equal(finite, _coarsened(finite)):
+                    return False
+                seen += finite.size
+            if seen >= 256 or not results:
+                return True
+        return False
+
+
+def map_input(value: Input, change: Callable[[Array], Array]) -> Input:
+    if isinstance(value, list):
+        return [change(item) for item in value]
+    return None if value is None else change(value)
+
+
+def find_reference(name: str | None, operator: Operator, folders: Sequence[Path]) -> Reference | None:
+    """`name` is module.function or a golden.py. Modules are looked for in `folders`, then among the installed ones."""
+    if name is None:
+        return None
+    try:
+        if name.endswith(".py"):
+            return _golden(Path(name), operator)
+        module, _, attribute = name.rpartition(".")
+        if not module:
+            raise ValueError("write it as module.function, such as numpy.floor")
+        files = [file for folder in folders if (file := folder / f"{module.replace('.', '/')}.py").is_file()]
+        function = getattr(_run_file(files[0]), attribute) if files else pkgutil.resolve_name(name)
+        if not callable(function):
+            raise TypeError("it is not a function")
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"cannot load the reference {name}: {type(error).__name__}: {error}") from None
+    return Reference(name, function)
+
+
+def unloadable(name: str, cause: str) -> Reference:
+    """Stands for a reference that exists and cannot run, so that each comparison fails."""
+
+    def fail(*_inputs: object, **_keywords: object) -> None:
+        raise UnloadableError(f"{cause}. Install or mend what it needs, or name another reference")
+
+    return Reference(name, fail, golden=True)
+
+
+def _golden(path: Path, operator: Operator) -> Reference:
+    module = _run_file(path)
+    functions = getattr(module, "__golden__", {}).get("kernel", {})
+    name = functions.get(operator.name) or functions.get(operator.type)
+    if name is None:
+        raise LookupError(f"its __golden__['kernel'] does not list '{operator.name}'")
+    return Reference(f"{name} of {path.name}", getattr(module, name), golden=True)
+
+
+def _run_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"opsmath_reference_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    sys.dont_write_bytecode = True  # operators' folders are only read
+    spec.loader.exec_module(module)
+    return module
+
+
+def _widened(floats: type, array: Array) -> Array:
+    with np.errstate(invalid="ignore"):  # signalling NaNs
+        if array.dtype.kind == "c":
+            return array.astype(np.complex128)
+        return array.astype(floats if is_float(array.dtype) else array.dtype)
+
+
+def _parts(array: Array) -> tuple[Array, ...]:
+    return (array.real, array.imag) if array.dtype.kind == "c" else (array,)
+
+
+def _coarsened(array: Array) -> Array:
+    with np.errstate(all="ignore"):
+        if array.dtype.kind == "c":
+            return _coarsened(array.real) + 1j * _coarsened(array.imag)
+        return array.astype(ml_dtypes.bfloat16).astype(np.float64) if is_float(array.dtype) else array
+
+
+def _flattened(result: Any) -> list[Array]:
+    if isinstance(result, tuple | list):
+        return [array for item in result for array in _flattened(item)]
+    return [np.asarray(result)]

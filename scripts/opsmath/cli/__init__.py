@@ -1,0 +1,1 @@
+"""The command line. Each action's module has run(options), which prints and returns the exit status."""

@@ -1,0 +1,60 @@
+"""--genop: a new operator that already works."""
+
+import os
+from pathlib import Path
+
+from opsmath.base.errors import UsageError
+from opsmath.base.workspace import Workspace
+from opsmath.genop.create import create_operator
+from opsmath.genop.names import language_fault, taken_fault
+from opsmath.operator.lookup import OperatorFolder, Search, is_searched, operators_under
+from opsmath.operator.names import spelling_fault
+from opsmath.options import Options
+
+
+def _destination(options: Options, search: Search) -> Path:
+    path = Path(os.path.expanduser(options.genop))
+    if not path.parent.name or ".." in path.parts or not is_searched(path.parent.name):
+        raise UsageError(
+            f"--genop takes [BASE/]CLASS/NAME, as in --genop=math/softplus, not {options.genop!r}; "
+            "the path holds no '..', and CLASS is neither hidden nor a build folder"
+        )
+    folder = options.workspace / path
+    if os.path.lexists(folder):
+        raise UsageError(f"{folder} already exists; choose another name, or remove it first")
+    others = [*search.known().values(), *operators_under(folder.parent).values()]
+    name = folder.name
+    if fault := spelling_fault(name) or taken_fault(name, others) or language_fault(name):
+        raise UsageError(f"cannot name an operator {name!r}: {fault}")
+    return folder
+
+
+def run(options: Options) -> int:
+    search, program = Search(options.workspace, options.ops_dir), Workspace(options.workspace).program
+    folder = _destination(options, search)
+    create_operator(folder, options.template, program)
+
+    name, shown = folder.name, os.path.relpath(folder)
+    edits = {
+        f"op_kernel/{name}.h": "the formula, in Compute",
+        f"op_host/{name}_def.cpp": "the dtypes",
+        "reference.py": "the same formula in NumPy, for --verify",
+    }
+    if options.template != "plain":
+        edits[f"op_kernel/{name}_tiling_data.h"] = "the number of scratch tiles, if the formula needs temporaries"
+    else:
+        edits |= {
+            f"op_kernel/{name}.h": "the kernel",
+            f"op_host/{name}_def.cpp": "the inputs, outputs, attributes and dtypes",
+            f"op_host/{name}_tiling.cpp": "how the work is split",
+            f"op_host/{name}_infershape.cpp": "the output's shape",
+            f"examples/test_aclnn_{name}.cpp": "the call, if its arguments change",
+        }
+    edits["README.md"] = "what it computes, and its constraints"
+    place = search.finding(OperatorFolder(name, folder.resolve())).flag
+    print(f"Created {shown} from the {options.template} template. It works as it is. To make it yours, edit:")
+    print(*(f"  {file:{max(map(len, edits))}}  {what}" for file, what in edits.items()), sep="\n")
+    print("Then:")
+    print(f"  {program} --run_example {name} eager{place}")
+    print(f"  {program} --check --ops={name}{place} --fix")
+    return 0

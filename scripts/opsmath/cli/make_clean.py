@@ -1,0 +1,50 @@
+"""--make_clean: remove what our builds wrote, and nothing else."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from opsmath.base import outputs
+from opsmath.base.files import is_claimed, locked
+from opsmath.base.workspace import Workspace
+from opsmath.options import Options
+
+_AREAS = ("check", "sim", "simulator", "simulator-sanitized", outputs.AREA)
+_LISTED = 5
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):  # or if it is a link, which the user made
+        folder.rmdir()
+
+
+def _remove_area(area: Path) -> None:
+    with locked(area):
+        # The lock goes last, since it marks the folder as ours if this is cut short.
+        for entry in sorted(area.iterdir(), key=lambda entry: entry.name == ".lock"):
+            if entry.is_dir() and not entry.is_symlink():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink()
+    _remove_if_empty(area)
+
+
+def run(options: Options) -> int:
+    workspace = Workspace(options.workspace)
+    build, output = workspace.build_dir, workspace.output_dir
+    for path in outputs.written_files(workspace):
+        path.unlink()
+        for parent in path.relative_to(output).parents:
+            _remove_if_empty(output / parent)
+    for area in filter(is_claimed, [*build.glob("cann/*"), *(build / name for name in _AREAS)]):
+        _remove_area(area)
+    if (last := workspace.last_build).is_symlink() and not last.exists():
+        last.unlink()
+    for folder in (build / "cann", build, options.workspace / "build", output):
+        _remove_if_empty(folder)
+
+    print(f"Removed what builds wrote to {build} and {output}")
+    if kept := sorted(str(entry) for folder in (build, output) if folder.is_dir() for entry in folder.iterdir()):
+        more = f" and {len(kept) - _LISTED} more" if len(kept) > _LISTED else ""
+        print(f"Kept, since no build is known to have written them: {', '.join(kept[:_LISTED])}{more}")
+    return 0

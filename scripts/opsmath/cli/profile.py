@@ -1,0 +1,48 @@
+"""--profile: modelled device time on the simulator, and time between events on a device."""
+
+import sys
+from pathlib import Path
+
+from opsmath.base.errors import OpsmathError, UsageError
+from opsmath.base.workspace import Workspace
+from opsmath.build.late import with_late_failures
+from opsmath.build.packages import build_together
+from opsmath.build.report import print_failures
+from opsmath.build.request import build_request
+from opsmath.cases.subject import Subject, subject_of
+from opsmath.options import Options
+from opsmath.profile.report import Report, model_time, time_on_device
+from opsmath.profile.request import requested_case
+
+
+def run(options: Options) -> int:
+    request = build_request(options)
+    folders = request.search.find(options.ops)
+    if options.json and len(folders) > 1:
+        raise UsageError(f"--json is for one operator; choose it with --ops, such as --ops={folders[0].name}")
+    build = build_together(request, folders, on_demand=True)
+    status = print_failures(build.failures)
+    for built in build.built:
+        try:
+            report = _report(subject_of(built, build.tree, options.settings), build.toolkit, options)
+        except OpsmathError as error:
+            if late := [failure for failure in with_late_failures(build).failures if failure.folder == built.folder]:
+                status = print_failures(late)
+                continue
+            if len(folders) == 1:
+                raise
+            print(f"\n{built.operator.name} was not profiled: {error}", file=sys.stderr)
+            status = 1
+            continue
+        print(f"\n{report.title}", *(f"  {name:<11}{value}" for name, value in report.figures), report.note, sep="\n")
+        if options.json:
+            options.json.parent.mkdir(parents=True, exist_ok=True)
+            options.json.write_text(report.json)
+    return status
+
+
+def _report(subject: Subject, toolkit: Path, options: Options) -> Report:
+    case = requested_case(subject.operator, subject.spec, options.dtypes, options.shapes, options.attributes)
+    if options.backend == "sim":
+        return model_time(subject, case, options.chip, options.l2 == "warm", Workspace(options.workspace))
+    return time_on_device(subject, case, toolkit)

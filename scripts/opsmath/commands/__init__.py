@@ -1,1 +1,0 @@
-"""The actions of the command line. Each module has run(options), which returns the exit status."""

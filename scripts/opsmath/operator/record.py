@@ -1,0 +1,67 @@
+"""An Operator as the JSON file that a package carries, so that Python can call it with no sources at hand."""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import Any
+
+from opsmath.base.dtypes import BY_NAME
+from opsmath.base.errors import UsageError
+from opsmath.operator.model import Attribute, AttrValue, Contract, Operator, Parameter
+from opsmath.operator.op_yaml import CONTRACT_KEYS
+
+FORMAT = 1
+FOLDER = "opsmath"  # below vendors/V
+
+
+def operator_to_json(operator: Operator) -> str:
+    def parameter(tensor: Parameter) -> dict[str, Any]:
+        return vars(tensor) | {"dtypes": [dtype.name for dtype in tensor.dtypes]}
+
+    contract = {key: getattr(operator.contract, key) for key in CONTRACT_KEYS}
+    record = vars(operator) | {
+        "inputs": [parameter(tensor) for tensor in operator.inputs],
+        "outputs": [parameter(tensor) for tensor in operator.outputs],
+        "attributes": [dataclasses.asdict(attribute) for attribute in operator.attributes],
+        "settings": contract | {"passthrough": [dtype.name for dtype in operator.contract.passthrough]},
+    }
+    del record["contract"]
+    return json.dumps({"format": FORMAT} | record, indent=1) + "\n"
+
+
+def _frozen(value: Any) -> AttrValue:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def operator_from_json(text: str | bytes) -> Operator:
+    def parameter(tensor: dict[str, Any]) -> Parameter:
+        dtypes = tuple(BY_NAME[name] for name in tensor["dtypes"])
+        return dataclasses.replace(Parameter(**tensor), dtypes=dtypes, formats=tuple(tensor["formats"]))
+
+    record = dict(json.loads(text))
+    if (version := record.pop("format")) != FORMAT:
+        raise ValueError(f"it has format {version} and this opsmath reads format {FORMAT}; upgrade opsmath")
+    contract = record.pop("settings")
+    record |= {
+        "inputs": tuple(map(parameter, record["inputs"])),
+        "outputs": tuple(map(parameter, record["outputs"])),
+        "attributes": tuple(
+            Attribute(**entry | {"default": _frozen(entry["default"])}) for entry in record["attributes"]
+        ),
+        "socs": tuple(record["socs"]),
+        "contract": Contract(**contract | {"passthrough": tuple(BY_NAME[name] for name in contract["passthrough"])}),
+    }
+    return Operator(**record)
+
+
+def read_operators(tree: Path) -> tuple[Operator, ...]:
+    """The operators of a built or installed vendors/V folder, sorted by name."""
+    operators = []
+    for path in sorted((tree / FOLDER).glob("*.json")):
+        try:
+            operators.append(operator_from_json(path.read_bytes()))
+        except (ValueError, KeyError, TypeError) as error:
+            raise UsageError(f"{path} is not a readable operator record: {error}") from None
+    if not operators:
+        raise UsageError(f"{tree} is not the vendors/<vendor>_math folder of a package: it has no {FOLDER}/*.json")
+    return tuple(operators)

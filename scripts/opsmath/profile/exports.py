@@ -1,0 +1,121 @@
+"""A profile in the formats of other tools: JSON, Perfetto's trace and msprof's CSV files."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+
+from opsmath.profile.profile import Profile
+from opsmath.timing.accuracy import EXPECTED_ERROR
+
+
+def summary_json(profile: Profile) -> str:
+    summary, bottleneck = profile.summary, profile.bottleneck
+    read, written = summary.bytes_moved
+    fields = {
+        "operator": profile.operator,
+        "case": profile.case,
+        "chip": summary.timeline.hardware.chip.name,
+        "l2": "warm" if profile.warm else "cold",
+        "modelled": True,
+        "note": profile.note,
+        "model_accuracy": EXPECTED_ERROR,
+        "task_duration_us": summary.duration,
+        "block_dim": summary.blocks,
+        "pipe_shares": summary.shares,
+        "core_balance": summary.balance,
+        "bytes_read": read,
+        "bytes_written": written,
+        "roofline_us": summary.roofline,
+        "roofline_fraction": summary.roofline / summary.duration,
+        "bottleneck": {
+            "kind": bottleneck.kind,
+            "sentence": str(bottleneck),
+            "file": bottleneck.site.file if bottleneck.site else None,
+            "line": bottleneck.site.line if bottleneck.site else None,
+        },
+        "findings": [{"rule": found.rule, "file": found.file, "line": found.line} for found in profile.findings],
+        "sweep": [
+            {"elements": elements, "task_duration_us": duration, "roofline_us": roofline}
+            for elements, duration, roofline in profile.sweep
+        ],
+    }
+    return json.dumps(fields, indent=2) + "\n"
+
+
+def perfetto_trace(profile: Profile) -> str:
+    """Chrome's trace event format: a process for each core, a thread for each pipe."""
+    pipes = profile.summary.pipes
+    events: list[dict[str, object]] = []
+    for core in range(profile.summary.blocks):
+        events.append(
+            {"ph": "M", "name": "process_name", "pid": core + 1, "args": {"name": f"block {core} (modelled)"}}
+        )
+        events += (
+            {
+                "ph": "M",
+                "name": "thread_name",
+                "pid": core + 1,
+                "tid": _thread(core, pipe, pipes),
+                "args": {"name": name},
+            }
+            for pipe, name in enumerate(pipes)
+        )
+    events += (
+        {
+            "ph": "X",
+            "name": span.site.name,
+            "pid": span.core + 1,
+            "tid": _thread(span.core, span.pipe, pipes),
+            # Whole nanoseconds, so that rounding cannot make neighbours overlap.
+            "ts": round(span.start, 3),
+            "dur": round(round(span.end, 3) - round(span.start, 3), 3),
+            "args": {"source": f"{span.site.file}:{span.site.line}", "instructions": span.instructions},
+        }
+        for span in profile.spans
+    )
+    about = {"title": profile.title, "note": profile.note}
+    return json.dumps({"displayTimeUnit": "ns", "otherData": about, "traceEvents": events})
+
+
+def _thread(core: int, pipe: int, pipes: Sequence[str]) -> int:
+    return 100_000 + core * len(pipes) + pipe
+
+
+def basic_info_csv(profile: Profile) -> str:
+    summary = profile.summary
+    clock = summary.timeline.hardware.chip.clock_mhz
+    header = "Op Name,Op Type,Task Duration(us),Block Dim,Mix Block Dim,Device ID,PID,Current Freq,Rated Freq"
+    row = [profile.operator, "vector", summary.duration, summary.blocks, "NA", 0, "NA", clock, clock]
+    return _csv(profile, header.split(","), [row])
+
+
+def pipe_utilization_csv(profile: Profile) -> str:
+    summary = profile.summary
+    clock = summary.timeline.hardware.chip.clock_mhz
+    # msprof has the vector pipe first, under a shorter name.
+    columns = {"vec": summary.core.vector_pipe}
+    columns |= {name: pipe for pipe, name in enumerate(summary.pipes) if pipe != columns["vec"]}
+    pipe_columns = [f"aiv_{pipe}_{figure}" for pipe in columns for figure in ("time(us)", "ratio")]
+    header = ["block_id", "sub_block_id", "aiv_time(us)", "aiv_total_cycles", *pipe_columns, "aiv_icache_miss_rate"]
+    rows = []
+    for block, (busy, time) in enumerate(zip(*(figures.tolist() for figures in summary.per_block), strict=True)):
+        pipes = [figure for pipe in columns.values() for figure in (busy[pipe], busy[pipe] / (time or 1))]
+        rows.append([block, "vector0", time, round(time * clock), *pipes, "NA"])
+    return _csv(profile, header, rows)
+
+
+def _csv(profile: Profile, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """msprof's columns, then one that says where the figures come from."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*header, "Note"])
+    writer.writerows([*map(_cell, row), profile.note] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.6f}"
+    # A spreadsheet would run such text as a formula.
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value

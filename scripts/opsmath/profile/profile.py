@@ -1,0 +1,69 @@
+"""What one run of `--profile` found."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from opsmath.calling.finding import Finding
+from opsmath.profile.bottleneck import Bottleneck, find_bottleneck
+from opsmath.profile.spans import Span, spans_of
+from opsmath.profile.summary import Summary
+from opsmath.timing.accuracy import DISCLAIMER
+
+
+class SweepPoint(NamedTuple):
+    elements: int
+    duration: float
+    roofline: float
+
+
+@dataclass(frozen=True)
+class Profile:
+    case: str  # "x: float16[1024, 1024]"
+    warm: bool
+    summary: Summary
+    sweep: tuple[SweepPoint, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    advice: str = ""  # on those findings
+
+    @property
+    def operator(self) -> str:
+        return self.summary.timeline.operator
+
+    @property
+    def title(self) -> str:
+        chip = self.summary.timeline.hardware.chip.name
+        return f"{self.operator}({self.case}) on a modelled {chip}, L2 {'warm' if self.warm else 'cold'}"
+
+    @cached_property
+    def bottleneck(self) -> Bottleneck:
+        return find_bottleneck(self.summary)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return spans_of(self.summary.timeline)
+
+    @property
+    def note(self) -> str:
+        rough = ", ".join(sorted(self.summary.timeline.graph.rough))
+        return DISCLAIMER + (f" The cost of {rough} is only a rough one." if rough else "")
+
+    def figures(self) -> list[tuple[str, str]]:
+        """The headline figures, for people."""
+        summary = self.summary
+        read, written = summary.bytes_moved
+        cores = summary.timeline.hardware.chip.vector_cores
+        rows = [
+            ("Duration", f"{summary.duration:,.2f} µs"),
+            ("Pipes", ", ".join(f"{pipe} {share:.0%}" for pipe, share in summary.shares.items())),
+            ("Balance", f"{summary.balance:.0%} (mean core over slowest), {summary.blocks} blocks on {cores} cores"),
+        ]
+        if read + written:
+            rate = (read + written) / summary.duration / 1e3
+            rows.append(("Roofline", f"{summary.roofline / summary.duration:.0%} ({rate:,.0f} GB/s read and written)"))
+        rows.append(("Bottleneck", str(self.bottleneck)))
+        if self.findings:
+            firsts = {finding.rule: finding for finding in reversed(self.findings)}
+            places = ", ".join(f"[{rule}] at {first.file}:{first.line}" for rule, first in sorted(firsts.items()))
+            rows.append(("Sanitizer", f"{places}. {self.advice}"))
+        return rows

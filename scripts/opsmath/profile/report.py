@@ -1,0 +1,69 @@
+"""The time of one call: modelled on the simulator, or taken between events on a device."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from opsmath.base.files import write_if_changed
+from opsmath.base.outputs import note_written
+from opsmath.base.workspace import Workspace
+from opsmath.cases.case import Case
+from opsmath.cases.outputs import outputs_of
+from opsmath.cases.subject import Bench, Subject
+from opsmath.cases.worker import in_worker
+from opsmath.profile import device, exports
+from opsmath.profile.modelled import profile_case
+from opsmath.profile.page import html_page
+from opsmath.profile.request import describe_case
+from opsmath.timing.replay import collector_paused
+
+_TIME_LIMIT_SECONDS = 1200  # above the longest Sleep
+_FILES = {
+    "profile.html": html_page,
+    "trace.json": exports.perfetto_trace,
+    "OpBasicInfo.csv": exports.basic_info_csv,
+    "PipeUtilization.csv": exports.pipe_utilization_csv,
+}
+
+
+class Report(NamedTuple):
+    title: str
+    figures: list[tuple[str, str]]
+    note: str
+    json: str
+
+
+def model_time(subject: Subject, case: Case, chip: str, warm: bool, workspace: Workspace) -> Report:
+    """Also writes the page and the tables to build_out/."""
+    return in_worker(_TIME_LIMIT_SECONDS, _model, subject, case, chip, warm, workspace)
+
+
+@collector_paused()
+def _model(bench: Bench, case: Case, chip: str, warm: bool, workspace: Workspace) -> Report:
+    profile = profile_case(bench, case, chip, warm)
+    folder = workspace.output_dir / "profile" / bench.operator.name
+    for name, write in _FILES.items():
+        write_if_changed(folder / name, write(profile))
+    note_written([folder / name for name in _FILES], workspace)
+    files = "Files", f"{folder}/{{{','.join(_FILES)}}}"
+    return Report(profile.title, [*profile.figures(), files], profile.note, exports.summary_json(profile))
+
+
+def time_on_device(subject: Subject, case: Case, toolkit: Path) -> Report:
+    operator = subject.operator
+    outputs = in_worker(_TIME_LIMIT_SECONDS, outputs_of, subject, case)
+    own = in_worker(_TIME_LIMIT_SECONDS, device.time_own, subject, case, outputs)
+    builtin = None
+    if not device.has_builtin(operator, toolkit):
+        beside = f"the toolkit has no {operator.entry} with these arguments"
+    elif override := device.installed_override(operator, toolkit):
+        beside = f"not timed, since {override} takes its place; uninstall that to compare"
+    else:
+        builtin = in_worker(_TIME_LIMIT_SECONDS, device.time_builtin, subject, case, outputs, toolkit)
+        beside = f"{builtin:,.2f} µs; ours has {builtin / own:.0%} of its speed"
+    note = f"The median of {device.RUNS} runs between events, with L2 warm. Events add several µs to msprof's time."
+    described = describe_case(operator, case)
+    fields = {"operator": operator.type, "case": described, "modelled": False, "note": note}
+    fields |= {"task_duration_us": own, "builtin_duration_us": builtin}
+    figures = [("Duration", f"{own:,.2f} µs"), ("Built-in", beside)]
+    return Report(f"{operator.type}({described}) on the device", figures, note, json.dumps(fields, indent=2) + "\n")

@@ -1,0 +1,117 @@
+"""The inputs of a case, what the reference makes of them, and how closely the kernel must agree."""
+
+import dataclasses
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from opsmath.calling.operator import items_of
+from opsmath.calling.tensor import Array, is_float
+from opsmath.cases.case import Case
+from opsmath.cases.memory import require_memory
+from opsmath.cases.operands import dtypes_of, make_inputs
+from opsmath.cases.reference import Input, UnloadableError, map_input
+from opsmath.cases.subject import Bench
+from opsmath.cases.worker import now_in
+from opsmath.verify.ending import EndOfTrialError
+from opsmath.verify.float32 import as_in_float32
+from opsmath.verify.precision import Tolerance
+from opsmath.verify.result import Verdict, failure
+
+IN_REFERENCE = "the reference"
+_SAMPLE_LENGTH = 257
+
+
+class Expectation:
+    def __init__(self, bench: Bench, case: Case) -> None:
+        self._bench, self._case, self._operator = bench, case, bench.operator
+        self.dtypes = dtypes_of(bench.operator, case)
+        require_memory(self._bytes_needed())
+        self.inputs = self._draw(case)
+        self.passes_through = bench.loaded.passes_through(self.inputs)
+
+    def _bytes_needed(self) -> int:
+        """At the least: while the tensors are on the host and the device, or while the reference runs."""
+        case, reference = self._case, self._bench.reference
+        sizes = {name: sum(map(math.prod, case.shapes_of(name))) for name in case.shapes}
+        inputs = {p.name: sizes.get(p.name, 0) for p in self._operator.inputs}
+        elementwise = reference is not None and reference.is_elementwise
+        outputs = {p.name: sizes.get(p.name, case.size * elementwise) for p in self._operator.outputs}
+        held = sum(size * self.dtypes[name].itemsize for name, size in (outputs | inputs).items())
+        widened = sum(
+            size for name, size in (outputs if elementwise else outputs | inputs).items() if is_float(self.dtypes[name])
+        )
+        return held + max(held, 8 * widened if reference and not reference.golden else 0)
+
+    def _draw(self, case: Case) -> dict[str, Input]:
+        inputs = make_inputs(self._operator, case)
+        if self._bench.reference and self._bench.reference.divides and len(inputs) == 2:
+            divisor = self._operator.inputs[1].name  # an integer divided by 0 has no right answer
+            inputs[divisor] = map_input(inputs[divisor], lambda x: x if is_float(x.dtype) else x + (x == 0))
+        return inputs
+
+    @cached_property
+    def _attributes(self) -> dict[str, Any]:
+        """As the operator sees them: with its defaults, and with floats of 32 bits."""
+        values = {a.name: self._case.attributes.get(a.name, a.default) for a in self._operator.attributes}
+        floats = {a.name for a in self._operator.attributes if a.kind == "float"}
+        with np.errstate(over="ignore"):
+            return {k: float(np.array(v, np.float32)) if k in floats else v for k, v in values.items() if v is not None}
+
+    @cached_property
+    def results(self) -> list[Array] | None:
+        if self.passes_through:
+            return items_of(self.inputs[self._operator.inputs[0].name])
+        if self._bench.reference is None or not self._operator.outputs:
+            return None
+        now_in(IN_REFERENCE)
+        try:
+            return self._bench.reference(list(self.inputs.values()), self._attributes, self._case.dtypes)
+        except MemoryError:
+            raise
+        except UnloadableError as error:
+            raise EndOfTrialError(failure(Verdict.NO_REFERENCE, "not loaded", str(error))) from None
+        except Exception as error:
+            if self._case.family == "empty":  # NumPy has no maximum of nothing, for one
+                return None
+            message = f"{self._bench.reference.name} raised {type(error).__name__}: {error}"
+            raise EndOfTrialError(failure(Verdict.NO_REFERENCE, type(error).__name__, message)) from None
+        finally:
+            now_in("the comparison")
+
+    def allowing_for_float32(self, index: int, actual: Array, wanted: Array) -> Array:
+        reference, inputs = self._bench.reference, list(self.inputs.values())
+        if reference is None or self.passes_through or actual.dtype.name in self._bench.spec.tolerance:
+            return wanted
+
+        def in_float32() -> Array:
+            try:
+                return reference(inputs, self._attributes, self._case.dtypes, np.float32)[index]
+            except MemoryError:
+                raise
+            except Exception:  # it was promised float64
+                return wanted
+
+        return as_in_float32(actual, wanted, [x for operand in inputs for x in items_of(operand)], in_float32)
+
+    def tolerance(self, dtype: np.dtype[Any]) -> Tolerance:
+        if self.passes_through:
+            return Tolerance(0, 0, lambda: True)
+        settings = self._bench.spec
+        absolute = settings.absolute_tolerance.get(dtype.name, 0)
+        return Tolerance(settings.tolerance.get(dtype.name), absolute, self._reference_is_exact)
+
+    def _reference_is_exact(self) -> bool:
+        reference = self._bench.reference
+        assert reference
+        sample = dataclasses.replace(self._case, data="ordinary", ranges=self._bench.spec.ranges)
+        if sample.common_shape and self._bench.spec.derive_shapes:
+            # No axis shrinks to 1, over which even a sum would be exact.
+            sample = sample.with_shape(tuple(min(length, _SAMPLE_LENGTH) for length in sample.common_shape))
+
+        def draw(attempt: int) -> list[Input]:
+            return list(self._draw(dataclasses.replace(sample, seed=attempt)).values())
+
+        return reference.correctly_rounded or reference.gives_exact_results(draw, self._attributes, sample.dtypes)

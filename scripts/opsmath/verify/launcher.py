@@ -1,0 +1,131 @@
+"""Putting a case's tensors on the device, and calling the operator with them."""
+
+import contextlib
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from opsmath.calling.operator import WrongLibraryError, items_of
+from opsmath.calling.runtime import CallError, Launch
+from opsmath.cases.case import Case
+from opsmath.cases.memory import NO_DEVICE_MEMORY
+from opsmath.cases.operands import as_operand, broadcast_shape
+from opsmath.cases.outputs import OutputShapes, output_shapes
+from opsmath.cases.subject import Bench
+from opsmath.cases.worker import now_in
+from opsmath.verify.ending import EndOfTrialError, faults_of, refusal
+from opsmath.verify.expectation import Expectation
+from opsmath.verify.result import Fault, Outcome, Verdict, failure
+from opsmath.verify.staging import POISON, Staged
+
+# Outputs may outgrow their inputs, as an outer product does. Past both of these the case is left out.
+_MAX_OUTPUT_ELEMENTS = 2**24
+_MAX_GROWTH = 16
+
+
+class Launcher:
+    def __init__(self, bench: Bench, case: Case, doubts_infershape: bool = False) -> None:
+        """With `doubts_infershape`, the outputs take the reference's shapes where the wrapper allows that."""
+        self._bench, self._case, self._operator = bench, case, bench.operator
+        self.expected = Expectation(bench, case)
+        # Outputs that lie on an input, and that input.
+        self.aliases = {p.name: p.name for p in self._operator.outputs if p.name in self.expected.inputs}
+        if case.inplace:
+            self.aliases[self._operator.outputs[0].name] = self._operator.inputs[0].name
+        self._doubts_infershape = doubts_infershape and not (bench.operator.checks_shapes or self.aliases)
+        self.infershape_faults: tuple[Fault, ...] = ()
+
+    def stage(self, poison: int) -> tuple[dict[str, list[Staged]], dict[str, Any]]:
+        """The tensors on the device, and the operands of the call."""
+        runtime, layout = self._bench.loaded.runtime, self._case.layout
+        staged: dict[str, list[Staged]] = {}
+        operands: dict[str, Any] = dict(self.expected.inputs)
+        for parameter in self._operator.inputs:
+            if parameter.passing == "tensor" and (arrays := items_of(self.expected.inputs[parameter.name])):
+                own = "contiguous" if parameter.name in self._case.values else layout
+                staged[parameter.name] = [Staged(runtime, x.dtype, x.shape, own, x, poison) for x in arrays]
+                operands[parameter.name] = as_operand(parameter, [item.tensor for item in staged[parameter.name]])
+        shapes = self._inferred_shapes(operands) or self._guessed_shapes()
+        largest = max((math.prod(shape) for group in shapes.values() for shape in group), default=0)
+        stated = all(parameter.name in self._case.shapes for parameter in self._operator.outputs)
+        if largest > max(_MAX_OUTPUT_ELEMENTS, _MAX_GROWTH * self._case.size) and not stated:
+            raise EndOfTrialError(Outcome(skipped="an output would be far larger than the inputs"))
+        if self._doubts_infershape:
+            shapes = self._by_reference(shapes)
+        layout = "contiguous" if layout == "expanded" else layout
+        for parameter in self._operator.outputs:
+            name = parameter.name
+            if name in self.aliases:
+                staged[name] = staged[self.aliases[name]]
+            else:
+                staged[name] = [
+                    Staged(runtime, self.expected.dtypes[name], dims, layout, None, poison) for dims in shapes[name]
+                ]
+            operands[name] = as_operand(parameter, [item.tensor for item in staged[name]])
+        return staged, operands
+
+    def launch(self, poison: int) -> tuple[dict[str, list[Staged]], tuple[Launch, ...]]:
+        loaded = self._bench.loaded
+        staged, operands = self.stage(poison)
+        now_in("the first phase (argument checks and tiling)")
+        try:
+            call = loaded.prepare_operands(operands, self._case.attributes, self._case.inplace)
+        except CallError as error:
+            raise EndOfTrialError(refusal(error)) from None
+        now_in("the kernel")
+        try:
+            launches = call.run()
+            loaded.check_launches(launches, operands)
+        except CallError as error:
+            if error.status == NO_DEVICE_MEMORY:
+                raise MemoryError(error.report) from None
+            unexplained = failure(Verdict.CRASH, f"status {error.status}", str(error))
+            raise EndOfTrialError(Outcome(faults_of(error.findings)) if error.findings else unexplained) from None
+        except WrongLibraryError as error:
+            raise EndOfTrialError(failure(Verdict.WRONG, "not launched", str(error))) from None
+        now_in("the comparison")
+        return staged, launches
+
+    def _inferred_shapes(self, operands: Mapping[str, Any]) -> OutputShapes | None:
+        try:
+            return output_shapes(self._bench, self._case, operands)
+        except CallError as error:
+            if not (self._doubts_infershape and self._bench.reference):
+                raise EndOfTrialError(refusal(error)) from None
+            self.infershape_faults = refusal(error).faults
+            return None
+
+    def _by_reference(self, inferred: OutputShapes) -> OutputShapes:
+        """An aclnn caller brings outputs of the right shape whatever infershape says, so the kernel gets those too."""
+        try:
+            if self.expected.results is None or len(self.expected.results) != sum(map(len, inferred.values())):
+                return inferred
+        except EndOfTrialError:
+            return inferred
+        wanted = self._guessed_shapes()
+        for name in (name for name in inferred if name not in self._case.shapes):
+            for got, right in zip(inferred[name], wanted[name], strict=False):
+                if [length for length in got if length != 1] != [length for length in right if length != 1]:
+                    message = f"infershape gives '{name}' the shape {got}, and the reference {right}"
+                    self.infershape_faults = (Fault(Verdict.WRONG, "infershape", message),)
+                    return wanted
+        return inferred
+
+    def _guessed_shapes(self) -> OutputShapes:
+        """Those of the reference's results, or else that of the inputs."""
+        outputs = self._operator.outputs
+        if self.expected.results is None or len(self.expected.results) < len(outputs):
+            tensors = [self.expected.inputs[p.name] for p in self._operator.inputs if p.passing == "tensor"]
+            return {parameter.name: [broadcast_shape(tensors)] for parameter in outputs}
+        shapes = [result.shape for result in self.expected.results]
+        spare = len(shapes) - len(outputs)
+        return {
+            p.name: [shapes.pop(0) for _ in range(1 + spare * (p.presence == "dynamic")) if shapes] for p in outputs
+        }
+
+
+def has_faulty_infershape(bench: Bench, case: Case) -> bool:
+    launcher = Launcher(bench, case, doubts_infershape=True)
+    with contextlib.suppress(EndOfTrialError):
+        launcher.stage(POISON)
+    return bool(launcher.infershape_faults)
