@@ -107,6 +107,13 @@ def test_upgrade_and_reinstall_leave_one_version(tmp_path, package):
         assert len(list(root.glob("vendors/.x_math/*"))) == 1
 
 
+def drop_manifest(vendor):
+    """Makes it an installation of the first release."""
+    (vendor / "scripts/manifest").unlink(missing_ok=True)
+    os.utime(vendor, follow_symlinks=False)
+    time.sleep(0.02)  # file times are coarser than the clock
+
+
 def kept_by(result):
     assert result.returncode == 0
     return Path(result.stderr.strip().partition(" are kept in ")[2])
@@ -134,16 +141,23 @@ def test_what_others_wrote_through_the_link_is_kept(tmp_path, package, name, ste
     install(package, tmp_path)
     vendor = tmp_path / "vendors/x_math"
     if "manifest" in step:
-        (vendor / "scripts/manifest").unlink(missing_ok=True)
-        time.sleep(0.02)  # file times are coarser than the clock
+        drop_manifest(vendor)
     write_files(vendor, {name: "theirs"})
     command = [vendor / "scripts/uninstall.sh"] if step == "uninstall" else [package, f"--install-path={tmp_path}"]
     assert (kept_by(run(*command)) / name).read_text() == "theirs"
 
 
+def test_an_older_folder_that_was_moved_into_a_version_without_a_manifest_is_kept(tmp_path, package):
+    mine = write_files(tmp_path / "mine", {"precious.o": "mine"})
+    install(package, tmp_path)
+    drop_manifest(tmp_path / "vendors/x_math")
+    mine.rename(tmp_path / "vendors/x_math/op_api/mine")
+    assert (kept_by(run(package, f"--install-path={tmp_path}")) / "op_api/mine/precious.o").read_text() == "mine"
+
+
 def test_an_untouched_version_without_a_manifest_is_replaced(tmp_path, package):
     install(package, tmp_path)
-    (tmp_path / "vendors/x_math/scripts/manifest").unlink()
+    drop_manifest(tmp_path / "vendors/x_math")
     install(make_package(tmp_path, "2"), tmp_path)
     assert sorted(os.listdir(tmp_path / "vendors")) == [".x_math", "config.ini", "x_math"]
 
