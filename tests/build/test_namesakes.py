@@ -32,6 +32,8 @@ def test_a_dependency_serves_before_another_operator_with_the_same_function(fold
         cli.write_files(folder / "math" / name, {"op_host/plain_tiling.cpp": f"int Plain() {{ return {digit}; }}"})
     package = opsmath.load(cli.build("one", "two", "user", workspace=folder).tree)
     assert package.user(np.zeros(1, np.float32)).tolist() == [2]
+    cli.edit(folder / "math/user/CMakeLists.txt", " DEPENDENCIES two", "")
+    assert "one and two each define Plain(); list one in DEPENDENCIES" in cli.opsmath(folder, status=1).stderr
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ import sys
 import pytest
 
 from opsmath.operator.record import read_operators
-from support.cli import build, copy_operator, edit
+from support.cli import build, copy_operator, edit, write_files
 from support.namesakes import ANSWERS, write_namesakes
+from support.tiny import tiny_operator
 
 PACKAGE = f"build_out/cann-ops-math-custom_linux-{platform.machine()}.run"
 TBE = "op_impl/ai_core/tbe"
@@ -113,8 +114,15 @@ def test_edits_reach_the_toolkit_and_a_failure_leaves_no_package(tmp_path, toolk
 
 
 def test_operators_that_share_names_each_keep_their_own_code(tmp_path, toolkit):
-    toolkit.run(write_namesakes(tmp_path), DOUBLE_DEVICE=str(build("floor", "sleep").tree))
-    script = "import ctypes, sys; ours = ctypes.CDLL(sys.argv[1]); print(ours.aclnnOneAnswer(), ours.aclnnTwoAnswer())"
+    write_namesakes(tmp_path)
+    for name, digit in (("one", 1), ("two", 2)):
+        write_files(tmp_path / "math" / name, {"op_api/plain.cpp": f"int Plain() {{ return {digit}; }}"})
+    cmake = "add_all_modules_sources(OPTYPE user ACLNNTYPE aclnn DEPENDENCIES two)\n"
+    user = 'int Plain(); extern "C" __attribute__((visibility("default"))) int aclnnUses() { return Plain(); }'
+    tiny_operator(tmp_path / "math", "user", files={"CMakeLists.txt": cmake, "op_api/user.cpp": user})
+    toolkit.run(tmp_path, DOUBLE_DEVICE=str(build("floor", "sleep").tree))
+    script = "import ctypes, sys; ours = ctypes.CDLL(sys.argv[1]); "
+    script += "print(ours.aclnnOneAnswer(), ours.aclnnTwoAnswer(), ours.aclnnUses())"
     command = [sys.executable, "-c", script, tmp_path / "build/opsmath/last/op_api/lib/libcust_opapi.so"]
     printed = subprocess.check_output(command, env=os.environ | toolkit.environment, text=True)
-    assert list(map(int, printed.split())) == list(ANSWERS.values())
+    assert list(map(int, printed.split())) == [*ANSWERS.values(), 2]

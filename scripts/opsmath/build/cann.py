@@ -10,14 +10,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from opsmath.base.errors import OpsmathError, UsageError
-from opsmath.base.files import locked, write_tree
+from opsmath.base.files import claimed, write_tree
 from opsmath.base.paths import PACKAGE, ROOT
 from opsmath.base.staleness import files_in_depfile, remembered
 from opsmath.base.toolkit import Toolkit, find_toolkit
 from opsmath.base.tools import find_compiler, find_tool, run_tool
+from opsmath.build.cann_link import DEPENDENCIES
 from opsmath.build.cann_sources import staged_files
 from opsmath.build.clashes import find_clashes
-from opsmath.build.operator import Described, sort_errors
+from opsmath.build.operator import Described, serving, sort_errors
 from opsmath.build.project import short_digest
 from opsmath.build.request import BuildRequest
 from opsmath.build.result import Build, BuildError, Built, Failure, failure_of
@@ -96,6 +97,9 @@ def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, req
     for described in operators:
         staged |= staged_files(described, described.operator.type, work / f"{described.operator.type}.staged.memo")
 
+    for described in operators:
+        staged[f"{described.operator.type}/{DEPENDENCIES}"] = " ".join(serving(described, operators)).encode()
+
     def compile_now() -> tuple[None, list[str | Path]]:
         print(
             f"Compiling {', '.join(each.folder.name for each in operators)} with CANN {toolkit.version}",
@@ -127,7 +131,7 @@ def _package(
     work = request.build_dir / "cann" / short_digest(list(outcomes), request.soc, request.vendor)
     tree = work / "vendors" / request.vendor
     if operators:
-        with locked(work):
+        with claimed(work):
             try:
                 _make_tree(tree, operators, toolkit, request)
             except OpsmathError as error:

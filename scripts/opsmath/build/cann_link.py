@@ -11,6 +11,8 @@ from pathlib import Path
 from opsmath.build.isolate import Part, isolate
 from opsmath.build.result import BuildError
 
+DEPENDENCIES = "dependencies.txt"  # in each folder: their types, in lower case
+
 
 def link(staged: Path, command: list[str]) -> int:
     folders = sorted(path for path in staged.iterdir() if path.is_dir())
@@ -21,7 +23,8 @@ def link(staged: Path, command: list[str]) -> int:
             if files := tuple(
                 word for word in command if word.endswith(".o") and f"/{staged.name}/{folder.name}/" in word
             ):
-                parts.append(Part(folder.name.lower(), files, Path(work, folder.name)))
+                needed = (folder / DEPENDENCIES).read_text().split()
+                parts.append(Part(folder.name.lower(), files, Path(work, folder.name), tuple(needed)))
         try:
             isolated = isolate(parts)
         except BuildError as error:

@@ -98,6 +98,11 @@ def isolate(parts: Sequence[Part], runtime: Collection[str] = ()) -> dict[str, t
         if not found and symbol not in runtime:
             others = among(operators)
             found = among(user.borrowed) or (others if len(others) == 1 else [])
+            if not found and not user.is_archive and any(symbols[name].defined[symbol] is None for name in others):
+                message = (
+                    f"{' and '.join(others)} each define {_run('c++filt', symbol).strip()}; list one in DEPENDENCIES"
+                )
+                raise BuildError(message, f"{user.files[0]}:\nError: {message}\n")
         return next(iter(found), None)
 
     linked: dict[str, tuple[str, ...]] = {}

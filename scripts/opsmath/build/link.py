@@ -15,7 +15,7 @@ from opsmath.base.staleness import remembered
 from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.diagnose import explain
 from opsmath.build.isolate import Part, isolate, read_symbols
-from opsmath.build.operator import Compiled
+from opsmath.build.operator import Compiled, serving
 from opsmath.build.project import Manifest, short_digest
 from opsmath.build.result import BuildError, Failure
 from opsmath.build.simulator import Simulator
@@ -60,19 +60,14 @@ class Linker:
         return read_symbols(list(filter(os.path.isabs, files)), memo, "--dynamic").defined
 
     def _parts(self, library: Library, operators: Sequence[Compiled]) -> Iterator[Part]:
-        by_name = {compiled.folder.name: compiled for compiled in operators}
         for compiled in operators:
-            own, needed = compiled.operator.type.lower(), [compiled]
-            for user in needed:
-                others = (by_name[name] for name in user.manifest.dependencies if name in by_name)
-                needed += [other for other in others if other not in needed]
-            serving = tuple(other.operator.type.lower() for other in needed)
+            own = compiled.operator.type.lower()
             archives = compiled.borrowed if library is API else ()
             borrowed = {f"{own}.{index}": (str(path),) for index, path in enumerate(archives)}
             for name, files in ({own: tuple(library.objects(compiled.manifest))} | borrowed).items():
                 if files:
                     work = compiled.work / "isolated" / short_digest(self.folder, library.name, name)
-                    yield Part(name, files, work, serving, tuple(borrowed))
+                    yield Part(name, files, work, serving(compiled, operators), tuple(borrowed))
 
     def _link(self, library: Library, operators: Sequence[Compiled]) -> None:
         output, lib64 = self.output(library), self.simulator.lib

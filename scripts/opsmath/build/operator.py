@@ -2,7 +2,7 @@
 
 import dataclasses
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +43,15 @@ class Compiled(Described):
     kernels: Kernels
     borrowed: tuple[Path, ...]  # archives of other operators' L0 functions
     inference: dict[str, Path]  # those operators' infershape, by their names in the package
+
+
+def serving(user: Described, operators: Sequence[Described]) -> tuple[str, ...]:
+    """The types, in lower case, of `user` and of all among `operators` that it depends on."""
+    by_name, needed = {each.folder.name: each for each in operators}, [user]
+    for each in needed:
+        others = (by_name[name] for name in each.manifest.dependencies if name in by_name)
+        needed += [other for other in others if other not in needed]
+    return tuple(each.operator.type.lower() for each in needed)
 
 
 def sort_errors(outcomes: Mapping[OperatorFolder, object], named: bool) -> tuple[list[Failure], list[Failure]]:
