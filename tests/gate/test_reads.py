@@ -6,7 +6,7 @@ from opsmath.build.request import build_request
 from opsmath.gate import timing
 from opsmath.gate.selection import Scope, select
 from opsmath.options import Options
-from support.cli import write_files
+from support.cli import edit, write_files
 from support.git import git, start_repository
 from support.tiny import tiny_operator
 
@@ -18,6 +18,7 @@ SHARED = {
     "math/shared/example.h": "",
     "math/shared/target.inc": "",
     "math/shared/helper.py": "",
+    "tests/references.py": "",
 }
 
 
@@ -31,7 +32,9 @@ def repository(tmp_path_factory):
     files = {"CMakeLists.txt": cmake, "examples/test_aclnn_two.cpp": '#include "../../shared/example.h"\n'}
     two = tiny_operator(folder / "math", "two", host='#include "link.h"', files=files)
     (two / "op_host/link.h").symlink_to("../../shared/target.inc")
-    write_files(folder, {"experimental/math/three/op_kernel/three.cpp": '#include "../../../../math/shared/deep.h"\n'})
+    three = tiny_operator(folder / "experimental/math", "three", files={"reference.py": ""})
+    guarded = '#if __CCE_AICORE__ == 220\n#include "../../../../math/shared/deep.h"\n#endif\n#include "tiling.h"'
+    edit(three / "op_kernel/three.cpp", '#include "tiling.h"', guarded)
     start_repository(folder)
     return folder
 
@@ -51,7 +54,8 @@ def options(repository):
         ("options.cmake", ["two"]),
         ("example.h", ["two"]),
         ("target.inc", ["two"]),
-        ("helper.py", ["one", "two"]),
+        ("helper.py", ["one", "three", "two"]),
+        ("../../tests/references.py", ["three"]),
     ],
 )
 def test_a_shared_file_selects_its_readers(options, name, expected):
@@ -62,7 +66,7 @@ def test_a_shared_file_selects_its_readers(options, name, expected):
 
 def test_a_deleted_shared_header_selects_all(options):
     (options.workspace / "math/shared/unit.h").unlink()
-    assert [folder.name for folder in select(Scope(), build_request(options)).folders] == ["one", "two"]
+    assert [folder.name for folder in select(Scope(), build_request(options)).folders] == ["one", "three", "two"]
 
 
 def test_the_base_is_timed_with_its_own_shared_header(options):

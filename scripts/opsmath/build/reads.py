@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from opsmath.base.files import locked
+from opsmath.base.files import claimed
 from opsmath.base.progress import in_parallel
 from opsmath.base.staleness import files_in_depfile, source_files
 from opsmath.base.tools import find_compiler, find_tool, run_tool
@@ -15,6 +15,7 @@ from opsmath.build.packages import build_each
 from opsmath.build.project import Project
 from opsmath.build.request import BuildRequest
 from opsmath.build.simulator import Simulator
+from opsmath.chips import find_chip
 from opsmath.operator.lookup import OperatorFolder
 
 
@@ -37,12 +38,13 @@ def _both_ways(names: Iterable[str | Path]) -> frozenset[Path]:
     return frozenset(Path(spelling) for pair in spellings for spelling in pair)
 
 
-def _included_by(sources: Sequence[str], folder: OperatorFolder) -> list[str] | None:
+def _included_by(sources: Sequence[str], folder: OperatorFolder, chip: str) -> list[str] | None:
     """None if the preprocessor fails. The simulator's and the system's headers count as not found."""
     if not (sources := [name for name in sources if not name.endswith((".txt", ".cmake"))]):
         return []
     places = [folder.path / "op_kernel", folder.path / "op_host", folder.repository, folder.repository / "common/inc"]
     flags = ["-std=c++17", "-w", "-nostdinc", f"-iquote{folder.path}", *(f"-I{place}" for place in places)]
+    flags += [f"-D{name}={value}" for name, value in find_chip(chip).macros.items()]
     run = run_tool([find_compiler().path, *flags, "-M", "-MG", "-MT", "", "-xc++", *sources])
     if not run.succeeded:
         return None
@@ -51,9 +53,9 @@ def _included_by(sources: Sequence[str], folder: OperatorFolder) -> list[str] | 
         return files_in_depfile(Path(depfile.name))
 
 
-def reads_of_sources(folder: OperatorFolder, dependencies: tuple[str, ...] = ()) -> Reads:
+def _reads_of_sources(folder: OperatorFolder, chip: str, dependencies: tuple[str, ...] = ()) -> Reads:
     """Without building."""
-    included = _included_by(source_files(folder.path), folder)
+    included = _included_by(source_files(folder.path), folder, chip)
     return Reads(_both_ways(included or ()), frozenset(), dependencies, None if included is None else "sources")
 
 
@@ -61,14 +63,14 @@ def _reads(project: Project, built: bool) -> Reads:
     folder = project.folder
     dependencies = project.manifest().dependencies if (project.binaries / "manifest.txt").is_file() else ()
     if not built:
-        return reads_of_sources(folder, dependencies)
+        return _reads_of_sources(folder, project.request.chip, dependencies)
     ninja = [find_tool("ninja"), "-C", str(project.binaries), "-t"]
     headers, scripts = run_tool([*ninja, "deps"]), run_tool([*ninja, "query", "build.ninja"])
     lines = [*headers.output.split("\n"), *scripts.output.partition("\n  outputs:")[0].split("\n")]
     named = {project.binaries / line[4:].removeprefix("| ") for line in lines if line.startswith("    ")}
     own = source_files(folder.path)
     examples = source_files(folder.path / "examples")
-    included = _included_by(examples, folder)
+    included = _included_by(examples, folder, project.request.chip)
     # Ninja cuts a path in two at some characters, such as * and `.
     whole = headers.succeeded and scripts.succeeded and included is not None
     whole = whole and all(path.exists() or path.is_relative_to(project.generated) for path in named)
@@ -79,7 +81,9 @@ def _reads(project: Project, built: bool) -> Reads:
 
 def reads_of(folders: Sequence[OperatorFolder], request: BuildRequest) -> dict[OperatorFolder, Reads]:
     """Brings their builds up to date first."""
-    found = {folder: reads_of_sources(folder) for folder in folders if not (folder.path / "op_host").is_dir()}
+    found = {
+        folder: _reads_of_sources(folder, request.chip) for folder in folders if not (folder.path / "op_host").is_dir()
+    }
     if not (rest := [folder for folder in folders if folder not in found]):
         return found
     builds = dict(zip(rest, build_each(request, rest), strict=True))
@@ -87,5 +91,5 @@ def reads_of(folders: Sequence[OperatorFolder], request: BuildRequest) -> dict[O
     def ask(folder: OperatorFolder) -> Reads:
         return _reads(Project(folder, Simulator(builds[folder].toolkit), request), bool(builds[folder].built))
 
-    with locked(request.build_dir / "sim"):
+    with claimed(request.build_dir / "sim"):
         return found | dict(zip(rest, in_parallel("Dependencies", ask, rest, request.jobs), strict=True))

@@ -37,6 +37,8 @@ class Changes:
             and not {"op_host", "op_kernel"} & set(path.parts)
             and all(is_searched(part) and part not in NOT_OURS for part in _parts_below(path, home))
         ]
+        # A reference may import from tests/ too.
+        self._modules = [path for path in self.paths if path.suffix == ".py" and not folders & keys(path.parents)]
         self._python_owners = {
             folder.name
             for path in self.paths
@@ -66,7 +68,9 @@ class Changes:
             return True
         # What a reference imports or opens is known only once it runs.
         python = [path.read_bytes() for path in folder.path.rglob("*.py") if path.is_file()]
-        if any(path.suffix == ".py" for path in self._shared) or (python and len(sources) < len(self._shared)):
+        if any(path.suffix == ".py" for path in self._shared) or (
+            python and (self._modules or len(sources) < len(self._shared))
+        ):
             return True
         return any(os.fsencode(name) in text for name in self._python_owners for text in python)
 

@@ -7,8 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from opsmath.base.errors import UsageError
-from opsmath.base.progress import in_parallel
-from opsmath.build.reads import reads_of, reads_of_sources
+from opsmath.build.reads import reads_of
 from opsmath.build.request import BuildRequest
 from opsmath.gate.changes import NOT_OURS, Changes, keys, with_parents
 from opsmath.gate.file_list import read_file_list
@@ -60,16 +59,12 @@ def _users(
     changes: Changes,
     unchanged: Sequence[OperatorFolder],
     names: Collection[str],
-    own: Collection[OperatorFolder],
     request: BuildRequest,
 ) -> tuple[list[OperatorFolder], list[OperatorFolder]]:
     """Those that use the changed files or the operators with these `names`, and those of which that is unknown."""
     if not changes.paths:
         return [], []
-    # The link stage builds the workspace's own operators anyway. Other classes may hold hundreds more.
-    reads = reads_of([each for each in unchanged if each in own], request)
-    others = [each for each in unchanged if each not in own]
-    reads |= zip(others, in_parallel("Includes", reads_of_sources, others, request.jobs), strict=True)
+    reads = reads_of(unchanged, request)
     users = [each for each in unchanged if changes.are_used_by(each, reads[each])]
     while more := [
         each
@@ -77,7 +72,7 @@ def _users(
         if each not in users and {*names, *(one.name for one in users)} & reads[each].operators_named
     ]:
         users += more
-    rest = (each for each in unchanged if each in own and each not in users)
+    rest = (each for each in unchanged if each not in users)
     return users, [each for each in rest if changes.may_be_used_by(each, reads[each])]
 
 
@@ -101,7 +96,7 @@ def _affected(
     removed = sorted({path.name for path in gone if not keys([path]) & keys(each.path for each in candidates)})
     unchanged = [each for each in candidates if each not in changed]
     names = [*removed, *(each.name for each in changed)]
-    users, unknown = _users(Changes(paths, candidates, home), unchanged, names, own, request)
+    users, unknown = _users(Changes(paths, candidates, home), unchanged, names, request)
     groups = {
         "changed": [each.name for each in changed],
         "removed": removed,
