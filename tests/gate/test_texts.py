@@ -109,11 +109,17 @@ def test_fix_sets_aside_the_words_that_it_replaces(folder):
     edit(path, "| float32, float16, bfloat16 |", "| float32 (exact --> always) |")
     edit(path, "| y |", "| gone | input | int8 | ND | a long story |\n| y |")
     edit(path, "const aclTensor* self,", "const aclTensor* self, /* never null */")
-    path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
+    edit(path, "| y | output | float32, float16, bfloat16 |", "| y | output | float32 † |")
+    text = path.read_text() + "\n```cpp\naclnnStatus aclnnCeil(int a);\n```\n"
+    path.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     readme.mend(folder, FLOOR)
     data = path.read_bytes()
     assert readme.check(folder, FLOOR) == Outcome("passed")
-    assert [words for words in (b"(exact --", b"a long story", b"never null") if words not in data] == []
+    assert [
+        words
+        for words in (b"(exact --", b"a long story", b"never null", b"aclnnCeil", "†".encode())
+        if words not in data
+    ] == []
     assert (data[:3], data.count(b"\n")) == (b"\xef\xbb\xbf", data.count(b"\r\n"))
     shown = re.sub(r"(?s)<!--.*?-->", "", MarkdownIt().enable("table").render(data.decode()))
     assert [words for words in ("always", "long story", "never null") if words in shown] == []
@@ -126,6 +132,24 @@ def test_a_readme_is_mended_in_its_own_encoding(folder, encoding):
     readme.mend(folder, FLOOR)
     expected = UPSTREAM_STYLE.replace("FLOAT、FLOAT16、BFLOAT16", "float32, float16, bfloat16")
     assert path.read_bytes() == expected.encode(encoding)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Name | Data types on 950 | Data types on A2 |\n|-|-|-|\n| x | int8 | float32 |\n",
+        "| Name | Meaning |\n|-|-|\n| ND | any shape |\n",
+        "Name | Kind\n-|-\nx | input\n",
+        "| Name | Kind |\n|-|-|\n| x | input |\n\n| Name | Kind |\n|-|-|\n| y | output |\n",
+        '<table><tr><th>Name</th><th>Kind</th></tr><tr><td colspan="2">x</td></tr></table>\n',
+    ],
+)
+def test_a_table_that_is_in_doubt_is_left_to_its_author(folder, table):
+    with_table(folder, table)
+    before = (folder / "README.md").read_bytes()
+    readme.mend(folder, FLOOR)
+    assert (folder / "README.md").read_bytes() == before
+    assert readme.check(folder, FLOOR).message.endswith("edit README.md")
 
 
 def test_a_product_that_the_opdef_lacks_fails(folder):

@@ -53,14 +53,15 @@ def _section(text: str, title: str) -> re.Match[str] | None:
     )
 
 
+def _titled(table: Table, key: str) -> list[int]:
+    """The columns that may be this one of _COLUMNS. Of "Format" and "Format notes", only the first is."""
+    titles = [title.strip("*` ").lower() for title in table.header.values]
+    exact = [index for index, title in enumerate(titles) if title in (key.lower(), _COLUMNS[key])]
+    return exact or [index for index, title in enumerate(titles) if title.startswith((key[:6].lower(), _COLUMNS[key]))]
+
+
 def _columns(table: Table) -> dict[str, int]:
-    """Where each of _COLUMNS is. Of "Format" and "Format notes", the shorter is ours."""
-    found: dict[str, int] = {}
-    for index, title in sorted(enumerate(table.header.values), key=lambda pair: len(pair[1])):
-        for key, other in _COLUMNS.items():
-            if title.strip("*` ").lower().startswith((key[:6].lower(), other)):
-                found.setdefault(key, index)
-    return found
+    return {key: found[0] for key in _COLUMNS if (found := _titled(table, key))}
 
 
 def _entry(table: Table, row: Row) -> _Row:
@@ -144,13 +145,21 @@ def check(folder: Path, operator: Operator) -> Outcome:
     faults = [*prose, *_table_faults(text, operator), *_prototype_faults(text, operator)]
     if not faults and _PLACEHOLDER in text:
         return Outcome("notice", "README.md still has the template's words under Function; say what it computes")
-    table = first_table(text, *section.span(1)) if (section := _section(text, "Parameters")) else None
-    return outcome_of(
-        faults,
-        "edit README.md"
-        if prose or (table and table.has_merged_cells)
-        else "run --check --fix, which keeps all that you wrote",
-    )
+    by_hand = prose or ((section := _section(text, "Parameters")) and not _is_mendable(text, section, operator))
+    return outcome_of(faults, "edit README.md" if by_hand else "run --check --fix, which keeps all that you wrote")
+
+
+def _is_mendable(text: str, section: re.Match[str], operator: Operator) -> bool:
+    """Whether it is beyond doubt which cell says what."""
+    if (table := first_table(text, *section.span(1))) is None:
+        return "|" not in section[1]
+    columns = _columns(table).keys()
+    if table.has_merged_cells or "Name" not in columns or not columns & {"Kind", "Data types"}:
+        return False
+    missing = {row.name for row in parameter_rows(operator)} - _rows(text, section).keys()
+    second = first_table(text, table.span[1], section.end(1))
+    elsewhere = second and any(_entry(second, row)["Name"] in missing for row in second.body)
+    return not elsewhere and all(len(_titled(table, key)) == 1 for key in columns - {"Description"})
 
 
 def _set_aside(texts: list[str]) -> str:
@@ -181,20 +190,20 @@ def _mend_table(table: Table, operator: Operator) -> list[str]:
         else:
             wrong = [column for column, _ in _row_faults(parameter, _entry(table, written))]
             former = " ".join(written.source(columns[column]) for column in wrong).replace("\\", "")
-            lost += [written.text] * bool(set(re.findall(r"\w+", former.lower())) - _ROUTINE)
+            lost += [written.text] * bool(
+                set(re.findall(r"\w+|[^\s,/`*<>\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}-]", former.lower())) - _ROUTINE
+            )
         for column in wrong:
             written.put(columns[column], cells[column])
     return lost
 
 
 def _with_right_table(text: str, section: re.Match[str], operator: Operator) -> str:
-    table = first_table(text, *section.span(1))
-    if table is None or "Name" not in _columns(table):
-        return (
-            f"{text[: section.start(1)]}\n{parameter_table(operator, {})}\n\n{text[section.start(1) :].lstrip(chr(10))}"
-        )
-    if table.has_merged_cells:  # which cell is in which column is anyone's guess
+    if not _is_mendable(text, section, operator):
         return text
+    if (table := first_table(text, *section.span(1))) is None:
+        rest = text[section.start(1) :].lstrip("\n")
+        return f"{text[: section.start(1)]}\n{parameter_table(operator, {})}\n\n{rest}"
     lost = _mend_table(table, operator)
     return f"{text[: table.span[0]]}{table}{_set_aside(lost)}{text[table.span[1] :]}"
 
@@ -202,7 +211,8 @@ def _with_right_table(text: str, section: re.Match[str], operator: Operator) -> 
 def _with_right_prototypes(text: str, operator: Operator) -> str:
     for index, block in reversed(list(enumerate(_PROTOTYPE_BLOCK.finditer(without_comments(text))))):
         former = text[block.start() : block.end()]
-        remarks = _set_aside([former] * any(mark in former for mark in ("//", "/*", "<!--")))
+        foreign = {found[1] for found in _PROTOTYPE.finditer(former)} - prototypes(operator).keys()
+        remarks = _set_aside([former] * bool(foreign or re.search(r"//|/\*|<!--", former)))
         text = text[: block.start()] + ("" if index else declarations(operator)) + remarks + text[block.end() :]
     return text
 

@@ -75,6 +75,8 @@ class Table:
         """A new row of dashes."""
         count, is_html = len(self.header.values), self.header.is_html
         row = Row(f"<tr>{'<td>-</td>' * count}</tr>", True, "\n") if is_html else Row("| - " * count + "|\n", False)
+        if position < len(self.body):  # after a <tbody>, say
+            row.before, self.body[position].before = self.body[position].before, row.before
         self.body.insert(position, row)
         return row
 
