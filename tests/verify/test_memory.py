@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from opsmath.base.paths import ROOT
 from opsmath.cases.reference import Reference
-from opsmath.verify import memory
 from opsmath.verify.precision import Tolerance, compare
 from support.cli import build
 
@@ -59,5 +58,5 @@ def test_the_verdict_does_not_depend_on_the_size_of_a_piece(seed, piece, ulp, dt
     tolerance = Tolerance(ulp, seed % 2, lambda: False)
     whole = compare(actual, expected, tolerance)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(memory, "PIECE", piece)
+        patch.setattr("opsmath.cases.memory.PIECE", piece)
         assert compare(actual, expected, tolerance) == whole

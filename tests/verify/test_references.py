@@ -21,7 +21,9 @@ def folder(tmp_path_factory):
 
 
 def test_without_a_reference_the_last_line_does_not_say_passed(folder):
-    assert opsmath(folder, "--verify", "--ops=one", CASE).stdout.splitlines()[-1] == "1 ran with no value compared"
+    output = opsmath(folder, "--verify", "--ops=one", CASE, "--junitxml=report.xml").stdout
+    assert output.splitlines()[-1] == "1 ran with no value compared"
+    assert "no value was compared" in (folder / "report.xml").read_text()
 
 
 def test_helper_modules_of_one_name_stay_each_operators_own(folder):

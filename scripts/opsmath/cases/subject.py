@@ -1,5 +1,6 @@
 """An operator under test, with all that another process needs to find it again."""
 
+import os
 import shlex
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -81,7 +82,7 @@ class Bench:
 
         if self.subject.reference is not None:
             return find_reference(self.subject.reference, self.operator, self.subject.reference_folders)
-        if (golden := self.subject.folder / GOLDEN).is_file():
+        if os.path.lexists(golden := self.subject.folder / GOLDEN):
             try:
                 return find_reference(str(golden), self.operator, ())
             except UsageError as error:  # this operator's cases fail, and the others still run

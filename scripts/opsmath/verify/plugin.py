@@ -26,6 +26,7 @@ class Plan:
     subject: Subject
     cases: list[Case]
     time_limit: float
+    lacks_reference: bool
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector:
@@ -54,6 +55,8 @@ class PlanFile(pytest.File):
             seen[case.name] += 1
             name = case.name + (f"-{seen[case.name]}" if seen[case.name] > 1 else "")
             yield CaseItem.from_parent(self, name=name, file=self, index=index)
+        if self.plan.lacks_reference:
+            yield UncomparedItem.from_parent(self, name="values", file=self, index=-1)
 
 
 class CaseItem(pytest.Item):
@@ -82,3 +85,10 @@ class CaseItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
+
+
+class UncomparedItem(CaseItem):
+    """Tells the reader of a JUnit report what the passes beside it do not mean."""
+
+    def runtest(self) -> None:
+        pytest.skip("there is no reference, so no value was compared")

@@ -60,7 +60,8 @@ def _plan(job: Job, worker: Worker, progress: Progress) -> dict[str, _Record]:
         except WorkerDiedError as death:
             raise OpsmathError(f"{subject.operator.name}: {death}\n{worker.output()}".strip()) from None
         deriver = Deriver(bare, worker, facts)
-        plan = Plan(bare, deriver.cases() if given is None else list(given), job.time_limit)
+        lacks_reference = facts.reference is None and bool(subject.operator.outputs)
+        plan = Plan(bare, deriver.cases() if given is None else list(given), job.time_limit, lacks_reference)
         records[subject.operator.name] = _Record(plan, facts, [*subject.notes, *deriver.notes])
     worker.stop()
     return records
