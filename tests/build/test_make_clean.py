@@ -43,8 +43,11 @@ def test_a_build_takes_over_nothing_of_the_users(tmp_path, name):
     assert (tmp_path / name).read_text() == "mine"
 
 
-def test_a_failed_build_leaves_anothers_package_of_the_same_name(tmp_path):
-    write_files(copy_operator("sleep", tmp_path / "math"), {"op_host/sleep_def.cpp": "#error broken"})
+def test_anothers_package_of_the_same_name_is_kept(tmp_path):
+    broken = write_files(copy_operator("sleep", tmp_path / "math"), {"op_host/sleep_tiling_2.cpp": "#error broken"})
     name = f"build_out/cann-ops-math-custom_linux-{os.uname().machine}-sim.run"
     opsmath(write_files(tmp_path, {name: "theirs"}), status=1)
     assert (tmp_path / name).read_text() == "theirs"
+    (broken / "op_host/sleep_tiling_2.cpp").unlink()
+    assert f"is kept as {tmp_path / name}.kept-1" in opsmath(tmp_path).stderr
+    assert (tmp_path / f"{name}.kept-1").read_text() == "theirs"

@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -72,16 +72,21 @@ def _beside(path: Path) -> Path:
 
 
 def is_claimed(folder: Path) -> bool:
-    """Whether `locked` made it, so that all in it is ours."""
+    """Whether `claimed` took it, so that all in it is ours."""
     return (folder / ".lock").is_file()
+
+
+def claimed(folder: Path) -> AbstractContextManager[None]:
+    """As `locked`, for a work folder in build/, which builds and --make_clean may empty."""
+    if folder.is_dir() and any(folder.iterdir()) and not is_claimed(folder):
+        raise UsageError(f"{folder} holds files that no build of ours wrote, and is needed for one; move it elsewhere")
+    return locked(folder)
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Create `folder` and keep other processes that lock it waiting. A long wait is announced."""
     folder.mkdir(parents=True, exist_ok=True)
-    if any(folder.iterdir()) and not is_claimed(folder):
-        raise UsageError(f"{folder} holds files that no build of ours wrote, and is needed for one; move it elsewhere")
     with (folder / ".lock").open("w") as lock:
         notice = threading.Timer(_SILENT_WAIT_SECONDS, sys.stderr.write, [f"Waiting for another build in {folder}\n"])
         notice.start()

@@ -1,11 +1,13 @@
 """The record of what we wrote to build_out/, where users keep files of their own too."""
 
 import hashlib
+import itertools
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from opsmath.base.files import locked, write_if_changed
+from opsmath.base.files import claimed, write_if_changed
 from opsmath.base.workspace import Workspace
 
 AREA = "outputs"  # of the build folder
@@ -23,9 +25,15 @@ def _read(build_dir: Path) -> dict[str, str]:
 
 def note_written(paths: Iterable[Path], workspace: Workspace) -> None:
     output_dir, build_dir = workspace.output_dir, workspace.build_dir
-    with locked(build_dir / AREA):
+    with claimed(build_dir / AREA):
         digests = _read(build_dir) | {str(path.relative_to(output_dir)): _digest(path) for path in paths}
         write_if_changed(build_dir / AREA / "written.json", json.dumps(digests))
+
+
+def set_aside(path: Path) -> Path:
+    """Another's file that is in the way. Returns its new name."""
+    names = (path.with_name(f"{path.name}.kept-{number}") for number in itertools.count(1))
+    return path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
 def written_files(workspace: Workspace) -> list[Path]:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 
 from opsmath.base.errors import OpsmathError
-from opsmath.base.files import locked
+from opsmath.base.files import claimed
 from opsmath.base.progress import in_parallel
 from opsmath.build.clashes import find_clashes, find_namesakes
 from opsmath.build.link import Linker
@@ -95,7 +95,7 @@ def describe_folders(
     request: BuildRequest, folders: Sequence[OperatorFolder]
 ) -> dict[OperatorFolder, Described | OpsmathError]:
     """Only host code is compiled, and of that only the OpDef has to compile."""
-    with locked(request.build_dir / "sim"):
+    with claimed(request.build_dir / "sim"):
         simulator = _Builder(request).simulator
 
         def attempt(folder: OperatorFolder) -> Described | OpsmathError:
@@ -110,7 +110,7 @@ def describe_folders(
 
 
 def build_packages(request: BuildRequest, groups: Sequence[Sequence[OperatorFolder]], on_demand: bool) -> list[Build]:
-    with locked(request.build_dir / "sim"):
+    with claimed(request.build_dir / "sim"):
         builder = _Builder(request, on_demand)
         builder.compile(list(dict.fromkeys(folder for group in groups for folder in group)))
         return in_parallel("Packages", builder.package, groups, request.jobs)

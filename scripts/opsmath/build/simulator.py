@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from opsmath.base.errors import OpsmathError
-from opsmath.base.files import locked, read_tree, write_if_changed, write_tree
+from opsmath.base.files import claimed, read_tree, write_if_changed, write_tree
 from opsmath.base.paths import IN_CHECKOUT, ROOT
 from opsmath.base.progress import progress
 from opsmath.base.staleness import source_files, watching
@@ -47,7 +47,7 @@ def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator
     folder = _folder(sanitizers)
     simulator = Simulator(folder / "toolkit")
     finished = folder / "finished"
-    with locked(folder):
+    with claimed(folder):
         if not IN_CHECKOUT and finished.exists():
             return simulator
         write_tree(simulator.include, _headers("include"))
@@ -73,7 +73,7 @@ def preload_for_sanitizers() -> dict[str, str]:
 def precompile(simulator: Simulator, jobs: int, verbose: bool) -> None:
     """Bring up to date what all operators share; see cmake/precompiled."""
     finished = simulator.precompiled / "finished"
-    with locked(simulator.home.parent):
+    with claimed(simulator.home.parent):
         if not IN_CHECKOUT and finished.exists():
             return
         source, definitions = ROOT / "cmake" / "precompiled", {"OPSMATH_TOOLKIT": str(simulator.home)}

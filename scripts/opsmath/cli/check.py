@@ -1,6 +1,6 @@
 """--check: the merge gate."""
 
-from opsmath.base.files import locked
+from opsmath.base.files import claimed
 from opsmath.base.outputs import note_written
 from opsmath.build.request import build_request
 from opsmath.gate import report
@@ -16,7 +16,7 @@ def run(options: Options) -> int:
     junit = options.junitxml or workspace.output_dir / "check" / "junit.xml"
     summary = options.summary or workspace.output_dir / "check" / "summary.md"
     print(report.printable(f"Selection: {selection.reason}"), flush=True)
-    with locked(workspace.build_dir / "check"):
+    with claimed(workspace.build_dir / "check"):
         for path in (junit, summary):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(b"")  # if this run is cut short, an earlier report must not pass for its own

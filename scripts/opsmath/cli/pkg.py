@@ -1,6 +1,8 @@
 """--pkg: the .run package."""
 
-from opsmath.base.outputs import note_written
+import sys
+
+from opsmath.base.outputs import note_written, set_aside
 from opsmath.base.table import Row, print_table
 from opsmath.base.workspace import Workspace
 from opsmath.build import build_operators
@@ -16,6 +18,8 @@ def run(options: Options) -> int:
     workspace = Workspace(options.workspace)
     run_file = workspace.output_dir / package_name(options.vendor_name, options.backend)
     if build.built:
+        if run_file.exists() and not is_installer(run_file):
+            print(f"warning: {run_file} was not ours, and is kept as {set_aside(run_file)}", file=sys.stderr)
         write_package(build, run_file)
         note_written([run_file], workspace)
         print(f"Packaged {', '.join(operator.name for operator in build.operators)}: {run_file}")
