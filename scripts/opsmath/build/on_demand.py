@@ -59,7 +59,8 @@ def prepare(work: Path, key: object, plan: Callable[[], tuple[Plan, Iterable[str
 
 
 def _script(folder: Path) -> bytes:
-    environment = [f"PYTHONPATH={PACKAGE.parent}", f"CXX={find_compiler().path}"]
+    modules = filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
+    environment = [f"PYTHONPATH={os.pathsep.join(modules)}", f"CXX={find_compiler().path}"]
     command = shlex.join(["env", *environment, sys.executable, "-m", __name__, str(folder)])
     return os.fsencode(f'cd {shlex.quote(str(folder))} && exec {command} "$@"\n')
 

@@ -26,9 +26,8 @@ def run(options: Options) -> int:
         try:
             report = _report(subject_of(built, build.tree, options.settings), build.toolkit, options)
         except OpsmathError as error:
-            if late := [failure for failure in with_late_failures(build).failures if failure.folder == built.folder]:
-                status = print_failures(late)
-                continue
+            if built not in with_late_failures(build).built:
+                continue  # reported below, as is a variant that only the sweep of smaller sizes launched
             if len(folders) == 1:
                 raise
             print(f"\n{built.operator.name} was not profiled: {error}", file=sys.stderr)
@@ -38,7 +37,7 @@ def run(options: Options) -> int:
         if options.json:
             options.json.parent.mkdir(parents=True, exist_ok=True)
             options.json.write_text(report.json)
-    return status
+    return max(status, print_failures(with_late_failures(build).failures[len(build.failures) :]))
 
 
 def _report(subject: Subject, toolkit: Path, options: Options) -> Report:
