@@ -6,7 +6,7 @@ from opsmath.base.files import read_tree
 from opsmath.cli.main import main
 from opsmath.gate import deliverables, formatting
 from opsmath.genop.create import create_operator
-from opsmath.genop.names import MAX_LENGTH
+from opsmath.operator.names import MAX_LENGTH
 from support.cli import write_files
 
 

@@ -109,7 +109,7 @@ def test_fix_sets_aside_the_words_that_it_replaces(folder):
     edit(path, "| float32, float16, bfloat16 |", "| float32 (exact --> always) |")
     edit(path, "| y |", "| gone | input | int8 | ND | a long story |\n| y |")
     edit(path, "const aclTensor* self,", "const aclTensor* self, /* never null */")
-    edit(path, "| y | output | float32, float16, bfloat16 |", "| y | output | float32 † |")
+    edit(path, "| y | output | float32 (exact --> always) |", "| y | output | float32 † |")
     text = path.read_text() + "\n```cpp\naclnnStatus aclnnCeil(int a);\n```\n"
     path.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     readme.mend(folder, FLOOR)

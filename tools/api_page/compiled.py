@@ -44,8 +44,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Iterator[None]
     """The earliest hook: no conftest has yet imported the real function."""
     compilations: list[Compilation] = []
 
-    def note(source: Path | str, *flags: str) -> object:
-        compilations.append((source, flags))
+    def note(source: Path | str, *flags: str, chip: object = None) -> object:
+        if chip is None:  # the page is about the default chip
+            compilations.append((source, flags))
         return mock.Mock(direct.Kernels)
 
     direct.compile_kernels = note  # type: ignore[assignment]

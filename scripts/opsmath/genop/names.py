@@ -6,6 +6,8 @@ from pathlib import Path
 
 from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.simulator import SOURCES
+from opsmath.chips import DEFAULT_CHIP, find_chip
+from opsmath.chips.sources import HEADER_NAME, chip_header
 from opsmath.generate.render import render
 from opsmath.operator.lookup import OperatorFolder, is_searched
 from opsmath.operator.names import folded, type_of
@@ -37,11 +39,12 @@ def language_fault(name: str) -> str | None:
     if name in _HEADERS:
         return f"its header would hide CANN's {_HEADERS[name]}; choose another, such as {name}_custom"
     with tempfile.TemporaryDirectory(prefix="opsmath-genop-") as folder:
+        Path(folder, HEADER_NAME).write_text(chip_header(find_chip(DEFAULT_CHIP)))
         probes = [Path(folder, f"{side}.cpp") for side in ("kernel", "host")]
         for probe in probes:
             probe.write_text(render("genop/name_probe.cpp.j2", side=probe.stem, name=name, type=type_of(name)))
         flags = ["-std=gnu++17", "-Werror=c++20-compat", f"-isystem{SOURCES}/include", f"-isystem{SOURCES}/ascendc"]
-        run = run_tool([find_compiler().path, *flags, "-fsyntax-only", "-fmax-errors=1", *probes])
+        run = run_tool([find_compiler().path, *flags, f"-isystem{folder}", "-fsyntax-only", "-fmax-errors=1", *probes])
     if run.succeeded:
         return None
     cause = run.output.partition("error: ")[2].partition("\n")[0]

@@ -55,7 +55,7 @@ class Staged:
             around = np.concatenate([after[: self._fence], after[-self._fence :]])
         else:
             values, around = values.copy(), after
-            self._within(around)[...] = np.full(after.itemsize, self._poison, np.uint8).view(after.dtype)[0]
+            self._within(around)[...] = np.full(after.itemsize, self._poison, np.uint8).view(after.dtype).reshape(())
         return values, bool(around.view(np.uint8).min() == around.view(np.uint8).max() == self._poison)
 
     def _within(self, storage: Array) -> Array:
