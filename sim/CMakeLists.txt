@@ -40,11 +40,18 @@ function(opsim_library name)
 endfunction()
 
 opsim_library(opsim FOLDERS core instructions checks trace OPTIMISE -O2)
+# Every call of a kernel asks for the core of its thread. Other hosts have this cheap form of access by default.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set_source_files_properties(core/current_core.cpp PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
+endif()
 set_source_files_properties(instructions/float_loops.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
 file(GLOB core_sources core/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/current_core.cpp$")
 set_source_files_properties(${core_sources} PROPERTIES UNITY_GROUP core)
 file(GLOB shape_sources instructions/shapes/*.cpp)
 set_source_files_properties(${shape_sources} PROPERTIES UNITY_GROUP shapes)
+# Calls within the library need not go through its table of exported functions.
+target_link_options(opsim PRIVATE -Wl,-Bsymbolic-functions)
 set_target_properties(opsim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 opsim_library(ascendcl FOLDERS acl LINKS opsim OPTIMISE -O1)
 opsim_library(register FOLDERS host LINKS opsim ascendcl OPTIMISE -O0)

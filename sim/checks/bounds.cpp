@@ -23,39 +23,47 @@ constexpr Rule kPaddingWrite{"global-write-in-padding", kPaddingRemedy, false};
 constexpr Rule kInputWrite{"write-to-input", "keep intermediate results in the workspace, or declare it as an output",
                            false};
 
-class Bounds : public CoreObserver {
+class Bounds : public InstructionCheck {
 public:
     explicit Bounds(Core& core) : core_(core), writable_(core.launch()) {}
 
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
         for (const Access& access : footprint.accesses) {
-            if (access.rangeCount == 0) {
-                continue;
-            }
-            if (IsLocal(SpaceOf(access))) {
-                CheckLocal(instruction, access, Reach(footprint, access));
-            } else if (SpaceOf(access) == Space::Global) {
-                CheckGlobal(instruction, access, Reach(footprint, access));
+            if (!Contains(Allowed(access), access.hull) && access.rangeCount > 0) {
+                Examine(instruction, access);
             }
         }
+    }
+
+    Range QuietAround(const Footprint& footprint, Range window) const override
+    {
+        return Common(window, Allowed(footprint.accesses.front()));
     }
 
 private:
-    // Local addresses wrap at 32 bits; a negative index is shown as one.
-    static Range Reach(const Footprint& footprint, const Access& access)
+    Range Allowed(const Access& access) const
     {
-        const Range hull = HullOf(footprint, access);
-        const uint64_t wrap = IsLocal(SpaceOf(access)) && hull.begin > INT32_MAX ? uint64_t{1} << 32 : 0;
-        return {hull.begin - wrap, hull.end - wrap};
+        const bool writesGlobal = SpaceOf(access) == Space::Global && access.kind != AccessKind::Read;
+        return writesGlobal ? writable_.Of(access.operand.address) : access.extent;
     }
 
-    void CheckLocal(const Instruction& instruction, const Access& access, Range reach)
+    OPSIM_RARELY void Examine(const Instruction& instruction, const Access& access)
     {
-        const Range extent = LocalExtentOf(core_, access.operand.address);
-        if (!Contains(extent, reach)) {
-            ReportStray(access.kind == AccessKind::Read ? kUbRead : kUbWrite, instruction, access, reach, extent);
+        if (IsLocal(SpaceOf(access))) {
+            ReportStray(access.kind == AccessKind::Read ? kUbRead : kUbWrite, instruction, access, Reach(access),
+                        access.extent);
+        } else if (SpaceOf(access) == Space::Global) {
+            CheckGlobal(instruction, access, access.hull);
         }
+    }
+
+    // Local addresses wrap at 32 bits; a negative index is shown as one.
+    static Range Reach(const Access& access)
+    {
+        const Range hull = access.hull;
+        const uint64_t wrap = hull.begin > INT32_MAX ? uint64_t{1} << 32 : 0;
+        return {hull.begin - wrap, hull.end - wrap};
     }
 
     void CheckGlobal(const Instruction& instruction, const Access& access, Range reach)

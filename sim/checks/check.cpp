@@ -34,20 +34,11 @@ WritableMemory::WritableMemory(const Launch& launch)
     }
 }
 
-Range HullOf(const Footprint& footprint, const Access& access)
-{
-    Range hull{UINT64_MAX, 0};
-    for (const Range& range : footprint.RangesOf(access)) {
-        hull = {Min(hull.begin, range.begin), Max(hull.end, range.end)};
-    }
-    return hull;
-}
-
 Finding AboutOperand(const Core& core, const Rule& rule, CallSite at, std::string what, const Address& address,
                      Range bytes, std::optional<CallSite> other)
 {
     Finding finding{&rule, at, std::move(what), {}, {}, other};
-    if (const Buffer* buffer = BufferOf(core, address)) {
+    if (const Buffer* buffer = core.BufferOf(address)) {
         Locate(finding, core.NameOfBuffer(address.owner), buffer->offset, bytes);
     } else if (const Region* region = RegionOf(core.launch(), address)) {
         Locate(finding, region->name, ExtentOf(*region).begin, bytes);

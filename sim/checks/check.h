@@ -26,6 +26,16 @@ std::unique_ptr<LaunchObserver> WatchLaunch(const Launch& launch, const Chip& ch
     return std::unique_ptr<LaunchObserver>(new Check(launch, chip));
 }
 
+// Keeps a check's reporting out of the code that runs for every instruction.
+#define OPSIM_RARELY __attribute__((noinline, cold))
+
+// Judges each instruction by itself, and its operands wherever in their tensors they lie.
+class InstructionCheck : public CoreObserver {
+public:
+    bool WatchesFlags() const final { return false; }
+    Range QuietAround(const Footprint&, Range window) const override { return window; }
+};
+
 // For a check that needs nothing from other cores.
 template <typename Check>
 std::unique_ptr<LaunchObserver> WatchEachCore(const Launch&, const Chip&)
@@ -40,27 +50,6 @@ std::unique_ptr<LaunchObserver> WatchEachCore(const Launch&, const Chip&)
 }
 
 inline Space SpaceOf(const Access& access) { return access.operand.address.space; }
-
-inline Range ExtentOf(const Buffer& buffer) { return {buffer.offset, uint64_t{buffer.offset} + buffer.bytes}; }
-
-inline Range ExtentOf(const Region& region)
-{
-    const auto base = reinterpret_cast<uint64_t>(region.base);
-    return {base, base + region.bytes};
-}
-
-// Null when the address was not derived from one.
-inline const Buffer* BufferOf(const Core& core, const Address& address)
-{
-    return IsLocal(address.space) && address.owner < core.buffers().size() ? &core.buffers()[address.owner] : nullptr;
-}
-
-// Where a local address may reach: its buffer or, when it has none, its whole memory.
-inline Range LocalExtentOf(const Core& core, const Address& address)
-{
-    const Buffer* buffer = BufferOf(core, address);
-    return buffer != nullptr ? ExtentOf(*buffer) : Range{0, core.BytesOf(address.space)};
-}
 
 inline const Region* RegionOf(const Launch& launch, const Address& address)
 {
@@ -77,9 +66,6 @@ public:
 private:
     std::vector<Range> parts_;
 };
-
-// From the first byte of the access to its last.
-Range HullOf(const Footprint& footprint, const Access& access);
 
 // A finding about bytes of an operand, which it counts from the start of their buffer or region.
 Finding AboutOperand(const Core& core, const Rule& rule, CallSite at, std::string what, const Address& address,

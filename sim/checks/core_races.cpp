@@ -82,19 +82,20 @@ public:
     {
         for (const Access& access : footprint.accesses) {
             // Bytes past a tensor's end are a finding already.
-            const Range window = SpaceOf(access) == Space::Global ? writable_.Of(access.operand.address) : Range{};
-            if (IsEmpty(window)) {
-                continue;
-            }
-            const Use use = UseOf(instruction, footprint, access);
-            AdvanceStage(use);
-            for (const Range& range : footprint.RangesOf(access)) {
-                if (Meet(range, window)) {
-                    Log(use, instruction, Common(range, window));
-                }
+            if (SpaceOf(access) == Space::Global && !IsEmpty(writable_.Of(access.operand.address))) {
+                LogAccess(instruction, footprint, access);
             }
         }
     }
+
+    Range QuietAround(const Footprint& footprint, Range window) const override
+    {
+        const Access& access = footprint.accesses.front();
+        const bool loadsGlobal = SpaceOf(access) == Space::Global && access.kind == AccessKind::Read;
+        return loadsGlobal ? Common(window, log_.cache.FreshAround(access.hull.begin)) : window;
+    }
+
+    bool WatchesFlags() const override { return false; }
 
     void OnSync(const SyncEvent& event) override
     {
@@ -111,6 +112,19 @@ public:
     }
 
 private:
+    __attribute__((noinline)) void LogAccess(const Instruction& instruction, const Footprint& footprint,
+                                             const Access& access)
+    {
+        const Range window = writable_.Of(access.operand.address);
+        const Use use = UseOf(instruction, footprint, access);
+        AdvanceStage(use);
+        for (const Range& range : footprint.RangesOf(access)) {
+            if (Meet(range, window)) {
+                Log(use, instruction, Common(range, window));
+            }
+        }
+    }
+
     Use UseOf(const Instruction& instruction, const Footprint& footprint, const Access& access) const
     {
         if (access.kind != AccessKind::Write) {
@@ -123,7 +137,7 @@ private:
         return toWorkspace && WritesZeros(instruction, footprint) ? kClear : kWrite;
     }
 
-    bool WritesZeros(const Instruction& instruction, const Footprint& footprint) const
+    __attribute__((noinline)) bool WritesZeros(const Instruction& instruction, const Footprint& footprint) const
     {
         for (const Access& access : footprint.accesses) {
             const uint8_t* local = core_.Local({0, 0, 0, SpaceOf(access)});
@@ -160,7 +174,9 @@ private:
         if (use == kStore) {
             log_.cache.Store(bytes, mark);
         } else if (Writes(use)) {
-            log_.cache.NoteWrite(bytes, mark);
+            if (!log_.cache.empty()) {
+                log_.cache.NoteWrite(bytes, mark);
+            }
         } else if (use == kRead && instruction.operation->unit == Unit::Scalar) {
             log_.cache.Load(core_, bytes, mark);
         } else {

@@ -96,25 +96,42 @@ Clash ClashOfRepeats(const LaneSet& lanes, const Operand& dst, const Operand& sr
     return {};
 }
 
-class OperandOverlap : public CoreObserver {
+class OperandOverlap : public InstructionCheck {
 public:
     explicit OperandOverlap(Core& core) : core_(core) {}
 
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
-        if (footprint.overlap == Overlap::Free || !footprint.brokenLimits.empty()) {
-            return;
+        if (footprint.overlap != Overlap::Free && footprint.brokenLimits.empty() && AnyMeet(footprint)) {
+            Examine(instruction, footprint);
         }
+    }
+
+private:
+    static bool AnyMeet(const Footprint& footprint)
+    {
+        for (const Access& later : footprint.accesses) {
+            for (const Access* earlier = footprint.accesses.begin(); earlier != &later; ++earlier) {
+                if (Meet(earlier->hull, later.hull)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    __attribute__((noinline)) void Examine(const Instruction& instruction, const Footprint& footprint)
+    {
         for (const Access& dst : footprint.accesses) {
             if (dst.kind == AccessKind::Read) {
                 continue;
             }
-            const Range hull = InBounds(footprint, dst);
+            const Range hull = InBounds(dst);
             for (const Access& src : footprint.accesses) {
                 const bool isSource =
                     src.kind == AccessKind::Read || (src.kind == AccessKind::Scratch && dst.kind == AccessKind::Write);
                 // A dst that is also read, as by Axpy, is listed twice.
-                if (!isSource || !Meet(hull, InBounds(footprint, src)) || std::strcmp(dst.role, src.role) == 0) {
+                if (!isSource || !Meet(hull, InBounds(src)) || std::strcmp(dst.role, src.role) == 0) {
                     continue;
                 }
                 const Clash clash = ClashOf(instruction, footprint, dst, src);
@@ -129,12 +146,8 @@ public:
         }
     }
 
-private:
     // Stray bytes are the business of the bounds check.
-    Range InBounds(const Footprint& footprint, const Access& access) const
-    {
-        return Common(HullOf(footprint, access), LocalExtentOf(core_, access.operand.address));
-    }
+    static Range InBounds(const Access& access) { return Common(access.hull, access.extent); }
 
     Clash ClashOf(const Instruction& instruction, const Footprint& footprint, const Access& dst, const Access& src)
     {

@@ -14,7 +14,7 @@ constexpr Rule kUnbound{"unbound-tensor",
 constexpr Rule kMisaligned{"misaligned-address",
                            "keep offsets to that multiple, and copy unaligned data with DataCopyPad"};
 
-class Parameters : public CoreObserver {
+class Parameters : public InstructionCheck {
 public:
     explicit Parameters(Core& core) : core_(core) {}
 
@@ -25,27 +25,37 @@ public:
         }
         for (const Access& access : footprint.accesses) {
             const Address& address = access.operand.address;
-            if (access.rangeCount == 0) {
-                continue;
-            }
-            const uint32_t alignment = access.alignment != kAlignedAsItsMemory
-                                           ? access.alignment
-                                           : core_.kind().MemoryOf(address.space).alignment;
-            if (address.space == Space::None) {
-                core_.Report(AboutOperand(core_, kUnbound, instruction.at,
-                                          Format("%s of %s has no memory", access.role, instruction.operation->name),
-                                          address, {}));
-            } else if ((address.value & (alignment - 1)) != 0) {
-                core_.Report(AboutOperand(core_, kMisaligned, instruction.at,
-                                          Format("%s of %s starts %" PRIu64 " bytes past a multiple of %u", access.role,
-                                                 instruction.operation->name, address.value % alignment, alignment),
-                                          address, HullOf(footprint, access)));
+            if ((address.space == Space::None || (address.value & (AlignmentOf(access) - 1)) != 0) &&
+                access.rangeCount > 0) {
+                ReportAddress(instruction, access);
             }
         }
     }
 
 private:
-    void ReportLimit(const Instruction& instruction, const Limit& limit)
+    uint32_t AlignmentOf(const Access& access) const
+    {
+        return access.alignment != kAlignedAsItsMemory ? access.alignment
+                                                       : core_.kind().MemoryOf(SpaceOf(access)).alignment;
+    }
+
+    OPSIM_RARELY void ReportAddress(const Instruction& instruction, const Access& access)
+    {
+        const Address& address = access.operand.address;
+        const char* name = instruction.operation->name;
+        if (address.space == Space::None) {
+            core_.Report(AboutOperand(core_, kUnbound, instruction.at,
+                                      Format("%s of %s has no memory", access.role, name), address, {}));
+        } else {
+            const uint32_t alignment = AlignmentOf(access);
+            core_.Report(AboutOperand(core_, kMisaligned, instruction.at,
+                                      Format("%s of %s starts %" PRIu64 " bytes past a multiple of %u", access.role,
+                                             name, address.value % alignment, alignment),
+                                      address, access.hull));
+        }
+    }
+
+    OPSIM_RARELY void ReportLimit(const Instruction& instruction, const Limit& limit)
     {
         const std::string allowed =
             limit.value >= limit.min && limit.value <= limit.max ? Format("a multiple of %" PRId64, limit.multipleOf)

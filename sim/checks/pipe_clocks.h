@@ -1,7 +1,8 @@
 // Happens-before among the pipes of one core.
 //
 // A pipe's work is cut into epochs, a new one after each flag that it sets and each barrier. A pipe's clock holds,
-// for every pipe and for itself too, the latest epoch sure to be complete before its next instruction starts.
+// for every pipe and for itself too, the latest epoch sure to be complete before its next instruction starts. The
+// scalar pipe issues all instructions, so whatever it has waited for, all have.
 #pragma once
 
 #include <vector>
@@ -15,13 +16,12 @@ class PipeClocks {
 public:
     explicit PipeClocks(uint32_t pipeCount);
 
-    uint64_t EpochOf(Pipe pipe) const { return epochs_.of[IndexOf(pipe)]; }
+    uint64_t EpochOf(Pipe pipe) const { return static_cast<int64_t>(epochs_.of[IndexOf(pipe)]); }
 
-    // The latest epoch of `earlier` that is complete when an instruction issued now starts on `pipe`. The scalar pipe
-    // issues all instructions, so whatever it has waited for, all have.
+    // The latest epoch of `earlier` that is complete when an instruction issued now starts on `pipe`.
     uint64_t Complete(Pipe earlier, Pipe pipe) const
     {
-        return Max(clocks_[IndexOf(pipe)].of[IndexOf(earlier)], clocks_[IndexOf(Pipe::Scalar)].of[IndexOf(earlier)]);
+        return static_cast<int64_t>(clocks_[IndexOf(pipe)].of[IndexOf(earlier)]);
     }
 
     void Apply(const SyncEvent& event);
@@ -33,24 +33,26 @@ public:
     uint64_t LastAlike(Pipe pipe, uint64_t epoch) const;
 
 private:
-    struct Clock {
-        uint64_t of[kMaxPipes];
+    // Doubles count exactly to 2^53, and every host can take their maximum in vector code.
+    struct alignas(16) Clock {
+        double of[kMaxPipes];
+        void Join(const Clock& other);
     };
     struct Flag {
-        Pipe from;
-        Pipe to;
-        uint32_t id;
         Clock clock;
+        uint64_t key;
     };
 
-    void Join(Clock& clock, const Clock& other) const;
-    Clock EndEpoch(Pipe pipe);
-    Flag* Pending(const SyncEvent& event);
+    void EndEpoch(Pipe pipe, Clock& complete);
+    void Await(Pipe pipe, const Clock& complete);
+    void SetInNewPlace(const SyncEvent& event);
+    void OrderAll();
 
     uint32_t pipeCount_;
     Clock epochs_ = {};
     Clock clocks_[kMaxPipes] = {};
-    std::vector<Flag> pending_;
+    std::vector<Flag> flags_;  // the first `pending_` are set
+    size_t pending_ = 0;
 };
 
 }  // namespace opsim

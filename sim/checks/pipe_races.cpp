@@ -11,18 +11,27 @@ constexpr Rule kPipeRace{"pipe-race",
                          "between the two lines"};
 constexpr Rule kSamePipeRace{"same-pipe-race", "put a PipeBarrier of that pipe between the two lines"};
 
-constexpr AccessKind kKinds[] = {AccessKind::Write, AccessKind::Atomic, AccessKind::Read};
 constexpr size_t kSmallHistory = 64;
 
-AccessKind KindOf(const Access& access) { return access.kind == AccessKind::Scratch ? AccessKind::Write : access.kind; }
+// A history's number is pipe * kKinds + kind. The kinds are in the order in which they are blamed.
+enum Kind : uint32_t { kWriting, kAccumulating, kReading, kKinds };
+using HistorySet = uint32_t;
+static_assert(kMaxPipes * kKinds <= 32);
 
-bool Conflict(AccessKind a, AccessKind b) { return a != b || a == AccessKind::Write; }
+Kind KindOf(const Access& access)
+{
+    return access.kind == AccessKind::Read ? kReading : access.kind == AccessKind::Atomic ? kAccumulating : kWriting;
+}
+
+constexpr HistorySet HistoriesOf(Pipe pipe) { return ((1U << kKinds) - 1) << IndexOf(pipe) * kKinds; }
 
 // The last access of one kind by one pipe to each byte, tagged with its epoch. Epochs complete in order, so the
 // accesses before the last need no keeping.
 struct History {
     RangeMap accesses;
+    Range hull = {UINT64_MAX, 0};
     uint64_t lastEpoch = 0;
+    Pipe pipe = {};
     size_t tidyAt = kSmallHistory;
 };
 
@@ -33,141 +42,166 @@ public:
           writable_(core.launch()),
           autoSync_(core.launch().autoSync),
           pipeCount_(core.kind().pipeCount),
-          clocks_(pipeCount_),
-          histories_(core.kind().spaceCount * pipeCount_ * std::size(kKinds))
+          clocks_(pipeCount_)
     {
+        for (uint8_t index = 0; index < pipeCount_; ++index) {
+            const Pipe pipe{index};
+            const bool keepsOwnOrder = pipe == Pipe::Scalar || (pipe == core.kind().vectorPipe && autoSync_);
+            for (uint32_t kind = 0; kind < kKinds; ++kind) {
+                HistorySet rivals = keepsOwnOrder ? ~HistoriesOf(pipe) : ~0U;
+                for (uint32_t other = 0; kind != kWriting && other < pipeCount_; ++other) {
+                    rivals &= ~(1U << (other * kKinds + kind));
+                }
+                rivals_[index * kKinds + kind] = rivals;
+            }
+        }
     }
 
     void OnSync(const SyncEvent& event) override { clocks_.Apply(event); }
 
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
+        const Pipe pipe = footprint.pipe;
         for (const Access& access : footprint.accesses) {
-            Check(instruction, footprint, access);
+            const SpaceHistory& space = spaces_[IndexOf(SpaceOf(access))];
+            for (HistorySet rivals = RivalsOf(pipe, access); rivals != 0; rivals &= rivals - 1) {
+                const History& history = *space.histories[__builtin_ctz(rivals)];
+                if (history.hull.begin < access.hull.end && access.hull.begin < history.hull.end &&
+                    history.lastEpoch > clocks_.Complete(history.pipe, pipe) &&
+                    Clashes(instruction, footprint, access, __builtin_ctz(rivals))) {
+                    rivals = (rivals & ~HistoriesOf(history.pipe)) | (rivals & -rivals);  // one is enough for each pipe
+                }
+            }
         }
         for (const Access& access : footprint.accesses) {
-            if (!IsEmpty(WindowOf(access))) {
-                Record(instruction, footprint, access);
+            // The flag that the compiler sets after a scalar access passes on nothing that the order of issue does not.
+            if (const Range window = WindowOf(access);
+                Meet(window, access.hull) && !CompilerOrders(pipe, access.kind)) {
+                Record(instruction, footprint, access, window);
             }
         }
     }
 
+    Range QuietAround(const Footprint& footprint, Range window) const override
+    {
+        const Access& access = footprint.accesses.front();
+        for (HistorySet rivals = RivalsOf(footprint.pipe, access); rivals != 0; rivals &= rivals - 1) {
+            const History& history = *spaces_[IndexOf(SpaceOf(access))].histories[__builtin_ctz(rivals)];
+            if (const uint64_t complete = clocks_.Complete(history.pipe, footprint.pipe);
+                history.lastEpoch > complete) {
+                const RangeMap::Stretch stretch = history.accesses.Around(access.hull.begin);
+                window =
+                    stretch.mark == nullptr || stretch.mark->tag <= complete ? Common(window, stretch.range) : Range{};
+            }
+        }
+        return window;
+    }
+
 private:
+    struct SpaceHistory {
+        HistorySet used = 0;
+        std::unique_ptr<History> histories[kMaxPipes * kKinds];
+    };
+
     // Stray bytes are the business of the bounds check, and what nobody writes cannot race.
     Range WindowOf(const Access& access) const
     {
-        const Address& address = access.operand.address;
-        return address.space == Space::Global ? writable_.Of(address) : LocalExtentOf(core_, address);
+        return SpaceOf(access) == Space::Global ? writable_.Of(access.operand.address) : access.extent;
     }
 
-    History& HistoryOf(Space space, Pipe pipe, AccessKind kind)
+    // The histories whose accesses this one must follow.
+    HistorySet RivalsOf(Pipe pipe, const Access& access) const
     {
-        return histories_[(IndexOf(space) * pipeCount_ + IndexOf(pipe)) * std::size(kKinds) + static_cast<int>(kind)];
+        return spaces_[IndexOf(SpaceOf(access))].used & rivals_[IndexOf(pipe) * kKinds + KindOf(access)];
     }
-
-    uint64_t& LastEpochOf(Space space, Pipe pipe) { return lastEpochs_[IndexOf(space)][IndexOf(pipe)]; }
 
     // The compiler orders the scalar pipe against the others, except for its atomics.
     bool CompilerOrders(Pipe pipe, AccessKind kind) const
     {
-        return autoSync_ && pipe == Pipe::Scalar && kind != AccessKind::Atomic;
+        return pipe == Pipe::Scalar && autoSync_ && kind != AccessKind::Atomic;
     }
 
-    void Check(const Instruction& instruction, const Footprint& footprint, const Access& access)
+    // Deals with the first earlier access in the history that the instruction may overtake, if there is one.
+    __attribute__((noinline)) bool Clashes(const Instruction& instruction, const Footprint& footprint,
+                                           const Access& access, uint32_t number)
     {
-        const Pipe pipe = footprint.pipe;
-        for (uint8_t index = 0; index < pipeCount_; ++index) {
-            const Pipe earlier{index};
-            if (earlier == pipe && (pipe == Pipe::Scalar || (pipe == core_.kind().vectorPipe && autoSync_))) {
-                continue;
-            }
-            const uint64_t complete = clocks_.Complete(earlier, pipe);
-            if (LastEpochOf(SpaceOf(access), earlier) <= complete) {
-                continue;
-            }
-            for (const AccessKind kind : kKinds) {
-                const History& history = HistoryOf(SpaceOf(access), earlier, kind);
-                if (history.lastEpoch <= complete || !Conflict(kind, KindOf(access))) {
-                    continue;
-                }
-                const std::optional<RangeMap::Piece> piece = FirstUnordered(history, complete, footprint, access);
-                if (!piece) {
-                    continue;
-                }
-                if (CompilerOrders(pipe, access.kind)) {
-                    clocks_.Order(earlier, pipe);
-                } else {
-                    Report(instruction, access, pipe, earlier, kind, *piece);
-                }
-                break;
-            }
-        }
-    }
-
-    std::optional<RangeMap::Piece> FirstUnordered(const History& history, uint64_t complete, const Footprint& footprint,
-                                                  const Access& access) const
-    {
+        const History& history = *spaces_[IndexOf(SpaceOf(access))].histories[number];
+        const uint64_t complete = clocks_.Complete(history.pipe, footprint.pipe);
         const Range window = WindowOf(access);
         for (const Range& range : footprint.RangesOf(access)) {
             for (const RangeMap::Piece piece : history.accesses.Within(Common(range, window))) {
-                if (piece.mark.tag > complete) {
-                    return piece;
+                if (piece.mark.tag <= complete) {
+                    continue;
                 }
+                if (CompilerOrders(footprint.pipe, access.kind)) {
+                    clocks_.Order(history.pipe, footprint.pipe);
+                } else {
+                    Report(instruction, access, footprint.pipe, history.pipe, number % kKinds == kReading, piece.range,
+                           piece.mark);
+                }
+                return true;
             }
         }
-        return std::nullopt;
+        return false;
     }
 
-    void Record(const Instruction& instruction, const Footprint& footprint, const Access& access)
+    void Record(const Instruction& instruction, const Footprint& footprint, const Access& access, Range window)
     {
-        const Pipe pipe = footprint.pipe;
-        // The flag that the compiler sets after a scalar access passes on nothing that the order of issue does not.
-        if (CompilerOrders(pipe, access.kind)) {
-            return;
-        }
-        History& history = HistoryOf(SpaceOf(access), pipe, KindOf(access));
-        LastEpochOf(SpaceOf(access), pipe) = history.lastEpoch = clocks_.EpochOf(pipe);
-        const Range window = WindowOf(access);
+        SpaceHistory& space = spaces_[IndexOf(SpaceOf(access))];
+        const uint32_t number = IndexOf(footprint.pipe) * kKinds + KindOf(access);
+        History& history = space.histories[number] ? *space.histories[number] : Begin(space, number);
+        history.lastEpoch = clocks_.EpochOf(footprint.pipe);
+        history.hull = {Min(history.hull.begin, access.hull.begin), Max(history.hull.end, access.hull.end)};
+        const Mark mark = {instruction.operation->name, instruction.at, history.lastEpoch};
         for (const Range& range : footprint.RangesOf(access)) {
-            history.accesses.Assign(Common(range, window),
-                                    {instruction.operation->name, instruction.at, history.lastEpoch});
+            history.accesses.Assign(Common(range, window), mark);
         }
         if (history.accesses.size() > history.tidyAt) {
-            Tidy(history, pipe);
+            Tidy(history);
         }
+    }
+
+    OPSIM_RARELY static History& Begin(SpaceHistory& space, uint32_t number)
+    {
+        space.used |= 1U << number;
+        space.histories[number] = std::make_unique<History>();
+        space.histories[number]->pipe = static_cast<Pipe>(number / kKinds);
+        return *space.histories[number];
     }
 
     // Drops what every pipe has waited for, and lets the tiles of a stream join.
-    void Tidy(History& history, Pipe pipe)
+    __attribute__((noinline)) void Tidy(History& history)
     {
         uint64_t past = UINT64_MAX;
         for (uint8_t other = 0; other < pipeCount_; ++other) {
-            past = Min(past, clocks_.Complete(pipe, Pipe{other}));
+            past = Min(past, clocks_.Complete(history.pipe, Pipe{other}));
         }
-        RangeMap tidy;
-        for (const RangeMap::Piece piece : history.accesses.All()) {
-            if (piece.mark.tag > past) {
-                tidy.Assign(piece.range, {piece.mark.by, piece.mark.at, clocks_.LastAlike(pipe, piece.mark.tag)});
+        uint64_t firstAlike = 1;
+        uint64_t lastAlike = 0;
+        history.accesses.Rewrite([&](uint64_t epoch) {
+            if (epoch > past && (epoch < firstAlike || epoch > lastAlike)) {
+                firstAlike = epoch;
+                lastAlike = clocks_.LastAlike(history.pipe, epoch);
             }
-        }
-        history.accesses.Swap(tidy);
+            return epoch > past ? lastAlike : 0;
+        });
         history.tidyAt = kSmallHistory + 4 * history.accesses.size();
     }
 
-    void Report(const Instruction& instruction, const Access& access, Pipe pipe, Pipe earlier, AccessKind earlierKind,
-                const RangeMap::Piece& piece)
+    OPSIM_RARELY void Report(const Instruction& instruction, const Access& access, Pipe pipe, Pipe earlier,
+                             bool earlierReads, Range bytes, const Mark& mark)
     {
         const char* from = core_.kind().NameOf(earlier);
         const char* to = core_.kind().NameOf(pipe);
         const std::string missing =
             earlier == pipe ? Format("PipeBarrier<PIPE_%s>", to) : Format("%s_%s event", from, to);
-        core_.Report(AboutOperand(
-            core_, earlier == pipe ? kSamePipeRace : kPipeRace, instruction.at,
-            Format("%s %s %s on pipe %s while an earlier %s may still be %s it on pipe %s: no %s lies "
-                   "between them",
-                   instruction.operation->name, access.kind == AccessKind::Read ? "reads" : "writes", access.role, to,
-                   piece.mark.by, earlierKind == AccessKind::Read ? "reading" : "writing", from, missing.c_str()),
-            access.operand.address, piece.range, piece.mark.at));
+        core_.Report(
+            AboutOperand(core_, earlier == pipe ? kSamePipeRace : kPipeRace, instruction.at,
+                         Format("%s %s %s on pipe %s while an earlier %s may still be %s it on pipe %s: no %s lies "
+                                "between them",
+                                instruction.operation->name, access.kind == AccessKind::Read ? "reads" : "writes",
+                                access.role, to, mark.by, earlierReads ? "reading" : "writing", from, missing.c_str()),
+                         access.operand.address, bytes, mark.at));
     }
 
     Core& core_;
@@ -175,8 +209,8 @@ private:
     bool autoSync_;
     uint32_t pipeCount_;
     PipeClocks clocks_;
-    uint64_t lastEpochs_[kMaxSpaces][kMaxPipes] = {};  // of all kinds together
-    std::vector<History> histories_;                   // by memory, pipe and kind
+    HistorySet rivals_[kMaxPipes * kKinds] = {};  // of each history
+    SpaceHistory spaces_[kMaxSpaces];
 };
 
 const ObserverRegistration kRegistration{kPipeRacesRank, WatchEachCore<PipeRaces>};

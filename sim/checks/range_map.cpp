@@ -4,92 +4,136 @@
 namespace opsim {
 namespace {
 
-bool operator==(const Mark& a, const Mark& b) { return a.tag == b.tag && a.by == b.by && SameCall(a.at, b.at); }
+constexpr size_t kLongestChunk = 80;
 
 }  // namespace
 
 RangeMap::~RangeMap() = default;
 
-RangeMap::Position RangeMap::FirstEndingAfter(uint64_t point) const
+size_t RangeMap::SearchChunks(uint64_t point) const
 {
-    return entries_.upper_bound({{point, point}, {}});
+    const auto endsByThen = [&](const Chunk& chunk) { return chunk.back().range.end <= point; };
+    return std::partition_point(chunks_.begin(), chunks_.end(), endsByThen) - chunks_.begin();
 }
 
-// Returns the first entry behind the range.
-RangeMap::Position RangeMap::Cut(Position first, Range range)
+RangeMap::Stretch RangeMap::Around(uint64_t point) const
 {
-    if (first != entries_.end() && first->range.begin < range.begin) {
-        if (first->range.end > range.end) {
-            entries_.insert(first, {{first->range.begin, range.begin}, first->mark});
-        } else {
-            (first++)->range.end = range.begin;
-        }
+    if (!EndsAfter(point)) {
+        return {{size_ > 0 ? chunks_.back().back().range.end : 0, UINT64_MAX}, nullptr};
     }
-    while (first != entries_.end() && first->range.end <= range.end) {
-        first = entries_.erase(first);
+    const size_t index = ChunkEndingAfter(point);
+    const Entry* next = FirstEndingAfter(chunks_[index], point);
+    if (next->range.begin <= point) {
+        return {next->range, &next->mark};
     }
-    if (first != entries_.end() && first->range.begin < range.end) {
-        first->range.begin = range.end;
-    }
-    return first;
+    const Entry* previous = next != chunks_[index].data() ? next - 1 : index > 0 ? &chunks_[index - 1].back() : nullptr;
+    return {{previous != nullptr ? previous->range.end : 0, next->range.begin}, nullptr};
 }
 
-bool RangeMap::HasNeighbourMarked(Position entry, const Mark& mark) const
+void RangeMap::Place(Range range, const Mark& mark)
 {
-    const Position next = std::next(entry);
-    return (next != entries_.end() && next->mark == mark) ||
-           (entry != entries_.begin() && std::prev(entry)->mark == mark);
-}
-
-void RangeMap::Assign(Range range, const Mark& mark)
-{
-    if (IsEmpty(range)) {
-        return;
+    if (!EndsAfter(range.begin)) {
+        return Append(range, mark);
     }
-    if (latest_ != nullptr && latest_->range.begin <= range.begin && range.begin <= latest_->range.end &&
-        range.end < room_ && latest_->mark == mark) {
-        latest_->range.end = Max(latest_->range.end, range.end);
-        return;
-    }
-    const Position first = FirstEndingAfter(range.begin);
+    Chunk& chunk = chunks_[ChunkEndingAfter(range.begin)];
+    auto* entry = const_cast<Entry*>(FirstEndingAfter(chunk, range.begin));
     // A loop uses the same buffer again and again, which needs no new entry.
-    if (first != entries_.end() && first->range.begin == range.begin && first->range.end == range.end &&
-        !HasNeighbourMarked(first, mark)) {
-        first->mark = mark;
-        return;
+    if (entry->range.begin == range.begin && entry->range.end == range.end &&
+        (entry == chunk.data() || !(entry[-1].mark == mark)) && (entry == &chunk.back() || !(entry[1].mark == mark))) {
+        entry->mark = mark;
+    } else if (!(entry->mark == mark && Contains(entry->range, range))) {
+        Replace(range, mark);
     }
-    const Position next = Cut(first, range);
-    const Position previous = next == entries_.begin() ? entries_.end() : std::prev(next);
-    const bool joinsPrevious =
-        previous != entries_.end() && previous->range.end == range.begin && previous->mark == mark;
-    if (next != entries_.end() && next->range.begin == range.end && next->mark == mark) {
-        next->range.begin = joinsPrevious ? previous->range.begin : range.begin;
-        if (joinsPrevious) {
-            entries_.erase(previous);
+}
+
+void RangeMap::Append(Range range, const Mark& mark)
+{
+    room_ = UINT64_MAX;
+    if (size_ > 0) {
+        latest_ = &chunks_.back().back();
+        if (latest_->range.end == range.begin && latest_->mark == mark) {
+            latest_->range.end = range.end;
+            return;
         }
-        latest_ = &*next;
-        room_ = next->range.end + 1;
-        return;
     }
-    if (joinsPrevious) {
+    if (size_ == 0 || chunks_.back().size() == kLongestChunk) {
+        chunks_.emplace_back();
+    }
+    latest_ = &chunks_.back().emplace_back(Entry{range, mark});
+    ++size_;
+}
+
+void RangeMap::Replace(Range range, Mark mark)
+{
+    Erase(range);
+    if (!EndsAfter(range.begin)) {
+        return Append(range, mark);
+    }
+    const size_t index = ChunkEndingAfter(range.begin);
+    Chunk& chunk = chunks_[index];
+    auto next = chunk.begin() + (FirstEndingAfter(chunk, range.begin) - chunk.data());
+    Entry* previous = next != chunk.begin() ? &next[-1] : index > 0 ? &chunks_[index - 1].back() : nullptr;
+    const bool joinsPrevious = previous != nullptr && previous->range.end == range.begin && previous->mark == mark;
+    const bool joinsNext = next->range.begin == range.end && next->mark == mark;
+    latest_ = nullptr;
+    room_ = next->range.begin;
+    if (joinsPrevious && joinsNext) {
+        previous->range.end = next->range.end;
+        chunk.erase(next);
+        --size_;
+        if (chunk.empty()) {
+            chunks_.erase(chunks_.begin() + index);
+        }
+    } else if (joinsNext) {
+        next->range.begin = range.begin;
+    } else if (joinsPrevious) {
         previous->range.end = range.end;
+        latest_ = previous;
+    } else {
+        latest_ = &*chunk.insert(next, {range, mark});
+        ++size_;
+        SplitIfLong(index);
     }
-    latest_ = joinsPrevious ? &*previous : &*entries_.insert(next, {range, mark});
-    room_ = next == entries_.end() ? UINT64_MAX : next->range.begin;
 }
 
-void RangeMap::Erase(Range range)
+// Some entry must meet the range.
+void RangeMap::Cut(Range range)
 {
-    if (!entries_.empty() && !IsEmpty(range)) {
+    latest_ = nullptr;
+    const size_t first = ChunkEndingAfter(range.begin);
+    size_t index = first;
+    for (; index < chunks_.size() && chunks_[index].front().range.begin < range.end; ++index) {
+        Chunk& chunk = chunks_[index];
+        auto from = chunk.begin() + (FirstEndingAfter(chunk, range.begin) - chunk.data());
+        if (from->range.begin < range.begin) {
+            const Entry whole = *from;
+            (from++)->range.end = range.begin;
+            if (whole.range.end > range.end) {
+                chunk.insert(from, {{range.end, whole.range.end}, whole.mark});
+                ++size_;
+                return SplitIfLong(index);
+            }
+        }
+        const auto to =
+            std::find_if(from, chunk.end(), [&](const Entry& entry) { return entry.range.end > range.end; });
+        if (to != chunk.end()) {
+            to->range.begin = Max(to->range.begin, range.end);
+        }
+        size_ -= to - from;
+        chunk.erase(from, to);
+    }
+    const auto end = chunks_.begin() + index;
+    chunks_.erase(std::remove_if(chunks_.begin() + first, end, [](const Chunk& chunk) { return chunk.empty(); }), end);
+}
+
+void RangeMap::SplitIfLong(size_t index)
+{
+    if (Chunk& chunk = chunks_[index]; chunk.size() > kLongestChunk) {
+        Chunk upper(chunk.begin() + kLongestChunk / 2, chunk.end());
+        chunk.resize(kLongestChunk / 2);
+        chunks_.insert(chunks_.begin() + index + 1, std::move(upper));
         latest_ = nullptr;
-        Cut(FirstEndingAfter(range.begin), range);
     }
-}
-
-void RangeMap::Swap(RangeMap& other)
-{
-    entries_.swap(other.entries_);
-    latest_ = other.latest_ = nullptr;
 }
 
 }  // namespace opsim

@@ -1,8 +1,9 @@
 // Disjoint ranges, each with a mark. Neighbours with equal marks join, so a streaming kernel needs a single entry.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
-#include <set>
+#include <vector>
 
 #include "checks/ranges.h"
 #include "core/source_line.h"
@@ -10,22 +11,20 @@
 namespace opsim {
 
 struct Mark {
+    bool operator==(const Mark& other) const { return tag == other.tag && SameCall(at, other.at) && by == other.by; }
+
     const char* by;
     CallSite at;
     uint64_t tag;
 };
 
 class RangeMap {
-    // Changed in place only in ways that keep the order.
     struct Entry {
-        mutable Range range;
-        mutable Mark mark;
+        Range range;
+        Mark mark;
     };
-    struct ByEnd {
-        bool operator()(const Entry& a, const Entry& b) const { return a.range.end < b.range.end; }
-    };
-    using Entries = std::set<Entry, ByEnd>;
-    using Position = Entries::const_iterator;
+    // Most maps have a few entries, which one short array serves best. A kernel that scatters gets many such arrays.
+    using Chunk = std::vector<Entry>;
 
 public:
     struct Piece {
@@ -37,18 +36,32 @@ public:
     class Pieces {
     public:
         struct End {};
-        Pieces(Position first, Position last, Range window) : position_(first), last_(last), window_(window) {}
+        Pieces() = default;
+        Pieces(const Chunk* chunk, const Chunk* lastChunk, const Entry* first, Range window)
+            : chunk_(chunk), lastChunk_(lastChunk), entry_(first), window_(window)
+        {
+        }
         Pieces begin() const { return *this; }
         End end() const { return {}; }
-        bool empty() const { return position_ == last_ || position_->range.begin >= window_.end; }
+        bool empty() const { return entry_ == nullptr || entry_->range.begin >= window_.end; }
         bool operator!=(End) const { return !empty(); }
-        void operator++() { ++position_; }
-        Piece operator*() const { return {Common(position_->range, window_), position_->mark}; }
+        void operator++()
+        {
+            entry_ = entry_ != &chunk_->back() ? entry_ + 1 : chunk_ != lastChunk_ ? (++chunk_)->data() : nullptr;
+        }
+        Piece operator*() const { return {Common(entry_->range, window_), entry_->mark}; }
 
     private:
-        Position position_;
-        Position last_;
-        Range window_;
+        const Chunk* chunk_ = nullptr;
+        const Chunk* lastChunk_ = nullptr;
+        const Entry* entry_ = nullptr;
+        Range window_ = {};
+    };
+
+    // An entry, or the gap between two, whose mark is null.
+    struct Stretch {
+        Range range;
+        const Mark* mark;
     };
 
     RangeMap() = default;
@@ -56,28 +69,91 @@ public:
     RangeMap& operator=(const RangeMap&) = delete;
     ~RangeMap();
 
-    void Assign(Range range, const Mark& mark);
-    void Erase(Range range);
-    void Swap(RangeMap& other);
+    void Assign(Range range, const Mark& mark)
+    {
+        if (latest_ != nullptr && latest_->mark == mark && latest_->range.begin <= range.begin &&
+            range.begin <= latest_->range.end && range.end < room_) {
+            latest_->range.end = Max(latest_->range.end, range.end);
+        } else if (!IsEmpty(range)) {
+            Place(range, mark);
+        }
+    }
+    void Erase(Range range)
+    {
+        if (Meets(range)) {
+            Cut(range);
+        }
+    }
+    // Gives each entry the tag `retag(tag)`, in the order of the ranges, and drops those that get 0.
+    template <typename Retag>
+    void Rewrite(Retag retag);
 
     // Several threads may look at once.
     Pieces Within(Range window) const
     {
-        const bool none = entries_.empty() || IsEmpty(window);
-        return {none ? entries_.end() : FirstEndingAfter(window.begin), entries_.end(), window};
+        if (IsEmpty(window) || !EndsAfter(window.begin)) {
+            return {};
+        }
+        const Chunk& chunk = chunks_[ChunkEndingAfter(window.begin)];
+        return {&chunk, &chunks_.back(), FirstEndingAfter(chunk, window.begin), window};
     }
-    Pieces All() const { return {entries_.begin(), entries_.end(), kEverything}; }
+    Pieces All() const { return Within(kEverything); }
     bool Meets(Range window) const { return !Within(window).empty(); }
-    size_t size() const { return entries_.size(); }
+    Stretch Around(uint64_t point) const;
+    size_t size() const { return size_; }
 
 private:
-    Position FirstEndingAfter(uint64_t point) const;
-    bool HasNeighbourMarked(Position entry, const Mark& mark) const;
-    Position Cut(Position first, Range range);
+    bool EndsAfter(uint64_t point) const { return size_ > 0 && chunks_.back().back().range.end > point; }
+    // These two need an entry that does.
+    size_t ChunkEndingAfter(uint64_t point) const
+    {
+        return chunks_.front().back().range.end > point ? 0 : SearchChunks(point);
+    }
+    static const Entry* FirstEndingAfter(const Chunk& chunk, uint64_t point)
+    {
+        const Entry* entry = chunk.data();
+        while (entry->range.end <= point) {
+            ++entry;
+        }
+        return entry;
+    }
 
-    Entries entries_;
-    const Entry* latest_ = nullptr;  // the entry last assigned, which the next call most likely continues,
-    uint64_t room_ = 0;              // and a point up to which no other entry follows it
+    size_t SearchChunks(uint64_t point) const;
+    void Place(Range range, const Mark& mark);
+    void Append(Range range, const Mark& mark);
+    void Replace(Range range, Mark mark);
+    void Cut(Range range);
+    void SplitIfLong(size_t index);
+
+    std::vector<Chunk> chunks_;  // in order, and none is empty
+    size_t size_ = 0;
+    Entry* latest_ = nullptr;  // the entry last assigned, which the next call most likely continues,
+    uint64_t room_ = 0;        // and a point up to which no other entry follows it
 };
+
+template <typename Retag>
+void RangeMap::Rewrite(Retag retag)
+{
+    latest_ = nullptr;
+    size_ = 0;
+    Entry* previous = nullptr;
+    for (Chunk& chunk : chunks_) {
+        auto kept = chunk.begin();
+        for (Entry& entry : chunk) {
+            if ((entry.mark.tag = retag(entry.mark.tag)) == 0) {
+                continue;
+            }
+            if (previous != nullptr && previous->range.end == entry.range.begin && previous->mark == entry.mark) {
+                previous->range.end = entry.range.end;
+            } else {
+                previous = &(*kept++ = entry);
+            }
+        }
+        chunk.erase(kept, chunk.end());
+        size_ += chunk.size();
+    }
+    chunks_.erase(std::remove_if(chunks_.begin(), chunks_.end(), [](const Chunk& chunk) { return chunk.empty(); }),
+                  chunks_.end());
+}
 
 }  // namespace opsim

@@ -17,7 +17,7 @@ constexpr Mode kModes[] = {
     {"the counter mask mode", [](const Registers& registers) { return registers.counterMask; }},
 };
 
-class RegisterRestore : public CoreObserver {
+class RegisterRestore : public InstructionCheck {
 public:
     explicit RegisterRestore(Core& core) : core_(core) {}
 

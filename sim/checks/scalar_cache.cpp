@@ -45,6 +45,12 @@ void ScalarCache::NoteWrite(Range bytes, const Mark& access)
     }
 }
 
+Range ScalarCache::FreshAround(uint64_t byte) const
+{
+    const RangeMap::Stretch stretch = stale_.Around(byte);
+    return stretch.mark == nullptr ? stretch.range : Range{};
+}
+
 void ScalarCache::Flush(Core& core, Range lines)
 {
     lines.begin -= lines.begin % lineBytes;

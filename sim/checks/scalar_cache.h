@@ -23,6 +23,9 @@ public:
 
     void Flush(Core& core, Range lines);
 
+    // The bytes around this one that a load may read without a finding.
+    Range FreshAround(uint64_t byte) const;
+
     bool empty() const { return lines_.size() == 0; }
     const RangeMap& dirty() const { return dirty_; }
 

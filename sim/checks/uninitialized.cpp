@@ -166,7 +166,53 @@ public:
 
     void OnKernelEnd() override { view_.ended = true; }
 
+    bool WatchesFlags() const override { return false; }
+
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
+    {
+        // Nearly always, defined data replaces defined data.
+        for (const Access& access : footprint.accesses) {
+            if (access.kind == AccessKind::Scratch || MayBeUndefined(access)) {
+                return Follow(instruction, footprint);
+            }
+        }
+        if (footprint.writesUndefined) {
+            Follow(instruction, footprint);
+        }
+    }
+
+    Range QuietAround(const Footprint& footprint, Range window) const override
+    {
+        const Access& access = footprint.accesses.front();
+        if (access.kind != AccessKind::Read) {
+            return window;
+        }
+        const uint64_t bit = access.hull.begin * 8;
+        const bool isGlobal = SpaceOf(access) == Space::Global;
+        const RangeMap::Stretch own = (isGlobal ? view_.changes : local_[IndexOf(SpaceOf(access))]).Around(bit);
+        Range defined = own.mark == nullptr || own.mark->tag == kDefined ? own.range : Range{};
+        if (isGlobal && own.mark == nullptr) {
+            const RangeMap::Stretch shared = shared_.undefined_.Around(bit);
+            defined = shared.mark == nullptr ? Common(defined, shared.range) : Range{};
+        }
+        return Common(window, {(defined.begin + 7) / 8, defined.end / 8});
+    }
+
+private:
+    bool MayBeUndefined(const Access& access) const
+    {
+        if (SpaceOf(access) != Space::Global) {
+            return local_[IndexOf(SpaceOf(access))].Meets(
+                InBits({access.hull.begin, Min(access.hull.end, UINT32_MAX)}));
+        }
+        if (view_.changes.size() + shared_.undefined_.size() == 0) {
+            return false;
+        }
+        const Range bytes = Common(access.hull, shared_.writable_.Of(access.operand.address));
+        return !IsEmpty(bytes) && (view_.changes.Meets(InBits(bytes)) || shared_.undefined_.Meets(InBits(bytes)));
+    }
+
+    __attribute__((noinline)) void Follow(const Instruction& instruction, const Footprint& footprint)
     {
         instruction_ = &instruction;
         footprint_ = &footprint;
@@ -187,7 +233,6 @@ public:
         }
     }
 
-private:
     void Map(BitPlace dst, uint32_t dstBits, BitPlace src, uint32_t srcBits, uint64_t elements) override
     {
         for (const Undefined& source : Find(src.space, {src.bit, src.bit + elements * srcBits})) {
@@ -329,7 +374,7 @@ private:
     Address AddressOf(const Undefined& place) const
     {
         for (const Access& access : footprint_->accesses) {
-            if (SpaceOf(access) == place.space && Meet(HullOf(*footprint_, access), InBytes(place.bits))) {
+            if (SpaceOf(access) == place.space && Meet(access.hull, InBytes(place.bits))) {
                 return access.operand.address;
             }
         }
@@ -338,7 +383,7 @@ private:
 
     const char* BufferName(const Address& address)
     {
-        if (BufferOf(core_, address) == nullptr) {
+        if (core_.BufferOf(address) == nullptr) {
             return address.space <= Space::Ub ? "the UB" : core_.kind().MemoryOf(address.space).name;
         }
         names_.resize(core_.buffers().size());

@@ -32,6 +32,14 @@ struct Buffer {
     uint16_t ordinal;    // within its queue
 };
 
+inline Range ExtentOf(const Buffer& buffer) { return {buffer.offset, uint64_t{buffer.offset} + buffer.bytes}; }
+
+inline Range ExtentOf(const Region& region)
+{
+    const auto base = reinterpret_cast<uint64_t>(region.base);
+    return {base, base + region.bytes};
+}
+
 class Core {
 public:
     // The core whose fiber is running on this thread.
@@ -42,6 +50,11 @@ public:
     const Launch& launch() const { return *launch_; }
     uint32_t block() const { return block_; }
     const std::vector<Buffer>& buffers() const { return buffers_; }
+    // Null when the address was not derived from one.
+    const Buffer* BufferOf(const Address& address) const
+    {
+        return IsLocal(address.space) && address.owner < buffers_.size() ? &buffers_[address.owner] : nullptr;
+    }
     // "VECIN buffer 1 of floor.h:31"
     std::string NameOfBuffer(uint16_t index) const;
 

@@ -20,22 +20,70 @@ Space SpaceOrUb(const Operand& operand)
 
 }  // namespace
 
-uint64_t Issue(const Instruction& instruction)
-{
-    RunningCore& core = RunningCore::Current();
-    if (core.kernel.principal.returnAddress == nullptr) {
-        return core.Issue(instruction);
-    }
-    Instruction blamed = instruction;
-    blamed.at = core.kernel.principal;
-    return core.Issue(blamed);
-}
+uint64_t Issue(const Instruction& instruction) { return RunningCore::Current().Issue(instruction); }
 
 uint64_t RunningCore::Issue(const Instruction& instruction)
 {
+    Settle();
+    if (kernel.principal.returnAddress == nullptr) {
+        return Run(instruction);
+    }
+    Instruction blamed = instruction;
+    blamed.at = kernel.principal;
+    return Run(blamed);
+}
+
+void RunningCore::IssueElement(const Instruction& instruction)
+{
+    if (kernel.lent || kernel.principal.returnAddress != nullptr || rehearses_) {
+        Issue(instruction);
+        return;
+    }
+    ShowRuns();
+    const uint32_t earlierFindings = findings_;
+    Run(instruction);
+    ElementRun* run = runs_.FindOrAdd(*instruction.operation, instruction.at, instruction.dst);
+    if (run == nullptr || findings_ != earlierFindings || !run->NoteMiss()) {
+        return;
+    }
+    const Access& access = footprint_.accesses.front();
+    const Address& address = access.operand.address;
+    const Range wish = run->Wish(access.hull);
+    const uint64_t end = address.space == Space::Global ? UINT64_MAX : BytesOf(address.space);
+    Range window = {std::max(wish.begin, access.extent.begin), std::min({wish.end, access.extent.end, end})};
+    for (const auto& observer : audience_) {
+        window = observer->QuietAround(footprint_, window);
+    }
+    run->kind = access.kind;
+    run->Open(window, access.hull,
+              address.space == Space::Global ? reinterpret_cast<uint8_t*>(address.value) : Local(address));
+}
+
+void RunningCore::ShowRuns()
+{
+    for (ElementRun* run : runs_) {
+        if (run->HasPending()) {
+            const Instruction together = {run->operation, run->at, run->operand, {}, {}, {}};
+            footprint_.Clear();
+            footprint_.Begin("the element", run->operand, run->kind, 1);
+            run->MovePendingTo(footprint_);
+            Route(together);
+            audience_.Show(together, footprint_);
+        }
+    }
+}
+
+void RunningCore::SettleNow()
+{
+    ShowRuns();
+    runs_.Clear();
     if (kernel.lent) {
         TakeBackElement(*this);
     }
+}
+
+uint64_t RunningCore::Run(const Instruction& instruction)
+{
     kernel.lastCall = instruction.at;
     kernel.pollingClockSince = 0;
     faulted_ = false;
@@ -44,9 +92,7 @@ uint64_t RunningCore::Issue(const Instruction& instruction)
     if (!Route(instruction)) {
         return 0;
     }
-    for (const auto& observer : observers_) {
-        observer->OnInstruction(instruction, footprint_);
-    }
+    audience_.Show(instruction, footprint_);
     StopIfDue();
     if (!Admit()) {
         return 0;
@@ -54,10 +100,24 @@ uint64_t RunningCore::Issue(const Instruction& instruction)
     return faulted_ ? ExecuteWithinBuffers(instruction) : instruction.operation->execute(instruction, *this);
 }
 
-// Gives the instruction its pipe, unless none reaches the memories of its operands.
-bool RunningCore::Route(const Instruction& instruction)
+// Gives the instruction its pipe, unless none reaches the memories of its operands, and each access its extent.
+inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction& instruction)
 {
     const Operation& operation = *instruction.operation;
+    for (Access& access : footprint_.accesses) {
+        const Address& address = access.operand.address;
+        if (address.space == Space::Global) {
+            access.extent =
+                address.owner < launch_->regions.size() ? ExtentOf(launch_->regions[address.owner]) : Range{};
+        } else if (address.space > Space::Global && operation.unit != Unit::Copy) {
+            Fault(rules::kWrongMemory, instruction.at, "%s of %s lies in the %s", access.role, operation.name,
+                  kind().MemoryOf(address.space).name);
+            return false;
+        } else {
+            const Buffer* buffer = BufferOf(address);
+            access.extent = buffer != nullptr ? ExtentOf(*buffer) : Range{0, BytesOf(address.space)};
+        }
+    }
     if (operation.unit == Unit::Copy) {
         const Space from = SpaceOrUb(instruction.src[0]);
         const Space to = SpaceOrUb(instruction.dst);
@@ -69,19 +129,13 @@ bool RunningCore::Route(const Instruction& instruction)
         footprint_.pipe = pipe.value_or(Pipe::Scalar);
         return pipe.has_value();
     }
-    for (const Access& access : footprint_.accesses) {
-        if (const Space space = access.operand.address.space; space > Space::Global) {
-            Fault(rules::kWrongMemory, instruction.at, "%s of %s lies in the %s", access.role, operation.name,
-                  kind().MemoryOf(space).name);
-            return false;
-        }
-    }
+
     footprint_.pipe = operation.unit == Unit::Vector ? kind().vectorPipe : Pipe::Scalar;
     return true;
 }
 
 // Whether the instruction can be executed safely. Returns once it is this core's turn to.
-bool RunningCore::Admit()
+inline bool RunningCore::Admit()
 {
     if (!footprint_.brokenLimits.empty() || (rehearses_ && !footprint_.accesses.empty())) {
         return false;
@@ -89,10 +143,8 @@ bool RunningCore::Admit()
     for (const Access& access : footprint_.accesses) {
         const Address& address = access.operand.address;
         if (address.space != Space::Global) {
-            for (const Range& range : footprint_.RangesOf(access)) {
-                if (address.space == Space::None || range.begin > range.end || range.end > BytesOf(address.space)) {
-                    return false;
-                }
+            if (access.hull.end > BytesOf(address.space)) {
+                return false;
             }
         } else if (access.kind != AccessKind::Read) {
             task.NoteGlobalWrite();

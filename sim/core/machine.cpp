@@ -69,7 +69,7 @@ bool InterruptedKernelCode(const RunningCore& core, const ucontext_t& context)
 
 void HandleSignal(int signal, siginfo_t* info, void* context)
 {
-    RunningCore* core = RunningCore::OnThisThread();
+    RunningCore* core = CoreOnThisThread();
     if (core != nullptr && signal != SIGURG) {
         core->task.Interrupt(signal);
     }

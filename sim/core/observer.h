@@ -20,6 +20,8 @@ struct SyncEvent {
         MeetCores,   // announced before the core waits for others; includes BarrierAll. id 0: for all, 1: for some
         FlushCache,  // the scalar unit's cache lines in `lines` are written back and forgotten
     };
+    bool IsFlag() const { return kind == Kind::SetFlag || kind == Kind::WaitFlag; }
+
     Kind kind;
     CallSite at;
     Pipe from = Pipe::Scalar;
@@ -34,9 +36,15 @@ public:
     virtual ~CoreObserver() = default;
     virtual void OnInstruction(const Instruction&, const Footprint&) {}  // before it executes
     virtual void OnSync(const SyncEvent&) {}
+    virtual bool WatchesFlags() const { return true; }   // if not, OnSync gets the other events only
     virtual void OnBufferCreated(uint16_t /*index*/) {}  // InitBuffer; contents are arbitrary, and an index may return
     // The kernel was given a raw pointer or reference to these bytes, and may write them unseen.
     virtual void OnExposed(Space, Range) {}
+    // The core has just shown a GetValue or SetValue, which gave no finding. Returns the part of `window`, around that
+    // element, in which more of the same can give none either, whatever other elements the core reads and writes
+    // meanwhile. Where all observers agree, the core shows those accesses late and together, as one instruction with
+    // many ranges, but before any other event.
+    virtual Range QuietAround(const Footprint&, Range /*window*/) const { return {}; }
     virtual void OnKernelEnd() {}  // not called on a core that a fault stopped
 };
 

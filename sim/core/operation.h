@@ -2,10 +2,12 @@
 // Checks and tracing learn everything from these descriptions and know no instruction by name.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
 #include "core/chip.h"
+#include "core/reused_list.h"
 #include "opsim/instruction.h"
 
 namespace opsim {
@@ -34,6 +36,9 @@ struct Access {
     uint32_t alignment;   // required of the operand's address: a power of two, or kAlignedAsItsMemory
     uint32_t firstRange;  // into Footprint::ranges
     uint32_t rangeCount;
+    Range hull = {UINT64_MAX, 0};  // from its first byte to its last
+    // Set by the core: where it may reach. That is its buffer or region or, for a local address with none, its memory.
+    Range extent = {};
 };
 
 // A documented bound on a parameter.
@@ -65,7 +70,14 @@ public:
     // Starts an access; the calls of Touch that follow belong to it.
     void Begin(const char* role, const Operand& operand, AccessKind kind, uint32_t alignment = kAlignedAsItsMemory)
     {
-        accesses.push_back({role, operand, kind, alignment, static_cast<uint32_t>(ranges.size()), 0});
+        Access& access = accesses.Add();
+        access.role = role;
+        access.operand = operand;
+        access.kind = kind;
+        access.alignment = alignment;
+        access.firstRange = static_cast<uint32_t>(ranges.size());
+        access.rangeCount = 0;
+        access.hull = {UINT64_MAX, 0};
     }
 
     // `offset` counts from the operand's address. A range that continues the last one joins it.
@@ -76,20 +88,28 @@ public:
         }
         Access& access = accesses.back();
         const uint64_t begin = access.operand.address.value + offset;
-        if (access.rangeCount > 0 && ranges.back().end == begin) {
-            ranges.back().end += bytes;
+        const uint64_t end = begin + bytes;
+        const uint64_t farthest = end < begin ? UINT64_MAX : end;  // a stray offset may wrap around
+        if (access.rangeCount == 0) {
+            access.hull = {begin, farthest};
         } else {
-            ranges.push_back({begin, begin + bytes});
-            ++access.rangeCount;
+            access.hull = {std::min(access.hull.begin, begin), std::max(access.hull.end, farthest)};
+            if (ranges.back().end == begin) {
+                ranges.back().end = end;
+                return;
+            }
         }
+        ranges.Add() = {begin, end};
+        ++access.rangeCount;
     }
 
     // States a bound. When it does not hold the instruction is not executed, and `describe` should return.
     bool Require(const Limit& limit)
     {
-        const bool holds = limit.value >= limit.min && limit.value <= limit.max && limit.value % limit.multipleOf == 0;
+        const bool holds = limit.value >= limit.min && limit.value <= limit.max &&
+                           (limit.multipleOf == 1 || limit.value % limit.multipleOf == 0);
         if (!holds) {
-            brokenLimits.push_back(limit);
+            NoteBroken(limit);
         }
         return holds;
     }
@@ -116,14 +136,17 @@ public:
         bypassesCache = false;
     }
 
-    std::vector<Access> accesses;
-    std::vector<Range> ranges;
+    ReusedList<Access> accesses;
+    ReusedList<Range> ranges;
     std::vector<Limit> brokenLimits;
     Pipe pipe = {};  // set by the core, from the unit
     Overlap overlap = Overlap::Free;
     Cost cost;
     bool writesUndefined = false;  // some written bytes are arbitrary even when every source is defined
     bool bypassesCache = false;    // a scalar access that goes straight to global memory
+
+private:
+    __attribute__((noinline, cold)) void NoteBroken(const Limit& limit) { brokenLimits.push_back(limit); }
 };
 
 // A position in bits, since a comparison's result has one bit an element.

@@ -99,6 +99,7 @@ void AssignSlots(RunningCore& core, Arena& arena, Queue& queue, uint32_t count, 
 
 void CreateBuffer(RunningCore& core, const Queue& queue, uint16_t ordinal, Placement placement, CallSite at)
 {
+    core.Settle();
     const uint16_t index = queue.first + ordinal;
     Buffer& buffer = core.queues.buffers[index];
     const Buffer::State state = queue.isQueue ? Buffer::State::Free : Buffer::State::Held;
@@ -118,6 +119,7 @@ void CreateBuffer(RunningCore& core, const Queue& queue, uint16_t ordinal, Place
 
 void ReleaseAll(RunningCore& core, CallSite at)
 {
+    core.Settle();
     ReportLeakedTensors(core);
     for (uint16_t index = 0; index < core.queues.slotsInUse; ++index) {
         AwaitBufferFlag(core, index, at);

@@ -14,9 +14,12 @@ SyncEvent FlagOf(const RunningCore& core, SyncEvent::Kind kind, uint16_t index, 
 }
 
 // On the device the flag occupies an event id until it is waited for.
-void SetBufferFlag(RunningCore& core, uint16_t index, HardEvent event, CallSite at)
+inline __attribute__((always_inline)) void SetBufferFlag(RunningCore& core, uint16_t index, HardEvent event,
+                                                         CallSite at)
 {
-    AwaitBufferFlag(core, index, at);  // only a kernel that goes on after a fault has one pending
+    if (core.queues.bookings[index].hasFlag) {  // only in a kernel that goes on after a fault
+        AwaitBufferFlag(core, index, at);
+    }
     const CoreKind& kind = core.kind();
     const std::optional<Pipe> from = kind.PipeOf(SourceOf(event));
     const std::optional<Pipe> to = kind.PipeOf(TargetOf(event));
@@ -38,7 +41,7 @@ void SetBufferFlag(RunningCore& core, uint16_t index, HardEvent event, CallSite 
     core.Announce(FlagOf(core, SyncEvent::Kind::SetFlag, index, at));
 }
 
-bool RequireMemory(RunningCore& core, const Queue& queue, const char* call, CallSite at)
+inline bool RequireMemory(RunningCore& core, const Queue& queue, const char* call, CallSite at)
 {
     core.kernel.lastCall = at;
     if (!core.queues.IsInitialised(queue)) {
@@ -49,9 +52,10 @@ bool RequireMemory(RunningCore& core, const Queue& queue, const char* call, Call
     return true;
 }
 
-RunningCore& CoreOf(const Queue& queue, const char* call, CallSite at)
+inline RunningCore& CoreOf(const Queue& queue, const char* call, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
+    core.Settle();
     if (!RequireMemory(core, queue, call, at)) {
         core.Halt();
     }
@@ -66,7 +70,7 @@ void Change(RunningCore& core, uint16_t index, Buffer::State state, CallSite at)
 }
 
 // Whether the tensor has a queue buffer to act on, in this queue or, after a finding, in another.
-bool CheckOwner(RunningCore& core, const Queue& queue, const Address& tensor, const char* call, CallSite at)
+inline bool CheckOwner(RunningCore& core, const Queue& queue, const Address& tensor, const char* call, CallSite at)
 {
     if (tensor.owner >= queue.first && tensor.owner < queue.first + queue.count) {
         return true;

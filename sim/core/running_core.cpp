@@ -16,23 +16,14 @@ namespace {
 
 constexpr size_t kMaxOutputBytes = 1 << 20;
 
-thread_local RunningCore* currentCore = nullptr;
-
 }  // namespace
 
 RunningCore::RunningCore() : Core(queues.buffers) {}
 
-// Not inlined, so that no caller keeps the address of one thread's variable while its fiber moves to another.
-__attribute__((noipa)) RunningCore* RunningCore::OnThisThread() { return currentCore; }
-
-RunningCore& RunningCore::Current()
+RunningCore& RunningCore::AbortOutsideLaunch()
 {
-    RunningCore* core = OnThisThread();
-    if (core == nullptr) {
-        std::fputs("opsmath: an Ascend C call was made outside a kernel launch, as by a global TPipe\n", stderr);
-        std::abort();
-    }
-    return *core;
+    std::fputs("opsmath: an Ascend C call was made outside a kernel launch, as by a global TPipe\n", stderr);
+    std::abort();
 }
 
 Core& Core::Current() { return RunningCore::Current(); }
@@ -88,17 +79,15 @@ void RunningCore::Main()
     fesetenv(FE_DFL_ENV);  // the host program may flush subnormals
     for (const auto& launchObserver : core.execution_->observers()) {
         if (auto observer = launchObserver->Watch(core)) {
-            core.observers_.push_back(std::move(observer));
+            core.audience_.Add(std::move(observer));
         }
     }
     core.StopIfDue();
     core.launch_->entry(core.launch_->arguments.data());
-    if (core.kernel.lent) {
-        TakeBackElement(core);
-    }
+    core.Settle();
     ReportLeakedTensors(core);
     ReportRaisedFlags(core);
-    for (const auto& observer : core.observers_) {
+    for (const auto& observer : core.audience_) {
         observer->OnKernelEnd();
     }
     core.task.Complete();
@@ -106,16 +95,22 @@ void RunningCore::Main()
 
 CoreTask::State RunningCore::Resume()
 {
-    currentCore = this;
+    SetCoreOnThisThread(this);
     const CoreTask::State next = task.Resume();
-    currentCore = nullptr;
+    SetCoreOnThisThread(nullptr);
     if (task.interruptedBy() != 0) {
         ReportInterruption();
+    } else if (next == CoreTask::State::Ended) {
+        ShowRuns();  // of a core that a fault stopped
     }
     return next;
 }
 
-void RunningCore::Retire() { observers_.clear(); }
+void RunningCore::Retire()
+{
+    audience_.Dismiss();
+    runs_.Shrink();
+}
 
 void RunningCore::Halt()
 {
@@ -162,23 +157,10 @@ void RunningCore::BufferFault(const Rule& rule, CallSite at, uint16_t buffer, co
     StopIfDue();
 }
 
-void RunningCore::Announce(SyncEvent event)
-{
-    event.at = Blamed(event.at);
-    if (kernel.lent) {
-        TakeBackElement(*this);
-    }
-    kernel.lastCall = event.at;
-    for (const auto& observer : observers_) {
-        observer->OnSync(event);
-    }
-    StopIfDue();
-}
-
 void RunningCore::AnnounceBuffer(uint16_t index)
 {
     kernel.lastCall = buffers_[index].createdAt;
-    for (const auto& observer : observers_) {
+    for (const auto& observer : audience_) {
         observer->OnBufferCreated(index);
     }
     StopIfDue();
@@ -186,7 +168,7 @@ void RunningCore::AnnounceBuffer(uint16_t index)
 
 void RunningCore::AnnounceExposure(Space space, Range range)
 {
-    for (const auto& observer : observers_) {
+    for (const auto& observer : audience_) {
         observer->OnExposed(space, range);
     }
 }

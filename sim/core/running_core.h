@@ -2,10 +2,12 @@
 // drive the core itself see it.
 #pragma once
 
+#include "core/audience.h"
 #include "core/core.h"
 #include "core/core_task.h"
+#include "core/current_core.h"
+#include "core/element_runs.h"
 #include "core/events.h"
-#include "core/observer.h"
 #include "core/queues.h"
 
 namespace opsim {
@@ -37,9 +39,12 @@ struct KernelState {
 class RunningCore final : public Core {
 public:
     RunningCore();
-    // Null on a thread that is not running a kernel.
-    static RunningCore* OnThisThread();
-    static RunningCore& Current();
+
+    static RunningCore& Current()
+    {
+        RunningCore* core = CoreOnThisThread();
+        return core != nullptr ? *core : AbortOutsideLaunch();
+    }
 
     // For the scheduler. Resume returns the state that the core has entered.
     void Start(Execution& execution, uint32_t block);
@@ -49,7 +54,29 @@ public:
     // For the kernel's calls.
     CallSite Blamed(CallSite at) const { return kernel.principal.returnAddress != nullptr ? kernel.principal : at; }
     uint64_t Issue(const Instruction& instruction);
-    void Announce(SyncEvent event);
+    // For GetValue and SetValue of a whole, aligned element. Null unless the access belongs to a run, and needs no
+    // Issue.
+    uint8_t* QuietElement(const Operation& operation, const Address& tensor, uint64_t address, DType dtype, CallSite at)
+    {
+        ElementRun* run = runs_.Find(operation, at, tensor, dtype);
+        return run != nullptr ? run->Take(address) : nullptr;
+    }
+    // As Issue, for those of them that do not. May start a run.
+    void IssueElement(const Instruction& instruction);
+    // Shows the observers whatever is still owed to them. Precedes every other event, and every change to a buffer.
+    void Settle()
+    {
+        if (!runs_.empty() || kernel.lent) {
+            SettleNow();
+        }
+    }
+    void Announce(SyncEvent event)
+    {
+        Settle();
+        kernel.lastCall = event.at = Blamed(event.at);
+        audience_.Show(event);
+        StopIfDue();
+    }
     void AnnounceBuffer(uint16_t index);
     void AnnounceExposure(Space space, Range range);
     void Report(Finding finding);
@@ -81,18 +108,23 @@ public:
     alignas(16) uint8_t spareElement[256];  // what a reference to an element out of bounds refers to
 
 private:
+    [[noreturn]] static RunningCore& AbortOutsideLaunch();
     static void Main();
     void ReportInterruption();
+    void SettleNow();
+    void ShowRuns();
+    uint64_t Run(const Instruction& instruction);
     bool Route(const Instruction& instruction);
     bool Admit();
-    uint64_t ExecuteWithinBuffers(const Instruction& instruction);
+    uint64_t ExecuteWithinBuffers(const Instruction& instruction) __attribute__((cold));
 
     Execution* execution_ = nullptr;
     bool rehearses_ = false;
     bool faulted_ = false;  // during the current instruction
     uint32_t findings_ = 0;
     Footprint footprint_;
-    std::vector<std::unique_ptr<CoreObserver>> observers_;
+    Audience audience_;
+    ElementRuns runs_;
 };
 
 // If the kernel has changed the element that it was lent, shows that to the checks as a store.

@@ -158,6 +158,7 @@ int64_t AscendC::GetProgramCounter() { return reinterpret_cast<int64_t>(__builti
 int64_t opsim::ReadSystemCounter(CallSite at)
 {
     RunningCore& core = CoreWithTimeLeft();
+    core.Settle();
     core.kernel.lastCall = at;
     // A kernel that watches the clock means to take its time: only the device's task timeout applies.
     core.task.ticks.store(0, std::memory_order_relaxed);

@@ -45,7 +45,7 @@ uint64_t WrittenBytes(const Instruction& copy)
     return IsGlobal(copy.dst) ? layout.bytes : WholeBlocks(layout.left + layout.bytes + layout.right);
 }
 
-void TouchBursts(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t pitch)
+inline void TouchBursts(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t pitch)
 {
     if (pitch == bytes) {
         footprint.Touch(0, count * bytes);

@@ -9,18 +9,16 @@ namespace {
 using Bits = unsigned __int128;
 
 constexpr uint32_t kBlockBits = kBlockBytes * 8;
-constexpr uint32_t kMaskBits = 128;
+constexpr uint32_t kWordPairBits = 128;
 constexpr int64_t kMaxRepeats = 255;
-// Far more than the UB holds, and small enough that a stray count is refused without being walked.
-constexpr int64_t kMaxCount = 1 << 24;
 
-Bits LowBits(uint64_t count) { return count >= kMaskBits ? ~Bits{0} : (Bits{1} << count) - 1; }
+Bits LowBits(uint64_t count) { return count >= kWordPairBits ? ~Bits{0} : (Bits{1} << count) - 1; }
 
 uint32_t TrailingZeros(Bits bits)
 {
     const auto low = static_cast<uint64_t>(bits);
     const auto high = static_cast<uint64_t>(bits >> 64);
-    return low != 0 ? __builtin_ctzll(low) : high != 0 ? 64 + __builtin_ctzll(high) : kMaskBits;
+    return low != 0 ? __builtin_ctzll(low) : high != 0 ? 64 + __builtin_ctzll(high) : kWordPairBits;
 }
 
 }  // namespace
@@ -31,12 +29,10 @@ void SetContiguousMask(Registers& registers, uint64_t elements)
     registers.maskHigh = static_cast<uint64_t>(LowBits(elements) >> 64);
 }
 
-LaneSet::LaneSet(const Lanes& lanes, const Registers& registers, uint32_t widestBits)
-    : lanes_(lanes),
-      perRepeat_(std::min(kMaskBits, kRepeatBytes * 8 / widestBits)),
-      counted_(lanes.form == Lanes::Form::Count || registers.counterMask)
+void LaneSet::ApplyMask(const Registers& registers)
 {
-    if (lanes.form == Lanes::Form::Register) {
+    counted_ = registers.counterMask;
+    if (lanes_.form == Lanes::Form::Register) {
         lanes_.low = registers.maskLow;
         lanes_.high = registers.maskHigh;
     }
@@ -46,18 +42,18 @@ LaneSet::LaneSet(const Lanes& lanes, const Registers& registers, uint32_t widest
         repeats_ = (end_ + perRepeat_ - 1) / perRepeat_;
         return;
     }
-    mask_ &= lanes.form == Lanes::Form::Contiguous ? LowBits(lanes.low) : Bits{lanes_.high} << 64 | lanes_.low;
-    repeats_ = mask_ == 0 ? 0 : lanes.repeats;
+    mask_ &= lanes_.form == Lanes::Form::Contiguous ? LowBits(lanes_.low) : Bits{lanes_.high} << 64 | lanes_.low;
+    repeats_ = mask_ == 0 ? 0 : lanes_.repeats;
     end_ = repeats_ * perRepeat_;
 }
 
 bool LaneSet::Has(uint64_t lane) const { return lane < end_ && (mask_ >> lane % perRepeat_ & 1) != 0; }
 
-bool LaneSet::Require(Footprint& footprint) const
+bool LaneSet::RequireMask(Footprint& footprint) const
 {
     const auto low = static_cast<int64_t>(lanes_.low);
     if (counted_) {
-        return footprint.Require({lanes_.form == Lanes::Form::Count ? "count" : "the counter mask", low, 0, kMaxCount});
+        return footprint.Require({"the counter mask", low, 0, kMaxCount});
     }
     // A contiguous mask beyond the repeat is clamped, but a negative one is undefined.
     return footprint.Require({"repeatTime", lanes_.repeats, 0, kMaxRepeats}) &&
@@ -77,21 +73,15 @@ void LaneSet::Commit(Registers& registers) const
     }
 }
 
-uint64_t LaneSet::BitOffset(const Operand& operand, uint64_t lane) const
+uint64_t LaneSet::StridedBitOffset(const Operand& operand, uint64_t lane) const
 {
-    if (lanes_.form == Lanes::Form::Count) {
-        return lane * BitsOf(operand.dtype);
-    }
     const uint64_t bit = (lane & (perRepeat_ - 1)) * BitsOf(operand.dtype);
     const uint64_t repeat = lane >> __builtin_ctz(perRepeat_);
     return (repeat * operand.repeatStride + bit / kBlockBits * operand.blockStride) * kBlockBits + bit % kBlockBits;
 }
 
-LaneSet::Span LaneSet::SpanOf(std::initializer_list<const Operand*> operands) const
+LaneSet::Span LaneSet::StridedSpanOf(std::initializer_list<const Operand*> operands) const
 {
-    if (lanes_.form == Lanes::Form::Count) {
-        return Span::Whole;
-    }
     Span span = Span::Whole;
     for (const Operand* operand : operands) {
         if (operand->address.space == Space::None) {
@@ -107,12 +97,9 @@ LaneSet::Span LaneSet::SpanOf(std::initializer_list<const Operand*> operands) co
     return span;
 }
 
-bool LaneSet::Next(LaneRun& run, Span span) const
+bool LaneSet::NextUnderMask(LaneRun& run, Span span) const
 {
     uint64_t lane = run.lane + run.count;
-    if (lane >= end_) {
-        return false;
-    }
     if (span == Span::Whole && mask_ == LowBits(perRepeat_)) {
         run = {lane, end_ - lane};
         return true;
@@ -133,9 +120,8 @@ bool LaneSet::Next(LaneRun& run, Span span) const
     return true;
 }
 
-void LaneSet::Touch(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind) const
+void LaneSet::TouchRuns(Footprint& footprint, const Operand& operand) const
 {
-    footprint.Begin(role, operand, kind);
     const Span span = SpanOf({&operand});
     for (LaneRun run{}; Next(run, span);) {
         footprint.Touch(ByteOffset(operand, run.lane), (run.count * BitsOf(operand.dtype) + 7) / 8);

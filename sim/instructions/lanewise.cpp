@@ -144,7 +144,7 @@ void Execute(const Instruction& instruction, const LaneSet& lanes, Core& core)
     for (size_t i = 0; i < inputs.size(); ++i) {
         if (inputs[i] == Input::Scalar) {
             const Number scalar = *Load(instruction.src[0].dtype, &instruction.scalar, buffers[i], 1);
-            std::fill_n(buffers[i], std::min<uint64_t>(kChunk, lanes.repeats() * lanes.perRepeat()), scalar);
+            std::fill_n(buffers[i], std::min<uint64_t>(kChunk, lanes.end()), scalar);
         }
     }
     ForEachRun(lanes, instruction, kChunk, [&](LaneRun run) {
@@ -176,12 +176,6 @@ void IssueOnHalfWords(const LaneOperation& operation, Instruction instruction)
     }
     instruction.dst.dtype = instruction.src[0].dtype = instruction.src[1].dtype = DType::Uint16;
     Issue(instruction);
-}
-
-LaneSet LanesOf(const Instruction& instruction, const Core& core)
-{
-    return {instruction.lanes, core.registers,
-            std::max(BitsOf(instruction.dst.dtype), BitsOf(instruction.src[0].dtype))};
 }
 
 void DescribeLanewise(const Instruction& instruction, const Core& core, Footprint& footprint)

@@ -63,7 +63,11 @@ constexpr LaneOperation Lanewise(const char* name, Inputs inputs, decltype(Opera
     return {{name, Unit::Vector, describe, execute, FlowLanewise}, inputs, nullptr, nullptr, 0};
 }
 
-LaneSet LanesOf(const Instruction& instruction, const Core& core);
+inline LaneSet LanesOf(const Instruction& instruction, const Core& core)
+{
+    return {instruction.lanes, core.registers,
+            std::max(BitsOf(instruction.dst.dtype), BitsOf(instruction.src[0].dtype))};
+}
 
 // Calls `visit` with each run that is contiguous in all operands, cut to at most `longest` lanes.
 template <typename Visit>

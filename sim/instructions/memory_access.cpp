@@ -121,6 +121,32 @@ uint64_t IssueElement(const Operation& operation, const Element& element, void* 
     return Issue(instruction);
 }
 
+// An element that belongs to no run.
+__attribute__((noinline)) void IssueIndexed(const Operation& operation, const Address& tensor, uint64_t index,
+                                            ElementType type, void* value, CallSite at)
+{
+    const bool isNibble = type.dtype == DType::Int4;
+    const Element element = {Advance(tensor, isNibble ? index / 2 : index * type.bytes), type.dtype, type.bytes,
+                             index % 2 == 1};
+    if (isNibble || type.dtype == DType::Undefined) {
+        IssueElement(operation, element, value, at);
+        return;
+    }
+    const ElementAccess access = {element, static_cast<uint8_t*>(value)};
+    RunningCore::Current().IssueElement({&operation, at, {element.address, element.dtype}, {}, {}, {}, 0, &access});
+}
+
+// Runs have elements of these sizes only.
+void CopyElement(void* to, const void* from, uint32_t bytes)
+{
+    switch (bytes) {
+        case 1: std::memcpy(to, from, 1); break;
+        case 2: std::memcpy(to, from, 2); break;
+        case 4: std::memcpy(to, from, 4); break;
+        default: std::memcpy(to, from, 8); break;
+    }
+}
+
 uint64_t FilledBytes(const Instruction& fill) { return fill.lanes.low * BitsOf(fill.dst.dtype) / 8; }
 
 void DescribeFill(const Instruction& fill, const Core& core, Footprint& footprint)
@@ -181,6 +207,37 @@ void SetAtomic(AtomicMode mode, DType dtype, CallSite at)
 }
 
 }  // namespace
+
+void LoadElement(const Address& tensor, uint64_t index, ElementType type, void* value, CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
+    const uint64_t address = tensor.value + index * type.bytes;
+    const uint8_t* place = core.QuietElement(kGetValue, tensor, address, type.dtype, at);
+    if (place == nullptr) {
+        return IssueIndexed(kGetValue, tensor, index, type, value, at);
+    }
+    core.kernel.lastCall = at;
+    if (tensor.space == Space::Global && core.task.IsPolling(address)) {
+        core.GiveWay();
+    }
+    core.StopIfDue();
+    CopyElement(value, place, type.bytes);
+}
+
+void StoreElement(const Address& tensor, uint64_t index, ElementType type, const void* value, CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
+    uint8_t* place = core.QuietElement(kSetValue, tensor, tensor.value + index * type.bytes, type.dtype, at);
+    if (place == nullptr) {
+        return IssueIndexed(kSetValue, tensor, index, type, const_cast<void*>(value), at);
+    }
+    core.kernel.lastCall = at;
+    if (tensor.space == Space::Global) {
+        core.task.NoteGlobalWrite();
+    }
+    CopyElement(place, value, type.bytes);
+    core.StopIfDue();
+}
 
 void LoadElement(const Element& element, void* value, CallSite at) { IssueElement(kGetValue, element, value, at); }
 

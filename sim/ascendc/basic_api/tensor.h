@@ -16,6 +16,15 @@ struct Element {
     bool bypassesCache = false;
 };
 
+struct ElementType {
+    DType dtype;
+    uint32_t bytes;
+};
+
+// GetValue and SetValue.
+void LoadElement(const Address& tensor, uint64_t index, ElementType type, void* value, CallSite at);
+void StoreElement(const Address& tensor, uint64_t index, ElementType type, const void* value, CallSite at);
+
 void LoadElement(const Element& element, void* value, CallSite at);
 void StoreElement(const Element& element, const void* value, CallSite at);
 // The element itself or, when it is out of bounds, a harmless place of the same size.
@@ -117,7 +126,7 @@ public:
     OPSIM_API T GetValue(const uint32_t index) const
     {
         T value{};
-        opsim::LoadElement(opsim::ElementAt<T>(address, index), &value, OPSIM_CALLER);
+        opsim::LoadElement(address, index, {opsim::kDTypeOf<T>, sizeof(T)}, &value, OPSIM_CALLER);
         return value;
     }
 
@@ -125,7 +134,7 @@ public:
     OPSIM_API void SetValue(const uint32_t index, const S value) const
     {
         const T converted = static_cast<T>(value);
-        opsim::StoreElement(opsim::ElementAt<T>(address, index), &converted, OPSIM_CALLER);
+        opsim::StoreElement(address, index, {opsim::kDTypeOf<T>, sizeof(T)}, &converted, OPSIM_CALLER);
     }
 
     OPSIM_API T& operator()(const uint32_t offset) const
@@ -209,13 +218,13 @@ public:
     OPSIM_API T GetValue(const uint64_t offset) const
     {
         std::remove_cv_t<T> value{};
-        opsim::LoadElement(opsim::ElementAt<T>(address, offset), &value, OPSIM_CALLER);
+        opsim::LoadElement(address, offset, {opsim::kDTypeOf<T>, sizeof(T)}, &value, OPSIM_CALLER);
         return value;
     }
 
     OPSIM_API void SetValue(const uint64_t offset, T value)
     {
-        opsim::StoreElement(opsim::ElementAt<T>(address, offset), &value, OPSIM_CALLER);
+        opsim::StoreElement(address, offset, {opsim::kDTypeOf<T>, sizeof(T)}, &value, OPSIM_CALLER);
     }
 
     OPSIM_API T& operator()(const uint64_t offset) const

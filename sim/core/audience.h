@@ -1,0 +1,50 @@
+// The observers of one core, in the order of their ranks.
+#pragma once
+
+#include "core/observer.h"
+
+namespace opsim {
+
+class Audience {
+public:
+    void Add(std::unique_ptr<CoreObserver> observer)
+    {
+        if (observer->WatchesFlags()) {
+            flagWatchers_.push_back(observer.get());
+        }
+        all_.push_back(std::move(observer));
+    }
+    void Dismiss()
+    {
+        flagWatchers_.clear();
+        all_.clear();
+    }
+
+    void Show(const Instruction& instruction, const Footprint& footprint) const
+    {
+        for (const auto& observer : all_) {
+            observer->OnInstruction(instruction, footprint);
+        }
+    }
+    void Show(const SyncEvent& event) const
+    {
+        if (event.IsFlag()) {
+            for (CoreObserver* observer : flagWatchers_) {
+                observer->OnSync(event);
+            }
+        } else {
+            for (const auto& observer : all_) {
+                observer->OnSync(event);
+            }
+        }
+    }
+
+    auto begin() const { return all_.begin(); }
+    auto end() const { return all_.end(); }
+
+private:
+    std::vector<std::unique_ptr<CoreObserver>> all_;
+    std::vector<CoreObserver*> flagWatchers_;
+};
+
+}  // namespace opsim
