@@ -15,15 +15,21 @@ from opsmath.calling.operator import LoadedOperator
 from opsmath.calling.tensor import Tensor, numpy_dtype
 from opsmath.options import Options
 
+# The most that each may take, as a multiple of numpy.copyto.
+TARGETS = {"float32": 1.2, "float16": 2.0, "bfloat16": 2.0}
+RUNS = 5
 
-def median_times(rounds: int, *calls: Callable[[], object]) -> list[float]:
+
+def median_times(
+    rounds: int, *calls: Callable[[], object], clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """The calls take turns, so that a change in the machine's load meets them all. The first round warms up."""
     times: list[list[float]] = [[] for _ in calls]
     for _ in range(rounds + 1):
         for call, taken in zip(calls, times, strict=True):
-            start = time.perf_counter()
+            start = clock()
             call()
-            taken.append(time.perf_counter() - start)
+            taken.append(clock() - start)
     return [statistics.median(taken[1:]) for taken in times]
 
 
@@ -55,19 +61,23 @@ def main() -> None:
     elements = parser.parse_args().elements
     floor = opsmath.load(build_operators(Options(ops=("floor",), workspace=ROOT, backend="sim")).tree).floor
 
-    print("| dtype | Simulated Floor | numpy.copyto | Ratio | numpy.floor |\n|---|---|---|---|---|")
-    for dtype in ("float32", "float16", "bfloat16"):
+    print("| dtype | Simulated Floor | numpy.copyto | Ratio | Its range | Target | Ratio of processor time |")
+    print("|---|---|---|---|---|---|---|")
+    for dtype, target in TARGETS.items():
         x = values(elements, dtype)
         y = np.empty_like(x)
         # As plain bytes, since NumPy may copy a foreign dtype element by element.
-        ours, copy = median_times(21, launcher(floor, x), lambda x=x, y=y: np.copyto(y.view("u1"), x.view("u1")))
-        (plain,) = median_times(3, lambda x=x, y=y: np.floor(x, out=y))
-        print(f"| {dtype} | {ours * 1e3:.2f} ms | {copy * 1e3:.2f} ms | {ours / copy:.2f} | {plain * 1e3:.2f} ms |")
+        calls = launcher(floor, x), lambda x=x, y=y: np.copyto(y.view("u1"), x.view("u1"))
+        runs = np.array([median_times(21, *calls) for _ in range(RUNS)]) * 1e3
+        (ours, copy), ratios = np.median(runs, axis=0), runs[:, 0] / runs[:, 1]
+        work = np.divide(*median_times(21, *calls, clock=time.process_time))
+        times, spread = f"{ours:.1f} ms | {copy:.1f} ms", f"{ratios.min():.2f} to {ratios.max():.2f}"
+        print(f"| {dtype} | {times} | {np.median(ratios):.2f} | {spread} | {target} | {work:.2f} |")
 
     (tiny,) = median_times(2000, launcher(floor, values(8, "float32")))
     print(f"\nA launch on 8 elements, from Python: {tiny * 1e6:.0f} µs")
 
-    del x, y
+    del x, y, calls
     (once,) = median_times(11, launcher(floor, values(elements, "float32")))
     large = values(10 * elements, "float32")
     (tenfold,) = median_times(5, launcher(floor, large))

@@ -39,20 +39,27 @@ function(opsim_library name)
     endif()
 endfunction()
 
-opsim_library(opsim FOLDERS core instructions checks trace OPTIMISE -O2)
-# Every call of a kernel asks for the core of its thread. Other hosts have this cheap form of access by default.
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    set_source_files_properties(core/current_core.cpp PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
-endif()
+opsim_library(opsim FOLDERS instructions trace OPTIMISE -O2)
 set_source_files_properties(instructions/float_loops.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
-file(GLOB core_sources core/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/current_core.cpp$")
-set_source_files_properties(${core_sources} PROPERTIES UNITY_GROUP core)
 file(GLOB shape_sources instructions/shapes/*.cpp)
 set_source_files_properties(${shape_sources} PROPERTIES UNITY_GROUP shapes)
 # Calls within the library need not go through its table of exported functions.
 target_link_options(opsim PRIVATE -Wl,-Bsymbolic-functions)
-set_target_properties(opsim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+
+# Unlike the instructions, the core and the checks reinterpret no memory, and are faster for not allowing for it.
+file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
+file(GLOB check_sources CONFIGURE_DEPENDS checks/*.cpp)
+add_library(opsim_core OBJECT ${core_sources} ${check_sources})
+target_compile_options(opsim_core PRIVATE $<TARGET_PROPERTY:opsim,COMPILE_OPTIONS> -fPIC -fstrict-aliasing)
+target_link_libraries(opsim PRIVATE opsim_core)
+list(FILTER core_sources EXCLUDE REGEX "/current_core.cpp$")
+set_source_files_properties(${core_sources} PROPERTIES UNITY_GROUP core)
+set_target_properties(opsim opsim_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+# Every call of a kernel asks for the core of its thread. Other hosts have this cheap form of access by default.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set_source_files_properties(core/current_core.cpp PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
+endif()
+
 opsim_library(ascendcl FOLDERS acl LINKS opsim OPTIMISE -O1)
 opsim_library(register FOLDERS host LINKS opsim ascendcl OPTIMISE -O0)
 opsim_library(nnopbase FOLDERS opdev LINKS opsim ascendcl register OPTIMISE -O0)

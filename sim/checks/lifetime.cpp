@@ -17,7 +17,7 @@ public:
     {
         for (const Access& access : footprint.accesses) {
             const Address& address = access.operand.address;
-            const Buffer* buffer = core_.BufferOf(address);
+            const Buffer* buffer = access.buffer;
             if (buffer != nullptr && (buffer->state != Buffer::State::Held || buffer->lease != address.lease) &&
                 access.rangeCount > 0) {
                 Report(instruction, access, *buffer);

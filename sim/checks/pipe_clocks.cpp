@@ -2,13 +2,8 @@
 #include "checks/pipe_clocks.h"
 
 namespace opsim {
-namespace {
 
-uint64_t KeyOf(const SyncEvent& flag) { return uint64_t{flag.id} << 16 | IndexOf(flag.to) << 8 | IndexOf(flag.from); }
-
-}  // namespace
-
-PipeClocks::PipeClocks(uint32_t pipeCount) : pipeCount_(pipeCount)
+PipeClocks::PipeClocks(const CoreKind& kind) : pipeCount_(kind.pipeCount), firstQueueId_(kind.eventIds)
 {
     for (double& epoch : epochs_.of) {
         epoch = 1;
@@ -55,46 +50,41 @@ __attribute__((noinline)) void PipeClocks::OrderAll()
     }
 }
 
-__attribute__((noinline)) void PipeClocks::SetInNewPlace(const SyncEvent& event)
+inline void PipeClocks::Apply(const SyncEvent& event, Flag& flag)
 {
-    flags_.emplace_back();
-    Apply(event);
+    // Setting a flag twice is a finding of its own. Keeping the later spares the author races that follow.
+    if (event.kind == SyncEvent::Kind::SetFlag) {
+        flag.isSet = true;
+        EndEpoch(event.from, flag.clock);
+    } else if (std::exchange(flag.isSet, false)) {
+        Await(event.to, flag.clock);
+    }
+}
+
+__attribute__((noinline)) void PipeClocks::ApplyToAnyFlag(const SyncEvent& event)
+{
+    if (event.id >= firstQueueId_) {
+        queueFlags_.resize(Max(queueFlags_.size(), event.id - firstQueueId_ + 1));
+        return Apply(event, queueFlags_[event.id - firstQueueId_]);
+    }
+    const uint32_t key = (event.id * kMaxPipes + IndexOf(event.from)) * kMaxPipes + IndexOf(event.to);
+    for (auto& [known, flag] : ownFlags_) {
+        if (known == key) {
+            return Apply(event, flag);
+        }
+    }
+    Apply(event, ownFlags_.emplace_back(key, Flag{}).second);
 }
 
 void PipeClocks::Apply(const SyncEvent& event)
 {
-    if (!event.IsFlag()) {
-        if (event.kind == SyncEvent::Kind::Barrier) {
-            Order(event.from, event.from);
-        } else if (event.kind != SyncEvent::Kind::FlushCache) {
-            OrderAll();
-        }
-        return;
-    }
-    // Queues wait for the flag that they set last as often as for any other, so the search starts there.
-    const uint64_t key = KeyOf(event);
-    Flag* const end = flags_.data() + pending_;
-    Flag* flag = end;
-    for (Flag* other = end; other != flags_.data();) {
-        if ((--other)->key == key) {
-            flag = other;
-            break;
-        }
-    }
-    if (event.kind == SyncEvent::Kind::SetFlag) {
-        if (flag == flags_.data() + flags_.size()) {
-            return SetInNewPlace(event);
-        }
-        // Setting a flag twice is a finding of its own. Keeping the later spares the author races that follow.
-        pending_ += flag == end;
-        flag->key = key;
-        EndEpoch(event.from, flag->clock);
-    } else if (flag != end) {
-        Await(event.to, flag->clock);
-        --pending_;
-        if (flag + 1 != end) {
-            *flag = end[-1];
-        }
+    if (event.IsFlag()) {
+        const uint32_t buffer = event.id - firstQueueId_;
+        buffer < queueFlags_.size() ? Apply(event, queueFlags_[buffer]) : ApplyToAnyFlag(event);
+    } else if (event.kind == SyncEvent::Kind::Barrier) {
+        Order(event.from, event.from);
+    } else if (event.kind != SyncEvent::Kind::FlushCache) {
+        OrderAll();
     }
 }
 
@@ -110,8 +100,15 @@ uint64_t PipeClocks::LastAlike(Pipe pipe, uint64_t epoch) const
     for (uint32_t other = 0; other < pipeCount_; ++other) {
         consider(clocks_[other]);
     }
-    for (size_t index = 0; index < pending_; ++index) {
-        consider(flags_[index].clock);
+    for (const Flag& flag : queueFlags_) {
+        if (flag.isSet) {
+            consider(flag.clock);
+        }
+    }
+    for (const auto& [key, flag] : ownFlags_) {
+        if (flag.isSet) {
+            consider(flag.clock);
+        }
     }
     return last;
 }

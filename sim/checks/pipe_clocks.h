@@ -5,6 +5,7 @@
 // scalar pipe issues all instructions, so whatever it has waited for, all have.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "checks/ranges.h"
@@ -14,7 +15,7 @@ namespace opsim {
 
 class PipeClocks {
 public:
-    explicit PipeClocks(uint32_t pipeCount);
+    explicit PipeClocks(const CoreKind& kind);
 
     uint64_t EpochOf(Pipe pipe) const { return static_cast<int64_t>(epochs_.of[IndexOf(pipe)]); }
 
@@ -40,19 +41,21 @@ private:
     };
     struct Flag {
         Clock clock;
-        uint64_t key;
+        bool isSet;
     };
 
     void EndEpoch(Pipe pipe, Clock& complete);
     void Await(Pipe pipe, const Clock& complete);
-    void SetInNewPlace(const SyncEvent& event);
+    void Apply(const SyncEvent& event, Flag& flag);
+    void ApplyToAnyFlag(const SyncEvent& event);
     void OrderAll();
 
     uint32_t pipeCount_;
+    uint32_t firstQueueId_;
     Clock epochs_ = {};
     Clock clocks_[kMaxPipes] = {};
-    std::vector<Flag> flags_;  // the first `pending_` are set
-    size_t pending_ = 0;
+    std::vector<Flag> queueFlags_;                     // by buffer, which has one at a time
+    std::vector<std::pair<uint32_t, Flag>> ownFlags_;  // the kernel's, by pipes and id
 };
 
 }  // namespace opsim

@@ -23,6 +23,8 @@ Kind KindOf(const Access& access)
     return access.kind == AccessKind::Read ? kReading : access.kind == AccessKind::Atomic ? kAccumulating : kWriting;
 }
 
+uint32_t NumberOf(Pipe pipe, const Access& access) { return IndexOf(pipe) * kKinds + KindOf(access); }
+
 constexpr HistorySet HistoriesOf(Pipe pipe) { return ((1U << kKinds) - 1) << IndexOf(pipe) * kKinds; }
 
 // The last access of one kind by one pipe to each byte, tagged with its epoch. Epochs complete in order, so the
@@ -35,6 +37,16 @@ struct History {
     size_t tidyAt = kSmallHistory;
 };
 
+// The history of a buffer whose accesses have all had the same range, as the tiles of a loop do. It needs no map.
+struct Tile {
+    enum class State : uint8_t { Unused, Open, InMaps };
+    State state = State::InMaps;
+    Space space = Space::None;
+    HistorySet used = 0;
+    Range range = {};
+    Mark marks[kMaxPipes * kKinds];
+};
+
 class PipeRaces : public CoreObserver {
 public:
     explicit PipeRaces(Core& core)
@@ -42,7 +54,7 @@ public:
           writable_(core.launch()),
           autoSync_(core.launch().autoSync),
           pipeCount_(core.kind().pipeCount),
-          clocks_(pipeCount_)
+          clocks_(core.kind())
     {
         for (uint8_t index = 0; index < pipeCount_; ++index) {
             const Pipe pipe{index};
@@ -59,25 +71,38 @@ public:
 
     void OnSync(const SyncEvent& event) override { clocks_.Apply(event); }
 
+    // Tiles stand for their bytes only while no two buffers share any.
+    void OnBufferCreated(uint16_t index) override
+    {
+        const Buffer& buffer = core_.buffers()[index];
+        uint64_t& allocated = spaces_[IndexOf(buffer.space)].allocated;
+        if (index != tiles_.size() || buffer.offset < allocated) {
+            GiveUpTiles();
+        }
+        allocated = Max(allocated, ExtentOf(buffer).end);
+        if (keepsTiles_) {
+            tiles_.push_back({Tile::State::Unused, buffer.space, 0, {}, {}});
+        }
+    }
+
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
         const Pipe pipe = footprint.pipe;
         for (const Access& access : footprint.accesses) {
-            const SpaceHistory& space = spaces_[IndexOf(SpaceOf(access))];
-            for (HistorySet rivals = RivalsOf(pipe, access); rivals != 0; rivals &= rivals - 1) {
-                const History& history = *space.histories[__builtin_ctz(rivals)];
-                if (history.hull.begin < access.hull.end && access.hull.begin < history.hull.end &&
-                    history.lastEpoch > clocks_.Complete(history.pipe, pipe) &&
-                    Clashes(instruction, footprint, access, __builtin_ctz(rivals))) {
-                    rivals = (rivals & ~HistoriesOf(history.pipe)) | (rivals & -rivals);  // one is enough for each pipe
-                }
+            if (SpaceOf(access) == Space::Global ? !IsEmpty(WindowOf(access)) : !ContinuesTile(pipe, access)) {
+                Check(instruction, footprint, access);
             }
         }
+        const Mark mark = {instruction.operation->name, instruction.at, clocks_.EpochOf(pipe)};
         for (const Access& access : footprint.accesses) {
-            // The flag that the compiler sets after a scalar access passes on nothing that the order of issue does not.
-            if (const Range window = WindowOf(access);
-                Meet(window, access.hull) && !CompilerOrders(pipe, access.kind)) {
-                Record(instruction, footprint, access, window);
+            if (Tile* tile = TileOf(access); tile != nullptr && tile->state == Tile::State::Open) {
+                const uint32_t number = NumberOf(pipe, access);
+                tile->used |= 1U << number;
+                tile->marks[number] = mark;
+            } else if (Meet(WindowOf(access), access.hull) && !CompilerOrders(pipe, access.kind)) {
+                // The flag that the compiler sets after a scalar access passes on nothing that the order of issue does
+                // not.
+                Record(footprint, access, mark);
             }
         }
     }
@@ -99,6 +124,7 @@ public:
 
 private:
     struct SpaceHistory {
+        uint64_t allocated = 0;  // the end of the highest buffer so far
         HistorySet used = 0;
         std::unique_ptr<History> histories[kMaxPipes * kKinds];
     };
@@ -112,13 +138,85 @@ private:
     // The histories whose accesses this one must follow.
     HistorySet RivalsOf(Pipe pipe, const Access& access) const
     {
-        return spaces_[IndexOf(SpaceOf(access))].used & rivals_[IndexOf(pipe) * kKinds + KindOf(access)];
+        return spaces_[IndexOf(SpaceOf(access))].used & rivals_[NumberOf(pipe, access)];
     }
 
     // The compiler orders the scalar pipe against the others, except for its atomics.
     bool CompilerOrders(Pipe pipe, AccessKind kind) const
     {
         return pipe == Pipe::Scalar && autoSync_ && kind != AccessKind::Atomic;
+    }
+
+    Tile* TileOf(const Access& access)
+    {
+        return keepsTiles_ && access.buffer != nullptr ? tiles_.data() + access.operand.address.owner : nullptr;
+    }
+
+    // Whether a local access is one more of its buffer's tile, and follows the earlier ones. If not, the maps take
+    // over.
+    bool ContinuesTile(Pipe pipe, const Access& access)
+    {
+        Tile* tile = TileOf(access);
+        if (tile == nullptr || tile->state != Tile::State::Open || tile->range.begin != access.hull.begin ||
+            tile->range.end != access.hull.end || access.rangeCount != 1 || pipe == Pipe::Scalar) {
+            return StartsTile(pipe, access);
+        }
+        for (HistorySet rivals = tile->used & rivals_[NumberOf(pipe, access)]; rivals != 0; rivals &= rivals - 1) {
+            const uint32_t number = __builtin_ctz(rivals);
+            if (tile->marks[number].tag > clocks_.Complete(static_cast<Pipe>(number / kKinds), pipe)) {
+                MoveToMaps(*tile);
+                return false;
+            }
+        }
+        return true;
+    }
+
+    __attribute__((noinline)) bool StartsTile(Pipe pipe, const Access& access)
+    {
+        Tile* tile = TileOf(access);
+        if (tile == nullptr) {
+            GiveUpTiles();
+        } else if (tile->state == Tile::State::Unused && access.rangeCount == 1 && pipe != Pipe::Scalar &&
+                   Contains(access.extent, access.hull)) {
+            tile->state = Tile::State::Open;
+            tile->range = access.hull;
+            return true;
+        } else if (tile->state != Tile::State::InMaps) {
+            MoveToMaps(*tile);
+        }
+        return false;
+    }
+
+    OPSIM_RARELY void MoveToMaps(Tile& tile)
+    {
+        for (; tile.used != 0; tile.used &= tile.used - 1) {
+            const uint32_t number = __builtin_ctz(tile.used);
+            HistoryFor(tile.space, number, tile.range, tile.marks[number].tag)
+                .accesses.Assign(tile.range, tile.marks[number]);
+        }
+        tile.state = Tile::State::InMaps;
+    }
+
+    void GiveUpTiles()
+    {
+        for (size_t index = 0; keepsTiles_ && index < tiles_.size(); ++index) {
+            MoveToMaps(tiles_[index]);
+        }
+        keepsTiles_ = false;
+    }
+
+    __attribute__((noinline)) void Check(const Instruction& instruction, const Footprint& footprint,
+                                         const Access& access)
+    {
+        const SpaceHistory& space = spaces_[IndexOf(SpaceOf(access))];
+        for (HistorySet rivals = RivalsOf(footprint.pipe, access); rivals != 0;) {
+            const uint32_t number = __builtin_ctz(rivals);
+            const History& history = *space.histories[number];
+            const bool clashes = history.hull.begin < access.hull.end && access.hull.begin < history.hull.end &&
+                                 history.lastEpoch > clocks_.Complete(history.pipe, footprint.pipe) &&
+                                 Clashes(instruction, footprint, access, number);
+            rivals &= clashes ? ~HistoriesOf(history.pipe) : rivals - 1;  // one is enough for each pipe
+        }
     }
 
     // Deals with the first earlier access in the history that the instruction may overtake, if there is one.
@@ -145,14 +243,20 @@ private:
         return false;
     }
 
-    void Record(const Instruction& instruction, const Footprint& footprint, const Access& access, Range window)
+    // The history, with its summary ready for an access to these bytes in this epoch.
+    History& HistoryFor(Space space, uint32_t number, Range hull, uint64_t epoch)
     {
-        SpaceHistory& space = spaces_[IndexOf(SpaceOf(access))];
-        const uint32_t number = IndexOf(footprint.pipe) * kKinds + KindOf(access);
-        History& history = space.histories[number] ? *space.histories[number] : Begin(space, number);
-        history.lastEpoch = clocks_.EpochOf(footprint.pipe);
-        history.hull = {Min(history.hull.begin, access.hull.begin), Max(history.hull.end, access.hull.end)};
-        const Mark mark = {instruction.operation->name, instruction.at, history.lastEpoch};
+        SpaceHistory& all = spaces_[IndexOf(space)];
+        History& history = all.histories[number] ? *all.histories[number] : Begin(all, number);
+        history.lastEpoch = Max(history.lastEpoch, epoch);
+        history.hull = {Min(history.hull.begin, hull.begin), Max(history.hull.end, hull.end)};
+        return history;
+    }
+
+    __attribute__((noinline)) void Record(const Footprint& footprint, const Access& access, const Mark& mark)
+    {
+        History& history = HistoryFor(SpaceOf(access), NumberOf(footprint.pipe, access), access.hull, mark.tag);
+        const Range window = WindowOf(access);
         for (const Range& range : footprint.RangesOf(access)) {
             history.accesses.Assign(Common(range, window), mark);
         }
@@ -211,6 +315,8 @@ private:
     PipeClocks clocks_;
     HistorySet rivals_[kMaxPipes * kKinds] = {};  // of each history
     SpaceHistory spaces_[kMaxSpaces];
+    std::vector<Tile> tiles_;  // by buffer
+    bool keepsTiles_ = true;
 };
 
 const ObserverRegistration kRegistration{kPipeRacesRank, WatchEachCore<PipeRaces>};

@@ -26,6 +26,7 @@ constexpr Mark kDefinedMark{nullptr, {}, kDefined};
 
 Range InBits(Range bytes) { return {bytes.begin * 8, bytes.end * 8}; }
 Range InBytes(Range bits) { return {bits.begin / 8, (bits.end + 7) / 8}; }
+Range WholeBytesIn(Range bits) { return {(bits.begin + 7) / 8, bits.end / 8}; }
 
 std::string Explain(const Mark& origin)
 {
@@ -159,6 +160,7 @@ public:
         const Buffer& buffer = core_.buffers()[index];
         local_[IndexOf(buffer.space)].Assign(InBits(ExtentOf(buffer)), kUntouchedMark);
         names_.clear();
+        definedUb_ = {};
     }
 
     // What a raw pointer writes cannot be seen.
@@ -171,13 +173,16 @@ public:
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
         // Nearly always, defined data replaces defined data.
+        bool isPlain = !footprint.writesUndefined;
         for (const Access& access : footprint.accesses) {
-            if (access.kind == AccessKind::Scratch || MayBeUndefined(access)) {
-                return Follow(instruction, footprint);
-            }
+            isPlain &=
+                access.kind != AccessKind::Scratch &&
+                (SpaceOf(access) == Space::Ub
+                     ? definedUb_.begin <= access.hull.begin && access.hull.end <= definedUb_.end
+                     : SpaceOf(access) == Space::Global && view_.changes.size() + shared_.undefined_.size() == 0);
         }
-        if (footprint.writesUndefined) {
-            Follow(instruction, footprint);
+        if (!isPlain) {
+            Examine(instruction, footprint);
         }
     }
 
@@ -195,24 +200,33 @@ public:
             const RangeMap::Stretch shared = shared_.undefined_.Around(bit);
             defined = shared.mark == nullptr ? Common(defined, shared.range) : Range{};
         }
-        return Common(window, {(defined.begin + 7) / 8, defined.end / 8});
+        return Common(window, WholeBytesIn(defined));
     }
 
 private:
-    bool MayBeUndefined(const Access& access) const
+    __attribute__((noinline)) void Examine(const Instruction& instruction, const Footprint& footprint)
+    {
+        for (const Access& access : footprint.accesses) {
+            if (footprint.writesUndefined || access.kind == AccessKind::Scratch || MayBeUndefined(access)) {
+                return Follow(instruction, footprint);
+            }
+        }
+    }
+
+    bool MayBeUndefined(const Access& access)
     {
         if (SpaceOf(access) != Space::Global) {
-            return local_[IndexOf(SpaceOf(access))].Meets(
-                InBits({access.hull.begin, Min(access.hull.end, UINT32_MAX)}));
-        }
-        if (view_.changes.size() + shared_.undefined_.size() == 0) {
-            return false;
+            const RangeMap::Stretch stretch =
+                local_[IndexOf(SpaceOf(access))].Around(Min(access.hull.begin, UINT32_MAX) * 8);
+            const Range defined = stretch.mark == nullptr ? WholeBytesIn(stretch.range) : Range{};
+            definedUb_ = SpaceOf(access) == Space::Ub ? defined : definedUb_;
+            return !Contains(defined, access.hull);
         }
         const Range bytes = Common(access.hull, shared_.writable_.Of(access.operand.address));
         return !IsEmpty(bytes) && (view_.changes.Meets(InBits(bytes)) || shared_.undefined_.Meets(InBits(bytes)));
     }
 
-    __attribute__((noinline)) void Follow(const Instruction& instruction, const Footprint& footprint)
+    void Follow(const Instruction& instruction, const Footprint& footprint)
     {
         instruction_ = &instruction;
         footprint_ = &footprint;
@@ -409,6 +423,7 @@ private:
     {
         if (IsLocal(result.space)) {
             local_[IndexOf(result.space)].Assign(result.bits, result.origin);
+            definedUb_ = {};
             return;
         }
         for (const Access& access : footprint_->accesses) {
@@ -428,6 +443,7 @@ private:
     GlobalView& view_;
     Core& core_;
     RangeMap local_[kMaxSpaces];
+    Range definedUb_ = {};            // bytes that were last found to have no undefined bit
     std::vector<const char*> names_;  // by buffer, made when first needed
     const Instruction* instruction_ = nullptr;
     const Footprint* footprint_ = nullptr;

@@ -29,13 +29,16 @@ public:
     void Show(const SyncEvent& event) const
     {
         if (event.IsFlag()) {
-            for (CoreObserver* observer : flagWatchers_) {
-                observer->OnSync(event);
-            }
-        } else {
-            for (const auto& observer : all_) {
-                observer->OnSync(event);
-            }
+            return ShowFlag(event);
+        }
+        for (const auto& observer : all_) {
+            observer->OnSync(event);
+        }
+    }
+    void ShowFlag(const SyncEvent& flag) const
+    {
+        for (CoreObserver* observer : flagWatchers_) {
+            observer->OnSync(flag);
         }
     }
 

@@ -13,7 +13,7 @@
 namespace opsim {
 
 // One buffer of a TQue or TBuf.
-struct Buffer {
+struct alignas(64) Buffer {
     enum class State : uint8_t {
         Free,      // in its queue's pool
         Held,      // by the kernel, after AllocTensor or DeQue; a TBuf always is

@@ -24,12 +24,15 @@ uint64_t Issue(const Instruction& instruction) { return RunningCore::Current().I
 
 uint64_t RunningCore::Issue(const Instruction& instruction)
 {
+    const bool isPlain = IsSettled() && kernel.principal.returnAddress == nullptr;
+    return isPlain ? Run(instruction) : SettleAndRun(instruction);
+}
+
+__attribute__((noinline)) uint64_t RunningCore::SettleAndRun(const Instruction& instruction)
+{
     Settle();
-    if (kernel.principal.returnAddress == nullptr) {
-        return Run(instruction);
-    }
     Instruction blamed = instruction;
-    blamed.at = kernel.principal;
+    blamed.at = Blamed(instruction.at);
     return Run(blamed);
 }
 
@@ -106,6 +109,7 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
     const Operation& operation = *instruction.operation;
     for (Access& access : footprint_.accesses) {
         const Address& address = access.operand.address;
+        access.buffer = nullptr;
         if (address.space == Space::Global) {
             access.extent =
                 address.owner < launch_->regions.size() ? ExtentOf(launch_->regions[address.owner]) : Range{};
@@ -114,7 +118,7 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
                   kind().MemoryOf(address.space).name);
             return false;
         } else {
-            const Buffer* buffer = BufferOf(address);
+            const Buffer* buffer = access.buffer = BufferOf(address);
             access.extent = buffer != nullptr ? ExtentOf(*buffer) : Range{0, BytesOf(address.space)};
         }
     }

@@ -1,6 +1,7 @@
 // What all launches share: helper threads, idle cores, the watchdog and the signal handlers.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "core/monitor.h"

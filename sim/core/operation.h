@@ -13,6 +13,7 @@
 namespace opsim {
 
 class Core;
+struct Buffer;
 
 // Half-open, in the units of Address::value.
 struct Range {
@@ -39,6 +40,7 @@ struct Access {
     Range hull = {UINT64_MAX, 0};  // from its first byte to its last
     // Set by the core: where it may reach. That is its buffer or region or, for a local address with none, its memory.
     Range extent = {};
+    const Buffer* buffer = nullptr;  // likewise; null unless the address was derived from one
 };
 
 // A documented bound on a parameter.
@@ -103,6 +105,26 @@ public:
         ++access.rangeCount;
     }
 
+    // Both in one, for an access to the first `bytes` of an operand. Most are.
+    void TouchFirst(const char* role, const Operand& operand, AccessKind kind, uint64_t bytes,
+                    uint32_t alignment = kAlignedAsItsMemory)
+    {
+        const Range range = {operand.address.value, operand.address.value + bytes};
+        if (range.end <= range.begin) {
+            return TouchOddly(role, operand, kind, bytes, alignment);
+        }
+        const auto first = static_cast<uint32_t>(ranges.size());
+        ranges.Add() = range;
+        Access& access = accesses.Add();
+        access.role = role;
+        access.operand = operand;
+        access.kind = kind;
+        access.alignment = alignment;
+        access.firstRange = first;
+        access.rangeCount = 1;
+        access.hull = range;
+    }
+
     // States a bound. When it does not hold the instruction is not executed, and `describe` should return.
     bool Require(const Limit& limit)
     {
@@ -146,6 +168,12 @@ public:
     bool bypassesCache = false;    // a scalar access that goes straight to global memory
 
 private:
+    __attribute__((noinline)) void TouchOddly(const char* role, const Operand& operand, AccessKind kind, uint64_t bytes,
+                                              uint32_t alignment)
+    {
+        Begin(role, operand, kind, alignment);
+        Touch(0, bytes);
+    }
     __attribute__((noinline, cold)) void NoteBroken(const Limit& limit) { brokenLimits.push_back(limit); }
 };
 

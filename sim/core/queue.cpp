@@ -1,4 +1,6 @@
 // The life of a buffer in its queue, and the flags that each step implies.
+#include <utility>
+
 #include "core/rules.h"
 #include "core/running_core.h"
 
@@ -7,74 +9,19 @@ namespace {
 
 using AscendC::HardEvent;
 
-SyncEvent FlagOf(const RunningCore& core, SyncEvent::Kind kind, uint16_t index, CallSite at)
+// The faults lie apart, which keeps the calls that a kernel makes for every tile short.
+#define OPSIM_FAULT __attribute__((noinline, cold))
+#define OPSIM_STEP inline __attribute__((always_inline))
+
+OPSIM_FAULT void ReportNoMemory(RunningCore& core, const Queue& queue, const char* call, CallSite at)
 {
-    const Booking& booking = core.queues.bookings[index];
-    return {kind, at, booking.flagFrom, booking.flagTo, core.kind().eventIds + index};
+    core.Fault(rules::kBufferNotInitialised, at, "%s on a %s %s", call, queue.isQueue ? "queue" : "TBuf",
+               queue.generation == 0 ? "that InitBuffer has given no memory" : "whose memory has been released");
 }
 
-// On the device the flag occupies an event id until it is waited for.
-inline __attribute__((always_inline)) void SetBufferFlag(RunningCore& core, uint16_t index, HardEvent event,
-                                                         CallSite at)
+// Returns whether the tensor has a buffer of another queue to act on.
+OPSIM_FAULT bool ReportWrongQueue(RunningCore& core, const Address& tensor, const char* call, CallSite at)
 {
-    if (core.queues.bookings[index].hasFlag) {  // only in a kernel that goes on after a fault
-        AwaitBufferFlag(core, index, at);
-    }
-    const CoreKind& kind = core.kind();
-    const std::optional<Pipe> from = kind.PipeOf(SourceOf(event));
-    const std::optional<Pipe> to = kind.PipeOf(TargetOf(event));
-    if (!from || !to) {
-        return core.BufferFault(rules::kNoSuchEvent, at, index,
-                                "the chip has no event for a queue between these positions");
-    }
-    FlagBank& bank = core.events.Between(*from, *to);
-    Booking& booking = core.queues.bookings[index];
-    booking.hasFlag = true;
-    booking.flagFrom = *from;
-    booking.flagTo = *to;
-    booking.eventId = static_cast<uint8_t>(bank.LowestFreeId());
-    bank.TakeId(booking.eventId);
-    if (booking.eventId >= kind.eventIds) {
-        core.Fault(rules::kTooManyQueueEvents, at, "the queues at %s need more than the %u event ids that the core has",
-                   core.buffers()[index].position, kind.eventIds);
-    }
-    core.Announce(FlagOf(core, SyncEvent::Kind::SetFlag, index, at));
-}
-
-inline bool RequireMemory(RunningCore& core, const Queue& queue, const char* call, CallSite at)
-{
-    core.kernel.lastCall = at;
-    if (!core.queues.IsInitialised(queue)) {
-        core.Fault(rules::kBufferNotInitialised, at, "%s on a %s %s", call, queue.isQueue ? "queue" : "TBuf",
-                   queue.generation == 0 ? "that InitBuffer has given no memory" : "whose memory has been released");
-        return false;
-    }
-    return true;
-}
-
-inline RunningCore& CoreOf(const Queue& queue, const char* call, CallSite at)
-{
-    RunningCore& core = RunningCore::Current();
-    core.Settle();
-    if (!RequireMemory(core, queue, call, at)) {
-        core.Halt();
-    }
-    return core;
-}
-
-void Change(RunningCore& core, uint16_t index, Buffer::State state, CallSite at)
-{
-    Buffer& buffer = core.queues.buffers[index];
-    buffer.state = state;
-    buffer.changedAt = at;
-}
-
-// Whether the tensor has a queue buffer to act on, in this queue or, after a finding, in another.
-inline bool CheckOwner(RunningCore& core, const Queue& queue, const Address& tensor, const char* call, CallSite at)
-{
-    if (tensor.owner >= queue.first && tensor.owner < queue.first + queue.count) {
-        return true;
-    }
     if (tensor.owner >= core.buffers().size() || !core.buffers()[tensor.owner].inQueue) {
         core.Fault(rules::kWrongQueue, at, "%s of a tensor that no queue gave out", call);
         return false;
@@ -82,6 +29,73 @@ inline bool CheckOwner(RunningCore& core, const Queue& queue, const Address& ten
     core.BufferFault(rules::kWrongQueue, at, tensor.owner, "the tensor belongs to another queue");
     return true;
 }
+
+[[noreturn]] OPSIM_FAULT void HaltOnEmptyQueue(RunningCore& core, const Queue& queue, CallSite at)
+{
+    core.Report({&rules::kDequeEmpty, at, "DeQue on an empty queue", core.NameOfBuffer(queue.first)});
+    core.Halt();
+}
+
+OPSIM_STEP void AwaitFlagOf(RunningCore& core, uint16_t index, CallSite at)
+{
+    if (Booking& booking = core.queues.bookings[index]; booking.flagBank != nullptr) {
+        std::exchange(booking.flagBank, nullptr)->FreeId(booking.eventId);
+        core.AnnounceFlag(SyncEvent::Kind::WaitFlag, index, booking, at);
+    }
+}
+
+// On the device the flag occupies an event id until it is waited for.
+OPSIM_STEP void SetFlagOf(RunningCore& core, uint16_t index, HardEvent event, CallSite at)
+{
+    Booking& booking = core.queues.bookings[index];
+    if (booking.flagBank != nullptr) {  // only in a kernel that goes on after a fault
+        AwaitBufferFlag(core, index, at);
+    }
+    const CoreKind& kind = core.kind();
+    const std::optional<Pipe>& from = kind.pipesByApiNumber[SourceOf(event)];
+    const std::optional<Pipe>& to = kind.pipesByApiNumber[TargetOf(event)];
+    if (!from || !to) {
+        return core.BufferFault(rules::kNoSuchEvent, at, index,
+                                "the chip has no event for a queue between these positions");
+    }
+    FlagBank& bank = core.events.Between(booking.flagFrom = *from, booking.flagTo = *to);
+    const uint32_t id = bank.LowestFreeId();
+    bank.TakeId(id);
+    booking.flagBank = &bank;
+    booking.eventId = static_cast<uint8_t>(id);
+    if (id >= kind.eventIds) {
+        core.Fault(rules::kTooManyQueueEvents, at, "the queues at %s need more than the %u event ids that the core has",
+                   core.buffers()[index].position, kind.eventIds);
+    }
+    core.AnnounceFlag(SyncEvent::Kind::SetFlag, index, booking, at);
+}
+
+OPSIM_STEP RunningCore& CoreOf(const Queue& queue, const char* call, CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
+    core.Settle();
+    core.kernel.lastCall = at;
+    if (!core.queues.IsInitialised(queue)) {
+        ReportNoMemory(core, queue, call, at);
+        core.Halt();
+    }
+    return core;
+}
+
+OPSIM_STEP void Change(Buffer& buffer, Buffer::State state, CallSite at)
+{
+    buffer.state = state;
+    buffer.changedAt = at;
+}
+
+// Whether the tensor has a queue buffer to act on, in this queue or, after a finding, in another.
+OPSIM_STEP bool CheckOwner(RunningCore& core, const Queue& queue, const Address& tensor, const char* call, CallSite at)
+{
+    return static_cast<uint32_t>(tensor.owner - queue.first) < queue.count || ReportWrongQueue(core, tensor, call, at);
+}
+
+#undef OPSIM_FAULT
+#undef OPSIM_STEP
 
 int32_t Count(const Queue& queue, Buffer::State state)
 {
@@ -97,24 +111,20 @@ int32_t Count(const Queue& queue, Buffer::State state)
 
 void AwaitBufferFlag(RunningCore& core, uint16_t index, CallSite at)
 {
-    Booking& booking = core.queues.bookings[index];
-    if (booking.hasFlag) {
-        booking.hasFlag = false;
-        core.events.Between(booking.flagFrom, booking.flagTo).FreeId(booking.eventId);
-        core.Announce(FlagOf(core, SyncEvent::Kind::WaitFlag, index, at));
-    }
+    core.Settle();
+    AwaitFlagOf(core, index, at);
 }
 
 LocalSpan AllocBuffer(Queue& queue, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "AllocTensor", at);
-    for (uint16_t tried = 0; tried < queue.count; ++tried) {
+    for (uint32_t tried = 0; tried < queue.count; ++tried) {
         const uint16_t index = queue.first + queue.next;
         queue.next = queue.next + 1 == queue.count ? 0 : queue.next + 1;
-        if (core.buffers()[index].state == Buffer::State::Free) {
-            Change(core, index, Buffer::State::Held, at);
-            ++core.queues.buffers[index].lease;
-            AwaitBufferFlag(core, index, at);
+        if (Buffer& buffer = core.queues.buffers[index]; buffer.state == Buffer::State::Free) {
+            Change(buffer, Buffer::State::Held, at);
+            ++buffer.lease;
+            AwaitFlagOf(core, index, at);
             return core.queues.SpanOf(index);
         }
     }
@@ -129,37 +139,38 @@ bool EnqueueBuffer(Queue& queue, const Address& tensor, HardEvent event, CallSit
     if (!CheckOwner(core, queue, tensor, "EnQue", at)) {
         return false;
     }
-    const Buffer::State state = core.buffers()[tensor.owner].state;
-    if (state != Buffer::State::Held) {
-        core.BufferFault(rules::kQueueOrder, at, tensor.owner,
-                         state == Buffer::State::Queued ? "EnQue of a tensor that is already in the queue"
-                                                        : "EnQue of a tensor that has been freed");
+    const uint16_t index = tensor.owner;
+    Buffer& buffer = core.queues.buffers[index];
+    if (buffer.state != Buffer::State::Held) {
+        core.BufferFault(rules::kQueueOrder, at, index,
+                         buffer.state == Buffer::State::Queued ? "EnQue of a tensor that is already in the queue"
+                                                               : "EnQue of a tensor that has been freed");
     } else if (queue.depth > 0 && queue.depth < queue.count && Count(queue, Buffer::State::Queued) >= queue.depth) {
         core.Fault(rules::kQueueOverflow, at, "EnQue on a full queue: its depth is %d", queue.depth);
     }
-    Change(core, tensor.owner, Buffer::State::Queued, at);
-    core.queues.bookings[tensor.owner].queuedAs = core.queues.enqueues++;
-    SetBufferFlag(core, tensor.owner, event, at);
+    Change(buffer, Buffer::State::Queued, at);
+    core.queues.bookings[index].queuedAs = core.queues.enqueues++;
+    SetFlagOf(core, index, event, at);
     return true;
 }
 
 LocalSpan DequeueBuffer(Queue& queue, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "DeQue", at);
-    std::optional<uint16_t> oldest;
-    for (uint16_t index = queue.first; index < queue.first + queue.count; ++index) {
-        if (core.buffers()[index].state == Buffer::State::Queued &&
-            (!oldest || core.queues.bookings[index].queuedAs < core.queues.bookings[*oldest].queuedAs)) {
-            oldest = index;
+    Queues& queues = core.queues;
+    uint32_t oldest = 0;
+    uint64_t queuedAs = UINT64_MAX;
+    for (uint32_t index = queue.first; index < uint32_t{queue.first} + queue.count; ++index) {
+        if (queues.buffers[index].state == Buffer::State::Queued && queues.bookings[index].queuedAs < queuedAs) {
+            queuedAs = queues.bookings[oldest = index].queuedAs;
         }
     }
-    if (!oldest) {
-        core.Report({&rules::kDequeEmpty, at, "DeQue on an empty queue", core.NameOfBuffer(queue.first)});
-        core.Halt();
+    if (queuedAs == UINT64_MAX) {
+        HaltOnEmptyQueue(core, queue, at);
     }
-    Change(core, *oldest, Buffer::State::Held, at);
-    AwaitBufferFlag(core, *oldest, at);
-    return core.queues.SpanOf(*oldest);
+    Change(queues.buffers[oldest], Buffer::State::Held, at);
+    AwaitFlagOf(core, oldest, at);
+    return queues.SpanOf(oldest);
 }
 
 void FreeBuffer(Queue& queue, const Address& tensor, CallSite at)
@@ -168,15 +179,16 @@ void FreeBuffer(Queue& queue, const Address& tensor, CallSite at)
     if (!CheckOwner(core, queue, tensor, "FreeTensor", at)) {
         return;
     }
-    const Buffer& buffer = core.buffers()[tensor.owner];
+    const uint16_t index = tensor.owner;
+    Buffer& buffer = core.queues.buffers[index];
     if (buffer.state == Buffer::State::Queued) {
-        core.BufferFault(rules::kQueueOrder, at, tensor.owner, "FreeTensor of a tensor that is still in the queue");
+        core.BufferFault(rules::kQueueOrder, at, index, "FreeTensor of a tensor that is still in the queue");
     } else if (buffer.state != Buffer::State::Held) {
-        core.BufferFault(rules::kDoubleFree, at, tensor.owner, "FreeTensor of a tensor that is already free");
+        core.BufferFault(rules::kDoubleFree, at, index, "FreeTensor of a tensor that is already free");
         return;
     }
-    Change(core, tensor.owner, Buffer::State::Free, at);
-    SetBufferFlag(core, tensor.owner, queue.freed, at);
+    Change(buffer, Buffer::State::Free, at);
+    SetFlagOf(core, index, queue.freed, at);
 }
 
 void AwaitFreedBuffers(const Queue& queue, CallSite at)
@@ -196,7 +208,12 @@ int32_t CountFreeBuffers(const Queue& queue) { return Count(queue, Buffer::State
 LocalSpan WholeBuffer(const Queue& buffer, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    return RequireMemory(core, buffer, "Get", at) ? core.queues.SpanOf(buffer.first) : LocalSpan{};
+    core.kernel.lastCall = at;
+    if (!core.queues.IsInitialised(buffer)) {
+        ReportNoMemory(core, buffer, "Get", at);
+        return {};
+    }
+    return core.queues.SpanOf(buffer.first);
 }
 
 void ReportLeakedTensors(RunningCore& core)

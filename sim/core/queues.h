@@ -6,16 +6,17 @@
 
 #include "basic_api/pipe.h"
 #include "core/core.h"
+#include "core/events.h"
 
 namespace opsim {
 
 // What the queues know of a buffer, and observers need not.
-struct Booking {
+struct alignas(32) Booking {
     uint32_t generation = 0;
-    uint64_t queuedAs = 0;  // orders the buffers of a queue
     int32_t userTag = 0;
+    uint64_t queuedAs = 0;  // orders the buffers of a queue
     // The flag that its last EnQue or FreeTensor set, until that is waited for.
-    bool hasFlag = false;
+    FlagBank* flagBank = nullptr;
     Pipe flagFrom = {};
     Pipe flagTo = {};
     uint8_t eventId = 0;

@@ -16,7 +16,7 @@ public:
     // The new item holds whatever was there before.
     T& Add()
     {
-        if (end_ == storage_.data() + storage_.size()) {
+        if (end_ == limit_) {
             Grow();
         }
         return *end_++;
@@ -25,7 +25,7 @@ public:
     void Free()
     {
         storage_ = std::vector<T>();
-        clear();
+        end_ = limit_ = nullptr;
     }
 
     T* begin() { return storage_.data(); }
@@ -44,10 +44,12 @@ private:
         const size_t count = size();
         storage_.resize(2 * count + 8);
         end_ = storage_.data() + count;
+        limit_ = storage_.data() + storage_.size();
     }
 
     std::vector<T> storage_;
     T* end_ = nullptr;
+    T* limit_ = nullptr;
 };
 
 }  // namespace opsim

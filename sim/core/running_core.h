@@ -66,7 +66,7 @@ public:
     // Shows the observers whatever is still owed to them. Precedes every other event, and every change to a buffer.
     void Settle()
     {
-        if (!runs_.empty() || kernel.lent) {
+        if (!IsSettled()) {
             SettleNow();
         }
     }
@@ -75,6 +75,12 @@ public:
         Settle();
         kernel.lastCall = event.at = Blamed(event.at);
         audience_.Show(event);
+        StopIfDue();
+    }
+    // For a queue's call, which has settled already.
+    void AnnounceFlag(SyncEvent::Kind kind, uint16_t buffer, const Booking& booking, CallSite at)
+    {
+        audience_.ShowFlag({kind, Blamed(at), booking.flagFrom, booking.flagTo, this->kind().eventIds + buffer});
         StopIfDue();
     }
     void AnnounceBuffer(uint16_t index);
@@ -111,7 +117,9 @@ private:
     [[noreturn]] static RunningCore& AbortOutsideLaunch();
     static void Main();
     void ReportInterruption();
+    bool IsSettled() const { return runs_.empty() && !kernel.lent; }
     void SettleNow();
+    uint64_t SettleAndRun(const Instruction& instruction);
     void ShowRuns();
     uint64_t Run(const Instruction& instruction);
     bool Route(const Instruction& instruction);

@@ -85,7 +85,7 @@ void CheckDomain(const Instruction& instruction, Core& core)
 
 void IssueComposite(const Composite& composite, const Instruction& instruction)
 {
-    IssueLanewise(composite, instruction);
+    IssueLanewise(composite, Instruction(instruction));
 }
 
 void DescribeComposite(const Instruction& instruction, const Core& core, Footprint& footprint)

@@ -45,14 +45,23 @@ uint64_t WrittenBytes(const Instruction& copy)
     return IsGlobal(copy.dst) ? layout.bytes : WholeBlocks(layout.left + layout.bytes + layout.right);
 }
 
-inline void TouchBursts(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t pitch)
+__attribute__((noinline)) void TouchApart(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t pitch)
 {
-    if (pitch == bytes) {
-        footprint.Touch(0, count * bytes);
-        return;
-    }
     for (uint64_t burst = 0; burst < count; ++burst) {
         footprint.Touch(burst * pitch, bytes);
+    }
+}
+
+inline __attribute__((always_inline)) void TouchBursts(Footprint& footprint, const char* role, const Operand& operand,
+                                                       AccessKind kind, uint32_t globalAlignment, uint64_t count,
+                                                       uint64_t bytes, uint64_t pitch)
+{
+    const uint32_t alignment = IsGlobal(operand) ? globalAlignment : kAlignedAsItsMemory;
+    if (pitch == bytes || count == 1) {
+        footprint.TouchFirst(role, operand, kind, count * bytes, alignment);
+    } else {
+        footprint.Begin(role, operand, kind, alignment);
+        TouchApart(footprint, count, bytes, pitch);
     }
 }
 
@@ -64,14 +73,13 @@ void DescribeBursts(const Instruction& copy, const Core& core, Footprint& footpr
         return;
     }
     const bool isAtomic = IsGlobal(copy.dst) && core.registers.atomicMode != AtomicMode::None;
-    footprint.Begin("dst", copy.dst, isAtomic ? AccessKind::Atomic : AccessKind::Write,
-                    IsGlobal(copy.dst) ? globalAlignment : kAlignedAsItsMemory);
-    TouchBursts(footprint, layout.count, WrittenBytes(copy), layout.dstPitch);
-    footprint.Begin("src", copy.src[0], AccessKind::Read,
-                    IsGlobal(copy.src[0]) ? globalAlignment : kAlignedAsItsMemory);
-    TouchBursts(footprint, layout.count, layout.bytes, layout.srcPitch);
-    footprint.writesUndefined = WrittenBytes(copy) > layout.bytes && layout.filler != Filler::Value;
+    const uint64_t written = WrittenBytes(copy);
+    footprint.writesUndefined = written > layout.bytes && layout.filler != Filler::Value;
     footprint.cost.repeats = layout.count;
+    TouchBursts(footprint, "dst", copy.dst, isAtomic ? AccessKind::Atomic : AccessKind::Write, globalAlignment,
+                layout.count, written, layout.dstPitch);
+    TouchBursts(footprint, "src", copy.src[0], AccessKind::Read, globalAlignment, layout.count, layout.bytes,
+                layout.srcPitch);
 }
 
 void DescribeBlocks(const Instruction& copy, const Core& core, Footprint& footprint)
@@ -102,7 +110,7 @@ void DescribeBytes(const Instruction& copy, const Core& core, Footprint& footpri
     }
 }
 
-void Pad(const Instruction& copy, uint8_t* burst)
+__attribute__((noinline)) void Pad(const Instruction& copy, uint8_t* burst)
 {
     const CopyLayout& layout = *copy.parameters.copy;
     const uint64_t element = ElementBytes(copy.dst);

@@ -80,10 +80,10 @@ public:
     // Begins an access to the operand and touches its lanes.
     void Touch(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind) const
     {
-        footprint.Begin(role, operand, kind);
         if (isCountForm()) {
-            footprint.Touch(0, (end_ * BitsOf(operand.dtype) + 7) / 8);
+            footprint.TouchFirst(role, operand, kind, (end_ * BitsOf(operand.dtype) + 7) / 8);
         } else {
+            footprint.Begin(role, operand, kind);
             TouchRuns(footprint, operand);
         }
     }

@@ -141,17 +141,18 @@ void Execute(const Instruction& instruction, const LaneSet& lanes, Core& core)
     const Inputs& inputs = OperationOf(instruction).inputs;
     alignas(64) Number buffers[4][kChunk];
     Chunk<Number> chunk = {buffers[3], {buffers[0], buffers[1], buffers[2]}, 0, instruction, core.registers};
-    for (size_t i = 0; i < inputs.size(); ++i) {
-        if (inputs[i] == Input::Scalar) {
-            const Number scalar = *Load(instruction.src[0].dtype, &instruction.scalar, buffers[i], 1);
-            std::fill_n(buffers[i], std::min<uint64_t>(kChunk, lanes.end()), scalar);
-        }
-    }
     ForEachRun(lanes, instruction, kChunk, [&](LaneRun run) {
-        for (size_t i = 0; i < inputs.size(); ++i) {
+        for (size_t i = 0; i < inputs.size() && inputs[i] != Input::None; ++i) {
             if (const Operand* tensor = TensorOf(instruction, inputs[i])) {
                 chunk.in[i] =
                     Load(tensor->dtype, core.Ub(*tensor, lanes.ByteOffset(*tensor, run.lane)), buffers[i], run.count);
+            } else if (chunk.count == 0) {
+                const Number scalar = *Load(instruction.src[0].dtype, &instruction.scalar, buffers[i], 1);
+                const size_t count = std::min<uint64_t>(kChunk, lanes.end());
+#pragma omp simd
+                for (size_t lane = 0; lane < count; ++lane) {
+                    buffers[i][lane] = scalar;
+                }
             }
         }
         chunk.count = run.count;
@@ -161,7 +162,7 @@ void Execute(const Instruction& instruction, const LaneSet& lanes, Core& core)
 
 }  // namespace
 
-void IssueLanewise(const LaneOperation& operation, Instruction instruction)
+void IssueLanewise(const LaneOperation& operation, Instruction&& instruction)
 {
     instruction.operation = &operation;
     Issue(instruction);

@@ -15,7 +15,7 @@ void IssueDequant(Instruction instruction)
 {
     OPSIM_TAKES(CastDequant, Dst(Src));
     instruction.parameters = DequantOptions{perLane, upperHalfBlock};
-    IssueLanewise(kIsOneOf<Dst, half> ? ops::kCastDequantToHalf : ops::kCastDequantToBytes, instruction);
+    IssueLanewise(kIsOneOf<Dst, half> ? ops::kCastDequantToHalf : ops::kCastDequantToBytes, Instruction(instruction));
 }
 
 }  // namespace opsim

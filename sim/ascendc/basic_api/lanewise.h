@@ -8,7 +8,7 @@ namespace opsim {
 
 struct LaneOperation;
 
-void IssueLanewise(const LaneOperation& operation, Instruction instruction);
+void IssueLanewise(const LaneOperation& operation, Instruction&& instruction);
 
 template <typename T>
 struct Identity {
