@@ -11,7 +11,7 @@ set(OPSMATH_FLAGS -std=c++17 -fPIC -pipe -fno-strict-aliasing -fno-gnu-unique -f
     "-isystem${OPSMATH_TOOLKIT}/include")
 set(OPSMATH_FLAGS_host ${OPSMATH_FLAGS} -O0 -g1 -fvisibility=hidden)
 set(OPSMATH_FLAGS_api ${OPSMATH_FLAGS} -O0 -g1 -fvisibility-inlines-hidden "-isystem${OPSMATH_TOOLKIT}/include/aclnn")
-set(OPSMATH_FLAGS_kernel ${OPSMATH_FLAGS} -Og -g -gno-statement-frontiers -fvisibility=hidden -fwhole-program
+set(OPSMATH_FLAGS_kernel ${OPSMATH_FLAGS} -Og -g -gno-statement-frontiers -fvisibility=hidden -fwhole-program -fno-plt
     ${OPSMATH_CALL_SITES} -DASCENDC_TPL_KERNEL "-isystem${OPSMATH_TOOLKIT}/ascendc")
 
 set(OPSMATH_WARNINGS -Wall -Wextra -Werror)

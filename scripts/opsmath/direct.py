@@ -28,7 +28,7 @@ from opsmath.trace import Role
 
 MAX_ARGUMENTS = 16  # as in opsim/direct_entry.h
 _ALIGNMENT = 64  # that of aclrtMalloc
-_FLAGS = ("-std=c++17", "-fPIC", "-g1", "-fno-strict-aliasing", "-ffp-contract=off", "-Wno-narrowing")
+_FLAGS = ("-std=c++17", "-fPIC", "-fno-plt", "-g1", "-fno-strict-aliasing", "-ffp-contract=off", "-Wno-narrowing")
 # As in cmake/flags.cmake, which says why.
 _CALL_SITES = ("-fno-optimize-sibling-calls", "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf")
 

@@ -95,6 +95,7 @@ public:
         return loadsGlobal ? Common(window, log_.cache.FreshAround(access.hull.begin)) : window;
     }
 
+    bool Watches(Unit unit) const override { return unit != Unit::Vector; }  // which has no way to global memory
     bool WatchesFlags() const override { return false; }
 
     void OnSync(const SyncEvent& event) override

@@ -100,6 +100,8 @@ class OperandOverlap : public InstructionCheck {
 public:
     explicit OperandOverlap(Core& core) : core_(core) {}
 
+    bool Watches(Unit unit) const override { return unit == Unit::Vector; }
+
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
         if (footprint.overlap != Overlap::Free && footprint.brokenLimits.empty() && AnyMeet(footprint)) {

@@ -12,9 +12,12 @@ PipeClocks::PipeClocks(const CoreKind& kind) : pipeCount_(kind.pipeCount), first
 
 inline void PipeClocks::Clock::Join(const Clock& other)
 {
-#pragma omp simd
-    for (uint32_t pipe = 0; pipe < kMaxPipes; ++pipe) {
-        of[pipe] = of[pipe] > other.of[pipe] ? of[pipe] : other.of[pipe];
+    using Pair = double __attribute__((vector_size(16), may_alias));
+#pragma GCC unroll 4
+    for (uint32_t pipe = 0; pipe < kMaxPipes; pipe += 2) {
+        Pair& own = reinterpret_cast<Pair&>(of[pipe]);
+        const Pair given = reinterpret_cast<const Pair&>(other.of[pipe]);
+        own = own > given ? own : given;
     }
 }
 

@@ -14,16 +14,20 @@ constexpr Rule kSamePipeRace{"same-pipe-race", "put a PipeBarrier of that pipe b
 constexpr size_t kSmallHistory = 64;
 
 // A history's number is pipe * kKinds + kind. The kinds are in the order in which they are blamed.
-enum Kind : uint32_t { kWriting, kAccumulating, kReading, kKinds };
+enum Kind : uint32_t { kWriting, kAccumulating, kReading };
+constexpr uint32_t kKinds = 4;  // one more than there are, so that numbers come apart by shifting
 using HistorySet = uint32_t;
 static_assert(kMaxPipes * kKinds <= 32);
 
 Kind KindOf(const Access& access)
 {
-    return access.kind == AccessKind::Read ? kReading : access.kind == AccessKind::Atomic ? kAccumulating : kWriting;
+    static constexpr Kind kByAccessKind[] = {kReading, kWriting, kAccumulating, kWriting};
+    return kByAccessKind[static_cast<int>(access.kind)];
 }
 
 uint32_t NumberOf(Pipe pipe, const Access& access) { return IndexOf(pipe) * kKinds + KindOf(access); }
+
+Pipe PipeOf(uint32_t number) { return static_cast<Pipe>(number / kKinds); }
 
 constexpr HistorySet HistoriesOf(Pipe pipe) { return ((1U << kKinds) - 1) << IndexOf(pipe) * kKinds; }
 
@@ -59,7 +63,7 @@ public:
         for (uint8_t index = 0; index < pipeCount_; ++index) {
             const Pipe pipe{index};
             const bool keepsOwnOrder = pipe == Pipe::Scalar || (pipe == core.kind().vectorPipe && autoSync_);
-            for (uint32_t kind = 0; kind < kKinds; ++kind) {
+            for (uint32_t kind = 0; kind <= kReading; ++kind) {
                 HistorySet rivals = keepsOwnOrder ? ~HistoriesOf(pipe) : ~0U;
                 for (uint32_t other = 0; kind != kWriting && other < pipeCount_; ++other) {
                     rivals &= ~(1U << (other * kKinds + kind));
@@ -93,16 +97,16 @@ public:
                 Check(instruction, footprint, access);
             }
         }
-        const Mark mark = {instruction.operation->name, instruction.at, clocks_.EpochOf(pipe)};
+        const uint64_t epoch = clocks_.EpochOf(pipe);
         for (const Access& access : footprint.accesses) {
             if (Tile* tile = TileOf(access); tile != nullptr && tile->state == Tile::State::Open) {
                 const uint32_t number = NumberOf(pipe, access);
                 tile->used |= 1U << number;
-                tile->marks[number] = mark;
+                tile->marks[number] = {instruction.operation->name, instruction.at, epoch};
             } else if (Meet(WindowOf(access), access.hull) && !CompilerOrders(pipe, access.kind)) {
                 // The flag that the compiler sets after a scalar access passes on nothing that the order of issue does
                 // not.
-                Record(footprint, access, mark);
+                Record(instruction, footprint, access);
             }
         }
     }
@@ -147,9 +151,10 @@ private:
         return pipe == Pipe::Scalar && autoSync_ && kind != AccessKind::Atomic;
     }
 
+    // Of a local access; null once the maps have all.
     Tile* TileOf(const Access& access)
     {
-        return keepsTiles_ && access.buffer != nullptr ? tiles_.data() + access.operand.address.owner : nullptr;
+        return access.buffer != nullptr && keepsTiles_ ? &tiles_[access.operand.address.owner] : nullptr;
     }
 
     // Whether a local access is one more of its buffer's tile, and follows the earlier ones. If not, the maps take
@@ -163,7 +168,7 @@ private:
         }
         for (HistorySet rivals = tile->used & rivals_[NumberOf(pipe, access)]; rivals != 0; rivals &= rivals - 1) {
             const uint32_t number = __builtin_ctz(rivals);
-            if (tile->marks[number].tag > clocks_.Complete(static_cast<Pipe>(number / kKinds), pipe)) {
+            if (tile->marks[number].tag > clocks_.Complete(PipeOf(number), pipe)) {
                 MoveToMaps(*tile);
                 return false;
             }
@@ -253,8 +258,10 @@ private:
         return history;
     }
 
-    __attribute__((noinline)) void Record(const Footprint& footprint, const Access& access, const Mark& mark)
+    __attribute__((noinline)) void Record(const Instruction& instruction, const Footprint& footprint,
+                                          const Access& access)
     {
+        const Mark mark = {instruction.operation->name, instruction.at, clocks_.EpochOf(footprint.pipe)};
         History& history = HistoryFor(SpaceOf(access), NumberOf(footprint.pipe, access), access.hull, mark.tag);
         const Range window = WindowOf(access);
         for (const Range& range : footprint.RangesOf(access)) {
@@ -269,7 +276,7 @@ private:
     {
         space.used |= 1U << number;
         space.histories[number] = std::make_unique<History>();
-        space.histories[number]->pipe = static_cast<Pipe>(number / kKinds);
+        space.histories[number]->pipe = PipeOf(number);
         return *space.histories[number];
     }
 

@@ -21,6 +21,9 @@ class RegisterRestore : public InstructionCheck {
 public:
     explicit RegisterRestore(Core& core) : core_(core) {}
 
+    // Only the scalar unit turns modes on.
+    bool Watches(Unit unit) const override { return unit == Unit::Scalar; }
+
     // A mode that is off now can only be turned on by this instruction or a later one.
     void OnInstruction(const Instruction& instruction, const Footprint&) override
     {

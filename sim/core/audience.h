@@ -9,6 +9,11 @@ class Audience {
 public:
     void Add(std::unique_ptr<CoreObserver> observer)
     {
+        for (const Unit unit : kUnits) {
+            if (observer->Watches(unit)) {
+                byUnit_[static_cast<int>(unit)].push_back(observer.get());
+            }
+        }
         if (observer->WatchesFlags()) {
             flagWatchers_.push_back(observer.get());
         }
@@ -16,13 +21,16 @@ public:
     }
     void Dismiss()
     {
+        for (auto& watchers : byUnit_) {
+            watchers.clear();
+        }
         flagWatchers_.clear();
         all_.clear();
     }
 
     void Show(const Instruction& instruction, const Footprint& footprint) const
     {
-        for (const auto& observer : all_) {
+        for (CoreObserver* observer : byUnit_[static_cast<int>(instruction.operation->unit)]) {
             observer->OnInstruction(instruction, footprint);
         }
     }
@@ -47,6 +55,7 @@ public:
 
 private:
     std::vector<std::unique_ptr<CoreObserver>> all_;
+    std::vector<CoreObserver*> byUnit_[std::size(kUnits)];
     std::vector<CoreObserver*> flagWatchers_;
 };
 

@@ -139,7 +139,7 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
 }
 
 // Whether the instruction can be executed safely. Returns once it is this core's turn to.
-inline bool RunningCore::Admit()
+inline __attribute__((always_inline)) bool RunningCore::Admit()
 {
     if (!footprint_.brokenLimits.empty() || (rehearses_ && !footprint_.accesses.empty())) {
         return false;

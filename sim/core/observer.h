@@ -34,7 +34,8 @@ struct SyncEvent {
 class CoreObserver {
 public:
     virtual ~CoreObserver() = default;
-    virtual void OnInstruction(const Instruction&, const Footprint&) {}  // before it executes
+    virtual void OnInstruction(const Instruction&, const Footprint&) = 0;  // before it executes
+    virtual bool Watches(Unit) const { return true; }  // if not, OnInstruction is spared its instructions
     virtual void OnSync(const SyncEvent&) {}
     virtual bool WatchesFlags() const { return true; }   // if not, OnSync gets the other events only
     virtual void OnBufferCreated(uint16_t /*index*/) {}  // InitBuffer; contents are arbitrary, and an index may return

@@ -205,6 +205,7 @@ public:
 
 // The chip says which pipe serves each. For a copy, that depends on the memories of src[0] and dst.
 enum class Unit : uint8_t { Scalar, Vector, Copy };
+constexpr Unit kUnits[] = {Unit::Scalar, Unit::Vector, Unit::Copy};
 
 struct Operation {
     const char* name;  // as the author wrote it: "Add"

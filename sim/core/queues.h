@@ -48,8 +48,8 @@ struct Queues {
 
     bool IsInitialised(const Queue& queue) const
     {
-        return queue.generation != 0 && queue.first < bookings.size() &&
-               bookings[queue.first].generation == queue.generation;
+        return queue.first < slotsInUse && bookings[queue.first].generation == queue.generation &&
+               queue.generation != 0;
     }
 
     LocalSpan SpanOf(uint16_t index) const

@@ -65,7 +65,8 @@ inline __attribute__((always_inline)) void TouchBursts(Footprint& footprint, con
     }
 }
 
-void DescribeBursts(const Instruction& copy, const Core& core, Footprint& footprint, uint32_t globalAlignment)
+inline __attribute__((always_inline)) void DescribeBursts(const Instruction& copy, const Core& core,
+                                                          Footprint& footprint, uint32_t globalAlignment)
 {
     const CopyLayout& layout = *copy.parameters.copy;
     if (!footprint.Require({"blockCount", static_cast<int64_t>(layout.count), 0, kMaxBursts}) || layout.count == 0 ||
@@ -188,8 +189,8 @@ bool Holds(std::initializer_list<Limit> limits, CallSite at)
     return Issue(check) != 0;
 }
 
-void IssueCopy(const Operation& operation, const Operand& dst, const Operand& src, const CopyLayout& layout,
-               CallSite at, uint64_t padValue = 0)
+inline __attribute__((always_inline)) void IssueCopy(const Operation& operation, const Operand& dst, const Operand& src,
+                                                     const CopyLayout& layout, CallSite at, uint64_t padValue = 0)
 {
     Issue({&operation, at, dst, {src}, {}, {}, padValue, &layout});
 }

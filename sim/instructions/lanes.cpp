@@ -60,12 +60,9 @@ bool LaneSet::RequireMask(Footprint& footprint) const
            (lanes_.form != Lanes::Form::Contiguous || low >= 0 || footprint.Require({"mask", low, 0, perRepeat_}));
 }
 
-void LaneSet::Commit(Registers& registers) const
+void LaneSet::CommitMask(Registers& registers) const
 {
-    if (lanes_.form == Lanes::Form::Count) {
-        registers.counterMask = false;
-        SetContiguousMask(registers, kMaskBits);
-    } else if (lanes_.form == Lanes::Form::Contiguous && !counted_) {
+    if (lanes_.form == Lanes::Form::Contiguous && !counted_) {
         SetContiguousMask(registers, lanes_.low >= perRepeat_ ? kMaskBits : lanes_.low);
     } else {
         registers.maskLow = lanes_.low;

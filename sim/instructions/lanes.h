@@ -48,7 +48,15 @@ public:
                              : RequireMask(footprint);
     }
     // Leaves in the mask register what the call leaves there; for `execute`.
-    void Commit(Registers& registers) const;
+    void Commit(Registers& registers) const
+    {
+        if (isCountForm()) {
+            registers.counterMask = false;
+            registers.maskLow = registers.maskHigh = UINT64_MAX;
+        } else {
+            CommitMask(registers);
+        }
+    }
 
     // From the operand's address. The count form ignores strides.
     uint64_t BitOffset(const Operand& operand, uint64_t lane) const
@@ -78,7 +86,8 @@ public:
     }
 
     // Begins an access to the operand and touches its lanes.
-    void Touch(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind) const
+    __attribute__((always_inline)) void Touch(Footprint& footprint, const char* role, const Operand& operand,
+                                              AccessKind kind) const
     {
         if (isCountForm()) {
             footprint.TouchFirst(role, operand, kind, (end_ * BitsOf(operand.dtype) + 7) / 8);
@@ -103,6 +112,7 @@ private:
     bool isCountForm() const { return lanes_.form == Lanes::Form::Count; }
     void ApplyMask(const Registers& registers);
     bool RequireMask(Footprint& footprint) const;
+    void CommitMask(Registers& registers) const;
     uint64_t StridedBitOffset(const Operand& operand, uint64_t lane) const;
     Span StridedSpanOf(std::initializer_list<const Operand*> operands) const;
     bool NextUnderMask(LaneRun& run, Span span) const;

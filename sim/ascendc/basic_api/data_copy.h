@@ -33,13 +33,13 @@ void CopyNzToNd(const Operand& dst, const Operand& src, const AscendC::Nz2NdPara
 void SetPadBits(uint64_t bits);
 
 template <typename Params>
-Bursts BurstsOf(const Params& params)
+OPSIM_INLINE Bursts BurstsOf(const Params& params)
 {
     return {params.blockCount, params.blockLen, params.srcStride, params.dstStride};
 }
 
 template <typename T>
-Bursts WholeBlocksOf(uint32_t count)
+OPSIM_INLINE Bursts WholeBlocksOf(uint32_t count)
 {
     return {1, BytesOf<T>(count) / kBlockBytes, 0, 0};
 }

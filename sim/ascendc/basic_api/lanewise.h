@@ -23,9 +23,9 @@ template <typename T, typename U>
 using Wider = std::conditional_t<(sizeof(T) > sizeof(U)), T, U>;
 
 template <typename T, typename U>
-Instruction UnaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src, const Lanes& lanes,
-                      const AscendC::UnaryRepeatParams& strides, CallSite at, uint64_t scalar = 0,
-                      const Parameters& parameters = {})
+OPSIM_INLINE Instruction UnaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src,
+                                   const Lanes& lanes, const AscendC::UnaryRepeatParams& strides, CallSite at,
+                                   uint64_t scalar = 0, const Parameters& parameters = {})
 {
     return {nullptr,
             at,
@@ -38,9 +38,10 @@ Instruction UnaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTe
 }
 
 template <typename T, typename U>
-Instruction BinaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src0,
-                       const AscendC::LocalTensor<U>& src1, const Lanes& lanes,
-                       const AscendC::BinaryRepeatParams& strides, CallSite at, const Parameters& parameters = {})
+OPSIM_INLINE Instruction BinaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src0,
+                                    const AscendC::LocalTensor<U>& src1, const Lanes& lanes,
+                                    const AscendC::BinaryRepeatParams& strides, CallSite at,
+                                    const Parameters& parameters = {})
 {
     return {nullptr,
             at,
@@ -55,7 +56,7 @@ Instruction BinaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalT
 
 // With isSetMask off, the count form ignores its count and works on what the mask register says.
 template <bool isSetMask>
-constexpr Lanes FirstElementsIf(int64_t count)
+OPSIM_INLINE constexpr Lanes FirstElementsIf(int64_t count)
 {
     return isSetMask ? FirstElements(count) : Lanes{Lanes::Form::Register, 1, 0, 0};
 }

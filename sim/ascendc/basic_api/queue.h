@@ -35,7 +35,8 @@ int32_t CountFreeBuffers(const Queue& queue);
 LocalSpan WholeBuffer(const Queue& buffer, CallSite at);
 
 template <typename T>
-AscendC::LocalTensor<T> TensorOf(const LocalSpan& span, AscendC::TPosition position = AscendC::TPosition::VECCALC)
+OPSIM_INLINE AscendC::LocalTensor<T> TensorOf(const LocalSpan& span,
+                                              AscendC::TPosition position = AscendC::TPosition::VECCALC)
 {
     return {span.address, span.bytes, position};
 }

@@ -101,7 +101,10 @@ struct Mask {
 // `uint64_t mask[]`. The type is deduced, from a call or from the function pointer that is wanted.
 #define OPSIM_MASK_TYPE typename Mask, std::enable_if_t<std::is_convertible_v<Mask, opsim::Mask>, int> = 0
 
-constexpr Lanes FirstElements(int64_t count) { return {Lanes::Form::Count, 0, static_cast<uint64_t>(count), 0}; }
+OPSIM_INLINE constexpr Lanes FirstElements(int64_t count)
+{
+    return {Lanes::Form::Count, 0, static_cast<uint64_t>(count), 0};
+}
 
 // Widest is the instruction's widest element type. Above 16 bits a mask array may have one word only.
 template <typename Widest, bool isSetMask = true>

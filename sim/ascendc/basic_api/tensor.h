@@ -39,7 +39,7 @@ Address GlobalAddressOf(const void* pointer);
 int32_t& UserTagOf(const Address& address);
 
 template <typename T>
-constexpr uint64_t BytesOf(uint64_t elements)
+OPSIM_INLINE constexpr uint64_t BytesOf(uint64_t elements)
 {
     return kDTypeOf<T> == DType::Int4 ? elements / 2 : elements * sizeof(T);
 }
@@ -51,7 +51,7 @@ constexpr uint64_t ElementsIn(uint64_t bytes)
 }
 
 // Local addresses wrap at 32 bits, so that a negative index moves backwards.
-constexpr Address Advance(Address address, uint64_t bytes)
+OPSIM_INLINE constexpr Address Advance(Address address, uint64_t bytes)
 {
     address.value += bytes;
     if (IsLocal(address.space)) {
@@ -297,7 +297,7 @@ namespace opsim {
 
 // For a LocalTensor or a GlobalTensor.
 template <typename Tensor>
-Operand OperandOf(const Tensor& tensor, uint32_t blockStride = 1, uint32_t repeatStride = kBlocksPerRepeat)
+OPSIM_INLINE Operand OperandOf(const Tensor& tensor, uint32_t blockStride = 1, uint32_t repeatStride = kBlocksPerRepeat)
 {
     return {tensor.address, kDTypeOf<typename Tensor::PrimType>, blockStride, repeatStride};
 }

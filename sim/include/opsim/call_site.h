@@ -25,6 +25,8 @@ private:
 // Marks a function that uses OPSIM_CALLER: inlined, it would have no return address of its own. The compiler must also
 // keep the calls apart; see OPSMATH_CALL_SITES in cmake/flags.cmake.
 #define OPSIM_API __attribute__((noinline))
+// Marks a small helper of such functions. Kernels are compiled with -Og, which would otherwise call it.
+#define OPSIM_INLINE inline __attribute__((always_inline))
 #define OPSIM_CALLER (::opsim::CallSite{__builtin_return_address(0)})
 // For an OPSIM_API function that is written in terms of others.
 #define OPSIM_ON_BEHALF_OF_CALLER const ::opsim::OnBehalfOf onBehalfOfCaller(OPSIM_CALLER)

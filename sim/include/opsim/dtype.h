@@ -58,6 +58,18 @@ constexpr DTypeFacts FactsOf(DType dtype)
 }
 
 constexpr const char* NameOf(DType dtype) { return FactsOf(dtype).name; }
-constexpr uint32_t BitsOf(DType dtype) { return FactsOf(dtype).bits; }
+
+// Every instruction asks several times.
+constexpr struct DTypeBits {
+    constexpr DTypeBits()
+    {
+        for (uint32_t number = 0; number < sizeof(of); ++number) {
+            of[number] = static_cast<uint8_t>(FactsOf(static_cast<DType>(number)).bits);
+        }
+    }
+    uint8_t of[256] = {};
+} kDTypeBits;
+
+constexpr uint32_t BitsOf(DType dtype) { return kDTypeBits.of[static_cast<uint8_t>(dtype)]; }
 
 }  // namespace opsim
