@@ -1,4 +1,4 @@
-# What all Atlas A2 chips share. Every figure has a value and its source; docs/simulator.md explains the keys.
+# What all Atlas A2 chips share. Every figure has a value and its source; docs/chips.md explains the keys.
 extends: a2_operations
 family: {value: Atlas A2, source: &manual "Ascend C manual"}
 soc: {value: ascend910b, source: &ini "CANN 8.1.RC1 platform_config/Ascend910B*.ini"}
