@@ -52,7 +52,7 @@ def timer_in(checkout: Path) -> Iterator[Callable[[str], float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", nargs="?", default="38e2480", help="a git revision (default: %(default)s)")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=15)
     arguments = parser.parse_args()
 
     with timer_in(unpacked(arguments.baseline)) as before, timer_in(CHECKOUT) as now:
@@ -61,7 +61,8 @@ def main() -> None:
             # They take turns, so that a change in the machine's load meets both. The first round warms up.
             rounds = [(before(kernel), now(kernel)) for _ in range(arguments.rounds + 1)][1:]
             old, new = map(statistics.median, zip(*rounds, strict=True))
-            print(f"| {kernel} | {old:.1f} | {new:.1f} | {old / new:.1f} | {target} |", flush=True)
+            ratio = statistics.median(first / second for first, second in rounds)
+            print(f"| {kernel} | {old:.1f} | {new:.1f} | {ratio:.2f} | {target} |", flush=True)
 
 
 if __name__ == "__main__":
