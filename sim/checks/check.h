@@ -10,9 +10,7 @@ namespace opsim {
 
 // One mistake often breaks several rules; the most basic comes first.
 enum Rank : int {
-    kParametersRank = 10,
-    kLifetimeRank,
-    kBoundsRank,
+    kOperandsRank = 10,
     kOverlapRank,
     kPipeRacesRank,
     kCoreRacesRank,
@@ -32,6 +30,7 @@ std::unique_ptr<LaunchObserver> WatchLaunch(const Launch& launch, const Chip& ch
 // Judges each instruction by itself, and its operands wherever in their tensors they lie.
 class InstructionCheck : public CoreObserver {
 public:
+    void OnSync(const SyncEvent&) final {}
     bool WatchesFlags() const final { return false; }
     Range QuietAround(const Footprint&, Range window) const override { return window; }
 };

@@ -93,7 +93,8 @@ public:
     {
         const Pipe pipe = footprint.pipe;
         for (const Access& access : footprint.accesses) {
-            if (SpaceOf(access) == Space::Global ? !IsEmpty(WindowOf(access)) : !ContinuesTile(pipe, access)) {
+            if (SpaceOf(access) == Space::Global ? Meet(access.hull, spaces_[IndexOf(Space::Global)].hull)
+                                                 : !ContinuesTile(pipe, access)) {
                 Check(instruction, footprint, access);
             }
         }
@@ -104,8 +105,7 @@ public:
                 tile->used |= 1U << number;
                 tile->marks[number] = {instruction.operation->name, instruction.at, epoch};
             } else if (Meet(WindowOf(access), access.hull) && !CompilerOrders(pipe, access.kind)) {
-                // The flag that the compiler sets after a scalar access passes on nothing that the order of issue does
-                // not.
+                // A flag that the compiler sets after a scalar access adds nothing to the order of issue.
                 Record(instruction, footprint, access);
             }
         }
@@ -128,7 +128,8 @@ public:
 
 private:
     struct SpaceHistory {
-        uint64_t allocated = 0;  // the end of the highest buffer so far
+        Range hull = {UINT64_MAX, 0};  // of all its histories
+        uint64_t allocated = 0;        // the end of the highest buffer so far
         HistorySet used = 0;
         std::unique_ptr<History> histories[kMaxPipes * kKinds];
     };
@@ -253,6 +254,7 @@ private:
     {
         SpaceHistory& all = spaces_[IndexOf(space)];
         History& history = all.histories[number] ? *all.histories[number] : Begin(all, number);
+        all.hull = {Min(all.hull.begin, hull.begin), Max(all.hull.end, hull.end)};
         history.lastEpoch = Max(history.lastEpoch, epoch);
         history.hull = {Min(history.hull.begin, hull.begin), Max(history.hull.end, hull.end)};
         return history;

@@ -168,6 +168,7 @@ public:
 
     void OnKernelEnd() override { view_.ended = true; }
 
+    void OnSync(const SyncEvent&) override {}
     bool WatchesFlags() const override { return false; }
 
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override

@@ -107,6 +107,7 @@ uint64_t RunningCore::Run(const Instruction& instruction)
 inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction& instruction)
 {
     const Operation& operation = *instruction.operation;
+    bool fits = true;
     for (Access& access : footprint_.accesses) {
         const Address& address = access.operand.address;
         access.buffer = nullptr;
@@ -120,8 +121,10 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
         } else {
             const Buffer* buffer = access.buffer = BufferOf(address);
             access.extent = buffer != nullptr ? ExtentOf(*buffer) : Range{0, BytesOf(address.space)};
+            fits &= access.hull.end <= BytesOf(address.space);
         }
     }
+    fitsMemories_ = fits;
     if (operation.unit == Unit::Copy) {
         const Space from = SpaceOrUb(instruction.src[0]);
         const Space to = SpaceOrUb(instruction.dst);
@@ -141,16 +144,15 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
 // Whether the instruction can be executed safely. Returns once it is this core's turn to.
 inline __attribute__((always_inline)) bool RunningCore::Admit()
 {
-    if (!footprint_.brokenLimits.empty() || (rehearses_ && !footprint_.accesses.empty())) {
+    if (!fitsMemories_ || !footprint_.brokenLimits.empty() || (rehearses_ && !footprint_.accesses.empty())) {
         return false;
     }
     for (const Access& access : footprint_.accesses) {
         const Address& address = access.operand.address;
         if (address.space != Space::Global) {
-            if (access.hull.end > BytesOf(address.space)) {
-                return false;
-            }
-        } else if (access.kind != AccessKind::Read) {
+            continue;
+        }
+        if (access.kind != AccessKind::Read) {
             task.NoteGlobalWrite();
             if (access.kind == AccessKind::Atomic) {
                 task.AwaitAtomicTurn();

@@ -36,7 +36,7 @@ public:
     virtual ~CoreObserver() = default;
     virtual void OnInstruction(const Instruction&, const Footprint&) = 0;  // before it executes
     virtual bool Watches(Unit) const { return true; }  // if not, OnInstruction is spared its instructions
-    virtual void OnSync(const SyncEvent&) {}
+    virtual void OnSync(const SyncEvent&) = 0;
     virtual bool WatchesFlags() const { return true; }   // if not, OnSync gets the other events only
     virtual void OnBufferCreated(uint16_t /*index*/) {}  // InitBuffer; contents are arbitrary, and an index may return
     // The kernel was given a raw pointer or reference to these bytes, and may write them unseen.

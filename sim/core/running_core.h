@@ -128,7 +128,8 @@ private:
 
     Execution* execution_ = nullptr;
     bool rehearses_ = false;
-    bool faulted_ = false;  // during the current instruction
+    bool fitsMemories_ = false;  // the current instruction's local ranges do
+    bool faulted_ = false;       // during the current instruction
     uint32_t findings_ = 0;
     Footprint footprint_;
     Audience audience_;

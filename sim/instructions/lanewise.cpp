@@ -186,9 +186,9 @@ void DescribeLanewise(const Instruction& instruction, const Core& core, Footprin
     if (!lanes.Require(footprint) || !RequireLayout(instruction, lanes, footprint)) {
         return;
     }
+    const char* first = Reads(operation, Input::Src1) ? "src0" : "src";
     for (const Input input : operation.inputs) {
         if (const Operand* tensor = TensorOf(instruction, input)) {
-            const char* first = Reads(operation, Input::Src1) ? "src0" : "src";
             lanes.Touch(footprint,
                         input == Input::Dst    ? "dst"
                         : input == Input::Src1 ? "src1"
@@ -201,7 +201,7 @@ void DescribeLanewise(const Instruction& instruction, const Core& core, Footprin
     footprint.cost = {lanes.repeats(), CyclesPerRepeat(instruction, lanes)};
 }
 
-uint64_t ExecuteLanewise(const Instruction& instruction, Core& core)
+__attribute__((flatten)) uint64_t ExecuteLanewise(const Instruction& instruction, Core& core)
 {
     const LaneSet lanes = LanesOf(instruction, core);
     if (IsFloating(instruction.src[0].dtype)) {

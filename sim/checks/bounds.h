@@ -1,54 +1,41 @@
 // Accesses outside the buffer or tensor that their address was derived from.
+#pragma once
+
 #include <cinttypes>
-#include <cstring>
 
 #include "checks/check.h"
 
 namespace opsim {
-namespace {
 
-constexpr char kUbRemedy[] = "compare the count with the length given to InitBuffer: one is elements, the other bytes";
-constexpr char kGlobalRemedy[] = "limit the last core and the last tile to the elements that remain";
-constexpr char kPaddingRemedy[] = "copy the tail with DataCopyPad, which takes a length in bytes";
+inline constexpr char kUbRemedy[] =
+    "compare the count with the length given to InitBuffer: one is elements, the other bytes";
+inline constexpr char kGlobalRemedy[] = "limit the last core and the last tile to the elements that remain";
+inline constexpr char kPaddingRemedy[] = "copy the tail with DataCopyPad, which takes a length in bytes";
 
-constexpr Rule kUbRead{"ub-read-out-of-bounds", kUbRemedy};
-constexpr Rule kUbWrite{"ub-write-out-of-bounds", kUbRemedy};
+inline constexpr Rule kUbRead{"ub-read-out-of-bounds", kUbRemedy};
+inline constexpr Rule kUbWrite{"ub-write-out-of-bounds", kUbRemedy};
 // The core goes on, since a tile that is read too long is often written too long as well, which does the damage.
-constexpr Rule kGlobalRead = GoingOn("global-read-out-of-bounds", kGlobalRemedy);
-constexpr Rule kGlobalWrite{"global-write-out-of-bounds", kGlobalRemedy};
+inline constexpr Rule kGlobalRead = GoingOn("global-read-out-of-bounds", kGlobalRemedy);
+inline constexpr Rule kGlobalWrite{"global-write-out-of-bounds", kGlobalRemedy};
 // Allocators pad to whole blocks, so these harm only a view into a larger tensor.
-constexpr Rule kPaddingRead{"global-read-in-padding", kPaddingRemedy, false};
-constexpr Rule kPaddingWrite{"global-write-in-padding", kPaddingRemedy, false};
+inline constexpr Rule kPaddingRead{"global-read-in-padding", kPaddingRemedy, false};
+inline constexpr Rule kPaddingWrite{"global-write-in-padding", kPaddingRemedy, false};
 // The board does not protect them; it is the caller who minds.
-constexpr Rule kInputWrite{"write-to-input", "keep intermediate results in the workspace, or declare it as an output",
-                           false};
+inline constexpr Rule kInputWrite{"write-to-input",
+                                  "keep intermediate results in the workspace, or declare it as an output", false};
 
-class Bounds : public InstructionCheck {
+class BoundsCheck {
 public:
-    explicit Bounds(Core& core) : core_(core), writable_(core.launch()) {}
+    explicit BoundsCheck(Core& core) : core_(core), writable_(core.launch()) {}
 
-    void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
-    {
-        for (const Access& access : footprint.accesses) {
-            if (!Contains(Allowed(access), access.hull) && access.rangeCount > 0) {
-                Examine(instruction, access);
-            }
-        }
-    }
-
-    Range QuietAround(const Footprint& footprint, Range window) const override
-    {
-        return Common(window, Allowed(footprint.accesses.front()));
-    }
-
-private:
     Range Allowed(const Access& access) const
     {
         const bool writesGlobal = SpaceOf(access) == Space::Global && access.kind != AccessKind::Read;
         return writesGlobal ? writable_.Of(access.operand.address) : access.extent;
     }
+    bool Passes(const Access& access) const { return Contains(Allowed(access), access.hull); }
 
-    OPSIM_RARELY void Examine(const Instruction& instruction, const Access& access)
+    void Report(const Instruction& instruction, const Access& access)
     {
         if (IsLocal(SpaceOf(access))) {
             ReportStray(access.kind == AccessKind::Read ? kUbRead : kUbWrite, instruction, access, Reach(access),
@@ -58,6 +45,7 @@ private:
         }
     }
 
+private:
     // Local addresses wrap at 32 bits; a negative index is shown as one.
     static Range Reach(const Access& access)
     {
@@ -114,51 +102,4 @@ private:
     WritableMemory writable_;
 };
 
-// A raw pointer announces nothing, but what it writes behind an allocation's end stays there to be found.
-class LaunchBounds : public LaunchObserver {
-public:
-    LaunchBounds(const Launch& launch, const Chip& chip) : launch_(launch), paddingBytes_(chip.globalPaddingBytes) {}
-
-    std::unique_ptr<CoreObserver> Watch(Core& core) override { return std::unique_ptr<CoreObserver>(new Bounds(core)); }
-
-    void OnCoresMet(LaunchReport& report) override
-    {
-        for (const Region& region : launch_.regions) {
-            if (region.slackBytes > 0 && !IsZero(region.base + region.bytes, region.slackBytes)) {
-                report.Add(0, TakeStrayBytes(region));
-            }
-        }
-    }
-
-private:
-    static bool IsZero(const uint8_t* bytes, size_t count)
-    {
-        return bytes[0] == 0 && std::memcmp(bytes, bytes + 1, count - 1) == 0;
-    }
-
-    Finding TakeStrayBytes(const Region& region) const
-    {
-        Range stray{UINT64_MAX, 0};
-        for (uint64_t offset = region.bytes; offset < region.bytes + region.slackBytes; ++offset) {
-            if (region.base[offset] != 0) {
-                stray = {Min(stray.begin, offset), offset + 1};
-                region.base[offset] = 0;
-            }
-        }
-        return {stray.end <= RoundedOut({0, region.bytes}, paddingBytes_).end ? &kPaddingWrite : &kGlobalWrite,
-                {"the kernel", 0},
-                Format("a raw pointer writes up to %" PRIu64 " bytes past the end of %s's %" PRIu64
-                       " bytes; on which line and core is not known",
-                       stray.end - region.bytes, region.name.c_str(), region.bytes),
-                region.name,
-                stray};
-    }
-
-    const Launch& launch_;
-    uint32_t paddingBytes_;
-};
-
-const ObserverRegistration kRegistration{kBoundsRank, WatchLaunch<LaunchBounds>};
-
-}  // namespace
 }  // namespace opsim

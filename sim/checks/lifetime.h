@@ -1,33 +1,29 @@
 // A LocalTensor used while the kernel does not hold its buffer.
+#pragma once
+
 #include "checks/check.h"
 
 namespace opsim {
-namespace {
 
-constexpr Rule kUseAfterFree{"use-after-free",
-                             "free a tensor only after its last use, and keep its TPipe alive until then"};
-constexpr Rule kUseWhileQueued =
+inline constexpr Rule kUseAfterFree{"use-after-free",
+                                    "free a tensor only after its last use, and keep its TPipe alive until then"};
+inline constexpr Rule kUseWhileQueued =
     GoingOn("use-while-queued", "use the tensor before EnQue, or after DeQue has returned it");
 
-class Lifetime : public InstructionCheck {
+class LifetimeCheck {
 public:
-    explicit Lifetime(Core& core) : core_(core) {}
+    explicit LifetimeCheck(Core& core) : core_(core) {}
 
-    void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
+    static bool Passes(const Access& access)
     {
-        for (const Access& access : footprint.accesses) {
-            const Address& address = access.operand.address;
-            const Buffer* buffer = access.buffer;
-            if (buffer != nullptr && (buffer->state != Buffer::State::Held || buffer->lease != address.lease) &&
-                access.rangeCount > 0) {
-                Report(instruction, access, *buffer);
-            }
-        }
+        const Buffer* buffer = access.buffer;
+        return buffer == nullptr ||
+               (buffer->state == Buffer::State::Held && buffer->lease == access.operand.address.lease);
     }
 
-private:
-    OPSIM_RARELY void Report(const Instruction& instruction, const Access& access, const Buffer& buffer)
+    void Report(const Instruction& instruction, const Access& access)
     {
+        const Buffer& buffer = *access.buffer;
         const Address& address = access.operand.address;
         const auto report = [&](const Rule& rule, const char* when) {
             core_.Report(AboutOperand(core_, rule, instruction.at,
@@ -45,10 +41,8 @@ private:
         }
     }
 
+private:
     Core& core_;
 };
 
-const ObserverRegistration kRegistration{kLifetimeRank, WatchEachCore<Lifetime>};
-
-}  // namespace
 }  // namespace opsim
