@@ -162,6 +162,7 @@ def test_a_list_as_people_save_it(files, content):
     [
         (["-f", "missing.txt"], "cannot read the list"),
         (["-f", "other.txt"], "none of the paths"),
+        (["-f", "wide.txt"], "UTF-16 without a BOM"),
         (["-f", "other.txt", "--ops=abs"], "cannot be used together"),
         (["--base=nowhere"], "no revision 'nowhere'"),
         (["--backend=cann"], "needs the simulator"),
@@ -169,6 +170,7 @@ def test_a_list_as_people_save_it(files, content):
 )
 def test_a_wrong_call_is_refused(branch, arguments, words):
     (branch / "other.txt").write_text("repository/math/abs/op_kernel/abs.cpp\n")
+    (branch / "wide.txt").write_text("math/abs/op_kernel/abs.cpp\n", "utf-16-le")
     with pytest.raises(UsageError, match=words):
         selection(*arguments)
 

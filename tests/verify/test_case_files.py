@@ -84,6 +84,7 @@ def test_ttk(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
+        (sheet().encode("utf-16-le"), "UTF-16 without a BOM"),
         (sheet().replace("[[7], [1]]", "[[7], [1]"), ":5: input_shapes is not a Python literal"),
         (sheet().replace("[[7], [1]]", "__import__('os').getpid()"), ":5: input_shapes is not a Python literal"),
         (sheet().replace("[[7], [1]]", "[[-7], [1]]"), ":5: (-7,) is no shape"),

@@ -42,11 +42,13 @@ def read_cases(path: Path, operator: Operator, alone: bool = False) -> list[Case
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB")
-        if path.suffix.lower() == ".json":
-            return list(_atk_cases(path, json.loads(users_text(path.read_bytes())), operator, alone))
         if path.suffix.lower() in (".xlsx", ".xls"):
             raise UsageError(f"{path}: save the sheet as 'CSV UTF-8'")
-        return list(_ttk_cases(path, users_text(path.read_bytes()), operator))
+        if "\0" in (text := users_text(path.read_bytes())):
+            raise UsageError(f"{path}: holds NUL characters, as UTF-16 without a BOM does; save it as UTF-8")
+        if path.suffix.lower() == ".json":
+            return list(_atk_cases(path, json.loads(text), operator, alone))
+        return list(_ttk_cases(path, text, operator))
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except json.JSONDecodeError as error:

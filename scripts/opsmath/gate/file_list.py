@@ -39,7 +39,10 @@ def read_file_list(path: Path) -> list[str]:
             raise UsageError(f"-f: {path} is larger than the limit of {MAX_BYTES >> 20} MiB")
     except OSError as error:
         raise UsageError(f"-f: cannot read the list of changed files: {error}") from None
-    lines = [line for line in users_text(data).replace("\0", "\n").splitlines() if not line.lstrip().startswith("#")]
+    text = users_text(data)
+    if text.count("\0") > len(text) // 4 + 1:  # far more than `git diff -z` puts between paths
+        raise UsageError(f"-f: {path} seems to be UTF-16 without a BOM; save it as UTF-8")
+    lines = [line for line in text.replace("\0", "\n").splitlines() if not line.lstrip().startswith("#")]
     if any(len(line) > MAX_LINE for line in lines):
         raise UsageError(f"-f: {path} has a line of more than {MAX_LINE} characters; write one path a line")
     return list(dict.fromkeys(name for line in lines for name in _paths(line)))
