@@ -125,6 +125,8 @@ def test_atk(tmp_path, encoding):
     converted = json.dumps(ATK).replace("[4, 5]", '[4.0, "5"]')
     assert "4.0" in converted
     assert read(tmp_path, converted, "atk.json") == cases
+    retyped = json.dumps(ATK).replace('"tensor"', '" Tensor"').replace("attr_bool", "ATTR_BOOL")
+    assert read(tmp_path, retyped, "atk.json") == cases
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import json
 import math
 import random
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,11 @@ def _plain(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower())
 
 
+def _word(value: object) -> str:
+    """One of a format's own words, however it was typed."""
+    return unicodedata.normalize("NFKC", str(value)).strip().lower()
+
+
 def _is_for(name: str, operator: Operator) -> bool:
     return _plain(name).removeprefix("aclnn").removeprefix("inplace") in (
         "",
@@ -69,7 +75,7 @@ def _is_for(name: str, operator: Operator) -> bool:
 
 
 def _dtype(name: object) -> str:
-    if (known := _DTYPE_NAMES.get(str(name).strip().lower())) is None:
+    if (known := _DTYPE_NAMES.get(_word(name))) is None:
         raise ValueError(f"unknown dtype {name!r}")
     return known
 
@@ -246,9 +252,9 @@ def _atk_case(entry: dict[str, Any], label: str, operator: Operator) -> Case:
     for argument in entry["inputs"]:
         items = argument if isinstance(argument, tuple) else (argument,)
         first = items[0]
-        if first.get("dtype") == "non_param":
+        if _word(first.get("dtype")) == "non_param":
             continue
-        kind, name = first["type"], _plain(first.get("name") or "").removesuffix("optional")
+        kind, name = _word(first["type"]), _plain(first.get("name") or "").removesuffix("optional")
         named = [candidate for candidate in inputs + others if _plain(candidate.name) == name]
         free = named or (inputs + outputs if kind.startswith("tensor") else inputs + others)
         if not free:
@@ -289,10 +295,10 @@ def _atk_range(given: Any) -> tuple[float, ...]:
 
 
 def _atk_value(item: dict[str, Any], draw: random.Random) -> Any:
-    given, dtype = item["range_values"], str(item.get("dtype"))
+    given, dtype = item["range_values"], _word(item.get("dtype"))
     choices = given if isinstance(given, tuple) else (given,)
     if "bool" in dtype:
-        return draw.choice(choices) not in (False, "false", "False")
+        return draw.choice(choices) not in (False, "false", "False", "FALSE")
     if dtype in ("string", "str", "torch_dtype"):
         return draw.choice(choices)
     lowest, highest = _atk_range(given)[:2]
