@@ -41,3 +41,8 @@ def test_only_a_build_that_waits_for_another_says_so(tmp_path, monkeypatch):
         heard.wait(30)
     waiter.join()
     assert said == [f"Waiting for another build in {tmp_path}\n", "second"]
+
+
+@pytest.mark.parametrize(("symbol", "hinted"), [("Kernel<float>::kTile", True), ("Kernel::Run(ns::Tiling)", False)])
+def test_a_constant_that_is_passed_by_reference_needs_a_definition(tmp_path, symbol, hinted):
+    assert ("static constexpr" in str(explain(f"a.o: undefined reference to `{symbol}'\n", tmp_path))) == hinted

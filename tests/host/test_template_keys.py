@@ -79,3 +79,10 @@ def test_an_argument_that_names_a_tensor_follows_the_row(instances):
 def test_a_mistake_is_named(instances, declared, selected, message):
     with pytest.raises(OpsmathError, match=message):
         instances(declared, selected)
+
+
+@pytest.mark.parametrize("chosen", ["KERNEL_TYPE_SEL({}), BOOL_SEL(k, 0)", "SHARED_KERNEL_TYPE_SEL(k, {})"])
+def test_a_kernel_type_that_needs_the_cube_unit_is_refused_by_name(instances, chosen):
+    assert len(instances("BOOL_DECL(k, 0, 1)", chosen.format("ASCENDC_TPL_AIV_ONLY"))) == 1
+    with pytest.raises(OpsmathError, match="no cube unit: ASCENDC_TPL_MIX_AIC_1_1"):
+        instances("BOOL_DECL(k, 0, 1)", chosen.format("ASCENDC_TPL_MIX_AIC_1_1"))

@@ -69,6 +69,8 @@ def explain(output: str, toolkit: os.PathLike[str]) -> BuildError:
         return BuildError(f"{where}: {' '.join(error['text'].split())}", output)
     if symbols := undefined_symbols(output):
         more = f" (and {len(symbols) - 1} more)" if len(symbols) > 1 else ""
+        if "::" in symbols[0] and "(" not in symbols[0]:
+            more += "; if it is a static const member, declare it static constexpr"
         return BuildError(f"{symbols[0]} is defined neither by the simulator nor by the operator{more}", output)
     lines = output.strip().splitlines() or ["the build failed without a message"]
     return BuildError(next((line for line in lines if "multiple definition" in line), lines[-1]), output)

@@ -12,6 +12,9 @@ from opsmath.operator.model import Operator, Parameter
 
 MAX_INSTANCES = 65536
 _KEY_BITS = 64
+# The kernel types that start cube cores or are for other chips, by their codes in template_argument.h.
+_OTHER_CORES = {1: "AIC_ONLY", 5: "MIX_AIC_1_0", 6: "MIX_AIC_1_1", 7: "MIX_AIC_1_2", 8: "AICORE", 9: "VECTORCORE"}
+_OTHER_CORES |= {10: "MIX_AICORE", 11: "MIX_VECTOR_CORE"}
 _RANGE, _LIST = 0, 1
 _INPUT_BIAS, _OUTPUT_BIAS = 100_000_000, 900_000_000
 
@@ -84,6 +87,9 @@ def template_instances(
     instances: dict[int, Instance] = {}
     for selection in selections:
         struct = next((name for kind, name, _ in selection if kind == "tiling_struct"), None)
+        for code in (code for kind, _, codes in selection if kind == "kernel_type" for code in codes):
+            if code in _OTHER_CORES:
+                raise OpsmathError(f"the simulator has no cube unit: ASCENDC_TPL_{_OTHER_CORES[code]} is not supported")
         for values in _combinations(arguments, selection):
             if any(all(fixed in (None, value) for fixed, value in zip(each, values, strict=True)) for each in allowed):
                 instance = _instance(arguments, values, struct)
