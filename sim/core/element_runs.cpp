@@ -78,6 +78,17 @@ ElementRun* ElementRuns::FindOrAdd(const Operation& operation, CallSite at, cons
     return &run;
 }
 
+void ElementRuns::CloseRivalsOf(const ElementRun& writer)
+{
+    for (ElementRun* run : live_) {
+        if (run != &writer && run->elements_ != 0 && writer.elements_ != 0 && run->kind == AccessKind::Write &&
+            run->operand.address.space == writer.operand.address.space && run->window_.begin < writer.window_.end &&
+            writer.window_.begin < run->window_.end) {
+            run->elements_ = 0;
+        }
+    }
+}
+
 void ElementRuns::Clear()
 {
     for (ElementRun* run : live_) {

@@ -71,6 +71,9 @@ public:
     // Null if there are too many.
     ElementRun* FindOrAdd(const Operation& operation, CallSite at, const Operand& element);
 
+    // Ticks keep no order, so an element may lie in the window of only one call that writes. Nothing may be pending.
+    void CloseRivalsOf(const ElementRun& writer);
+
     bool empty() const { return live_.empty(); }
     auto begin() const { return live_.begin(); }
     auto end() const { return live_.end(); }

@@ -60,6 +60,9 @@ void RunningCore::IssueElement(const Instruction& instruction)
     run->kind = access.kind;
     run->Open(window, access.hull,
               address.space == Space::Global ? reinterpret_cast<uint8_t*>(address.value) : Local(address));
+    if (run->kind == AccessKind::Write) {
+        runs_.CloseRivalsOf(*run);
+    }
 }
 
 void RunningCore::ShowRuns()

@@ -100,8 +100,9 @@ CoreTask::State RunningCore::Resume()
     SetCoreOnThisThread(nullptr);
     if (task.interruptedBy() != 0) {
         ReportInterruption();
-    } else if (next == CoreTask::State::Ended) {
-        ShowRuns();  // of a core that a fault stopped
+    }
+    if (task.interruptedBy() != 0 || next == CoreTask::State::Ended) {
+        ShowRuns();  // of a core that a crash or a fault stopped
     }
     return next;
 }

@@ -77,3 +77,29 @@ extern "C" __global__ __aicore__ void RunLoops(GM_ADDR memory, GM_ADDR program, 
     }
     queue.FreeTensor(held);
 }
+
+extern "C" __global__ __aicore__ void TwoWriters(GM_ADDR memory)
+{
+    GlobalTensor<uint32_t> global;
+    global.SetGlobalBuffer(reinterpret_cast<__gm__ uint32_t*>(memory));
+    for (uint32_t i = 0; i < 64; ++i) {
+        if (i > 0) {
+            global.SetValue(i, 1);
+        }
+        global.SetValue(i, 2);
+    }
+}
+
+extern "C" __global__ __aicore__ void CrashAfterALoop(GM_ADDR memory)
+{
+    GlobalTensor<uint32_t> global;
+    global.SetGlobalBuffer(reinterpret_cast<__gm__ uint32_t*>(memory));
+    if (GetBlockIdx() == 0) {
+        global.SetValue(100, 2);
+        return;
+    }
+    for (uint32_t i = 0; i < 200; ++i) {
+        global.SetValue(i, 1);
+    }
+    __builtin_trap();
+}

@@ -81,3 +81,12 @@ def test_random_loops_give_the_findings_of_single_accesses(kernels, monkeypatch)
         *("pipe-race", "stale-scalar-cache", "core-read-race", "core-write-race", "shared-cache-line"),
         *("uninitialized-read", "uninitialized-store", "use-after-free", "write-to-input", "ub-write-out-of-bounds"),
     }
+
+
+@pytest.mark.parametrize("name", ["TwoWriters", "CrashAfterALoop"])
+def test_neither_a_second_writer_nor_a_crash_changes_a_race(kernels, name):
+    together = kernels.launch(name, np.zeros(256, np.uint32), blocks=2).findings
+    with tracing(kernels.simulator.lib):
+        singly = kernels.launch(name, np.zeros(256, np.uint32), blocks=2).findings
+    assert together == singly
+    assert "core-write-race" in [finding.rule for finding in together]
