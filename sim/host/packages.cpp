@@ -319,7 +319,10 @@ const KernelBinary& PackagedOperator::BinaryOf(size_t row, uint64_t key)
                       kernelFolder.c_str());
         void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
         binary = handle ? static_cast<const KernelBinary*>(dlsym(handle, "opsim_kernel_binary")) : nullptr;
-        OPSIM_FAIL_IF(!binary, kKernelNotFound, "its kernel cannot be loaded: %s", dlerror());
+        const std::string cause = binary ? "" : dlerror();
+        const bool lacksOurSymbol = cause.find("undefined symbol: _ZN5opsim") != std::string::npos;
+        OPSIM_FAIL_IF(!binary, kKernelNotFound, "its kernel cannot be loaded: %s%s", cause.c_str(),
+                      lacksOurSymbol ? ". It is for another version of the simulator; build its package again" : "");
     }
     return *binary;
 }

@@ -138,6 +138,13 @@ def test_the_answer_comes_from_the_package_that_was_asked(ours, tmp_path):
         opsmath.load(twin.vendor)
 
 
+def test_a_package_for_another_version_of_the_simulator_is_refused_beside_ours(ours, tmp_path):
+    older = shutil.copytree(ours.vendor, tmp_path / "older_math", ignore=shutil.ignore_patterns("simulator"))
+    shutil.copytree(ours.vendor / "simulator/lib64", older / "simulator/lib64")
+    with pytest.raises(UsageError, match="build the older package again"):
+        opsmath.load(older)
+
+
 def test_device_tensors_events_and_tiling_alone(ours):
     x = Tensor.upload(ours.runtime, ramp((300,)))
     y = Tensor.empty(ours.runtime, x.shape, x.dtype)

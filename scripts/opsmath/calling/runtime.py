@@ -193,12 +193,24 @@ class Event:
 _opened: list[Runtime] = []
 
 
+@cache  # a folder may be removed while its libraries are loaded
+def _abi_version(folder: Path) -> str:
+    """Of the interface between kernels and the simulator. The first had no such file."""
+    path = folder.parent / "include" / "opsim" / "abi_version.txt"
+    return path.read_text().strip() if path.is_file() else "1"
+
+
 def open_runtime(folder: Path) -> Runtime:
     """The loader knows libraries by name, so the first runtime of a process serves every later package."""
     if not _opened:
         _opened.append(Runtime(folder))
     if _opened[0].simulated != (folder / "libopsim.so").is_file():
         raise UsageError("packages for the simulator and for a device cannot be loaded into one process")
+    if _abi_version(_opened[0].folder) != _abi_version(folder):
+        raise UsageError(
+            f"{folder} and {_opened[0].folder}, which this process has loaded, are versions of the simulator that "
+            "cannot run each other's kernels; build the older package again, or load it in a process of its own"
+        )
     return _opened[0]
 
 
