@@ -100,8 +100,8 @@ def _describe(project: Project, definition_suffices: bool) -> Description:
 def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest) -> Operator:
     """Add to the OpDef what op.yaml and CMakeLists.txt say."""
     contract = read_contract(folder.path, operator)
-    if manifest.manual_sync:
-        contract = dataclasses.replace(contract, auto_sync=False)
+    if manifest.manual_sync:  # means what the same key in an op.yaml does
+        contract = dataclasses.replace(contract, auto_sync=False, trusts_infershape=True)
     own_header = any(Path(header).name == f"aclnn_{operator.name}.h" for header in manifest.api_headers)
     inner = "aclnn_inner" in manifest.aclnn_types and not folder.exported
     handwritten = (inner or own_header or "aclnn_exclude" in manifest.aclnn_types) and not folder.exported
