@@ -196,7 +196,7 @@ _opened: list[Runtime] = []
 @cache  # a folder may be removed while its libraries are loaded
 def _abi_version(folder: Path) -> str:
     """Of the interface between kernels and the simulator. The first had no such file."""
-    path = folder.parent / "include" / "opsim" / "abi_version.txt"
+    path = (folder / "libascendcl.so").resolve().parents[1] / "include" / "opsim" / "abi_version.txt"
     return path.read_text().strip() if path.is_file() else "1"
 
 
