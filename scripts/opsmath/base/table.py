@@ -1,8 +1,11 @@
-"""The table that ends a run."""
+"""The table that ends a run, and lists in messages."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass
+from pathlib import Path
+
+_LISTED = 5
 
 
 @dataclass(frozen=True, order=True)
@@ -10,6 +13,11 @@ class Row:
     operator: str
     result: str
     note: str = ""
+
+
+def listed(paths: Collection[Path]) -> str:
+    more = f" and {len(paths) - _LISTED} more" if len(paths) > _LISTED else ""
+    return ", ".join(map(str, sorted(paths)[:_LISTED])) + more
 
 
 def aligned(grid: Sequence[Sequence[str]]) -> str:

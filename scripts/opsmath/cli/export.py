@@ -6,13 +6,14 @@ from pathlib import Path
 
 from opsmath.base.errors import OpsmathError
 from opsmath.base.files import write_if_changed
+from opsmath.base.table import listed
 from opsmath.build.packages import build_each
 from opsmath.build.report import print_failures
 from opsmath.build.request import build_request
 from opsmath.build.result import Failure, failure_of
 from opsmath.cases.reference import GOLDEN
 from opsmath.chips import SOCS
-from opsmath.export.destination import listed, refuse_obstacles, refuse_own_sources
+from opsmath.export.destination import refuse_obstacles, refuse_own_sources
 from opsmath.export.folder import files_of
 from opsmath.export.licence import read_licence, with_licence
 from opsmath.options import Options

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from opsmath.base import outputs
 from opsmath.base.files import is_claimed, locked
+from opsmath.base.table import listed
 from opsmath.base.workspace import Workspace
 from opsmath.options import Options
 
 _AREAS = ("check", "sim", "simulator", "simulator-sanitized", outputs.AREA)
-_LISTED = 5
 
 
 def _remove_if_empty(folder: Path) -> None:
@@ -44,7 +44,6 @@ def run(options: Options) -> int:
         _remove_if_empty(folder)
 
     print(f"Removed what builds wrote to {build} and {output}")
-    if kept := sorted(str(entry) for folder in (build, output) if folder.is_dir() for entry in folder.iterdir()):
-        more = f" and {len(kept) - _LISTED} more" if len(kept) > _LISTED else ""
-        print(f"Kept, since no build is known to have written them: {', '.join(kept[:_LISTED])}{more}")
+    if kept := [entry for folder in (build, output) if folder.is_dir() for entry in folder.iterdir()]:
+        print(f"Kept, since no build is known to have written them: {listed(kept)}")
     return 0

@@ -5,14 +5,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from opsmath.base.errors import UsageError
+from opsmath.base.table import listed
 from opsmath.operator.lookup import OperatorFolder
-
-_LISTED = 5
-
-
-def listed(paths: Collection[Path]) -> str:
-    more = f" and {len(paths) - _LISTED} more" if len(paths) > _LISTED else ""
-    return ", ".join(map(str, sorted(paths)[:_LISTED])) + more
 
 
 def refuse_own_sources(folders: Iterable[OperatorFolder], top: Path) -> None:
