@@ -9,14 +9,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from opsmath.base.files import write_if_changed
 from opsmath.base.paths import PACKAGE
 from opsmath.base.tools import find_tool, run_tool
 
 _T = TypeVar("_T")
-SOURCE_SUFFIXES = (".h", ".hh", ".hpp", ".inc", ".inl", ".tpp", ".c", ".cc", ".cpp", ".cmake", "CMakeLists.txt")
+CPP_SUFFIXES = (".h", ".hh", ".hpp", ".inc", ".inl", ".tpp", ".c", ".cc", ".cpp")
+SOURCE_SUFFIXES = (*CPP_SUFFIXES, ".cmake", "CMakeLists.txt")
 
 
 def _state(path: str) -> list[int]:
@@ -78,6 +79,23 @@ def _own_code() -> dict[str, list[int]]:
     return _states(sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.j2")]))
 
 
+def _with_own_code(key: object) -> str:
+    return repr((key, _own_code()))
+
+
+class _Kept(NamedTuple):
+    key: str
+    result: bytes  # pickled, since another version of opsmath may lack its classes
+
+
+def _unchanged(memo: Path) -> _Kept | None:
+    """What `memo` holds, unless a file that it depends on has changed."""
+    if not memo.is_file():
+        return None
+    key, states, result = pickle.loads(memo.read_bytes())
+    return _Kept(key, result) if states == _states(states) else None
+
+
 def remembered(
     memo: Path, key: object, work: Callable[[], tuple[_T, Iterable[Path | str]]], output: Path | None = None
 ) -> _T:
@@ -86,12 +104,10 @@ def remembered(
     It writes only below the memo's folder, and to `output`. It runs again only when one of its files, `key` or
     opsmath itself has changed.
     """
-    wanted = repr((key, _own_code()))
-    if memo.is_file():
-        known, states, pickled = pickle.loads(memo.read_bytes())
-        if known == wanted and states == _states(states):
-            result: _T = pickle.loads(pickled)
-            return result
+    wanted = _with_own_code(key)
+    if (kept := _unchanged(memo)) and kept.key == wanted:
+        result: _T = pickle.loads(kept.result)
+        return result
     memo.parent.mkdir(parents=True, exist_ok=True)
     start = time.time_ns()
     result, files = work()
@@ -105,14 +121,18 @@ def remembered(
 
 def files_are_unchanged(memo: Path) -> bool:
     """Those on which the result that `remembered` keeps in `memo` depends."""
-    return memo.is_file() and (states := pickle.loads(memo.read_bytes())[1]) == _states(states)
+    return _unchanged(memo) is not None
 
 
 def is_remembered(memo: Path, key: object) -> bool:
-    return files_are_unchanged(memo) and pickle.loads(memo.read_bytes())[0] == repr((key, _own_code()))
+    return (kept := _unchanged(memo)) is not None and kept.key == _with_own_code(key)
 
 
 def files_in_depfile(depfile: Path) -> list[str]:
-    """The prerequisites that `g++ -MD -MT x` wrote."""
-    words = re.findall(r"(?:\\[ #]|[^\s])+", os.fsdecode(depfile.read_bytes()).replace("\\\n", " "))
+    return prerequisites(os.fsdecode(depfile.read_bytes()))
+
+
+def prerequisites(rule: str) -> list[str]:
+    """Of the rule that `g++ -M -MT x` wrote."""
+    words = re.findall(r"(?:\\[ #]|[^\s])+", rule.replace("\\\n", " "))
     return [re.sub(r"\\([ #])|\$(\$)", r"\1\2", word) for word in words[1:]]

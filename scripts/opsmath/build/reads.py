@@ -1,7 +1,6 @@
 """Which files an operator's build really reads."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Literal
 
 from opsmath.base.files import claimed
 from opsmath.base.progress import in_parallel
-from opsmath.base.staleness import files_in_depfile, source_files
+from opsmath.base.staleness import prerequisites, source_files
 from opsmath.base.tools import find_compiler, find_tool, run_tool
 from opsmath.build.packages import build_each
 from opsmath.build.project import Project
@@ -46,11 +45,7 @@ def _included_by(sources: Sequence[str], folder: OperatorFolder, chip: str) -> l
     flags = ["-std=c++17", "-w", "-nostdinc", f"-iquote{folder.path}", *(f"-I{place}" for place in places)]
     flags += [f"-D{name}={value}" for name, value in find_chip(chip).macros.items()]
     run = run_tool([find_compiler().path, *flags, "-M", "-MG", "-MT", "", "-xc++", *sources])
-    if not run.succeeded:
-        return None
-    with tempfile.NamedTemporaryFile() as depfile:
-        Path(depfile.name).write_bytes(os.fsencode(run.output))
-        return files_in_depfile(Path(depfile.name))
+    return prerequisites(run.output) if run.succeeded else None
 
 
 def _reads_of_sources(folder: OperatorFolder, chip: str, dependencies: tuple[str, ...] = ()) -> Reads:

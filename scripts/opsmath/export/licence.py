@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opsmath.base.errors import UsageError
 from opsmath.base.files import users_text
-from opsmath.generate.standalone import CPP_SUFFIXES
+from opsmath.base.staleness import CPP_SUFFIXES
 
 MAX_BYTES = 64 << 10
 

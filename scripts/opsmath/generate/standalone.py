@@ -9,9 +9,9 @@ from pathlib import Path
 from opsmath.base.cpp import Include, edited, includes, outer_namespaces, tokens
 from opsmath.base.errors import OpsmathError
 from opsmath.base.paths import ROOT
+from opsmath.base.staleness import CPP_SUFFIXES
 
 COMMON = ROOT / "common" / "inc"
-CPP_SUFFIXES = (".h", ".hh", ".hpp", ".inc", ".inl", ".tpp", ".c", ".cc", ".cpp")
 
 
 def with_common(files: Mapping[str, bytes], namespace_prefix: str = "") -> dict[str, bytes]:
