@@ -203,7 +203,7 @@ def _with_right_table(text: str, section: re.Match[str], operator: Operator) -> 
         return text
     if (table := first_table(text, *section.span(1))) is None:
         rest = text[section.start(1) :].lstrip("\n")
-        return f"{text[: section.start(1)]}\n{parameter_table(operator, {})}\n\n{rest}"
+        return f"{text[: section.start(1)]}\n{parameter_table(operator)}\n\n{rest}"
     lost = _mend_table(table, operator)
     return f"{text[: table.span[0]]}{table}{_set_aside(lost)}{text[table.span[1] :]}"
 

@@ -1,7 +1,5 @@
 """The parts of an operator's README that follow from its contract."""
 
-from collections.abc import Mapping
-
 from opsmath.generate.tables import ParameterRow, parameter_rows, prototypes
 from opsmath.operator.model import Operator
 
@@ -11,11 +9,11 @@ def cells_of(row: ParameterRow) -> dict[str, str]:
     return {"Name": row.name, "Kind": kind, "Data types": ", ".join(row.types), "Format": ", ".join(row.formats) or "-"}
 
 
-def parameter_table(operator: Operator, descriptions: Mapping[str, str]) -> str:
-    """`descriptions` are Markdown already, and the rest is identifiers."""
+def parameter_table(operator: Operator) -> str:
+    """The cells are identifiers, which need no escaping. The descriptions are left to the author."""
     lines = ["| Name | Kind | Data types | Format | Description |", "|---|---|---|---|---|"]
     for row in parameter_rows(operator):
-        lines.append(f"| {' | '.join(cells_of(row).values())} | {descriptions.get(row.name) or '-'} |")
+        lines.append(f"| {' | '.join(cells_of(row).values())} | - |")
     return "\n".join(lines)
 
 

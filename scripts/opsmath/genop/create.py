@@ -53,7 +53,7 @@ def create_operator(folder: Path, template_name: str, program: str) -> None:
         "socs": operator.socs,
         "plain": template.folder == "plain",
         "program": program,
-        "parameters": readme.parameter_table(operator, {}),
+        "parameters": readme.parameter_table(operator),
         "declarations": readme.declarations(operator),
     }
     files = {}
