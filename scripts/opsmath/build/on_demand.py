@@ -17,7 +17,7 @@ from pathlib import Path
 
 from opsmath.base.errors import OpsmathError
 from opsmath.base.files import link_folder, write_if_changed
-from opsmath.base.paths import PACKAGE
+from opsmath.base.paths import python_path
 from opsmath.base.staleness import files_are_unchanged, remembered
 from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.diagnose import explain
@@ -59,8 +59,7 @@ def prepare(work: Path, key: object, plan: Callable[[], tuple[Plan, Iterable[str
 
 
 def _script(folder: Path) -> bytes:
-    modules = filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
-    environment = [f"PYTHONPATH={os.pathsep.join(modules)}", f"CXX={find_compiler().path}"]
+    environment = [f"PYTHONPATH={python_path(os.environ.get('PYTHONPATH'))}", f"CXX={find_compiler().path}"]
     command = shlex.join(["env", *environment, sys.executable, "-m", __name__, str(folder)])
     return os.fsencode(f'cd {shlex.quote(str(folder))} && exec {command} "$@"\n')
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opsmath.base.errors import OpsmathError
-from opsmath.base.paths import PACKAGE
+from opsmath.base.paths import python_path
 from opsmath.base.toolkit import default_backend
 from opsmath.build.request import BuildRequest
 from opsmath.build.result import Build, Built
@@ -71,8 +71,7 @@ def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
 
     # pytest and the operators get a process of their own, whatever this one has loaded or is itself run by.
     environment = build.environment | _ENVIRONMENT
-    paths = [str(PACKAGE.parent), environment.get("PYTHONPATH")]
-    environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    environment["PYTHONPATH"] = python_path(environment.get("PYTHONPATH"))
     with tempfile.TemporaryDirectory(prefix="opsmath-verify-") as name:
         folder = Path(name)
         (folder / "job").write_bytes(pickle.dumps(job))
