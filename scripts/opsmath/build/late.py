@@ -1,6 +1,5 @@
 """What a command must know of the kernels that its launches compile: whether one failed, or is under way."""
 
-import dataclasses
 import fcntl
 import pickle
 import time
@@ -54,5 +53,4 @@ def with_late_failures(build: Build) -> Build:
         for built in build.built
         for path in build.tree.glob(f"op_impl/*/*/kernel/*/{built.operator.type}/{FOLDER}/{_FAILURE}")
     ]
-    sound = tuple(built for built in build.built if all(built.folder != failure.folder for failure in late))
-    return dataclasses.replace(build, built=sound, failures=(*build.failures, *late))
+    return build.with_failures(late)

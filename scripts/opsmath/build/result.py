@@ -1,6 +1,7 @@
 """What a build gives to the commands that use it, on either back end."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opsmath.base.errors import OpsmathError
@@ -46,6 +47,11 @@ class Build:
     @property
     def operators(self) -> tuple[Operator, ...]:
         return tuple(built.operator for built in self.built)
+
+    def with_failures(self, failures: Sequence[Failure]) -> "Build":
+        """Their operators no longer count as built."""
+        sound = tuple(built for built in self.built if all(built.folder != failure.folder for failure in failures))
+        return replace(self, built=sound, failures=(*self.failures, *failures))
 
 
 def failure_of(folder: OperatorFolder, error: OpsmathError) -> Failure:

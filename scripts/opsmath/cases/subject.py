@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,14 +50,13 @@ def subject_of(built: Built, tree: Path, settings: Path | None = None, reference
 
 def with_spec_failures(build: Build) -> Build:
     """An operator with a mistake in its test specification counts as failed, and does not stop the others."""
-    sound, failures = [], list(build.failures)
+    failures = []
     for built in build.built:
         try:
             subject_of(built, build.tree)
-            sound.append(built)
         except OpsmathError as error:
             failures.append(failure_of(built.folder, error))
-    return replace(build, built=tuple(sound), failures=tuple(failures))
+    return build.with_failures(failures)
 
 
 class Bench:
