@@ -40,7 +40,10 @@ def write_installer(vendor_tree: Path, run_file: Path, backend: str, chip: str) 
 
 def is_installer(path: Path) -> bool:
     """Whether `write_installer` wrote it."""
-    return path.is_file() and b"Generated from package/install.sh.j2" in path.read_bytes()[:512]
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"Generated from package/install.sh.j2" in file.read(512)
 
 
 def _archive(vendor_tree: Path, scripts: dict[str, str]) -> bytes:
