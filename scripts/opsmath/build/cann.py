@@ -96,8 +96,6 @@ def _make_tree(tree: Path, operators: Sequence[Described], toolkit: Toolkit, req
     staged: dict[str, bytes] = {}
     for described in operators:
         staged |= staged_files(described, described.operator.type, work / f"{described.operator.type}.staged.memo")
-
-    for described in operators:
         staged[f"{described.operator.type}/{DEPENDENCIES}"] = " ".join(serving(described, operators)).encode()
 
     def compile_now() -> tuple[None, list[str | Path]]:

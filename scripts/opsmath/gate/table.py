@@ -66,9 +66,9 @@ class Table:
         self.header.put(index, title)
         for row in self.body:
             row.put(index, "-")
-        for missing in range(len(self.rule.values), index + 1) if self.rule else ():
-            assert self.rule
-            self.rule.put(missing, "---")
+        if self.rule:
+            for missing in range(len(self.rule.values), index + 1):
+                self.rule.put(missing, "---")
         return index
 
     def insert(self, position: int) -> Row:
