@@ -52,7 +52,7 @@ class Contract:
     auto_sync: bool = True
     const_self_ref: bool = False  # as a few of CANN's built-ins declare their in-place entry
     # CANN's own wrapper never calls infershape, so that of an operator written for it may well be wrong. One that has
-    # an op.yaml, whatever is in it, was written for ours. Only generators read this, so a package does not record it.
+    # an op.yaml, whatever is in it, was written for ours. A package does not record this.
     trusts_infershape: bool = False
 
 
