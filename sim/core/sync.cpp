@@ -58,11 +58,9 @@ uint64_t BytesLeftAt(const RunningCore& core, const Address& address)
 {
     Range extent = {};
     if (address.space == Space::Global && address.owner < core.launch().regions.size()) {
-        const Region& region = core.launch().regions[address.owner];
-        extent = {reinterpret_cast<uint64_t>(region.base), reinterpret_cast<uint64_t>(region.base) + region.bytes};
+        extent = ExtentOf(core.launch().regions[address.owner]);
     } else if (IsLocal(address.space) && address.owner < core.buffers().size()) {
-        const Buffer& buffer = core.buffers()[address.owner];
-        extent = {buffer.offset, uint64_t{buffer.offset} + buffer.bytes};
+        extent = ExtentOf(core.buffers()[address.owner]);
     } else if (IsLocal(address.space)) {
         extent = {0, core.BytesOf(address.space)};
     }
