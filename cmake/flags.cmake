@@ -14,4 +14,16 @@ set(OPSMATH_FLAGS_api ${OPSMATH_FLAGS} -O0 -g1 -fvisibility-inlines-hidden "-isy
 set(OPSMATH_FLAGS_kernel ${OPSMATH_FLAGS} -Og -g -gno-statement-frontiers -fvisibility=hidden -fwhole-program -fno-plt
     ${OPSMATH_CALL_SITES} -DASCENDC_TPL_KERNEL "-isystem${OPSMATH_TOOLKIT}/ascendc")
 
+# --verify builds operators apart, with these added. The listing that scripts/opsmath/verify/coverage/ reads must name
+# the target of every call and jump.
+set(OPSMATH_COVERAGE -fsanitize-coverage=trace-pc,trace-cmp -DOPSMATH_COVERAGE -fplt -fno-jump-tables)
+set(OPSMATH_INSTRUMENTED_host ${OPSMATH_COVERAGE})
+set(OPSMATH_INSTRUMENTED_api "")
+set(OPSMATH_INSTRUMENTED_kernel ${OPSMATH_COVERAGE})
+if(OPSMATH_INSTRUMENTED)
+    foreach(kind host api kernel)
+        list(APPEND OPSMATH_FLAGS_${kind} ${OPSMATH_INSTRUMENTED_${kind}})
+    endforeach()
+endif()
+
 set(OPSMATH_WARNINGS -Wall -Wextra -Werror)

@@ -19,7 +19,7 @@ def build_together(request: BuildRequest, folders: Sequence[OperatorFolder], on_
     packaged, and the caller must look for late.with_late_failures.
     """
     (build,) = _BACK_ENDS[request.backend](request, [folders], on_demand)
-    if build.built:
+    if build.built and not build.instrumented:
         link_folder(request.workspace.last_build, build.tree)
     return build
 

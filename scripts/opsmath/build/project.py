@@ -53,7 +53,7 @@ class Project:
         self.folder = folder
         self.simulator = simulator
         self.request = request
-        digest = short_digest(folder.path, simulator.home)
+        digest = short_digest(folder.path, simulator)
         self.work = request.build_dir / "sim" / "operators" / f"{folder.name}-{digest}"
         self.generated = self.work / "generated"
         self.binaries = self.work / "cmake"
@@ -84,8 +84,8 @@ class Project:
             "OPSMATH_EXPORTED": self.folder.exported,
             "OPSMATH_SOC": self.request.soc,
             "OPSMATH_WORK": self.work,
-            "OPSMATH_TOOLKIT": self.simulator.home,
             "OPSMATH_PRECOMPILED": self.simulator.precompiled,
+            **self.simulator.definitions,
         }
         self.check(configure(ROOT, self.binaries, {name: str(value) for name, value in definitions.items()}))
         with watching(self.binaries, self.sources + source_files(self.simulator.include)):

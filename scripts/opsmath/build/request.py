@@ -1,6 +1,6 @@
 """All that a build is told."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opsmath.base.toolkit import BackendName
@@ -19,6 +19,7 @@ class BuildRequest:
     jobs: int
     verbose: bool
     named: bool  # the operators were asked for by name, so one for another SoC fails instead of being skipped
+    instrumented: bool = False  # for --verify on the simulator: with coverage and further checks, and never packaged
 
     @property
     def workspace(self) -> Workspace:
@@ -40,3 +41,7 @@ def build_request(options: Options) -> BuildRequest:
         verbose=options.verbose,
         named=bool(options.ops),
     )
+
+
+def for_verifying(request: BuildRequest) -> BuildRequest:
+    return replace(request, instrumented=request.backend == "sim")

@@ -43,6 +43,7 @@ class Build:
     backend: BackendName
     chip: str  # that a simulator package simulates
     namesakes: tuple[Failure, ...] = ()  # built, but would clash in a plain link
+    instrumented: bool = False
 
     @property
     def operators(self) -> tuple[Operator, ...]:

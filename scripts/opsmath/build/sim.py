@@ -13,7 +13,7 @@ from opsmath.build.operator import Compiled, Described, compile_operator, descri
 from opsmath.build.project import Project, short_digest
 from opsmath.build.request import BuildRequest
 from opsmath.build.result import Build, Built
-from opsmath.build.simulator import build_simulator, precompile
+from opsmath.build.simulator import Simulator, build_simulator, precompile
 from opsmath.build.tree import assemble
 from opsmath.operator.lookup import OperatorFolder
 
@@ -22,7 +22,7 @@ class _Builder:
     def __init__(self, request: BuildRequest, on_demand: bool = False) -> None:
         self.request = request
         self.on_demand = on_demand
-        self.simulator = build_simulator(request.jobs, request.verbose)
+        self.simulator = Simulator(build_simulator(request.jobs, request.verbose).home, request.instrumented)
         precompile(self.simulator, request.jobs, request.verbose)
         self.outcomes: dict[OperatorFolder, Compiled | OpsmathError] = {}
         self.dependencies: dict[OperatorFolder, list[OperatorFolder]] = {}
@@ -88,6 +88,7 @@ class _Builder:
             "sim",
             self.request.chip,
             namesakes,
+            self.request.instrumented,
         )
 
 

@@ -23,6 +23,7 @@ SOURCES = ROOT / "sim"
 @dataclasses.dataclass(frozen=True)
 class Simulator:
     home: Path  # what ASCEND_HOME_PATH points at
+    instrumented: bool = False  # how operators are compiled for it; the simulator itself is the same
 
     @property
     def include(self) -> Path:
@@ -38,7 +39,12 @@ class Simulator:
 
     @property
     def precompiled(self) -> Path:
-        return self.home.parent / "precompiled"
+        return self.home.parent / ("precompiled-instrumented" if self.instrumented else "precompiled")
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        """What cmake/flags.cmake needs."""
+        return {"OPSMATH_TOOLKIT": str(self.home), "OPSMATH_INSTRUMENTED": str(self.instrumented)}
 
 
 def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator:
@@ -76,8 +82,8 @@ def precompile(simulator: Simulator, jobs: int, verbose: bool) -> None:
     with claimed(simulator.home.parent):
         if not IN_CHECKOUT and finished.exists():
             return
-        source, definitions = ROOT / "cmake" / "precompiled", {"OPSMATH_TOOLKIT": str(simulator.home)}
-        _make(source, simulator.precompiled, definitions, "Precompiling headers", jobs, verbose)
+        source = ROOT / "cmake" / "precompiled"
+        _make(source, simulator.precompiled, simulator.definitions, "Precompiling headers", jobs, verbose)
         finished.touch()
 
 

@@ -5,7 +5,7 @@ from opsmath.base.table import print_table
 from opsmath.build.late import with_late_failures
 from opsmath.build.packages import build_together
 from opsmath.build.report import print_failures, unbuilt_rows
-from opsmath.build.request import build_request
+from opsmath.build.request import build_request, for_verifying
 from opsmath.cases.subject import with_spec_failures
 from opsmath.options import Options
 from opsmath.verify.run import verify
@@ -15,7 +15,7 @@ from opsmath.verify.summary import describe_result, table_row
 def run(options: Options) -> int:
     if options.case is not None and options.cases is not None:
         raise UsageError("--case and --cases cannot be used together")
-    request = build_request(options)
+    request = for_verifying(build_request(options))
     folders = request.search.find(options.ops)
     for flag, value in (("--reference", options.reference), ("--settings", options.settings), ("--case", options.case)):
         if value is not None and len(folders) > 1:

@@ -12,7 +12,8 @@ from pathlib import Path
 from opsmath.base.errors import OpsmathError
 from opsmath.base.paths import python_path
 from opsmath.base.toolkit import default_backend
-from opsmath.build.request import BuildRequest
+from opsmath.build.packages import build_together
+from opsmath.build.request import BuildRequest, for_verifying
 from opsmath.build.result import Build, Built
 from opsmath.cases.case import case_from_json
 from opsmath.cases.case_files import read_cases
@@ -57,6 +58,8 @@ class Job:
 def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
     """One result for each operator that was built. Prints nothing but progress, unless the build was verbose."""
     alone = len(build.built) + len(build.failures) == 1
+    if build.built and build.backend == "sim" and not build.instrumented:
+        build = _instrumented(build, request.build)
     subjects = tuple(_with_given_cases(_subject(built, build.tree, request), request, alone) for built in build.built)
     if not subjects:
         return []
@@ -85,6 +88,13 @@ def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
     if isinstance(answer, OpsmathError):
         raise answer
     return answer
+
+
+def _instrumented(build: Build, request: BuildRequest) -> Build:
+    again = build_together(for_verifying(request), [built.folder for built in build.built])
+    for failure in again.failures:
+        raise OpsmathError(f"{failure.folder.name} does not build for --verify: {failure.message}\n{failure.details}")
+    return again
 
 
 def _with_given_cases(subject: Subject, request: VerifyRequest, alone: bool) -> Subject:

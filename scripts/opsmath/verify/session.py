@@ -15,7 +15,8 @@ from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.cases.case import Case
 from opsmath.cases.subject import Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
-from opsmath.verify.derive import Deriver, Facts, facts_of
+from opsmath.verify.derive import derive_cases
+from opsmath.verify.families.survey import Facts, Survey, facts_of
 from opsmath.verify.job import Job
 from opsmath.verify.judge import outcome_of
 from opsmath.verify.plugin import Plan
@@ -59,10 +60,10 @@ def _plan(job: Job, worker: Worker, progress: Progress) -> dict[str, _Record]:
             facts = worker.run(facts_of, bare)
         except WorkerDiedError as death:
             raise OpsmathError(f"{subject.operator.name}: {death}\n{worker.output()}".strip()) from None
-        deriver = Deriver(bare, worker, facts)
+        survey = Survey(bare, worker, facts)
         lacks_reference = facts.reference is None and bool(subject.operator.outputs)
-        plan = Plan(bare, deriver.cases() if given is None else list(given), job.time_limit, lacks_reference)
-        records[subject.operator.name] = _Record(plan, facts, [*subject.notes, *deriver.notes])
+        plan = Plan(bare, derive_cases(survey) if given is None else list(given), job.time_limit, lacks_reference)
+        records[subject.operator.name] = _Record(plan, facts, [*subject.notes, *survey.all_notes()])
     worker.stop()
     return records
 
