@@ -17,8 +17,11 @@ set(OPSMATH_FLAGS_kernel ${OPSMATH_FLAGS} -Og -g -gno-statement-frontiers -fvisi
 # --verify builds operators apart, with these added. The listing that scripts/opsmath/verify/coverage/ reads must name
 # the target of every call and jump.
 set(OPSMATH_COVERAGE -fsanitize-coverage=trace-pc,trace-cmp -DOPSMATH_COVERAGE -fplt -fno-jump-tables)
-set(OPSMATH_INSTRUMENTED_host ${OPSMATH_COVERAGE})
-set(OPSMATH_INSTRUMENTED_api "")
+# docs/host-api.md says why UBSan's other checks are left out.
+set(OPSMATH_HOST_CHECKS -DOPSMATH_HOST_CHECKS
+    -fsanitize=address,signed-integer-overflow,shift,integer-divide-by-zero,bounds-strict,return)
+set(OPSMATH_INSTRUMENTED_host ${OPSMATH_COVERAGE} ${OPSMATH_HOST_CHECKS})
+set(OPSMATH_INSTRUMENTED_api ${OPSMATH_HOST_CHECKS})
 set(OPSMATH_INSTRUMENTED_kernel ${OPSMATH_COVERAGE})
 if(OPSMATH_INSTRUMENTED)
     foreach(kind host api kernel)

@@ -40,6 +40,11 @@ else()
     set(leniency -fpermissive -Wno-narrowing)
 endif()
 
+if(OPSMATH_INSTRUMENTED AND NOT OPSMATH_LIBASAN)  # where it cannot start
+    list(APPEND OPSMATH_FLAGS_host -fno-sanitize=address)
+    list(APPEND OPSMATH_FLAGS_api -fno-sanitize=address)
+endif()
+
 function(opsmath_compile_as kind target)
     target_compile_options(${target} PRIVATE "-include${OPSMATH_PRECOMPILED}/${kind}.h" ${OPSMATH_FLAGS_${kind}}
         ${includes} ${paths} -gno-record-gcc-switches -fmax-errors=4 -ftemplate-backtrace-limit=4 ${ARGN})
@@ -94,7 +99,7 @@ foreach(source IN LISTS sources)
     if(NOT TARGET inference_${name})
         opsmath_module(inference_${name} EXCLUDE_FROM_ALL)
         opsmath_compile_as(host inference_${name} -w)
-        target_link_libraries(inference_${name} PRIVATE register)
+        target_link_libraries(inference_${name} PRIVATE register ${OPSMATH_LIBASAN})
         target_link_options(inference_${name} PRIVATE -Wl,--no-undefined)
     endif()
     target_sources(inference_${name} PRIVATE "${source}")

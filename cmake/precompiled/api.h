@@ -1,4 +1,6 @@
-// Precedes every aclnn source. CANN's opdev headers bring these along, and operators rely on that.
+// Precedes every aclnn source.
+#include "opsim/host_checks.h"
+// CANN's opdev headers bring these along, and operators rely on that.
 #include <algorithm>
 #include <array>
 #include <atomic>

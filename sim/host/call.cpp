@@ -6,6 +6,7 @@
 #include "log/log.h"
 
 #include "core/machine.h"
+#include "host/findings.h"
 
 namespace opsim {
 namespace {
@@ -184,7 +185,7 @@ const void* AttrStore::Store(const T& scalar)
 template <typename T>
 const void* AttrStore::Store(const std::vector<T>& list)
 {
-    auto* elements = reinterpret_cast<T*>(Keep(std::vector<int64_t>(list.size() + 1))->data());
+    auto* elements = reinterpret_cast<T*>(Keep(std::vector<int64_t>(std::max<size_t>(list.size(), 1)))->data());
     std::copy(list.begin(), list.end(), elements);
     return Keep(gert::ContinuousVector(elements, list.size()));
 }
@@ -253,6 +254,7 @@ void Call::RunStep(const std::function<ge::graphStatus()>& function, const char*
 {
     ge::graphStatus result = ge::GRAPH_FAILED;
     auto code = [&] { result = function(); };
+    LoggedErrors errors;
     int signal = 0;
     try {
         signal =
@@ -265,6 +267,7 @@ void Call::RunStep(const std::function<ge::graphStatus()>& function, const char*
     OPSIM_FAIL_IF(signal != 0, status, "%s crashed (%s) on the call (%s)", step, NameOfCrash(signal),
                   Summary(op_.signature, node_).c_str());
     CheckResult(result, step, status);
+    errors.NoteAsIgnored(step);
 }
 
 void Call::CheckResult(ge::graphStatus result, const char* step, NodeStatus status) const

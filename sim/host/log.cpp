@@ -6,6 +6,7 @@
 
 #include "graph/utils/type_utils.h"
 #include "host/failure.h"
+#include "host/findings.h"
 #include "opsim/recent_error.h"
 
 namespace opsim {
@@ -42,6 +43,9 @@ void Log(LogLevel level, const char* file, int line, const std::string& subject,
     va_start(arguments, format);
     const std::string message = FormatList(format, arguments);
     va_end(arguments);
+    if (level == LogLevel::Error) {
+        LoggedErrors::Add(message);
+    }
     Write(level, Format("%s: %s (%s:%d)", subject.c_str(), message.c_str(), basename(file), line));
 }
 

@@ -2,6 +2,7 @@
 #include "op_host/tiling_templates_registry.h"
 
 #include "core/text.h"
+#include "host/findings.h"
 
 namespace Ops::Base {
 
@@ -17,6 +18,7 @@ ge::graphStatus TilingBaseClass::DoTiling()
         return ge::GRAPH_SUCCESS;
     };
     OP_CHECK_NULL_WITH_CONTEXT("TilingBaseClass", context_);
+    opsim::LoggedErrors errors;
     ge::graphStatus status = run({&TilingBaseClass::GetShapeAttrsInfo, &TilingBaseClass::GetPlatformInfo});
     if (status == ge::GRAPH_SUCCESS) {
         status = !IsCapable() ? ge::GRAPH_PARAM_INVALID
@@ -26,6 +28,10 @@ ge::graphStatus TilingBaseClass::DoTiling()
     if (status == ge::GRAPH_SUCCESS) {
         context_->SetTilingKey(GetTilingKey());
         DumpTilingInfo();
+    }
+    // A class that leaves the call to the next one may say why.
+    if (status != ge::GRAPH_PARAM_INVALID) {
+        errors.PassOn();
     }
     return status;
 }

@@ -31,6 +31,7 @@ def test_a_case_that_cannot_fit_is_refused_by_name_and_the_others_run(tmp_path):
     assert result.returncode == 1
     assert "the case file-float32-vast, of 2,147,483,648 elements, does not fit in memory: it needs" in result.stdout
     assert "1 of 2 cases passed" in result.stdout
+    assert "host code ran without AddressSanitizer" in result.stdout
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.int32])

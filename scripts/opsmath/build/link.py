@@ -84,6 +84,7 @@ class Linker:
             *([str(self.simulator.precompiled / "add_package.o")] if library is API else []),
             *inputs,
             "-Wl,--as-needed",
+            *filter(None, [self.simulator.libasan]),
             *sorted(map(str, lib64.glob("lib*.so"))),
             *("-Wl,--start-group", *borrowed, "-Wl,--end-group"),  # last, so they give only what is still missing
             f"-Wl,--no-undefined,-Bsymbolic,-rpath,$ORIGIN/{runtime}",

@@ -1,6 +1,7 @@
 """Taking one operator through describe, generate and compile."""
 
 import dataclasses
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,8 +10,10 @@ from pathlib import Path
 from opsmath.base.errors import OpsmathError
 from opsmath.base.files import write_tree
 from opsmath.base.staleness import remembered
+from opsmath.build.host_checks import with_address_checks
 from opsmath.build.kernels import KernelBuilder, Kernels
 from opsmath.build.project import Manifest, Project
+from opsmath.build.repository_config import config_of, syncs_automatically
 from opsmath.build.result import BuildError, Failure, failure_of
 from opsmath.generate.aclnn import aclnn_sources, shapes_sources
 from opsmath.operator.contract import read_contract
@@ -67,10 +70,11 @@ def sort_errors(outcomes: Mapping[OperatorFolder, object], named: bool) -> tuple
 def _ask(project: Project, target: str) -> Description:
     project.make(target)
     library, lib64, soc = project.binaries / f"{target}.so", project.simulator.lib, project.request.soc
+    environment = with_address_checks(os.environ) if project.simulator.libasan else None
     descriptions = remembered(
         project.work / f"{target}.memo",
         soc,
-        lambda: (describe(library, lib64, soc=soc), [library, lib64 / "libregister.so"]),
+        lambda: (describe(library, lib64, soc, environment), [library, lib64 / "libregister.so"]),
     )
     name = folded(project.folder.name)
     chosen = [found for found in descriptions if found.operator.type.lower() == name] or descriptions
@@ -97,11 +101,13 @@ def _describe(project: Project, definition_suffices: bool) -> Description:
         return definition
 
 
-def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest) -> Operator:
-    """Add to the OpDef what op.yaml and CMakeLists.txt say."""
+def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest, soc: str) -> Operator:
+    """Add to the OpDef what op.yaml, CMakeLists.txt and the repository say."""
     contract = read_contract(folder.path, operator)
     if manifest.manual_sync:  # means what the same key in an op.yaml does
         contract = dataclasses.replace(contract, auto_sync=False, trusts_infershape=True)
+    if not syncs_automatically(config_of(folder), operator.type, soc):
+        contract = dataclasses.replace(contract, auto_sync=False)
     own_header = any(Path(header).name == f"aclnn_{operator.name}.h" for header in manifest.api_headers)
     inner = "aclnn_inner" in manifest.aclnn_types and not folder.exported
     handwritten = (inner or own_header or "aclnn_exclude" in manifest.aclnn_types) and not folder.exported
@@ -124,7 +130,7 @@ def describe_operator(project: Project, definition_suffices: bool = False) -> De
     """The project must be configured. With `definition_suffices`, other host code may use what the simulator lacks."""
     description = _describe(project, definition_suffices)
     manifest = project.manifest()
-    operator = _complete(description.operator, project.folder, manifest)
+    operator = _complete(description.operator, project.folder, manifest, project.request.soc)
     return Described(project.folder, operator, description, manifest, _find_kernel(project, description, manifest))
 
 

@@ -85,6 +85,7 @@ class Project:
             "OPSMATH_SOC": self.request.soc,
             "OPSMATH_WORK": self.work,
             "OPSMATH_PRECOMPILED": self.simulator.precompiled,
+            "OPSMATH_LIBASAN": self.simulator.libasan,
             **self.simulator.definitions,
         }
         self.check(configure(ROOT, self.binaries, {name: str(value) for name, value in definitions.items()}))

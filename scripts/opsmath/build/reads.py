@@ -12,6 +12,7 @@ from opsmath.base.staleness import prerequisites, source_files
 from opsmath.base.tools import find_compiler, find_tool, run_tool
 from opsmath.build.packages import build_each
 from opsmath.build.project import Project
+from opsmath.build.repository_config import config_of
 from opsmath.build.request import BuildRequest
 from opsmath.build.simulator import Simulator
 from opsmath.chips import find_chip
@@ -70,7 +71,7 @@ def _reads(project: Project, built: bool) -> Reads:
     whole = headers.succeeded and scripts.succeeded and included is not None
     whole = whole and all(path.exists() or path.is_relative_to(project.generated) for path in named)
     links = [path for path in folder.path.rglob("*") if path.is_symlink()]
-    code = _both_ways([*named, *set(own) - set(examples)])
+    code = _both_ways([*named, *set(own) - set(examples), config_of(folder)])
     return Reads(code, _both_ways([*(included or ()), *links]), dependencies, "build" if whole else None)
 
 

@@ -8,6 +8,7 @@ from opsmath.base.errors import OpsmathError
 from opsmath.base.files import claimed
 from opsmath.base.progress import in_parallel
 from opsmath.build.clashes import find_clashes, find_namesakes
+from opsmath.build.host_checks import can_check_addresses, compilers_library, with_address_checks
 from opsmath.build.link import Linker
 from opsmath.build.operator import Compiled, Described, compile_operator, describe_operator, sort_errors
 from opsmath.build.project import Project, short_digest
@@ -22,7 +23,8 @@ class _Builder:
     def __init__(self, request: BuildRequest, on_demand: bool = False) -> None:
         self.request = request
         self.on_demand = on_demand
-        self.simulator = Simulator(build_simulator(request.jobs, request.verbose).home, request.instrumented)
+        libasan = compilers_library("libasan.so") if request.instrumented and can_check_addresses() else ""
+        self.simulator = Simulator(build_simulator(request.jobs, request.verbose).home, request.instrumented, libasan)
         precompile(self.simulator, request.jobs, request.verbose)
         self.outcomes: dict[OperatorFolder, Compiled | OpsmathError] = {}
         self.dependencies: dict[OperatorFolder, list[OperatorFolder]] = {}
@@ -84,7 +86,7 @@ class _Builder:
             tuple(skipped),
             tree,
             self.simulator.home,
-            environment,
+            with_address_checks(environment) if self.simulator.libasan else environment,
             "sim",
             self.request.chip,
             namesakes,

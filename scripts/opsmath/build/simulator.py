@@ -11,9 +11,10 @@ from opsmath.base.files import claimed, read_tree, write_if_changed, write_tree
 from opsmath.base.paths import IN_CHECKOUT, ROOT
 from opsmath.base.progress import progress
 from opsmath.base.staleness import source_files, watching
-from opsmath.base.tools import default_jobs, find_compiler, run_tool
+from opsmath.base.tools import default_jobs, find_compiler
 from opsmath.base.version import VERSION
 from opsmath.build.cmake import configure, run_ninja
+from opsmath.build.host_checks import compilers_library
 from opsmath.chips import all_chips
 from opsmath.chips.sources import HEADER_NAME, chip_description, chip_header
 
@@ -24,6 +25,7 @@ SOURCES = ROOT / "sim"
 class Simulator:
     home: Path  # what ASCEND_HOME_PATH points at
     instrumented: bool = False  # how operators are compiled for it; the simulator itself is the same
+    libasan: str = ""  # what instrumented host code needs, unless it does without
 
     @property
     def include(self) -> Path:
@@ -71,8 +73,7 @@ def preload_for_sanitizers() -> dict[str, str]:
     if "address" not in os.environ.get("OPSMATH_SIM_SANITIZE", ""):
         return {}
     # The runtime intercepts exceptions, so it must find the C++ library when it starts.
-    names = ("libasan.so", "libstdc++.so")
-    libraries = [run_tool([find_compiler().path, f"-print-file-name={name}"]).output.strip() for name in names]
+    libraries = map(compilers_library, ("libasan.so", "libstdc++.so"))
     return {"LD_PRELOAD": ":".join(libraries), "ASAN_OPTIONS": "detect_leaks=0"}
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.calling.finding import Finding, read_findings
+from opsmath.calling.host_finding import HostFinding, read_host_findings
 
 HOST_TO_DEVICE, DEVICE_TO_HOST = 1, 2
 _ALREADY_INITIALISED = 100002
@@ -148,6 +149,14 @@ class Runtime:
         """The kernels that the simulator has run since the last call; a device keeps no such journal."""
         lines = (self.simulator.opsim_take_journal() or b"").splitlines() if self.simulated else ()
         return tuple(_launch(json.loads(line.decode(errors="replace"))) for line in lines)
+
+    def take_host_findings(self) -> tuple[HostFinding, ...]:
+        """What host code has done wrong since the last call, and survived. Only the simulator knows."""
+        if not self.simulated:
+            return ()
+        take = self.registry.opsim_take_host_findings
+        take.restype = c_char_p
+        return read_host_findings(text.decode(errors="replace")) if (text := take()) else ()
 
     def create(self, owner: object, create: str, destroy: str, *arguments: object) -> int:
         """A handle that lives as long as `owner`."""

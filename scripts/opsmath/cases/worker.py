@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from opsmath.base.errors import OpsmathError
+from opsmath.build.host_checks import keep_checks_from_children
 from opsmath.build.late import compiled_lately
 from opsmath.cases.subject import Bench, Subject
 
@@ -32,9 +33,9 @@ def now_in(stage: str) -> None:
 
 
 class WorkerDiedError(Exception):
-    def __init__(self, how: str, stage: str, hung: bool) -> None:
+    def __init__(self, how: str, stage: str, hung: bool, output: str) -> None:
         super().__init__(f"{how} in {stage}")
-        self.how, self.stage, self.hung = how, stage, hung
+        self.how, self.stage, self.hung, self.output = how, stage, hung, output
 
 
 class Worker:
@@ -72,7 +73,7 @@ class Worker:
             code = process.exitcode or 0
             hung, how = False, signal.Signals(-code).name if code < 0 else f"exit({code})"
         self.stop()
-        raise WorkerDiedError(how, self._stage[:].decode(errors="replace").strip(), hung)
+        raise WorkerDiedError(how, self._stage[:].decode(errors="replace").strip(), hung, self.output())
 
     def output(self) -> str:
         """The end of what the last job printed."""
@@ -100,6 +101,7 @@ class Worker:
 
     def _serve(self, connection: Connection, parents_end: Connection) -> None:
         parents_end.close()
+        keep_checks_from_children()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         for descriptor in (1, 2):
             os.dup2(self._output.fileno(), descriptor)
@@ -134,6 +136,6 @@ def in_worker(
     try:
         return worker.run(function, subject, *args, **kwargs)
     except WorkerDiedError as death:
-        raise OpsmathError(f"{subject.operator.name} crashed: {death}\n{worker.output()}") from None
+        raise OpsmathError(f"{subject.operator.name} crashed: {death}\n{death.output}") from None
     finally:
         worker.stop()

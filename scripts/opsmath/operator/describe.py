@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,10 +36,12 @@ class Description:
     computes_shapes: bool  # an output has OutputShapeDependOnCompute, so the kernel has a parameter for the shapes
 
 
-def describe(library: Path, lib64: Path, soc: str = "ascend910b") -> list[Description]:
+def describe(
+    library: Path, lib64: Path, soc: str = "ascend910b", environment: Mapping[str, str] | None = None
+) -> list[Description]:
     """An operator that does not declare `soc` is described for the first one that it does declare."""
     command = [sys.executable, "-I", "-S", "-c", _CHILD, str(lib64 / "libregister.so"), str(library.absolute())]
-    child = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    child = subprocess.run(command, capture_output=True, text=True, errors="replace", env=environment, check=False)
     if child.returncode != 0:
         raise OpsmathError(f"the operator's definitions crashed while they were loaded:\n{child.stderr}".rstrip())
     answer = json.loads(child.stdout)

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from opsmath.calling.finding import Finding
+from opsmath.calling.host_finding import HostFinding, last_host_findings
 from opsmath.calling.runtime import CallError
+from opsmath.cases.subject import Bench
+from opsmath.cases.worker import WorkerDiedError
 from opsmath.verify.result import Fault, Outcome, Verdict, failure
 
 _CRASH_RULES = ("kernel-crash", "time-limit")
@@ -25,9 +28,27 @@ def faults_of(findings: Sequence[Finding]) -> tuple[Fault, ...]:
     return tuple(
         Fault(
             Verdict.CRASH if finding.rule in _CRASH_RULES else Verdict.FINDING,
-            f"{finding.rule} at {Path(finding.file).name}:{finding.line}",
+            _cause(finding),
             str(finding),
             hung=finding.rule == "time-limit",
         )
         for finding in findings
     )
+
+
+def host_faults(bench: Bench) -> tuple[Fault, ...]:
+    """What host code has done wrong and survived since this was last asked, whether or not it refused the call."""
+    return _of_host(bench.loaded.runtime.take_host_findings())
+
+
+def fatal_host_faults(death: WorkerDiedError) -> tuple[Fault, ...]:
+    """The finding that ended a worker, after those of the same call that had not. Empty for any other death."""
+    return _of_host(last_host_findings(death.output))
+
+
+def _of_host(findings: Sequence[HostFinding]) -> tuple[Fault, ...]:
+    return tuple(Fault(Verdict.FINDING, _cause(finding), str(finding)) for finding in findings)
+
+
+def _cause(finding: Finding | HostFinding) -> str:
+    return f"{finding.rule} at {Path(finding.file).name}:{finding.line}"

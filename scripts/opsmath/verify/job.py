@@ -12,6 +12,7 @@ from pathlib import Path
 from opsmath.base.errors import OpsmathError
 from opsmath.base.paths import python_path
 from opsmath.base.toolkit import default_backend
+from opsmath.build.host_checks import WITHOUT_ADDRESSES, can_check_addresses
 from opsmath.build.packages import build_together
 from opsmath.build.request import BuildRequest, for_verifying
 from opsmath.build.result import Build, Built
@@ -105,12 +106,13 @@ def _with_given_cases(subject: Subject, request: VerifyRequest, alone: bool) -> 
     entries = read_cases(request.cases, subject.operator, alone)
     cases = tuple(dataclasses.replace(case, seed=request.seed) for case in entries if case)
     note = f"{len(entries) - len(cases)} of the file's {len(entries)} cases are disabled, or are another operator's"
-    return dataclasses.replace(subject, cases=cases, notes=(note,) if len(cases) < len(entries) else ())
+    return dataclasses.replace(subject, cases=cases, notes=subject.notes + (note,) * (len(cases) < len(entries)))
 
 
 def _subject(built: Built, tree: Path, request: VerifyRequest) -> Subject:
     subject = subject_of(built, tree, request.settings, request.reference)
-    return dataclasses.replace(subject, seed=request.seed, command=_command(built.operator.name, request))
+    notes = (WITHOUT_ADDRESSES,) if request.build.backend == "sim" and not can_check_addresses() else ()
+    return dataclasses.replace(subject, seed=request.seed, notes=notes, command=_command(built.operator.name, request))
 
 
 def _command(name: str, request: VerifyRequest) -> tuple[str, ...]:

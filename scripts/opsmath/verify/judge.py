@@ -1,12 +1,14 @@
 """From a case to its outcome, whatever its kind and however it ends."""
 
+import dataclasses
+
 from opsmath.calling.runtime import CallError
 from opsmath.calling.tensor import UNHELD_DTYPES
 from opsmath.cases.case import Case
 from opsmath.cases.memory import NO_DEVICE_MEMORY
 from opsmath.cases.subject import Bench, Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
-from opsmath.verify.ending import EndOfTrialError
+from opsmath.verify.ending import EndOfTrialError, fatal_host_faults, host_faults
 from opsmath.verify.expectation import IN_REFERENCE
 from opsmath.verify.huge import judge_huge
 from opsmath.verify.launcher import Launcher
@@ -22,8 +24,10 @@ def outcome_of(worker: Worker, subject: Subject, case: Case) -> Outcome:
     except WorkerDiedError as death:
         if death.how == "SIGKILL":
             return _too_large(case, f"{death}, which is how Linux ends a process when memory runs out")
+        if faults := fatal_host_faults(death):
+            return Outcome(faults)
         verdict = Verdict.NO_REFERENCE if death.stage == IN_REFERENCE else Verdict.CRASH
-        return Outcome((Fault(verdict, str(death), f"{death}\n{worker.output()}".strip(), hung=death.hung),))
+        return Outcome((Fault(verdict, str(death), f"{death}\n{death.output}".strip(), hung=death.hung),))
     if any(fault.verdict is Verdict.CRASH for fault in outcome.faults):
         worker.stop()  # a device stays in error, and a kernel gone wild may have harmed the simulator
     return outcome
@@ -40,6 +44,16 @@ def is_refused(bench: Bench, case: Case) -> bool:
 def _judge(bench: Bench, case: Case) -> Outcome:
     if unheld := set(case.dtypes) & set(UNHELD_DTYPES):
         return Outcome(skipped=f"NumPy has no arrays of {unheld.pop()}")
+    host_faults(bench)  # of another job
+    outcome = _by_kind(bench, case)
+    if faults := host_faults(bench):
+        # A refusal that follows is most likely their doing.
+        others = tuple(fault for fault in outcome.faults if fault.verdict is not Verdict.REFUSED)
+        return dataclasses.replace(outcome, faults=faults + others, skipped="")
+    return outcome
+
+
+def _by_kind(bench: Bench, case: Case) -> Outcome:
     try:
         if case.misuse:
             return judge_misuse(bench, case)
