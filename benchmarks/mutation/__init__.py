@@ -1,0 +1,1 @@
+"""Would --verify have noticed? See docs/mutation.md."""
