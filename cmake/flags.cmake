@@ -15,12 +15,12 @@ set(OPSMATH_FLAGS_kernel ${OPSMATH_FLAGS} -Og -g -gno-statement-frontiers -fvisi
     ${OPSMATH_CALL_SITES} -DASCENDC_TPL_KERNEL "-isystem${OPSMATH_TOOLKIT}/ascendc")
 
 # --verify builds operators apart, with these added. The listing that scripts/opsmath/verify/coverage/ reads must name
-# the target of every call and jump.
-set(OPSMATH_COVERAGE -fsanitize-coverage=trace-pc,trace-cmp -DOPSMATH_COVERAGE -fplt -fno-jump-tables)
+# the target of every call and jump, and with DWARF 5 objdump 2.40 gives some lines the wrong file.
+set(OPSMATH_COVERAGE -fsanitize-coverage=trace-pc,trace-cmp -DOPSMATH_COVERAGE -fplt -fno-jump-tables -gdwarf-4)
 # docs/host-api.md says why UBSan's other checks are left out.
 set(OPSMATH_HOST_CHECKS -DOPSMATH_HOST_CHECKS
     -fsanitize=address,signed-integer-overflow,shift,integer-divide-by-zero,bounds-strict,return)
-set(OPSMATH_INSTRUMENTED_host ${OPSMATH_COVERAGE} ${OPSMATH_HOST_CHECKS})
+set(OPSMATH_INSTRUMENTED_host ${OPSMATH_COVERAGE} -g1 ${OPSMATH_HOST_CHECKS})
 set(OPSMATH_INSTRUMENTED_api ${OPSMATH_HOST_CHECKS})
 set(OPSMATH_INSTRUMENTED_kernel ${OPSMATH_COVERAGE})
 if(OPSMATH_INSTRUMENTED)

@@ -74,6 +74,7 @@ struct Tried {
     uint64_t blocks;    // 0 if there is nothing to run
     uint64_t key;
     uint64_t outputElements;  // of the largest
+    uint64_t steps;
     const uint8_t* data;
     uint64_t dataBytes;
     const Feature* features;
@@ -125,6 +126,7 @@ extern "C" void opsim_try_tiling(const char* type, uint64_t row, bool infers, co
               tiling->blockCount,
               tiling->key,
               LargestOutput(node),
+              course->steps(),
               tiling->data.data(),
               tiling->data.size(),
               features.data(),

@@ -9,8 +9,8 @@
 namespace opsim {
 namespace {
 
-// With more values than this, an operand is a variable.
-constexpr size_t kMaxValues = 2;
+// An operand that keeps one value while the other takes so many is a constant.
+constexpr size_t kManyValues = 3;
 
 // A helper such as min(a, b) is told apart by the block that called it, which is the one before its own.
 thread_local uint64_t ownBlocks[2];
@@ -36,20 +36,21 @@ public:
             Operands& seen = operands_[Mixed(comparison.site, ownBlocks[author == Author::Operator ? 1 : 0])];
             seen.floats = comparison.kind == Comparison::Kind::Floats;
             for (const int side : {0, 1}) {
-                if (seen.values[side].size() <= kMaxValues) {
+                if (seen.values[side].size() < kManyValues) {
                     seen.values[side].insert(side == 0 ? comparison.left : comparison.right);
                 }
             }
         }
     }
 
-    // Those that the compiler knows for constants, and operands that varied less than what they were compared with.
+    // Those that the compiler knows for constants, and operands that never varied.
     const std::vector<int64_t>& Constants(bool floats)
     {
         std::set<int64_t> found = floats ? std::set<int64_t>() : stated_;
         for (const auto& [site, seen] : operands_) {
             for (const int side : {0, 1}) {
-                if (seen.floats == floats && seen.values[side].size() < seen.values[1 - side].size()) {
+                if (seen.floats == floats && seen.values[side].size() == 1 &&
+                    seen.values[1 - side].size() >= (floats ? 1 : kManyValues)) {
                     found.insert(seen.values[side].begin(), seen.values[side].end());
                 }
             }

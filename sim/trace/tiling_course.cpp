@@ -1,9 +1,13 @@
 #include "trace/tiling_course.h"
 
+#include <csignal>
 #include <cstring>
 
 namespace opsim {
 namespace {
+
+// A run that may never end is left to a case, which has a time limit.
+constexpr uint64_t kMaxSteps = 2'000'000;
 
 Feature::Outcome OutcomeOf(const Comparison& comparison)
 {
@@ -28,6 +32,7 @@ Feature::Outcome OutcomeOf(const Comparison& comparison)
 void TilingCourse::Begin()
 {
     ++run_;
+    steps_ = 0;
     features_.clear();
     lastOwnBlock_ = 0;
     WatchCourse(this);
@@ -57,6 +62,9 @@ void TilingCourse::Add(uint64_t place, Feature::Outcome outcome, int64_t left, i
 
 void TilingCourse::OnEdge(Edge edge)
 {
+    if (++steps_ == kMaxSteps) {
+        raise(SIGILL);  // which RunHostCode turns into the call's failure
+    }
     if (const Site& to = SiteAt(edge.to); to.author == Author::Operator) {
         const bool fromOwn = edge.from != 0 && SiteAt(edge.from).author == Author::Operator;
         Add(Mixed(fromOwn ? SiteAt(edge.from).number : 0, to.number), Feature::IsEdge, 0, 0);

@@ -34,6 +34,7 @@ class TilingCourse final : public CourseWatcher {
 public:
     void Begin();
     const std::vector<Feature>& End();
+    uint64_t steps() const { return steps_; }  // blocks that the run has entered
 
     void OnEdge(Edge edge) override;
     void OnComparison(const Comparison& comparison) override;
@@ -51,6 +52,7 @@ private:
     std::unordered_map<uint64_t, uint64_t> lastRunWith_;  // by a feature's id
     std::vector<Feature> features_;
     uint64_t run_ = 0;
+    uint64_t steps_ = 0;
     uint64_t lastOwnBlock_ = 0;
 };
 

@@ -91,6 +91,7 @@ class Runtime:
     def __init__(self, folder: Path) -> None:
         self.simulated = (folder / "libopsim.so").is_file()
         self._functions: dict[str, Any] = {}
+        self.launched: set[tuple[str, int]] = set()  # operator types and tiling keys, on the simulator
         self._thread = threading.local()
         # A stream does not survive a fork, so the child makes its own.
         os.register_at_fork(after_in_child=lambda: vars(self._thread).clear())
@@ -148,7 +149,9 @@ class Runtime:
     def take_launches(self) -> tuple[Launch, ...]:
         """The kernels that the simulator has run since the last call; a device keeps no such journal."""
         lines = (self.simulator.opsim_take_journal() or b"").splitlines() if self.simulated else ()
-        return tuple(_launch(json.loads(line.decode(errors="replace"))) for line in lines)
+        launches = tuple(_launch(json.loads(line.decode(errors="replace"))) for line in lines)
+        self.launched.update((launch.operator, launch.tiling_key) for launch in launches)
+        return launches
 
     def take_host_findings(self) -> tuple[HostFinding, ...]:
         """What host code has done wrong since the last call, and survived. Only the simulator knows."""

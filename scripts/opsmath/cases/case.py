@@ -9,12 +9,14 @@ from typing import Any, Literal, get_args
 
 from opsmath.base.dtypes import BY_NAME
 from opsmath.base.errors import UsageError
+from opsmath.cases.relations import Index
+from opsmath.chips import all_chips
 from opsmath.operator.model import MAX_RANK, AttrValue, Operator, Shape, is_of_kind
 
 Data = Literal["ordinary", "wide", "special", "every"]
 Layout = Literal["contiguous", "offset", "strided", "transposed", "reversed", "expanded"]
-# What the call gets wrong on purpose, in the argument that `Case.argument` names.
-Misuse = Literal["null", "dtype", "shape", "rank"]
+# What the call gets wrong on purpose, in the argument that `Case.argument` names. A "call" is wrong as it stands.
+Misuse = Literal["null", "dtype", "shape", "rank", "call"]
 # How far a call goes whose tensors are too large to hold data: the first phase, or a launch that moves none.
 Huge = Literal["tiling", "rehearsal"]
 
@@ -36,6 +38,11 @@ class Case:
     argument: str | None = None
     entry: str | None = None  # a hand-written aclnn function to call instead of the generated one
     huge: Huge | None = None
+    indexes: Mapping[str, Index] = field(default_factory=dict)  # for inputs that have no range
+    chip: str | None = None  # to simulate, instead of the one that the build is for
+    # Nobody has said that the operator takes this call, so it and its reference may refuse it.
+    guessed: bool = False
+    compared: bool = True  # false where an attribute is varied that the reference does not take
     seed: int = 0
 
     family: str = field(default="given", compare=False)
@@ -79,6 +86,7 @@ class Case:
 def case_from_json(text: str, operator: Operator) -> Case:
     try:
         case = Case(**as_tuples(json.loads(text)))
+        case = dataclasses.replace(case, indexes={name: Index(*entry) for name, entry in case.indexes.items()})
         check_case(case, operator)
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise UsageError(f"--case takes the JSON that a failure prints: {error}") from None
@@ -99,7 +107,8 @@ def check_case(case: Case, operator: Operator) -> None:
         raise ValueError(f"{len(case.dtypes)} dtypes are given for {operator.type}'s {', '.join(names) or 'none'}")
     for what, given, known in (
         ("dtype", case.dtypes, BY_NAME),
-        ("input or output", [*case.shapes, *case.values, *case.ranges], names),
+        ("input or output", [*case.shapes, *case.values, *case.ranges, *case.indexes], names),
+        ("chip", [case.chip] if case.chip else [], [chip.name for chip in all_chips()]),
         ("attribute", case.attributes, kinds),
         ("kind of data", [case.data], get_args(Data)),
         ("layout", [case.layout], get_args(Layout)),

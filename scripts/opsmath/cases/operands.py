@@ -24,13 +24,25 @@ def as_operand(parameter: Parameter, items: list[Any]) -> Any:
     return items if several else next(iter(items), None)
 
 
+def ranges_of(operator: Operator, case: Case) -> dict[str, tuple[float, ...]]:
+    """With those of the indices, in which both ends occur."""
+    ranges: dict[str, tuple[float, ...]] = {}
+    held: dict[str, Any] = {**{a.name: a.default for a in operator.attributes}, **case.attributes, **case.values}
+    for name, index in case.indexes.items():
+        axis = int(np.ravel(held.get(index.axis) or 0)[0]) if isinstance(index.axis, str) else index.axis
+        shape = case.shapes_of(index.into)[0] if index.into in case.shapes else ()
+        length = max(1, shape[axis]) if -len(shape) <= axis < len(shape) else 1
+        ranges[name] = (-length * index.negative, length - 1) * 2
+    return {**ranges, **case.ranges}
+
+
 def make_inputs(operator: Operator, case: Case) -> dict[str, Input]:
-    dtypes = dtypes_of(operator, case)
+    dtypes, ranges = dtypes_of(operator, case), ranges_of(operator, case)
     inputs: dict[str, Input] = {}
     position = 0
     for parameter in operator.inputs:
         name, dtype = parameter.name, dtypes[parameter.name]
-        bounds = case.ranges.get(name, ())
+        bounds = ranges.get(name, ())
         arrays: list[Array] = []
         if name in case.values:
             constant = np.array(case.values[name]).astype(dtype)

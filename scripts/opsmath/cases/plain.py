@@ -17,11 +17,11 @@ def plain_case(operator: Operator, spec: Spec, dtypes: tuple[str, ...], seed: in
     shapes: dict[str, Any] = {
         p.name: ((MEDIUM,),) * 2 if p.presence == "dynamic" else (MEDIUM,) for p in inputs if is_shaped(p, spec)
     }
-    values = {p.name: (0 if p.name.lower() in _AXIS_NAMES else 1,) for p in inputs if p.passing == "array"}
+    values = {p.name: (0 if is_axis(p.name) else 1,) for p in inputs if p.passing == "array"}
     ranges = {p.name: spec.ranges[p.name] for p in inputs if p.name in spec.ranges}
     stated = {a.name: choices(a, spec, False)[0] for a in operator.attributes}
     attributes = {a.name: stated[a.name] for a in operator.attributes if stated[a.name] != a.default}
-    return Case(dtypes, shapes, {**values, **spec.values}, ranges, attributes, seed=seed)
+    return Case(dtypes, shapes, {**values, **spec.values}, ranges, attributes, indexes=spec.indexes, seed=seed)
 
 
 def choices(attribute: Attribute, spec: Spec, followed: bool) -> tuple[AttrValue, ...]:
@@ -32,20 +32,24 @@ def choices(attribute: Attribute, spec: Spec, followed: bool) -> tuple[AttrValue
     if name in spec.ranges:
         lowest, highest = (max(-(2.0**31), min(end, 2.0**31)) for end in spec.ranges[name])
         return tuple(map(int if kind == "int" else float, ((lowest + highest) / 2, lowest, highest)))
-    is_axis = name.lower() in _AXIS_NAMES and kind in ("int", "list_int")
+    axis = is_axis(name) and kind in ("int", "list_int")
     guesses: Mapping[str, tuple[AttrValue, ...]] = {
-        "int": (0, -1) if is_axis else (1,),
+        "int": (0, -1) if axis else (1,),
         "float": (1.0,),
         "bool": (False, True),
         "string": ("",),
-        "list_int": ((0,), (-1,)) if is_axis else ((1,),),
+        "list_int": ((0,), (-1,)) if axis else ((1,),),
         "list_float": ((1.0,),),
         "list_bool": ((False,),),
         "list_list_int": (((1,),),),
     }
     first = guesses[kind][0] if attribute.default is None else attribute.default
-    varied = (is_axis or kind == "bool") and followed
+    varied = (axis or kind == "bool") and followed
     return (first, *(guesses[kind] if varied else ()))
+
+
+def is_axis(name: str) -> bool:
+    return name.lower() in _AXIS_NAMES
 
 
 def is_shaped(parameter: Parameter, spec: Spec) -> bool:

@@ -1,24 +1,27 @@
 """The test specification: the keys of op.yaml that steer --verify and --profile, and change nothing that ships."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from opsmath.base.dtypes import BY_NAME
+from opsmath.cases.relations import ANY_AXES, Index, Pattern, filled, free_ranks, names_in, usual_lengths
 from opsmath.operator.model import MAX_RANK, AttrValue, Operator, Shape, is_of_kind
 from opsmath.operator.op_yaml import Places, Reader, parse_number
 
 
 @dataclass(frozen=True)
 class Example:
-    """One call that --verify makes in every dtype row."""
+    """One call that --verify makes in every dtype row: one that must work, or one that must be refused."""
 
     shapes: Mapping[str, Shape | tuple[Shape, ...]] = field(default_factory=dict)  # several for a dynamic parameter
     values: Mapping[str, AttrValue] = field(default_factory=dict)
     attributes: Mapping[str, AttrValue] = field(default_factory=dict)
+    dtypes: Mapping[str, str] = field(default_factory=dict)  # of a call that must be refused, in place of the row's
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,16 @@ class Spec:
     broadcast: bool = False
     derive_shapes: bool = True
     examples: tuple[Example, ...] = field(default=(), hash=False)
+    shapes: Mapping[str, tuple[Pattern, ...]] = field(default_factory=dict, hash=False)  # several for a list
+    indexes: Mapping[str, Index] = field(default_factory=dict, hash=False)
+    refused: tuple[Example, ...] = field(default=(), hash=False)
+    unreachable_keys: Mapping[int, str] = field(default_factory=dict, hash=False)  # and why
+
+    @property
+    def usual_axes(self) -> Shape:
+        """What ANY_AXES stands for in the first call: two axes, or as near to that as `ranks` allows."""
+        rank = min(free_ranks(self.shapes, self.ranks, MAX_RANK), key=lambda rank: abs(rank - 2))
+        return (2, 2, 2, 2, 2, 2, 3, 5)[MAX_RANK - rank :]
 
 
 def read_spec(path: Path, operator: Operator) -> Spec:
@@ -42,12 +55,44 @@ def read_spec(path: Path, operator: Operator) -> Spec:
         return Spec()
     reader = _SpecReader(path)
     spec = reader.spec()
-    if not spec.derive_shapes and not spec.examples:
+    if spec.shapes and not free_ranks(spec.shapes, spec.ranks, MAX_RANK):
+        raise reader.places.mistake(("shapes",), f"no shape of this form has one of the ranks {list(spec.ranks)}")
+    if not spec.derive_shapes and not spec.examples and not spec.shapes:
         raise reader.places.mistake(
-            ("derive_shapes",), "without derived shapes there is nothing to run; add 'examples'"
+            ("derive_shapes",), "without derived shapes there is nothing to run; add 'examples' or 'shapes'"
         )
     _check(spec, operator, reader.places)
-    return spec
+    _check_relations(spec, operator, reader.places)
+    return _with_usual_example(spec) if spec.shapes else spec
+
+
+def _with_usual_example(spec: Spec) -> Spec:
+    """Whatever needs one call that works takes the first example."""
+    lengths = usual_lengths(names_in(spec.shapes))
+    shapes = {
+        name: tuple(filled(each, spec.usual_axes, lengths) for each in group) for name, group in spec.shapes.items()
+    }
+    usual = Example({name: group if len(group) > 1 else group[0] for name, group in shapes.items()})
+    return replace(spec, derive_shapes=False, examples=spec.examples or (usual,))
+
+
+def _check_relations(spec: Spec, operator: Operator, places: Places) -> None:
+    inputs = {parameter.name: parameter for parameter in operator.inputs}
+    tensors = [name for name in inputs if inputs[name].passing == "tensor"]
+    holders = [*(a.name for a in operator.attributes if a.kind == "int"), *inputs]
+    for name, index in spec.indexes.items():
+        keys = ("indexes", name)
+        if index.into not in tensors or index.into == name:
+            others = ", ".join(other for other in tensors if other != name) or "none"
+            raise places.mistake(keys, f"'{name}' cannot index '{index.into}'; the other tensors are {others}")
+        if isinstance(index.axis, str) and index.axis not in holders:
+            raise places.mistake(keys, f"{operator.type} has no integer attribute or input '{index.axis}' for the axis")
+        if name in spec.ranges or name in spec.values:
+            raise places.mistake(keys, f"'{name}' is an index, so leave it out of 'ranges' and 'values'")
+    lists = [parameter.name for parameter in operator.tensors if parameter.presence == "dynamic"]
+    for name, group in spec.shapes.items():
+        if len(group) > 1 and name not in lists:
+            raise places.mistake(("shapes", name), f"'{name}' is one tensor, so it takes one shape")
 
 
 def _check(spec: Spec, operator: Operator, places: Places) -> None:
@@ -58,24 +103,30 @@ def _check(spec: Spec, operator: Operator, places: Places) -> None:
         "ranges": ("input or numeric attribute", inputs + [name for name in kinds if kinds[name] in ("int", "float")]),
         "values": ("input", inputs),
         "attributes": ("attribute", list(kinds)),
-        "shapes": ("input or output", [parameter.name for parameter in operator.tensors]),
+        "indexes": ("input", inputs),
+        **dict.fromkeys(("shapes", "dtypes"), ("input or output", [parameter.name for parameter in operator.tensors])),
     }
     for keys in places.lines:
-        if len(keys) in (2, 4) and keys[-2] in known:
+        if len(keys) == (4 if keys[0] in ("examples", "refused") else 2) and keys[-2] in known:
             what, names = known[keys[-2]]
             if keys[-1] not in names:
                 has = f"it has {', '.join(names)}" if names else "it has none"
                 raise places.mistake(keys, f"{operator.type} has no {what} '{keys[-1]}'; {has}")
 
     tried: dict[tuple[str, ...], tuple[AttrValue, ...]] = {("attributes", k): v for k, v in spec.attributes.items()}
-    for index, example in enumerate(spec.examples):
-        tried |= {("examples", str(index), "attributes", name): (value,) for name, value in example.attributes.items()}
+    for key, calls in (("examples", spec.examples), ("refused", spec.refused)):
+        for index, call in enumerate(calls):
+            tried |= {(key, str(index), "attributes", name): (value,) for name, value in call.attributes.items()}
     for keys, values in tried.items():
         kind = kinds[keys[-1]]
         for value in values:
             if not is_of_kind(value, kind):
                 hint = "; give a list of lists, one for each value to try" if len(keys) == 2 and "list" in kind else ""
                 raise places.mistake(keys, f"attribute '{keys[-1]}' is of type {kind}, and {value!r} is not{hint}")
+
+
+def _is_nested(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.SequenceNode) and any(isinstance(item, yaml.SequenceNode) for item in node.value[:1])
 
 
 class _SpecReader(Reader):
@@ -93,6 +144,10 @@ class _SpecReader(Reader):
                 "broadcast": self.flag,
                 "derive_shapes": self.flag,
                 "examples": self._examples,
+                "shapes": lambda node: self.mapping(node, self._patterns),
+                "indexes": lambda node: self.mapping(node, self._index),
+                "refused": lambda node: self._examples(node, dtypes=self._dtypes),
+                "unreachable_keys": self._reasons,
             }
         )
         return Spec(**keys)
@@ -156,18 +211,57 @@ class _SpecReader(Reader):
         return shape if len(shape) <= MAX_RANK else self.fail(node, f"a shape has at most {MAX_RANK} dimensions")
 
     def _shapes(self, node: yaml.Node) -> Shape | tuple[Shape, ...]:
-        several = isinstance(node, yaml.SequenceNode) and node.value and isinstance(node.value[0], yaml.SequenceNode)
-        return self.sequence(node, self._shape) if several else self._shape(node)
+        return self.sequence(node, self._shape) if _is_nested(node) else self._shape(node)
 
-    def _examples(self, node: yaml.Node) -> tuple[Example, ...]:
-        examples = []
+    def _axis(self, node: yaml.Node) -> int | str:
+        wanted = f"lengths, names and one {ANY_AXES}"
+        text = self.text(node, wanted).replace("\N{HORIZONTAL ELLIPSIS}", ANY_AXES)
+        if text == ANY_AXES or text.isidentifier():
+            return text
+        return int(self.number(node, wanted, lambda number: type(number) is int and 0 <= number <= 2**31))
+
+    def _pattern(self, node: yaml.Node) -> Pattern:
+        pattern = self.sequence(node, self._axis)
+        if pattern.count(ANY_AXES) > 1 or len(pattern) - pattern.count(ANY_AXES) > MAX_RANK:
+            self.fail(node, f"a shape has at most {MAX_RANK} dimensions, and at most one {ANY_AXES}")
+        return pattern
+
+    def _patterns(self, node: yaml.Node) -> tuple[Pattern, ...]:
+        return self.sequence(node, self._pattern) if _is_nested(node) else (self._pattern(node),)
+
+    def _index(self, node: yaml.Node) -> Index:
+        def axis(item: yaml.Node) -> int | str:
+            wanted = f"a number from -{MAX_RANK} to {MAX_RANK - 1}, or the name of an attribute or input"
+            if (text := self.text(item, wanted)).isidentifier():
+                return text
+            return int(self.number(item, wanted, lambda number: number in range(-MAX_RANK, MAX_RANK)))
+
+        keys = self.record(node, into=lambda item: self.text(item, "an input"), axis=axis, negative=self.flag)
+        return Index(**keys) if "into" in keys else self.fail(node, "say what it indexes, as in {into: x, axis: 0}")
+
+    def _dtypes(self, node: yaml.Node) -> dict[str, str]:
+        return self.mapping(node, lambda item: self.dtype(item).name)
+
+    def _reasons(self, node: yaml.Node) -> dict[int, str]:
+        reasons = self.mapping(
+            node, lambda item: " ".join(self.text(item, "the reason why no call reaches it").split())
+        )
+        keys = {text: parse_number(text) for text in reasons}
+        for text, key in keys.items():
+            if type(key) is not int or not 0 <= key < 2**64:
+                raise self.places.mistake((*self.keys, text), f"'{text}' is no tiling key; write its number")
+        return {int(keys[text] or 0): reason for text, reason in reasons.items()}
+
+    def _examples(self, node: yaml.Node, **more: Callable[[yaml.Node], Any]) -> tuple[Example, ...]:
+        (key,), examples = self.keys, []
         for index, item in enumerate(self.sequence(node, lambda item: item)):
-            self.keys = ("examples", str(index))
+            self.keys = (key, str(index))
             keys = self.record(
                 item,
                 shapes=lambda node: self.mapping(node, self._shapes),
                 values=lambda node: self.mapping(node, self._numbers),
                 attributes=lambda node: self.mapping(node, self._value),
+                **more,
             )
             examples.append(Example(**keys))
         return tuple(examples)

@@ -67,6 +67,11 @@ class Bench:
         self.operator = subject.operator
         self.spec = subject.spec
 
+    def without_reference(self) -> "Bench":
+        other = Bench(self.subject)
+        other.loaded, other.reference = self.loaded, None
+        return other
+
     @cached_property
     def loaded(self) -> "LoadedOperator":
         from opsmath.calling.package import load

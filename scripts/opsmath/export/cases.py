@@ -13,6 +13,7 @@ import numpy as np
 
 from opsmath.base.errors import UsageError
 from opsmath.cases.case import Case
+from opsmath.cases.operands import ranges_of
 from opsmath.cases.outputs import outputs_of
 from opsmath.cases.plain import plain_case
 from opsmath.cases.reference import GOLDEN
@@ -102,7 +103,7 @@ def _row(bench: Bench, case: Case, name: str) -> dict[str, object]:
     )
     output_shapes = tuple(tuple(inferred[p.name]) if p.presence == "dynamic" else inferred[p.name][0] for p in outputs)
     input_formats, output_formats = (tuple(p.formats[0] for p in side) for side in (inputs, outputs))
-    ranges = (case.ranges.get(p.name, (-math.inf, math.inf)) for p in inputs)
+    ranges = (ranges_of(bench.operator, case).get(p.name, (-math.inf, math.inf))[:2] for p in inputs)
     return {
         "testcase_name": "_".join([name, *case.dtypes[:1]]),
         "network_name": "UNKNOWN",

@@ -78,6 +78,9 @@ class Operator:
     def row_count(self) -> int:
         return len(self.tensors[0].dtypes) if self.tensors else 1
 
+    def dtypes_of_row(self, row: int) -> tuple[str, ...]:
+        return tuple(parameter.dtypes[row].name for parameter in self.tensors)
+
     @property
     def checks_shapes(self) -> bool:
         """Whether the wrapper refuses an output whose shape is not the one that infershape gives."""

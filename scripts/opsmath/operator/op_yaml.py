@@ -18,7 +18,7 @@ FILE_NAME = "op.yaml"
 CONTRACT_KEYS = ("inplace", "passthrough", "auto_sync", "const_self_ref")
 TEST_KEYS = (
     *("reference", "tolerance", "absolute_tolerance", "ranges", "values", "attributes"),
-    *("ranks", "empty", "broadcast", "derive_shapes", "examples"),
+    *("ranks", "empty", "broadcast", "derive_shapes", "examples", "shapes", "indexes", "refused", "unreachable_keys"),
 )
 
 MAX_BYTES = 1 << 18

@@ -1,6 +1,6 @@
 """The cases of an operator, from its OpDef, its op.yaml and what it is seen to do."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from opsmath.calling.tensor import UNHELD_DTYPES
@@ -8,16 +8,24 @@ from opsmath.cases.case import Case
 from opsmath.cases.plain import MEDIUM, choices, plain_case
 from opsmath.verify.families.huge import huge_cases
 from opsmath.verify.families.misuses import misuse_cases
+from opsmath.verify.families.searched import Searcher
 from opsmath.verify.families.shapes import shape_cases, size_cases
 from opsmath.verify.families.survey import Survey, named
 from opsmath.verify.families.values import value_cases
 from opsmath.verify.families.views import passthrough_cases, view_cases
 from opsmath.verify.judge import is_refused
+from opsmath.verify.search.settings import goes_with_shapes
 
 
-def derive_cases(survey: Survey) -> list[Case]:
+def derive_cases(survey: Survey, on_row: Callable[[int, int], None]) -> list[Case]:
+    """`on_row` is told how many dtype rows are done, of how many."""
     operator, rows = survey.operator, _rows(survey)
-    cases = [case for row in rows for case in _row_cases(survey, row)]
+    searcher, cases = Searcher(survey, rows), []
+    for done, row in enumerate(rows):
+        on_row(done, len(rows))
+        cases += [*_row_cases(survey, row), *_refused(survey, row, row is rows[0]), *searcher.cases(row)]
+    if searcher.calls:
+        survey.notes.append(f"the search took {searcher.calls:,} calls through tiling")
     if rows:
         cases += misuse_cases(survey, survey.usual(rows[0]))
     if rows and survey.derives_shapes:
@@ -25,7 +33,18 @@ def derive_cases(survey: Survey) -> list[Case]:
     for dtype in operator.contract.passthrough:
         dtypes = (dtype.name,) * len(operator.tensors)
         cases += passthrough_cases(survey, plain_case(operator, survey.spec, dtypes, survey.subject.seed))
-    return list({case.to_json(): case for case in reversed(cases)}.values())[::-1]
+    distinct: dict[str, Case] = {}
+    for case in sorted(cases, key=lambda case: case.guessed):  # of twins, the one that must work
+        distinct.setdefault(replace(case, guessed=False).to_json(), case)
+    kept = set(map(id, distinct.values()))
+    return [case for case in cases if id(case) in kept]
+
+
+def _refused(survey: Survey, plain: Case, is_first: bool) -> Iterator[Case]:
+    for number, call in enumerate(survey.spec.refused, 1):
+        if is_first or not call.dtypes:
+            start = plain if call.shapes else survey.usual(plain)
+            yield named(replace(survey.stated(start, call), misuse="call"), "refused", str(number))
 
 
 def _row_cases(survey: Survey, plain: Case) -> Iterator[Case]:
@@ -36,7 +55,7 @@ def _row_cases(survey: Survey, plain: Case) -> Iterator[Case]:
         yield from size_cases(survey, plain)
         usual = survey.at(plain, (37, 13))
     for attribute in survey.operator.attributes:
-        if _goes_with_shapes(survey, attribute.name):
+        if goes_with_shapes(survey, attribute.name):
             continue
         followed = attribute.name in survey.facts.followed_attributes
         for value in dict.fromkeys(choices(attribute, survey.spec, followed)):
@@ -54,17 +73,9 @@ def _row_cases(survey: Survey, plain: Case) -> Iterator[Case]:
     yield from value_cases(survey, plain if survey.derives_shapes else usual)
 
 
-def _goes_with_shapes(survey: Survey, attribute: str) -> bool:
-    """Where only examples give shapes, a value that the first one sets may be the only one that fits them."""
-    spec = survey.spec
-    listed = attribute in spec.attributes or attribute in spec.ranges
-    return not (spec.derive_shapes or listed) and attribute in spec.examples[0].attributes
-
-
 def _rows(survey: Survey) -> list[Case]:
     """For each dtype row a call to start from, at the lowest rank that the operator takes."""
-    tensors = survey.operator.tensors
-    rows = dict.fromkeys(tuple(p.dtypes[row].name for p in tensors) for row in range(survey.operator.row_count))
+    rows = dict.fromkeys(map(survey.operator.dtypes_of_row, range(survey.operator.row_count)))
     held = [row for row in rows if not set(row) & set(UNHELD_DTYPES)]
     if len(held) < len(rows):
         survey.notes.append(f"rows with {' or '.join(UNHELD_DTYPES)} are left out: NumPy has no such arrays")

@@ -24,6 +24,11 @@ def refusal(error: CallError) -> Outcome:
     return failure(Verdict.REFUSED, f"status {error.status}", str(error))
 
 
+def is_plain_refusal(report: str) -> bool:
+    """The operator's own code said no; as against a key without a kernel, say, or a block count of 0."""
+    return " refused the call (" in report or " returned 161002" in report
+
+
 def faults_of(findings: Sequence[Finding]) -> tuple[Fault, ...]:
     return tuple(
         Fault(

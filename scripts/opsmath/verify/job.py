@@ -54,6 +54,7 @@ class Job:
     pytest_arguments: tuple[str, ...]
     time_limit: float
     verbose: bool
+    measures_coverage: bool
 
 
 def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
@@ -71,7 +72,10 @@ def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
         arguments.append(f"--junitxml={request.junitxml}")
     if (workers := min(request.build.jobs, len(subjects))) > 1:
         arguments.append(f"-n{workers}")
-    job = Job(subjects, (*arguments, *request.pytest_arguments), request.timeout, request.build.verbose)
+    arguments += request.pytest_arguments
+    job = Job(
+        subjects, tuple(arguments), request.timeout, request.build.verbose, measures_coverage=request.case is None
+    )
 
     # pytest and the operators get a process of their own, whatever this one has loaded or is itself run by.
     environment = build.environment | _ENVIRONMENT

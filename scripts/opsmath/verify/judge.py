@@ -1,26 +1,37 @@
 """From a case to its outcome, whatever its kind and however it ends."""
 
-import dataclasses
+from dataclasses import replace
 
 from opsmath.calling.runtime import CallError
 from opsmath.calling.tensor import UNHELD_DTYPES
 from opsmath.cases.case import Case
+from opsmath.cases.chip import simulating
 from opsmath.cases.memory import NO_DEVICE_MEMORY
 from opsmath.cases.subject import Bench, Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
+from opsmath.verify.coverage.reach import begin_reach, take_reach
 from opsmath.verify.ending import EndOfTrialError, fatal_host_faults, host_faults
 from opsmath.verify.expectation import IN_REFERENCE
+from opsmath.verify.guess import excuse_for_guess
 from opsmath.verify.huge import judge_huge
 from opsmath.verify.launcher import Launcher
 from opsmath.verify.misuse import judge_misuse
+from opsmath.verify.refusal import judge_refusal
 from opsmath.verify.result import Fault, Outcome, Verdict, failure
 from opsmath.verify.staging import POISON
 from opsmath.verify.trial import Trial
 
 
 def outcome_of(worker: Worker, subject: Subject, case: Case) -> Outcome:
+    outcome = _in_worker(worker, subject, case)
+    if case.guessed and outcome.faults and (excuse := excuse_for_guess(worker, subject, case, outcome)):
+        return Outcome(skipped=excuse, reach=outcome.reach)
+    return outcome
+
+
+def _in_worker(worker: Worker, subject: Subject, case: Case) -> Outcome:
     try:
-        outcome = worker.run(_judge, subject, case)
+        outcome = worker.run(_measured, subject, case)
     except WorkerDiedError as death:
         if death.how == "SIGKILL":
             return _too_large(case, f"{death}, which is how Linux ends a process when memory runs out")
@@ -41,6 +52,13 @@ def is_refused(bench: Bench, case: Case) -> bool:
     return False
 
 
+def _measured(bench: Bench, case: Case) -> Outcome:
+    begin_reach(bench, case)
+    with simulating(case.chip):
+        outcome = _judge(bench if case.compared else bench.without_reference(), case)
+    return replace(outcome, reach=take_reach(bench))
+
+
 def _judge(bench: Bench, case: Case) -> Outcome:
     if unheld := set(case.dtypes) & set(UNHELD_DTYPES):
         return Outcome(skipped=f"NumPy has no arrays of {unheld.pop()}")
@@ -49,12 +67,14 @@ def _judge(bench: Bench, case: Case) -> Outcome:
     if faults := host_faults(bench):
         # A refusal that follows is most likely their doing.
         others = tuple(fault for fault in outcome.faults if fault.verdict is not Verdict.REFUSED)
-        return dataclasses.replace(outcome, faults=faults + others, skipped="")
+        return replace(outcome, faults=faults + others, skipped="")
     return outcome
 
 
 def _by_kind(bench: Bench, case: Case) -> Outcome:
     try:
+        if case.misuse == "call":
+            return judge_refusal(bench, case)
         if case.misuse:
             return judge_misuse(bench, case)
         return judge_huge(bench, case) if case.huge else Trial(bench, case).judge()

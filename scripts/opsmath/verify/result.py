@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from opsmath.cases.case import Case
+from opsmath.verify.coverage.measure import Coverage
+from opsmath.verify.coverage.reach import Reach
 
 PROBLEMS_IN_FULL = 6  # of each verdict; further ones are only named
 
@@ -45,6 +47,7 @@ class Outcome:
     faults: tuple[Fault, ...] = ()
     precision: tuple[Precision, ...] = ()
     skipped: str = ""  # why the case says nothing
+    reach: Reach = field(default_factory=Reach, compare=False)
 
     @property
     def passed(self) -> bool:
@@ -77,6 +80,7 @@ class OperatorResult:
     notes: tuple[str, ...]
     sanitized: bool  # a device has no sanitizer
     has_outputs: bool = True
+    coverage: Coverage | None = None  # on the simulator, unless only some cases were selected
 
     @property
     def passed(self) -> bool:

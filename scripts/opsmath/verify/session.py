@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.cases.case import Case
 from opsmath.cases.subject import Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
+from opsmath.verify.coverage.measure import Coverage, compiled_keys, measure
 from opsmath.verify.derive import derive_cases
+from opsmath.verify.display import Show, showing_progress
 from opsmath.verify.families.survey import Facts, Survey, facts_of
 from opsmath.verify.job import Job
 from opsmath.verify.judge import outcome_of
@@ -35,26 +35,27 @@ class _Record:
 class _Listener:
     """A plugin of the controlling process, to which the reports of all workers come."""
 
-    def __init__(self, records: dict[str, _Record], progress: Progress) -> None:
-        self._records, self._progress = records, progress
-        self._task = progress.add_task("Running cases", total=sum(len(item.plan.cases) for item in records.values()))
+    def __init__(self, records: dict[str, _Record], show: Show) -> None:
+        self._records, self._show = records, show
+        self._done, self._total = 0, sum(len(item.plan.cases) for item in records.values())
         self.errors: list[str] = []
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self._progress.update(self._task, total=len(session.items))
+        self._total = len(session.items)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         name, index, outcome = pickle.loads(report.opsmath) if hasattr(report, "opsmath") else ("", 0, None)
         if outcome is not None:
             self._records[name].outcomes[index] = outcome
-            self._progress.update(self._task, advance=1, description=f"Verifying {name}")
+            self._done += 1
+            self._show(f"Verifying {name}", self._done, self._total)
         elif report.failed:
             self.errors.append(f"{report.nodeid}: {report.longreprtext}")
 
 
-def _plan(job: Job, worker: Worker, progress: Progress) -> dict[str, _Record]:
+def _plan(job: Job, worker: Worker, show: Show) -> dict[str, _Record]:
     records = {}
-    for subject in progress.track(job.subjects, description="Deriving cases"):
+    for subject in job.subjects:
         given, bare = subject.cases, replace(subject, cases=None)
         try:
             facts = worker.run(facts_of, bare)
@@ -62,13 +63,16 @@ def _plan(job: Job, worker: Worker, progress: Progress) -> dict[str, _Record]:
             raise OpsmathError(f"{subject.operator.name}: {death}\n{worker.output()}".strip()) from None
         survey = Survey(bare, worker, facts)
         lacks_reference = facts.reference is None and bool(subject.operator.outputs)
-        plan = Plan(bare, derive_cases(survey) if given is None else list(given), job.time_limit, lacks_reference)
+        on_row = partial(show, f"Deriving the cases of {subject.operator.name}, by dtype row")
+        plan = Plan(
+            bare, derive_cases(survey, on_row) if given is None else list(given), job.time_limit, lacks_reference
+        )
         records[subject.operator.name] = _Record(plan, facts, [*subject.notes, *survey.all_notes()])
     worker.stop()
     return records
 
 
-def _run_pytest(job: Job, folder: Path, records: dict[str, _Record], progress: Progress) -> None:
+def _run_pytest(job: Job, folder: Path, records: dict[str, _Record], show: Show) -> None:
     folder.mkdir()
     for name, record in records.items():
         (folder / name).write_bytes(pickle.dumps(record.plan))
@@ -78,7 +82,7 @@ def _run_pytest(job: Job, folder: Path, records: dict[str, _Record], progress: P
         arguments += ["-p", f"no:{unused}"]
     if job.pytest_arguments:
         arguments += ["-p", "xdist.plugin", *job.pytest_arguments]
-    listener = _Listener(records, progress)
+    listener = _Listener(records, show)
     status = pytest.main(arguments, [listener])
     if status == pytest.ExitCode.USAGE_ERROR:
         raise UsageError("pytest did not take these arguments: " + " ".join(job.pytest_arguments))
@@ -99,8 +103,17 @@ def _repeatable(case: Case, fault: Fault, worker: Worker, subject: Subject) -> t
     return case, replace(fault, message=f"{fault.message}\n{hint}")
 
 
-def _result(record: _Record, worker: Worker) -> OperatorResult:
+def _coverage(record: _Record, job: Job, worker: Worker) -> Coverage | None:
+    subject, cases = record.plan.subject, record.plan.cases
+    if not job.measures_coverage or not record.facts.simulated or len(record.outcomes) < len(cases):
+        return None
+    reached = [(cases[index], outcome.reach) for index, outcome in record.outcomes.items()]
+    return measure(subject, reached, worker.run(compiled_keys, subject))
+
+
+def _result(record: _Record, job: Job, worker: Worker) -> OperatorResult:
     subject = record.plan.subject
+    shrinks = not {"-x", "--exitfirst"} & set(job.pytest_arguments)
     outcomes = tuple((record.plan.cases[index], record.outcomes[index]) for index in sorted(record.outcomes))
     groups: dict[tuple[Verdict, str], list[tuple[Case, Fault]]] = defaultdict(list)
     for case, outcome in outcomes:
@@ -109,8 +122,9 @@ def _result(record: _Record, worker: Worker) -> OperatorResult:
     problems: list[Problem] = []
     for key in sorted(groups, key=lambda key: list(Verdict).index(key[0])):
         # Rank 0 is too special to stand for a fault that other cases show as well.
-        case, fault = min(groups[key], key=lambda pair: (pair[0].common_shape == (), pair[0].size))
-        if sum(item.fault.verdict is fault.verdict for item in problems) < PROBLEMS_IN_FULL and case.family != "given":
+        case, fault = min(groups[key], key=lambda pair: (pair[0].common_shape == (), pair[0].size, pair[0].guessed))
+        in_full = sum(item.fault.verdict is fault.verdict for item in problems) < PROBLEMS_IN_FULL
+        if shrinks and in_full and case.family != "given":
             case, fault = _repeatable(case, fault, worker, subject)
         problems.append(Problem(fault, case, subject.repeat_command(case), tuple(case for case, _ in groups[key])))
     name, facts = subject.operator.name, record.facts
@@ -122,23 +136,22 @@ def _result(record: _Record, worker: Worker) -> OperatorResult:
         tuple(record.notes),
         facts.simulated,
         bool(subject.operator.outputs),
+        _coverage(record, job, worker),
     )
 
 
 def main(folder: Path) -> None:
     job: Job = pickle.loads((folder / "job").read_bytes())
     worker = Worker(job.time_limit)
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    hidden = job.verbose or not console.is_terminal
     answer: list[OperatorResult] | OpsmathError
     try:
-        with Progress(
-            *columns, console=console, transient=True, disable=hidden, redirect_stdout=False, redirect_stderr=False
-        ) as progress:
-            records = _plan(job, worker, progress)
-            _run_pytest(job, folder / "cases", records, progress)
-            answer = [_result(record, worker) for record in progress.track(records.values(), description="Shrinking")]
+        with showing_progress(job.verbose) as show:
+            records = _plan(job, worker, show)
+            _run_pytest(job, folder / "cases", records, show)
+            answer = []
+            for record in records.values():
+                show("Shrinking failures and measuring coverage", len(answer), len(records))
+                answer.append(_result(record, job, worker))
     except OpsmathError as error:
         answer = error
     except KeyboardInterrupt:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from opsmath.base.table import Row
 from opsmath.cases.case import Case
+from opsmath.verify.coverage.text import coverage_lines
 from opsmath.verify.result import PROBLEMS_IN_FULL, OperatorResult, Problem, Verdict
 
 
@@ -47,6 +48,8 @@ def _lines(result: OperatorResult) -> Iterator[str]:
         if "float" in item.dtype or "complex" in item.dtype:
             standing = "meets" if item.meets_standard else "fails"
             yield f"  {item.dtype}: worst error {item.worst_ulp:.4g} ULP; {standing} the precision standard"
+    if result.coverage:
+        yield from (f"  {line}" for line in coverage_lines(result.coverage))
     for verdict in Verdict:
         problems = [problem for problem in result.problems if problem.fault.verdict is verdict]
         for problem in problems[:PROBLEMS_IN_FULL]:
@@ -68,4 +71,5 @@ def _call(case: Case) -> str:
     words = ["/".join(dict.fromkeys(case.dtypes)), *(f"{name} of shape {shape}" for name, shape in case.shapes.items())]
     words += [f"{name} = {value}" for name, value in {**case.values, **case.attributes}.items()]
     words += [f"{case.layout} views" * (case.layout != "contiguous"), "in place" * case.inplace, case.entry or ""]
+    words.append(f"on a simulated {case.chip}" if case.chip else "")
     return ", ".join(filter(None, words)) or "a call with no arguments"

@@ -1,2 +1,3 @@
 inplace: true
 reference: reference.triple
+attributes: {fault: 0}

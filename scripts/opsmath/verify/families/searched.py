@@ -1,0 +1,232 @@
+"""The cases of a dtype row that come from its spaces: those that vary one thing, and those that a sweep finds."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from opsmath.calling.tensor import numpy_dtype
+from opsmath.cases.case import Case
+from opsmath.cases.chip import simulated_chip
+from opsmath.cases.worker import WorkerDiedError
+from opsmath.chips import all_chips, find_chip
+from opsmath.verify.families.survey import Survey, named, shape_text
+from opsmath.verify.families.varied import (
+    MANY,
+    axis_points,
+    broadcast_points,
+    chip_points,
+    list_points,
+    setting_points,
+    small_axes,
+)
+from opsmath.verify.guess import is_taken
+from opsmath.verify.search.archive import SWEPT_ELEMENTS, Kind
+from opsmath.verify.search.choice import Allowance, choose
+from opsmath.verify.search.questions import AT_CALL, Find, Outline, Sweep, constants_of, outline, sweep
+from opsmath.verify.search.space import Point, Space, value_at
+
+_FULL_ROWS = 4  # with more dtype rows than this, the later ones share what one would get, and the variations
+_CALLS, _FEWEST_CALLS = 20_000, 1_500  # of a sweep
+_CASES, _ELEMENTS, _PATH_ELEMENTS = 160, 2**23, 2**24
+_MAX_EXAMPLES = 4  # that are varied
+_PILOT_ELEMENTS, _MAX_PILOTS = 2**18, 24
+_MAX_CONSTANTS, _MAX_REALS = 16, 6
+_BLOCK_BYTES, _REPEAT_BYTES, _MAX_REPEATS, _MAX_COPY_BLOCKS = 32, 256, 255, 4095
+_LONGEST_ROW = 2**16
+_FAMILIES = {Kind.FAULT: "path", Kind.KEY: "key", Kind.PATH: "path"}
+
+
+class Searcher:
+    """What it learns of one row serves the next."""
+
+    def __init__(self, survey: Survey, rows: list[Case]) -> None:
+        self._survey, self._rows = survey, rows
+        self._constants: set[int] = set()
+        self._reals: set[float] = set()
+        self._seeds: dict[int, list[Point]] = {}  # by example
+        self._widths: set[tuple[int, ...]] = set()
+        self._chips: tuple[str, ...] = ()
+        self._other_sizes: tuple[str, ...] = ()  # a chip for each other number of cores
+        self._cores = 1
+        self.calls = 0
+        if survey.facts.simulated:
+            own = find_chip(simulated_chip())
+            others = [chip for chip in all_chips() if chip.soc == own.soc and chip.name != own.name]
+            self._cores, self._chips = own.vector_core.count, tuple(chip.name for chip in others)
+            counts = {chip.vector_core.count: chip.name for chip in others}
+            self._other_sizes = tuple(name for count, name in counts.items() if count != self._cores)
+
+    def cases(self, plain: Case) -> Iterator[Case]:
+        survey, widths = self._survey, tuple(numpy_dtype(name).itemsize for name in plain.dtypes)
+        first_of_its_widths, number = widths not in self._widths, self._rows.index(plain)
+        self._widths.add(widths)
+        one_space = survey.spec.derive_shapes or survey.spec.shapes
+        bases = [survey.usual(plain)] if one_space else list(survey.examples(plain))[:_MAX_EXAMPLES]
+        rows_to_share = 1 if number < _FULL_ROWS else max(1, (len(self._rows) - _FULL_ROWS) // 2)
+        for example, base in enumerate(bases):
+            space = self._lively(Space(survey, base))
+            seen = self._outline(space)
+            varied = self._varied(space, seen, first_of_its_widths and number < _FULL_ROWS)
+            varied = dict(list(varied.items())[number % rows_to_share :: rows_to_share])
+            yield from (_case(space, point, family) for point, family in varied.items())
+            yield from self._unequal_lists(space)
+            if survey.facts.simulated:
+                yield from self._found(space, seen, example, list(varied), rows_to_share * len(bases))
+
+    def _lively(self, space: Space) -> Space:
+        """A factor of 1 or an offset of 0 would hide that a path ignores it, so the calls start from other values."""
+        point = space.origin
+        for at, setting in enumerate(space.settings):
+            if isinstance(setting.usual, float) and setting.usual in (0, 1) and setting.compared:
+                point = space.with_setting(
+                    point, at, next((n for n in setting.guesses() if n not in (0, 1)), setting.usual)
+                )
+        lively = space.case(point)
+        if point == space.origin or not self._survey.ask(is_taken, lively):
+            return space
+        return Space(self._survey, replace(space.base, attributes=lively.attributes, values=lively.values))
+
+    def _outline(self, space: Space) -> Outline:
+        asked = self._survey.ask(outline, (space, self._other_sizes)) if self._survey.facts.simulated else None
+        seen = asked or Outline(True, dict.fromkeys((None,), space.origin), {})
+        space.settings = tuple(
+            replace(each, choices=seen.strings.get(at, ()))
+            if _is_guessed_string(self._survey, each.name, each.usual)
+            else each
+            for at, each in enumerate(space.settings)
+        )
+        if asked:
+            self._learn_constants(space, [*_ladder(space, (3, 67, 1_031)), asked.busy[None]])
+        return seen
+
+    def _learn_constants(self, space: Space, points: Iterable[Point]) -> bool:
+        """Whether any is new."""
+        small = [point for point in points if space.elements(point) <= _PILOT_ELEMENTS][:_MAX_PILOTS]
+        whole, reals = self._survey.ask(constants_of, list(map(space.case, small))) or ([], [])
+        known = len(self._constants)
+        ours = {value_at(point, knob) for point in small for knob in space.knobs(point)}
+        ours = {
+            length for length in ours if length > MANY // 2 and length % 2
+        }  # the same in several calls, by our doing
+        # The compiler turns n < 16 into n <= 15.
+        self._constants |= {n + ((n + 1) % 8 == 0) for n in whole if 2 < n < SWEPT_ELEMENTS and n not in ours}
+        self._reals |= {real for real in reals if math.isfinite(real) and abs(real) < 2**20}
+        return len(self._constants) > known
+
+    def _varied(self, space: Space, seen: Outline, thorough: bool) -> dict[Point, str]:
+        long = min(_LONGEST_ROW, 2 * max(2048, self._survey.tiles.get(space.base.dtypes, 0))) + 3
+        reals = sorted(self._reals, key=abs)[:_MAX_REALS]
+        families = {
+            "attribute": setting_points(space, seen, reals),
+            "axis": axis_points(space, long, thorough) if seen.sees_axes else (),
+            "broadcast": broadcast_points(space, long) if space.broadcasts else (),
+            "list": list_points(space, seen) if space.varies_count else (),
+            "chip": (point for chip in seen.busy if chip for point in chip_points(space, seen, chip)),
+        }
+        varied: dict[Point, str] = {}
+        for family, points in families.items():
+            for point in points:
+                if space.admits(point) and space.elements(point) <= SWEPT_ELEMENTS:
+                    varied.setdefault(
+                        point, family if point.settings != space.origin.settings or family != "attribute" else "size"
+                    )
+        return varied
+
+    def _unequal_lists(self, space: Space) -> Iterator[Case]:
+        """A list of tensors that differ in length, which only a reference can tell from a wrong call."""
+        if space.varies_count and self._survey.derives_shapes and self._survey.facts.reference and space.origin.axes:
+            case = space.case(space.origin._replace(listed=4))
+            shapes = tuple((*space.origin.axes[:-1], length) for length in (4_099, 2, 100_003, 67))
+            lists = {name: shapes for name in case.shapes if len(case.shapes_of(name)) > 1}
+            yield named(replace(case, shapes={**case.shapes, **lists}), "list", "unequal")
+
+    def _targets(self, space: Space, seen: Outline) -> tuple[int, ...]:
+        constants = sorted(self._constants, key=lambda n: (n & (n - 1) != 0, n))[:_MAX_CONSTANTS]
+        targets = {n for c in constants for n in (c - 1, c, c + 1, 2 * c, 2 * c + 1)}
+        if seen.sees_axes:
+            width = numpy_dtype(space.base.dtypes[0]).itemsize if space.base.dtypes else 1
+            tile = self._survey.tiles.get(space.base.dtypes, 1)
+            units = (_BLOCK_BYTES // width, _REPEAT_BYTES // width, self._cores, _MAX_REPEATS, _MAX_COPY_BLOCKS, tile)
+            targets |= {unit + step for unit in units for step in (0, 1) if unit > 2}
+        return tuple(sorted(targets))
+
+    def _found(self, space: Space, seen: Outline, example: int, covered: list[Point], parts: int) -> Iterator[Case]:
+        earlier = [point for point in self._seeds.get(example, []) if _fits(space, point)]
+        seeds = (space.origin, *earlier, *_ladder(space, (1, 2, 67, 4_099, 2**20 + 1, 2**31 + 1)))
+        calls, seed = max(_FEWEST_CALLS, _CALLS // parts), self._survey.subject.seed
+
+        def swept() -> list[Find]:
+            targets = self._targets(space, seen)
+            return self._sweep(Sweep(space, seeds, tuple(covered), targets, seen.sees_axes, self._chips, calls, seed))
+
+        finds = swept()
+        # A new path may lead the kernel to constants that it had not shown.
+        paths = [
+            find.point
+            for find in sorted(finds, key=lambda find: find.kind)
+            if Kind.FAULT < find.kind <= Kind.PATH and find.cost.work <= _PILOT_ELEMENTS
+        ]
+        pilots = [each for point in paths for each in (point, *_grown(space, point))]
+        if not earlier and self._learn_constants(
+            space, [*pilots[: _MAX_PILOTS - 8], *covered[:: len(covered) // 8 + 1]]
+        ):
+            finds = swept()
+        self._seeds[example] = list(
+            dict.fromkeys([*earlier, *(find.point for find in finds if find.kind <= Kind.PATH)])
+        )
+        allowance = Allowance(max(16, _CASES // parts), _ELEMENTS // parts, _PATH_ELEMENTS // parts)
+        for find, with_data in choose(finds, allowance):
+            case = _case(space, find.point, _FAMILIES.get(find.kind, "edge"))
+            yield case if with_data else replace(case, huge="rehearsal" if find.kind is Kind.KEY else "tiling")
+
+    def _sweep(self, request: Sweep) -> list[Find]:
+        """A call that kills the worker becomes a case. The sweep is made again up to it, since it is repeatable."""
+        survey = self._survey
+        try:
+            swept = None if survey.hung else survey.worker.run(sweep, survey.subject, request)
+        except WorkerDiedError as death:
+            survey.hung = death.hung
+            call = death.stage.removeprefix(AT_CALL)
+            swept = survey.ask(sweep, replace(request, last_call=int(call))) if call.isdigit() else None
+            survey.notes.append(f"the search ended early: {death.how} in tiling")
+        self.calls += swept.calls if swept else 0
+        return swept.finds if swept else []
+
+
+def _is_guessed_string(survey: Survey, name: str, usual: object) -> bool:
+    return isinstance(usual, str) and name not in survey.spec.attributes
+
+
+def _fits(space: Space, point: Point) -> bool:
+    """A point of another dtype row."""
+    return len(point.settings) == len(space.settings) and all(
+        value == each.usual for each, value in zip(space.settings, point.settings, strict=True) if each.is_input
+    )
+
+
+def _ladder(space: Space, lengths: Iterable[int]) -> Iterator[Point]:
+    """Each rank, and at the lowest ranks each knob at each of these lengths."""
+    starts = [point for rank in space.ranks for point in space.positions(space.origin._replace(axes=small_axes(rank)))]
+    low = [point for point in starts if space.knobs(point)][: 4 if space.axis_settings else 2]
+    for length in lengths:
+        yield from filter(None, (space.turned(point, knob, length) for point in low for knob in space.knobs(point)))
+    yield from starts
+
+
+def _grown(space: Space, point: Point) -> Iterator[Point]:
+    for knob in space.knobs(point)[:2]:
+        yield from filter(None, [space.turned(point, knob, 3 * value_at(point, knob) + 2)])
+
+
+def _case(space: Space, point: Point, family: str) -> Case:
+    case = space.case(point)
+    shapes = Counter(shape_text(shape) for name in case.shapes for shape in case.shapes_of(name))
+    changed = [
+        f"{each.name}_{value}"
+        for each, value in zip(space.settings, point.settings, strict=True)
+        if value != each.usual
+    ]
+    listed = [f"of{point.listed}"] * space.varies_count
+    words = [*changed, *list(shapes)[:3], *listed, *(f"no_{name}" for name in sorted(point.absent)), point.chip or ""]
+    return named(case, family, "_".join(filter(None, words)).replace(" ", ""))

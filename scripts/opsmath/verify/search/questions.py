@@ -1,0 +1,163 @@
+"""What the search asks of a worker."""
+
+import contextlib
+import ctypes
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from opsmath.cases.case import Case
+from opsmath.cases.chip import simulating
+from opsmath.cases.subject import Bench
+from opsmath.cases.worker import now_in
+from opsmath.verify.ending import EndOfTrialError
+from opsmath.verify.launcher import Launcher
+from opsmath.verify.search.archive import SWEPT_ELEMENTS, Archive, Cost, Feature, Kind
+from opsmath.verify.search.explorer import Explorer
+from opsmath.verify.search.probe import Probe, Tiled, as_real, probing
+from opsmath.verify.search.space import Point, Space, value_at
+from opsmath.verify.staging import POISON
+
+AT_CALL = "the search through tiling, at call "
+_BUSY_LENGTHS = (131, 1_031, 4_099, 16_411, 100_003, 400_009, 1_600_033)  # primes, so that there is always a tail
+_BUSY_ELEMENTS = 100_000
+
+
+@dataclass(frozen=True)
+class Outline:
+    sees_axes: bool  # or else the kernel is told only the number of elements
+    busy: dict[str | None, Point]  # by chip: a call on as many cores as tiling ever starts
+    strings: dict[int, tuple[str, ...]]  # by setting: the values that tiling tells apart
+
+
+@dataclass(frozen=True)
+class Sweep:
+    space: Space
+    seeds: tuple[Point, ...]
+    covered: tuple[Point, ...]  # that other families run
+    targets: tuple[int, ...]
+    sees_axes: bool
+    chips: tuple[str, ...]
+    calls: int
+    seed: int
+    last_call: int | None = None  # which killed the worker when it was made
+
+
+@dataclass(frozen=True)
+class Find:
+    point: Point
+    cost: Cost
+    holds: frozenset[Feature]  # for which it is the smallest call
+    shows: frozenset[Feature]
+
+    @property
+    def kind(self) -> Kind:
+        return Kind(min(feature[0] for feature in self.holds))
+
+
+@dataclass(frozen=True)
+class Swept:
+    finds: list[Find]
+    calls: int
+
+
+def outline(bench: Bench, question: tuple[Space, tuple[str, ...]]) -> Outline:
+    space, chips = question
+    now_in("tiling")
+    with probing(bench, space) as probe:
+        busy = {chip: _busy(probe, space, space.origin._replace(chip=chip)) for chip in (None, *chips)}
+        strings = {
+            at: _told_apart(probe, space, at) for at, each in enumerate(space.settings) if isinstance(each.usual, str)
+        }
+        return Outline(_sees_axes(probe, space), busy, strings)
+
+
+def _sees_axes(probe: Probe, space: Space) -> bool:
+    if space.names or space.broadcasts or space.varies_count:
+        return True
+    shapes = [
+        (30_030,),
+        (1, 30_030),
+        (30_030, 1),
+        (210, 143),
+        (2, 15_015),
+        (15, 14, 143),
+        (143, 2, 105),
+        (2, 3, 5, 1001),
+    ]
+    shapes += [(1,) * (rank - 3) + shape for rank in space.ranks if rank > 3 for shape in shapes[5:7]]
+    points = (each for shape in shapes for each in space.positions(space.origin._replace(axes=shape)))
+    return len({tiled.launch for point in points if (tiled := probe.tile(point)) and tiled.runs}) > 1
+
+
+def _busy(probe: Probe, space: Space, start: Point) -> Point:
+    def grown() -> Iterator[Point | None]:
+        rank = min(space.ranks, key=lambda rank: (rank < 2, rank))
+        for point in (start, start._replace(axes=((1,) * rank + (3, 67))[-rank:] if rank else ())):
+            for knob in space.knobs(point):
+                if knob.field != "listed":
+                    yield from (space.turned(point, knob, n) for n in _BUSY_LENGTHS if n > value_at(point, knob))
+
+    tried = [(point, tiled) for point in grown() if point and space.is_compared(point) and (tiled := probe.tile(point))]
+    fitting = [pair for pair in tried if pair[1].runs and pair[1].elements <= SWEPT_ELEMENTS]
+    best = min(fitting, key=lambda pair: (-pair[1].blocks, abs(pair[1].elements - _BUSY_ELEMENTS)), default=None)
+    return best[0] if best else start
+
+
+def _told_apart(probe: Probe, space: Space, at: int) -> tuple[str, ...]:
+    def answer(word: str) -> object:
+        tiled = probe.tile(space.with_setting(space.origin, at, word))
+        return tiled.launch if tiled and tiled.runs else None
+
+    return tuple(word for word in space.settings[at].choices if answer(word) not in (None, answer("?")))
+
+
+def constants_of(bench: Bench, cases: list[Case]) -> tuple[list[int], list[float]]:
+    """The whole and the real numbers that the operator's code compares with, in these calls."""
+    simulator, values = bench.loaded.runtime.simulator, ctypes.POINTER(ctypes.c_int64)()
+    simulator.opsim_watch_constants()
+    try:
+        for case in cases:
+            with contextlib.suppress(EndOfTrialError, MemoryError), simulating(case.chip):
+                Launcher(bench, case).launch(POISON)
+    finally:
+        count = simulator.opsim_constants_seen(False, ctypes.byref(values))
+    whole = values[:count]
+    count = simulator.opsim_constants_seen(True, ctypes.byref(values))
+    return whole, [as_real(bits) for bits in values[:count]]
+
+
+class _LastCallError(Exception):
+    pass
+
+
+def sweep(bench: Bench, request: Sweep) -> Swept:
+    space, calls = request.space, 0
+    archive, fatal = Archive(space, request.targets, request.sees_axes), []
+    with probing(bench, space) as probe:
+
+        def tile(point: Point) -> Tiled | None:
+            nonlocal calls
+            calls += 1
+            if calls == request.last_call:
+                features = frozenset([(Kind.FAULT,)])
+                fatal.append(Find(point, Cost(False, 0, False, space.elements(point), False, 0), features, features))
+                raise _LastCallError
+            now_in(f"{AT_CALL}{calls}")
+            return probe.tile(point)
+
+        explorer = Explorer(tile, archive, request.chips, request.seed)
+        with contextlib.suppress(_LastCallError):
+            explorer.explore((*request.seeds, *request.covered), request.calls)
+
+    def shown(point: Point) -> frozenset[Feature]:
+        tiled = explorer.tiled.get(point)
+        return frozenset(archive.features(point, tiled) if tiled else ())
+
+    covered = frozenset().union(*map(shown, filter(space.is_compared, request.covered)))
+    held: dict[Point, set[Feature]] = {}
+    for feature, (_, point) in archive.best.items():
+        if feature not in covered:
+            held.setdefault(point, set()).add(feature)
+    tilings = ((point, explorer.tiled[point]) for point in held)
+    finds = [Find(p, archive.cost(p, tiled), frozenset(held[p]), shown(p)) for p, tiled in tilings if tiled]
+    return Swept(fatal + finds, calls)
