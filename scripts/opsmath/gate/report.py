@@ -41,7 +41,8 @@ def _remark(result: Result) -> str:
 def _remarks(results: Sequence[Result], verbose: bool = False) -> Iterator[str]:
     """Failures come last, next to the table."""
     for result in sorted(results, key=lambda result: result.outcome.status == "FAILED"):
-        if result.outcome.message and result.outcome != UNBUILT and (verbose or result.outcome.status != "passed"):
+        outcome = result.outcome
+        if outcome.message and outcome != UNBUILT and (verbose or outcome.always_shown or outcome.status != "passed"):
             yield _remark(result)
 
 

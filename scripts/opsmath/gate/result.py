@@ -15,6 +15,7 @@ class Outcome:
     status: Status
     message: str = ""  # one line; that of a failure ends with what to do
     details: str = ""
+    always_shown: bool = False  # or else a pass is told only when asked for
 
 
 PASSED = Outcome("passed")

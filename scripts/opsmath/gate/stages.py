@@ -24,6 +24,8 @@ from opsmath.gate.selection import Selection
 from opsmath.generate.formatting import format_sources
 from opsmath.operator.lookup import OperatorFolder
 from opsmath.operator.model import Operator
+from opsmath.verify.coverage.measure import Coverage
+from opsmath.verify.coverage.text import coverage_lines, keys_text
 from opsmath.verify.job import VerifyRequest, verify_build
 from opsmath.verify.result import Precision
 from opsmath.verify.summary import describe_result, headline
@@ -87,9 +89,27 @@ def _verify(candidate: Candidate) -> Outcome:
         )
         message = f"no value was compared; {advice}"
         return Outcome("FAILED", message, describe_result(result))
-    if caveats := verify_caveats(candidate.operator, subject_of(build.built[0], build.tree).spec, result.precision):
-        return Outcome("notice", "; ".join(caveats))
-    return Outcome("passed", headline(result))
+    coverage = result.coverage
+    reached = "\n".join(coverage_lines(coverage)) if coverage else ""
+    if coverage and (complaint := _complaint_about_keys(coverage)):
+        return Outcome("FAILED", complaint, reached)
+    caveats = verify_caveats(candidate.operator, subject_of(build.built[0], build.tree).spec, result.precision)
+    return Outcome(
+        "notice" if caveats else "passed", "; ".join(caveats) or headline(result), reached, always_shown=True
+    )
+
+
+def _complaint_about_keys(coverage: Coverage) -> str:
+    if keys := coverage.unreached_keys:
+        return (
+            f"no call reached the tiling key {keys_text(keys)}; give op.yaml an example that does, remove the key, "
+            f"or say why none can, as in 'unreachable_keys: {{{keys[0]}: only for another chip}}'"
+        )
+    if keys := coverage.false_excuses:
+        return (
+            f"the tiling key {keys_text(keys)} was reached or does not exist; remove it from op.yaml's unreachable_keys"
+        )
+    return ""
 
 
 def _link(candidate: Candidate) -> Outcome:

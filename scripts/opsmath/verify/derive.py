@@ -10,11 +10,11 @@ from opsmath.verify.families.huge import huge_cases
 from opsmath.verify.families.misuses import misuse_cases
 from opsmath.verify.families.searched import Searcher
 from opsmath.verify.families.shapes import shape_cases, size_cases
-from opsmath.verify.families.survey import Survey, named
 from opsmath.verify.families.values import value_cases
 from opsmath.verify.families.views import passthrough_cases, view_cases
 from opsmath.verify.judge import is_refused
 from opsmath.verify.search.settings import goes_with_shapes
+from opsmath.verify.survey import Survey, named
 
 
 def derive_cases(survey: Survey, on_row: Callable[[int, int], None]) -> list[Case]:

@@ -16,12 +16,12 @@ from opsmath.cases.worker import Worker, WorkerDiedError
 from opsmath.verify.coverage.measure import Coverage, compiled_keys, measure
 from opsmath.verify.derive import derive_cases
 from opsmath.verify.display import Show, showing_progress
-from opsmath.verify.families.survey import Facts, Survey, facts_of
 from opsmath.verify.job import Job
 from opsmath.verify.judge import outcome_of
 from opsmath.verify.plugin import Plan
 from opsmath.verify.result import PROBLEMS_IN_FULL, Fault, OperatorResult, Outcome, Problem, Verdict
 from opsmath.verify.shrink import shrink
+from opsmath.verify.survey import Facts, Survey, facts_of
 
 
 @dataclass

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from opsmath.calling.tensor import numpy_dtype
 from opsmath.cases.case import Case
-from opsmath.verify.families.survey import Survey, named, shape_text
 from opsmath.verify.huge import can_rehearse
+from opsmath.verify.survey import Survey, named, shape_text
 
 # Past a signed 32-bit count; and past an unsigned one by so much that what is left of it is plainly too little.
 _REHEARSED_SIZES = (2**31 + 2**16, 2**32 + 2**30)

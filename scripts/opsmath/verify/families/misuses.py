@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from opsmath.cases.case import Case
-from opsmath.verify.families.survey import Survey, named
 from opsmath.verify.misuse import foreign_dtype, handwritten_entries, pointer_arguments
+from opsmath.verify.survey import Survey, named
 
 
 def misuse_cases(survey: Survey, usual: Case) -> Iterator[Case]:

@@ -10,7 +10,6 @@ from opsmath.cases.case import Case
 from opsmath.cases.chip import simulated_chip
 from opsmath.cases.worker import WorkerDiedError
 from opsmath.chips import all_chips, find_chip
-from opsmath.verify.families.survey import Survey, named, shape_text
 from opsmath.verify.families.varied import (
     MANY,
     axis_points,
@@ -25,6 +24,7 @@ from opsmath.verify.search.archive import SWEPT_ELEMENTS, Kind
 from opsmath.verify.search.choice import Allowance, choose
 from opsmath.verify.search.questions import AT_CALL, Find, Outline, Sweep, constants_of, outline, sweep
 from opsmath.verify.search.space import Point, Space, value_at
+from opsmath.verify.survey import Survey, named, shape_text
 
 _FULL_ROWS = 4  # with more dtype rows than this, the later ones share what one would get, and the variations
 _CALLS, _FEWEST_CALLS = 20_000, 1_500  # of a sweep

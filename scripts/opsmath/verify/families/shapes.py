@@ -7,7 +7,7 @@ from opsmath.calling.tensor import numpy_dtype
 from opsmath.cases.case import Case
 from opsmath.operator.model import MAX_RANK, Shape
 from opsmath.verify.boundaries import BLIND_SIZES, Split, boundary_sizes, count_blocks, watch_split
-from opsmath.verify.families.survey import Survey, named, shape_text
+from opsmath.verify.survey import Survey, named, shape_text
 
 _DIMENSIONS = (2, 1, 3, 2, 2, 3, 5, 7)  # a shape of rank r is the last r
 _EMPTY: tuple[Shape, ...] = ((0,), (2, 0, 3))

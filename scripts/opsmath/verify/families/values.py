@@ -7,7 +7,7 @@ from dataclasses import replace
 from opsmath.calling.tensor import numpy_dtype
 from opsmath.cases.case import Case
 from opsmath.cases.data import special_count
-from opsmath.verify.families.survey import Survey, named
+from opsmath.verify.survey import Survey, named
 
 
 def value_cases(survey: Survey, plain: Case) -> Iterator[Case]:

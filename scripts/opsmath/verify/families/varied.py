@@ -11,7 +11,8 @@ from opsmath.verify.search.space import Knob, Point, Space, Spread, value_at
 MANY = 131  # more than twice the cores, and than the elements of a repeat; prime, as the others are
 _BEYOND_16_BITS = 70_001
 _BOX = (43, 53, 71)
-_LIST_LENGTHS = (1, 2, 3, 5, 9, 17, 33, 65)
+# A kernel that takes a list in batches may show their size only in a division, and may set the first tensor aside.
+_LIST_LENGTHS = (*range(1, 19), 32, 33, 34, 64, 65, 66, 129)
 
 
 def small_axes(rank: int) -> Shape:

@@ -6,7 +6,7 @@ from typing import get_args
 
 from opsmath.cases.case import Case, Layout
 from opsmath.cases.plain import MEDIUM
-from opsmath.verify.families.survey import Survey, named, shape_text
+from opsmath.verify.survey import Survey, named, shape_text
 
 
 def view_cases(survey: Survey, usual: Case) -> Iterator[Case]:

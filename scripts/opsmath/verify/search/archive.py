@@ -32,7 +32,7 @@ Feature = tuple[Any, ...]  # begins with its Kind
 
 class Cost(NamedTuple):
     uncompared: bool
-    changed_reals: int  # such as a factor that has become 0
+    dulled: int  # ways in which it shows less: a factor that has become 0, a list of one, an input absent or short
     thin: bool  # with a single row, it would hide every mistake in the step from row to row
     work: int
     other_chip: bool
@@ -76,16 +76,16 @@ class Archive:
 
     def cost(self, point: Point, tiled: Tiled) -> Cost:
         """An integer setting may count steps of the kernel, as a length does."""
-        space, work, changes = self.space, tiled.elements, len(point.axes) + len(point.absent)
-        reals = 0
+        space, work, changes = self.space, tiled.elements, len(point.axes)
+        dulled = len(point.absent) + (point.listed < min(2, space.origin.listed)) + bool(point.spreads)
         for setting, value in zip(space.settings, point.settings, strict=True):
             if value != setting.usual:
-                changes, reals = changes + 1, reals + isinstance(value, float)
+                changes, dulled = changes + 1, dulled + isinstance(value, float)
                 if setting.number is int:
                     work = max([work, *(abs(number) for _, number in numbers_in(value))])
         extents = point.axes + point.lengths
         thin = self._sees_axes and (len(extents) < 2 or 1 in extents)
-        return Cost(not space.is_compared(point), reals, thin, work, point.chip is not None, changes)
+        return Cost(not space.is_compared(point), dulled, thin, work, point.chip is not None, changes)
 
     def features(self, point: Point, tiled: Tiled) -> list[Feature]:
         if tiled.fault:

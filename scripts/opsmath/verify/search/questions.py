@@ -72,7 +72,7 @@ def outline(bench: Bench, question: tuple[Space, tuple[str, ...]]) -> Outline:
 
 
 def _sees_axes(probe: Probe, space: Space) -> bool:
-    if space.names or space.broadcasts or space.varies_count:
+    if space.names or space.broadcasts:
         return True
     shapes = [
         (30_030,),

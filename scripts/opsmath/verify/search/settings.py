@@ -17,7 +17,7 @@ from opsmath.cases.case import Case, as_tuples
 from opsmath.cases.operands import dtypes_of, placeholders
 from opsmath.cases.plain import is_axis
 from opsmath.operator.model import Attribute, Parameter
-from opsmath.verify.families.survey import Survey
+from opsmath.verify.survey import Survey
 
 Place = tuple[int, ...]  # of a number within nested lists
 MAX_NUMBERS = 8  # of one setting; a longer list is data, and stays as it is

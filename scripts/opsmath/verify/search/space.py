@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from opsmath.cases.case import Case
 from opsmath.cases.relations import ANY_AXES, Pattern, filled, free_ranks, names_in, usual_lengths
 from opsmath.operator.model import MAX_RANK, Shape
-from opsmath.verify.families.survey import Survey
 from opsmath.verify.search.settings import MAX_NUMBERS, Place, numbers_in, settings_of, with_number
+from opsmath.verify.survey import Survey
 
 MAX_LIST_LENGTH = 257
 MAX_ELEMENTS = 2**33
