@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 from opsmath.base.paths import ROOT
 from opsmath.cases.reference import Reference
+from opsmath.verify.allowance import Allowance
+from opsmath.verify.formula import Formula
 from opsmath.verify.precision import Tolerance, compare
 from support.cli import build
 
@@ -56,8 +58,12 @@ def test_the_verdict_does_not_depend_on_the_size_of_a_piece(seed, piece, ulp, dt
     actual = expected.astype(dtype)
     bits = actual.view("u2")
     bits -= (actual > expected) if truncates else random.integers(0, 4, 200).astype("u2") ** (seed % 5)
-    tolerance = Tolerance(ulp, seed % 2, lambda: False)
+    formula = Formula(Reference("", np.positive), [expected], {}, (), 0, expected)
+    tolerance = Tolerance(ulp, seed % 2, lambda: False, Allowance(formula, actual.dtype))
     whole = compare(actual, expected, tolerance)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("opsmath.cases.memory.PIECE", piece)
-        assert compare(actual, expected, tolerance) == whole
+        parts = compare(actual, expected, tolerance)
+    assert (parts.worst_ulp, parts.meets_standard) == (whole.worst_ulp, whole.meets_standard)
+    assert bool(parts.fault) == bool(whole.fault)
+    assert ulp is None or parts == whole

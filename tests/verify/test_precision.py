@@ -1,19 +1,28 @@
 """Errors in ULP and the precision standard, against NumPy's own stepping and the standard's figures."""
 
+from typing import get_args
+
 import ml_dtypes
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opsmath.cases.case import Data
 from opsmath.cases.data import make_values
 from opsmath.cases.reference import Reference
+from opsmath.verify.allowance import Allowance
 from opsmath.verify.float32 import as_in_float32
+from opsmath.verify.formula import Formula
 from opsmath.verify.precision import Tolerance, compare
 
 FLOATS = [np.dtype(dtype) for dtype in (np.float16, ml_dtypes.bfloat16, np.float32)]
-BY_STANDARD = Tolerance(None, 0, lambda: False)
 EXACT = Tolerance(None, 0, lambda: True)
+
+
+def by_default(actual, expected, formula=np.positive, inputs=None):
+    formula = Formula(Reference("", formula), inputs or [expected], {}, (), 0, expected)
+    return compare(actual, expected, Tolerance(None, 0, lambda: False, Allowance(formula, actual.dtype)))
 
 
 @given(st.sampled_from(FLOATS), st.integers(0, 0x7000), st.integers(1, 9))
@@ -38,9 +47,9 @@ def test_steps_toward_zero_within_a_binade_are_that_many_ulp(dtype, bits, steps)
         (np.inf, 60000, False),
     ],
 )
-@pytest.mark.parametrize("tolerance", [EXACT, BY_STANDARD])
-def test_special_values(actual, expected, right, tolerance):
-    assert bool(compare(np.array([actual], np.float16), np.array([expected]), tolerance).fault) != right
+def test_special_values(actual, expected, right):
+    arrays = np.array([actual], np.float16), np.array([expected])
+    assert bool(compare(*arrays, EXACT).fault) == bool(by_default(*arrays).fault) != right
 
 
 @pytest.mark.parametrize(
@@ -49,27 +58,27 @@ def test_special_values(actual, expected, right, tolerance):
 def test_the_standard_for_float32(count, error, meets):
     actual = np.ones(1000, np.float32)
     actual[:count] += np.float32(error)
-    found = compare(actual, np.ones(1000), BY_STANDARD)
-    assert found.meets_standard == meets == (not found.fault)
-    assert compare(actual, np.ones(1000), EXACT).fault
+    found = by_default(actual, np.ones(1000))
+    assert found.meets_standard == meets
+    assert found.fault.startswith(f"{count} of 1000 elements")
 
 
 def test_a_directed_rounding_fails_although_it_meets_the_standard():
     expected = np.random.default_rng(0).uniform(-5, 5, 1000)
     nearest = expected.astype(np.float16)
     upward = np.where(nearest < expected, np.nextafter(nearest, np.float16(np.inf)), nearest)
-    found = compare(upward, expected, BY_STANDARD)
+    found = by_default(upward, expected)
     assert found.meets_standard
     assert "rounded upward" in found.fault
     one = np.flatnonzero(upward != nearest)[:1].repeat(1000)  # as in an expanded view
-    assert compare(upward[one], expected[one], BY_STANDARD).fault == ""
+    assert by_default(upward[one], expected[one]).fault == ""
     noisy = (expected * np.random.default_rng(1).uniform(0.9995, 1.0005, 1000)).astype(np.float16)
-    assert not compare(noisy, expected, BY_STANDARD).fault
+    assert not by_default(noisy, expected).fault
 
 
 def test_integers_are_compared_in_all_their_bits():
     expected = np.array([5, 2**63 - 1, -(2**63)])
-    found = compare(expected - [0, 1, 0], expected, BY_STANDARD)
+    found = compare(expected - [0, 1, 0], expected, EXACT)
     assert (found.worst_ulp, found.worst_index, found.fault) == (1, 1, "1 of 3 elements differ")
 
 
@@ -99,7 +108,7 @@ def test_every_value_means_every_value(dtype):
 
 @given(
     st.sampled_from([*FLOATS, np.dtype(np.int8), np.dtype(np.uint64)]),
-    st.sampled_from(["ordinary", "wide", "special", "every"]),
+    st.sampled_from(get_args(Data)),
     st.sampled_from([(0.1, 3.3), (1, np.inf), (-np.inf, 0), (7, 7), (1e-3, 1e30)]),
     st.integers(0, 3),
 )
@@ -127,4 +136,4 @@ def test_only_what_float32_forces_is_excused(formula, inputs, actual, right):
     arrays, actual = [np.float32([value]) for value in inputs], np.float32([actual])
     reference = Reference("formula", formula)
     (wanted,), (narrow,) = (reference(arrays, {}, (), floats) for floats in (np.float64, np.float32))
-    assert (not compare(actual, as_in_float32(actual, wanted, arrays, lambda: narrow), BY_STANDARD).fault) == right
+    assert (not compare(actual, as_in_float32(actual, wanted, arrays, lambda: narrow), EXACT).fault) == right

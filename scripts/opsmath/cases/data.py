@@ -14,6 +14,8 @@ from opsmath.operator.model import Shape
 _PERIOD = 131_101
 _SPREAD = 5.0  # of ordinary floats, as in the ecosystem's precision standard
 _INTEGER_SPREAD = 10  # sums and products of two still fit int8
+_TIED_VALUES = 4
+_NEAREST_SHARE = 1 / 64  # of a range, which stands in for a window outside it
 
 
 def make_values(
@@ -31,12 +33,53 @@ def make_values(
         if listed.size:
             run = listed.size**position
             values = np.repeat(listed, run) if run * listed.size <= size else _shuffled(listed, count, random)
+        elif kind == "equal":
+            values = _drawn(dtype, 1, "ordinary", bounds, random)
+        elif kind == "ties":  # the same few in every input
+            values = random.choice(_drawn(dtype, _TIED_VALUES, "ordinary", bounds, np.random.default_rng(seed)), count)
         else:
-            values = _drawn(dtype, count, kind, bounds, random)
+            values = _drawn(dtype, count, kind, _narrowed(bounds, _window(dtype, kind)), random)
         if extras := bounds[2:]:
             places = random.permutation(values.size)[: max(len(extras), values.size // 10)]
             values[places] = np.resize(_nearest(np.array(extras, np.float64), dtype), places.size)
-    return np.resize(values, size).reshape(shape)
+    values = np.resize(values, size)
+    if kind in ("ascending", "descending"):
+        order = np.argsort(values.astype(np.float32) if values.itemsize == 2 else values)
+        values = values[order if kind == "ascending" else order[::-1]]
+    return values.reshape(shape)
+
+
+def _window(dtype: np.dtype[Any], kind: Data) -> tuple[float, float] | None:
+    """Where this kind of data lies, if it is ordinary in all else."""
+    if not is_float(dtype):
+        # Past what float16, float32 and int32 can count to, and so close together that they would become equal there.
+        large = {1: 2**6, 2: 2**11, 4: 2**24, 8: 2**40}[dtype.itemsize]
+        return {
+            "negative": (-_INTEGER_SPREAD, -1),
+            "tiny": (-1, 1),
+            "large": (large + 1, large + 2 * _INTEGER_SPREAD),
+            "sunken": (-large - 2 * _INTEGER_SPREAD, -large - 1),
+        }.get(kind)
+    half = dtype == np.float16
+    # At the offset, the squares have lost the spread. The sunken lie below the usual stand-ins for minus infinity.
+    offset, depth, tiny = 100 if dtype.itemsize == 2 else 1_000, 30_000 if half else 1e10, 2**-10 if half else 2**-20
+    return {
+        "negative": (-_SPREAD, -_SPREAD / 100),
+        "tiny": (-tiny, tiny),
+        "offset": (offset - _SPREAD, offset + _SPREAD),
+        "sunken": (-2 * depth, -depth),
+    }.get(kind)
+
+
+def _narrowed(bounds: tuple[float, ...], window: tuple[float, float] | None) -> tuple[float, ...]:
+    """The part of the range within the window, or else the part nearest to it."""
+    if not window or not bounds:
+        return window or bounds
+    lowest, highest = bounds[:2]
+    if max(lowest, window[0]) < min(highest, window[1]):
+        return max(lowest, window[0]), min(highest, window[1])
+    width = min((highest - lowest) * _NEAREST_SHARE, 2 * _SPREAD) if lowest < highest else 0
+    return (highest - width, highest) if highest <= window[0] else (lowest, lowest + width)
 
 
 def special_count(dtype: np.dtype[Any]) -> int:
@@ -92,7 +135,7 @@ def _drawn(
 ) -> Array:
     draw = _floats if is_float(dtype) else _integers
     values = draw(dtype, count, bounds, random)
-    if kind == "ordinary" or dtype.kind == "b":
+    if kind not in ("wide", "special", "every") or dtype.kind == "b":
         return values
     # Random bits reach every exponent alike, and a random shift does the same for integers.
     wide = np.frombuffer(random.bytes(count * dtype.itemsize), dtype)

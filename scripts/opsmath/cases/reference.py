@@ -65,10 +65,14 @@ class Reference:
         arrays = [value for value in inputs if isinstance(value, np.ndarray)]
         if self.is_elementwise and len(arrays) == len(inputs) and any(array.size > PIECE for array in arrays):
             return self._in_pieces(np.broadcast_arrays(*arrays), floats)
-        keywords = dict(attributes)
+        arguments = [map_input(value, np.copy if self.golden else partial(_widened, floats)) for value in inputs]
+        return [np.asarray(result) for result in self.apply(arguments, attributes, dtypes)]
+
+    def apply(self, inputs: Sequence[Input], attributes: Mapping[str, Any], dtypes: Sequence[str]) -> list[Array]:
+        """On the inputs as they are, which the function may change."""
+        keywords, arguments = dict(attributes), list(inputs)
         if self.golden:
             keywords |= {"input_dtypes": tuple(dtypes[: len(inputs)]), "output_dtypes": tuple(dtypes[len(inputs) :])}
-        arguments = [map_input(value, np.copy if self.golden else partial(_widened, floats)) for value in inputs]
         while isinstance(self.function, np.ufunc) and arguments and arguments[-1] is None:
             arguments.pop()
         if isinstance(self.function, np.ufunc) and len(arguments) != self.function.nin:
@@ -186,4 +190,4 @@ def _coarsened(array: Array) -> Array:
 def _flattened(result: Any) -> list[Array]:
     if isinstance(result, tuple | list):
         return [array for item in result for array in _flattened(item)]
-    return [np.asarray(result)]
+    return [np.asanyarray(result)]

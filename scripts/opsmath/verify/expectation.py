@@ -15,8 +15,10 @@ from opsmath.cases.operands import dtypes_of, make_inputs
 from opsmath.cases.reference import Input, UnloadableError, map_input
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
+from opsmath.verify.allowance import Allowance
 from opsmath.verify.ending import EndOfTrialError
 from opsmath.verify.float32 import as_in_float32
+from opsmath.verify.formula import Formula
 from opsmath.verify.precision import Tolerance
 from opsmath.verify.result import Verdict, failure
 
@@ -96,13 +98,23 @@ class Expectation:
 
         return as_in_float32(actual, wanted, [x for operand in inputs for x in items_of(operand)], in_float32)
 
-    def tolerance(self, dtype: np.dtype[Any]) -> Tolerance:
+    def tolerance(self, index: int, dtype: np.dtype[Any], estimates: bool = False) -> Tolerance:
+        """`estimates` says that the kernel runs Reciprocal or Rsqrt."""
+        reference, settings = self._bench.reference, self._bench.spec
         if self.passes_through:
             return Tolerance(0, 0, lambda: True)
-        settings = self._bench.spec
-        absolute = settings.absolute_tolerance.get(dtype.name, 0)
-        return Tolerance(settings.tolerance.get(dtype.name), absolute, self._reference_is_exact)
+        assert reference and self.results
+        inputs = list(self.inputs.values())
+        formula = Formula(reference, inputs, self._attributes, self._case.dtypes, index, self.results[index])
+        allowance = Allowance(formula, dtype, estimates)
+        return Tolerance(
+            settings.tolerance.get(dtype.name),
+            settings.absolute_tolerance.get(dtype.name, 0),
+            lambda: self._reference_is_exact and not allowance.approximates(),
+            allowance,
+        )
 
+    @cached_property
     def _reference_is_exact(self) -> bool:
         reference = self._bench.reference
         assert reference

@@ -6,7 +6,7 @@ import numpy as np
 
 from opsmath.calling.tensor import Array, is_float
 from opsmath.cases.memory import pieces
-from opsmath.verify.precision import ulp_of
+from opsmath.verify.ulp import ulp_of
 
 _MODERATE_EXPONENT = 63  # within it, products and quotients are finite
 _CANCELLED_ULP = 16  # far more than roundings add up to

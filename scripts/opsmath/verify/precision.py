@@ -1,39 +1,16 @@
-"""How far a result lies from its reference: in ULP, and by the ecosystem's precision standard."""
+"""How far a result lies from its reference, and whether that is close enough."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from opsmath.calling.tensor import Array, float_facts, is_float
 from opsmath.cases.memory import pieces
-
-
-@dataclass(frozen=True)
-class _Standard:
-    """An element passes within atol + rtol * |reference|, and none may be off by more than both `limit` and 32 ULP."""
-
-    rtol: float
-    atol: float
-    limit: float
-
-
-# opbase, ops_precision_standard/experimental_standard.md. It has no row for float64, which takes that of float32.
-_STANDARDS = {
-    "float16": _Standard(2**-9, 2**-9, 0.1),
-    "bfloat16": _Standard(2**-6, 2**-6, 1.0),
-    "float32": _Standard(2**-10, 2**-16, 0.01),
-    "float64": _Standard(2**-10, 2**-16, 0.01),
-}
-_STANDARD_ULP = 32
-_STANDARD_SHARE = 0.99
-
-# So many different numbers misrounded, nearly all one way and half of those that needed rounding, are no chance.
-_BIAS_COUNT = 50
-_BIAS_SHARE = 0.98
-_BIAS_FREQUENCY = 0.35
+from opsmath.verify.allowance import Allowance
+from opsmath.verify.bias import bias_of
+from opsmath.verify.ulp import STANDARD_SHARE, STANDARD_ULP, STANDARDS, ulp_of
 
 
 @dataclass(frozen=True)
@@ -41,6 +18,7 @@ class Tolerance:
     ulp: float | None  # None leaves it to the kind of reference
     absolute: float
     reference_is_exact: Callable[[], bool]
+    allowance: Allowance | None = None  # for a reference that is not exact
 
 
 @dataclass(frozen=True)
@@ -49,6 +27,8 @@ class Comparison:
     meets_standard: bool = True
     fault: str = ""  # empty when the result is good enough
     worst_index: int = 0  # into the flat output
+    allowed: str = ""  # what a sound kernel may do at that element, and why
+    by_allowance: bool = False  # neither a tolerance nor an exact reference decided
 
 
 def compare(actual: Array, expected: Array, tolerance: Tolerance) -> Comparison:
@@ -57,17 +37,9 @@ def compare(actual: Array, expected: Array, tolerance: Tolerance) -> Comparison:
     with np.errstate(all="ignore"):
         if actual.dtype.kind == "c":
             parts = actual.view(np.finfo(actual.dtype).dtype), expected.astype(np.complex128).view(np.float64)
-            found = _compare_floats(*parts, tolerance)
-            return Comparison(found.worst_ulp, found.meets_standard, found.fault, found.worst_index // 2)
+            found = _compare_floats(*parts, tolerance, whole=expected)
+            return replace(found, worst_index=found.worst_index // 2)
         return (_compare_floats if is_float(actual.dtype) else _compare_integers)(actual, expected, tolerance)
-
-
-def ulp_of(values: Array, dtype: np.dtype[Any]) -> Array:
-    """The distance between the dtype's numbers around each of the float64 values."""
-    facts = float_facts(dtype)
-    exponents = np.frexp(np.clip(np.abs(values), float(facts.smallest_normal), float(facts.max)))[1]
-    spacing: Array = np.ldexp(1.0, exponents - 1 - facts.nmant)
-    return spacing
 
 
 @dataclass
@@ -104,7 +76,10 @@ def _compare_integers(actual: Array, expected: Array, tolerance: Tolerance) -> C
     for piece in pieces(actual.size):
         places, errors = _integer_errors(actual[piece], expected[piece])
         off.add(places + piece.start, errors, errors > 0)
-        over.add(places + piece.start, errors, errors > allowed)
+        bad = errors > allowed
+        if tolerance.ulp is None and tolerance.allowance and bad.any() and errors.max() == 1 and not over.count:
+            bad &= ~tolerance.allowance.may_flip(places + piece.start)
+        over.add(places + piece.start, errors, bad)
     fault = f"{over.count} of {actual.size} elements differ" + (f" by more than {allowed:g}" if allowed else "")
     return Comparison(off.worst, False, fault if over.count else "", off.index) if off.count else Comparison()
 
@@ -137,54 +112,60 @@ def _misrounded(actual: Array, expected: Array) -> Iterator[_Misrounded]:
         yield _Misrounded(places[off] + piece.start, got[off], want[off], errors[off], ulps[off])
 
 
-def _compare_floats(actual: Array, expected: Array, tolerance: Tolerance) -> Comparison:
-    standard = _STANDARDS[actual.dtype.name]
-    off, over, loose, gross = _Tally(), _Tally(), _Tally(), _Tally()
+def _compare_floats(actual: Array, expected: Array, tolerance: Tolerance, whole: Array | None = None) -> Comparison:
+    """`whole` holds the complex numbers, if these are their parts."""
+    standard = STANDARDS[actual.dtype.name]
+    off, over = _Tally(), _Tally()
     loose_count = gross_count = 0  # the standard knows no absolute tolerance of ours
     for places, _, want, errors, ulps in _misrounded(actual, expected):
-        is_loose = ~(errors <= standard.atol + standard.rtol * np.abs(want)) | np.isinf(errors)
-        is_gross = (errors > standard.limit) & (ulps > _STANDARD_ULP)
-        loose_count += int(np.count_nonzero(is_loose))
-        gross_count += int(np.count_nonzero(is_gross))
+        loose_count += int(np.count_nonzero(~(errors <= standard.allows(want)) | np.isinf(errors)))
+        gross_count += int(np.count_nonzero((errors > standard.limit) & (ulps > STANDARD_ULP)))
         off.add(places, ulps, ulps > 0)
-        for tally, is_bad in ((over, ulps > (tolerance.ulp or 0)), (loose, is_loose), (gross, is_gross)):
-            tally.add(places, ulps, is_bad & (errors > tolerance.absolute))
+        over.add(places, ulps, (ulps > (tolerance.ulp or 0)) & (errors > tolerance.absolute))
     if not off.count:
         return Comparison()
-    meets_standard = not gross_count and loose_count <= (1 - _STANDARD_SHARE) * actual.size
+    meets_standard = not gross_count and loose_count <= (1 - STANDARD_SHARE) * actual.size
+    found = Comparison(off.worst, meets_standard, "", off.index)
+    if not over.count:
+        return found
 
     if tolerance.ulp is not None:
-        bad, why = over, f"are off by more than the tolerance of {tolerance.ulp:g} ULP"
-    elif tolerance.reference_is_exact():
-        bad, why = over, "differ from an exact reference"
-    elif not meets_standard:
-        bad, why = gross if gross_count else loose, "are outside the ecosystem's precision standard"
+        why = f"are off by more than the tolerance of {tolerance.ulp:g} ULP"
+    elif tolerance.allowance is None or tolerance.reference_is_exact():
+        why = "differ from an exact reference"
     else:
-        way = _direction(actual, expected, off.count)
-        bad, why = over if way else _Tally(), f"are rounded {way} instead of to the nearest"
-    fault = f"{bad.count} of {actual.size} elements {why}" if bad.count else ""
-    return Comparison(off.worst, meets_standard, fault, (bad if bad.count else off).index)
+        found = replace(found, by_allowance=True)
+        found = _judge_soundness(actual, expected, tolerance.allowance, tolerance.absolute, whole, found)
+        if found.fault or whole is not None:
+            return found
+        fault, index = bias_of(actual, expected, tolerance.allowance, tolerance.absolute)
+        return replace(found, fault=fault, worst_index=index) if fault else found
+    return replace(found, fault=f"{over.count} of {actual.size} elements {why}", worst_index=over.index)
 
 
-def _direction(actual: Array, expected: Array, misrounded_count: int) -> str:
-    """The way in which the result was rounded, if it is what a directed rounding gives."""
-    inexact_count = 0
-    for piece in pieces(actual.size):
-        rounded = expected[piece].astype(actual.dtype)
-        inexact_count += int(np.count_nonzero(np.isfinite(rounded) & (rounded != expected[piece])))
-    if misrounded_count < _BIAS_FREQUENCY * inexact_count:
-        return ""
-    different: set[float] = set()
-    counts: Counter[str] = Counter()
-    for _, got, want, _, ulps in _misrounded(actual, expected):
-        if len(different) < _BIAS_COUNT:
-            different.update(np.unique(want)[:_BIAS_COUNT].tolist())
-        ways = {
-            "upward": got > want,
-            "downward": got < want,
-            "toward zero": np.abs(got) < np.abs(want),
-            "away from zero": np.abs(got) > np.abs(want),
-        }
-        counts.update({way: int(np.count_nonzero(went & (ulps < 1))) for way, went in ways.items()})
-    ((way, count),) = counts.most_common(1)
-    return way if len(different) >= _BIAS_COUNT and count >= _BIAS_SHARE * misrounded_count else ""
+def _judge_soundness(
+    actual: Array, expected: Array, allowance: Allowance, absolute: float, whole: Array | None, found: Comparison
+) -> Comparison:
+    def suspects() -> Iterator[tuple[Array, Array, Array]]:
+        for places, got, want, errors, _ in _misrounded(actual, expected):
+            least = allowance.least(got, want if whole is None else np.abs(whole[places // 2]))
+            if (kept := (errors > least) & (errors > absolute)).any():
+                yield places[kept], errors[kept], least[kept]
+
+    bad, allowed = _Tally(), ""
+    groups = suspects()
+    for group in groups:
+        # Any other formula is evaluated whole, so once for all its elements.
+        parts = [group] if allowance.elementwise else [group, *groups]
+        places, errors, least = map(np.concatenate, zip(*parts, strict=True))
+        more = allowance.beyond_least(places if whole is None else places // 2, errors - least)
+        worst, excess = bad.worst, errors / (least + more)
+        bad.add(places, excess, more < errors - least)
+        if bad.worst > worst:
+            at = int(np.searchsorted(places, bad.index))
+            step = float(ulp_of(np.array(expected[bad.index].real, np.float64), actual.dtype))
+            allowed = allowance.explain(errors[at] / step, least[at] / step, more[at] / step)
+    if not bad.count:
+        return found
+    fault = f"{bad.count} of {actual.size} elements are off by more than a sound {actual.dtype.name} kernel is"
+    return replace(found, fault=fault, worst_index=bad.index, allowed=allowed)

@@ -1,7 +1,9 @@
 """Judging what comes back from one case on real data."""
 
+import contextlib
 import dataclasses
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,16 +14,19 @@ from opsmath.calling.tensor import Array, is_float
 from opsmath.cases.case import Case
 from opsmath.cases.subject import Bench
 from opsmath.operator.model import Shape
+from opsmath.trace import tracing
 from opsmath.verify.ending import EndOfTrialError, faults_of
 from opsmath.verify.launcher import Launcher
 from opsmath.verify.precision import Comparison, compare
 from opsmath.verify.result import Fault, Outcome, Precision, Verdict
 from opsmath.verify.staging import OTHER_POISON, POISON, poisoned
 
+_ESTIMATES = ("Reciprocal", "Rsqrt")
+
 
 class Trial:
     def __init__(self, bench: Bench, case: Case) -> None:
-        self._case, self._operator = case, bench.operator
+        self._case, self._operator, self._runtime = case, bench.operator, bench.loaded.runtime
         self._launcher = Launcher(bench, case, doubts_infershape=True)
         self._expected = self._launcher.expected
 
@@ -52,14 +57,30 @@ class Trial:
                 message = f"'{name}' has the shape {actual.shape}, and the reference gives {wanted.shape}"
                 faults.append(Fault(Verdict.WRONG, "shape", message))
             elif wanted is not None:
-                found = compare(actual, wanted, self._expected.tolerance(actual.dtype))
-                if found.fault:
-                    wanted = self._expected.allowing_for_float32(index, actual, wanted)
-                    found = compare(actual, wanted, self._expected.tolerance(actual.dtype))
+                found = self._compare(index, actual, wanted)
                 precision.append(Precision(actual.dtype.name, found.worst_ulp, found.meets_standard))
                 if found.fault:
                     faults.append(self._mismatch(name, actual, wanted, found, findings_of(launches)))
         return Outcome(tuple(faults), tuple(precision))
+
+    def _compare(self, index: int, actual: Array, wanted: Array) -> Comparison:
+        """Only a result that fails is given the excuses that take time to find."""
+        tolerance = self._expected.tolerance(index, actual.dtype)
+        found = compare(actual, wanted, tolerance)
+        if found.fault and (narrow := self._expected.allowing_for_float32(index, actual, wanted)) is not wanted:
+            found = compare(actual, narrow, tolerance)
+        if found.fault and found.by_allowance and self._runs_estimates:
+            found = compare(actual, narrow, self._expected.tolerance(index, actual.dtype, estimates=True))
+        return found
+
+    @cached_property
+    def _runs_estimates(self) -> bool:
+        """A device cannot tell us."""
+        if not self._runtime.simulated:
+            return False
+        with tracing(self._runtime.folder) as launches, contextlib.suppress(EndOfTrialError):
+            self._launcher.launch(POISON)
+        return any(site.name in _ESTIMATES for launch in launches for core in launch.cores for site in core.sites)
 
     def _run(self) -> tuple[list[tuple[str, Array, bool]], tuple[Launch, ...], list[str]]:
         """The outputs, the launches, and the inputs that changed. The device's memory is free again afterwards."""
@@ -102,6 +123,8 @@ class Trial:
         message += f" instead of the reference's {_number(wanted, place)!r}"
         if culprits:
             message += " for " + ", ".join(f"{key} = {value!r}" for key, value in culprits.items())
+        if found.allowed:
+            message += f". {found.allowed}"
         if is_float(actual.dtype):
             verdict = "meets" if found.meets_standard else "fails"
             message += f". The worst error is {found.worst_ulp:.4g} ULP, and the case {verdict} the precision standard"

@@ -1,0 +1,140 @@
+"""One output of a reference on the inputs of a case, evaluated in the ways that show how much it may vary."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from opsmath.calling.tensor import Array, is_float
+from opsmath.cases.reference import Input, Reference, map_input
+from opsmath.verify.rounding import FLOAT32, Followed, Rounding, is_inexact, keeping_subclasses, unit_of, widened
+
+_PROBE = 61
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Each evaluation gives the flat output, or None if the reference does not take such inputs."""
+
+    reference: Reference
+    inputs: Sequence[Input]
+    attributes: Mapping[str, Any]
+    dtypes: Sequence[str]
+    output: int
+    wanted: Array
+
+    @property
+    def arrays(self) -> list[Array]:
+        return [x for item in self.inputs if item is not None for x in (item if isinstance(item, list) else [item])]
+
+    def at(self, places: Array) -> "Formula":
+        """An elementwise formula, for these elements alone."""
+
+        def picked(x: Array) -> Array:
+            if x.size == 1:
+                return x.reshape(x.shape[:1])
+            lane: Array = np.broadcast_to(x, self.wanted.shape).flat[places]
+            return lane
+
+        return replace(self._with(picked), wanted=self.wanted.flat[places])
+
+    def is_elementwise(self) -> bool:
+        """Found by trying: some elements give alone what they gave in the whole, whatever their neighbours are."""
+        if self.reference.is_elementwise:
+            return True
+        random = np.random.default_rng(0)
+        try:
+            some = self.at(random.integers(0, self.wanted.size, _PROBE))
+        except ValueError:
+            return False
+        if all(x.size == 1 for x in some.arrays):
+            return self.wanted.size == 1
+        if not _agree(some._evaluate(some.reference, some.inputs), some.wanted):
+            return False
+        varied = some._with(lambda x: (x * random.uniform(0.5, 1, x.shape)).astype(x.dtype))
+        first = varied.at(np.arange(_PROBE // 2))
+        whole, part = (each._evaluate(each.reference, each.inputs) for each in (varied, first))
+        return whole is not None and _agree(part, whole[: _PROBE // 2])
+
+    def float32_error(self, seed: int) -> Array | None:
+        """The reference's own, when it is given float32 inputs. Only seed 0 leaves their last bits as they are."""
+        random = np.random.default_rng(seed)
+
+        def jittered(x: Array) -> Array:
+            steps = random.integers(-4, 5, x.shape) * bool(seed)
+            return (widened(x) * (1 + unit_of(FLOAT32) * steps)).astype(np.float32) if is_float(x.dtype) else x
+
+        nearby = self._with(jittered)
+        narrow = nearby._evaluate(partial(self.reference, floats=np.float32), nearby.inputs)
+        wide = nearby.precisely()
+        return None if narrow is None or wide is None else np.abs(widened(narrow) - widened(wide))
+
+    def precisely(self) -> Array | None:
+        """In float64, which a golden function is not otherwise given."""
+        return self._widely(lambda x: x)
+
+    def rounded(self, rounding: Rounding, follows_integers: bool = True) -> Array | None:
+        with keeping_subclasses():
+            result = self._widely(lambda x: rounding.follow(x) if follows_integers or is_inexact(x.dtype) else x)
+        rounding.lost_track |= not isinstance(result, Followed)
+        return None if result is None else np.asarray(result)
+
+    def slope(self, seed: int, together: bool = False) -> Array | None:
+        """The change for a relative change of 1 in each float input and attribute, by chance up or down.
+
+        Seed 0 moves all upward, and `together` all away from zero. It is taken beside the inputs, so that a step in
+        the function right at them does not count.
+        """
+
+        def moved(step: float, keep_dtypes: bool) -> Array | None:
+            random = np.random.default_rng(seed)
+
+            def move(x: Array) -> Array:
+                if not is_inexact(x.dtype):
+                    return x.copy()
+                way = 1 if together else random.integers(0, 2, x.shape, np.int8) * 2 - 1 if seed else np.sign(x.real)
+                return np.asarray(widened(x) * (1 + step * widened(np.asarray(way, np.float32))), x.dtype)
+
+            floats = {k: float(move(np.array(v))) for k, v in self.attributes.items() if _is_fraction(v)}
+            formula = replace(self, attributes={**self.attributes, **floats})
+            if keep_dtypes:
+                return formula._evaluate(self.reference.apply, self._with(move).inputs)
+            return formula._widely(move)
+
+        own = max((unit_of(x.dtype) for x in self.arrays if is_float(x.dtype)), default=0)
+        for unit, keep_dtypes in ((unit_of(FLOAT32), False), (own, True)):
+            if unit and (near := moved(2 * unit, keep_dtypes)) is not None:
+                far = moved(4 * unit, keep_dtypes)
+                return None if far is None else np.abs(widened(far) - widened(near)) / (2 * unit)
+        return None
+
+    def _with(self, change: Callable[[Array], Array]) -> "Formula":
+        return replace(self, inputs=[map_input(value, lambda x: np.asanyarray(change(x))) for value in self.inputs])
+
+    def _widely(self, change: Callable[[Array], Array]) -> Array | None:
+        wide = replace(self, dtypes=["float64" if "float" in name else name for name in self.dtypes])
+        return wide._evaluate(self.reference.apply, self._with(lambda x: change(np.array(widened(x)))).inputs)
+
+    def _evaluate(self, call: Callable[..., list[Array]], inputs: Sequence[Input]) -> Array | None:
+        try:
+            result = call(inputs, self.attributes, self.dtypes)[self.output]
+        except MemoryError:
+            raise
+        except Exception:
+            return None
+        return result.reshape(-1) if result.size == self.wanted.size else None
+
+
+def _is_fraction(value: Any) -> bool:
+    """A whole number may be an exponent or a mode, which has no neighbours."""
+    return isinstance(value, float) and not value.is_integer()
+
+
+def _agree(first: Array | None, second: Array) -> bool:
+    """Up to the last bits, in which NumPy's vector and scalar loops may differ."""
+    if first is None:
+        return False
+    slack = 8 * unit_of(second.dtype) if is_float(second.dtype) else 1e-14
+    return bool(np.allclose(widened(first), widened(second), slack, 0, equal_nan=True))

@@ -1,0 +1,40 @@
+"""The measures of an error: the ULP, and the ecosystem's precision standard."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from opsmath.calling.tensor import Array, float_facts
+
+
+@dataclass(frozen=True)
+class Standard:
+    """An element passes within atol + rtol * |reference|, and none may be off by more than both `limit` and 32 ULP."""
+
+    rtol: float
+    atol: float
+    limit: float
+
+    def allows(self, reference: Array) -> Array:
+        allowed: Array = self.atol + self.rtol * np.abs(reference)
+        return allowed
+
+
+# opbase, ops_precision_standard/experimental_standard.md. It has no row for float64, which takes that of float32.
+STANDARDS = {
+    "float16": Standard(2**-9, 2**-9, 0.1),
+    "bfloat16": Standard(2**-6, 2**-6, 1.0),
+    "float32": Standard(2**-10, 2**-16, 0.01),
+    "float64": Standard(2**-10, 2**-16, 0.01),
+}
+STANDARD_ULP = 32
+STANDARD_SHARE = 0.99
+
+
+def ulp_of(values: Array, dtype: np.dtype[Any]) -> Array:
+    """The distance between the dtype's numbers around each of the float64 values."""
+    facts = float_facts(dtype)
+    exponents = np.frexp(np.clip(np.abs(values), float(facts.smallest_normal), float(facts.max)))[1]
+    spacing: Array = np.ldexp(1.0, exponents - 1 - facts.nmant)
+    return spacing
