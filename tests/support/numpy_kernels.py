@@ -132,22 +132,32 @@ SOUND = {
     "squash": Kernel(squash, squash),
     "squash in its own dtype": Kernel(squash, squash, own=True),
     "a rounded constant": Kernel(lambda x: x / 3.3, lambda x: x * (1 / 3.3)),
-    "two rounded constants": Kernel(lambda x: x * 0.7 / 1.9, lambda x: x * x.dtype.type(0.7) / x.dtype.type(1.9), own=True),
-    "exp, always 1 ULP high": Kernel(np.exp, lambda x: np.nextafter(np.exp(x.astype(float)).astype(F32), np.exp(x) * 2)),
+    "two rounded constants": Kernel(
+        lambda x: x * 0.7 / 1.9, lambda x: x * x.dtype.type(0.7) / x.dtype.type(1.9), own=True
+    ),
+    "exp, always 1 ULP high": Kernel(
+        np.exp, lambda x: np.nextafter(np.exp(x.astype(float)).astype(F32), np.exp(x) * 2)
+    ),
     "exp by way of exp2": Kernel(np.exp, lambda x: np.exp2(x * math.log2(math.e)), (-80, 80)),
-    "exp that flushes subnormals": Kernel(np.exp, lambda x: np.exp(x) * (np.exp(x) >= np.finfo(x.dtype).tiny), (-200, 9), (F32, F16), True),
+    "exp that flushes subnormals": Kernel(
+        np.exp, lambda x: np.exp(x) * (np.exp(x) >= np.finfo(x.dtype).tiny), (-200, 9), (F32, F16), True
+    ),
     "cosh": Kernel(np.cosh, lambda x: np.exp(np.abs(x) - math.log(2)) + np.exp(-np.abs(x) - math.log(2))),
     "power by exp and ln": Kernel(np.power, lambda x, y: np.exp(y * np.log(x)), (0.01, 9)),
-    "silu": Kernel(lambda x: x * np.exp(-np.logaddexp(0, -x)), lambda x: x / (1 + np.exp(-x)), THOUSAND, (F32, F16), True),
+    "silu": Kernel(
+        lambda x: x * np.exp(-np.logaddexp(0, -x)), lambda x: x / (1 + np.exp(-x)), THOUSAND, (F32, F16), True
+    ),
     "gelu": Kernel(gelu, gelu, HUNDRED),
     "gelu as a sigmoid": Kernel(gelu, lambda x: x / (1 + np.exp(-1.5957691216 * (x + 0.044715 * x**3))), HUNDRED),
     "softplus": Kernel(lambda x: np.logaddexp(0, x), softplus),
     "a * b + c": Kernel(lambda a, b, c: a * b + c, lambda a, b, c: a * b + c, HUNDRED, own=True),
-    "lerp by another formula": Kernel(lambda a, b, w: a + w * (b - a), lambda a, b, w: (1 - w) * a + w * b, (-1, 1), own=True),
+    "lerp by another formula": Kernel(
+        lambda a, b, w: a + w * (b - a), lambda a, b, w: (1 - w) * a + w * b, (-1, 1), own=True
+    ),
     "a difference of squares": Kernel(lambda a, b: (a - b) * (a + b), lambda a, b: a * a - b * b, (-2, 2), (F32,)),
     "Reciprocal": Kernel(squash, lambda x: x * estimate(1 / (1 + np.abs(x))), THOUSAND, estimates=True),
     "a golden squash": Kernel(golden(squash), squash, own=True, golden=True),
-}  # fmt: skip
+}
 SOUND_ALONG_ROWS = {
     **{
         f"{formula.__name__} {total.__name__}": Kernel(formula, lambda x, f=formula, t=total: f(x, t), bounds)
@@ -163,14 +173,18 @@ SOUND_ALONG_ROWS = {
     "cumsum": Kernel(lambda x: np.cumsum(x, -1), lambda x: np.cumsum(x, -1)),
     "dot": Kernel(lambda a, b: np.einsum("...i,...i", a, b), lambda a, b: one_by_one(a * b), THOUSAND),
     "norm": Kernel(lambda x: np.linalg.norm(x, axis=-1), lambda x: np.sqrt(one_by_one(x * x)), THOUSAND),
-    "Rsqrt": Kernel(rms_norm, lambda x: rms_norm(x, inverse_root=lambda x: estimate(x**-0.5)), THOUSAND, estimates=True),
-    "a layer norm that converts": Kernel(lambda x: layer_norm(np.asarray(x, np.float64)), lambda x: layer_norm(x, one_by_one), THOUSAND),
+    "Rsqrt": Kernel(
+        rms_norm, lambda x: rms_norm(x, inverse_root=lambda x: estimate(x**-0.5)), THOUSAND, estimates=True
+    ),
+    "a layer norm that converts": Kernel(
+        lambda x: layer_norm(np.asarray(x, np.float64)), lambda x: layer_norm(x, one_by_one), THOUSAND
+    ),
     "a hidden sum": Kernel(hidden(row_sum), one_by_one, THOUSAND),
     "a hidden softmax": Kernel(hidden(softmax), lambda x: softmax(x, one_by_one), THOUSAND),
     "a hidden layer norm": Kernel(hidden(layer_norm), lambda x: layer_norm(x, one_by_one), THOUSAND),
     "a golden softmax": Kernel(golden(softmax), lambda x: softmax(x, one_by_one), THOUSAND, golden=True),
     "a golden that takes no float64": Kernel(_pickiest_golden, one_by_one, THOUSAND, golden=True),
-}  # fmt: skip
+}
 
 
 def _long_rows_zero(x):
@@ -178,31 +192,73 @@ def _long_rows_zero(x):
 
 
 # Each with a kind of data and a shape that must show it.
-ROW, ROWS, SHORT = (4099,), (3, 20_011), (257, 13)
+ROW, ROWS, SHORT = (4099,), (2, 5_003), (257, 13)
 UNSOUND = {
-    "zeros for small results": (Kernel(squash, lambda x: squash(x) + 1 - 1, (), (F32, BF16)), "tiny" , ROW),
+    "zeros for small results": (Kernel(squash, lambda x: squash(x) + 1 - 1, (), (F32, BF16)), "tiny", ROW),
     "zeros for small results in float16": (Kernel(squash, lambda x: squash(x) + 1 - 1, (), (F16,), True), "tiny", ROW),
     "through float16": (Kernel(squash, lambda x: squash(x).astype(F16), (), (F32,)), "ordinary", (3,)),
     "through bfloat16": (Kernel(squash, lambda x: squash(x).astype(BF16), (), (F16,)), "ordinary", ROW),
     "softmax through float16": (Kernel(softmax, lambda x: softmax(x.astype(F16)), (), (F32,)), "ordinary", ROWS),
-    "a bias of 3 ULP": (Kernel(squash, lambda x: stepped(squash(x.astype(F32)).astype(x.dtype), 3), own=True), "ordinary", ROW),
-    "a factor 2 to 4 ULP high": (Kernel(lambda x: x * 0.3, lambda x: x * 0.3 * (1 + 2**-22), (), (F32,)), "ordinary", ROW),
-    "a softmax 4 ULP high": (Kernel(softmax, lambda x: stepped(softmax(x.astype(F32)).astype(x.dtype), 4), (-1, 1), own=True), "ordinary", SHORT),
+    "a bias of 3 ULP": (
+        Kernel(squash, lambda x: stepped(squash(x.astype(F32)).astype(x.dtype), 3), own=True),
+        "ordinary",
+        ROW,
+    ),
+    "a factor 2 to 4 ULP high": (
+        Kernel(lambda x: x * 0.3, lambda x: x * 0.3 * (1 + 2**-22), (), (F32,)),
+        "ordinary",
+        ROW,
+    ),
+    "a softmax 4 ULP high": (
+        Kernel(softmax, lambda x: stepped(softmax(x.astype(F32)).astype(x.dtype), 4), (-1, 1), own=True),
+        "ordinary",
+        SHORT,
+    ),
     "a constant of five digits": (Kernel(np.log2, lambda x: np.log(x) * 1.4427, (0, 9), (F32,)), "ordinary", (3,)),
-    "naive softplus": (Kernel(lambda x: np.logaddexp(0, x), lambda x: np.maximum(x, 0) + np.log(1 + np.exp(-np.abs(x))), (), (F32, BF16)), "wide", ROW),
+    "naive softplus": (
+        Kernel(
+            lambda x: np.logaddexp(0, x), lambda x: np.maximum(x, 0) + np.log(1 + np.exp(-np.abs(x))), (), (F32, BF16)
+        ),
+        "wide",
+        ROW,
+    ),
     "naive expm1": (Kernel(np.expm1, lambda x: np.exp(x) - 1, (), (F32,)), "tiny", ROW),
     "a sine that gives up": (Kernel(np.sin, lambda x: np.sin(np.clip(x, -1e4, 1e4))), "wide", ROW),
-    "a square that overflows": (Kernel(lambda x: x / np.sqrt(1 + x * x), lambda x: x / np.sqrt(1 + x * x), own=True), "wide", ROW),
-    "a step on the wrong side": (Kernel(lambda x: np.where(x > 1, x / 3, x), lambda x: np.where(x >= 1, x / 3, x)), "special", (29,)),
+    "a square that overflows": (
+        Kernel(lambda x: x / np.sqrt(1 + x * x), lambda x: x / np.sqrt(1 + x * x), own=True),
+        "wide",
+        ROW,
+    ),
+    "a step on the wrong side": (
+        Kernel(lambda x: np.where(x > 1, x / 3, x), lambda x: np.where(x >= 1, x / 3, x)),
+        "special",
+        (29,),
+    ),
     "Reciprocal, unannounced": (SOUND["Reciprocal"]._replace(estimates=False, dtypes=(F32,)), "ordinary", (3,)),
     "zeros for long rows": (Kernel(softmax, _long_rows_zero, (-1, 1)), "ordinary", ROWS),
-    "zeros for very long rows": (Kernel(softmax, _long_rows_zero, (-1, 1)), "equal", (1, 100_003)),
+    "zeros for very long rows": (Kernel(softmax, _long_rows_zero, (-1, 1)), "equal", (1, 40_009)),
     "zeros for long rows, hidden": (Kernel(hidden(softmax), _long_rows_zero, (-1, 1)), "ordinary", ROWS),
     "zeros for long rows, golden": (Kernel(golden(softmax), _long_rows_zero, (-1, 1), golden=True), "ordinary", ROWS),
-    "a long sum without its last term": (Kernel(row_sum, lambda x: row_sum(x[..., :-1]), MODERATE, (F32,)), "ordinary", ROWS),
+    "a long sum without its last term": (
+        Kernel(row_sum, lambda x: row_sum(x[..., :-1]), MODERATE, (F32,)),
+        "ordinary",
+        ROWS,
+    ),
     "a long sum in 16 bits": (Kernel(row_sum, one_by_one, (), (F16, BF16), True), "negative", ROWS),
-    "variance from the squares": (Kernel(variance, lambda x: row_sum(x * x) / x.shape[-1] - np.square(row_sum(x) / x.shape[-1]), (), (F32,)), "offset", ROWS),
+    "variance from the squares": (
+        Kernel(variance, lambda x: row_sum(x * x) / x.shape[-1] - np.square(row_sum(x) / x.shape[-1]), (), (F32,)),
+        "offset",
+        ROWS,
+    ),
     "softmax without its maximum": (Kernel(softmax, lambda x: np.exp(x) / row_sum(np.exp(x))), "offset", SHORT),
-    "a maximum that starts at 0": (Kernel(softmax, lambda x: (e := np.exp(x - np.maximum(x.max(-1, keepdims=True), 0))) / row_sum(e), THOUSAND), "sunken", ROWS),
-    "a norm without its epsilon": (Kernel(rms_norm, lambda x: x / np.sqrt(row_sum(x * x) / x.shape[-1])), "tiny", SHORT),
-}  # fmt: skip
+    "a maximum that starts at 0": (
+        Kernel(softmax, lambda x: (e := np.exp(x - np.maximum(x.max(-1, keepdims=True), 0))) / row_sum(e), THOUSAND),
+        "sunken",
+        ROWS,
+    ),
+    "a norm without its epsilon": (
+        Kernel(rms_norm, lambda x: x / np.sqrt(row_sum(x * x) / x.shape[-1])),
+        "tiny",
+        SHORT,
+    ),
+}

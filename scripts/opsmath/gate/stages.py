@@ -68,7 +68,9 @@ def verify_caveats(operator: Operator, spec: Spec, precision: Sequence[Precision
     """Where op.yaml, which the author writes, made --verify ask for less."""
     caveats = []
     if loose := [f"{item.dtype} ({item.worst_ulp:.4g} ULP)" for item in precision if not item.meets_standard]:
-        caveats.append(f"outside the precision standard, and passed only by op.yaml's tolerance: {', '.join(loose)}")
+        caveats.append(f"outside the precision standard: {', '.join(loose)}")
+    if spec.tolerance or spec.absolute_tolerance:
+        caveats = [f"{caveat}, under op.yaml's tolerance" for caveat in caveats]
     ranges = spec.ranges
     if limited := [f"{each.name} in {list(ranges[each.name])}" for each in operator.inputs if each.name in ranges]:
         caveats.append(f"op.yaml limits the values tried to {', '.join(limited)}")

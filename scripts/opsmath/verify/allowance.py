@@ -73,7 +73,7 @@ class Allowance:
         costly = not self.elementwise and any(x.size > _COSTLY_SIZE for x in self._formula.arrays)
         if costly and number >= 3 * _HOPELESS_ROUND:
             return bool(far_off.any())
-        return np.count_nonzero(far_off) >= max(_HOPELESS_COUNT, 0.75 * far_off.size)
+        return int(np.count_nonzero(far_off)) >= max(_HOPELESS_COUNT, 0.75 * far_off.size)
 
     def explain(self, error: float, least: float, more: float) -> str:
         """The figures are in ULP."""
@@ -90,7 +90,7 @@ class Allowance:
         return (self._formula.at(places), slice(None)) if self.elementwise else (self._formula, places)
 
     def shared(self, places: Array, directions: Array, needed: float) -> float:
-        """In ULP, how far most of these elements may be off in one direction, as a rounded constant or sum moves all."""
+        """In ULP, how far most of these elements may be off in one direction: a rounded constant moves all."""
         study = _Study(self, *self._about(places))
         steps = ulp_of(study.size, self.dtype)
         own, allowed = float(np.median(study.own_error / steps)), 0.0
