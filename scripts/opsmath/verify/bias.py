@@ -10,7 +10,7 @@ _SAMPLE = 8192
 # Equal or close results are rounded alike, so there must be many different ones, spread over most of a binade.
 _COUNT_FOR_BIAS, _COUNT_FOR_ROUNDING = 100, 250
 _SPREAD = 1.6
-_BIASED_SHARE, _DIRECTED_SHARE = 0.75, 0.99
+_BIASED_SHARE, _DIRECTED_SHARE, _MISROUNDED_SHARE = 0.75, 0.99, 0.15
 _BIAS_ULP = 1  # the manual allows Exp, Ln, Div and Sqrt as much, in any direction
 _SMALLEST = 2.0**-100
 
@@ -33,7 +33,7 @@ def bias_of(actual: Array, expected: Array, allowance: Allowance, absolute: floa
     if _are_varied(want[inexact], _COUNT_FOR_ROUNDING):
         for way, directions in ways.items():
             along = (ulps * directions)[inexact]
-            if np.mean((along > 0) & (along < 1)) >= _DIRECTED_SHARE and np.mean(along > 0.5) > 0.25:
+            if np.mean((along > 0) & (along < 1)) >= _DIRECTED_SHARE and np.mean(along > 0.5) >= _MISROUNDED_SHARE:
                 return f"the results are rounded {way} instead of to the nearest", int(places[inexact][along.argmax()])
     if not allowance.estimates and _are_varied(want, _COUNT_FOR_BIAS):
         for way, directions in ways.items():

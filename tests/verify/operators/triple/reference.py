@@ -12,5 +12,5 @@ def remainder(x):
 
 
 def inexact_unless_one_row(x):
-    """As a sum over rows is. It is a little off, so that only a tolerance passes the kernel."""
-    return x if len(x) == 1 else x * 3 * (1 + 2**-20)
+    """As a sum over rows is. It is a little off, so that the kernel fails if it is taken for exact."""
+    return x if len(x) == 1 else x * 3 * (1 + 2**-24)
