@@ -50,13 +50,16 @@ class Bench:
                 result = Result(mutant.key, "identical")
             else:
                 result = _verify(mutant.key, build, options)
-            self._keep(result, start, f"{mutant.name} ")
+            self._keep(result, start)
+            print(f"{result.verdict or result.fate}: {mutant.name} {mutant.key}", flush=True)
 
     def try_seeds(self, runs: Sequence[tuple[Target, int]]) -> None:
         for target, seed in runs:
             start = _processor_time()
             options = replace(self._options(target, target.files), seed=seed)
-            self._keep(_verify(seed_key(target, seed), _build(options), options), start)
+            result = _verify(seed_key(target, seed), _build(options), options)
+            self._keep(result, start)
+            print(f"{'passed' if result.fate == 'survived' else 'FAILED'}: {result.key}", flush=True)
 
     def _baseline(self, target: Target) -> str:
         """An operator that fails as it is would make every mutant of it look killed."""
@@ -73,9 +76,8 @@ class Bench:
         write_tree(self.folder / "math" / target.name, files)
         return Options("verify", self.folder, (target.name,), backend="sim", jobs=1, timeout=self.timeout)
 
-    def _keep(self, result: Result, start: float, prefix: str = "") -> None:
+    def _keep(self, result: Result, start: float) -> None:
         add_result(self.log, replace(result, seconds=round(_processor_time() - start, 2), revision=self.revision))
-        print(f"{prefix}{result.key}: {result.verdict or result.fate}", flush=True)
 
 
 def seed_key(target: Target, seed: int) -> str:
