@@ -2,3 +2,4 @@
 #include "kernel_operator.h"
 #include "opsim/coverage_hooks.h"
 #include "opsim/kernel_binary.h"
+#include "opsim/kernel_hooks.h"

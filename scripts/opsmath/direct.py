@@ -31,6 +31,14 @@ _ALIGNMENT = 64  # that of aclrtMalloc
 _FLAGS = ("-std=c++17", "-fPIC", "-fno-plt", "-g1", "-fno-strict-aliasing", "-ffp-contract=off", "-Wno-narrowing")
 # As in cmake/flags.cmake, which says why.
 _CALL_SITES = ("-fno-optimize-sibling-calls", "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf")
+_RAW_ACCESSES = (
+    "-fsanitize=kernel-address",
+    "-fsanitize-recover=kernel-address",
+    "--param=asan-instrumentation-with-call-threshold=0",
+    "--param=asan-globals=1",
+    "--param=asan-stack=0",
+    "-fno-omit-frame-pointer",
+)
 
 
 @dataclass(frozen=True)
@@ -186,8 +194,9 @@ def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None) -
             write_if_changed(includes[0] / HEADER_NAME, header)
     options = [*_FLAGS, *_CALL_SITES, *(f"-I{include}" for include in includes), "-includeopsim/direct_entry.h"]
     if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
-        options += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all"]
-    options += [*flags, str(source.resolve())]
+        # The simulator's own check of addresses excludes g++'s.
+        options += [f"-fsanitize={sanitizers}", "-fno-sanitize=address", "-fno-sanitize-recover=all"]
+    options += [*_RAW_ACCESSES, *flags, str(source.resolve())]
     digest = hashlib.sha256(repr((find_compiler().identity, options)).encode() + _compile("-E", *options))
     library = folder / digest.hexdigest()[:16] / f"{source.stem}.so"
     with locked(library.parent):

@@ -16,7 +16,4 @@ aclError Enqueue(aclrtStream stream, std::function<LaunchResult()> task);
 // The bytes from `pointer` to the requested end of its aclrtMalloc allocation; -1 if it lies in none.
 int64_t DeviceBytesFrom(const void* pointer);
 
-// If an allocation ends at `end`, the bytes that can be touched behind it without a crash; otherwise 0.
-uint32_t SlackBytesFrom(const void* end);
-
 }  // namespace opsim

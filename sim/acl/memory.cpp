@@ -76,12 +76,6 @@ int64_t DeviceBytesFrom(const void* pointer)
     return offset <= allocation.bytes ? static_cast<int64_t>(allocation.bytes - offset) : -1;
 }
 
-uint32_t SlackBytesFrom(const void* end)
-{
-    const auto address = reinterpret_cast<uintptr_t>(end);
-    return DeviceBytesFrom(end) == 0 ? RoundUp(address + kPaddingBytes, getpagesize()) - address : 0;
-}
-
 }  // namespace opsim
 
 using namespace opsim;

@@ -50,12 +50,6 @@ std::unique_ptr<LaunchObserver> WatchEachCore(const Launch&, const Chip&)
 
 inline Space SpaceOf(const Access& access) { return access.operand.address.space; }
 
-inline const Region* RegionOf(const Launch& launch, const Address& address)
-{
-    return address.space == Space::Global && address.owner < launch.regions.size() ? &launch.regions[address.owner]
-                                                                                   : nullptr;
-}
-
 // The part of each region that a kernel has any business writing, which is all that can race or be undefined.
 class WritableMemory {
 public:

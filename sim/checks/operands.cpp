@@ -1,6 +1,4 @@
 // The checks that judge each operand by itself. They share one pass, since nearly every operand passes them all.
-#include <cstring>
-
 #include "checks/bounds.h"
 #include "checks/lifetime.h"
 #include "checks/parameters.h"
@@ -53,54 +51,7 @@ private:
     BoundsCheck bounds_;
 };
 
-// A raw pointer announces nothing, but what it writes behind an allocation's end stays there to be found.
-class LaunchOperands : public LaunchObserver {
-public:
-    LaunchOperands(const Launch& launch, const Chip& chip) : launch_(launch), paddingBytes_(chip.globalPaddingBytes) {}
-
-    std::unique_ptr<CoreObserver> Watch(Core& core) override
-    {
-        return std::unique_ptr<CoreObserver>(new Operands(core));
-    }
-
-    void OnCoresMet(LaunchReport& report) override
-    {
-        for (const Region& region : launch_.regions) {
-            if (region.slackBytes > 0 && !IsZero(region.base + region.bytes, region.slackBytes)) {
-                report.Add(0, TakeStrayBytes(region));
-            }
-        }
-    }
-
-private:
-    static bool IsZero(const uint8_t* bytes, size_t count)
-    {
-        return bytes[0] == 0 && std::memcmp(bytes, bytes + 1, count - 1) == 0;
-    }
-
-    Finding TakeStrayBytes(const Region& region) const
-    {
-        Range stray{UINT64_MAX, 0};
-        for (uint64_t offset = region.bytes; offset < region.bytes + region.slackBytes; ++offset) {
-            if (region.base[offset] != 0) {
-                stray = {Min(stray.begin, offset), offset + 1};
-                region.base[offset] = 0;
-            }
-        }
-        return {stray.end <= RoundedOut({0, region.bytes}, paddingBytes_).end ? &kPaddingWrite : &kGlobalWrite,
-                {"the kernel", 0},
-                Format("a raw pointer writes up to %" PRIu64 " bytes past the end of %s's %" PRIu64
-                       " bytes; on which line and core is not known",
-                       stray.end - region.bytes, region.name.c_str(), region.bytes),
-                region.name,
-                stray};
-    }
-
-    const Launch& launch_;
-    uint32_t paddingBytes_;
-};
-
-const ObserverRegistration kRegistration{kOperandsRank, WatchLaunch<LaunchOperands>};
+const ObserverRegistration kRegistration{kOperandsRank, WatchEachCore<Operands>};
 
 }  // namespace
 }  // namespace opsim

@@ -163,9 +163,6 @@ public:
         definedUb_ = {};
     }
 
-    // What a raw pointer writes cannot be seen.
-    void OnExposed(Space space, Range bytes) override { Define(space, InBits(bytes)); }
-
     void OnKernelEnd() override { view_.ended = true; }
 
     void OnSync(const SyncEvent&) override {}

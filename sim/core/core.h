@@ -9,6 +9,7 @@
 #include "core/memories.h"
 #include "core/operation.h"
 #include "core/registers.h"
+#include "core/tables.h"
 
 namespace opsim {
 

@@ -36,6 +36,7 @@ public:
 
     // On the fiber.
     void Entered() { fiber_.Entered(); }
+    bool HasOnStack(const void* pointer) const { return fiber_.HasOnStack(pointer); }
     void Await(const Rendezvous& wait);
     void AwaitAtomicTurn();
     void GiveWay();

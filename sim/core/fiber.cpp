@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -16,11 +17,6 @@ void __asan_unpoison_memory_region(const void*, size_t) {}
 #endif
 
 namespace opsim {
-namespace {
-
-constexpr size_t kGuardBytes = 1 << 20;
-
-}  // namespace
 
 GuardedMemory::GuardedMemory(size_t bytes, uintptr_t preferredAddress) : bytes_(bytes)
 {
@@ -38,6 +34,19 @@ GuardedMemory::~GuardedMemory()
 {
     __asan_unpoison_memory_region(data_, bytes_);
     munmap(data_ - kGuardBytes, bytes_ + 2 * kGuardBytes);
+}
+
+std::unique_ptr<GuardedMemory> GuardedMemory::Mirror(uintptr_t preferredAddress)
+{
+    constexpr int kMoveTo = MREMAP_MAYMOVE | MREMAP_FIXED;
+    if (!isShared_) {
+        void* shared = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        isShared_ = shared != MAP_FAILED &&
+                    mremap(std::memcpy(shared, data_, bytes_), bytes_, bytes_, kMoveTo, data_) != MAP_FAILED;
+    }
+    auto mirror = std::make_unique<GuardedMemory>(bytes_, preferredAddress);
+    // With an old size of 0, shared memory also stays where it is.
+    return isShared_ && mremap(data_, 0, bytes_, kMoveTo, mirror->data_) != MAP_FAILED ? std::move(mirror) : nullptr;
 }
 
 void Fiber::Prepare(void (*body)())

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 namespace opsim {
 
@@ -15,6 +16,8 @@ constexpr int kCoreSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABR
 // Zeroed memory between two stretches that fault when touched.
 class GuardedMemory {
 public:
+    static constexpr size_t kGuardBytes = 1 << 20;
+
     explicit GuardedMemory(size_t bytes, uintptr_t preferredAddress = 0);
     GuardedMemory(const GuardedMemory&) = delete;
     GuardedMemory& operator=(const GuardedMemory&) = delete;
@@ -23,13 +26,24 @@ public:
     uint8_t* data() const { return data_; }
     size_t bytes() const { return bytes_; }
 
+    // The same bytes at a second address. Null where the host cannot do that, as under valgrind.
+    std::unique_ptr<GuardedMemory> Mirror(uintptr_t preferredAddress);
+
 private:
     uint8_t* data_;
     size_t bytes_;
+    bool isShared_ = false;
 };
 
 class Fiber {
 public:
+    static constexpr size_t kStackBytes = 1 << 20;
+
+    bool HasOnStack(const void* pointer) const
+    {
+        return reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(stack_.data()) < kStackBytes;
+    }
+
     // The next Resume calls `body`, which must end with Abandon.
     void Prepare(void (*body)());
     // Returns once the fiber has called Suspend or Abandon.
@@ -42,7 +56,7 @@ public:
     [[noreturn]] void Abandon();
 
 private:
-    static constexpr size_t kStackBytes = 1 << 20;
+    static_assert(kStackBytes <= GuardedMemory::kGuardBytes, "kernel_hooks.cpp knows the stack by its distance");
 
     GuardedMemory stack_{kStackBytes};
     ucontext_t own_ = {};

@@ -22,17 +22,17 @@ struct Clipped {
     uint64_t bytes = 0;
 };
 
-Clipped Clip(const Launch& launch, const Address& address, uint64_t offset, uint64_t bytes)
+OPSIM_INLINE Clipped Clip(const Launch& launch, const Address& address, uint64_t offset, uint64_t bytes)
 {
-    if (address.owner >= launch.regions.size()) {
+    const Region* region = RegionOf(launch, address);
+    if (region == nullptr) {
         return {};
     }
-    const Region& region = launch.regions[address.owner];
-    const uint64_t base = reinterpret_cast<uint64_t>(region.base);
+    const uint64_t base = reinterpret_cast<uint64_t>(region->base);
     const uint64_t start = address.value + offset;
     const uint64_t begin = std::max(start, base);
-    const uint64_t end = std::min(start + bytes, base + region.bytes);
-    return begin < end ? Clipped{region.base + (begin - base), begin - start, end - begin} : Clipped{};
+    const uint64_t end = std::min(start + bytes, base + region->bytes);
+    return begin < end ? Clipped{region->base + (begin - base), begin - start, end - begin} : Clipped{};
 }
 
 // Spares the host reading lines that it is about to overwrite, as memcpy does when it sees all of a large copy.
@@ -110,7 +110,7 @@ void Core::WriteGlobal(const Operand& to, uint64_t byteOffset, const void* from,
     }
     if (registers.atomicMode != AtomicMode::None) {
         WriteAtomically(registers, part.global, source, part.bytes);
-    } else if (part.bytes >= kLongBurstBytes && launch_->regions[to.address.owner].bytes >= kLargeRegionBytes) {
+    } else if (part.bytes >= kLongBurstBytes && RegionOf(*launch_, to.address)->bytes >= kLargeRegionBytes) {
         CopyPastCache(part.global, source, part.bytes, lastReadEnd_);
     } else {
         std::memcpy(part.global, source, part.bytes);

@@ -18,6 +18,15 @@ Space SpaceOrUb(const Operand& operand)
     return operand.address.space == Space::None ? Space::Ub : operand.address.space;
 }
 
+// A rehearsal has no data in its tensors and buffers, but it does have the kernel's tables.
+bool NeedsData(const Footprint& footprint)
+{
+    return std::any_of(footprint.accesses.begin(), footprint.accesses.end(), [](const Access& access) {
+        const Address& address = access.operand.address;
+        return access.kind != AccessKind::Read || address.space != Space::Global || !TableNumbered(address.owner);
+    });
+}
+
 }  // namespace
 
 uint64_t Issue(const Instruction& instruction) { return RunningCore::Current().Issue(instruction); }
@@ -38,13 +47,16 @@ __attribute__((noinline)) uint64_t RunningCore::SettleAndRun(const Instruction& 
 
 void RunningCore::IssueElement(const Instruction& instruction)
 {
-    if (kernel.lent || kernel.principal.returnAddress != nullptr || rehearses_) {
+    if (kernel.principal.returnAddress != nullptr || rehearses_) {
         Issue(instruction);
         return;
     }
     ShowRuns();
     const uint32_t earlierFindings = findings_;
     Run(instruction);
+    if (instruction.dst.dtype == DType::Undefined) {
+        return;
+    }
     ElementRun* run = runs_.FindOrAdd(*instruction.operation, instruction.at, instruction.dst);
     if (run == nullptr || findings_ != earlierFindings || !run->NoteMiss()) {
         return;
@@ -81,11 +93,11 @@ void RunningCore::ShowRuns()
 
 void RunningCore::SettleNow()
 {
+    if (!raw.IsSettled()) {
+        raw.Settle();
+    }
     ShowRuns();
     runs_.Clear();
-    if (kernel.lent) {
-        TakeBackElement(*this);
-    }
 }
 
 uint64_t RunningCore::Run(const Instruction& instruction)
@@ -115,8 +127,8 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
         const Address& address = access.operand.address;
         access.buffer = nullptr;
         if (address.space == Space::Global) {
-            access.extent =
-                address.owner < launch_->regions.size() ? ExtentOf(launch_->regions[address.owner]) : Range{};
+            const Region* region = RegionOf(*launch_, address);
+            access.extent = region != nullptr ? ExtentOf(*region) : Range{};
         } else if (address.space > Space::Global && operation.unit != Unit::Copy) {
             Fault(rules::kWrongMemory, instruction.at, "%s of %s lies in the %s", access.role, operation.name,
                   kind().MemoryOf(address.space).name);
@@ -147,7 +159,7 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
 // Whether the instruction can be executed safely. Returns once it is this core's turn to.
 inline __attribute__((always_inline)) bool RunningCore::Admit()
 {
-    if (!fitsMemories_ || !footprint_.brokenLimits.empty() || (rehearses_ && !footprint_.accesses.empty())) {
+    if (!fitsMemories_ || !footprint_.brokenLimits.empty() || (rehearses_ && NeedsData(footprint_))) {
         return false;
     }
     for (const Access& access : footprint_.accesses) {

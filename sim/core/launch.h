@@ -16,7 +16,6 @@ struct Region {
     uint8_t* base;
     uint64_t bytes;
     Role role;
-    uint32_t slackBytes = 0;  // zeros right behind it, which belong to nobody
 };
 
 using KernelEntry = void (*)(uint8_t* const* arguments);

@@ -2,12 +2,21 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include "core/chip.h"
 
 namespace opsim {
 
 class GuardedMemory;
+
+// The whole UB, at an address of its own. Buffers lie side by side, so a raw pointer can tell which of them it came
+// from only by pointing into a view that is that buffer's alone.
+struct UbView {
+    uint64_t start;
+    uint16_t buffer;  // or Address::kNoOwner
+};
 
 class LocalMemories {
 public:
@@ -21,10 +30,16 @@ public:
     uint8_t* StartOf(Space space) const { return starts_[IndexOf(space)]; }
     uint32_t BytesOf(Space space) const { return bytes_[IndexOf(space)]; }
 
+    // The start of a buffer's view.
+    uint8_t* ViewFor(uint16_t buffer);
+    // The view that a pointer leads into, or close to.
+    std::optional<UbView> ViewAround(uint64_t pointer) const;
+
 private:
     uint8_t* starts_[kMaxSpaces] = {};
     uint32_t bytes_[kMaxSpaces] = {};
     std::unique_ptr<GuardedMemory> storage_[kMaxSpaces];
+    std::vector<std::unique_ptr<GuardedMemory>> views_;  // by buffer, made when first asked for
 };
 
 }  // namespace opsim

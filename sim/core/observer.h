@@ -39,9 +39,7 @@ public:
     virtual void OnSync(const SyncEvent&) = 0;
     virtual bool WatchesFlags() const { return true; }   // if not, OnSync gets the other events only
     virtual void OnBufferCreated(uint16_t /*index*/) {}  // InitBuffer; contents are arbitrary, and an index may return
-    // The kernel was given a raw pointer or reference to these bytes, and may write them unseen.
-    virtual void OnExposed(Space, Range) {}
-    // The core has just shown a GetValue or SetValue, which gave no finding. Returns the part of `window`, around that
+    // The core has just shown a scalar access, which gave no finding. Returns the part of `window`, around that
     // element, in which more of the same can give none either, whatever other elements the core reads and writes
     // meanwhile. Where all observers agree, the core shows those accesses late and together, as one instruction with
     // many ranges, but before any other event.

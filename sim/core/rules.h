@@ -47,6 +47,8 @@ inline constexpr Rule kListIndex = {"list-index-out-of-range", "keep the index b
 inline constexpr Rule kAssertion = {"assertion-failed", "mend the cause, or refuse such input in tiling"};
 inline constexpr Rule kDebugAssertion = {"debug-assertion-failed",
                                          "mend the cause or the condition; a device build does not check it", false};
+inline constexpr Rule kSignedOverflow = {
+    "signed-overflow", "widen an operand to int64_t first or, where the result is meant to wrap, make it unsigned"};
 inline constexpr Rule kCrash = {
     "kernel-crash", "check raw pointers, array indices and divisors; under gdb the program stops on the very line"};
 inline constexpr Rule kTimeLimit = {

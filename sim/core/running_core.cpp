@@ -1,6 +1,7 @@
 // The life of a core within a launch: starting, suspending, reporting and stopping.
 #include "core/running_core.h"
 
+#include <alloca.h>
 #include <fenv.h>
 #include <signal.h>
 
@@ -67,6 +68,7 @@ void RunningCore::Start(Execution& execution, uint32_t block)
     registers = {};
     queues.Reset();
     events.Reset(kind());
+    raw.Reset();
     kernel = {};
     kernel.systemWorkspace = launch_->systemWorkspace;
     task.Start(&Main, launch_->blockCount > 1);
@@ -83,7 +85,11 @@ void RunningCore::Main()
         }
     }
     core.StopIfDue();
-    core.launch_->entry(core.launch_->arguments.data());
+    // On the stack, where reading them is no raw access.
+    const std::vector<uint8_t*>& given = core.launch_->arguments;
+    auto** arguments = static_cast<uint8_t**>(alloca(given.size() * sizeof(uint8_t*)));
+    std::copy(given.begin(), given.end(), arguments);
+    core.launch_->entry(arguments);
     core.Settle();
     ReportLeakedTensors(core);
     ReportRaisedFlags(core);
@@ -103,6 +109,7 @@ CoreTask::State RunningCore::Resume()
     }
     if (task.interruptedBy() != 0 || next == CoreTask::State::Ended) {
         ShowRuns();  // of a core that a crash or a fault stopped
+        raw.TakeBackStrays();
     }
     return next;
 }
@@ -165,13 +172,6 @@ void RunningCore::AnnounceBuffer(uint16_t index)
         observer->OnBufferCreated(index);
     }
     StopIfDue();
-}
-
-void RunningCore::AnnounceExposure(Space space, Range range)
-{
-    for (const auto& observer : audience_) {
-        observer->OnExposed(space, range);
-    }
 }
 
 void RunningCore::Signal(uint64_t channel) { execution_->Signal(channel); }

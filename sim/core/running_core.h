@@ -9,23 +9,16 @@
 #include "core/element_runs.h"
 #include "core/events.h"
 #include "core/queues.h"
+#include "core/raw_accesses.h"
 
 namespace opsim {
 
 class Execution;
 
-// The element of global memory that the kernel was last given a reference to.
-struct LentElement {
-    Element element;
-    CallSite at;
-    uint64_t before;
-};
-
 // The rest of what the Ascend C library keeps for a kernel. Each core starts with a fresh one.
 struct KernelState {
     CallSite principal;  // of the OnBehalfOf that is alive, if one is
     CallSite lastCall;
-    std::optional<LentElement> lent;
     int64_t pollingClockSince = 0;  // in nanoseconds; 0 after an instruction
     uint8_t* systemWorkspace = nullptr;
     std::vector<uint8_t*> parameterBlock;  // made when get_para_base first asks
@@ -61,7 +54,18 @@ public:
         ElementRun* run = runs_.Find(operation, at, tensor, dtype);
         return run != nullptr ? run->Take(address) : nullptr;
     }
-    // As Issue, for those of them that do not. May start a run.
+    // What Issue would have done besides.
+    void AfterQuietElement(AccessKind kind, Space space, uint64_t address, CallSite at)
+    {
+        kernel.lastCall = at;
+        if (space == Space::Global && kind != AccessKind::Read) {
+            task.NoteGlobalWrite();
+        } else if (space == Space::Global && task.IsPolling(address)) {
+            GiveWay();
+        }
+        StopIfDue();
+    }
+    // As Issue, for those of them that do not. May start a run, unless the dtype is undefined.
     void IssueElement(const Instruction& instruction);
     // Shows the observers whatever is still owed to them. Precedes every other event, and every change to a buffer.
     void Settle()
@@ -84,7 +88,6 @@ public:
         StopIfDue();
     }
     void AnnounceBuffer(uint16_t index);
-    void AnnounceExposure(Space space, Range range);
     void Report(Finding finding);
     // Reports, then stops the core unless the rule or OPSMATH_SIM_ON_ERROR lets it go on.
     void Fault(const Rule& rule, CallSite at, const char* format, ...) __attribute__((format(printf, 4, 5), cold));
@@ -106,18 +109,20 @@ public:
     void Print(const std::string& text);
 
     bool rehearses() const { return rehearses_; }
+    LocalMemories& memories() { return memories_; }
 
     KernelState kernel;
     Queues queues;
     CoreTask task;
     Events events;
+    RawAccesses raw{*this};
     alignas(16) uint8_t spareElement[256];  // what a reference to an element out of bounds refers to
 
 private:
     [[noreturn]] static RunningCore& AbortOutsideLaunch();
     static void Main();
     void ReportInterruption();
-    bool IsSettled() const { return runs_.empty() && !kernel.lent; }
+    bool IsSettled() const { return runs_.empty() && raw.IsSettled(); }
     void SettleNow();
     uint64_t SettleAndRun(const Instruction& instruction);
     void ShowRuns();
@@ -135,9 +140,6 @@ private:
     Audience audience_;
     ElementRuns runs_;
 };
-
-// If the kernel has changed the element that it was lent, shows that to the checks as a store.
-void TakeBackElement(RunningCore& core);
 
 // The checks at the end of a kernel.
 void ReportLeakedTensors(RunningCore& core);

@@ -5,7 +5,9 @@
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <unwind.h>
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstring>
 #include <forward_list>
@@ -115,6 +117,37 @@ SourceLine::SourceLine(CallSite call) : SourceLine(LineOf(call)) {}
 bool operator==(const SourceLine& left, const SourceLine& right)
 {
     return left.line == right.line && std::strcmp(left.file, right.file) == 0;
+}
+
+bool IsLibraryFile(const char* file)
+{
+    constexpr const char* kPlaces[] = {"/ascendc/basic_api/", "/ascendc/adv_api/", "/ascendc/op_kernel/math_util.h",
+                                       "/include/opsim/", "/include/c++/"};
+    return std::any_of(std::begin(kPlaces), std::end(kPlaces),
+                       [&](const char* place) { return std::strstr(file, place) != nullptr; });
+}
+
+CallSite PlaceInKernel(CallSite call)
+{
+    const auto isInLibrary = [](const char* code) { return IsLibraryFile(LineOf({code}).file); };
+    const auto* code = static_cast<const char*>(call.returnAddress);
+    if (!isInLibrary(code)) {
+        return call;
+    }
+    const auto* function = static_cast<const char*>(_Unwind_FindEnclosingFunction(const_cast<char*>(code)));
+    if (function == nullptr || isInLibrary(function + 1)) {
+        return {};
+    }
+    while (isInLibrary(code)) {
+        --code;
+    }
+    return {code};
+}
+
+std::pair<uint64_t, uint64_t> SegmentAround(uint64_t address)
+{
+    const std::optional<Image> image = FindImage(address);
+    return {image ? image->begin : 0, image ? image->end : 0};
 }
 
 void KeepLinesOf(const void* code)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "opsim/call_site.h"
 
@@ -22,6 +23,15 @@ bool operator==(const SourceLine& left, const SourceLine& right);
 // One line may hold several calls, and the compiler may copy each.
 constexpr bool SameCall(CallSite left, CallSite right) { return left.returnAddress == right.returnAddress; }
 inline bool SameLine(CallSite left, CallSite right) { return SameCall(left, right) || SourceLine(left) == right; }
+
+// Whether this is a header of the simulator or of the C++ library, rather than a source of the kernel.
+bool IsLibraryFile(const char* file);
+// The call itself or, if the compiler has inlined it from such a header, a place on the kernel's line before it. None
+// if its whole function is from one.
+CallSite PlaceInKernel(CallSite call);
+
+// The start and end of the part of a loaded library that holds the address. Equal if there is none.
+std::pair<uint64_t, uint64_t> SegmentAround(uint64_t address);
 
 // Holds on to the file of the library with this code, so that its lines are still found once a rebuild has replaced it.
 void KeepLinesOf(const void* code);

@@ -75,14 +75,20 @@ Address GlobalAddressOf(const void* pointer)
             address.owner = static_cast<uint16_t>(index);
         }
     }
+    if (std::get<0>(best) != 0 && pointer != nullptr) {
+        if (const std::optional<Region> variable = VariableAround(address.value)) {
+            address.owner = NumberOfTable(*variable);
+        }
+    }
     return address;
 }
 
 Address UbAddressOf(const void* pointer)
 {
-    const RunningCore& core = RunningCore::Current();
+    RunningCore& core = RunningCore::Current();
     const auto value = reinterpret_cast<uint64_t>(pointer);
-    const uint64_t offset = value <= UINT32_MAX ? value : value - reinterpret_cast<uint64_t>(core.Ub({}));
+    const std::optional<UbView> view = core.memories().ViewAround(value);
+    const uint64_t offset = view ? value - view->start : value;
     Address address = {std::min<uint64_t>(offset, UINT32_MAX), 0, Address::kNoOwner, Space::Ub};
     uint32_t newest = 0;  // pools may share memory
     for (uint16_t index = 0; index < core.queues.slotsInUse; ++index) {
@@ -97,14 +103,14 @@ Address UbAddressOf(const void* pointer)
     return address;
 }
 
-uint8_t* ExposeUb(const Address& address, uint32_t bytes)
+uint8_t* PointerTo(const Address& address)
 {
     RunningCore& core = RunningCore::Current();
-    const uint64_t size = core.BytesOf(address.space);
-    if (address.value < size) {
-        core.AnnounceExposure(address.space, {address.value, std::min(address.value + bytes, size)});
+    if (address.space != Space::Ub && core.BytesOf(address.space) > 0) {
+        return core.Local(address);
     }
-    return size > 0 ? core.Local(address) : core.Ub({address});
+    // An address that has wrapped at 32 bits lies before the UB.
+    return core.memories().ViewFor(address.owner) + static_cast<int32_t>(address.value);
 }
 
 int32_t& UserTagOf(const Address& address)
@@ -196,7 +202,7 @@ uint64_t get_para_base()
     if (block.empty() && !launch.arguments.empty()) {
         block = launch.arguments;
         const Address tiling = GlobalAddressOf(block.back());
-        const uint64_t bytes = tiling.owner == Address::kNoOwner ? 0 : launch.regions[tiling.owner].bytes;
+        const uint64_t bytes = tiling.owner >= launch.regions.size() ? 0 : launch.regions[tiling.owner].bytes;
         block.resize(block.size() + WholeBlocks(bytes) / sizeof(uint8_t*));
         core.ReadGlobal({tiling}, 0, block.data() + launch.arguments.size(), bytes);
     }

@@ -27,7 +27,8 @@ public:
             auto* shapes = static_cast<uint8_t*>(node.outputShapes.data);
             const uint64_t bytes = ByteSize(node.outputShapes, "the output shapes");
             RequireDeviceMemory("the output shapes", shapes, bytes);
-            AddDeviceMemory("output shapes", shapes, bytes, Region::Role::Workspace);  // unused words stay unwritten
+            // As workspace, since unused words stay unwritten.
+            launch_.regions.push_back({"output shapes", shapes, bytes, Region::Role::Workspace});
             launch_.arguments.push_back(shapes);
         }
         AddWorkspace(static_cast<uint8_t*>(workspace), tiling.workspaceBytes);
@@ -101,13 +102,8 @@ private:
             fills_.emplace_back(launch_.regions.size(),
                                 param.initValues[param.initValues.size() > 1 ? kernel_.row : 0]);
         }
-        AddDeviceMemory(name, static_cast<uint8_t*>(tensor.data), bytes, role);
+        launch_.regions.push_back({name, static_cast<uint8_t*>(tensor.data), bytes, role});
         return launch_.regions.back().base;
-    }
-
-    void AddDeviceMemory(const std::string& name, uint8_t* base, uint64_t bytes, Region::Role role)
-    {
-        launch_.regions.push_back({name, base, bytes, role, bytes == 0 ? 0 : SlackBytesFrom(base + bytes)});
     }
 
     // In the layout of basic_api/tensor_list.h.
@@ -144,7 +140,7 @@ private:
         auto* user = reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(base) + reserved);
         launch_.systemWorkspace = base;
         launch_.arguments.push_back(user);
-        AddDeviceMemory("workspace", user, bytes - std::min(bytes, reserved), Region::Role::Workspace);
+        launch_.regions.push_back({"workspace", user, bytes - std::min(bytes, reserved), Region::Role::Workspace});
         if (bytes > 0) {
             launch_.regions.push_back({"system workspace", base, std::min(bytes, reserved), Region::Role::Workspace});
         }

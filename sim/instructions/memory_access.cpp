@@ -1,6 +1,5 @@
 // Single elements, the scalar unit's cache, the atomic mode and filling global memory.
 #include <cstring>
-#include <utility>
 
 #include "basic_api/global_memory.h"
 #include "core/rules.h"
@@ -40,15 +39,15 @@ Place Locate(const Element& element, const Core& core)
     if (address.space == Space::Ub) {
         return {core.Ub({address}), element.bytes};
     }
-    if (address.owner >= core.launch().regions.size()) {
+    const Region* region = RegionOf(core.launch(), address);
+    if (region == nullptr) {
         return {};
     }
-    const Region& region = core.launch().regions[address.owner];
-    const uint64_t offset = address.value - reinterpret_cast<uint64_t>(region.base);
-    if (offset >= region.bytes) {
+    const uint64_t offset = address.value - reinterpret_cast<uint64_t>(region->base);
+    if (offset >= region->bytes) {
         return {};
     }
-    return {region.base + offset, std::min<uint64_t>(element.bytes, region.bytes - offset)};
+    return {region->base + offset, std::min<uint64_t>(element.bytes, region->bytes - offset)};
 }
 
 int NibbleShift(const Element& element) { return element.highNibble ? 4 : 0; }
@@ -76,17 +75,23 @@ uint64_t Store(const Instruction& instruction, Core& core)
     return 0;
 }
 
+// Null unless the whole element lies within its buffer or region.
+uint8_t* PointerWithinBounds(const Element& element, const Core& core)
+{
+    const Address& address = element.address;
+    if (address.space != Space::Ub) {
+        const Place place = Locate(element, core);
+        return place.bytes == element.bytes ? place.start : nullptr;
+    }
+    const Buffer* buffer = core.BufferOf(address);
+    const Range extent = buffer != nullptr ? ExtentOf(*buffer) : Range{0, core.ubBytes()};
+    const uint64_t end = std::min<uint64_t>(extent.end, core.ubBytes());
+    return address.value >= extent.begin && address.value + element.bytes <= end ? PointerTo(address) : nullptr;
+}
+
 uint64_t Refer(const Instruction& instruction, Core& core)
 {
-    const Element& element = AccessOf(instruction).element;
-    if (element.address.space == Space::Ub && element.address.owner < core.buffers().size()) {
-        const Buffer& buffer = core.buffers()[element.address.owner];
-        if (element.address.value - buffer.offset >= buffer.bytes) {
-            return 0;
-        }
-    }
-    const Place place = Locate(element, core);
-    return place.bytes == element.bytes ? reinterpret_cast<uint64_t>(place.start) : 0;
+    return reinterpret_cast<uint64_t>(PointerWithinBounds(AccessOf(instruction).element, core));
 }
 
 void ConsumeElement(const Instruction& instruction, const Core&, FlowSink& sink)
@@ -100,15 +105,6 @@ const Operation kGetValue = {"GetValue", Unit::Scalar, &DescribeElement<AccessKi
 const Operation kSetValue = {"SetValue", Unit::Scalar, &DescribeElement<AccessKind::Write>, &Store, &NoFlow};
 // What the kernel does with the reference shows only afterwards; until then it is the lesser of the two, a read.
 const Operation kReference = {"operator()", Unit::Scalar, &DescribeElement<AccessKind::Read>, &Refer, &NoFlow};
-const Operation kAssignment = {"operator()", Unit::Scalar, &DescribeElement<AccessKind::Write>, &Refer, &NoFlow};
-
-uint64_t BitsAt(const Element& element)
-{
-    uint64_t bits = 0;
-    std::memcpy(&bits, reinterpret_cast<const void*>(element.address.value),
-                std::min<size_t>(element.bytes, sizeof(bits)));
-    return bits;
-}
 
 uint64_t IssueElement(const Operation& operation, const Element& element, void* value, CallSite at)
 {
@@ -216,27 +212,23 @@ void LoadElement(const Address& tensor, uint64_t index, ElementType type, void* 
     if (place == nullptr) {
         return IssueIndexed(kGetValue, tensor, index, type, value, at);
     }
-    core.kernel.lastCall = at;
-    if (tensor.space == Space::Global && core.task.IsPolling(address)) {
-        core.GiveWay();
-    }
-    core.StopIfDue();
+    core.AfterQuietElement(AccessKind::Read, tensor.space, address, at);
     CopyElement(value, place, type.bytes);
 }
 
 void StoreElement(const Address& tensor, uint64_t index, ElementType type, const void* value, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    uint8_t* place = core.QuietElement(kSetValue, tensor, tensor.value + index * type.bytes, type.dtype, at);
+    const uint64_t address = tensor.value + index * type.bytes;
+    if (!core.raw.IsSettled()) {
+        core.raw.Settle();  // or the change would be taken for that of a raw pointer
+    }
+    uint8_t* place = core.QuietElement(kSetValue, tensor, address, type.dtype, at);
     if (place == nullptr) {
         return IssueIndexed(kSetValue, tensor, index, type, const_cast<void*>(value), at);
     }
-    core.kernel.lastCall = at;
-    if (tensor.space == Space::Global) {
-        core.task.NoteGlobalWrite();
-    }
     CopyElement(place, value, type.bytes);
-    core.StopIfDue();
+    core.AfterQuietElement(AccessKind::Write, tensor.space, address, at);
 }
 
 void LoadElement(const Element& element, void* value, CallSite at) { IssueElement(kGetValue, element, value, at); }
@@ -246,28 +238,19 @@ void StoreElement(const Element& element, const void* value, CallSite at)
     IssueElement(kSetValue, element, const_cast<void*>(value), at);
 }
 
+// What the kernel does with a sound reference is a raw access, and is checked as one.
 void* ReferToElement(const Element& element, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    const uint64_t place = IssueElement(kReference, element, nullptr, at);
-    if (place == 0) {
-        return std::memset(core.spareElement, 0, sizeof(core.spareElement));
+    const Buffer* buffer = core.BufferOf(element.address);
+    if (!core.rehearses() && (buffer == nullptr || buffer->lease == element.address.lease)) {
+        if (uint8_t* pointer = PointerWithinBounds(element, core)) {
+            return pointer;
+        }
     }
-    core.AnnounceExposure(element.address.space, {element.address.value, element.address.value + element.bytes});
-    if (element.address.space == Space::Global) {
-        core.kernel.lent = {element, at, BitsAt(element)};
-    }
-    return reinterpret_cast<void*>(place);
-}
-
-void TakeBackElement(RunningCore& core)
-{
-    const LentElement lent = *std::exchange(core.kernel.lent, std::nullopt);
-    if (BitsAt(lent.element) != lent.before) {
-        const CallSite principal = std::exchange(core.kernel.principal, {});
-        IssueElement(kAssignment, lent.element, nullptr, lent.at);
-        core.kernel.principal = principal;
-    }
+    const uint64_t pointer = IssueElement(kReference, element, nullptr, at);
+    return pointer != 0 ? reinterpret_cast<void*>(pointer)
+                        : std::memset(core.spareElement, 0, sizeof(core.spareElement));
 }
 
 void SetAtomicNone(CallSite at) { SetAtomic(AtomicMode::None, Core::Current().registers.atomicType, at); }

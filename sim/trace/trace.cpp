@@ -131,8 +131,8 @@ private:
             touch.end = std::max(touch.end, range.end);
             touch.bytes += range.end - range.begin;
         }
-        if (address.space == Space::Global && address.owner < core_.launch().regions.size()) {
-            const auto base = reinterpret_cast<uint64_t>(core_.launch().regions[address.owner].base);
+        if (const Region* region = RegionOf(core_.launch(), address)) {
+            const auto base = reinterpret_cast<uint64_t>(region->base);
             touch.begin -= base;
             touch.end -= base;
         }
@@ -174,7 +174,7 @@ public:
     void OnLaunchEnd() override
     {
         std::string regions;
-        for (const Region& region : launch_.regions) {
+        for (const Region& region : RegionsWithTables()) {
             regions += Format("%s[%s,%lu,%lu,%d]", regions.empty() ? "" : ",", JsonString(region.name).c_str(),
                               reinterpret_cast<uint64_t>(region.base), region.bytes, static_cast<int>(region.role));
         }
@@ -193,6 +193,25 @@ public:
     }
 
 private:
+    // The tables that the kernel has read become regions after the launch's own.
+    std::vector<Region> RegionsWithTables()
+    {
+        std::vector<Region> regions = launch_.regions;
+        std::map<uint16_t, uint16_t> indices;
+        for (CoreTrace& core : trace_->cores) {
+            for (Touch& touch : core.touches) {
+                if (const Region* table = TableNumbered(touch.owner); table && Space{touch.space} == Space::Global) {
+                    const auto [entry, added] = indices.try_emplace(touch.owner, regions.size());
+                    if (added) {
+                        regions.push_back(*table);
+                    }
+                    touch.owner = entry->second;
+                }
+            }
+        }
+        return regions;
+    }
+
     const Launch& launch_;
     std::unique_ptr<LaunchTrace> trace_ = std::make_unique<LaunchTrace>();
 };

@@ -31,9 +31,23 @@ struct Step {
     int32_t count;
 };
 
+// Each access has a line of its own, as in RunLoops.
+void AccessRaw(Op op, uint32_t* ub, uint32_t* global, int32_t index, uint32_t turn)
+{
+    [[maybe_unused]] volatile uint32_t seen;
+    switch (op) {
+        case Op::Get: seen = ub[index]; break;
+        case Op::Set: ub[index] = turn; break;
+        case Op::GetGlobal: seen = global[index]; break;
+        case Op::SetGlobal: global[index] = turn; break;
+        case Op::Bump: ub[index + 1] = ub[index] + 1; break;
+        default: global[index + 1] = global[index] + 1; break;
+    }
+}
+
 }  // namespace
 
-extern "C" __global__ __aicore__ void RunLoops(GM_ADDR memory, GM_ADDR program, uint32_t elements)
+extern "C" __global__ __aicore__ void RunLoops(GM_ADDR memory, GM_ADDR program, uint32_t elements, bool raw)
 {
     TPipe pipe;
     TQue<TPosition::VECIN, 1> queue;
@@ -49,6 +63,10 @@ extern "C" __global__ __aicore__ void RunLoops(GM_ADDR memory, GM_ADDR program, 
         }
         for (int32_t turn = 0, index = step->first; step->op < Op::Load && turn < step->count;
              ++turn, index += step->stride) {
+            if (raw) {
+                AccessRaw(step->op, reinterpret_cast<uint32_t*>(ub.GetPhyAddr()), global.GetPhyAddr(0), index, turn);
+                continue;
+            }
             switch (step->op) {
                 case Op::Get: ub.GetValue(index); break;
                 case Op::Set: ub.SetValue(index, turn); break;

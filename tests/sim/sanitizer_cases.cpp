@@ -77,8 +77,11 @@ DataCopyExtParams Floats(uint32_t count) { return {1, count * 4, 0, 0, 0}; }
     static void name##Body(Kernel& k)
 
 // One unit, since the headers of Ascend C take most of the time to compile.
+#include "sanitizer_cases/raw.h"
+#ifndef ONLY_RAW
 #include "sanitizer_cases/cores.h"
 #include "sanitizer_cases/instructions.h"
 #include "sanitizer_cases/operands.h"
 #include "sanitizer_cases/pipes.h"
 #include "sanitizer_cases/undefined.h"
+#endif

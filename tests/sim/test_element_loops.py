@@ -19,11 +19,11 @@ def kernels():
     return compile_kernels(Path(__file__).with_name("element_loops.cpp"))
 
 
-def run(kernels, steps, size=1024, role=Role.OUTPUT, **options):
+def run(kernels, steps, size=1024, role=Role.OUTPUT, raw=False, **options):
     memory = np.arange(size, dtype=np.uint32)
     program = np.array([*((*step, 0, 0, 0)[:5] for step in steps), (0,) * 5], np.int32)
     tensors = Tensor(memory, role), Tensor(program, Role.PARAMETERS)
-    return kernels.launch("RunLoops", *tensors, min(size, 1024), **options).findings, memory
+    return kernels.launch("RunLoops", *tensors, min(size, 1024), raw, **options).findings, memory
 
 
 def test_long_loops_compute_what_numpy_does(kernels):
@@ -81,6 +81,26 @@ def test_random_loops_give_the_findings_of_single_accesses(kernels, monkeypatch)
         *("pipe-race", "stale-scalar-cache", "core-read-race", "core-write-race", "shared-cache-line"),
         *("uninitialized-read", "uninitialized-store", "use-after-free", "write-to-input", "ub-write-out-of-bounds"),
     }
+
+
+def test_random_loops_through_raw_pointers_give_the_findings_of_get_value_and_set_value(kernels, monkeypatch):
+    monkeypatch.setenv("OPSMATH_SIM_ON_ERROR", "continue")
+    rules = set()
+    for seed in range(200):
+        rng = random.Random(seed)
+        options = {"blocks": rng.choice([1, 2]), "auto_sync": rng.random() < 0.6, "size": 2048}
+        options["role"] = rng.choice([Role.OUTPUT, Role.OUTPUT, Role.WORKSPACE, Role.INPUT])
+        steps = [(Op.FILL, ALL, 0, 0, rng.choice([0, 60, 128])), (Op.BARRIER, ALL)]
+        steps += [random_step(rng, options["blocks"]) for _ in range(rng.randrange(3, 14))]
+        # A pointer does not tell one AllocTensor from the next.
+        steps = [step for step in steps if step[0] != Op.REQUEUE]
+        called, raw = (
+            {(found.rule, found.core, found.bytes, found.count) for found in run(kernels, steps, raw=raw, **options)[0]}
+            for raw in (False, True)
+        )
+        assert called == raw, (seed, steps, options)
+        rules |= {found[0] for found in raw}
+    assert rules >= {"pipe-race", "stale-scalar-cache", "core-read-race", "core-write-race", "uninitialized-read"}
 
 
 @pytest.mark.parametrize("name", ["TwoWriters", "CrashAfterALoop"])

@@ -55,8 +55,9 @@ def kernels():
 
 @pytest.fixture(scope="module")
 def launch(kernels):
-    def launch(name, faulty=True):
+    def launch(name, faulty=True, kernels=kernels):
         settings = dict(CASES[name].settings)
+        settings.pop("fatal", None)
         memory = np.full(2048, FENCE, np.float32)
         start = 512 + -memory.ctypes.data % 64 // 4
         y = memory[start : start + 250]
@@ -77,13 +78,28 @@ def launch(kernels):
     return launch
 
 
-@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
-def test_a_fault_is_blamed_on_its_line_and_its_twin_is_silent(launch, case):
-    assert launch(case.name, faulty=False).report == ""
-    run = launch(case.name)
+@pytest.fixture(scope="module")
+def optimised():
+    return compile_kernels(SOURCE, "-Og", "-DONLY_RAW")
+
+
+def check_twins(launch, case, kernels):
+    assert launch(case.name, False, kernels).report == ""
+    run = launch(case.name, True, kernels)
     assert [(found.rule, found.line, found.other_line) for found in run.findings] == [case[3:]], run.report
     assert run.findings[0].file == case.file
     assert run.failed == documented_rules()[case.rule]
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_a_fault_is_blamed_on_its_line_and_its_twin_is_silent(launch, kernels, case):
+    check_twins(launch, case, kernels)
+
+
+@pytest.mark.parametrize("name", [case.name for case in CASES.values() if case.file.endswith("raw.h")])
+def test_raw_accesses_are_found_as_operators_are_optimised(launch, optimised, name):
+    """There g++ inlines small functions, and reports fewer accesses."""
+    check_twins(launch, CASES[name], optimised)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +115,9 @@ def test_a_fault_is_blamed_on_its_line_and_its_twin_is_silent(launch, case):
         ("WorkspaceNeverWritten", 0, "workspace", [32, 36], "a part of the workspace"),
         ("NextTileOverwritesStore", 0, "VECCALC", [0, 256], "no MTE3_V event"),
         ("LoadsOverlap", 0, "VECCALC", [32, 64], "no PipeBarrier<PIPE_MTE2>"),
+        ("RawOnePastIntoExposedBuffer", 0, "VECCALC", [1024, 1028], "4 bytes past the end of its 1024 bytes"),
+        ("RawReadPastTable", 0, "kTable", [32, 36], "4 bytes past the end of its 32 bytes"),
+        ("RawReadBeforeTable", 0, "kOtherTable", [-4, 0], "4 bytes before the start"),
         ("RoundedIntoNextCoresPart", 1, "y", [20, 32], "on core 0"),
     ],
 )
@@ -114,7 +133,7 @@ def test_going_on_after_a_fault_harms_no_memory(launch, monkeypatch, case):
     monkeypatch.setenv("OPSMATH_SIM_ON_ERROR", "continue")
     run = launch(case.name)
     assert case.rule in run.rules
-    assert not run.failed
+    assert run.failed == case.settings.get("fatal", False)
 
 
 def text_of(folder):

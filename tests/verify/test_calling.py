@@ -92,7 +92,12 @@ def test_findings(planted):
     [
         ("TilingCrashes", 65, 561002, r"tiling crashed \(Integer division by zero\).*\[65\]"),
         ("KernelAborts", 8, 507035, r"kernel-crash.*Aborted"),
-        ("RawWritePastEnd", 8, 507035, r"(?s)global-write-out-of-bounds.*raw pointer.*y, bytes \[32, 36\)"),
+        (
+            "RawWritePastEnd",
+            8,
+            507035,
+            r"(?s)triple.cpp:\d+.*global-write-out-of-bounds.*raw access.*y, bytes \[32, 36\)",
+        ),
     ],
 )
 def test_the_caller_outlives_wild_code(planted, fault, size, status, words):

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "basic_api/constants.h"
+#include "opsim/call_site.h"
 
 namespace AscendC {
 
 struct DataCopyParams {
-    DataCopyParams() {}
-    DataCopyParams(uint16_t count, uint16_t length, uint16_t srcGapIn, uint16_t dstGapIn)
+    OPSIM_UNCHECKED DataCopyParams() {}
+    OPSIM_UNCHECKED DataCopyParams(uint16_t count, uint16_t length, uint16_t srcGapIn, uint16_t dstGapIn)
         : blockCount(count), blockLen(length), srcGap(srcGapIn), dstGap(dstGapIn)
     {
     }
@@ -25,8 +26,9 @@ struct DataCopyParams {
 };
 
 struct DataCopyExtParams {
-    DataCopyExtParams() {}
-    DataCopyExtParams(uint16_t count, uint32_t length, uint32_t srcGap, uint32_t dstGap, uint32_t reserved)
+    OPSIM_UNCHECKED DataCopyExtParams() {}
+    OPSIM_UNCHECKED DataCopyExtParams(uint16_t count, uint32_t length, uint32_t srcGap, uint32_t dstGap,
+                                      uint32_t reserved)
         : blockCount(count), blockLen(length), srcStride(srcGap), dstStride(dstGap), rsv(reserved)
     {
     }
@@ -40,8 +42,8 @@ struct DataCopyExtParams {
 
 template <typename T>
 struct DataCopyPadExtParams {
-    DataCopyPadExtParams() {}
-    DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
+    OPSIM_UNCHECKED DataCopyPadExtParams() {}
+    OPSIM_UNCHECKED DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
         : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value)
     {
     }

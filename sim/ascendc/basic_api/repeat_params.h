@@ -23,9 +23,9 @@ constexpr uint64_t MASK_PLACEHOLDER = 0;
 constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
 
 struct UnaryRepeatParams {
-    constexpr UnaryRepeatParams() = default;
-    constexpr UnaryRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint8_t dstRepeat, uint8_t srcRepeat,
-                                bool upperHalfBlock = false)
+    OPSIM_UNCHECKED constexpr UnaryRepeatParams() = default;
+    OPSIM_UNCHECKED constexpr UnaryRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint8_t dstRepeat,
+                                                uint8_t srcRepeat, bool upperHalfBlock = false)
         : dstBlkStride(dstBlock),
           srcBlkStride(srcBlock),
           dstRepStride(dstRepeat),
@@ -45,9 +45,9 @@ struct UnaryRepeatParams {
 };
 
 struct BinaryRepeatParams {
-    constexpr BinaryRepeatParams() = default;
-    constexpr BinaryRepeatParams(uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block, uint8_t dstRepeat,
-                                 uint8_t src0Repeat, uint8_t src1Repeat)
+    OPSIM_UNCHECKED constexpr BinaryRepeatParams() = default;
+    OPSIM_UNCHECKED constexpr BinaryRepeatParams(uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block,
+                                                 uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat)
         : dstBlkStride(dstBlock),
           src0BlkStride(src0Block),
           src1BlkStride(src1Block),
@@ -69,8 +69,9 @@ struct BinaryRepeatParams {
 };
 
 struct CopyRepeatParams {
-    constexpr CopyRepeatParams() = default;
-    constexpr CopyRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat, uint16_t srcRepeat)
+    OPSIM_UNCHECKED constexpr CopyRepeatParams() = default;
+    OPSIM_UNCHECKED constexpr CopyRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat,
+                                               uint16_t srcRepeat)
         : dstStride(dstBlock), srcStride(srcBlock), dstRepeatSize(dstRepeat), srcRepeatSize(srcRepeat)
     {
     }
@@ -88,10 +89,10 @@ namespace opsim {
 // The value of a `mask` argument: a number of elements, or an array of bits.
 struct Mask {
     template <typename N, std::enable_if_t<std::is_arithmetic_v<N> || std::is_enum_v<N>, int> = 0>
-    constexpr Mask(N elements) : low(static_cast<uint64_t>(elements))
+    OPSIM_UNCHECKED constexpr Mask(N elements) : low(static_cast<uint64_t>(elements))
     {
     }
-    constexpr Mask(const uint64_t* words) : bits(words) {}
+    OPSIM_UNCHECKED constexpr Mask(const uint64_t* words) : bits(words) {}
 
     uint64_t low = 0;
     const uint64_t* bits = nullptr;
@@ -108,7 +109,7 @@ OPSIM_INLINE constexpr Lanes FirstElements(int64_t count)
 
 // Widest is the instruction's widest element type. Above 16 bits a mask array may have one word only.
 template <typename Widest, bool isSetMask = true>
-constexpr Lanes MaskedElements(Mask mask, int64_t repeats)
+OPSIM_UNCHECKED constexpr Lanes MaskedElements(Mask mask, int64_t repeats)
 {
     if (!isSetMask) {
         return {Lanes::Form::Register, repeats, 0, 0};

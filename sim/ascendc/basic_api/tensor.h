@@ -30,8 +30,8 @@ void StoreElement(const Element& element, const void* value, CallSite at);
 // The element itself or, when it is out of bounds, a harmless place of the same size.
 void* ReferToElement(const Element& element, CallSite at);
 
-// A usable pointer to UB bytes, which the kernel may from now on write unseen.
-uint8_t* ExposeUb(const Address& address, uint32_t bytes);
+// A usable pointer to local bytes, which remembers their buffer.
+uint8_t* PointerTo(const Address& address);
 // The address that a raw pointer stands for, with the buffer or the region that it points into.
 Address UbAddressOf(const void* pointer);
 Address GlobalAddressOf(const void* pointer);
@@ -61,7 +61,7 @@ OPSIM_INLINE constexpr Address Advance(Address address, uint64_t bytes)
 }
 
 template <typename T>
-constexpr Element ElementAt(const Address& address, uint64_t index)
+OPSIM_INLINE constexpr Element ElementAt(const Address& address, uint64_t index)
 {
     return {Advance(address, BytesOf<T>(index)), kDTypeOf<T>, sizeof(T), index % 2 == 1};
 }
@@ -83,7 +83,7 @@ enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
 struct ShapeInfo {
     static constexpr uint8_t kMaxRank = 8;
 
-    ShapeInfo() {}
+    OPSIM_UNCHECKED ShapeInfo() {}
     OPSIM_API ShapeInfo(uint8_t rank, const uint32_t dims[], uint8_t originalRank, const uint32_t originalDims[],
                         DataFormat format)
         : ShapeInfo(OPSIM_CALLER, rank, dims, originalRank, originalDims, format)
@@ -112,13 +112,13 @@ class LocalTensor {
 public:
     using PrimType = T;
 
-    LocalTensor() {}
-    LocalTensor(TPosition position, uint32_t addr, uint32_t tileSize)
+    OPSIM_UNCHECKED LocalTensor() {}
+    OPSIM_UNCHECKED LocalTensor(TPosition position, uint32_t addr, uint32_t tileSize)
         : LocalTensor({addr, 0, opsim::Address::kNoOwner, opsim::SpaceAt(position)}, opsim::BytesOf<T>(tileSize),
                       position)
     {
     }
-    LocalTensor(const opsim::Address& start, uint64_t bytes, TPosition position)
+    OPSIM_UNCHECKED LocalTensor(const opsim::Address& start, uint64_t bytes, TPosition position)
         : address(start), bytes_(static_cast<uint32_t>(bytes)), position_(position)
     {
     }
@@ -142,7 +142,7 @@ public:
         return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), OPSIM_CALLER));
     }
 
-    LocalTensor operator[](const uint32_t offset) const
+    OPSIM_UNCHECKED LocalTensor operator[](const uint32_t offset) const
     {
         const auto skipped = static_cast<uint32_t>(opsim::BytesOf<T>(offset));
         LocalTensor rest = *this;
@@ -159,7 +159,7 @@ public:
     }
 
     template <typename U>
-    LocalTensor<U> ReinterpretCast() const
+    OPSIM_UNCHECKED LocalTensor<U> ReinterpretCast() const
     {
         return {address, bytes_, position_};
     }
@@ -170,10 +170,9 @@ public:
         *this = src[offset].template ReinterpretCast<T>();
     }
 
-    uint64_t GetPhyAddr(const uint32_t offset = 0) const
+    OPSIM_UNCHECKED uint64_t GetPhyAddr(const uint32_t offset = 0) const
     {
-        const LocalTensor rest = (*this)[offset];
-        return reinterpret_cast<uint64_t>(opsim::ExposeUb(rest.address, rest.bytes_));
+        return reinterpret_cast<uint64_t>(opsim::PointerTo(opsim::Advance(address, opsim::BytesOf<T>(offset))));
     }
 
     int32_t GetPosition() const { return static_cast<int32_t>(position_); }
@@ -181,8 +180,8 @@ public:
     void SetSize(const uint32_t size) { bytes_ = static_cast<uint32_t>(opsim::BytesOf<T>(size)); }
     uint32_t GetLength() const { return bytes_; }
     void SetBufferLen(uint32_t dataLen) { SetSize(dataLen); }
-    void SetUserTag(const TTagType tag) { opsim::UserTagOf(address) = tag; }
-    TTagType GetUserTag() const { return opsim::UserTagOf(address); }
+    OPSIM_UNCHECKED void SetUserTag(const TTagType tag) { opsim::UserTagOf(address) = tag; }
+    OPSIM_UNCHECKED TTagType GetUserTag() const { return opsim::UserTagOf(address); }
     void SetShapeInfo(const ShapeInfo& shapeInfo) { shapeInfo_ = shapeInfo; }
     ShapeInfo GetShapeInfo() const { return shapeInfo_; }
 
@@ -199,9 +198,9 @@ class GlobalTensor {
 public:
     using PrimType = T;
 
-    GlobalTensor() {}
+    OPSIM_UNCHECKED GlobalTensor() {}
 
-    void SetGlobalBuffer(T* buffer, uint64_t bufferSize = 0)
+    OPSIM_UNCHECKED void SetGlobalBuffer(T* buffer, uint64_t bufferSize = 0)
     {
         const bool bypassL2 = address.bypassL2;
         address = opsim::GlobalAddressOf(buffer);
@@ -210,7 +209,7 @@ public:
     }
 
     const T* GetPhyAddr() const { return GetPhyAddr(0); }
-    T* GetPhyAddr(const uint64_t offset) const
+    OPSIM_UNCHECKED T* GetPhyAddr(const uint64_t offset) const
     {
         return reinterpret_cast<T*>(address.value + opsim::BytesOf<T>(offset));
     }
@@ -232,7 +231,7 @@ public:
         return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), OPSIM_CALLER));
     }
 
-    GlobalTensor operator[](const uint64_t offset) const
+    OPSIM_UNCHECKED GlobalTensor operator[](const uint64_t offset) const
     {
         GlobalTensor rest = *this;
         rest.address = opsim::Advance(address, opsim::BytesOf<T>(offset));

@@ -22,9 +22,11 @@ private:
 
 }  // namespace opsim
 
+// Marks a function whose accesses to memory need not be reported to the sanitizer, since they are not the kernel's own.
+#define OPSIM_UNCHECKED __attribute__((no_sanitize("kernel-address")))
 // Marks a function that uses OPSIM_CALLER: inlined, it would have no return address of its own. The compiler must also
 // keep the calls apart; see OPSMATH_CALL_SITES in cmake/flags.cmake.
-#define OPSIM_API __attribute__((noinline))
+#define OPSIM_API __attribute__((noinline)) OPSIM_UNCHECKED
 // Marks a small helper of such functions. Kernels are compiled with -Og, which would otherwise call it.
 #define OPSIM_INLINE inline __attribute__((always_inline))
 #define OPSIM_CALLER (::opsim::CallSite{__builtin_return_address(0)})

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "opsim/kernel_hooks.h"
+
 // 16 arguments, then the kernel. Both host ABIs let a function ignore the arguments that it does not declare.
 extern "C" void opsim_direct_entry(uint8_t* const* words)
 {

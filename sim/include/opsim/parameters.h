@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 
+#include "opsim/call_site.h"
 #include "opsim/dtype.h"
 
 namespace AscendC {
@@ -103,12 +104,12 @@ struct RunningSum;
 
 // The operation says which member holds. A call that gives none leaves every option off.
 union Parameters {
-    constexpr Parameters() : none{} {}
+    OPSIM_UNCHECKED constexpr Parameters() : none{} {}
     uint64_t none[3];
 
 #define OPSIM_MEMBER(Type, name) \
     Type name;                   \
-    constexpr Parameters(Type value) : name(value) {}
+    OPSIM_UNCHECKED constexpr Parameters(Type value) : name(value) {}
 
     OPSIM_MEMBER(AscendC::RoundMode, rounding)
     OPSIM_MEMBER(AscendC::CMPMODE, comparison)

@@ -259,8 +259,7 @@ KERNEL debug_assertion_failed(bool bad)
 
 KERNEL kernel_crash(bool bad, GM_ADDR zeros)
 {
-    PipeBarrier<PIPE_V>();  // blamed
-    [[maybe_unused]] volatile uint8_t byte = *(bad ? reinterpret_cast<volatile uint8_t*>(64) : zeros);
+    [[maybe_unused]] volatile uint8_t byte = *(bad ? reinterpret_cast<volatile uint8_t*>(64) : zeros);  // blamed
 }
 
 __attribute__((no_sanitize("address"))) static int Recurse(int64_t depth)

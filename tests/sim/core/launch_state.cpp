@@ -3,8 +3,8 @@
 
 KERNEL number_blocks(int64_t* y)
 {
-    y[GetBlockIdx() * 2] = get_block_idx();
-    y[GetBlockIdx() * 2 + 1] = get_block_num();
+    y[GetBlockIdx() * 8] = get_block_idx();
+    y[GetBlockIdx() * 8 + 1] = get_block_num();
 }
 
 KERNEL read_program_counter(int64_t* y)

@@ -19,9 +19,9 @@ def kernels():
 
 
 def test_the_intrinsics_number_the_blocks(kernels):
-    y = np.zeros((5, 2), np.int64)
+    y = np.zeros((5, 8), np.int64)  # a cache line for each
     kernels.run("number_blocks", y, blocks=5)
-    assert y.tolist() == [[block, 5] for block in range(5)]
+    assert y[:, :2].tolist() == [[block, 5] for block in range(5)]
 
 
 def test_the_program_counter_tells_places_apart(kernels):

@@ -48,7 +48,8 @@ def test_its_twin_is_silent(kernels, case):
 
 def test_every_rule_has_a_kernel():
     rules = set(re.findall(r'Rule \w+ =\s*(?:\{|GoingOn\()\s*"([\w-]+)"', (ROOT / "sim/core/rules.h").read_text()))
-    assert rules == {rule_of(case) for case in CASES} | {"list-index-out-of-range", "wrong-memory"}  # in other files
+    in_other_files = {"list-index-out-of-range", "wrong-memory", "signed-overflow"}
+    assert rules == {rule_of(case) for case in CASES} | in_other_files
 
 
 def test_the_report_folds_repeats_and_goes_to_standard_error_and_the_journal(kernels, capfd, monkeypatch, tmp_path):
