@@ -14,7 +14,7 @@ from opsmath.chips import all_chips
 from opsmath.operator.model import MAX_RANK, AttrValue, Operator, Shape, is_of_kind
 
 # Data with a trait that ordinary data lacks, and on which a kernel that looks along an axis may depend.
-Pattern = Literal["negative", "equal", "ties", "ascending", "descending", "offset", "sunken", "tiny", "large"]
+Pattern = Literal["negative", "equal", "ties", "ascending", "descending", "offset", "sunken", "tiny", "large", "sparse"]
 Data = Literal["ordinary", "wide", "special", "every", Pattern]
 Layout = Literal["contiguous", "offset", "strided", "transposed", "reversed", "expanded"]
 # What the call gets wrong on purpose, in the argument that `Case.argument` names. A "call" is wrong as it stands.

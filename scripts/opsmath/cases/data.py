@@ -46,6 +46,11 @@ def make_values(
     if kind in ("ascending", "descending"):
         order = np.argsort(values.astype(np.float32) if values.itemsize == 2 else values)
         values = values[order if kind == "ascending" else order[::-1]]
+    if kind == "sparse" and is_float(dtype) and size:
+        # Among the special values, a NaN in every row hides what becomes of the others.
+        rare = _within(np.array([np.nan, np.inf, -np.inf], dtype), bounds)
+        places = random.integers(0, size, max(rare.size, size // max(shape, default=1) // 2) if rare.size else 0)
+        values[places] = np.resize(rare, places.size)
     return values.reshape(shape)
 
 

@@ -70,7 +70,7 @@ def _row_cases(survey: Survey, plain: Case) -> Iterator[Case]:
         yield named(usual, "call")
         return
     yield from view_cases(survey, usual)
-    yield from value_cases(survey, plain if survey.derives_shapes else usual)
+    yield from value_cases(survey, plain)
 
 
 def _rows(survey: Survey) -> list[Case]:

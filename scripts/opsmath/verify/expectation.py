@@ -98,15 +98,16 @@ class Expectation:
 
         return as_in_float32(actual, wanted, [x for operand in inputs for x in items_of(operand)], in_float32)
 
+    def formula(self, index: int) -> Formula:
+        reference, inputs = self._bench.reference, list(self.inputs.values())
+        assert reference and self.results
+        return Formula(reference, inputs, self._attributes, self._case.dtypes, index, self.results[index])
+
     def tolerance(self, index: int, dtype: np.dtype[Any], estimates: bool = False) -> Tolerance:
         """`estimates` says that the kernel runs Reciprocal or Rsqrt."""
-        reference, settings = self._bench.reference, self._bench.spec
         if self.passes_through:
             return Tolerance(0, 0, lambda: True)
-        assert reference and self.results
-        inputs = list(self.inputs.values())
-        formula = Formula(reference, inputs, self._attributes, self._case.dtypes, index, self.results[index])
-        allowance = Allowance(formula, dtype, estimates)
+        settings, allowance = self._bench.spec, Allowance(self.formula(index), dtype, estimates)
         return Tolerance(
             settings.tolerance.get(dtype.name),
             settings.absolute_tolerance.get(dtype.name, 0),
