@@ -85,6 +85,11 @@ bool HasInferShape(const std::string& type)
         type, [](const PackagedOperator& op) { return op.functions.inferShape || ShapesFollowInputs(op.signature); });
 }
 
+bool HasInferDataType(const std::string& type)
+{
+    return Quietly(type, [](const PackagedOperator& op) { return op.functions.inferDataType != nullptr; });
+}
+
 bool ReadsValues(const std::string& type, size_t input)
 {
     return Quietly(type, [&](const PackagedOperator& op) { return op.ReadsValues(input, true); });

@@ -45,9 +45,10 @@ struct Tiling {
 
 using NodeStatus = int32_t;
 
-// These four record no error.
+// These five record no error.
 bool HasOperator(const std::string& type);
 bool HasInferShape(const std::string& type);
+bool HasInferDataType(const std::string& type);
 // Whether infershape or tiling reads the values of the input with this index in the OpDef.
 bool ReadsValues(const std::string& type, size_t input);
 // Whether a package has the operator with such parameters, and a dtype row for them.

@@ -230,6 +230,31 @@ aclnnStatus InferOutputShapes(const char* type, ArgumentGroups groups)
     return ACLNN_SUCCESS;
 }
 
+aclnnStatus InferOutputDataTypes(const char* type, ArgumentGroups groups, int64_t* codes)
+{
+    Call call;
+    if (const aclnnStatus status = Describe(type, groups, &aclTensor::GetOriginalShape, call)) {
+        return status;
+    }
+    if (!HasInferDataType(call.node.type)) {
+        std::fill_n(codes, call.outputs.size(), -1);
+        return ACLNN_SUCCESS;
+    }
+    for (std::vector<NodeTensor>& parameter : call.node.outputs) {
+        parameter.assign(parameter.size(), NodeTensor());
+    }
+    if (const aclnnStatus status = InferDataType(call.node)) {
+        return status;
+    }
+    const int64_t* const end = codes + call.outputs.size();
+    for (const std::vector<NodeTensor>& parameter : call.node.outputs) {
+        for (size_t index = 0; index < parameter.size() && codes != end; ++index) {
+            *codes++ = parameter[index].dtype;
+        }
+    }
+    return ACLNN_SUCCESS;
+}
+
 bool HasKernel(const char* type, ArgumentGroups groups)
 {
     Call call;

@@ -53,7 +53,7 @@ def test_floor_and_sleep_pass(tmp_path):
         "null-float32-executor",
         "attribute-cycles_33",
     }
-    assert {"inplace-float16-strided", "passthrough-int64-strided", "huge-float16-81920x65536"} <= names
+    assert {"inplace-float16-strided", "passthrough-int64-strided", "huge-float16-78643x65536"} <= names
 
 
 def test_the_test_operators_pass_without_a_fault():

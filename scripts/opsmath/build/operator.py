@@ -141,8 +141,8 @@ def api_sources(described: Described, backend: str) -> dict[str, str]:
         return {}  # the toolkit generates aclnnInner<Op>
     if exported:
         inner = dataclasses.replace(operator, inner_api=True)
-        return aclnn_sources(inner, backend) | shapes_sources(inner, entry=operator.entry)
-    sources = aclnn_sources(operator, backend) | shapes_sources(operator)
+        return aclnn_sources(inner, backend) | shapes_sources(inner, backend, entry=operator.entry)
+    sources = aclnn_sources(operator, backend) | shapes_sources(operator, backend)
     # CANN names the header after the operator's type, which its folder need not match.
     header = next(name for name in sources if name.endswith(".h"))
     if operator.inner_api or not operator.handwritten_api:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from opsmath.base.dtypes import BY_CODE
 from opsmath.base.errors import OpsmathError
 from opsmath.calling.call import CValues, PreparedCall
 from opsmath.calling.runtime import Launch, Runtime, SanitizerWarning, findings_of, library_of, real_path
@@ -17,6 +18,8 @@ from opsmath.operator.model import MAX_RANK, Attribute, AttrValue, Operator, Par
 
 # By parameter: a Tensor, a host array (a scalar, or values), a list of either, or None for an absent one.
 Operands = Mapping[str, Any]
+
+_UNDEFINED, _NOT_INFERRED = 28, -1  # ge::DT_UNDEFINED, and what <entry>InferDataTypes gives with nothing to ask
 
 
 class WrongLibraryError(OpsmathError):
@@ -72,15 +75,18 @@ class LoadedOperator:
     def c_arguments(
         self, arguments: Sequence[Argument], operands: Operands, attributes: Mapping[str, Any], values: CValues
     ) -> list[Any]:
-        # An array says nothing of its format, so a row that takes ND comes first.
-        tensors = self.description.tensors
-        row = min(self._rows_for(operands), key=lambda row: sum(p.formats[row] != "ND" for p in tensors), default=0)
+        row = self.row_of(operands)
         return [
             values.convert(argument.c_type, attributes.get(source.name, source.default))
             if isinstance(source := argument.source, Attribute)
             else values.convert(argument.c_type, operands.get(source.name), source.formats[row])
             for argument in arguments
         ]
+
+    def row_of(self, operands: Operands) -> int:
+        """An array says nothing of its format, so a row that takes ND comes first."""
+        tensors = self.description.tensors
+        return min(self._rows_for(operands), key=lambda row: sum(p.formats[row] != "ND" for p in tensors), default=0)
 
     def use(self, *functions: str) -> None:
         """Make this package the one that answers, and prove that the functions are its own."""
@@ -112,16 +118,35 @@ class LoadedOperator:
 
     def infer_shapes(self, operands: Operands, attributes: Mapping[str, Any], counts: Sequence[int]) -> list[Shape]:
         """The shapes of the outputs, of which each has as many tensors as `counts` says. Unknown dimensions are < 0."""
-        function = f"{self.description.entry}InferShapes"
+        table = self._infer("InferShapes", operands, attributes, counts, 1 + MAX_RANK)
+        return [tuple(dims[:rank]) for rank, *dims in table]
+
+    def infer_dtypes(
+        self, operands: Operands, attributes: Mapping[str, Any], counts: Sequence[int]
+    ) -> list[str | None] | None:
+        """What the operator's InferDataType gives each tensor of the outputs, with None for one that it leaves unset.
+
+        None if the operator registers no such function. Only a simulator package can be asked.
+        """
+        codes = [code for (code,) in self._infer("InferDataTypes", operands, attributes, counts, 1)]
+        if _NOT_INFERRED in codes:
+            return None
+        names = {_UNDEFINED: None} | {code: dtype.name for code, dtype in BY_CODE.items()}
+        return [names.get(code, f"the dtype number {code}") for code in codes]
+
+    def _infer(
+        self, suffix: str, operands: Operands, attributes: Mapping[str, Any], counts: Sequence[int], width: int
+    ) -> list[list[int]]:
+        function = self.description.entry + suffix
         self.use(function)
         self.runtime.take_error()
         values = CValues(self.runtime)
         inputs = [argument for argument in signature(self.description) if argument.role != "output"]
-        wanted, table = np.array(counts, np.uint64), np.zeros((sum(counts), 1 + MAX_RANK), np.int64)
+        wanted, table = np.array(counts, np.uint64), np.zeros((sum(counts), width), np.int64)
         tables = ctypes.c_void_p(wanted.ctypes.data), ctypes.c_void_p(table.ctypes.data)
         status = getattr(self.library, function)(*self.c_arguments(inputs, operands, attributes, values), *tables)
         self.runtime.check(function, status)
-        return [tuple(dims[:rank]) for rank, *dims in table.tolist()]
+        return list(table.tolist())
 
     def _call(self, inputs: Sequence[Any], out: Any, keywords: dict[str, Any], inplace: bool) -> Any:
         given, attributes = self._bind(inputs, out, keywords, inplace)

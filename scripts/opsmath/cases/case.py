@@ -40,6 +40,8 @@ class Case:
     argument: str | None = None
     entry: str | None = None  # a hand-written aclnn function to call instead of the generated one
     huge: Huge | None = None
+    grown: tuple[int, ...] = ()  # of a rehearsal: the extent that is huge, and one with which the call is moderate
+    inferred_dtype: bool = False  # nothing is called but the operator's InferDataType
     indexes: Mapping[str, Index] = field(default_factory=dict)  # for inputs that have no range
     chip: str | None = None  # to simulate, instead of the one that the build is for
     # Nobody has said that the operator takes this call, so it and its reference may refuse it.
@@ -132,6 +134,8 @@ def check_case(case: Case, operator: Operator) -> None:
     for name, ends in case.ranges.items():
         if not is_of_kind(ends, "list_float") or len(ends) < 2:
             raise ValueError(f"{ends!r} is no range for '{name}'")
+    if case.grown and not (is_of_kind(case.grown, "list_int") and len(case.grown) == 2 and min(case.grown) > 0):
+        raise ValueError(f"{case.grown!r} is no pair of extents")
     if case.size > MAX_ELEMENTS and not case.huge:
         raise ValueError(f"a tensor of {case.size} elements is over the limit of {MAX_ELEMENTS}")
     if type(case.seed) is not int or case.seed < 0:

@@ -10,7 +10,7 @@ from opsmath.cases.case import Case
 from opsmath.cases.operands import broadcast_shape, placeholders
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
-from opsmath.operator.model import Shape
+from opsmath.operator.model import Operator, Shape
 
 OutputShapes = dict[str, list[Shape]]
 
@@ -28,16 +28,22 @@ def output_shapes(bench: Bench, case: Case, inputs: Mapping[str, Any]) -> Output
         return shapes
     if not operator.infers_shape:
         return None
-    longest = max((len(items_of(operand)) for operand in inputs.values()), default=1)
-    counts = [
-        len(shapes[p.name]) if p.name in shapes else longest if p.presence == "dynamic" else 1 for p in operator.outputs
-    ]
+    counts = output_counts(operator, case, inputs)
     now_in("infershape")
     inferred = iter(bench.loaded.infer_shapes(inputs, case.attributes, counts))
     shapes = {
         p.name: [next(inferred) for _ in range(n)] for p, n in zip(operator.outputs, counts, strict=True)
     } | shapes
     return None if any(length < 0 for group in shapes.values() for shape in group for length in shape) else shapes
+
+
+def output_counts(operator: Operator, case: Case, inputs: Mapping[str, Any]) -> list[int]:
+    """How many tensors each output has."""
+    longest = max((len(items_of(operand)) for operand in inputs.values()), default=1)
+    return [
+        len(case.shapes_of(p.name)) if p.name in case.shapes else longest if p.presence == "dynamic" else 1
+        for p in operator.outputs
+    ]
 
 
 def outputs_of(bench: Bench, case: Case) -> OutputShapes:

@@ -42,13 +42,16 @@ def aclnn_sources(operator: Operator, backend: str) -> dict[str, str]:
     return sources
 
 
-def shapes_sources(operator: Operator, entry: str = "") -> dict[str, str]:
-    """<entry>InferShapes, with which Python allocates the outputs. It is compiled beside aclnn_sources."""
+def shapes_sources(operator: Operator, backend: str, entry: str = "") -> dict[str, str]:
+    """<entry>InferShapes, with which Python allocates the outputs, and for the simulator <entry>InferDataTypes.
+
+    They are compiled beside aclnn_sources.
+    """
     if not operator.outputs:
         return {}
     return {
         f"{_stem(operator)}_shapes.cpp": render(
-            "aclnn/shapes.cpp.j2", prefix=entry or operator.entry, **_values(operator)
+            "aclnn/shapes.cpp.j2", prefix=entry or operator.entry, backend=backend, **_values(operator)
         )
     }
 

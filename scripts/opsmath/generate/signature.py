@@ -29,7 +29,7 @@ _TAKEN = frozenset(
     register requires return short signed sizeof static struct switch template this throw true try typedef typeid
     typename typeof union unsigned using virtual void volatile while xor errno linux unix stdin stdout stderr
     aclTensor aclScalar aclIntArray aclFloatArray aclBoolArray aclTensorList aclScalarList aclOpExecutor aclnnStatus
-    aclrtStream call stepStatus executor workspaceSize uniqueExecutor outputCounts outputShapes""".split()  # noqa: SIM905
+    aclrtStream call stepStatus executor workspaceSize uniqueExecutor outputCounts outputAnswers""".split()  # noqa: SIM905
 )
 
 

@@ -6,13 +6,15 @@ from dataclasses import replace
 from opsmath.calling.tensor import UNHELD_DTYPES
 from opsmath.cases.case import Case
 from opsmath.cases.plain import MEDIUM, choices, plain_case
+from opsmath.verify.families.handwritten import handwritten_cases
 from opsmath.verify.families.huge import huge_cases
+from opsmath.verify.families.inferred_dtypes import inferred_dtype_cases
 from opsmath.verify.families.misuses import misuse_cases
 from opsmath.verify.families.searched import Searcher
 from opsmath.verify.families.shapes import shape_cases, size_cases
 from opsmath.verify.families.values import value_cases
 from opsmath.verify.families.views import passthrough_cases, view_cases
-from opsmath.verify.judge import is_refused
+from opsmath.verify.launcher import is_refused
 from opsmath.verify.search.settings import goes_with_shapes
 from opsmath.verify.survey import Survey, named
 
@@ -26,9 +28,9 @@ def derive_cases(survey: Survey, on_row: Callable[[int, int], None]) -> list[Cas
         cases += [*_row_cases(survey, row), *_refused(survey, row, row is rows[0]), *searcher.cases(row)]
     if searcher.calls:
         survey.notes.append(f"the search took {searcher.calls:,} calls through tiling")
+    cases += [*handwritten_cases(survey, cases), *inferred_dtype_cases(survey, cases)]
     if rows:
         cases += misuse_cases(survey, survey.usual(rows[0]))
-    if rows and survey.derives_shapes:
         cases += huge_cases(survey, rows)
     for dtype in operator.contract.passthrough:
         dtypes = (dtype.name,) * len(operator.tensors)

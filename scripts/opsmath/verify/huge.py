@@ -1,159 +1,148 @@
-"""Sizes of 2^31 elements and more: tiling alone, and a rehearsal in which the kernel runs but moves no data."""
+"""Judging a huge size by comparing its rehearsal with that of a moderate size, the model.
 
-import ctypes
-import json
-import mmap
-from dataclasses import dataclass
-from typing import Any
+To rehearse all of a huge call is slow. So every core is watched as it begins, and only the one that begins last is
+followed to its end. The whole is rehearsed when that leaves a doubt.
+"""
 
-import numpy as np
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from opsmath.calling.operator import items_of
-from opsmath.calling.runtime import CallError, findings_of
-from opsmath.calling.tensor import Tensor
-from opsmath.cases.case import Case
-from opsmath.cases.operands import as_operand, broadcast_shape, dtypes_of, placeholders
-from opsmath.cases.outputs import output_shapes
+from opsmath.cases.case import Case, case_from_json
 from opsmath.cases.subject import Bench
-from opsmath.cases.worker import now_in
-from opsmath.verify.ending import EndOfTrialError, refusal
+from opsmath.verify.ending import EndOfTrialError
+from opsmath.verify.growth import moderate_case
+from opsmath.verify.rehearsal import REFUSED, Coverage, Rehearsal, dataless_operands, rehearse, tile
 from opsmath.verify.result import Outcome, Verdict, failure
 
-# Large enough for every core, small enough for 32 bits, and a multiple of any alignment, so that tails play no part.
-_MODERATE = 3 * 2**21
-_INSTRUCTION_BUDGET = 4_000_000  # of a launch; past it we judge by how the cores began
+# In steps, which are instructions and waits.
+_BEGINNING, _MODEL, _WHOLE, _ONE_CORE = 20_000, 1_000_000, 4_000_000, 8_000_000
 _ALIGNMENT_SLACK = 512  # bytes; smaller overruns are the business of the ordinary cases
-_START_SLACK = 0.1
-
-
-@dataclass(frozen=True)
-class _Coverage:
-    """Of one input by reads, or of one output by writes. As sim/trace/rehearsal.cpp reports it."""
-
-    name: str
-    size: int
-    covered: int
-    first_gap: int
-    stray: int  # how far an access lay outside
-    last_start: int  # the farthest place at which a core began
-
-
-@dataclass(frozen=True)
-class _Rehearsal:
-    finished: bool
-    regions: list[_Coverage]
-    findings: list[str]
+_LARGE = 2**26  # bytes of a tensor, or of a part of one that cannot be a remainder for some other core
+_SHARE_SLACK = 0.1  # of a tensor; by so much the cores may share it out differently from the model's
 
 
 def can_rehearse(bench: Bench, case: Case) -> bool:
     """Not if the kernel's course depends on its data, or if it goes around the API with raw pointers."""
     try:
-        model = _rehearse(bench, case.with_size(_MODERATE))
+        return not _plain_fault(_model(bench, case))
     except EndOfTrialError:
         return False
-    return not model.findings and all(region.stray <= _ALIGNMENT_SLACK for region in model.regions)
 
 
 def judge_huge(bench: Bench, case: Case) -> Outcome:
     """Refusing such a size is honest. Accepting it and then missing part of it is not."""
-    try:
-        if case.huge == "tiling" or not bench.loaded.runtime.simulated:
-            _prepare(bench, case, _operands(bench, case))
-            return Outcome()
-        model, huge = _rehearse(bench, _moderate(case)), _rehearse(bench, case)
-    except EndOfTrialError as end:
-        return Outcome(skipped=end.outcome.skipped or "the operator refuses sizes of 2^31 elements or more")
-    if complaint := _difference(model, huge):
-        message = f"tiling accepts {case.size} elements, but {complaint}. Look for 32-bit counts and offsets, "
-        return failure(Verdict.TOO_LARGE, "coverage", message + "and for a search for a tile that may fail")
+    if case.huge == "tiling" or not bench.loaded.runtime.simulated:
+        try:
+            tile(bench, case, dataless_operands(bench, case))
+        except EndOfTrialError as end:
+            return Outcome() if end.outcome is REFUSED else end.outcome
+        return Outcome()
+    model = _model(bench, case)
+    if _plain_fault(model):
+        return Outcome(skipped="the kernel cannot be rehearsed without data")
+    if complaint := _complaint(bench, case, model):
+        message = f"tiling accepts this size, but {complaint}. Look for 32-bit counts and offsets, of elements or of "
+        return failure(Verdict.TOO_LARGE, "coverage", message + "bytes, and for a search for a tile that may fail")
     return Outcome()
 
 
-def _moderate(case: Case) -> Case:
-    """With fewer rows of the same length: where cores share out the columns, all begin in the first row."""
-    *rows, length = case.common_shape or (0,)
-    if not rows or length > _MODERATE:
-        return case.with_size(_MODERATE)
-    return case.with_shape((*(1,) * (len(rows) - 1), _MODERATE // max(length, 1), length))
+def _model(bench: Bench, case: Case) -> Rehearsal:
+    return _rehearsed_model(bench, moderate_case(case).to_json())
 
 
-def _difference(model: _Rehearsal, huge: _Rehearsal) -> str:
-    if huge.findings:
-        return f"the kernel fails: {huge.findings[0]}"
+@lru_cache(maxsize=4)  # one serves all the sizes of a growth
+def _rehearsed_model(bench: Bench, case: str) -> Rehearsal:
+    return rehearse(bench, case_from_json(case, bench.operator), _MODEL)
+
+
+def _complaint(bench: Bench, case: Case, model: Rehearsal) -> str:
+    glance = rehearse(bench, case, _BEGINNING)
+    watched = [large for _, large in _filled(model, glance) if large.size > _LARGE]
+    last = sorted({region.last_block for region in watched})
+    covered = sum(region.covered for region in watched)
+    steps = glance.steps * sum(region.size for region in watched) / covered if covered else None
+    if not _plain_fault(glance) and steps and steps / glance.blocks * len(last) <= _ONE_CORE:
+        glance = rehearse(bench, case, _BEGINNING, last, _ONE_CORE // len(last))
+        if not _plain_fault(glance) and glance.followed_finished and _adds_up(model, glance):
+            return ""
+    elif not _plain_fault(glance) and steps and not _short_start(model, glance):
+        return ""  # the steps of a whole rehearsal would not even take one core to its end
+    if complaint := _plain_fault(glance):
+        return complaint
+    whole = rehearse(bench, case, _WHOLE)
+    if complaint := _plain_fault(whole) or _difference(model, whole):
+        return complaint
+    return "" if whole.finished or not last else _short_end(bench, case, model, last)
+
+
+def _filled(model: Rehearsal, huge: Rehearsal) -> Iterator[tuple[Coverage, Coverage]]:
+    """The tensors of which the model touches all, or might have, had it not been cut short."""
     for small, large in zip(model.regions, huge.regions, strict=False):
-        if large.stray > _ALIGNMENT_SLACK:
-            return f"the kernel reaches {large.stray} bytes outside '{large.name}'"
-        if small.covered and not large.covered and huge.finished:
-            return f"the kernel never touches '{large.name}'"
-        if huge.finished and small.covered == small.size and large.size - large.covered > _ALIGNMENT_SLACK:
-            missed = f"{large.size - large.covered} of the {large.size} bytes of '{large.name}'"
-            return f"the kernel leaves out {missed}, the first at byte {large.first_gap}"
-        if large.covered and large.last_start / large.size < small.last_start / small.size - _START_SLACK:
-            return f"no core begins past byte {large.last_start} of the {large.size} of '{large.name}'"
-    if any(region.covered for region in model.regions) and not any(region.covered for region in huge.regions):
-        return "the kernel goes round and round without touching its tensors"
+        if small.covered and (not model.finished or small.size - small.covered <= _ALIGNMENT_SLACK):
+            yield small, large
+
+
+def _plain_fault(rehearsal: Rehearsal) -> str:
+    """What needs no model to be seen."""
+    if rehearsal.findings:
+        return f"the kernel fails: {rehearsal.findings[0]}"
+    for region in rehearsal.regions:
+        if region.stray > _ALIGNMENT_SLACK:
+            return f"the kernel reaches {region.stray} bytes outside '{region.name}'"
+        if region.wrapped_at:
+            return f"a core that is due at byte {region.wrapped_at} of '{region.name}' falls back by a multiple of 2^32"
     return ""
 
 
-def _operands(bench: Bench, case: Case) -> dict[str, Any]:
-    operator, operands = bench.operator, placeholders(bench.operator, case)
-    tensors = [parameter for parameter in operator.inputs if parameter.passing == "tensor"]
-    for parameter in tensors:
-        if constants := [item for item in items_of(operands[parameter.name]) if isinstance(item, np.ndarray)]:
-            operands[parameter.name] = as_operand(
-                parameter, [Tensor.upload(bench.loaded.runtime, x) for x in constants]
-            )
-    try:
-        shapes = output_shapes(bench, case, operands) or {}
-    except CallError as error:
-        raise EndOfTrialError(refusal(error)) from None
-    guess, dtypes = broadcast_shape([operands[parameter.name] for parameter in tensors]), dtypes_of(operator, case)
-    for parameter in operator.outputs:
-        outputs = [Tensor.placeholder(shape, dtypes[parameter.name]) for shape in shapes.get(parameter.name, [guess])]
-        operands.setdefault(parameter.name, as_operand(parameter, outputs))
-    return operands
+def _adds_up(model: Rehearsal, huge: Rehearsal) -> bool:
+    """Whether the followed cores reach the end, and what they leave could be the like shares of the others."""
+
+    def adds_up(region: Coverage) -> bool:
+        takes_turns = region.pieces > 1 and region.tail <= region.widest_gap <= region.share / 16
+        return region.widest_gap <= region.share * 1.01 and (region.tail <= _ALIGNMENT_SLACK or takes_turns)
+
+    return all(adds_up(large) for _, large in _filled(model, huge) if large.size > _LARGE)
 
 
-def _prepare(bench: Bench, case: Case, operands: dict[str, Any]) -> Any:
-    now_in("the tiling of a huge size")
-    try:
-        return bench.loaded.prepare_operands(operands, case.attributes)
-    except CallError:
-        raise EndOfTrialError(Outcome()) from None
+def _difference(model: Rehearsal, huge: Rehearsal) -> str:
+    if not huge.finished:
+        if any(region.covered for region in model.regions) and not any(region.covered for region in huge.regions):
+            return "the kernel goes round and round without touching its tensors"
+        return _short_start(model, huge)
+    for small, large in zip(model.regions, huge.regions, strict=False):
+        if small.covered and not large.covered:
+            return f"the kernel never touches '{large.name}'"
+        if small.covered == small.size and large.size - large.covered > _ALIGNMENT_SLACK:
+            missed = f"{large.size - large.covered} of the {large.size} bytes of '{large.name}'"
+            return f"the kernel leaves out {missed}, the first at byte {large.first_gap}"
+    return ""
 
 
-def _rehearse(bench: Bench, case: Case) -> _Rehearsal:
-    runtime, operands = bench.loaded.runtime, _operands(bench, case)
+def _short_start(model: Rehearsal, huge: Rehearsal) -> str:
+    for small, large in _filled(model, huge):
+        # Where cores take turns they all begin at the front, and a tiling may let them do so only at large sizes.
+        in_turns = large.last_start < _LARGE and large.last_block > 0 and large.covered > large.last_start
+        is_short = large.last_start / large.size < small.last_start / small.size - _SHARE_SLACK
+        if large.size > _LARGE and large.covered and is_short and not in_turns:
+            return f"no core begins past byte {large.last_start} of the {large.size} of '{large.name}'"
+    return ""
 
-    def reserved(tensor: Tensor) -> Tensor:
-        """Addresses only: a touch must crash, since it would otherwise fill the host's memory."""
-        if tensor.memory:
-            return tensor
-        tensor = Tensor.empty(runtime, tensor.shape, tensor.dtype)
-        if tensor.address % mmap.PAGESIZE == 0:
-            size = tensor.size * tensor.dtype.itemsize // mmap.PAGESIZE * mmap.PAGESIZE
-            ctypes.CDLL(None).mprotect(ctypes.c_void_p(tensor.address), ctypes.c_size_t(size), 0)
-        return tensor
 
-    try:
-        for parameter in {parameter.name: parameter for parameter in bench.operator.tensors}.values():
-            if parameter.passing == "tensor":
-                operands[parameter.name] = as_operand(
-                    parameter, list(map(reserved, items_of(operands[parameter.name])))
-                )
-        call = _prepare(bench, case, operands)
-        call.allocate_workspace()
-    except CallError:
-        raise EndOfTrialError(Outcome(skipped="the tensors of a huge size do not fit the chip's memory")) from None
+def _short_end(bench: Bench, case: Case, model: Rehearsal, last: Sequence[int]) -> str:
+    """The first core is followed too, since it is the one that gets more if the work does not come out even."""
 
-    now_in("the kernel, rehearsed at a huge size")
-    runtime.simulator.opsim_rehearse.restype = ctypes.c_char_p
-    runtime.simulator.opsim_rehearse(ctypes.c_uint64(_INSTRUCTION_BUDGET))
-    try:
-        findings = [str(finding) for finding in findings_of(call.run())]
-    except CallError as error:
-        findings = [str(finding) for finding in error.findings] or [str(error)]
-    finally:
-        report = json.loads(runtime.simulator.opsim_rehearse(ctypes.c_uint64(0)))
-    regions = [_Coverage(*region) for region in report["regions"] if region[1]]
-    return _Rehearsal(report["finished"], regions, findings)
+    def followed(call: Case, blocks: Sequence[int]) -> Rehearsal:
+        return rehearse(bench, call, _BEGINNING, sorted({0, *blocks}), _ONE_CORE)
+
+    huge = followed(case, last)
+    like = followed(moderate_case(case), [region.last_block for region in model.regions])
+    if complaint := _plain_fault(huge):
+        return complaint
+    if not (huge.followed_finished and like.followed_finished and model.finished):
+        return ""
+    for whole, small, large in zip(model.regions, like.regions, huge.regions, strict=False):
+        unbroken = large.pieces == small.pieces == 1 and small.tail <= _ALIGNMENT_SLACK
+        allowed = _LARGE if unbroken else (small.tail / small.size + _SHARE_SLACK) * large.size
+        if whole.covered == whole.size and large.tail > max(allowed, _LARGE):
+            return f"the first and last cores end by byte {large.reach} of the {large.size} of '{large.name}'"
+    return ""

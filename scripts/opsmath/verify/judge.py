@@ -13,12 +13,12 @@ from opsmath.verify.coverage.reach import begin_reach, take_reach
 from opsmath.verify.ending import EndOfTrialError, fatal_host_faults, host_faults
 from opsmath.verify.expectation import IN_REFERENCE
 from opsmath.verify.guess import excuse_for_guess
+from opsmath.verify.handwritten import judge_handwritten
 from opsmath.verify.huge import judge_huge
-from opsmath.verify.launcher import Launcher
+from opsmath.verify.inferred_dtype import judge_inferred_dtype
 from opsmath.verify.misuse import judge_misuse
 from opsmath.verify.refusal import judge_refusal
 from opsmath.verify.result import Fault, Outcome, Verdict, failure
-from opsmath.verify.staging import POISON
 from opsmath.verify.trial import Trial
 
 
@@ -42,14 +42,6 @@ def _in_worker(worker: Worker, subject: Subject, case: Case) -> Outcome:
     if any(fault.verdict is Verdict.CRASH for fault in outcome.faults):
         worker.stop()  # a device stays in error, and a kernel gone wild may have harmed the simulator
     return outcome
-
-
-def is_refused(bench: Bench, case: Case) -> bool:
-    try:
-        Launcher(bench, case).launch(POISON)
-    except EndOfTrialError as end:
-        return any(fault.verdict is Verdict.REFUSED for fault in end.outcome.faults)
-    return False
 
 
 def _measured(bench: Bench, case: Case) -> Outcome:
@@ -77,6 +69,10 @@ def _by_kind(bench: Bench, case: Case) -> Outcome:
             return judge_refusal(bench, case)
         if case.misuse:
             return judge_misuse(bench, case)
+        if case.inferred_dtype:
+            return judge_inferred_dtype(bench, case)
+        if case.entry:
+            return judge_handwritten(bench, case)
         return judge_huge(bench, case) if case.huge else Trial(bench, case).judge()
     except EndOfTrialError as end:
         return end.outcome

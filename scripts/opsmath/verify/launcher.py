@@ -5,6 +5,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from opsmath.base.errors import UsageError
+from opsmath.calling.call import PreparedCall
+from opsmath.calling.handwritten import Binding, UncertainError, bind, prototypes
 from opsmath.calling.operator import WrongLibraryError, items_of
 from opsmath.calling.runtime import CallError, Launch
 from opsmath.cases.case import Case
@@ -28,9 +31,10 @@ class Launcher:
         """With `doubts_infershape`, the outputs take the reference's shapes where the wrapper allows that."""
         self._bench, self._case, self._operator = bench, case, bench.operator
         self.expected = Expectation(bench, case)
+        self._binding = _binding_of(bench, case)
         # Outputs that lie on an input, and that input.
         self.aliases = {p.name: p.name for p in self._operator.outputs if p.name in self.expected.inputs}
-        if case.inplace:
+        if self._binding.inplace if self._binding else case.inplace:
             self.aliases[self._operator.outputs[0].name] = self._operator.inputs[0].name
         self._doubts_infershape = doubts_infershape and not (bench.operator.checks_shapes or self.aliases)
         self.infershape_faults: tuple[Fault, ...] = ()
@@ -56,6 +60,8 @@ class Launcher:
         for parameter in self._operator.outputs:
             name = parameter.name
             if name in self.aliases:
+                if self._binding and [item.tensor.shape for item in staged[self.aliases[name]]] != shapes[name]:
+                    raise EndOfTrialError(Outcome(skipped=f"{self._binding.entry} cannot give its input another shape"))
                 staged[name] = staged[self.aliases[name]]
             else:
                 staged[name] = [
@@ -69,22 +75,32 @@ class Launcher:
         staged, operands = self.stage(poison)
         now_in("the first phase (argument checks and tiling)")
         try:
-            call = loaded.prepare_operands(operands, self._case.attributes, self._case.inplace)
+            call = self._prepare(operands)
         except CallError as error:
             raise EndOfTrialError(refusal(error)) from None
         now_in("the kernel")
         try:
             launches = call.run()
-            loaded.check_launches(launches, operands)
+            if not self._binding:  # a hand-written function may answer with built-in operators
+                loaded.check_launches(launches, operands)
         except CallError as error:
             if error.status == NO_DEVICE_MEMORY:
                 raise MemoryError(error.report) from None
+            if self._binding and not error.findings:  # it has ignored that a launch was refused
+                raise EndOfTrialError(refusal(error)) from None
             unexplained = failure(Verdict.CRASH, f"status {error.status}", str(error))
             raise EndOfTrialError(Outcome(faults_of(error.findings)) if error.findings else unexplained) from None
         except WrongLibraryError as error:
             raise EndOfTrialError(failure(Verdict.WRONG, "not launched", str(error))) from None
         now_in("the comparison")
         return staged, launches
+
+    def _prepare(self, operands: Mapping[str, Any]) -> PreparedCall:
+        loaded, case = self._bench.loaded, self._case
+        if self._binding is None:
+            return loaded.prepare_operands(operands, case.attributes, case.inplace)
+        on_host = {name: self.expected.inputs[name] for name in self._binding.on_host if name in self.expected.inputs}
+        return self._binding.prepare(loaded, {**operands, **on_host}, case.attributes)
 
     def _inferred_shapes(self, operands: Mapping[str, Any]) -> OutputShapes | None:
         try:
@@ -122,6 +138,26 @@ class Launcher:
         return {
             p.name: [shapes.pop(0) for _ in range(1 + spare * (p.presence == "dynamic")) if shapes] for p in outputs
         }
+
+
+def _binding_of(bench: Bench, case: Case) -> Binding | None:
+    if case.entry is None:
+        return None
+    declared = prototypes(bench.subject.folder)
+    if case.entry not in declared:
+        raise UsageError(f"--case: the op_api of {bench.operator.name} declares no {case.entry}")
+    try:
+        return bind(bench.operator, case.entry, declared)
+    except UncertainError as error:
+        raise UsageError(f"--case: no values can go through {case.entry}: {error}") from None
+
+
+def is_refused(bench: Bench, case: Case) -> bool:
+    try:
+        Launcher(bench, case).launch(POISON)
+    except EndOfTrialError as end:
+        return any(fault.verdict is Verdict.REFUSED for fault in end.outcome.faults)
+    return False
 
 
 def has_faulty_infershape(bench: Bench, case: Case) -> bool:

@@ -2,14 +2,13 @@
 
 import ctypes
 import dataclasses
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from opsmath.base.cpp import aclnn_prototypes
 from opsmath.calling.call import ARRAYS, NUMBERS, CValues, bare_type
+from opsmath.calling.handwritten import prototypes
 from opsmath.calling.operator import items_of
 from opsmath.calling.runtime import CallError, findings_of
 from opsmath.calling.tensor import Tensor
@@ -28,7 +27,6 @@ NULL_POINTER, INVALID_PARAMETER = 161001, 161002
 _RESULTS = ("workspaceSize", "executor")
 _FOREIGN_DTYPES = ("float64", "complex128", "uint64", "int8", "bool")
 _SHORT = 7
-_FIRST_PHASE = "GetWorkspaceSize"
 
 
 def pointer_arguments(operator: Operator, inplace: bool) -> list[str]:
@@ -38,21 +36,14 @@ def pointer_arguments(operator: Operator, inplace: bool) -> list[str]:
     ]
 
 
-@cache
 def handwritten_entries(folder: Path) -> dict[str, dict[str, str]]:
     """The C type of each argument, for those of an operator's own aclnn functions whose types we can make values of."""
     makeable = {"aclTensor", "aclTensorList", "aclScalar", "aclScalarList", "aclDataType", "char", *ARRAYS, *NUMBERS}
-    entries = {}
-    for header in sorted([*folder.glob("op_api/**/*.h"), *folder.glob("op_host/op_api/**/*.h")]):
-        for function, parameters in (
-            aclnn_prototypes(header).items() if _FIRST_PHASE.encode() in header.read_bytes() else ()
-        ):
-            types = dict(parameters)
-            if not function.startswith("aclnn") or not function.endswith(_FIRST_PHASE) or "" in types:
-                continue
-            if all(bare_type(c_type) in makeable for _, c_type in parameters[:-2]):
-                entries[function.removesuffix(_FIRST_PHASE)] = types
-    return entries
+    return {
+        entry: dict(arguments)
+        for entry, arguments in prototypes(folder).items()
+        if all(name for name, _ in arguments) and all(bare_type(c_type) in makeable for _, c_type in arguments[:-2])
+    }
 
 
 def foreign_dtype(operator: Operator, name: str) -> str | None:

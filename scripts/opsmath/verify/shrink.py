@@ -28,6 +28,7 @@ def shrink(case: Case, fault: Fault, spec: Spec, run: Callable[[Case], Outcome])
 
 def _simpler(case: Case, fault: Fault, spec: Spec) -> Iterator[Case]:
     """The boldest steps come first. None leaves the shapes that the operator declares."""
+    yield replace(case, entry=None)  # so that a hand-written function is not blamed for the kernel
     yield replace(case, layout="contiguous")
     yield replace(case, inplace=False)
     shape = case.common_shape

@@ -13,6 +13,9 @@ namespace opsim::opdev {
 
 aclnnStatus InferOutputShapes(const char* type, ArgumentGroups groups);
 
+// Ours alone. Each tensor of the outputs gets the code that the operator's InferDataType sets, or -1 if it has none.
+aclnnStatus InferOutputDataTypes(const char* type, ArgumentGroups groups, int64_t* codes);
+
 // The executor remembers a failure of these two, so that one which op_api code ignores still fails the second phase.
 aclnnStatus AddKernel(const char* type, aclOpExecutor* executor, ArgumentGroups groups);
 aclnnStatus RefuseAiCpu(const char* type, aclOpExecutor* executor, ArgumentGroups groups);

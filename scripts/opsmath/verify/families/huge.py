@@ -1,29 +1,167 @@
 """Cases that are too large to hold data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from opsmath.calling.tensor import numpy_dtype
 from opsmath.cases.case import Case
+from opsmath.cases.plain import choices
+from opsmath.operator.model import MAX_RANK, Shape
+from opsmath.verify.families.survey import Survey, named, shape_text
+from opsmath.verify.growth import GROWS, MODERATE, Growth, Scale, is_accepted, largest_accepted, scale_of, with_extent
 from opsmath.verify.huge import can_rehearse
-from opsmath.verify.survey import Survey, named, shape_text
 
-# Past a signed 32-bit count; and past an unsigned one by so much that what is left of it is plainly too little.
-_REHEARSED_SIZES = (2**31 + 2**16, 2**32 + 2**30)
+_LIMITS = (2**31, 2**32)  # of a signed and an unsigned count, of elements or of bytes
 _TILED_SIZES = (2**31, 2**32, 2**32 + 1)
+_ROW_LENGTHS = (2**16, 2**12, 2**8)  # of a matrix: the first that the operator takes
+_MAX_GROWTHS = 12
 
 
 def huge_cases(survey: Survey, rows: list[Case]) -> Iterator[Case]:
-    if not rows[0].common_shape:
+    if survey.derives_shapes and rows[0].common_shape:
+        for row in rows:
+            for size in _TILED_SIZES:
+                yield named(replace(row.with_size(size), huge="tiling"), "huge", f"tiling_{size}")
+    # One row stands for all whose elements are as wide. The narrowest leaves the most room in the chip's memory.
+    by_widths = {_widths(row): row for row in reversed(rows)}
+    kinds = [by_widths[widths] for widths in sorted(by_widths, key=lambda widths: sum(max(2, w) for w in widths))]
+    widest = max(kinds, key=lambda row: max(_widths(row), default=0))
+    scales = _scales(survey, kinds[0])
+    unrehearsed = False
+    for scale in scales:
+        is_first = scale is scales[0]
+        for row in kinds if is_first else [item for item in kinds if item is kinds[0] or item is widest]:
+            sizes = _sizes(row, is_first, row is kinds[0], row is widest)
+            for case in _grown(survey, scale, row, sizes):
+                unrehearsed |= case.huge == "tiling"
+                yield case
+    if unrehearsed:
+        survey.notes.append("at some huge sizes only tiling was run, since the kernel cannot be rehearsed without data")
+
+
+def _widths(row: Case) -> tuple[int, ...]:
+    return tuple(numpy_dtype(name).itemsize for name in row.dtypes)
+
+
+def _past(limit: int) -> int:
+    """By so much that what is left after a wrap is plainly too little, and no round number."""
+    return limit * 6 // 5
+
+
+def _sizes(row: Case, is_first: bool, is_narrowest: bool, is_widest: bool) -> list[int]:
+    """The first growth passes every limit in turn, since a tiling may take another path at each."""
+    widths = set(_widths(row))
+    if is_first:
+        sizes = {_past(limit // width) for limit in _LIMITS for width in {1, *widths}}
+        # Here it is the rounding up to a whole tile that overflows.
+        return sorted(sizes | {limit - 1 for limit in _LIMITS if is_narrowest})
+    return sorted({*[_past(_LIMITS[1])] * is_narrowest, *[_past(_LIMITS[1] // max(widths))] * is_widest})
+
+
+def _grown(survey: Survey, scale: Scale, row: Case, sizes: Sequence[int]) -> Iterator[Case]:
+    growth = replace(scale.growth, call=replace(scale.growth.call, dtypes=row.dtypes))
+    moderate = scale.extent_for(MODERATE)
+    extents = [extent for extent in dict.fromkeys(map(scale.extent_for, sizes)) if extent > moderate]
+    if not extents or survey.ask(is_accepted, growth.at(moderate)) is False:
         return
-    for row in rows:
-        for size in _TILED_SIZES:
-            yield named(replace(row.with_size(size), huge="tiling"), "huge", f"tiling_{size}")
-    # The narrowest row leaves the most room in the chip's memory.
-    row = min(rows, key=lambda row: sum(max(2, numpy_dtype(name).itemsize) for name in row.dtypes))
-    if survey.facts.simulated and survey.ask(can_rehearse, row):
-        signed, unsigned = _REHEARSED_SIZES
-        for case in (row.with_size(signed), survey.at(row, (unsigned // 2**16, 2**16))):
-            yield named(replace(case, huge="rehearsal"), "huge", shape_text(case.common_shape or ()))
-    else:
-        survey.notes.append("at huge sizes only tiling was run, since the kernel cannot be rehearsed without data")
+
+    def case_at(extent: int) -> Case:
+        return replace(growth.at(extent), huge="rehearsal", grown=(extent, moderate))
+
+    rehearsable = survey.facts.simulated and survey.ask(can_rehearse, case_at(extents[0]))
+    # A crash is no refusal, and its case reports it.
+    refused = next((extent for extent in extents if survey.ask(is_accepted, growth.at(extent)) is False), None)
+    if refused:
+        largest = survey.ask(largest_accepted, (growth, max(e for e in (moderate, *extents) if e < refused), refused))
+        extents = sorted({*extents, largest or moderate} - {moderate})
+    for extent in extents:
+        case = case_at(extent) if rehearsable else replace(growth.at(extent), huge="tiling")
+        yield named(case, "huge", _label(growth.call, extent))
+
+
+def _label(call: Case, extent: int) -> str:
+    growing = [shape for name in call.shapes for shape in call.shapes_of(name) if GROWS in shape]
+    words = [shape_text(shape) for shape in dict.fromkeys(growing)][:2]
+    words += [f"{name}_{GROWS}" for name, value in call.attributes.items() if value == GROWS]
+    return "_".join([*words, call.label]).strip("_").replace(str(GROWS), str(extent))
+
+
+def _scales(survey: Survey, row: Case) -> list[Scale]:
+    growths = [*_of_derived_shapes(survey, row), *_of_attributes(survey, row), *_of_examples(survey, row)]
+    distinct = {growth.call.to_json(): growth for growth in reversed(growths)}
+    scales = [scale for growth in reversed(distinct.values()) if (scale := survey.ask(scale_of, growth))]
+    scales = [s for s in scales if survey.ask(is_accepted, s.growth.at(s.extent_for(MODERATE))) is not False]
+    if len(scales) > _MAX_GROWTHS:
+        survey.notes.append(f"of {len(scales)} ways to grow a call to a huge size, the first {_MAX_GROWTHS} were tried")
+    return scales[:_MAX_GROWTHS]
+
+
+def _of_derived_shapes(survey: Survey, row: Case) -> Iterator[Growth]:
+    if not (survey.derives_shapes and row.common_shape):
+        return
+    yield Growth(row.with_size(GROWS))
+    rank = next((rank for rank in survey.spec.ranks if rank >= max(2, len(row.common_shape))), None)
+    if rank is None:
+        return
+    ones = (1,) * (rank - 2)
+    taken = (n for n in _ROW_LENGTHS if survey.ask(is_accepted, row.with_shape((*ones, MODERATE // n, n))))
+    if not (length := next(taken, None)):
+        return
+    matrix = row.with_shape((*ones, GROWS, length))
+    yield Growth(matrix)
+    if survey.spec.broadcast and len(row.shapes) > 1:
+        for pair in (((GROWS, length), (1, length)), ((GROWS, 1), (GROWS, length))):
+            shapes = {name: (*ones, *pair[min(index, 1)]) for index, name in enumerate(row.shapes)}
+            yield Growth(replace(row, shapes=shapes))
+    for attribute in survey.operator.attributes:  # an axis decides in which order the matrix is walked
+        if attribute.kind in ("int", "list_int"):
+            for value in choices(attribute, survey.spec, True)[1:]:
+                if value in (0, -1, (0,), (-1,)):
+                    varied = replace(matrix, attributes={**matrix.attributes, attribute.name: value})
+                    yield Growth(replace(varied, label=f"{attribute.name}_{value}".replace(" ", "")))
+
+
+def _of_attributes(survey: Survey, row: Case) -> Iterator[Growth]:
+    usual = replace(survey.usual(row), label="")
+    for attribute in survey.operator.attributes:
+        limit = survey.spec.ranges.get(attribute.name, (0, 0))[1]
+        if attribute.kind == "int" and limit > 2**13:
+            yield Growth(replace(usual, attributes={**usual.attributes, attribute.name: GROWS}), limit=limit)
+
+
+def _of_examples(survey: Survey, row: Case) -> Iterator[Growth]:
+    """Axes of one length are taken to be one axis. Where that is chance, their places tell them apart."""
+    for example in survey.examples(row):
+        shapes = [shape for name in example.shapes if name not in example.values for shape in example.shapes_of(name)]
+        for length in dict.fromkeys(length for shape in shapes for length in shape if length):
+            places = {axis - len(shape) for shape in shapes for axis, own in enumerate(shape) if own == length}
+            groups = [{place} for place in sorted(places)]
+            if length > 1 and len(places) > 1:
+                groups = [places, *groups] if any(shape.count(length) > 1 for shape in shapes) else [places]
+            for group in groups:
+                yield from _along(survey, example, length, group)
+
+
+def _along(survey: Survey, example: Case, length: int, places: set[int]) -> Iterator[Growth]:
+    """`places` count axes from the last. A vector of one element is more likely a scalar than an axis."""
+
+    def grown(shape: Shape) -> Shape:
+        if shape == (1,):
+            return shape
+        return tuple(
+            GROWS if (own, axis - len(shape) in places) == (length, True) else own for axis, own in enumerate(shape)
+        )
+
+    shapes: dict[str, Any] = dict(example.shapes)
+    for name in (name for name in example.shapes if name not in example.values):
+        several = example.shapes_of(name) == example.shapes[name]
+        shapes[name] = tuple(map(grown, example.shapes_of(name))) if several else grown(example.shapes_of(name)[0])
+    if shapes == example.shapes:
+        return
+    # A number above any axis's that equals the length most likely states it.
+    tied = with_extent(example, length, GROWS) if length > MAX_RANK else example
+    limits = [survey.spec.ranges[k][1] for k, v in tied.attributes.items() if v == GROWS and k in survey.spec.ranges]
+    yield Growth(
+        replace(tied, shapes=shapes, label=f"example_{example.label}"), length, min(limits, default=float("inf"))
+    )
