@@ -10,7 +10,7 @@ from opsmath.calling.tensor import Tensor
 from opsmath.cases.case import Case
 from opsmath.cases.subject import Bench
 from opsmath.verify.ending import EndOfTrialError
-from opsmath.verify.rehearsal import dataless_operands, tile
+from opsmath.verify.rehearsal import dataless_operands, prepare_rehearsal, tile
 
 GROWS = 2**62 + 1  # stands for the extent
 # Large enough for every core, small enough for 32 bits, and a multiple of any alignment, so that tails play no part.
@@ -82,10 +82,19 @@ def is_accepted(bench: Bench, case: Case) -> bool:
     return True
 
 
-def largest_accepted(bench: Bench, search: tuple[Growth, int, int]) -> int:
-    """By halving, between an extent that tiling accepts and one that it refuses."""
+def can_launch(bench: Bench, case: Case) -> bool:
+    """Whether tiling accepts the call, and the chip's memory holds it."""
+    try:
+        prepare_rehearsal(bench, case)
+    except EndOfTrialError:
+        return False
+    return True
+
+
+def largest_launchable(bench: Bench, search: tuple[Growth, int, int]) -> int:
+    """By halving, between an extent that can be launched and one that cannot."""
     growth, accepted, refused = search
     while refused - accepted > growth.unit:
         middle = (accepted + refused) // 2 // growth.unit * growth.unit
-        accepted, refused = (middle, refused) if is_accepted(bench, growth.at(middle)) else (accepted, middle)
+        accepted, refused = (middle, refused) if can_launch(bench, growth.at(middle)) else (accepted, middle)
     return accepted

@@ -65,7 +65,7 @@ def _complaint(bench: Bench, case: Case, model: Rehearsal) -> str:
         glance = rehearse(bench, case, _BEGINNING, last, _ONE_CORE // len(last))
         if not _plain_fault(glance) and glance.followed_finished and _adds_up(model, glance):
             return ""
-    elif not _plain_fault(glance) and steps and not _short_start(model, glance):
+    elif not _plain_fault(glance) and steps and not glance.finished and not _short_starts(model, glance):
         return ""  # the steps of a whole rehearsal would not even take one core to its end
     if complaint := _plain_fault(glance):
         return complaint
@@ -108,7 +108,11 @@ def _difference(model: Rehearsal, huge: Rehearsal) -> str:
     if not huge.finished:
         if any(region.covered for region in model.regions) and not any(region.covered for region in huge.regions):
             return "the kernel goes round and round without touching its tensors"
-        return _short_start(model, huge)
+        # Where cores take turns they all begin at the front, and a tiling may let them do so only at large sizes.
+        for large in _short_starts(model, huge):
+            if not (large.last_block > 0 and large.last_start < min(_LARGE, large.covered / 2)):
+                return f"no core begins past byte {large.last_start} of the {large.size} of '{large.name}'"
+        return ""
     for small, large in zip(model.regions, huge.regions, strict=False):
         if small.covered and not large.covered:
             return f"the kernel never touches '{large.name}'"
@@ -118,14 +122,14 @@ def _difference(model: Rehearsal, huge: Rehearsal) -> str:
     return ""
 
 
-def _short_start(model: Rehearsal, huge: Rehearsal) -> str:
-    for small, large in _filled(model, huge):
-        # Where cores take turns they all begin at the front, and a tiling may let them do so only at large sizes.
-        in_turns = large.last_start < _LARGE and large.last_block > 0 and large.covered > large.last_start
-        is_short = large.last_start / large.size < small.last_start / small.size - _SHARE_SLACK
-        if large.size > _LARGE and large.covered and is_short and not in_turns:
-            return f"no core begins past byte {large.last_start} of the {large.size} of '{large.name}'"
-    return ""
+def _short_starts(model: Rehearsal, huge: Rehearsal) -> list[Coverage]:
+    """The tensors in which no core begins as far on as one does in the model."""
+    return [
+        large
+        for small, large in _filled(model, huge)
+        if large.size > _LARGE and large.covered
+        if large.last_start / large.size < small.last_start / small.size - _SHARE_SLACK
+    ]
 
 
 def _short_end(bench: Bench, case: Case, model: Rehearsal, last: Sequence[int]) -> str:

@@ -91,8 +91,7 @@ def tile(bench: Bench, case: Case, operands: dict[str, Any]) -> PreparedCall:
         raise EndOfTrialError(REFUSED) from None
 
 
-def rehearse(bench: Bench, case: Case, steps: int, followed: Sequence[int] = (), each_followed: int = 0) -> Rehearsal:
-    """The cores share `steps`, but for the blocks in `followed`. One that runs out of steps is cut short."""
+def prepare_rehearsal(bench: Bench, case: Case) -> PreparedCall:
     runtime, operands = bench.loaded.runtime, dataless_operands(bench, case)
 
     def reserved(tensor: Tensor) -> Tensor:
@@ -115,7 +114,12 @@ def rehearse(bench: Bench, case: Case, steps: int, followed: Sequence[int] = (),
         call.allocate_workspace()
     except CallError:
         raise EndOfTrialError(_NO_ROOM) from None
+    return call
 
+
+def rehearse(bench: Bench, case: Case, steps: int, followed: Sequence[int] = (), each_followed: int = 0) -> Rehearsal:
+    """The cores share `steps`, but for the blocks in `followed`. One that runs out of steps is cut short."""
+    runtime, call = bench.loaded.runtime, prepare_rehearsal(bench, case)
     now_in("the kernel, rehearsed at a huge size")
     begin = runtime.simulator.opsim_rehearse
     begin.restype = ctypes.c_char_p

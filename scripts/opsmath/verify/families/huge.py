@@ -9,7 +9,17 @@ from opsmath.cases.case import Case
 from opsmath.cases.plain import choices
 from opsmath.operator.model import MAX_RANK, Shape
 from opsmath.verify.families.survey import Survey, named, shape_text
-from opsmath.verify.growth import GROWS, MODERATE, Growth, Scale, is_accepted, largest_accepted, scale_of, with_extent
+from opsmath.verify.growth import (
+    GROWS,
+    MODERATE,
+    Growth,
+    Scale,
+    can_launch,
+    is_accepted,
+    largest_launchable,
+    scale_of,
+    with_extent,
+)
 from opsmath.verify.huge import can_rehearse
 
 _LIMITS = (2**31, 2**32)  # of a signed and an unsigned count, of elements or of bytes
@@ -28,16 +38,10 @@ def huge_cases(survey: Survey, rows: list[Case]) -> Iterator[Case]:
     kinds = [by_widths[widths] for widths in sorted(by_widths, key=lambda widths: sum(max(2, w) for w in widths))]
     widest = max(kinds, key=lambda row: max(_widths(row), default=0))
     scales = _scales(survey, kinds[0])
-    unrehearsed = False
     for scale in scales:
         is_first = scale is scales[0]
         for row in kinds if is_first else [item for item in kinds if item is kinds[0] or item is widest]:
-            sizes = _sizes(row, is_first, row is kinds[0], row is widest)
-            for case in _grown(survey, scale, row, sizes):
-                unrehearsed |= case.huge == "tiling"
-                yield case
-    if unrehearsed:
-        survey.notes.append("at some huge sizes only tiling was run, since the kernel cannot be rehearsed without data")
+            yield from _grown(survey, scale, row, _sizes(row, is_first, row is kinds[0], row is widest))
 
 
 def _widths(row: Case) -> tuple[int, ...]:
@@ -69,15 +73,26 @@ def _grown(survey: Survey, scale: Scale, row: Case, sizes: Sequence[int]) -> Ite
     def case_at(extent: int) -> Case:
         return replace(growth.at(extent), huge="rehearsal", grown=(extent, moderate))
 
-    rehearsable = survey.facts.simulated and survey.ask(can_rehearse, case_at(extents[0]))
-    # A crash is no refusal, and its case reports it.
-    refused = next((extent for extent in extents if survey.ask(is_accepted, growth.at(extent)) is False), None)
-    if refused:
-        largest = survey.ask(largest_accepted, (growth, max(e for e in (moderate, *extents) if e < refused), refused))
-        extents = sorted({*extents, largest or moderate} - {moderate})
-    for extent in extents:
-        case = case_at(extent) if rehearsable else replace(growth.at(extent), huge="tiling")
+    rehearsed = []
+    if not (survey.facts.simulated and survey.ask(can_rehearse, case_at(extents[0]))):
+        _note(survey, "at some huge sizes only tiling was run, since the kernel cannot be rehearsed without data")
+    else:
+        # A crash is no refusal, and its case reports it.
+        rehearsed = [extent for extent in extents if survey.ask(can_launch, growth.at(extent)) is not False]
+        if beyond := next((extent for extent in extents if extent not in rehearsed), None):
+            _note(
+                survey, "tiling refuses some huge sizes, or the chip cannot hold them; the largest below was rehearsed"
+            )
+            below = max(extent for extent in (moderate, *rehearsed) if extent < beyond)
+            rehearsed.append(survey.ask(largest_launchable, (growth, below, beyond)) or below)
+    for extent in sorted({*extents, *rehearsed} - {moderate}):
+        case = case_at(extent) if extent in rehearsed else replace(growth.at(extent), huge="tiling")
         yield named(case, "huge", _label(growth.call, extent))
+
+
+def _note(survey: Survey, note: str) -> None:
+    if note not in survey.notes:
+        survey.notes.append(note)
 
 
 def _label(call: Case, extent: int) -> str:
@@ -116,8 +131,9 @@ def _of_derived_shapes(survey: Survey, row: Case) -> Iterator[Growth]:
             yield Growth(replace(row, shapes=shapes))
     for attribute in survey.operator.attributes:  # an axis decides in which order the matrix is walked
         if attribute.kind in ("int", "list_int"):
-            for value in choices(attribute, survey.spec, True)[1:]:
-                if value in (0, -1, (0,), (-1,)):
+            usual, *others = choices(attribute, survey.spec, True)
+            for value in others:
+                if value != usual and value in (0, -1, (0,), (-1,)):
                     varied = replace(matrix, attributes={**matrix.attributes, attribute.name: value})
                     yield Growth(replace(varied, label=f"{attribute.name}_{value}".replace(" ", "")))
 
