@@ -10,7 +10,7 @@ from opsmath.cases.case import Case
 from opsmath.cases.outputs import output_counts
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
-from opsmath.verify.ending import EndOfTrialError, refusal
+from opsmath.verify.ending import refusal
 from opsmath.verify.growth import is_accepted
 from opsmath.verify.rehearsal import dataless_inputs
 from opsmath.verify.result import Outcome, Verdict, failure
@@ -54,9 +54,7 @@ class _Inference:
         except CallError as error:
             if self._another_setting_gives_the_row(named):
                 return Outcome()
-            if not is_accepted(self._bench, self._case):
-                raise EndOfTrialError(Outcome(skipped="dtypes are not inferred for a call that is refused")) from None
-            return refusal(error)
+            return self._unless_refused(refusal(error))
         if inferred is None:
             return Outcome(skipped="the operator registers no InferDataType")
         rows = [row for row in self._rows() if all(row[index] == self._due[index] for index in named.values())]
@@ -65,7 +63,12 @@ class _Inference:
         given = ", ".join(f"{name} = {value}" for name, value in stated.items())
         message = f"InferDataType gives {self._text(inferred)}{f' for {given}' if given else ''}, and for these inputs "
         message += f"the OpDef has {' or '.join(dict.fromkeys(map(self._text, rows)))}. A graph gets the wrong dtype"
-        return failure(Verdict.WRONG, "inferred dtype", message)
+        return self._unless_refused(failure(Verdict.WRONG, "inferred dtype", message))
+
+    def _unless_refused(self, outcome: Outcome) -> Outcome:
+        if is_accepted(self._bench, self._case):
+            return outcome
+        return Outcome(skipped="the dtypes of a call that is refused do not matter")
 
     def _rows(self) -> list[_Dtypes]:
         """The outputs of the rows that have the case's inputs."""

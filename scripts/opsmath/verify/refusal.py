@@ -5,12 +5,12 @@ from opsmath.cases.case import Case
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
 from opsmath.verify.ending import is_plain_refusal
-from opsmath.verify.huge import _operands
+from opsmath.verify.rehearsal import dataless_operands
 from opsmath.verify.result import Outcome, Verdict, failure
 
 
 def judge_refusal(bench: Bench, case: Case) -> Outcome:
-    operands = _operands(bench, case)
+    operands = dataless_operands(bench, case)
     now_in("the first phase of a call that must be refused")
     try:
         bench.loaded.prepare_operands(operands, case.attributes)

@@ -8,8 +8,9 @@ from opsmath.cases.case import Case
 from opsmath.cases.data import make_values
 from opsmath.cases.operands import dtypes_of
 from opsmath.operator.model import Attribute
-from opsmath.verify.families.survey import Survey
+from opsmath.verify.families.choosing import for_each_setting, is_plain_call
 from opsmath.verify.handwritten import is_exported
+from opsmath.verify.survey import Survey
 
 # These try what such a function does itself. Other families are for the kernel, and give their largest case of a row.
 _WHOLE_FAMILIES = ("example", "rank", "empty", "broadcast", "attribute", "absent", "call", "view")
@@ -17,10 +18,7 @@ _WHOLE_FAMILIES = ("example", "rank", "empty", "broadcast", "attribute", "absent
 
 def handwritten_cases(survey: Survey, cases: Sequence[Case]) -> Iterator[Case]:
     operator, declared = survey.operator, prototypes(survey.subject.folder)
-    calls = [case for case in cases if not case.inplace]
-    by_size = sorted(calls, key=lambda case: case.size)
-    largest = {(case.dtypes, case.family): case for case in by_size if case.family not in _WHOLE_FAMILIES}
-    chosen = [*(case for case in calls if case.family in _WHOLE_FAMILIES), *largest.values()]
+    chosen = _chosen(cases) if declared else []
     for entry in (name for name in declared if name not in (operator.entry, operator.inplace_entry)):
         try:
             if survey.ask(is_exported, entry) is False:
@@ -33,6 +31,12 @@ def handwritten_cases(survey: Survey, cases: Sequence[Case]) -> Iterator[Case]:
             survey.notes.append(f"no values went through {entry}: {error}")
             continue
         yield from own.values()
+
+
+def _chosen(cases: Sequence[Case]) -> list[Case]:
+    calls = sorted(filter(is_plain_call, cases), key=lambda case: case.size)
+    largest = {(case.dtypes, case.family): case for case in calls}
+    return [*(case for case in calls if case.family in _WHOLE_FAMILIES), *for_each_setting(calls), *largest.values()]
 
 
 def _through(survey: Survey, binding: Binding, case: Case) -> Case | None:

@@ -8,7 +8,6 @@ from opsmath.calling.tensor import numpy_dtype
 from opsmath.cases.case import Case
 from opsmath.cases.plain import choices
 from opsmath.operator.model import MAX_RANK, Shape
-from opsmath.verify.families.survey import Survey, named, shape_text
 from opsmath.verify.growth import (
     GROWS,
     MODERATE,
@@ -21,6 +20,7 @@ from opsmath.verify.growth import (
     with_extent,
 )
 from opsmath.verify.huge import can_rehearse
+from opsmath.verify.survey import Survey, named, shape_text
 
 _LIMITS = (2**31, 2**32)  # of a signed and an unsigned count, of elements or of bytes
 _TILED_SIZES = (2**31, 2**32, 2**32 + 1)
@@ -67,7 +67,7 @@ def _grown(survey: Survey, scale: Scale, row: Case, sizes: Sequence[int]) -> Ite
     growth = replace(scale.growth, call=replace(scale.growth.call, dtypes=row.dtypes))
     moderate = scale.extent_for(MODERATE)
     extents = [extent for extent in dict.fromkeys(map(scale.extent_for, sizes)) if extent > moderate]
-    if not extents or survey.ask(is_accepted, growth.at(moderate)) is False:
+    if not extents or not survey.ask(is_accepted, growth.at(moderate)):
         return
 
     def case_at(extent: int) -> Case:
@@ -106,7 +106,7 @@ def _scales(survey: Survey, row: Case) -> list[Scale]:
     growths = [*_of_derived_shapes(survey, row), *_of_attributes(survey, row), *_of_examples(survey, row)]
     distinct = {growth.call.to_json(): growth for growth in reversed(growths)}
     scales = [scale for growth in reversed(distinct.values()) if (scale := survey.ask(scale_of, growth))]
-    scales = [s for s in scales if survey.ask(is_accepted, s.growth.at(s.extent_for(MODERATE))) is not False]
+    scales = [s for s in scales if survey.ask(is_accepted, s.growth.at(s.extent_for(MODERATE)))]
     if len(scales) > _MAX_GROWTHS:
         survey.notes.append(f"of {len(scales)} ways to grow a call to a huge size, the first {_MAX_GROWTHS} were tried")
     return scales[:_MAX_GROWTHS]
@@ -148,9 +148,10 @@ def _of_attributes(survey: Survey, row: Case) -> Iterator[Growth]:
 
 def _of_examples(survey: Survey, row: Case) -> Iterator[Growth]:
     """Axes of one length are taken to be one axis. Where that is chance, their places tell them apart."""
+    fixed = {0, *(axis for group in survey.spec.shapes.values() for pattern in group for axis in pattern)}
     for example in survey.examples(row):
         shapes = [shape for name in example.shapes if name not in example.values for shape in example.shapes_of(name)]
-        for length in dict.fromkeys(length for shape in shapes for length in shape if length):
+        for length in dict.fromkeys(length for shape in shapes for length in shape if length not in fixed):
             places = {axis - len(shape) for shape in shapes for axis, own in enumerate(shape) if own == length}
             groups = [{place} for place in sorted(places)]
             if length > 1 and len(places) > 1:
