@@ -4,13 +4,16 @@ from opsmath.calling.runtime import CallError
 from opsmath.cases.case import Case
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
-from opsmath.verify.ending import is_plain_refusal
+from opsmath.verify.ending import EndOfTrialError, is_plain_refusal
 from opsmath.verify.rehearsal import dataless_operands
 from opsmath.verify.result import Outcome, Verdict, failure
 
 
 def judge_refusal(bench: Bench, case: Case) -> Outcome:
-    operands = dataless_operands(bench, case)
+    try:
+        operands = dataless_operands(bench, case)
+    except EndOfTrialError:  # infershape has refused it
+        return Outcome()
     now_in("the first phase of a call that must be refused")
     try:
         bench.loaded.prepare_operands(operands, case.attributes)
