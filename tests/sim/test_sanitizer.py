@@ -14,6 +14,8 @@ from opsmath.trace import Role
 
 SOURCE = Path(__file__).with_name("sanitizer_cases.cpp")
 FENCE = 12345.0
+# With OPSMATH_SIM_SANITIZE, UBSan would end the process at the faults of raw.h.
+PLANTED = "-fno-sanitize=alignment,bounds,object-size"
 
 
 class Case(NamedTuple):
@@ -50,7 +52,7 @@ CASES = {case.name: case for path in sorted(SOURCE.with_suffix("").glob("*.h")) 
 
 @pytest.fixture(scope="module")
 def kernels():
-    return compile_kernels(SOURCE)
+    return compile_kernels(SOURCE, PLANTED)
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +82,7 @@ def launch(kernels):
 
 @pytest.fixture(scope="module")
 def optimised():
-    return compile_kernels(SOURCE, "-Og", "-DONLY_RAW")
+    return compile_kernels(SOURCE, PLANTED, "-Og", "-DONLY_RAW")
 
 
 def check_twins(launch, case, kernels):
