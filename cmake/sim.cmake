@@ -121,19 +121,24 @@ function(opsmath_kernel_library target)
     set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../../../simulator/lib64")
 endfunction()
 
+set(dump -fdump-tree-ssa-lineno-asmname)  # for scripts/opsmath/build/device_subset.py
 opsmath_glob(variants "${generated}" kernel/*/main.cpp)
 foreach(main IN LISTS variants)
     cmake_path(GET main PARENT_PATH folder)
     cmake_path(GET folder FILENAME variant)
     opsmath_glob(sources "${folder}" *.cpp)
     opsmath_kernel_library(kernel_${variant} ${sources})
+    foreach(source IN LISTS sources)
+        cmake_path(GET source FILENAME name)
+        set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS "${dump}=kernel_${variant}.${name}.ssa")
+    endforeach()
 endforeach()
 
 # Never built: a variant that is compiled on demand, without CMake, takes its options from this one.
 opsmath_kernel_library(on_demand)
 target_sources(on_demand PRIVATE "${OPSMATH_WORK}/files.txt")
 opsmath_note(kernel_library_flags $<TARGET_PROPERTY:on_demand,COMPILE_OPTIONS> $<TARGET_PROPERTY:on_demand,LINK_OPTIONS>
-    -shared "-L${OPSMATH_TOOLKIT}/lib64" -lopsim)
+    ${dump} -shared "-L${OPSMATH_TOOLKIT}/lib64" -lopsim)
 
 # g++ leaves what a precompiled header holds out of its lists of dependencies.
 foreach(kind host api kernel)

@@ -1,5 +1,6 @@
 """A rebuild redoes what a change requires, no less and no more. The tests take turns on one copy of Sleep."""
 
+import json
 import os
 import re
 import shutil
@@ -107,6 +108,16 @@ def test_op_yaml_reaches_the_kernel_and_the_record(workspace):
     write_files(workspace.sleep, {"op.yaml": "auto_sync: false\n"})
     assert "main.cpp" in workspace.rebuild()
     assert not read_operators(workspace.tree)[0].contract.auto_sync
+
+
+def test_the_repositorys_list_turns_auto_sync_off_and_on_again(workspace):
+    (workspace.sleep / "op.yaml").unlink(missing_ok=True)
+    workspace.rebuild()
+    for stated in (False, True):
+        entry = {"name": "Sleep", "compute_units": ["ascend910b"], "auto_sync": stated}
+        write_files(workspace.folder, {"scripts/kernel/binary_config/ascendc_config.json": json.dumps([entry])})
+        assert "main.cpp" in workspace.rebuild()
+        assert read_operators(workspace.tree)[0].contract.auto_sync == stated
 
 
 def test_other_operators_and_other_folders_leave_compiled_work_alone(workspace):

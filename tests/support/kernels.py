@@ -30,7 +30,7 @@ namespace ops { OP_ADD(Chosen); }
 # The `word` of Word<n> is the tiling data's nth, so it shows which struct was read.
 PRELUDE = """#include "kernel_operator.h"
 template <int n> struct Word { int32_t before[n], word; }; struct First { int32_t word; };
-void Put(GM_ADDR y, long v) { AscendC::GlobalTensor<long> g; g.SetGlobalBuffer((long*)y); g.SetValue(0, v); }
+__aicore__ void Put(GM_ADDR y, long v) { AscendC::GlobalTensor<long> g; g.SetGlobalBuffer((long*)y); g.SetValue(0,v); }
 """
 ENTRY = 'extern "C" __global__ __aicore__ void chosen(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)'
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from opsmath.base.files import write_tree
 from opsmath.base.staleness import is_remembered, remembered
 from opsmath.base.tools import find_compiler
+from opsmath.build.device_subset import require_device_subset
 from opsmath.build.dispatch import Dispatch, Dispatcher
 from opsmath.build.on_demand import Plan, prepare
 from opsmath.build.probe import Prober
@@ -83,6 +84,19 @@ class KernelBuilder:
     def _make(self, dispatch: Dispatch, folders: set[str]) -> None:
         write_tree(self.project.generated / "kernel", dispatch.sources)
         self.project.make("all", *(f"kernel_{folder}" for folder in sorted(folders)))
+        for folder in sorted(folders):
+            self._require_device_subset(dispatch, folder)
+
+    def _require_device_subset(self, dispatch: Dispatch, folder: str) -> None:
+        project = self.project
+        units = [Path(path).name for path in dispatch.sources if path.startswith(f"{folder}/")]
+        dumps = [project.binaries / f"kernel_{folder}.{unit}.ssa" for unit in units]
+
+        def check() -> tuple[None, list[Path]]:
+            require_device_subset(dumps, (project.simulator.home.parent, project.generated))
+            return None, dumps
+
+        remembered(project.work / f"subset_{folder}.memo", dumps, check)
 
     def _find_what_compiles(self) -> tuple[tuple[Dispatch, list[str]], set[str]]:
         """Keys share a compilation if they can. Only trying shows whether the kernel needs its key to be a constant."""
@@ -108,7 +122,7 @@ class KernelBuilder:
         warnings = []
         for folder in sorted(folders - needed):
             try:
-                self.project.make(f"kernel_{folder}")
+                self._make(dispatch, {folder})
             except BuildError as error:
                 if not _is_compilers(error):
                     raise

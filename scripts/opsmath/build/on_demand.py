@@ -20,6 +20,7 @@ from opsmath.base.files import link_folder, write_if_changed
 from opsmath.base.paths import python_path
 from opsmath.base.staleness import files_are_unchanged, remembered
 from opsmath.base.tools import find_compiler, run_tool
+from opsmath.build.device_subset import require_device_subset
 from opsmath.build.diagnose import explain
 from opsmath.build.dispatch import Dispatcher, NoVariantError
 from opsmath.build.late import compiling, forget_failures, record_failure
@@ -78,6 +79,7 @@ def _compile(plan: Plan, folder: Path, row: int, key: int) -> Path:
         run = run_tool([find_compiler().path, *units, *plan.flags, "-o", partial], prober.verbose)
         if not run.succeeded:
             raise explain(run.output, prober.simulator.home)
+        require_device_subset(library.parent.glob("*.ssa"), (prober.simulator.home.parent, folder))
         partial.replace(library)
     return library
 

@@ -33,7 +33,7 @@ OPSIM_API void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, con
               {info.firstAxis,
                {RowsOf("dstLocal", dst, n, n)},
                {RowsOf("srcLocal", src, n, n), RowsOf("maskLocal", mask, used, pitch)},
-               {{"maskLastAxis", pitch, used}},
+               {{"firstAxis", info.firstAxis, 1}, {"srcLastAxis", n, 1}, {"maskLastAxis", pitch, used}},
                3,
                true},
               [&](RowResults y, RowSources x) {

@@ -8,10 +8,11 @@
 // The architecture macros and the chip's other facts, generated from its file in sim/chips.
 #include "opsim_chip.h"
 
-#define __aicore__
+// The attribute changes nothing, but shows in the dump that scripts/opsmath/build/device_subset.py reads.
+#define __aicore__ __attribute__((no_icf))
 #define __global__
 #define __host__
-#define __vector__
+#define __vector__ __aicore__
 #define __mix__(cubeCores, vectorCores) OPSIM_WITH_CUBE_CORES_##cubeCores
 #define OPSIM_WITH_CUBE_CORES_0
 #define OPSIM_WITH_CUBE_CORES_1 _Pragma("GCC error \"the simulator has no cube unit, which __mix__(1, n) starts\"")

@@ -11,6 +11,7 @@ namespace {
 
 const AxisReduction& ReductionOf(const Instruction& in) { return *in.parameters.axisReduction; }
 
+template <int64_t kFewestColumns>
 void DescribeAxis(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const AxisReduction& shape = ReductionOf(in);
@@ -18,7 +19,8 @@ void DescribeAxis(const Instruction& in, const Core& core, Footprint& footprint)
     const uint64_t rowBytes = shape.columns * size;
     if (!RequireShapeInUb(footprint, core, shape.rows, shape.pitch) ||
         !footprint.Require({"the bytes of a padded row", shape.pitch * size, 0, INT32_MAX, kBlockBytes}) ||
-        !footprint.Require({"the elements of a row", shape.columns, 1, shape.pitch}) || shape.rows == 0) {
+        !footprint.Require({"the elements of a row", shape.columns, kFewestColumns, shape.pitch}) || shape.rows == 0 ||
+        shape.columns == 0) {
         return;
     }
     TouchRows(footprint, "srcTensor", in.src[0], AccessKind::Read, shape.rows, shape.pitch * size, rowBytes);
@@ -71,10 +73,10 @@ void FollowAxis(const Instruction& in, const Core&, FlowSink& sink)
     }
 }
 
-template <Fold kFold, bool kAverages = false>
+template <Fold kFold, bool kAverages = false, int64_t kFewestColumns = 0>
 constexpr Operation Reduction(const char* name)
 {
-    return {name, Unit::Vector, DescribeAxis, ReduceAxis<kFold, kAverages>, FollowAxis};
+    return {name, Unit::Vector, DescribeAxis<kFewestColumns>, ReduceAxis<kFold, kAverages>, FollowAxis};
 }
 
 void DescribeXorSum(const Instruction& in, const Core&, Footprint& footprint)
@@ -118,8 +120,9 @@ const Operation kReduceMean = Reduction<Fold::Sum, true>("ReduceMean");
 // Their inputs are 0 or 1.
 const Operation kReduceAny = Reduction<Fold::Max>("ReduceAny");
 const Operation kReduceAll = Reduction<Fold::Min>("ReduceAll");
-const Operation kSum = Reduction<Fold::Sum>("Sum");
-const Operation kMean = Reduction<Fold::Sum, true>("Mean");
+// The manual forbids empty rows only for these two.
+const Operation kSum = Reduction<Fold::Sum, false, 1>("Sum");
+const Operation kMean = Reduction<Fold::Sum, true, 1>("Mean");
 const Operation kReduceXorSum = {"ReduceXorSum", Unit::Vector, DescribeXorSum, ExecuteXorSum, nullptr};
 
 }  // namespace ops

@@ -32,6 +32,13 @@ void DescribeSequence(const Instruction& in, const Core& core, Footprint& footpr
     }
 }
 
+void DescribeArange(const Instruction& in, const Core& core, Footprint& footprint)
+{
+    if (footprint.Require({"count", static_cast<int64_t>(in.lanes.low), 1, INT32_MAX})) {
+        DescribeSequence(in, core, footprint);
+    }
+}
+
 uint64_t ExecuteCreateVecIndex(const Instruction& in, Core& core)
 {
     const LaneSet lanes = LanesOfDst(in, core);
@@ -77,7 +84,7 @@ uint64_t ExecuteArange(const Instruction& in, Core& core)
 namespace ops {
 
 const Operation kCreateVecIndex = {"CreateVecIndex", Unit::Vector, DescribeSequence, ExecuteCreateVecIndex, nullptr};
-const Operation kArange = {"Arange", Unit::Vector, DescribeSequence, ExecuteArange, nullptr};
+const Operation kArange = {"Arange", Unit::Vector, DescribeArange, ExecuteArange, nullptr};
 
 }  // namespace ops
 }  // namespace opsim

@@ -3,7 +3,7 @@
 
 static_assert(HIGH_PERFORMANCE == 1 && DETERMINISTIC_MODE == 0, "the toolkit's default modes");
 
-inline int32_t KeyAtCompileTime()
+__aicore__ inline int32_t KeyAtCompileTime()
 {
 #if TILING_KEY_VAR == 1002
     return 2;

@@ -17,7 +17,7 @@ extern "C" __global__ __aicore__ void mixer(GM_ADDR parts, GM_ADDR bias, GM_ADDR
     GET_TILING_DATA_WITH_STRUCT(MixerTilingData, data, tiling);
     AscendC::ListTensorDesc list(parts);
     for (uint32_t index = 0; index < data.size; ++index) {
-        double sum = 0;
+        float sum = 0;
         for (uint32_t part = 0; part < data.partCount; ++part) {
             sum += TensorAt<float>(list.GetDataPtr<float>(part)).GetValue(index);
         }
