@@ -40,7 +40,7 @@ ASCENDC_TPL_ARGS_DECL(Many, ASCENDC_TPL_UINT_DECL(kKey, 8, ASCENDC_TPL_UI_RANGE,
 ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_UINT_SEL(kKey, ASCENDC_TPL_UI_RANGE, 1, 0, $key)));
 
 template <typename T>
-AscendC::GlobalTensor<T> At(GM_ADDR address)
+__aicore__ AscendC::GlobalTensor<T> At(GM_ADDR address)
 {
     AscendC::GlobalTensor<T> tensor;
     tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(address));

@@ -1,4 +1,4 @@
-// Calls with a length of zero, on tensors that hold 1, and on some that have no room at all.
+// Calls with a length of zero, into a tensor that holds 1. A comment names the length if it must be refused.
 #include "kernel_operator.h"
 
 using namespace AscendC;
@@ -10,7 +10,7 @@ extern "C" __global__ __aicore__ void call(GM_ADDR y, uint64_t which, uint64_t l
     TBuf<TPosition::VECCALC> buffers[4];
     for (auto& buffer : buffers) {
         pipe.InitBuffer(buffer, kCount * sizeof(float));
-        Duplicate(buffer.Get<float>(), 1.0F, kCount);
+        Duplicate(buffer.Get<float>(), &buffer == buffers ? 1.0F : 3.0F, kCount);
     }
     const LocalTensor<float> dst = buffers[0].Get<float>(), src = buffers[1].Get<float>(),
                              work = buffers[2].Get<float>();
@@ -19,7 +19,7 @@ extern "C" __global__ __aicore__ void call(GM_ADDR y, uint64_t which, uint64_t l
     out.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(y), kCount);
     PipeBarrier<PIPE_ALL>();
     const auto n = static_cast<uint32_t>(length);
-    const auto few = static_cast<uint8_t>(length);
+    const auto few = static_cast<uint8_t>(length / 8);
     const uint32_t noRows[] = {n, 8}, emptyRows[] = {2, n};
     // clang-format off
     switch (which) {
@@ -36,7 +36,7 @@ extern "C" __global__ __aicore__ void call(GM_ADDR y, uint64_t which, uint64_t l
         case 10: DataCopy(dst, out, n); break;  // no-op
         case 11: DataCopyPad(dst, out, {1, n * 4, 0, 0, 0}, {false, 0, 0, 0}); break;  // no-op
         case 12: DataCopyPad(dst, out, {few, 32, 0, 0, 0}, {false, 0, 0, 0}); break;  // no-op
-        case 13: Sort32(dst, src, work.ReinterpretCast<uint32_t>(), n / 8); break;  // no-op
+        case 13: Sort32(dst, src, work.ReinterpretCast<uint32_t>(), few); break;  // no-op
         case 14: Sigmoid(dst, src, bytes, n); break;  // no-op
         case 15: ReduceSum<float, Pattern::Reduce::AR>(dst, src, bytes, emptyRows, true); break;  // no-op
         case 16: ReduceSum<float, Pattern::Reduce::RA>(dst, src, bytes, noRows, true); break;  // no-op

@@ -12,6 +12,7 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 # Of a constructor or destructor, callers name the form for a whole object, and only that for a base has a body.
 _WHOLE_OBJECT = re.compile(r"([CD])1(?=[EI])")
 _CALL = re.compile(r"(?:.* = )?(?!(?:if|switch|return) )([A-Za-z_]\w*) \(")
+_SYMBOL = re.compile(r"[ &](_Z\w+|\w+(?= \())")
 _VALUE = re.compile(r"(?<![\w.])((?:[A-Za-z_][\w.]*)?_\d+)\b")
 _ANY = r"(?:[\w.]+(?:\(D\))?| ?-?[\d.]+(?:e[-+]\d+)?| ?-?(?:Inf|Nan))"
 _OPERATION = re.compile(rf"\([\w ]+\) {_ANY};|-?{_ANY} \S+ {_ANY};|-\w+(?:\(D\))?;|\w+_EXPR <.*>;")
@@ -25,7 +26,7 @@ class Statement:
     line: int
     text: str
 
-    @property
+    @cached_property
     def callee(self) -> str | None:
         """The symbol of a function that is called directly."""
         call = _CALL.match(self.text)
@@ -60,7 +61,7 @@ class Function:
     @property
     def symbols(self) -> set[str]:
         """Among other words, the functions that it calls or takes the address of."""
-        return set(map(key_of, set(re.findall(r"\w+", self.text))))
+        return set(map(key_of, set(_SYMBOL.findall(self.text))))
 
     def double_operations(self) -> Iterator[tuple[Statement, bool]]:
         """Those that are not on constants alone, each with whether a variable of that type has a part in it.

@@ -1,6 +1,4 @@
 reference: reference.mixer
-tolerance: 1
-absolute_tolerance: 1e-4
 derive_shapes: false
 ranges: {weight: [1, 2], gain: [0.5, 2]}
 attributes:

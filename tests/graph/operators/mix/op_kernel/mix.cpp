@@ -5,7 +5,7 @@
 
 using namespace AscendC;
 
-static GlobalTensor<float> At(void* address)
+__aicore__ inline GlobalTensor<float> At(void* address)
 {
     GlobalTensor<float> tensor;
     tensor.SetGlobalBuffer(static_cast<__gm__ float*>(address));
