@@ -13,7 +13,7 @@ __attribute__((noinline)) void NoteOffStack(const void* pointer, uint64_t bytes,
                                             Frame from)
 {
     // A kernel's global constructors run on no core.
-    if (RunningCore* core = CoreOnThisThread(); core != nullptr && bytes > 0) {
+    if (RunningCore* core = CoreOnThisThread(); core != nullptr && bytes > 0 && !core->raw.suspended) {
         core->raw.Note(reinterpret_cast<uint64_t>(pointer), bytes, dtype, kind, from);
     }
 }

@@ -55,8 +55,11 @@ bool Holds(Range range, uint64_t begin, uint64_t bytes)
 
 }  // namespace
 
+RawAccesses& RawAccesses::OnThisThread() { return CoreOnThisThread()->raw; }
+
 void RawAccesses::Reset()
 {
+    suspended = false;
     if (!sites_.empty()) {
         sites_.clear();
         std::fill_n(recent_, kRecentSites, nullptr);

@@ -25,6 +25,8 @@ class RawAccesses {
 public:
     explicit RawAccesses(RunningCore& core) : core_(core) {}
 
+    static RawAccesses& OnThisThread();
+
     // For a new kernel.
     void Reset();
 
@@ -35,6 +37,9 @@ public:
     // Shows the stores that g++ did not report, and takes back those that strayed.
     void Settle();
     void TakeBackStrays();
+
+    // While an instruction runs a formula that was compiled with the kernel, on values of its own.
+    bool suspended = false;
 
 private:
     // The memory that a pointer leads into.

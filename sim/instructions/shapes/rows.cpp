@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/raw_accesses.h"
 #include "instructions/elements.h"
 #include "instructions/shapes/extents.h"
 
@@ -85,6 +86,7 @@ void DescribeRows(const Instruction& in, const Core& core, Footprint& footprint)
 uint64_t ExecuteRows(const Instruction& in, Core& core)
 {
     const RowCall& call = RowCallOf(in);
+    RawAccesses& raw = RawAccesses::OnThisThread();
     size_t perRow = 0;
     size_t loaded = 0;
     for (int i = 0; i < RowCall::kOperands; ++i) {
@@ -107,7 +109,9 @@ uint64_t ExecuteRows(const Instruction& in, Core& core)
                 LoadFloats(source.operand.dtype, core.Ub(source.operand, bit / 8), sources[i] + first, length);
             });
         }
+        raw.suspended = true;
         call.formula->Apply(results, sources);
+        raw.suspended = false;
     }
     computed = values.data() + loaded;
     for (uint64_t row = 0; row < call.rows; ++row) {
