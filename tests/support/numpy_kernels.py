@@ -132,6 +132,8 @@ SOUND = {
     "squash": Kernel(squash, squash),
     "squash in its own dtype": Kernel(squash, squash, own=True),
     "a rounded constant": Kernel(lambda x: x / 3.3, lambda x: x * (1 / 3.3)),
+    "a third": Kernel(lambda x: x / 3, lambda x: x * x.dtype.type(1 / 3), own=True),
+    "three tenths": Kernel(lambda x: x * 0.3, lambda x: x * x.dtype.type(0.3), own=True),
     "two rounded constants": Kernel(
         lambda x: x * 0.7 / 1.9, lambda x: x * x.dtype.type(0.7) / x.dtype.type(1.9), own=True
     ),
@@ -151,6 +153,7 @@ SOUND = {
     "gelu as a sigmoid": Kernel(gelu, lambda x: x / (1 + np.exp(-1.5957691216 * (x + 0.044715 * x**3))), HUNDRED),
     "softplus": Kernel(lambda x: np.logaddexp(0, x), softplus),
     "a * b + c": Kernel(lambda a, b, c: a * b + c, lambda a, b, c: a * b + c, HUNDRED, own=True),
+    "a product in another order": Kernel(lambda a, b, c: a * b * c, lambda a, b, c: a * (b * c)),
     "lerp by another formula": Kernel(
         lambda a, b, w: a + w * (b - a), lambda a, b, w: (1 - w) * a + w * b, (-1, 1), own=True
     ),
@@ -213,6 +216,11 @@ UNSOUND = {
         Kernel(softmax, lambda x: stepped(softmax(x.astype(F32)).astype(x.dtype), 4), (-1, 1), own=True),
         "ordinary",
         SHORT,
+    ),
+    "narrowed toward zero": (
+        Kernel(squash, lambda x: (squash(x).view(np.uint32) >> 16).astype("u2").view(BF16), (), (BF16,)),
+        "ordinary",
+        ROW,
     ),
     "a constant of five digits": (Kernel(np.log2, lambda x: np.log(x) * 1.4427, (0, 9), (F32,)), "ordinary", (3,)),
     "naive softplus": (

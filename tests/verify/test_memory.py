@@ -49,6 +49,20 @@ def test_the_reference_and_the_comparison_hold_little_beside_the_result(dtype):
     assert peak < expected.nbytes + 4 * x.size
 
 
+def test_estimating_a_sound_kernels_error_holds_little_beside_the_result(monkeypatch):
+    monkeypatch.setattr("opsmath.cases.memory.PIECE", 2**13)
+    a, b, c = inputs = list(np.random.default_rng(0).uniform(-5, 5, (3, 2**20)).astype(np.float32))
+    reference, actual = Reference("", lambda a, b, c: a * b + c), a * b + c
+    (expected,) = reference(inputs, {}, ())
+    allowance = Allowance(Formula(reference, inputs, {}, (), 0, expected), actual.dtype)
+    tracemalloc.start()
+    found = compare(actual, expected, Tolerance(None, 0, lambda: False, allowance))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (found.worst_ulp > 1000, found.fault) == (True, "")
+    assert peak < 2 * actual.size
+
+
 @given(
     st.integers(0, 99), st.integers(1, 70), st.sampled_from([None, 0, 1]), st.sampled_from(["f2", "i2"]), st.booleans()
 )

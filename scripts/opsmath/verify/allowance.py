@@ -29,6 +29,7 @@ class Allowance:
     def __init__(self, formula: Formula, dtype: np.dtype[Any], estimates: bool = False) -> None:
         self._formula, self.estimates = formula, estimates
         self.dtype = dtype if is_float(dtype) and dtype.itemsize == 2 else FLOAT32
+        self.least_ulp = _ULP_IN_FLOAT32 if self.dtype == FLOAT32 else _ULP_IN_16_BITS
 
     @cached_property
     def elementwise(self) -> bool:
@@ -45,9 +46,8 @@ class Allowance:
 
     def least(self, got: Array, want: Array) -> Array:
         """What is allowed whatever the formula is."""
-        ulps = _ULP_IN_FLOAT32 if self.dtype == FLOAT32 else _ULP_IN_16_BITS
         size = np.where(np.isfinite(want), np.abs(want), 0)
-        allowed: Array = np.maximum(ulps * ulp_of(size, self.dtype), _NEGLIGIBLE)
+        allowed: Array = np.maximum(self.least_ulp * ulp_of(size, self.dtype), _NEGLIGIBLE)
         if (flushed := (got == 0) & (size < float(float_facts(self.dtype).smallest_normal))).any():
             allowed = np.where(flushed & self.elementwise, np.maximum(allowed, size), allowed)
         return allowed + _CAP * ESTIMATE_ERROR * size if self.estimates else allowed
@@ -157,7 +157,15 @@ class _Study:
         self._hides_sums = rounding.lost_track and not self._elementwise
         result = self._wanted if result is None else result[self._where]
         changed = ~np.isfinite(result) & (result != self._wanted) & ~(np.isnan(result) & np.isnan(self._wanted))
-        return _finite(result - self._wanted), changed & (not self._elementwise)
+        floats = sum(is_float(x.dtype) for x in self._formula.arrays)
+        # (a * b) * c may overflow where a * (b * c) does not, and a kernel may take either.
+        any_order = floats >= 2 and (rounding.products >= 2 or (rounding.lost_track and floats >= 3))
+        return _finite(result - self._wanted), (changed & (not self._elementwise)) | (any_order and self._extreme)
+
+    @cached_property
+    def _extreme(self) -> Array | bool:
+        extreme = self._formula.depends_on_extremes()
+        return False if extreme is None else extreme[self._where]
 
     def slope(self, number: int, together: bool = False) -> Array:
         if number not in self._slopes or together:

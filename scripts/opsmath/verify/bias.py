@@ -1,5 +1,7 @@
 """Errors that are each small enough, but go one way too often to be chance."""
 
+from typing import Any
+
 import numpy as np
 
 from opsmath.calling.tensor import Array
@@ -30,7 +32,7 @@ def bias_of(actual: Array, expected: Array, allowance: Allowance, absolute: floa
     inexact = want.astype(actual.dtype) != want
     ones = np.ones(want.size)
     ways = {"upward": ones, "downward": -ones, "toward zero": -np.sign(want), "away from zero": np.sign(want)}
-    if _are_varied(want[inexact], _COUNT_FOR_ROUNDING):
+    if _are_varied(want[inexact], _COUNT_FOR_ROUNDING) and _shows_rounding(want[inexact], actual.dtype):
         for way, directions in ways.items():
             along = (ulps * directions)[inexact]
             if np.mean((along > 0) & (along < 1)) >= _DIRECTED_SHARE and np.mean(along > 0.5) >= _MISROUNDED_SHARE:
@@ -46,6 +48,13 @@ def bias_of(actual: Array, expected: Array, allowance: Allowance, absolute: floa
                 typical = int(places[np.argsort(along)[along.size // 2]])
                 return f"{fault}, where the roundings of a sound kernel explain {allowed:.3g}", typical
     return "", 0
+
+
+def _shows_rounding(values: Array, dtype: np.dtype[Any]) -> bool:
+    """Not so for x / 3: it lies only at thirds of a ULP, and a product with the rounded third takes all one way."""
+    fractions = np.abs(values) / ulp_of(values, dtype) % 1
+    binary = np.mean(fractions * 2**20 % 1 == 0) > 0.9
+    return bool(binary) or np.unique(np.round(fractions, 3)).size >= _COUNT_FOR_BIAS
 
 
 def _are_varied(values: Array, count: int) -> bool:

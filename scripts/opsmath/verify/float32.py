@@ -29,8 +29,13 @@ def as_in_float32(actual: Array, wanted: Array, inputs: Sequence[Array], in_floa
     return result.reshape(wanted.shape)
 
 
+def is_extreme(values: Array) -> Array:
+    extreme: Array = np.abs(np.frexp(values.astype(np.float64))[1]) > _MODERATE_EXPONENT
+    return extreme
+
+
 def _shared(got: Array, wide: Array, narrow: Array, lanes: Sequence[Array]) -> Array:
     same = (got == narrow.astype(got.dtype)) | (np.isnan(got) & np.isnan(narrow))
-    extreme = np.any([np.abs(np.frexp(x.astype(np.float64))[1]) > _MODERATE_EXPONENT for x in lanes], axis=0)
+    extreme = np.any([is_extreme(x) for x in lanes], axis=0)
     cancelled = np.abs(narrow - wide) > _CANCELLED_ULP * ulp_of(wide, np.dtype(np.float32))
     return np.where(same & np.where(np.isfinite(narrow), cancelled, extreme), narrow, wide)

@@ -9,6 +9,7 @@ import numpy as np
 
 from opsmath.calling.tensor import Array, is_float
 from opsmath.cases.reference import Input, Reference, map_input
+from opsmath.verify.float32 import is_extreme
 from opsmath.verify.rounding import FLOAT32, Followed, Rounding, is_inexact, keeping_subclasses, unit_of, widened
 
 _PROBE = 61
@@ -74,6 +75,19 @@ class Formula:
     def precisely(self) -> Array | None:
         """In float64, which a golden function is not otherwise given."""
         return self._widely(lambda x: x)
+
+    def depends_on_extremes(self) -> Array | None:
+        """Which elements are touched by an input so large or small that a product with it may leave float32."""
+
+        def with_extremes_as(value: float) -> Array | None:
+            return self._widely(
+                lambda x: np.where(is_extreme(x), value, np.where(np.isfinite(x), x, 1)) if is_float(x.dtype) else x
+            )
+
+        if not any(is_float(x.dtype) and is_extreme(x).any() for x in self.arrays):
+            return None
+        marked, unmarked = with_extremes_as(np.nan), with_extremes_as(0.5)
+        return None if marked is None or unmarked is None else np.isnan(marked) & ~np.isnan(unmarked)
 
     def rounded(self, rounding: Rounding, follows_integers: bool = True) -> Array | None:
         with keeping_subclasses():

@@ -135,7 +135,8 @@ def _compare_floats(actual: Array, expected: Array, tolerance: Tolerance, whole:
         why = "differ from an exact reference"
     else:
         found = replace(found, by_allowance=True)
-        found = _judge_soundness(actual, expected, tolerance.allowance, tolerance.absolute, whole, found)
+        if off.worst > tolerance.allowance.least_ulp:
+            found = _judge_soundness(actual, expected, tolerance.allowance, tolerance.absolute, whole, found)
         if found.fault or whole is not None:
             return found
         fault, index = bias_of(actual, expected, tolerance.allowance, tolerance.absolute)

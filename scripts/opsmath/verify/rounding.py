@@ -60,6 +60,7 @@ class Rounding:
     gain: float = 1.0
 
     approximates: bool = False  # it calls a function such as exp, which no kernel need get exactly
+    products: int = 0  # and quotients
     lost_track: bool = False  # some of its values were computed out of our sight
     _additions: int = 0
 
@@ -119,6 +120,7 @@ class Rounding:
         return value if held else value * (1 + unit_of(self.dtype) * float(self._noise(())))
 
     def _lanewise(self, name: str, operands: list[Any], result: Array) -> Array:
+        self.products += name in ("multiply", "divide")
         self._additions += name == "add"
         self.lost_track |= self._additions > _MANY_ADDITIONS
         size = np.abs(result)
@@ -197,6 +199,9 @@ class Followed(np.ndarray[Any, np.dtype[Any]]):
         if (unseen and function.__name__ not in _MOVES) or function.__name__ in ("dot", "tensordot", "inner"):
             self.rounding.lost_track = True
         return self.rounding.follow(result) if unseen else result
+
+    def dot(self, *arguments: Any, **keywords: Any) -> Any:
+        return np.dot(self, *arguments, **keywords)
 
     def __getitem__(self, index: Any) -> Any:
         item = super().__getitem__(index)
