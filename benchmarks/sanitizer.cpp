@@ -89,3 +89,13 @@ extern "C" __global__ __aicore__ void ScalarsScattered(GM_ADDR x, GM_ADDR y, uin
         copier.y.SetValue(index * 1000003 % copier.count, copier.x.GetValue(index));
     }
 }
+
+extern "C" __global__ __aicore__ void RawInOrder(GM_ADDR x, GM_ADDR y, uint64_t count)
+{
+    const uint64_t share = count / GetBlockNum();
+    const auto* from = reinterpret_cast<__gm__ float*>(x) + share * GetBlockIdx();
+    auto* to = reinterpret_cast<__gm__ float*>(y) + share * GetBlockIdx();
+    for (uint64_t index = 0; index < share; ++index) {
+        to[index] = from[index];
+    }
+}

@@ -19,6 +19,7 @@ SIZES = {
     "ScalarsInUb": 2**18,
     "ScalarsInOrder": 2**18,
     "ScalarsScattered": 2**18,
+    "RawInOrder": 2**18,
 }
 
 

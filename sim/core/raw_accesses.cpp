@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/rules.h"
 #include "core/running_core.h"
 
 namespace opsim {
@@ -78,9 +79,13 @@ inline RawAccesses::Site& RawAccesses::SiteOf(const void* code)
     return *recent;
 }
 
-__attribute__((noinline)) RawAccesses::Target RawAccesses::TargetOf(uint64_t pointer) const
+__attribute__((noinline)) RawAccesses::Target RawAccesses::TargetOf(uint64_t pointer)
 {
     if (const std::optional<UbView> view = core_.memories().ViewAround(pointer)) {
+        // As GetValue gives 0 there, and not what an earlier launch has left.
+        if (core_.rehearses() && !std::exchange(core_.kernel.hasClearedUb, true)) {
+            std::memset(core_.Ub({}), 0, core_.ubBytes());
+        }
         return {{view->start, view->start + core_.ubBytes()}, {0 - view->start, 0, view->buffer, Space::Ub}};
     }
     const std::vector<uint8_t*>& block = core_.kernel.parameterBlock;
@@ -204,7 +209,10 @@ void RawAccesses::Contain(const Piece& piece, AccessKind kind, Range extent, uin
             ? Range{0, core_.ubBytes()}
             : Range{extent.begin, extent.begin + (extent.end - extent.begin + padding - 1) / padding * padding};
     if (!Holds(harmless, start, piece.bytes)) {
-        core_.rehearses() ? core_.task.Abandon() : core_.Halt();
+        if (core_.rehearses()) {  // where no check has said why
+            core_.Fault(rules::kCrash, piece.at, "a raw access leaves its memory");
+        }
+        core_.Halt();
     }
     if (kind == AccessKind::Write) {
         const uint64_t inside = Holds(extent, start, 1) ? extent.end - start : 0;

@@ -73,7 +73,7 @@ private:
     };
 
     Site& SiteOf(const void* code);
-    Target TargetOf(uint64_t pointer) const;
+    Target TargetOf(uint64_t pointer);
     CallSite Blame(Site& site, Frame from);
     void Show(const Piece& piece, AccessKind kind);
     void Contain(const Piece& piece, AccessKind kind, Range extent, uint8_t* place) __attribute__((cold));

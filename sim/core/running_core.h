@@ -22,6 +22,7 @@ struct KernelState {
     int64_t pollingClockSince = 0;  // in nanoseconds; 0 after an instruction
     uint8_t* systemWorkspace = nullptr;
     std::vector<uint8_t*> parameterBlock;  // made when get_para_base first asks
+    bool hasClearedUb = false;             // for the raw accesses of a rehearsal
     uint32_t hardwareMeetings = 0;
     uint32_t softwareMeetings = 0;
     uint32_t crossCoreSets[kMaxCrossCoreFlags] = {};
