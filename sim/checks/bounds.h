@@ -50,7 +50,7 @@ private:
     static Range Reach(const Access& access)
     {
         const Range hull = access.hull;
-        const uint64_t wrap = hull.begin > INT32_MAX ? uint64_t{1} << 32 : 0;
+        const uint64_t wrap = hull.begin > INT32_MAX && hull.begin <= UINT32_MAX ? uint64_t{1} << 32 : 0;
         return {hull.begin - wrap, hull.end - wrap};
     }
 

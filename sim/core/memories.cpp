@@ -19,11 +19,16 @@ uintptr_t NextLocalAddress()
     return uintptr_t{0x2000U + 37 * count++ % 0x3000U} << 32;
 }
 
-bool IsNear(const GuardedMemory* memory, uint64_t pointer)
+// How far a pointer is from a view, unless it may as well have come from something else. Nothing but views lies where
+// NextLocalAddress puts them.
+std::optional<uint64_t> Distance(const GuardedMemory& view, uint64_t pointer)
 {
-    constexpr uint64_t kGuard = GuardedMemory::kGuardBytes;
-    return memory != nullptr &&
-           pointer + kGuard - reinterpret_cast<uint64_t>(memory->data()) < memory->bytes() + 2 * kGuard;
+    const auto start = reinterpret_cast<uint64_t>(view.data());
+    const uint64_t distance = pointer < start ? start - pointer : pointer - start;
+    const uint64_t reach = static_cast<uint32_t>(start) == 0 ? uint64_t{1} << 36
+                           : pointer < start                 ? GuardedMemory::kGuardBytes
+                                                             : view.bytes() + GuardedMemory::kGuardBytes;
+    return distance < reach ? std::optional(distance) : std::nullopt;
 }
 
 }  // namespace
@@ -58,15 +63,19 @@ uint8_t* LocalMemories::ViewFor(uint16_t buffer)
 
 std::optional<UbView> LocalMemories::ViewAround(uint64_t pointer) const
 {
-    for (uint16_t buffer = 0; buffer < views_.size(); ++buffer) {
-        if (IsNear(views_[buffer].get(), pointer)) {
-            return UbView{reinterpret_cast<uint64_t>(views_[buffer]->data()), buffer};
+    std::optional<UbView> nearest;
+    uint64_t least = UINT64_MAX;
+    const auto consider = [&](const std::unique_ptr<GuardedMemory>& view, uint16_t buffer) {
+        if (const uint64_t distance = view ? Distance(*view, pointer).value_or(least) : least; distance < least) {
+            least = distance;
+            nearest = {reinterpret_cast<uint64_t>(view->data()), buffer};
         }
+    };
+    consider(storage_[IndexOf(Space::Ub)], Address::kNoOwner);
+    for (uint16_t buffer = 0; buffer < views_.size(); ++buffer) {
+        consider(views_[buffer], buffer);
     }
-    if (IsNear(storage_[IndexOf(Space::Ub)].get(), pointer)) {
-        return UbView{reinterpret_cast<uint64_t>(StartOf(Space::Ub)), Address::kNoOwner};
-    }
-    return std::nullopt;
+    return nearest;
 }
 
 }  // namespace opsim

@@ -32,7 +32,7 @@ public:
 
     // The start of a buffer's view.
     uint8_t* ViewFor(uint16_t buffer);
-    // The view that a pointer leads into, or close to.
+    // The view that a pointer leads into, or has strayed from.
     std::optional<UbView> ViewAround(uint64_t pointer) const;
 
 private:

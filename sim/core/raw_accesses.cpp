@@ -178,7 +178,8 @@ void RawAccesses::Note(uint64_t pointer, uint64_t bytes, DType dtype, AccessKind
     Range extent = target.pointers;
     auto* place = reinterpret_cast<uint8_t*>(pointer);
     if (address.space == Space::Ub) {
-        address.value &= UINT32_MAX;
+        // As for a tensor, an address just before the UB wraps at 32 bits. None may wrap back into it.
+        address.value &= address.value >= static_cast<uint64_t>(INT32_MIN) ? UINT32_MAX : UINT64_MAX;
         const Buffer* buffer = core_.BufferOf(address);
         address.lease = buffer != nullptr ? buffer->lease : 0;
         extent = buffer != nullptr ? ExtentOf(*buffer) : Range{0, UINT32_MAX};

@@ -118,6 +118,7 @@ def test_raw_accesses_are_found_as_operators_are_optimised(launch, optimised, na
         ("NextTileOverwritesStore", 0, "VECCALC", [0, 256], "no MTE3_V event"),
         ("LoadsOverlap", 0, "VECCALC", [32, 64], "no PipeBarrier<PIPE_MTE2>"),
         ("RawOnePastIntoExposedBuffer", 0, "VECCALC", [1024, 1028], "4 bytes past the end of its 1024 bytes"),
+        ("RawIndexWraps", 0, "VECCALC", [2**34 - 4, 2**34], "past the end"),
         ("RawReadPastTable", 0, "kTable", [32, 36], "4 bytes past the end of its 32 bytes"),
         ("RawReadBeforeTable", 0, "kOtherTable", [-4, 0], "4 bytes before the start"),
         ("RoundedIntoNextCoresPart", 1, "y", [20, 32], "on core 0"),

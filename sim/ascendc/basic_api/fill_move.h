@@ -11,7 +11,7 @@ extern const Operation kVectorCopy;
 namespace opsim {
 
 template <typename T>
-void IssueDuplicate(const Operand& dst, T value, const Lanes& lanes, CallSite at)
+void IssueDuplicate(const Operand& dst, const T& value, const Lanes& lanes, CallSite at)
 {
     OPSIM_TAKES(Duplicate, T);
     IssueLanewise(ops::kDuplicate, {nullptr, at, dst, {}, {}, lanes, ToBits(value)});

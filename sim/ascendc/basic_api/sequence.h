@@ -11,7 +11,7 @@ extern const Operation kCreateVecIndex, kArange;
 }
 
 template <typename T>
-void WriteSequence(const Operation& operation, const Operand& dst, const Lanes& lanes, T first, T difference,
+void WriteSequence(const Operation& operation, const Operand& dst, const Lanes& lanes, const T& first, T difference,
                    CallSite at)
 {
     OPSIM_TAKES_AS("An arithmetic progression", Progression, T);

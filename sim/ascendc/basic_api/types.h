@@ -54,7 +54,8 @@ constexpr DType kDTypeOf = FindDType<std::remove_cv_t<T>>();
 template <typename T, typename... Candidates>
 constexpr bool kIsOneOf = (std::is_same_v<std::remove_cv_t<T>, Candidates> || ...);
 
-// The value's bytes, zero-extended: what Instruction::scalar holds.
+// The value's bytes, zero-extended: what Instruction::scalar holds. Hand it the kernel's own reference, since it is
+// here that the sanitizer sees a scalar operand being read through a raw pointer.
 template <typename T>
 uint64_t ToBits(const T& value)
 {

@@ -36,6 +36,11 @@ CASE(RawReadBeforeBuffer)
     sink = Raw(k.b[8])[k.faulty ? -9 : -8];  // blamed: ub-read-out-of-bounds
 }
 
+CASE(RawIndexWraps)  // fatal=True
+{
+    Raw(k.b)[k.core - (k.faulty ? 1 : 0)] = 1.0f;  // blamed: ub-write-out-of-bounds
+}
+
 CASE(RawPointerMovedByDifference)
 {
     float* pointer = Raw(k.a);
@@ -129,6 +134,13 @@ CASE(RawScalarPassedByReference)
 {
     Duplicate(k.a, 1.0f, 8);
     Muls(k.b, k.a, Raw(k.a)[k.faulty ? 8 : 7], 8);  // blamed: uninitialized-read, other
+}
+
+CASE(ReferenceDuplicated)
+{
+    const LocalTensor<half> halves = k.a.ReinterpretCast<half>();
+    halves(0) = 1.0f;
+    Duplicate(halves[16], halves(k.faulty ? 1 : 0), 16);  // blamed: uninitialized-read, other
 }
 
 CASE(ReferenceNeverWritten)
