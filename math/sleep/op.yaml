@@ -1,2 +1,4 @@
 attributes:
   cycles: [165000, -1, 0, 1, 33, 1650000]
+refused:
+  - attributes: {cycles: 1800000000001}

@@ -32,5 +32,7 @@ PackagedOperator& FindOperator(const std::string& type);
 const PackagedOperator& FindInference(const std::string& type);
 
 const Chip& RequireChip();
+// The chip itself, unless opsim_show_cores has made it seem smaller.
+const Chip& AsTilingSees(const Chip& chip);
 
 }  // namespace opsim

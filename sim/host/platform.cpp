@@ -3,6 +3,7 @@
 
 #include "core/chip.h"
 #include "host/failure.h"
+#include "host/packages.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace opsim {
@@ -20,12 +21,32 @@ const fe::PlatFormInfos& Required(const fe::PlatFormInfos* platform)
     return *platform;
 }
 
+uint32_t coresShown = 0;
+
 }  // namespace
+
+const Chip& AsTilingSees(const Chip& chip)
+{
+    if (coresShown == 0) {
+        return chip;
+    }
+    static std::mutex mutex;
+    static auto* const smaller = new std::map<std::pair<const Chip*, uint32_t>, Chip>;
+    const std::lock_guard lock(mutex);
+    Chip& shown = smaller->try_emplace({&chip, coresShown}, chip).first->second;
+    shown.vectorCores = std::min(coresShown, chip.vectorCores);
+    shown.cubeCores = std::max(1U, shown.vectorCores * chip.cubeCores / chip.vectorCores);
+    return shown;
+}
+
 }  // namespace opsim
+
+// Tiling is told of only so many vector cores, so that each gets much work from a small tensor. 0 shows all again.
+extern "C" void opsim_show_cores(uint32_t count) { opsim::coresShown = count; }
 
 namespace fe {
 
-PlatFormInfos::PlatFormInfos() : chip_(&opsim::CurrentChip()) {}
+PlatFormInfos::PlatFormInfos() : chip_(&opsim::AsTilingSees(opsim::CurrentChip())) {}
 
 uint32_t PlatFormInfos::GetCoreNum() const { return chip_->vectorCores; }
 
@@ -122,7 +143,7 @@ PlatformAscendC* PlatformAscendCManager::GetInstance(const char* socVersion)
     }
     thread_local fe::PlatFormInfos infos;
     thread_local PlatformAscendC platform(&infos);
-    infos = fe::PlatFormInfos(*chip);
+    infos = fe::PlatFormInfos(opsim::AsTilingSees(*chip));
     return &platform;
 }
 

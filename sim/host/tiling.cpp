@@ -104,7 +104,7 @@ void RunTiling(const Node& node, Tiling& tiling)
                   op.package.c_str());
 
     const Call call(op, node, &row);
-    fe::PlatFormInfos platform(RequireChip());
+    fe::PlatFormInfos platform(AsTilingSees(RequireChip()));
     const size_t capacity = std::max(kTilingCapacity, op.functions.tilingCapacity);
     const std::unique_ptr<void, void (*)(void*)> buffer(calloc(capacity, 1), free);
     OPSIM_FAIL_IF(!buffer, kTilingError, "there is no memory for %zu bytes of tiling data", capacity);

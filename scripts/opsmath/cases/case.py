@@ -44,6 +44,7 @@ class Case:
     inferred_dtype: bool = False  # nothing is called but the operator's InferDataType
     indexes: Mapping[str, Index] = field(default_factory=dict)  # for inputs that have no range
     chip: str | None = None  # to simulate, instead of the one that the build is for
+    cores: int = 0  # tiling is told of only so many, which gives each the work that it has in a far larger call
     # Nobody has said that the operator takes this call, so it and its reference may refuse it.
     guessed: bool = False
     compared: bool = True  # false where an attribute is varied that the reference does not take
@@ -138,6 +139,8 @@ def check_case(case: Case, operator: Operator) -> None:
         raise ValueError(f"{case.grown!r} is no pair of extents")
     if case.size > MAX_ELEMENTS and not case.huge:
         raise ValueError(f"a tensor of {case.size} elements is over the limit of {MAX_ELEMENTS}")
+    if type(case.cores) is not int or not 0 <= case.cores < 2**16:
+        raise ValueError(f"{case.cores!r} is no number of cores")
     if type(case.seed) is not int or case.seed < 0:
         raise ValueError(f"{case.seed!r} is no seed")
     if case.inplace and not operator.contract.inplace:

@@ -1,8 +1,10 @@
-"""Running a case on another simulated chip."""
+"""Running a case on another simulated chip, or on part of one."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from opsmath.calling.runtime import Runtime
 
 _VARIABLE = "OPSMATH_SIM_CHIP"  # the simulator reads it at every call
 
@@ -22,3 +24,16 @@ def simulating(chip: str | None) -> Iterator[None]:
         yield
     finally:
         os.environ[_VARIABLE] = usual
+
+
+@contextmanager
+def showing_cores(runtime: Runtime, count: int) -> Iterator[None]:
+    """Tiling sees only so many vector cores; with 0, or on a device, it sees all."""
+    if not (count and runtime.simulated):
+        yield
+        return
+    runtime.registry.opsim_show_cores(count)
+    try:
+        yield
+    finally:
+        runtime.registry.opsim_show_cores(0)

@@ -52,7 +52,7 @@ def fatal_host_faults(death: WorkerDiedError) -> tuple[Fault, ...]:
 
 
 def _of_host(findings: Sequence[HostFinding]) -> tuple[Fault, ...]:
-    return tuple(Fault(Verdict.FINDING, _cause(finding), str(finding)) for finding in findings)
+    return tuple(Fault(Verdict.FINDING, _cause(finding), str(finding), in_host_code=True) for finding in findings)
 
 
 def _cause(finding: Finding | HostFinding) -> str:

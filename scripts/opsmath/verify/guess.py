@@ -17,6 +17,8 @@ def excuse_for_guess(worker: Worker, subject: Subject, case: Case, outcome: Outc
     verdicts = {fault.verdict for fault in outcome.faults}
     if any(fault.verdict is Verdict.REFUSED and is_plain_refusal(fault.message) for fault in outcome.faults):
         return "the operator refuses a guessed call"
+    if case.cores and any(fault.verdict is Verdict.REFUSED or fault.in_host_code for fault in outcome.faults):
+        return "tiling does not work with so few cores, which no chip has"
     if Verdict.NO_MEMORY in verdicts:
         return "a guessed call is too large for the memory"
     if Verdict.NO_REFERENCE in verdicts:

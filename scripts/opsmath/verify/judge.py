@@ -5,7 +5,7 @@ from dataclasses import replace
 from opsmath.calling.runtime import CallError
 from opsmath.calling.tensor import UNHELD_DTYPES
 from opsmath.cases.case import Case
-from opsmath.cases.chip import simulating
+from opsmath.cases.chip import showing_cores, simulating
 from opsmath.cases.memory import NO_DEVICE_MEMORY
 from opsmath.cases.subject import Bench, Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
@@ -38,7 +38,7 @@ def _in_worker(worker: Worker, subject: Subject, case: Case) -> Outcome:
         if faults := fatal_host_faults(death):
             return Outcome(faults)
         verdict = Verdict.NO_REFERENCE if death.stage == IN_REFERENCE else Verdict.CRASH
-        return Outcome((Fault(verdict, str(death), f"{death}\n{death.output}".strip(), hung=death.hung),))
+        return Outcome((Fault(verdict, str(death), f"{death}\n{death.output}".strip(), hung=death.hung, in_host_code=death.stage.startswith("the first phase")),))
     if any(fault.verdict is Verdict.CRASH for fault in outcome.faults):
         worker.stop()  # a device stays in error, and a kernel gone wild may have harmed the simulator
     return outcome
@@ -46,7 +46,7 @@ def _in_worker(worker: Worker, subject: Subject, case: Case) -> Outcome:
 
 def _measured(bench: Bench, case: Case) -> Outcome:
     begin_reach(bench, case)
-    with simulating(case.chip):
+    with simulating(case.chip), showing_cores(bench.loaded.runtime, case.cores):
         outcome = _judge(bench if case.compared else bench.without_reference(), case)
     return replace(outcome, reach=take_reach(bench))
 

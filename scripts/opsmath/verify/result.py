@@ -31,6 +31,7 @@ class Fault:
     # The value of each input where the result is worst, when they all have its shape.
     culprits: Mapping[str, float] = field(default_factory=dict)
     hung: bool = False
+    in_host_code: bool = False  # a crash or a finding, before any kernel ran
 
 
 @dataclass(frozen=True)

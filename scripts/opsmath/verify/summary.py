@@ -72,4 +72,5 @@ def _call(case: Case) -> str:
     words += [f"{name} = {value}" for name, value in {**case.values, **case.attributes}.items()]
     words += [f"{case.layout} views" * (case.layout != "contiguous"), "in place" * case.inplace, case.entry or ""]
     words.append(f"on a simulated {case.chip}" if case.chip else "")
+    words.append(f"with tiling told of {case.cores} cores" if case.cores else "")
     return ", ".join(filter(None, words)) or "a call with no arguments"

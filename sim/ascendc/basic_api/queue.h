@@ -77,11 +77,13 @@ public:
     template <typename T>
     OPSIM_API LocalTensor<T> AllocTensor()
     {
+        static_assert(depth != 0, "a queue of depth 0 takes the tensor as an argument: AllocTensor(tensor)");
         return opsim::TensorOf<T>(opsim::AllocBuffer(queue, OPSIM_CALLER), queue.position);
     }
     template <typename T>
     OPSIM_API void AllocTensor(LocalTensor<T>& tensor)
     {
+        static_assert(depth == 0, "AllocTensor(tensor) is for a queue of depth 0; any other returns the tensor");
         tensor = opsim::TensorOf<T>(opsim::AllocBuffer(queue, OPSIM_CALLER), queue.position);
     }
 
@@ -99,11 +101,13 @@ public:
     template <typename T>
     OPSIM_API LocalTensor<T> DeQue()
     {
+        static_assert(depth != 0, "a queue of depth 0 takes the tensor as an argument: DeQue(tensor)");
         return opsim::TensorOf<T>(opsim::DequeueBuffer(queue, OPSIM_CALLER), queue.position);
     }
     template <typename T>
     OPSIM_API void DeQue(LocalTensor<T>& tensor)
     {
+        static_assert(depth == 0, "DeQue(tensor) is for a queue of depth 0; any other returns the tensor");
         tensor = opsim::TensorOf<T>(opsim::DequeueBuffer(queue, OPSIM_CALLER), queue.position);
     }
     template <TPosition srcUserPos, TPosition dstUserPos, typename T>

@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from opsmath.calling.tensor import numpy_dtype
 from opsmath.cases.case import Case
 from opsmath.cases.chip import simulated_chip
 from opsmath.cases.worker import WorkerDiedError
 from opsmath.chips import all_chips, find_chip
+from opsmath.verify.families.shapes import FEW_CORES
 from opsmath.verify.families.varied import (
     MANY,
     axis_points,
@@ -70,6 +72,7 @@ class Searcher:
             varied = self._varied(space, seen, first_of_its_widths and number < _FULL_ROWS)
             varied = dict(list(varied.items())[number % rows_to_share :: rows_to_share])
             yield from (_case(space, point, family) for point, family in varied.items())
+            yield from self._on_few_cores(space, seen)
             yield from self._unequal_lists(space)
             if survey.facts.simulated:
                 yield from self._found(space, seen, example, list(varied), rows_to_share * len(bases))
@@ -132,6 +135,13 @@ class Searcher:
                         point, family if point.settings != space.origin.settings or family != "attribute" else "size"
                     )
         return varied
+
+    def _on_few_cores(self, space: Space, seen: Outline) -> Iterator[Case]:
+        """Many rows on a core. The sizes of an operator that sees no axes have their own family."""
+        if self._survey.facts.simulated and (seen.sees_axes or not self._survey.derives_shapes):
+            for point in islice(space.positions(seen.busy[None]), 4):
+                case = _case(space, point, "tiles")
+                yield replace(case, cores=FEW_CORES, label=f"{case.label}_on_{FEW_CORES}")
 
     def _unequal_lists(self, space: Space) -> Iterator[Case]:
         """A list of tensors that differ in length, which only a reference can tell from a wrong call."""

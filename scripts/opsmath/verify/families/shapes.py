@@ -13,9 +13,8 @@ _DIMENSIONS = (2, 1, 3, 2, 2, 3, 5, 7)  # a shape of rank r is the last r
 _EMPTY: tuple[Shape, ...] = ((0,), (2, 0, 3))
 _MATRICES = ((3, 20_011), (257, 67), (4_099, 3))
 _BROADCASTS = (((5, 1), (1, 67)), ((3, 5, 67), (67,)), ((1,), (4_099,)), ((4_099,), ()))
-# On each core, in every dtype row and in the first: past the buffers and events of a queue, and past a 32-bit mask.
-_MANY_TILES, _MOST_TILES = 9, 34
-_MAX_ELEMENTS, _MAX_STEPS = 2**23, 400_000
+_MANY_TILES, _MAX_ELEMENTS = 9, 2**23
+FEW_CORES, _FEW_CORES_ELEMENTS, _MAX_STEPS = 2, 2_600_011, 400_000
 _BLOCK_BYTES, _REPEAT_BYTES = 32, 256
 
 
@@ -52,14 +51,16 @@ def size_cases(survey: Survey, plain: Case) -> Iterator[Case]:
     survey.note_of_row(row, seen)
     if split:
         survey.tiles[plain.dtypes] = split.tile
-        yield from _many_tiles(plain, split, _MOST_TILES if len(survey.tiles) == 1 else _MANY_TILES)
+        yield from _many_tiles(plain, split)
     for size in sizes:
         yield named(plain.with_size(size), "boundary", str(size))
     if survey.can_be_inplace(plain):
         yield named(replace(plain.with_size(sizes[-1]), inplace=True), "inplace", str(sizes[-1]))
 
 
-def _many_tiles(plain: Case, split: Split, tiles: int) -> Iterator[Case]:
-    affordable = _MAX_STEPS * split.most_tiles // split.steps
-    size = min(_MAX_ELEMENTS, split.cores * split.tile * min(tiles, max(_MANY_TILES, affordable))) + split.tile // 3
+def _many_tiles(plain: Case, split: Split) -> Iterator[Case]:
+    """On every core, past the buffers and events of a queue. On few, as many as a call of 20 times the size gives."""
+    size = min(_MAX_ELEMENTS, split.cores * split.tile * _MANY_TILES) + split.tile // 3
     yield named(plain.with_size(size), "tiles", str(size))
+    size = min(_FEW_CORES_ELEMENTS, _MAX_STEPS * split.cores * split.tile * split.most_tiles // split.steps) | 1
+    yield named(replace(plain.with_size(size), cores=FEW_CORES, guessed=True), "tiles", f"{size}_on_{FEW_CORES}")
