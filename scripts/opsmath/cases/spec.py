@@ -63,15 +63,17 @@ def read_spec(path: Path, operator: Operator) -> Spec:
         )
     _check(spec, operator, reader.places)
     _check_relations(spec, operator, reader.places)
-    return _with_usual_example(spec) if spec.shapes else spec
+    return _with_usual_example(spec, operator) if spec.shapes else spec
 
 
-def _with_usual_example(spec: Spec) -> Spec:
+def _with_usual_example(spec: Spec, operator: Operator) -> Spec:
     """Whatever needs one call that works takes the first example."""
     lengths = usual_lengths(names_in(spec.shapes))
     shapes = {
         name: tuple(filled(each, spec.usual_axes, lengths) for each in group) for name, group in spec.shapes.items()
     }
+    lists = [p.name for p in operator.tensors if p.presence == "dynamic" and len(shapes.get(p.name, ())) == 1]
+    shapes |= {name: shapes[name] * 2 for name in lists}
     usual = Example({name: group if len(group) > 1 else group[0] for name, group in shapes.items()})
     return replace(spec, derive_shapes=False, examples=spec.examples or (usual,))
 

@@ -38,7 +38,17 @@ def _in_worker(worker: Worker, subject: Subject, case: Case) -> Outcome:
         if faults := fatal_host_faults(death):
             return Outcome(faults)
         verdict = Verdict.NO_REFERENCE if death.stage == IN_REFERENCE else Verdict.CRASH
-        return Outcome((Fault(verdict, str(death), f"{death}\n{death.output}".strip(), hung=death.hung, in_host_code=death.stage.startswith("the first phase")),))
+        return Outcome(
+            (
+                Fault(
+                    verdict,
+                    str(death),
+                    f"{death}\n{death.output}".strip(),
+                    hung=death.hung,
+                    in_host_code=death.stage.startswith("the first phase"),
+                ),
+            )
+        )
     if any(fault.verdict is Verdict.CRASH for fault in outcome.faults):
         worker.stop()  # a device stays in error, and a kernel gone wild may have harmed the simulator
     return outcome

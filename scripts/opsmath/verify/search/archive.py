@@ -125,8 +125,11 @@ class Archive:
             if word in self.targets:
                 yield Kind.CONSTANT, tiled.key, at, word
         for knob in self.space.knobs(point):
-            if (value := value_at(point, knob)) in self.targets and (self._sees_axes or knob.field != "axes"):
+            if (value := value_at(point, knob)) in self.targets and self.tells_apart(knob):
                 yield Kind.CONSTANT, tiled.key, self.role(point, knob), value
+
+    def tells_apart(self, knob: Knob) -> bool:
+        return self._sees_axes or knob.field != "axes"
 
     def role(self, point: Point, knob: Knob) -> object:
         """An axis is known by where it lies from the one that a setting names, or else from the last."""

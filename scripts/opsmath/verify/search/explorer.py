@@ -84,7 +84,9 @@ class Explorer:
                 self._numbers.update(side for side in (left, right) if 1 < side < 2**32 and len(self._numbers) < 256)
                 for wanted in (0, 1, -1):
                     if EQUAL + wanted not in self._archive.outcomes[place] and self._may_aim((place, wanted)):
-                        self._aim(point, _gap_of_comparison(place, wanted))
+                        gap_of = _gap_of_comparison(place, wanted)
+                        if not self._aim(point, gap_of):
+                            self._aim(self._stripped(point, gap_of), gap_of)
 
     def _aim_at_constants(self) -> None:
         archive, space = self._archive, self._space
@@ -93,10 +95,11 @@ class Explorer:
             if not (tiled := self._try(start)) or not tiled.runs or tiled.elements > SWEPT_ELEMENTS:
                 continue
             for knob in space.knobs(start):
-                if self._may_aim((tiled.key, archive.role(start, knob)), 1):
-                    for target in sorted(archive.targets):
+                for target in sorted(archive.targets) if archive.tells_apart(knob) else ():
+                    feature = Kind.CONSTANT, tiled.key, archive.role(start, knob), target
+                    if feature not in archive.best and self._may_aim(feature):
                         self._try(space.turned(start, knob, target))
-            moved = [self._try(self._nudged(start, knob)) for knob in space.knobs(start)]
+            moved = [self._try(other) for knob in space.knobs(start) for other in self._nudges(start, knob)]
             for at, word in enumerate(words_of(tiled)):
                 varies = any(
                     other and other.runs and words_of(other)[at : at + 1].tolist() != [word] for other in moved
@@ -111,47 +114,62 @@ class Explorer:
         thick = point._replace(
             axes=tuple(max(2, n) for n in point.axes), lengths=tuple(max(2, n) for n in point.lengths), chip=None
         )
-        for rank in (2, 3) if self._space.free else ():
-            yield from self._space.positions(thick._replace(axes=(2, 3, 2)[:rank]))
+        least = tuple(max(2, n) for n in self._space.least)
+        for rank in (2, 3, 1) if self._space.free else (0,):
+            yield from self._space.positions(thick._replace(axes=(2, 3, 2)[:rank], lengths=least))
         yield thick
 
     def _may_aim(self, target: object, times: int = _AIMS) -> bool:
         self._aims[target] += 1
         return self._aims[target] <= times
 
-    def _nudged(self, point: Point, knob: Knob) -> Point | None:
-        """Far enough for a change to show through a division."""
+    def _nudges(self, point: Point, knob: Knob) -> Iterator[Point]:
+        """Ever farther, since a small change may not show through a division, and a large one may be refused."""
         value = value_at(point, knob)
-        others = (8 * abs(value) + 65_539, 3 * abs(value) + 37, value + 1, value - 1)
-        return next(filter(None, (self._space.turned(point, knob, other) for other in others)), None)
+        others = (value + 1, value - 1, 3 * abs(value) + 37, 8 * abs(value) + 1_031, 64 * abs(value) + 65_539)
+        return filter(None, (self._space.turned(point, knob, other) for other in others))
 
-    def _aim(self, point: Point, gap_of: Gap) -> None:
-        """By secants along one knob after another. A plain step of the gap's size also solves a remainder."""
+    def _stripped(self, point: Point, gap_of: Gap) -> Point:
+        """With every length as short as the question still allows. Then one length alone decides a product."""
+        for knob in self._space.knobs(point):
+            if knob.field in ("axes", "lengths"):
+                shorter = self._space.turned(point, knob, 1)
+                if shorter and (tiled := self._try(shorter)) and gap_of(tiled) is not None:
+                    point = shorter
+        return point
 
-        def gap_at(knob: Knob, value: int) -> int | None:
+    def _aim(self, point: Point, gap_of: Gap) -> bool:
+        return any(self._aim_along(point, knob, gap_of) for knob in self._space.knobs(point))
+
+    def _aim_along(self, point: Point, knob: Knob, gap_of: Gap) -> bool:
+        """By secants. A plain step of the gap's size also solves a remainder."""
+
+        def gap_at(value: int) -> int | None:
             tiled = self._try(self._space.turned(point, knob, value))
             return gap_of(tiled) if tiled else None
 
-        for knob in self._space.knobs(point):
-            value, far = value_at(point, knob), self._nudged(point, knob)
-            gap = gap_at(knob, value)
-            if far is None or not gap:
-                continue
-            tried = [(value, gap), (value_at(far, knob), gap_at(knob, value_at(far, knob)))]
-            if tried[1][1] == gap:
-                continue
-            if 0 in (gap_at(knob, value + gap), gap_at(knob, value - gap)):
-                return
-            (near_value, near_gap), (far_value, far_gap) = tried
+        near = value_at(point, knob)
+        if not (near_gap := gap_at(near)):
+            return near_gap == 0
+        moves = ((value, gap_at(value)) for value in (value_at(other, knob) for other in self._nudges(point, knob)))
+        far, far_gap = next((move for move in moves if move[1] not in (None, near_gap)), (near, None))
+        if far_gap is None:
+            return False
+        if 0 in (far_gap, gap_at(near + near_gap), gap_at(near - near_gap)):
+            return True
+        for _ in range(_SECANT_STEPS):
+            if abs(far_gap) < abs(near_gap):
+                near, near_gap, far, far_gap = far, far_gap, near, near_gap
+            step = round(near_gap * (far - near) / (near_gap - far_gap)) or 1
+            # On a plateau the step grows, and past what the operator takes it shrinks.
             for _ in range(_SECANT_STEPS):
-                if far_gap is None or near_gap is None or far_gap == near_gap:
+                if (gap := gap_at(near + step)) not in (None, near_gap):
                     break
-                value = round(near_value - near_gap * (far_value - near_value) / (far_gap - near_gap))
-                if (gap := gap_at(knob, value)) == 0:
-                    return
-                if gap is None or (abs(far_gap) < abs(near_gap) and gap != far_gap):
-                    near_value, near_gap = far_value, far_gap
-                far_value, far_gap = value, gap
+                step = step // 3 if gap is None else step * 2
+            if not gap or gap == near_gap:
+                return gap == 0
+            far, far_gap = near + step, gap
+        return False
 
     def _try_reals(self, point: Point, place: int, sides: tuple[float, float]) -> None:
         for at, setting in enumerate(self._space.settings) if self._may_aim(place) else ():

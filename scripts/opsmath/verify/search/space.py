@@ -62,9 +62,10 @@ class Space:
         self.broadcasts = spec.broadcast and bool(self.free) and (len(self.free) > 1 or self.free[0] in self._lists)
         self.optional = [p.name for p in self.operator.inputs if p.presence == "optional" and p.name in self.patterns]
         counts = {len(base.shapes_of(name)) for name in self._lists if name in base.shapes}
-        tied = any(isinstance(each.usual, tuple) and len(each.usual) in counts for each in self.settings)
+        # A setting with an entry for each tensor would have to grow with the list.
+        tied = any(isinstance(each.usual, tuple) and len(each.usual) in counts - {1} for each in self.settings)
         known = self._has_reference or spec.derive_shapes or self._declared
-        self.varies_count = len(counts) == 1 and known and (spec.derive_shapes or not tied)
+        self.varies_count = len(counts) == 1 and known and not tied
         self.origin = Point(
             axes, tuple(lengths.values()), max(counts, default=1), tuple(s.usual for s in self.settings)
         )
