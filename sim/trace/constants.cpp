@@ -1,8 +1,9 @@
-// The constants that an operator's code compares with, learned by watching it on several calls.
+// The constants that a kernel compares with, learned by watching it on several calls.
 #include <set>
 #include <unordered_map>
 #include <vector>
 
+#include "core/current_core.h"
 #include "core/monitor.h"
 #include "trace/coverage.h"
 
@@ -28,6 +29,9 @@ public:
 
     void OnComparison(const Comparison& comparison) override
     {
+        if (CoreOnThisThread() == nullptr) {
+            return;
+        }
         const Locked locked(monitor_);
         const Author author = AuthorAt(comparison.site);
         if (author == Author::Operator && comparison.kind == Comparison::Kind::WithConstant) {

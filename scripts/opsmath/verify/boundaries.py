@@ -59,13 +59,6 @@ def watch_split(bench: Bench, case: Case) -> Split | None:
     return None
 
 
-def count_blocks(bench: Bench, case: Case) -> int | None:
-    try:
-        return max((launch.blocks for launch in Launcher(bench, case).launch(POISON)[1]), default=None)
-    except EndOfTrialError:
-        return None
-
-
 def boundary_sizes(
     watch: Callable[[int], Split | None], blocks: Callable[[int], int | None]
 ) -> tuple[list[int], Split | None]:

@@ -30,6 +30,7 @@ from opsmath.verify.survey import Survey, named, shape_text
 
 _FULL_ROWS = 4  # with more dtype rows than this, the later ones share what one would get, and the variations
 _CALLS, _FEWEST_CALLS = 20_000, 1_500  # of a sweep
+_FIRST_PATIENCE, _PATIENCE = 10_000, 1_000  # later rows start from what the first has found
 _CASES, _ELEMENTS, _PATH_ELEMENTS = 160, 2**23, 2**24
 _MAX_EXAMPLES = 4  # that are varied
 _PILOT_ELEMENTS, _MAX_PILOTS = 2**18, 24
@@ -166,11 +167,15 @@ class Searcher:
         seeds = (space.origin, *earlier, *_ladder(space, (1, 2, 67, 4_099, 2**20 + 1, 2**31 + 1)))
         calls, seed = max(_FEWEST_CALLS, _CALLS // parts), self._survey.subject.seed
 
-        def swept() -> list[Find]:
-            targets = self._targets(space, seen)
-            return self._sweep(Sweep(space, seeds, tuple(covered), targets, seen.sees_axes, self._chips, calls, seed))
+        patience = _PATIENCE if earlier or example else _FIRST_PATIENCE
 
-        finds = swept()
+        def swept(patience: int) -> list[Find]:
+            targets = self._targets(space, seen)
+            return self._sweep(
+                Sweep(space, seeds, tuple(covered), targets, seen.sees_axes, self._chips, calls, patience, seed)
+            )
+
+        finds = swept(patience)
         # A new path may lead the kernel to constants that it had not shown.
         paths = [
             find.point
@@ -181,12 +186,13 @@ class Searcher:
         if not earlier and self._learn_constants(
             space, [*pilots[: _MAX_PILOTS - 8], *covered[:: len(covered) // 8 + 1]]
         ):
-            finds = swept()
+            seeds += tuple(find.point for find in finds if find.kind <= Kind.BOUNDARY)
+            finds = swept(_PATIENCE)
         self._seeds[example] = list(
-            dict.fromkeys([*earlier, *(find.point for find in finds if find.kind <= Kind.PATH)])
+            dict.fromkeys([space.origin, *earlier, *(find.point for find in finds if find.kind <= Kind.PATH)])
         )
         allowance = Allowance(max(16, _CASES // parts), _ELEMENTS // parts, _PATH_ELEMENTS // parts)
-        for find, with_data in choose(finds, allowance):
+        for find, with_data in choose(finds, allowance, self._constants):
             case = _case(space, find.point, _FAMILIES.get(find.kind, "edge"))
             yield case if with_data else replace(case, huge="rehearsal" if find.kind is Kind.KEY else "tiling")
 

@@ -6,7 +6,9 @@ from dataclasses import replace
 from opsmath.calling.tensor import numpy_dtype
 from opsmath.cases.case import Case
 from opsmath.operator.model import MAX_RANK, Shape
-from opsmath.verify.boundaries import BLIND_SIZES, Split, boundary_sizes, count_blocks, watch_split
+from opsmath.verify.boundaries import BLIND_SIZES, Split, boundary_sizes, watch_split
+from opsmath.verify.search.questions import count_blocks
+from opsmath.verify.search.space import Space
 from opsmath.verify.survey import Survey, named, shape_text
 
 _DIMENSIONS = (2, 1, 3, 2, 2, 3, 5, 7)  # a shape of rank r is the last r
@@ -34,11 +36,14 @@ def size_cases(survey: Survey, plain: Case) -> Iterator[Case]:
     if not plain.common_shape:
         return
 
+    space = Space(survey, plain)
+
     def watch(size: int) -> Split | None:
         return survey.ask(watch_split, plain.with_size(size))
 
     def blocks(size: int) -> int | None:
-        return survey.ask(count_blocks, plain.with_size(size))
+        axes = plain.with_size(size).common_shape or ()
+        return survey.ask(count_blocks, (space, space.origin._replace(axes=axes)))
 
     widths = {numpy_dtype(name).itemsize for name in plain.dtypes}
     small = {unit // width + step for unit in (_BLOCK_BYTES, _REPEAT_BYTES) for width in widths for step in (-1, 0, 1)}

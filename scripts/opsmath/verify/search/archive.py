@@ -1,8 +1,8 @@
 """The smallest call for each thing that tiling was seen to do."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -10,7 +10,6 @@ from opsmath.verify.search.probe import EDGE, EQUAL, FAR_ABOVE, FAR_BELOW, FLOAT
 from opsmath.verify.search.settings import numbers_in
 from opsmath.verify.search.space import Knob, Point, Space, value_at
 
-MAX_WORDS = 48  # of the tiling data, which are compared with the kernel's constants
 SWEPT_ELEMENTS = 2**22  # up to which sizes and boundaries are told apart
 _MAX_FORMS = 64
 
@@ -32,11 +31,18 @@ Feature = tuple[Any, ...]  # begins with its Kind
 
 class Cost(NamedTuple):
     uncompared: bool
-    dulled: int  # ways in which it shows less: a factor that has become 0, a list of one, an input absent or short
+    dulled: int  # ways in which it shows less: another mode, a factor of 0, a list of one, an input absent or short
     thin: bool  # with a single row, it would hide every mistake in the step from row to row
     work: int
     other_chip: bool
     changes: int
+
+
+@dataclass(frozen=True, eq=False)
+class _Course:
+    path: int  # a number for the set of its edges
+    sides: list[Feature]
+    boundaries: list[Feature]
 
 
 class Archive:
@@ -44,18 +50,25 @@ class Archive:
         self.space, self.targets, self._sees_axes = space, frozenset(targets), sees_axes
         self.best: dict[Feature, tuple[Cost, Point]] = {}
         self.outcomes: dict[int, set[int]] = defaultdict(set)  # by a comparison's place, also in refused calls
-        self._of_course: dict[tuple[int, ...], tuple[int, list[Feature], list[Feature]]] = {}
+        self._of_course: dict[tuple[int, ...], _Course] = {}
+        self._cheapest: dict[object, Cost] = {}
         self._refusals: set[int] = set()
         self._forms = 0
 
     def offer(self, point: Point, tiled: Tiled) -> tuple[Kind | None, bool]:
         """The most deserving kind of feature that is new, and whether the point is now the smallest for any."""
-        features = self.features(point, tiled)
+        course = self._course(tiled)
         if tiled.refused:  # it is not run, but may lead to a call that is taken
             known = len(self._refusals)
             self._refusals.update(tiled.course[::3])
             return Kind.PATH if len(self._refusals) > known else None, False
         cost = self.cost(point, tiled)
+        # Most calls take a course that a smaller one has taken.
+        offered = course, cost.thin, point.chip is None, tiled.runs
+        is_cheapest = offered not in self._cheapest or cost < self._cheapest[offered]
+        if is_cheapest:
+            self._cheapest[offered] = cost
+        features = self.features(point, tiled) if is_cheapest or tiled.fault else self._of_data(point, tiled, course)
         smallest = cost._replace(thin=False)
         newest, kept = None, False
         for feature in features:
@@ -80,7 +93,7 @@ class Archive:
         dulled = len(point.absent) + (point.listed < min(2, space.origin.listed)) + bool(point.spreads)
         for setting, value in zip(space.settings, point.settings, strict=True):
             if value != setting.usual:
-                changes, dulled = changes + 1, dulled + isinstance(value, float)
+                changes, dulled = changes + 1, dulled + (setting.number is not int and not setting.is_axis)
                 if setting.number is int:
                     work = max([work, *(abs(number) for _, number in numbers_in(value))])
         extents = point.axes + point.lengths
@@ -90,21 +103,14 @@ class Archive:
     def features(self, point: Point, tiled: Tiled) -> list[Feature]:
         if tiled.fault:
             return [(Kind.FAULT, tiled.fault, tiled.key)]
-        path, sides, boundaries = self._course(tiled)
-        if not tiled.runs:
-            return []
-        features = [(Kind.KEY, tiled.key), *sides]
-        if point.chip is None:
-            features += boundaries
-            if tiled.elements <= SWEPT_ELEMENTS:
-                features += self._of_data(point, tiled, path)
-        return features
+        course = self._course(tiled)
+        of_code = [*course.sides, *(course.boundaries if point.chip is None else ())] if tiled.runs else []
+        return [*of_code, *self._of_data(point, tiled, course)]
 
-    def _course(self, tiled: Tiled) -> tuple[int, list[Feature], list[Feature]]:
-        """A number for the set of its edges; its features of the kinds PATH and BOUNDARY."""
+    def _course(self, tiled: Tiled) -> _Course:
         course = (tiled.key, *tiled.course[::3])
         if course not in self._of_course:
-            sides: list[Feature] = []
+            sides: list[Feature] = [(Kind.KEY, tiled.key)]
             boundaries: list[Feature] = []
             for feature in course[1:]:
                 place, outcome = divmod(feature, OUTCOMES)
@@ -114,11 +120,13 @@ class Archive:
                 if FAR_BELOW < outcome < FAR_ABOVE or outcome >= FLOAT_BELOW:
                     boundaries.append((Kind.BOUNDARY, tiled.key, feature))
             edges = frozenset(feature for feature in course[1:] if feature % OUTCOMES == EDGE)
-            self._of_course[course] = hash((tiled.key, edges)), sides, boundaries
+            self._of_course[course] = _Course(hash((tiled.key, edges)), sides, boundaries)
         return self._of_course[course]
 
-    def _of_data(self, point: Point, tiled: Tiled, path: int) -> Iterator[Feature]:
-        words = words_of(tiled)
+    def _of_data(self, point: Point, tiled: Tiled, course: _Course) -> Iterator[Feature]:
+        if not tiled.runs or point.chip or tiled.elements > SWEPT_ELEMENTS:
+            return
+        words, path = tiled.words, course.path
         yield Kind.SIZE, path, tiled.elements.bit_length() // 3, tiled.elements % 8 == 0
         yield Kind.FORM, path, min(tiled.blocks, 2), *(min(word, 2) for word in words)
         for at, word in enumerate(words):
@@ -139,7 +147,3 @@ class Archive:
         rank = self.space.rank(point)
         pivot = (named[0] if named else -1) % rank
         return "axis", (knob.place[0] > pivot) - (knob.place[0] < pivot), pivot == rank - 1
-
-
-def words_of(tiled: Tiled) -> "array[int]":
-    return array("I", tiled.data[: min(len(tiled.data) // 4, MAX_WORDS) * 4])

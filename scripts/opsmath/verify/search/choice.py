@@ -1,6 +1,7 @@
 """Which of the calls that a sweep found are run through the kernel."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from opsmath.verify.search.archive import Feature, Kind
@@ -9,6 +10,8 @@ from opsmath.verify.search.questions import Find
 _KEY_ELEMENTS = 2**26  # of the largest call that is run with data for the sake of a tiling key
 _ALWAYS = 2**20  # a call up to this size is run for a new path, however little is left
 _MAX_PATHS = 300
+# For each turn of a number that is only beside a constant of the kernel, a multiple of one, or the hardware's.
+_TURNS_OF_A_KIND, _TURNS_OF_A_CONSTANT = 10, 5
 
 
 @dataclass
@@ -20,11 +23,11 @@ class Allowance:
     path_elements: int
 
 
-def choose(finds: Sequence[Find], allowance: Allowance) -> Iterator[tuple[Find, bool]]:
+def choose(finds: Sequence[Find], allowance: Allowance, compared_with: Collection[int]) -> Iterator[tuple[Find, bool]]:
     """Each with whether it gets data. One that is too large for that is tiled, and rehearsed where that is possible."""
     shown: set[Feature] = set()
     paths = 0
-    for find in _in_turn(finds):
+    for find in _in_turn(finds, compared_with):
         if not (wanted := find.holds - shown):
             continue
         kind, work = min(feature[0] for feature in wanted), find.cost.work
@@ -42,12 +45,20 @@ def choose(finds: Sequence[Find], allowance: Allowance) -> Iterator[tuple[Find, 
         yield find, with_data
 
 
-def _in_turn(finds: Sequence[Find]) -> list[Find]:
-    """Faults, keys and paths come first. The other kinds take turns, each from its smallest call upward."""
-    turns: dict[Kind, int] = {}
-    ordered = []
-    for find in sorted(finds, key=lambda find: (find.cost.work, find.kind)):
-        turns[find.kind] = turns.get(find.kind, 0) + 1
-        share = 3 if find.kind is Kind.CONSTANT else 1
-        ordered.append(((0, find.kind) if find.kind <= Kind.PATH else (turns[find.kind] / share, find.kind), find))
-    return [find for _, find in sorted(ordered, key=lambda pair: pair[0])]
+def _in_turn(finds: Sequence[Find], compared_with: Collection[int]) -> list[Find]:
+    """Faults, keys and paths come first. Then each other kind and each constant take turns, from the smallest call."""
+    turns: Counter[object] = Counter()
+
+    def place(find: Find) -> tuple[float, Kind]:
+        if find.kind <= Kind.PATH:
+            return 0, find.kind
+        if find.kind is not Kind.CONSTANT:
+            turns[find.kind] += 1
+            return turns[find.kind] / _TURNS_OF_A_KIND, find.kind
+        constants = [feature[-1] for feature in find.holds if feature[0] is Kind.CONSTANT]
+        turns.update(("constant", constant) for constant in constants)
+        return min(
+            turns["constant", n] / (_TURNS_OF_A_CONSTANT if n in compared_with else 1) for n in constants
+        ), find.kind
+
+    return sorted(sorted(finds, key=lambda find: (find.cost.work, find.kind)), key=place)

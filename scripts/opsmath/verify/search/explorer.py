@@ -7,16 +7,16 @@ from contextlib import suppress
 from typing import Any
 
 from opsmath.operator.model import MAX_RANK
-from opsmath.verify.search.archive import SWEPT_ELEMENTS, Archive, Kind, words_of
+from opsmath.verify.search.archive import SWEPT_ELEMENTS, Archive, Kind
 from opsmath.verify.search.probe import EQUAL, FLOAT_BELOW, Tiled, as_real
 from opsmath.verify.search.settings import numbers_in
 from opsmath.verify.search.space import Knob, Point, Spread, value_at
 
-_PATIENCE = 600  # random calls in a row that show nothing new
 _SHRINKING_SHARE = 4  # one in so many calls is kept for that
 _STEPS_PER_CALL = 2_000  # a slow tiling uses up its calls sooner
 _AIMS = 4  # at one outcome of one comparison, each from another point
 _SECANT_STEPS = 7
+_WORTH_SHRINKING = 2**14  # elements; a smaller call costs no more than the search for a still smaller one
 
 Gap = Callable[[Tiled], int | None]  # how far a call is from what is wanted; None if it never came to ask
 
@@ -39,21 +39,24 @@ class Explorer:
         self._news = 0
         self._calls_left = 0.0
 
-    def explore(self, seeds: Iterable[Point], calls: int) -> None:
+    def explore(self, seeds: Iterable[Point], calls: int, patience: int) -> None:
+        """It ends early once so many random calls in a row, `patience`, have shown nothing new."""
         self._calls_left = calls - calls // _SHRINKING_SHARE
         with suppress(_OutOfCallsError):
             for seed in filter(self._space.admits, seeds):
                 self._try(seed)
             self._aim_at_news()
             self._aim_at_constants()
-            while self._wander():
+            while self._wander(patience):
                 self._aim_at_news()
         self._calls_left = calls // _SHRINKING_SHARE
         with suppress(_OutOfCallsError):
-            for kind in (Kind.PATH, Kind.BOUNDARY, Kind.FORM):
-                for point in self._archive.holders(kind):
-                    if point in self._archive.holders(kind):
-                        self._shrink(point)
+            shrunk: set[Point] = set()
+            for feature in sorted(self._archive.best, key=lambda feature: feature[0]):
+                cost, point = self._archive.best[feature]
+                if point not in shrunk and (feature[0] <= Kind.PATH or cost.work > _WORTH_SHRINKING):
+                    self._shrink(point)
+                    shrunk.add(self._archive.best[feature][1])
 
     def _try(self, point: Point | None) -> Tiled | None:
         if point is None:
@@ -100,10 +103,8 @@ class Explorer:
                     if feature not in archive.best and self._may_aim(feature):
                         self._try(space.turned(start, knob, target))
             moved = [self._try(other) for knob in space.knobs(start) for other in self._nudges(start, knob)]
-            for at, word in enumerate(words_of(tiled)):
-                varies = any(
-                    other and other.runs and words_of(other)[at : at + 1].tolist() != [word] for other in moved
-                )
+            for at, word in enumerate(tiled.words):
+                varies = any(other and other.runs and other.words[at : at + 1].tolist() != [word] for other in moved)
                 for target in sorted(archive.targets) if varies and word < SWEPT_ELEMENTS else ():
                     feature = Kind.CONSTANT, tiled.key, at, target
                     if feature not in archive.best and self._may_aim(feature, 2):
@@ -177,11 +178,11 @@ class Explorer:
                 for value in (side + step * (abs(side) / 4 or 0.25) for side in sides for step in (0, -1, 1)):
                     self._try(self._space.turned(point, Knob("settings", path), value))
 
-    def _wander(self) -> bool:
+    def _wander(self, patience: int) -> bool:
         """Until something is new."""
         news, numbers = self._news, sorted(self._numbers) or [2]
         starts = self._archive.holders(Kind.SIZE) + list(self.tiled)[:32]
-        for _ in range(_PATIENCE if starts else 0):
+        for _ in range(patience if starts else 0):
             point = self._random.choice(starts)
             for _ in range(self._random.choice((1, 1, 2, 3, 5))):
                 moved = self._mutated(point, numbers)
@@ -256,16 +257,9 @@ class Explorer:
         return point if point in self._kept else None
 
 
-def _gap_of_comparison(wanted_place: int, wanted: int) -> Gap:
-    def gap_of(tiled: Tiled) -> int | None:
-        gaps = (left - right - wanted for place, _, left, right in tiled.comparisons() if place == wanted_place)
-        return min(gaps, key=abs, default=None)
-
-    return gap_of
+def _gap_of_comparison(place: int, wanted: int) -> Gap:
+    return lambda tiled: tiled.gaps[place] - wanted if place in tiled.gaps else None
 
 
 def _gap_of_word(at: int, target: int) -> Gap:
-    def gap_of(tiled: Tiled) -> int | None:
-        return words_of(tiled)[at] - target if tiled.runs and at < len(words_of(tiled)) else None
-
-    return gap_of
+    return lambda tiled: tiled.words[at] - target if tiled.runs and at < len(tiled.words) else None

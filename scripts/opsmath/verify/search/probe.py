@@ -7,7 +7,9 @@ import struct
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from opsmath.verify.search.space import MAX_ELEMENTS, Point, Space
 # The outcomes of sim/trace/tiling_course.h.
 FAR_BELOW, JUST_BELOW, EQUAL, JUST_ABOVE, FAR_ABOVE, EDGE, FLOAT_BELOW = range(7)
 OUTCOMES = 16
+_MAX_WORDS = 48
 
 
 class _Tried(ctypes.Structure):  # sim/host/try_tiling.cpp
@@ -34,7 +37,8 @@ class _Tried(ctypes.Structure):  # sim/host/try_tiling.cpp
     )
 
 
-class Tiled(NamedTuple):
+@dataclass
+class Tiled:
     refused: bool
     fault: str  # what went wrong, other than a refusal
     elements: int  # of the largest input or output
@@ -52,6 +56,17 @@ class Tiled(NamedTuple):
     def launch(self) -> tuple[int, int, bytes]:
         """All that the kernel learns of the call."""
         return self.blocks, self.key, self.data
+
+    @cached_property
+    def gaps(self) -> dict[int, int]:
+        """By a comparison's place: the difference of its sides where that was least."""
+        differences = ((place, left - right) for place, _, left, right in self.comparisons())
+        return dict(sorted(differences, key=lambda pair: -abs(pair[1])))
+
+    @cached_property
+    def words(self) -> "array[int]":
+        """The first of the tiling data."""
+        return array("I", self.data[: min(len(self.data) // 4, _MAX_WORDS) * 4])
 
     def comparisons(self) -> Iterator[tuple[int, int, int, int]]:
         """The place, the outcome and the two sides of each."""

@@ -38,6 +38,7 @@ class Sweep:
     sees_axes: bool
     chips: tuple[str, ...]
     calls: int
+    patience: int
     seed: int
     last_call: int | None = None  # which killed the worker when it was made
 
@@ -111,8 +112,14 @@ def _told_apart(probe: Probe, space: Space, at: int) -> tuple[str, ...]:
     return tuple(word for word in space.settings[at].choices if answer(word) not in (None, answer("?")))
 
 
+def count_blocks(bench: Bench, question: tuple[Space, Point]) -> int | None:
+    space, point = question
+    with probing(bench, space) as probe:
+        return tiled.blocks if (tiled := probe.tile(point)) and tiled.runs else None
+
+
 def constants_of(bench: Bench, cases: list[Case]) -> tuple[list[int], list[float]]:
-    """The whole and the real numbers that the operator's code compares with, in these calls."""
+    """The whole and the real numbers that the kernel compares with, in these calls."""
     simulator, values = bench.loaded.runtime.simulator, ctypes.POINTER(ctypes.c_int64)()
     simulator.opsim_watch_constants()
     try:
@@ -147,7 +154,7 @@ def sweep(bench: Bench, request: Sweep) -> Swept:
 
         explorer = Explorer(tile, archive, request.chips, request.seed)
         with contextlib.suppress(_LastCallError):
-            explorer.explore((*request.seeds, *request.covered), request.calls)
+            explorer.explore((*request.seeds, *request.covered), request.calls, request.patience)
 
     def shown(point: Point) -> frozenset[Feature]:
         tiled = explorer.tiled.get(point)
