@@ -1,11 +1,11 @@
 """Choosing among the cases of other families those to run again in another way."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from opsmath.cases.case import Case
 
-_MAX_GUESSED_SETTINGS = 32  # of a dtype row
+_MAX_GUESSED = 32  # of a family in a dtype row
 
 
 def is_plain_call(case: Case) -> bool:
@@ -20,9 +20,13 @@ def for_each_setting(cases: Sequence[Case]) -> list[Case]:
         counts = {name: len(case.shapes_of(name)) for name in case.shapes}
         setting = repr([sorted(each.items()) for each in (case.attributes, case.values, counts)])
         by_row[case.dtypes].setdefault(setting, case)
-    chosen = []
-    for settings in by_row.values():
-        guessed = [case for case in settings.values() if case.guessed]
-        stride = len(guessed) // _MAX_GUESSED_SETTINGS + 1
-        chosen += [*(case for case in settings.values() if not case.guessed), *guessed[::stride]]
-    return chosen
+    return thinned(case for settings in by_row.values() for case in settings.values())
+
+
+def thinned(cases: Iterable[Case]) -> list[Case]:
+    """The search guesses hundreds of calls. An even sample of them is kept, and all the others."""
+    stated: list[Case] = []
+    guessed: dict[tuple[object, ...], list[Case]] = defaultdict(list)
+    for case in cases:
+        (guessed[case.dtypes, case.family] if case.guessed else stated).append(case)
+    return stated + [case for group in guessed.values() for case in group[:: len(group) // _MAX_GUESSED + 1]]

@@ -8,12 +8,14 @@ from opsmath.cases.case import Case
 from opsmath.cases.data import make_values
 from opsmath.cases.operands import dtypes_of
 from opsmath.operator.model import Attribute
-from opsmath.verify.families.choosing import for_each_setting, is_plain_call
+from opsmath.verify.families.choosing import for_each_setting, is_plain_call, thinned
 from opsmath.verify.handwritten import is_exported
 from opsmath.verify.survey import Survey
 
-# These try what such a function does itself. Other families are for the kernel, and give their largest case of a row.
+# These try what such a function does itself.
 _WHOLE_FAMILIES = ("example", "rank", "empty", "broadcast", "attribute", "absent", "call", "view")
+# These are for the kernel, and give their largest case of each row: all cores, and values that a cast would spoil.
+_SAMPLED_FAMILIES = ("boundary", "size", "list", "special", "wide", "every")
 
 
 def handwritten_cases(survey: Survey, cases: Sequence[Case]) -> Iterator[Case]:
@@ -35,8 +37,9 @@ def handwritten_cases(survey: Survey, cases: Sequence[Case]) -> Iterator[Case]:
 
 def _chosen(cases: Sequence[Case]) -> list[Case]:
     calls = sorted(filter(is_plain_call, cases), key=lambda case: case.size)
-    largest = {(case.dtypes, case.family): case for case in calls}
-    return [*(case for case in calls if case.family in _WHOLE_FAMILIES), *for_each_setting(calls), *largest.values()]
+    largest = {(case.dtypes, case.family): case for case in calls if case.family in _SAMPLED_FAMILIES}
+    whole = thinned(case for case in calls if case.family in _WHOLE_FAMILIES)
+    return [*whole, *for_each_setting(calls), *largest.values()]
 
 
 def _through(survey: Survey, binding: Binding, case: Case) -> Case | None:
