@@ -73,7 +73,7 @@ public:
     // A loop over empty tiles may do nothing else.
     void OnSync(const SyncEvent& event) override
     {
-        if (event.kind == SyncEvent::Kind::WaitFlag) {
+        if (event.kind == SyncEvent::Kind::WaitFlag || event.kind == SyncEvent::Kind::BarrierAll) {
             Spend();
         }
     }

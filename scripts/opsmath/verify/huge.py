@@ -15,7 +15,7 @@ from opsmath.verify.rehearsal import REFUSED, Coverage, Rehearsal, dataless_oper
 from opsmath.verify.result import Outcome, Verdict, failure
 
 # In steps, which are instructions and waits.
-_BEGINNING, _MODEL, _WHOLE, _ONE_CORE = 20_000, 1_000_000, 4_000_000, 8_000_000
+_BEGINNING, _MODEL, _WHOLE, _ONE_SHARE, _ONE_CORE = 20_000, 1_000_000, 4_000_000, 1_500_000, 8_000_000
 _ALIGNMENT_SLACK = 512  # bytes; smaller overruns are the business of the ordinary cases
 _LARGE = 2**26  # bytes of a tensor, or of a part of one that cannot be a remainder for some other core
 _SHARE_SLACK = 0.1  # of a tensor; by so much the cores may share it out differently from the model's
@@ -61,12 +61,14 @@ def _complaint(bench: Bench, case: Case, model: Rehearsal) -> str:
     last = sorted({region.last_block for region in watched})
     covered = sum(region.covered for region in watched)
     steps = glance.steps * sum(region.size for region in watched) / covered if covered else None
-    if not _plain_fault(glance) and steps and steps / glance.blocks * len(last) <= _ONE_CORE:
-        glance = rehearse(bench, case, _BEGINNING, last, _ONE_CORE // len(last))
+    # Where many cores begin all over a tensor, their beginnings show a wrap, and following one is worth fewer steps.
+    budget = _ONE_CORE if any(region.size - region.last_start >= 2**31 for region in watched) else _ONE_SHARE
+    if not _plain_fault(glance) and steps and steps / glance.blocks * len(last) <= budget:
+        glance = rehearse(bench, case, _BEGINNING, last, 2 * budget // len(last))
         if not _plain_fault(glance) and glance.followed_finished and _adds_up(model, glance):
             return ""
     elif not _plain_fault(glance) and steps and not glance.finished and not _short_starts(model, glance):
-        return ""  # the steps of a whole rehearsal would not even take one core to its end
+        return ""  # a whole rehearsal would be cut short, and show no more
     if complaint := _plain_fault(glance):
         return complaint
     whole = rehearse(bench, case, _WHOLE)

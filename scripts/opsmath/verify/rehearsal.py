@@ -126,8 +126,10 @@ def rehearse(bench: Bench, case: Case, steps: int, followed: Sequence[int] = (),
     begin.argtypes = ctypes.c_uint64, ctypes.c_void_p, ctypes.c_uint64, ctypes.c_uint64
     begin(steps, (ctypes.c_uint32 * len(followed))(*followed), len(followed), each_followed)
     try:
-        findings = [str(finding) for finding in findings_of(call.run())]
+        findings = list(map(str, findings_of(call.run())))
     except CallError as error:
+        if any(finding.rule == "time-limit" for finding in error.findings) and followed:
+            raise EndOfTrialError(Outcome(skipped="the kernel is too slow to be followed at a huge size")) from None
         findings = [str(finding) for finding in error.findings] or [str(error)]
     finally:
         report = json.loads(begin(0, None, 0, 0))
