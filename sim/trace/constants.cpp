@@ -18,9 +18,12 @@ thread_local uint64_t ownBlocks[2];
 
 class ConstantWatcher final : public CourseWatcher {
 public:
+    uint64_t blocks = 0;  // of kernel code, that have been entered
+
     void OnEdge(Edge edge) override
     {
         const Locked locked(monitor_);
+        blocks += CoreOnThisThread() != nullptr;
         if (AuthorAt(edge.to) == Author::Operator) {
             ownBlocks[1] = ownBlocks[0];
             ownBlocks[0] = edge.to;
@@ -96,6 +99,8 @@ void opsim_watch_constants()
     opsim::watcher = new opsim::ConstantWatcher;
     opsim::WatchCourse(opsim::watcher);
 }
+
+uint64_t opsim_blocks_watched() { return opsim::watcher->blocks; }
 
 // Ends the watch. A float comes as the bits of a double. The values stay valid until the next call of either function.
 uint64_t opsim_constants_seen(bool floats, const int64_t** values)

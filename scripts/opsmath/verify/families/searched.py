@@ -1,6 +1,5 @@
 """The cases of a dtype row that come from its spaces: those that vary one thing, and those that a sweep finds."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -13,7 +12,6 @@ from opsmath.cases.worker import WorkerDiedError
 from opsmath.chips import all_chips, find_chip
 from opsmath.verify.families.shapes import FEW_CORES
 from opsmath.verify.families.varied import (
-    MANY,
     axis_points,
     broadcast_points,
     chip_points,
@@ -22,19 +20,17 @@ from opsmath.verify.families.varied import (
     small_axes,
 )
 from opsmath.verify.guess import is_taken
+from opsmath.verify.search import pilots
 from opsmath.verify.search.archive import SWEPT_ELEMENTS, Kind
 from opsmath.verify.search.choice import Allowance, choose
-from opsmath.verify.search.questions import AT_CALL, Find, Outline, Sweep, constants_of, outline, sweep
+from opsmath.verify.search.questions import AT_CALL, Find, Outline, Sweep, outline, sweep
 from opsmath.verify.search.space import Point, Space, value_at
 from opsmath.verify.survey import Survey, named, shape_text
 
-_FULL_ROWS = 4  # with more dtype rows than this, the later ones share what one would get, and the variations
+_FULL_ROWS = 4  # with more dtype rows than this, the later ones share the cases of two
 _CALLS, _FEWEST_CALLS = 20_000, 1_500  # of a sweep
 _FIRST_PATIENCE, _PATIENCE = 10_000, 1_000  # later rows start from what the first has found
-_CASES, _ELEMENTS, _PATH_ELEMENTS = 160, 2**23, 2**24
 _MAX_EXAMPLES = 4  # that are varied
-_PILOT_ELEMENTS, _MAX_PILOTS = 2**18, 24
-_MAX_CONSTANTS, _MAX_REALS = 16, 6
 _BLOCK_BYTES, _REPEAT_BYTES, _MAX_REPEATS, _MAX_COPY_BLOCKS = 32, 256, 255, 4095
 _LONGEST_ROW = 2**16
 _FAMILIES = {Kind.FAULT: "path", Kind.KEY: "key", Kind.PATH: "path"}
@@ -45,8 +41,7 @@ class Searcher:
 
     def __init__(self, survey: Survey, rows: list[Case]) -> None:
         self._survey, self._rows = survey, rows
-        self._constants: set[int] = set()
-        self._reals: set[float] = set()
+        self._pilots = pilots.Pilots(survey)
         self._seeds: dict[int, list[Point]] = {}  # by example
         self._widths: set[tuple[int, ...]] = set()
         self._chips: tuple[str, ...] = ()
@@ -101,40 +96,26 @@ class Searcher:
             for at, each in enumerate(space.settings)
         )
         if asked:
-            self._learn_constants(space, [*_ladder(space, (3, 67, 1_031)), asked.busy[None]])
+            self._pilots.fly(space, [asked.busy[None], *_ladder(space, (3, 67, 1_031))], measures_speed=True)
         return seen
 
-    def _learn_constants(self, space: Space, points: Iterable[Point]) -> bool:
-        """Whether any is new."""
-        small = [point for point in points if space.elements(point) <= _PILOT_ELEMENTS][:_MAX_PILOTS]
-        whole, reals = self._survey.ask(constants_of, list(map(space.case, small))) or ([], [])
-        known = len(self._constants)
-        ours = {value_at(point, knob) for point in small for knob in space.knobs(point)}
-        ours = {
-            length for length in ours if length > MANY // 2 and length % 2
-        }  # the same in several calls, by our doing
-        # The compiler turns n < 16 into n <= 15.
-        self._constants |= {n + ((n + 1) % 8 == 0) for n in whole if 2 < n < SWEPT_ELEMENTS and n not in ours}
-        self._reals |= {real for real in reals if math.isfinite(real) and abs(real) < 2**20}
-        return len(self._constants) > known
-
     def _varied(self, space: Space, seen: Outline, thorough: bool) -> dict[Point, str]:
+        """With the family of each."""
         long = min(_LONGEST_ROW, 2 * max(2048, self._survey.tiles.get(space.base.dtypes, 0))) + 3
-        reals = sorted(self._reals, key=abs)[:_MAX_REALS]
         families = {
-            "attribute": setting_points(space, seen, reals),
+            "size": [seen.busy[None]],
+            "attribute": setting_points(space, seen, self._pilots.reals) if space.settings or space.optional else (),
             "axis": axis_points(space, long, thorough) if seen.sees_axes else (),
             "broadcast": broadcast_points(space, long) if space.broadcasts else (),
             "list": list_points(space, seen) if space.varies_count else (),
             "chip": (point for chip in seen.busy if chip for point in chip_points(space, seen, chip)),
         }
         varied: dict[Point, str] = {}
+        largest = max(SWEPT_ELEMENTS * self._pilots.size_share, *map(space.elements, seen.busy.values()))
         for family, points in families.items():
             for point in points:
-                if space.admits(point) and space.elements(point) <= SWEPT_ELEMENTS:
-                    varied.setdefault(
-                        point, family if point.settings != space.origin.settings or family != "attribute" else "size"
-                    )
+                if space.admits(point) and space.elements(point) <= largest:
+                    varied.setdefault(point, family)
         return varied
 
     def _on_few_cores(self, space: Space, seen: Outline) -> Iterator[Case]:
@@ -153,8 +134,7 @@ class Searcher:
             yield named(replace(case, shapes={**case.shapes, **lists}), "list", "unequal")
 
     def _targets(self, space: Space, seen: Outline) -> tuple[int, ...]:
-        constants = sorted(self._constants, key=lambda n: (n & (n - 1) != 0, n))[:_MAX_CONSTANTS]
-        targets = {n for c in constants for n in (c - 1, c, c + 1, 2 * c, 2 * c + 1)}
+        targets = {n for c in self._pilots.constants for n in (c - 1, c, c + 1, 2 * c, 2 * c + 1)}
         if seen.sees_axes:
             width = numpy_dtype(space.base.dtypes[0]).itemsize if space.base.dtypes else 1
             tile = self._survey.tiles.get(space.base.dtypes, 1)
@@ -163,36 +143,28 @@ class Searcher:
         return tuple(sorted(targets))
 
     def _found(self, space: Space, seen: Outline, example: int, covered: list[Point], parts: int) -> Iterator[Case]:
+        """`parts` is the number of sweeps that share the counts of one."""
         earlier = [point for point in self._seeds.get(example, []) if _fits(space, point)]
-        seeds = (space.origin, *earlier, *_ladder(space, (1, 2, 67, 4_099, 2**20 + 1, 2**31 + 1)))
-        calls, seed = max(_FEWEST_CALLS, _CALLS // parts), self._survey.subject.seed
-
-        patience = _PATIENCE if earlier or example else _FIRST_PATIENCE
-
-        def swept(patience: int) -> list[Find]:
-            targets = self._targets(space, seen)
-            return self._sweep(
-                Sweep(space, seeds, tuple(covered), targets, seen.sees_axes, self._chips, calls, patience, seed)
-            )
-
-        finds = swept(patience)
-        # A new path may lead the kernel to constants that it had not shown.
-        paths = [
-            find.point
-            for find in sorted(finds, key=lambda find: find.kind)
-            if Kind.FAULT < find.kind <= Kind.PATH and find.cost.work <= _PILOT_ELEMENTS
-        ]
-        pilots = [each for point in paths for each in (point, *_grown(space, point))]
-        if not earlier and self._learn_constants(
-            space, [*pilots[: _MAX_PILOTS - 8], *covered[:: len(covered) // 8 + 1]]
-        ):
-            seeds += tuple(find.point for find in finds if find.kind <= Kind.BOUNDARY)
-            finds = swept(_PATIENCE)
-        self._seeds[example] = list(
-            dict.fromkeys([space.origin, *earlier, *(find.point for find in finds if find.kind <= Kind.PATH)])
+        request = Sweep(
+            space=space,
+            seeds=(space.origin, *earlier, *_ladder(space, (1, 2, 67, 4_099, 2**20 + 1, 2**31 + 1))),
+            covered=tuple(covered),
+            targets=self._targets(space, seen),
+            sees_axes=seen.sees_axes,
+            chips=self._chips,
+            calls=max(_FEWEST_CALLS, _CALLS // parts),
+            patience=_PATIENCE if earlier or example else _FIRST_PATIENCE,
+            seed=self._survey.subject.seed,
         )
-        allowance = Allowance(max(16, _CASES // parts), _ELEMENTS // parts, _PATH_ELEMENTS // parts)
-        for find, with_data in choose(finds, allowance, self._constants):
+        finds = self._sweep(request)
+        # A new path may lead the kernel to constants that it had not shown.
+        if not earlier and self._pilots.fly(space, [*covered[:: len(covered) // 8 + 1], *_on_each_path(space, finds)]):
+            seeds = (*request.seeds, *(find.point for find in finds if find.kind <= Kind.BOUNDARY))
+            finds = self._sweep(replace(request, seeds=seeds, targets=self._targets(space, seen), patience=_PATIENCE))
+        paths = (find.point for find in finds if find.kind <= Kind.PATH)
+        self._seeds[example] = list(dict.fromkeys([space.origin, *earlier, *paths]))
+        allowance = Allowance.of(parts, self._pilots.size_share)
+        for find, with_data in choose(finds, allowance, self._pilots.constants):
             case = _case(space, find.point, _FAMILIES.get(find.kind, "edge"))
             yield case if with_data else replace(case, huge="rehearsal" if find.kind is Kind.KEY else "tiling")
 
@@ -230,9 +202,13 @@ def _ladder(space: Space, lengths: Iterable[int]) -> Iterator[Point]:
     yield from starts
 
 
-def _grown(space: Space, point: Point) -> Iterator[Point]:
-    for knob in space.knobs(point)[:2]:
-        yield from filter(None, [space.turned(point, knob, 3 * value_at(point, knob) + 2)])
+def _on_each_path(space: Space, finds: list[Find]) -> Iterator[Point]:
+    """In several sizes, since only what stays the same among them is a constant."""
+    for find in sorted(finds, key=lambda find: find.kind):
+        if Kind.FAULT < find.kind <= Kind.PATH and find.cost.work <= pilots.MAX_ELEMENTS:
+            point = find.point
+            grown = (space.turned(point, knob, 3 * value_at(point, knob) + 2) for knob in space.knobs(point)[:2])
+            yield from filter(None, (point, *grown))
 
 
 def _case(space: Space, point: Point, family: str) -> Case:

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from opsmath.verify.search.archive import Feature, Kind
 from opsmath.verify.search.questions import Find
 
-_KEY_ELEMENTS = 2**26  # of the largest call that is run with data for the sake of a tiling key
-_ALWAYS = 2**20  # a call up to this size is run for a new path, however little is left
 _MAX_PATHS = 300
 # For each turn of a number that is only beside a constant of the kernel, a multiple of one, or the hardware's.
 _TURNS_OF_A_KIND, _TURNS_OF_A_CONSTANT = 10, 5
@@ -21,6 +19,14 @@ class Allowance:
     cases: int  # for boundaries, sizes and constants
     elements: int  # for those
     path_elements: int
+    always: int  # a call up to this size is run for a new path, however little is left
+    for_a_key: int
+
+    @staticmethod
+    def of(parts: int, size_share: float) -> "Allowance":
+        """One of so many parts of the whole, for a kernel that can be given this share of the usual sizes."""
+        sizes = (2**23 // parts, 2**24 // parts, 2**20, 2**26)
+        return Allowance(max(16, 160 // parts), *(int(size * size_share) for size in sizes))
 
 
 def choose(finds: Sequence[Find], allowance: Allowance, compared_with: Collection[int]) -> Iterator[tuple[Find, bool]]:
@@ -35,7 +41,9 @@ def choose(finds: Sequence[Find], allowance: Allowance, compared_with: Collectio
             paths += kind is Kind.PATH
             if paths > _MAX_PATHS and kind is Kind.PATH:
                 continue
-            with_data = work <= (_KEY_ELEMENTS if kind is Kind.KEY else max(_ALWAYS, allowance.path_elements))
+            with_data = work <= (
+                allowance.for_a_key if kind is Kind.KEY else max(allowance.always, allowance.path_elements)
+            )
             allowance.path_elements -= work * with_data
         elif allowance.cases > 0 and work <= allowance.elements:
             allowance.cases, allowance.elements, with_data = allowance.cases - 1, allowance.elements - work, True

@@ -1,21 +1,15 @@
 """What the search asks of a worker."""
 
 import contextlib
-import ctypes
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from opsmath.cases.case import Case
-from opsmath.cases.chip import simulating
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
-from opsmath.verify.ending import EndOfTrialError
-from opsmath.verify.launcher import Launcher
 from opsmath.verify.search.archive import SWEPT_ELEMENTS, Archive, Cost, Feature, Kind
 from opsmath.verify.search.explorer import Explorer
-from opsmath.verify.search.probe import Probe, Tiled, as_real, probing
+from opsmath.verify.search.probe import Probe, Tiled, probing
 from opsmath.verify.search.space import Point, Space, value_at
-from opsmath.verify.staging import POISON
 
 AT_CALL = "the search through tiling, at call "
 _BUSY_LENGTHS = (131, 1_031, 4_099, 16_411, 100_003, 400_009, 1_600_033)  # primes, so that there is always a tail
@@ -116,21 +110,6 @@ def count_blocks(bench: Bench, question: tuple[Space, Point]) -> int | None:
     space, point = question
     with probing(bench, space) as probe:
         return tiled.blocks if (tiled := probe.tile(point)) and tiled.runs else None
-
-
-def constants_of(bench: Bench, cases: list[Case]) -> tuple[list[int], list[float]]:
-    """The whole and the real numbers that the kernel compares with, in these calls."""
-    simulator, values = bench.loaded.runtime.simulator, ctypes.POINTER(ctypes.c_int64)()
-    simulator.opsim_watch_constants()
-    try:
-        for case in cases:
-            with contextlib.suppress(EndOfTrialError, MemoryError), simulating(case.chip):
-                Launcher(bench, case).launch(POISON)
-    finally:
-        count = simulator.opsim_constants_seen(False, ctypes.byref(values))
-    whole = values[:count]
-    count = simulator.opsim_constants_seen(True, ctypes.byref(values))
-    return whole, [as_real(bits) for bits in values[:count]]
 
 
 class _LastCallError(Exception):
