@@ -1,5 +1,6 @@
 """Hand-written aclnn functions, inferred dtypes and huge sizes, on an operator that an attribute makes faulty."""
 
+import json
 import re
 
 import pytest
@@ -67,6 +68,8 @@ def test_wrong_values_and_dtypes_fail_and_honest_refusals_do_not(run):
     assert set(found) == set(wrong)
     assert {case.entry for case, _ in found["NegatesFactor"]} == {"aclnnScaler", "aclnnInplaceScaler"}
     assert {case.entry for case, _ in found["InplaceIgnoresFactor"]} == {"aclnnInplaceScaler"}
+    (problem,) = (problem for problem in result.problems if problem.fault.cause == "values of float32")
+    assert run(settings, case=problem.case.to_json()).problems[0].fault == problem.fault
     assert "gives 'y' as nothing" in found["InfersNothing"][0][1].message
     ((case, fault),) = found["InfersFloat16ForFloat32"]
     assert case.dtypes == ("float32", "float32")
@@ -85,23 +88,19 @@ def test_wrong_values_and_dtypes_fail_and_honest_refusals_do_not(run):
 
 
 @pytest.mark.parametrize(
-    ("fault", "cases", "verdict"),
+    ("fault", "shape", "verdict"),
     [
-        ("IgnoresInputStrides", "transposed", Verdict.WRONG),
-        ("IgnoresOutputStrides", "transposed", Verdict.WRONG),
-        ("ForgetsEmpty", "empty", Verdict.REFUSED),
-        ("RightRefusingViews", "view", None),
+        ("IgnoresInputStrides", [5, 7], Verdict.WRONG),
+        ("IgnoresOutputStrides", [5, 7], Verdict.WRONG),
+        ("ForgetsEmpty", [0, 3], Verdict.REFUSED),
+        ("RightRefusingViews", [5, 7], None),
     ],
 )
-def test_views_and_empty_tensors_go_through_a_function(run, fault, cases, verdict):
-    settings = f"ranks: [2]\nattributes: {{fault: {FAULTS[fault]}}}"
-    result = run(settings, keywords=f"aclnnScaler and float32 and {cases}")
-    assert result.outcomes
+def test_views_and_empty_tensors_go_through_a_function(run, fault, shape, verdict):
+    case = {"dtypes": ["float32"] * 2, "shapes": {"x": shape}, "attributes": {"fault": FAULTS[fault]}}
+    result = run("ranks: [2]", case=json.dumps(case | {"layout": "transposed", "entry": "aclnnScaler"}))
     assert [problem.fault.verdict for problem in result.problems] == [verdict] * bool(verdict)
-    if fault == "IgnoresInputStrides":
-        (problem,) = result.problems
-        assert (problem.case.entry, problem.case.common_shape) == ("aclnnScaler", (2, 2))
-        assert run(settings, case=problem.case.to_json()).problems[0].fault == problem.fault
+    assert result.outcomes[0][1].skipped == ("" if verdict else "aclnnScaler refuses some views")
 
 
 def test_huge_sizes_grow_from_examples_and_right_kernels_pass(run):
