@@ -10,6 +10,9 @@ from opsmath.cases.subject import Bench
 from opsmath.cases.worker import WorkerDiedError
 from opsmath.verify.result import Fault, Outcome, Verdict, failure
 
+# What a worker says it is in.
+IN_FIRST_PHASE = "the first phase (argument checks and tiling)"
+IN_REFERENCE, IN_COMPARISON = "the reference", "the comparison"
 _CRASH_RULES = ("kernel-crash", "time-limit")
 
 

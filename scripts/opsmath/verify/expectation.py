@@ -16,13 +16,12 @@ from opsmath.cases.reference import Input, UnloadableError, map_input
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
 from opsmath.verify.allowance import Allowance
-from opsmath.verify.ending import EndOfTrialError
+from opsmath.verify.ending import IN_COMPARISON, IN_REFERENCE, EndOfTrialError
 from opsmath.verify.float32 import as_in_float32
 from opsmath.verify.formula import Formula
 from opsmath.verify.precision import Tolerance
 from opsmath.verify.result import Verdict, failure
 
-IN_REFERENCE = "the reference"
 _SAMPLE_LENGTH = 257
 
 
@@ -81,7 +80,7 @@ class Expectation:
             message = f"{self._bench.reference.name} raised {type(error).__name__}: {error}"
             raise EndOfTrialError(failure(Verdict.NO_REFERENCE, type(error).__name__, message)) from None
         finally:
-            now_in("the comparison")
+            now_in(IN_COMPARISON)
 
     def allowing_for_float32(self, index: int, actual: Array, wanted: Array) -> Array:
         reference, inputs = self._bench.reference, list(self.inputs.values())

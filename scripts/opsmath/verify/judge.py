@@ -10,8 +10,14 @@ from opsmath.cases.memory import NO_DEVICE_MEMORY
 from opsmath.cases.subject import Bench, Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
 from opsmath.verify.coverage.reach import begin_reach, take_reach
-from opsmath.verify.ending import EndOfTrialError, fatal_host_faults, host_faults
-from opsmath.verify.expectation import IN_REFERENCE
+from opsmath.verify.ending import (
+    IN_COMPARISON,
+    IN_FIRST_PHASE,
+    IN_REFERENCE,
+    EndOfTrialError,
+    fatal_host_faults,
+    host_faults,
+)
 from opsmath.verify.guess import excuse_for_guess
 from opsmath.verify.handwritten import judge_handwritten
 from opsmath.verify.huge import judge_huge
@@ -37,18 +43,11 @@ def _in_worker(worker: Worker, subject: Subject, case: Case) -> Outcome:
             return _too_large(case, f"{death}, which is how Linux ends a process when memory runs out")
         if faults := fatal_host_faults(death):
             return Outcome(faults)
-        verdict = Verdict.NO_REFERENCE if death.stage == IN_REFERENCE else Verdict.CRASH
-        return Outcome(
-            (
-                Fault(
-                    verdict,
-                    str(death),
-                    f"{death}\n{death.output}".strip(),
-                    hung=death.hung,
-                    in_host_code=death.stage.startswith("the first phase"),
-                ),
-            )
-        )
+        # The comparison runs the reference again, which may be what takes too long.
+        of_reference = death.stage == IN_REFERENCE or (death.hung and death.stage == IN_COMPARISON)
+        verdict = Verdict.NO_REFERENCE if of_reference else Verdict.CRASH
+        message, in_host_code = f"{death}\n{death.output}".strip(), death.stage == IN_FIRST_PHASE
+        return Outcome((Fault(verdict, str(death), message, hung=death.hung, in_host_code=in_host_code),))
     if any(fault.verdict is Verdict.CRASH for fault in outcome.faults):
         worker.stop()  # a device stays in error, and a kernel gone wild may have harmed the simulator
     return outcome

@@ -16,7 +16,7 @@ from opsmath.cases.operands import as_operand, broadcast_shape
 from opsmath.cases.outputs import OutputShapes, output_shapes
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
-from opsmath.verify.ending import EndOfTrialError, faults_of, refusal
+from opsmath.verify.ending import IN_COMPARISON, IN_FIRST_PHASE, EndOfTrialError, faults_of, refusal
 from opsmath.verify.expectation import Expectation
 from opsmath.verify.result import Fault, Outcome, Verdict, failure
 from opsmath.verify.staging import POISON, Staged
@@ -73,7 +73,7 @@ class Launcher:
     def launch(self, poison: int) -> tuple[dict[str, list[Staged]], tuple[Launch, ...]]:
         loaded = self._bench.loaded
         staged, operands = self.stage(poison)
-        now_in("the first phase (argument checks and tiling)")
+        now_in(IN_FIRST_PHASE)
         try:
             call = self._prepare(operands)
         except CallError as error:
@@ -92,7 +92,7 @@ class Launcher:
             raise EndOfTrialError(Outcome(faults_of(error.findings)) if error.findings else unexplained) from None
         except WrongLibraryError as error:
             raise EndOfTrialError(failure(Verdict.WRONG, "not launched", str(error))) from None
-        now_in("the comparison")
+        now_in(IN_COMPARISON)
         return staged, launches
 
     def _prepare(self, operands: Mapping[str, Any]) -> PreparedCall:

@@ -1,5 +1,6 @@
 """The cases of a dtype row that come from its spaces: those that vary one thing, and those that a sweep finds."""
 
+import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -27,7 +28,9 @@ from opsmath.verify.search.questions import AT_CALL, Find, Outline, Sweep, outli
 from opsmath.verify.search.space import Point, Space, value_at
 from opsmath.verify.survey import Survey, named, shape_text
 
-_FULL_ROWS = 4  # with more dtype rows than this, the later ones share the cases of two
+# The first row with each width of elements gets all cases, up to so many rows. The others share those of two at most.
+_FULL_ROWS = 4
+_MAX_POINTS = 260  # of one family in one row
 _CALLS, _FEWEST_CALLS = 20_000, 1_500  # of a sweep
 _FIRST_PATIENCE, _PATIENCE = 10_000, 1_000  # later rows start from what the first has found
 _MAX_EXAMPLES = 4  # that are varied
@@ -43,7 +46,10 @@ class Searcher:
         self._survey, self._rows = survey, rows
         self._pilots = pilots.Pilots(survey)
         self._seeds: dict[int, list[Point]] = {}  # by example
-        self._widths: set[tuple[int, ...]] = set()
+        by_widths: dict[tuple[int, ...], Case] = {}
+        for row in rows:
+            by_widths.setdefault(tuple(numpy_dtype(name).itemsize for name in row.dtypes), row)
+        self._full_rows = list(by_widths.values())[:_FULL_ROWS]
         self._chips: tuple[str, ...] = ()
         self._other_sizes: tuple[str, ...] = ()  # a chip for each other number of cores
         self._cores = 1
@@ -56,17 +62,15 @@ class Searcher:
             self._other_sizes = tuple(name for count, name in counts.items() if count != self._cores)
 
     def cases(self, plain: Case) -> Iterator[Case]:
-        survey, widths = self._survey, tuple(numpy_dtype(name).itemsize for name in plain.dtypes)
-        first_of_its_widths, number = widths not in self._widths, self._rows.index(plain)
-        self._widths.add(widths)
+        survey, is_full = self._survey, plain in self._full_rows
         one_space = survey.spec.derive_shapes or survey.spec.shapes
         bases = [survey.usual(plain)] if one_space else list(survey.examples(plain))[:_MAX_EXAMPLES]
-        rows_to_share = 1 if number < _FULL_ROWS else max(1, (len(self._rows) - _FULL_ROWS) // 2)
+        rows_to_share = 1 if is_full else max(2, (len(self._rows) - len(self._full_rows)) // 2)
         for example, base in enumerate(bases):
             space = self._lively(Space(survey, base))
             seen = self._outline(space)
-            varied = self._varied(space, seen, first_of_its_widths and number < _FULL_ROWS)
-            varied = dict(list(varied.items())[number % rows_to_share :: rows_to_share])
+            varied = self._varied(space, seen, is_full, len(bases))
+            varied = dict(list(varied.items())[self._rows.index(plain) % rows_to_share :: rows_to_share])
             yield from (_case(space, point, family) for point, family in varied.items())
             yield from self._on_few_cores(space, seen)
             yield from self._unequal_lists(space)
@@ -99,7 +103,7 @@ class Searcher:
             self._pilots.fly(space, [asked.busy[None], *_ladder(space, (3, 67, 1_031))], measures_speed=True)
         return seen
 
-    def _varied(self, space: Space, seen: Outline, thorough: bool) -> dict[Point, str]:
+    def _varied(self, space: Space, seen: Outline, thorough: bool, examples: int) -> dict[Point, str]:
         """With the family of each."""
         long = min(_LONGEST_ROW, 2 * max(2048, self._survey.tiles.get(space.base.dtypes, 0))) + 3
         families = {
@@ -112,10 +116,12 @@ class Searcher:
         }
         varied: dict[Point, str] = {}
         largest = max(SWEPT_ELEMENTS * self._pilots.size_share, *map(space.elements, seen.busy.values()))
+        largest = min(largest, self._pilots.most_elements)
         for family, points in families.items():
-            for point in points:
-                if space.admits(point) and space.elements(point) <= largest:
-                    varied.setdefault(point, family)
+            fitting = [point for point in points if space.admits(point) and space.elements(point) <= largest]
+            chance, count = random.Random(f"{self._survey.subject.seed}{space.base.dtypes}"), len(fitting)
+            for at in sorted(chance.sample(range(count), min(count, _MAX_POINTS // examples))):
+                varied.setdefault(fitting[at], family)
         return varied
 
     def _on_few_cores(self, space: Space, seen: Outline) -> Iterator[Case]:
@@ -123,7 +129,8 @@ class Searcher:
         if self._survey.facts.simulated and (seen.sees_axes or not self._survey.derives_shapes):
             for point in islice(space.positions(seen.busy[None]), 4):
                 case = _case(space, point, "tiles")
-                yield replace(case, cores=FEW_CORES, label=f"{case.label}_on_{FEW_CORES}")
+                if case.size <= self._pilots.most_elements:
+                    yield replace(case, cores=FEW_CORES, label=f"{case.label}_on_{FEW_CORES}")
 
     def _unequal_lists(self, space: Space) -> Iterator[Case]:
         """A list of tensors that differ in length, which only a reference can tell from a wrong call."""
@@ -164,6 +171,8 @@ class Searcher:
         paths = (find.point for find in finds if find.kind <= Kind.PATH)
         self._seeds[example] = list(dict.fromkeys([space.origin, *earlier, *paths]))
         allowance = Allowance.of(parts, self._pilots.size_share)
+        most = self._pilots.most_elements
+        finds = [find for find in finds if find.kind <= Kind.KEY or space.elements(find.point) <= most]
         for find, with_data in choose(finds, allowance, self._pilots.constants):
             case = _case(space, find.point, _FAMILIES.get(find.kind, "edge"))
             yield case if with_data else replace(case, huge="rehearsal" if find.kind is Kind.KEY else "tiling")

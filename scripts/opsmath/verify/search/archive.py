@@ -32,7 +32,7 @@ Feature = tuple[Any, ...]  # begins with its Kind
 class Cost(NamedTuple):
     uncompared: bool
     dulled: int  # ways in which it shows less: another mode, a factor of 0, a list of one, an input absent or short
-    thin: bool  # with a single row, it would hide every mistake in the step from row to row
+    thin: int  # with a single row, it would hide every mistake in the step from row to row
     work: int
     other_chip: bool
     changes: int
@@ -69,7 +69,7 @@ class Archive:
         if is_cheapest:
             self._cheapest[offered] = cost
         features = self.features(point, tiled) if is_cheapest or tiled.fault else self._of_data(point, tiled, course)
-        smallest = cost._replace(thin=False)
+        smallest = cost._replace(thin=0)
         newest, kept = None, False
         for feature in features:
             held = self.best.get(feature)
@@ -93,11 +93,10 @@ class Archive:
         dulled = len(point.absent) + (point.listed < min(2, space.origin.listed)) + bool(point.spreads)
         for setting, value in zip(space.settings, point.settings, strict=True):
             if value != setting.usual:
-                changes, dulled = changes + 1, dulled + (setting.number is not int and not setting.is_axis)
+                changes, dulled = changes + 1, dulled + (not setting.is_axis)
                 if setting.number is int:
                     work = max([work, *(abs(number) for _, number in numbers_in(value))])
-        extents = point.axes + point.lengths
-        thin = self._sees_axes and (len(extents) < 2 or 1 in extents)
+        thin = (space.rank(point) < 2) + (1 in point.axes + point.lengths) if self._sees_axes else 0
         return Cost(not space.is_compared(point), dulled, thin, work, point.chip is not None, changes)
 
     def features(self, point: Point, tiled: Tiled) -> list[Feature]:

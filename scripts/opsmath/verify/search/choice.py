@@ -8,6 +8,7 @@ from opsmath.verify.search.archive import Feature, Kind
 from opsmath.verify.search.questions import Find
 
 _MAX_PATHS = 300
+_SMALL = 2**14  # elements; such a call costs hardly more than any case does
 # For each turn of a number that is only beside a constant of the kernel, a multiple of one, or the hardware's.
 _TURNS_OF_A_KIND, _TURNS_OF_A_CONSTANT = 10, 5
 
@@ -45,7 +46,7 @@ def choose(finds: Sequence[Find], allowance: Allowance, compared_with: Collectio
                 allowance.for_a_key if kind is Kind.KEY else max(allowance.always, allowance.path_elements)
             )
             allowance.path_elements -= work * with_data
-        elif allowance.cases > 0 and work <= allowance.elements:
+        elif allowance.cases > 0 and work <= max(_SMALL, allowance.elements):
             allowance.cases, allowance.elements, with_data = allowance.cases - 1, allowance.elements - work, True
         else:
             continue

@@ -1,7 +1,8 @@
-"""What a few small launches tell of a kernel: the constants that it compares with, and how slow it is to simulate."""
+"""What a few small launches tell of a kernel: the constants that it compares with, and how slow it is to verify."""
 
 import ctypes
 import math
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from opsmath.cases.case import Case
 from opsmath.cases.chip import simulating
 from opsmath.cases.subject import Bench
 from opsmath.verify.ending import EndOfTrialError
+from opsmath.verify.expectation import Expectation
 from opsmath.verify.launcher import Launcher
 from opsmath.verify.result import Verdict
 from opsmath.verify.search.archive import SWEPT_ELEMENTS
@@ -22,6 +24,9 @@ _MAX_CONSTANTS, _MAX_REALS = 16, 6
 # Blocks of code for each element. A kernel of vector instructions stays far below this; a scalar loop does not.
 _QUICK = 2
 _LEAST_SHARE = 1 / 16
+# Function calls of a reference: more than the first show a loop in Python, and no guessed call should need the second.
+_LOOPING, _MOST_CALLS = 3_000, 40_000
+_PROFILED_ELEMENTS = 2**15
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Pilots:
         self._whole: set[int] = set()
         self._reals: set[float] = set()
         self.size_share = 1.0  # of the usual sizes, that this kernel can be given
+        self.most_elements = math.inf  # that the reference can be given
 
     @property
     def constants(self) -> list[int]:
@@ -59,6 +65,8 @@ class Pilots:
             self._survey.worker.stop()
         if measures_speed:
             self.size_share = max(_LEAST_SHARE, _QUICK / max(_QUICK, watched.blocks_per_element))
+            cases = [space.case(point) for point in small if space.elements(point) <= _PROFILED_ELEMENTS]
+            self.most_elements = self._survey.ask(_within_reach_of_reference, cases) or math.inf
         known = self.constants
         # A long odd length that stays the same from call to call is our own doing.
         ours = {n for point in small for knob in space.knobs(point) if (n := value_at(point, knob)) > 66 and n % 2}
@@ -93,3 +101,21 @@ def _watch(bench: Bench, cases: list[Case]) -> _Watched:
 
     elements, blocks = max(costs)
     return _Watched(constants(False), list(map(as_real, constants(True))), blocks / max(elements, 2**12), crashed)
+
+
+def _within_reach_of_reference(bench: Bench, cases: list[Case]) -> float:
+    """In elements. Calls are counted, not timed, so that every run gets the same answer."""
+    most = math.inf
+    for case in cases if bench.reference else ():
+        events: list[str] = []
+        expectation = Expectation(bench, case)
+        sys.setprofile(lambda _frame, event, _argument: events.append(event))  # noqa: B023
+        try:
+            expectation.results  # noqa: B018
+        except EndOfTrialError:
+            continue
+        finally:
+            sys.setprofile(None)
+        if (calls := len(events) // 2) > _LOOPING and case is not cases[0]:  # the first may import what it needs
+            most = min(most, case.size * _MOST_CALLS / calls)
+    return most

@@ -126,7 +126,7 @@ def sweep(bench: Bench, request: Sweep) -> Swept:
             calls += 1
             if calls == request.last_call:
                 features = frozenset([(Kind.FAULT,)])
-                fatal.append(Find(point, Cost(False, 0, False, space.elements(point), False, 0), features, features))
+                fatal.append(Find(point, Cost(False, 0, 0, space.elements(point), False, 0), features, features))
                 raise _LastCallError
             now_in(f"{AT_CALL}{calls}")
             return probe.tile(point)
