@@ -22,7 +22,7 @@ from opsmath.verify.families.varied import (
 )
 from opsmath.verify.guess import is_taken
 from opsmath.verify.search import pilots
-from opsmath.verify.search.archive import SWEPT_ELEMENTS, Kind
+from opsmath.verify.search.archive import SWEPT_ELEMENTS, Feature, Kind
 from opsmath.verify.search.choice import Allowance, choose
 from opsmath.verify.search.questions import AT_CALL, Find, Outline, Sweep, outline, sweep
 from opsmath.verify.search.space import Point, Space, value_at
@@ -45,6 +45,7 @@ class Searcher:
     def __init__(self, survey: Survey, rows: list[Case]) -> None:
         self._survey, self._rows = survey, rows
         self._pilots = pilots.Pilots(survey)
+        self._keys_run: dict[tuple[str, ...], set[Feature]] = {}  # by dtype row
         self._seeds: dict[int, list[Point]] = {}  # by example
         by_widths: dict[tuple[int, ...], Case] = {}
         for row in rows:
@@ -172,7 +173,11 @@ class Searcher:
         self._seeds[example] = list(dict.fromkeys([space.origin, *earlier, *paths]))
         allowance = Allowance.of(parts, self._pilots.size_share)
         most = self._pilots.most_elements
-        finds = [find for find in finds if find.kind <= Kind.KEY or space.elements(find.point) <= most]
+        # A key is worth a large call, but only one in each row.
+        run = self._keys_run.setdefault(space.base.dtypes, set())
+        keys = {find: {feature for feature in find.holds if feature[0] is Kind.KEY} - run for find in finds}
+        run.update(*keys.values())
+        finds = [find for find in finds if keys[find] or find.kind is Kind.FAULT or space.elements(find.point) <= most]
         for find, with_data in choose(finds, allowance, self._pilots.constants):
             case = _case(space, find.point, _FAMILIES.get(find.kind, "edge"))
             yield case if with_data else replace(case, huge="rehearsal" if find.kind is Kind.KEY else "tiling")
