@@ -21,6 +21,10 @@ enum Origin : uint64_t {
     kDefined,        // not any more: one core's view of bits that are undefined in the shared state
 };
 
+// Added to the tag of the bits that a comparison gives for undefined lanes. The scalar unit can only fetch those
+// together with their neighbours, and mostly hands them back as the mask of the same lanes.
+constexpr uint64_t kInMask = 8;
+
 constexpr Mark kUntouchedMark{nullptr, {}, kUntouched};
 constexpr Mark kDefinedMark{nullptr, {}, kDefined};
 
@@ -30,8 +34,9 @@ Range WholeBytesIn(Range bits) { return {(bits.begin + 7) / 8, bits.end / 8}; }
 
 std::string Explain(const Mark& origin)
 {
-    return origin.tag == kLeftArbitrary ? Format("it comes from bytes that %s leaves arbitrary", origin.by)
-                                        : Format("it comes from a part of %s that nothing had written", origin.by);
+    return (origin.tag & ~kInMask) == kLeftArbitrary
+               ? Format("it comes from bytes that %s leaves arbitrary", origin.by)
+               : Format("it comes from a part of %s that nothing had written", origin.by);
 }
 
 struct Undefined {
@@ -250,7 +255,11 @@ private:
         for (const Undefined& source : Find(src.space, {src.bit, src.bit + elements * srcBits})) {
             const uint64_t first = (source.bits.begin - src.bit) / srcBits;
             const uint64_t last = (source.bits.end - src.bit + srcBits - 1) / srcBits;
-            results_.push_back({dst.space, {dst.bit + first * dstBits, dst.bit + last * dstBits}, source.origin});
+            Mark origin = source.origin;
+            if (dstBits != srcBits && origin.tag != kFromWorkspace) {
+                origin.tag = dstBits == 1 ? origin.tag | kInMask : origin.tag & ~kInMask;
+            }
+            results_.push_back({dst.space, {dst.bit + first * dstBits, dst.bit + last * dstBits}, origin});
         }
     }
 
@@ -268,7 +277,8 @@ private:
 
     void Consume(BitPlace src, uint64_t bits) override
     {
-        if (Find(src.space, {src.bit, src.bit + bits}).empty()) {
+        if (Find(src.space, {src.bit, src.bit + bits}).empty() ||
+            ((found_.front().origin.tag & kInMask) != 0 && instruction_->operation->unit == Unit::Scalar)) {
             return;
         }
         const Undefined& source = found_.front();

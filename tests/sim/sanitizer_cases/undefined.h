@@ -28,6 +28,17 @@ CASE(OddBytesThroughLogic)
     bytes.GetValue(k.faulty ? 5 : 4);  // blamed: uninitialized-read
 }
 
+CASE(MaskOverPadding)
+{
+    const auto mask = k.b.ReinterpretCast<uint8_t>();
+    Duplicate(k.a, 1.0f, 5);
+    CompareScalar(mask, k.a, 1.0f, CMPMODE::EQ, 64);  // other
+    k.b.ReinterpretCast<uint64_t>().GetValue(0);
+    Duplicate(k.a, 2.0f, 64);
+    Select(k.a[64], mask, k.a, 0.0f, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);
+    k.a.GetValue(k.faulty ? 69 : 68);  // blamed: uninitialized-read
+}
+
 CASE(OneByteThroughShifts)
 {
     const auto bytes = k.a.ReinterpretCast<uint8_t>();
