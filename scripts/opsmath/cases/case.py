@@ -137,7 +137,7 @@ def check_case(case: Case, operator: Operator) -> None:
             raise ValueError(f"{ends!r} is no range for '{name}'")
     if case.grown and not (is_of_kind(case.grown, "list_int") and len(case.grown) == 2 and min(case.grown) > 0):
         raise ValueError(f"{case.grown!r} is no pair of extents")
-    if case.size > MAX_ELEMENTS and not case.huge:
+    if case.size > MAX_ELEMENTS and not case.huge and case.misuse != "call":
         raise ValueError(f"a tensor of {case.size} elements is over the limit of {MAX_ELEMENTS}")
     if type(case.cores) is not int or not 0 <= case.cores < 2**16:
         raise ValueError(f"{case.cores!r} is no number of cores")

@@ -1,10 +1,11 @@
 """The call that other cases start from."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from opsmath.cases.case import Case
-from opsmath.cases.spec import Spec
+from opsmath.cases.spec import Example, Spec
 from opsmath.operator.model import Attribute, AttrValue, Operator, Parameter
 
 MEDIUM = 4_099
@@ -22,6 +23,22 @@ def plain_case(operator: Operator, spec: Spec, dtypes: tuple[str, ...], seed: in
     stated = {a.name: choices(a, spec, False)[0] for a in operator.attributes}
     attributes = {a.name: stated[a.name] for a in operator.attributes if stated[a.name] != a.default}
     return Case(dtypes, shapes, {**values, **spec.values}, ranges, attributes, indexes=spec.indexes, seed=seed)
+
+
+def stated_case(operator: Operator, plain: Case, example: Example) -> Case:
+    """A required input that the example does not name takes its first shape, and an optional one is absent."""
+    optional = {p.name for p in operator.inputs if p.presence == "optional" and example.shapes}
+    shapes = {k: v for k, v in plain.shapes.items() if k not in optional and k not in example.values}
+    first = next((example.shapes[name] for name in shapes if name in example.shapes), None)
+    return replace(
+        plain,
+        dtypes=tuple(
+            example.dtypes.get(p.name, usual) for p, usual in zip(operator.tensors, plain.dtypes, strict=True)
+        ),
+        shapes={**(shapes if first is None else dict.fromkeys(shapes, first)), **example.shapes},
+        values={**plain.values, **example.values},
+        attributes={**plain.attributes, **example.attributes},
+    )
 
 
 def choices(attribute: Attribute, spec: Spec, followed: bool) -> tuple[AttrValue, ...]:

@@ -15,7 +15,7 @@ from opsmath.base.errors import UsageError
 from opsmath.cases.case import Case
 from opsmath.cases.operands import ranges_of
 from opsmath.cases.outputs import outputs_of
-from opsmath.cases.plain import plain_case
+from opsmath.cases.plain import plain_case, stated_case
 from opsmath.cases.reference import GOLDEN
 from opsmath.cases.spec import Spec
 from opsmath.cases.subject import Bench
@@ -68,15 +68,7 @@ def _cases(operator: Operator, spec: Spec) -> Iterator[Case]:
     rows = (tuple(tensor.dtypes[row].name for tensor in operator.tensors) for row in range(operator.row_count))
     for dtypes in dict.fromkeys(rows):
         plain = plain_case(operator, spec, dtypes)
-        cases = [
-            dataclasses.replace(
-                plain,
-                shapes=example.shapes,
-                values={**plain.values, **example.values},
-                attributes={**plain.attributes, **example.attributes},
-            )
-            for example in spec.examples
-        ]
+        cases = [stated_case(operator, plain, example) for example in spec.examples]
         if spec.derive_shapes:
             shapes = [shape for shape in _SHAPES if len(shape) in spec.ranks] or [(3,) * spec.ranks[-1]]
             cases += map(plain.with_shape, shapes)

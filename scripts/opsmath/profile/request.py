@@ -10,7 +10,7 @@ from opsmath.base.dtypes import SPELLINGS
 from opsmath.base.errors import UsageError
 from opsmath.calling.tensor import UNHELD_DTYPES
 from opsmath.cases.case import Case, as_tuples, check_case
-from opsmath.cases.plain import plain_case
+from opsmath.cases.plain import plain_case, stated_case
 from opsmath.cases.spec import Spec
 from opsmath.operator.model import Operator, Shape
 
@@ -30,9 +30,7 @@ def requested_case(
     case = plain_case(operator, spec, _dtype_row(operator, _by_name("--dtype", dtypes, names)))
     given = {name: _shape(text) for name, text in _by_name("--shape", shapes, names).items()}
     if not given and not spec.derive_shapes:
-        example = spec.examples[0]
-        values, stated = {**case.values, **example.values}, {**case.attributes, **example.attributes}
-        case = dataclasses.replace(case, shapes=example.shapes, values=values, attributes=stated)
+        case = stated_case(operator, case, spec.examples[0])
     else:
         case = case.with_shape(given.pop(_EVERY, DEFAULT_SHAPE))
     kinds = {attribute.name: attribute.kind for attribute in operator.attributes}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from opsmath.calling.tensor import UNHELD_DTYPES
 from opsmath.cases.case import Case
-from opsmath.cases.plain import MEDIUM, choices, plain_case
+from opsmath.cases.plain import MEDIUM, choices, plain_case, stated_case
 from opsmath.verify.families.handwritten import handwritten_cases
 from opsmath.verify.families.huge import huge_cases
 from opsmath.verify.families.inferred_dtypes import inferred_dtype_cases
@@ -46,7 +46,7 @@ def _refused(survey: Survey, plain: Case, is_first: bool) -> Iterator[Case]:
     for number, call in enumerate(survey.spec.refused, 1):
         if is_first or not call.dtypes:
             start = plain if call.shapes else survey.usual(plain)
-            yield named(replace(survey.stated(start, call), misuse="call"), "refused", str(number))
+            yield named(replace(stated_case(survey.operator, start, call), misuse="call"), "refused", str(number))
 
 
 def _row_cases(survey: Survey, plain: Case) -> Iterator[Case]:

@@ -17,6 +17,8 @@ def judge_refusal(bench: Bench, case: Case) -> Outcome:
     now_in("the first phase of a call that must be refused")
     try:
         bench.loaded.prepare_operands(operands, case.attributes)
+    except ValueError:  # from aclCreateTensor, which has limits too
+        return Outcome()
     except CallError as error:
         if is_plain_refusal(str(error)):
             return Outcome()

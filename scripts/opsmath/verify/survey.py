@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from opsmath.cases.case import Case
-from opsmath.cases.plain import is_shaped
-from opsmath.cases.spec import Example
+from opsmath.cases.plain import is_shaped, stated_case
 from opsmath.cases.subject import Bench, Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
 from opsmath.operator.model import Shape
@@ -72,21 +71,7 @@ class Survey:
 
     def examples(self, plain: Case) -> Iterator[Case]:
         for number, example in enumerate(self.spec.examples, 1):
-            yield named(self.stated(plain, example), "example", str(number))
-
-    def stated(self, plain: Case, example: Example) -> Case:
-        optional = {p.name for p in self.operator.inputs if p.presence == "optional" and example.shapes}
-        shapes = {k: v for k, v in plain.shapes.items() if k not in optional and k not in example.values}
-        first = next((example.shapes[name] for name in shapes if name in example.shapes), None)
-        return replace(
-            plain,
-            dtypes=tuple(
-                example.dtypes.get(p.name, usual) for p, usual in zip(self.operator.tensors, plain.dtypes, strict=True)
-            ),
-            shapes={**(shapes if first is None else dict.fromkeys(shapes, first)), **example.shapes},
-            values={**plain.values, **example.values},
-            attributes={**plain.attributes, **example.attributes},
-        )
+            yield named(stated_case(self.operator, plain, example), "example", str(number))
 
     def can_be_inplace(self, case: Case) -> bool:
         return self.operator.contract.inplace and case.dtypes[0] == case.dtypes[len(self.operator.inputs)]

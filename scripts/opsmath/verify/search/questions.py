@@ -9,6 +9,7 @@ from opsmath.cases.worker import now_in
 from opsmath.verify.search.archive import SWEPT_ELEMENTS, Archive, Cost, Feature, Kind
 from opsmath.verify.search.explorer import Explorer
 from opsmath.verify.search.probe import Probe, Tiled, probing
+from opsmath.verify.search.reference_words import words_of_reference
 from opsmath.verify.search.space import Point, Space, value_at
 
 AT_CALL = "the search through tiling, at call "
@@ -20,7 +21,7 @@ _BUSY_ELEMENTS = 100_000
 class Outline:
     sees_axes: bool  # or else the kernel is told only the number of elements
     busy: dict[str | None, Point]  # by chip: a call on as many cores as tiling ever starts
-    strings: dict[int, tuple[str, ...]]  # by setting: the values that tiling tells apart
+    strings: dict[int, tuple[str, ...]]  # by setting: the values that tiling or the reference tells apart
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,9 @@ def outline(bench: Bench, question: tuple[Space, tuple[str, ...]]) -> Outline:
     with probing(bench, space) as probe:
         busy = {chip: _busy(probe, space, space.origin._replace(chip=chip)) for chip in (None, *chips)}
         strings = {
-            at: _told_apart(probe, space, at) for at, each in enumerate(space.settings) if isinstance(each.usual, str)
+            at: tuple(dict.fromkeys((*_told_apart(probe, space, at), *words_of_reference(bench, space, at))))
+            for at, each in enumerate(space.settings)
+            if isinstance(each.usual, str)
         }
         return Outline(_sees_axes(probe, space), busy, strings)
 

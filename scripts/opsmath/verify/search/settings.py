@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,12 @@ _REALS = (2.5, 0.375, -1.5, 0.0, 1.0)
 # No operator gives these a meaning below zero, nor a probability above one, though few refuse such values.
 _POSITIVE = re.compile(r"eps|tol|temperature|sigma|std|^beta$|^lambd|^scale$|^delta$|^p$|^ord$|^lr$", re.IGNORECASE)
 _FRACTION = re.compile(r"prob|momentum|ratio|rate|decay|smoothing|^beta_?\d$|^rho$", re.IGNORECASE)
+# Any other whole number whose usual value is positive is taken for a count.
+_SIGNED = re.compile(r"shift|offset$|diagonal|decimals|bias", re.IGNORECASE)
+_FROM_ZERO = re.compile(r"mode(?!l)|kind|method|reduction|pad|start|begin", re.IGNORECASE)
+# Not every name that ends in _dim, since head_dim and the like are lengths.
+_AXIS = re.compile(r"(?<!num)_ax[ie]s$|^(axis|dim)_?\d$|(cat|split|reduce|reduction|start|end)_dims?$", re.IGNORECASE)
+_MAX_ORDERS = 24
 _LIST_LENGTHS = ("n", "num")
 _WORD = re.compile(rb'"([A-Za-z][\w-]{0,23})"')
 
@@ -42,6 +49,7 @@ class Setting:
     is_axis: bool = False
     is_list_length: bool = False
     compared: bool = True  # the reference follows a change of it
+    ascends: bool = False  # its numbers must stay in order
 
     def guesses(self) -> Iterator[Any]:
         """A few other values, of which each makes a plain difference."""
@@ -90,7 +98,7 @@ def goes_with_shapes(survey: Survey, attribute: str) -> bool:
 def _of_attribute(survey: Survey, base: Case, attribute: Attribute) -> Setting:
     name, kind, spec, facts = attribute.name, attribute.kind, survey.spec, survey.facts
     usual = base.attributes.get(name, attribute.default)
-    axis = is_axis(name) and kind in ("int", "list_int")
+    axis = _names_an_axis(name) and kind in ("int", "list_int")
     if name in spec.attributes:
         return Setting(name, False, usual, choices=spec.attributes[name], is_axis=axis)
     followed = name in facts.followed_attributes
@@ -113,7 +121,7 @@ def _of_attribute(survey: Survey, base: Case, attribute: Attribute) -> Setting:
         return Setting(name, False, usual, choices=(usual, *flipped), compared=compared)
     number = float if "float" in kind else int
     lowest, highest = spec.ranges.get(name) or _plausible(name, usual, number, axis)
-    return Setting(name, False, usual, number, (), lowest, highest, axis, compared=compared)
+    return Setting(name, False, usual, number, _other_orders(usual), lowest, highest, axis, compared=compared)
 
 
 def _of_input(survey: Survey, base: Case, parameter: Parameter, operand: Any) -> Setting:
@@ -121,7 +129,7 @@ def _of_input(survey: Survey, base: Case, parameter: Parameter, operand: Any) ->
     usual = as_tuples(
         base.values[name] if name in base.values else np.array(operand).astype(_python_kind(dtype)).tolist()
     )
-    axis = is_axis(name) and dtype.kind == "i"
+    axis = _names_an_axis(name) and dtype.kind == "i"
     if survey.facts.reference is None or np.size(usual) > MAX_NUMBERS or not (is_float(dtype) or dtype.kind in "iu"):
         return Setting(name, True, usual, is_axis=axis)
     number = _python_kind(dtype)
@@ -130,7 +138,29 @@ def _of_input(survey: Survey, base: Case, parameter: Parameter, operand: Any) ->
     )
     if number is int:
         lowest, highest = max(lowest, np.iinfo(dtype).min), min(highest, np.iinfo(dtype).max)
-    return Setting(name, True, usual, number, (), lowest, highest, axis)
+    numbers, ascends = [value for _, value in numbers_in(usual)], False
+    # Tiling cannot read such lengths or offsets, so it could not refuse those that leave their tensor.
+    if (
+        number is int
+        and parameter.passing == "tensor"
+        and len(numbers) > 1
+        and not (axis or name in survey.spec.ranges)
+    ):
+        lowest, highest = min(numbers), max(numbers)
+        ascends = lowest < highest and numbers == sorted(numbers)
+    return Setting(name, True, usual, number, _other_orders(usual), lowest, highest, axis, ascends=ascends)
+
+
+def _names_an_axis(name: str) -> bool:
+    return is_axis(name) or bool(_AXIS.search(name))
+
+
+def _other_orders(usual: Any) -> tuple[Any, ...]:
+    """Of a permutation, from which no change of a single number leads to another."""
+    if not isinstance(usual, tuple) or any(type(item) is not int for item in usual):
+        return ()
+    orders = list(permutations(usual)) if len(usual) <= MAX_NUMBERS and set(usual) == set(range(len(usual))) else []
+    return tuple(orders[:: math.ceil(len(orders) / _MAX_ORDERS) or 1][1:])
 
 
 def _python_kind(dtype: np.dtype[Any]) -> type:
@@ -141,9 +171,9 @@ def _plausible(name: str, usual: Any, number: type, axis: bool) -> tuple[float, 
     """Where op.yaml gives no range. A count stays positive, and so does a tolerance or the like."""
     least = min((value for _, value in numbers_in(usual)), default=0)
     if number is int:
-        return (
-            1 if least > 0 and not axis else 0 if isinstance(usual, tuple) and least == 0 and not axis else -_LARGEST
-        ), _LARGEST
+        if axis or least < 0 or (least == 0 and not isinstance(usual, tuple)) or _SIGNED.search(name):
+            return -_LARGEST, _LARGEST
+        return (0 if least == 0 or _FROM_ZERO.search(name) else 1), _LARGEST
     if _FRACTION.search(name) and 0 <= least <= 1:
         return math.ulp(0), 0.999
     return (math.ulp(0) if _POSITIVE.search(name) and least >= 0 else -_LARGEST), _LARGEST

@@ -72,6 +72,7 @@ class Space:
         # An example's lengths only grow, since indices and attributes that fit it then still fit.
         self.least = (1,) * len(lengths) if self._declared else self.origin.lengths
         self.axis_settings = [at for at, each in enumerate(self.settings) if each.is_axis]
+        self._ascending = [at for at, each in enumerate(self.settings) if each.ascends]
         self._usual_rank = self.rank(self.origin)
 
     def _patterns(self, survey: Survey) -> tuple[dict[str, tuple[Pattern, ...]], Shape, dict[str, int]]:
@@ -136,6 +137,9 @@ class Space:
             return False
         if any(length < least for length, least in zip(point.lengths, self.least, strict=True)):
             return False
+        for at in self._ascending:
+            if (numbers := [number for _, number in numbers_in(point.settings[at])]) != sorted(numbers):
+                return False
         rank = self.rank(point)
         for at in self.axis_settings:
             axes = [axis for _, axis in numbers_in(point.settings[at])]
