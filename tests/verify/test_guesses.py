@@ -79,3 +79,8 @@ def test_a_profile_gives_an_input_that_op_yaml_does_not_name_the_first_shape(sub
     path = write_files(tmp_path, {"op.yaml": "shapes: {x: [width], tables: [entries]}\n"}) / "op.yaml"
     case = requested_case(subject.operator, read_spec(path, subject.operator))
     assert case.shapes["picks"] == case.shapes["x"]
+
+
+def test_a_guessed_call_gets_as_many_outputs_as_the_reference_gives():
+    case = '--case={"dtypes":["float32","float32"],"shapes":{"x":[3,67]},"guessed":true}'
+    assert "1 of 1 cases passed" in opsmath(ROOT, "--verify", f"--ops-dir={SEARCHED}", "--ops=unstack", case).stdout

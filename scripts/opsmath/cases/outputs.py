@@ -15,10 +15,10 @@ from opsmath.operator.model import Operator, Shape
 OutputShapes = dict[str, list[Shape]]
 
 
-def output_shapes(bench: Bench, case: Case, inputs: Mapping[str, Any]) -> OutputShapes | None:
+def output_shapes(bench: Bench, case: Case, inputs: Mapping[str, Any], listed: int = 0) -> OutputShapes | None:
     """As the case states them or infershape gives them; None where neither knows. `inputs` are as aclnn takes them.
 
-    Raises CallError if infershape refuses them.
+    `listed` is the length of a list of outputs, where the caller knows it. Raises CallError if infershape refuses them.
     """
     operator = bench.operator
     if bench.loaded.passes_through(inputs):
@@ -28,7 +28,7 @@ def output_shapes(bench: Bench, case: Case, inputs: Mapping[str, Any]) -> Output
         return shapes
     if not operator.infers_shape:
         return None
-    counts = output_counts(operator, case, inputs)
+    counts = output_counts(operator, case, inputs, listed)
     now_in("infershape")
     inferred = iter(bench.loaded.infer_shapes(inputs, case.attributes, counts))
     shapes = {
@@ -37,9 +37,9 @@ def output_shapes(bench: Bench, case: Case, inputs: Mapping[str, Any]) -> Output
     return None if any(length < 0 for group in shapes.values() for shape in group for length in shape) else shapes
 
 
-def output_counts(operator: Operator, case: Case, inputs: Mapping[str, Any]) -> list[int]:
+def output_counts(operator: Operator, case: Case, inputs: Mapping[str, Any], listed: int = 0) -> list[int]:
     """How many tensors each output has."""
-    longest = max((len(items_of(operand)) for operand in inputs.values()), default=1)
+    longest = listed or max((len(items_of(operand)) for operand in inputs.values()), default=1)
     return [
         len(case.shapes_of(p.name)) if p.name in case.shapes else longest if p.presence == "dynamic" else 1
         for p in operator.outputs

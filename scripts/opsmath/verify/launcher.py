@@ -104,12 +104,23 @@ class Launcher:
 
     def _inferred_shapes(self, operands: Mapping[str, Any]) -> OutputShapes | None:
         try:
-            return output_shapes(self._bench, self._case, operands)
+            return output_shapes(self._bench, self._case, operands, self._listed_outputs())
         except CallError as error:
             if not (self._doubts_infershape and self._bench.reference):
                 raise EndOfTrialError(refusal(error)) from None
             self.infershape_faults = refusal(error).faults
             return None
+
+    def _listed_outputs(self) -> int:
+        """Of an operator that splits, only the reference tells how many there are. 0 for any other."""
+        operator = self._operator
+        lists = [p for p in operator.tensors if p.presence == "dynamic"]
+        if len(lists) != 1 or lists[0] in operator.inputs or lists[0].name in self._case.shapes:
+            return 0
+        try:
+            return max(0, len(self.expected.results or ()) - len(operator.outputs) + 1)
+        except EndOfTrialError:
+            return 0
 
     def _by_reference(self, inferred: OutputShapes) -> OutputShapes:
         """An aclnn caller brings outputs of the right shape whatever infershape says, so the kernel gets those too."""

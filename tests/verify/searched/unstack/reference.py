@@ -1,0 +1,5 @@
+"""The reference of the test operator."""
+
+
+def unstack(x):
+    return list(x)
