@@ -35,6 +35,9 @@ bool IsNewSite(const void* site);
 // For a fault after which the code cannot go on: the process ends, and its last words are all findings not yet taken.
 [[noreturn]] void EndWithHostFinding(const HostRule& rule, const std::string& what);
 
+// After tiling has succeeded.
+void CheckWorkspaceSizes(const size_t* sizes, size_t count);
+
 // Collects the errors that are logged on this thread while it lives. An inner one hides them from an outer one.
 class LoggedErrors {
 public:

@@ -1,6 +1,7 @@
 // Running an operator's tiling, and finding the kernel for its key.
 #include <cinttypes>
 
+#include "host/findings.h"
 #include "host/kernel.h"
 
 namespace opsim {
@@ -72,6 +73,7 @@ void TakeResults(gert::TilingContext& context, Tiling& tiling)
     const auto* bytes = static_cast<const uint8_t*>(data.GetData());
     tiling.data.assign(bytes, bytes + data.GetDataSize());
     const size_t* sizes = context.GetWorkspaceSizes(context.GetWorkspaceNum());
+    CheckWorkspaceSizes(sizes, context.GetWorkspaceNum());
     for (size_t index = 0; index < context.GetWorkspaceNum(); ++index) {
         int64_t total = 0;
         OPSIM_FAIL_IF(ge::AddOverflow(tiling.workspaceBytes, sizes[index], total), kTilingError,

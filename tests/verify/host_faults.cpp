@@ -77,6 +77,7 @@ int64_t Misbehave(gert::TilingContext* context, int64_t count, int one)
         case 119: OP_LOGE(context, "no tile of %d fits", one); return 0;  // ignored-error: tiling returned success
         case 120: return Complaining(context, ge::GRAPH_FAILED).DoTiling();  // ignored-error in Complaining: not for
         case 121: throw std::out_of_range(std::to_string(INT32_MAX + one));  // host-overflow: 2147483647
+        case 122: return context->GetWorkspaceSizes(2)[0] = 0;  // unset-workspace-size: of workspace 1
         case 201: return local[one] + last->dims[6 + one] + At(table, 2 + one) + heap[2 + one] + block.get()[3];  // none
         case 202: return grown[2 + one] + fixed[2 + one] + grown.back() + shape[one - 1] + Sign(one);  // none
         case 203: return memcpy_s(local, 32, &empty[0], empty.size()) + memcpy_s(local, 32, &dims, 32);  // none
@@ -85,6 +86,7 @@ int64_t Misbehave(gert::TilingContext* context, int64_t count, int one)
         case 206: OP_LOGW(context, "a small tile"); return 0;  // none
         case 207: return Complaining(context, ge::GRAPH_PARAM_INVALID).DoTiling();  // none
         case 208: try { return grown.at(9); } catch (const std::exception&) { return At(local, one); }  // none
+        case 209: return context->GetWorkspaceSizes(1)[0] = 0, context->GetWorkspaceSizes(1)[0];  // none
     }
     // clang-format on
     if (count > INT32_MAX) {

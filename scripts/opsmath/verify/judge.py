@@ -9,7 +9,7 @@ from opsmath.cases.chip import showing_cores, simulating
 from opsmath.cases.memory import NO_DEVICE_MEMORY
 from opsmath.cases.subject import Bench, Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
-from opsmath.verify.coverage.reach import begin_reach, take_reach
+from opsmath.verify.coverage.reach import begin_reach, forget_reach, take_reach
 from opsmath.verify.ending import (
     IN_COMPARISON,
     IN_FIRST_PHASE,
@@ -31,7 +31,10 @@ from opsmath.verify.trial import Trial
 def outcome_of(worker: Worker, subject: Subject, case: Case) -> Outcome:
     outcome = _in_worker(worker, subject, case)
     if case.guessed and outcome.faults and (excuse := excuse_for_guess(worker, subject, case, outcome)):
-        return Outcome(skipped=excuse, reach=outcome.reach)
+        if all(fault.verdict is Verdict.REFUSED for fault in outcome.faults):
+            return Outcome(skipped=excuse, reach=outcome.reach)
+        worker.run(forget_reach, subject)  # what ran for it was not judged, so it does not count as reached
+        return Outcome(skipped=excuse)
     return outcome
 
 

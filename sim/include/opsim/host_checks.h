@@ -22,6 +22,8 @@ asm(".irp name, malloc, calloc, memcpy, memmove, memset, memcmp, strlen, strcpy,
 
 extern "C" __attribute__((noreturn, visibility("default"))) void opsim_index_outside(size_t index, size_t size);
 extern "C" __attribute__((noreturn, visibility("default"))) void opsim_container_empty();
+extern "C" __attribute__((visibility("default"))) void opsim_mark_workspaces_unset(size_t* sizes, size_t from,
+                                                                                   size_t to);
 
 // AddressSanitizer misses an index within a vector's capacity. _GLIBCXX_ASSERTIONS would also refuse the harmless
 // &v[0] of an empty vector, which operators pass on with a count of 0.

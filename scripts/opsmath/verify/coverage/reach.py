@@ -33,6 +33,10 @@ def begin_reach(bench: Bench, case: Case) -> None:
         runtime.simulator.opsim_forget_edges()
 
 
+def forget_reach(_bench: Bench) -> None:
+    _counted_for[0] = None
+
+
 def take_reach(bench: Bench) -> Reach:
     runtime = bench.loaded.runtime
     if not runtime.simulated:

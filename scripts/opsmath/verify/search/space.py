@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from opsmath.cases.case import Case
+from opsmath.cases.operands import dtypes_of
+from opsmath.cases.plain import is_axis
 from opsmath.cases.relations import ANY_AXES, Pattern, filled, free_ranks, names_in, usual_lengths
 from opsmath.operator.model import MAX_RANK, Shape
 from opsmath.verify.search.settings import MAX_NUMBERS, Place, numbers_in, settings_of, with_number
@@ -69,8 +71,7 @@ class Space:
         self.origin = Point(
             axes, tuple(lengths.values()), max(counts, default=1), tuple(s.usual for s in self.settings)
         )
-        # An example's lengths only grow, since indices and attributes that fit it then still fit.
-        self.least = (1,) * len(lengths) if self._declared else self.origin.lengths
+        self.least = self.origin.lengths if _may_hold_positions(survey, base) else (1,) * len(lengths)
         self.axis_settings = [at for at, each in enumerate(self.settings) if each.is_axis]
         self._ascending = [at for at, each in enumerate(self.settings) if each.ascends]
         self._usual_rank = self.rank(self.origin)
@@ -212,6 +213,14 @@ class Space:
     def elements(self, point: Point) -> int:
         """Of the largest input, or list of inputs."""
         return max((sum(map(math.prod, group)) for group in self.shapes(point).values()), default=1)
+
+
+def _may_hold_positions(survey: Survey, example: Case) -> bool:
+    """Then its lengths only grow, since indices and counts that fit it still do."""
+    dtypes = dtypes_of(survey.operator, example)
+    given = any(dtypes[name].kind in "iu" and not is_axis(name) for name in (*example.ranges, *example.values))
+    counts = [a.name for a in survey.operator.attributes if "int" in a.kind and not is_axis(a.name)]
+    return not survey.spec.shapes and (given or bool(counts))
 
 
 def value_at(point: Point, knob: Knob) -> Any:

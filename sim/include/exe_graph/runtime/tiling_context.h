@@ -68,6 +68,9 @@ public:
         if (count > kMaxWorkspaceCount) {
             return nullptr;
         }
+#ifdef OPSMATH_HOST_CHECKS
+        opsim_mark_workspaces_unset(workspaceSizes_, workspaceCount_, count);
+#endif
         workspaceCount_ = count;
         return workspaceSizes_;
     }
