@@ -8,7 +8,7 @@ import yaml
 from opsmath.base.errors import UsageError
 
 TABLE = Path(__file__).with_name("equivalents.yaml")
-EFFECTS = {"none": "no effect", "speed": "at most speed or memory use", "wait": "only the length of Sleep's wait"}
+EFFECTS = {"none": "no effect", "speed": "at most speed or memory use"}
 
 
 @dataclass(frozen=True)

@@ -309,29 +309,3 @@
   reason: A second core waits beside the first.
   mutants: |
     sleep/sleep_tiling.cpp TileSleep: context->SetBlockDim(«1 → 2»);
-
-- effect: wait
-  reason: Sleep waits longer or shorter, or not at all.
-  mutants: |
-    sleep/sleep_tiling.cpp constexpr int64_t kCyclesPerTick = «kCycleHz / kTickHz → + 1»;
-    sleep/sleep_tiling.cpp constexpr int64_t kCyclesPerTick = kCycleHz «/ → *» kTickHz;
-    sleep/sleep_tiling.cpp TileSleep: data->ticks = «*cycles <= 0 ? 0 : std::max<int64_t>(1, *cycles / kCyclesPerTick) → + 1»;
-    sleep/sleep_tiling.cpp TileSleep: data->ticks = «*cycles <= 0 ? 0 : std::max<int64_t>(1, *cycles / kCyclesPerTick) → - 1»;
-    sleep/sleep_tiling.cpp TileSleep: data->ticks = *cycles «<= → <» 0 ? 0 : std::max<int64_t>(1, *cycles / kCyclesPerTick);
-    sleep/sleep_tiling.cpp TileSleep: data->ticks = *cycles «<= → >=» 0 ? 0 : std::max<int64_t>(1, *cycles / kCyclesPerTick);
-    sleep/sleep_tiling.cpp TileSleep: data->ticks = *cycles <= «0 → 1» ? 0 : std::max<int64_t>(1, *cycles / kCyclesPerTick);
-    sleep/sleep_tiling.cpp TileSleep: data->ticks = *cycles <= 0 ? «0 → 1» : std::max<int64_t>(1, *cycles / kCyclesPerTick);
-    sleep/sleep_tiling.cpp TileSleep: data->ticks = *cycles <= 0 ? 0 : std::«max → min»<int64_t>(1, *cycles / kCyclesPerTick);
-    sleep/sleep_tiling.cpp TileSleep: data->ticks = *cycles <= 0 ? 0 : std::max<int64_t>(«1 → 0», *cycles / kCyclesPerTick);
-    sleep/sleep_tiling.cpp TileSleep: data->ticks = *cycles <= 0 ? 0 : std::max<int64_t>(«1 → 2», *cycles / kCyclesPerTick);
-    sleep/sleep.cpp sleep: «NsSleep::Spin(tilingData.ticks) → dropped»;
-    sleep/sleep.h Spin: if (ticks «<= → <» 0) {
-    sleep/sleep.h Spin: if (ticks «<= → >=» 0) {
-    sleep/sleep.h Spin: if (ticks <= «0 → 1») {
-    sleep/sleep.h Spin: const int64_t target = «AscendC::GetSystemCycle() + ticks → + 1»;
-    sleep/sleep.h Spin: const int64_t target = «AscendC::GetSystemCycle() + ticks → - 1»;
-    sleep/sleep.h Spin: const int64_t target = AscendC::GetSystemCycle() «+ → -» ticks;
-    sleep/sleep.h Spin: «do { → dropped»
-    sleep/sleep.h Spin: now = «AscendC::GetSystemCycle() → + 1»;
-    sleep/sleep.h Spin: now = «AscendC::GetSystemCycle() → - 1»;
-    sleep/sleep.h Spin: } while (now «< → <=» target);

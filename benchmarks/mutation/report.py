@@ -31,9 +31,9 @@ class Report:
             return "listed" if fate == "survived" and mutant.key in self._equivalents else "missed"
         return fate
 
-    def score(self, also_missed: int = 0) -> float:
+    def score(self) -> float:
         killed = self._counts["killed"]
-        return killed / max(1, killed + self._counts["missed"] + also_missed)
+        return killed / max(1, killed + self._counts["missed"])
 
     @property
     def meets_goal(self) -> bool:
@@ -55,8 +55,7 @@ class Report:
             _section("Missed", [self._line(m) for m in self._mutants if self._column(m) == "missed"]),
             _section("Killed, though listed as equivalent", [self._line(m) for m in self._contradicted]),
             _section("Rows of the table that match no mutant", stale),
-            f"Killed {killed} of the {killed + missed} that change behaviour: {self.score():.1%}."
-            f" With the length of Sleep's wait taken as a result, {self.score(listed['wait']):.1%}.",
+            f"Killed {killed} of the {killed + missed} that change behaviour: {self.score():.1%}.",
         ]
         return "\n\n".join(filter(None, parts))
 

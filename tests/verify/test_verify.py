@@ -56,6 +56,13 @@ def test_floor_and_sleep_pass(tmp_path):
     assert {"inplace-float16-strided", "passthrough-int64-strided", "huge-float16-78643x65536"} <= names
 
 
+def test_a_wait_is_compared_with_the_reference(tmp_path):
+    write_files(tmp_path, {"op.yaml": "reference: slower.ticks\nattributes: {cycles: [0, 330]}\n"})
+    write_files(tmp_path, {"slower.py": "def ticks(*, cycles):\n    return cycles // 30\n"})
+    output = opsmath(ROOT, "--verify", "--ops=sleep", f"--settings={tmp_path / 'op.yaml'}", status=1).stdout
+    assert "cycles = 330\n    the slowest core waited for 10 ticks instead of the reference's 11" in output
+
+
 def test_the_test_operators_pass_without_a_fault():
     options = Options(jobs=1)
     mixer, triple = verify(build("mixer", "triple", ops_dir=OPERATORS), options)

@@ -50,7 +50,7 @@ def _golden(bench: Bench) -> dict[str, bytes]:
     text = render(
         "export/golden.py.j2",
         operator=operator,
-        module=module,
+        module=module if operator.outputs else "",
         function=function,
         own_file=own and file,
         inputs=[_python_name(parameter) for parameter in operator.inputs],

@@ -65,7 +65,10 @@ class Expectation:
     def results(self) -> list[Array] | None:
         if self.passes_through:
             return items_of(self.inputs[self._operator.inputs[0].name])
-        if self._bench.reference is None or not self._operator.outputs:
+        return self.call_reference() if self._operator.outputs else None
+
+    def call_reference(self) -> list[Array] | None:
+        if self._bench.reference is None:
             return None
         now_in(IN_REFERENCE)
         try:

@@ -26,6 +26,7 @@ from opsmath.verify.misuse import judge_misuse
 from opsmath.verify.refusal import judge_refusal
 from opsmath.verify.result import Fault, Outcome, Verdict, failure
 from opsmath.verify.trial import Trial
+from opsmath.verify.waits import has_timed_wait, judge_wait
 
 
 def outcome_of(worker: Worker, subject: Subject, case: Case) -> Outcome:
@@ -85,7 +86,9 @@ def _by_kind(bench: Bench, case: Case) -> Outcome:
             return judge_inferred_dtype(bench, case)
         if case.entry:
             return judge_handwritten(bench, case)
-        return judge_huge(bench, case) if case.huge else Trial(bench, case).judge()
+        if case.huge:
+            return judge_huge(bench, case)
+        return judge_wait(bench, case) if has_timed_wait(bench) else Trial(bench, case).judge()
     except EndOfTrialError as end:
         return end.outcome
     except CallError as error:

@@ -10,6 +10,7 @@ from opsmath.cases.plain import is_shaped, stated_case
 from opsmath.cases.subject import Bench, Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
 from opsmath.operator.model import Shape
+from opsmath.verify.waits import has_timed_wait
 
 _Q = TypeVar("_Q")
 _T = TypeVar("_T")
@@ -25,7 +26,7 @@ class Facts:
 
 
 def facts_of(bench: Bench) -> Facts:
-    reference = bench.reference
+    reference = bench.reference if bench.operator.outputs or has_timed_wait(bench) else None
     followed = tuple(a.name for a in bench.operator.attributes if reference is None or reference.takes(a.name))
     return Facts(bench.loaded.runtime.simulated, reference.name if reference else None, followed)
 
