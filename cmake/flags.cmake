@@ -6,9 +6,9 @@ set(OPSMATH_CALL_SITES -fno-optimize-sibling-calls -fno-crossjumping -fno-tree-t
 set(OPSMATH_KERNEL_LINK_FLAGS -Wl,--compress-debug-sections=none)
 
 # Each access through a pointer calls a function of sim/core/kernel_hooks.cpp, which follows frame pointers out of our
-# headers. Global variables are padded, and made known with their sizes. scripts/opsmath/direct.py has the same.
+# headers. scripts/opsmath/direct.py has the same.
 set(OPSMATH_RAW_ACCESSES -fsanitize=kernel-address --param=asan-instrumentation-with-call-threshold=0
-    --param=asan-globals=1 --param=asan-stack=0 -fno-omit-frame-pointer)
+    --param=asan-stack=0 -fno-omit-frame-pointer)
 
 # The code that kernels call is in the simulator, so optimising them further would only slow the build and hinder gdb.
 # With statement frontiers, g++ 12 marks no line inside a template as a place to stop.
@@ -27,7 +27,8 @@ set(OPSMATH_HOST_CHECKS -DOPSMATH_HOST_CHECKS
     -fsanitize=address,signed-integer-overflow,shift,integer-divide-by-zero,bounds-strict,return)
 set(OPSMATH_INSTRUMENTED_host ${OPSMATH_COVERAGE} -g1 ${OPSMATH_HOST_CHECKS})
 set(OPSMATH_INSTRUMENTED_api ${OPSMATH_HOST_CHECKS})
-set(OPSMATH_INSTRUMENTED_kernel ${OPSMATH_COVERAGE} -fsanitize=signed-integer-overflow)
+# Global variables are padded and described only here, since g++ would write this machine's paths into a package.
+set(OPSMATH_INSTRUMENTED_kernel ${OPSMATH_COVERAGE} -fsanitize=signed-integer-overflow --param=asan-globals=1)
 if(OPSMATH_INSTRUMENTED)
     foreach(kind host api kernel)
         list(APPEND OPSMATH_FLAGS_${kind} ${OPSMATH_INSTRUMENTED_${kind}})

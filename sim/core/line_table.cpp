@@ -83,6 +83,8 @@ private:
 
 namespace {
 
+}  // namespace
+
 std::string_view SectionOf(std::string_view elfFile, std::string_view name)
 {
     const auto elf = Cursor(elfFile).Fixed<Elf64_Ehdr>();
@@ -98,8 +100,6 @@ std::string_view SectionOf(std::string_view elfFile, std::string_view name)
     }
     return {};
 }
-
-}  // namespace
 
 // The part of one translation unit: a header that lists files, and a program that walks through addresses and lines.
 class LineTable::Unit {

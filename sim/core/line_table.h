@@ -11,6 +11,9 @@
 
 namespace opsim {
 
+// Empty if the file lacks it.
+std::string_view SectionOf(std::string_view elfFile, std::string_view name);
+
 class LineTable {
 public:
     // What is missing, compressed or damaged is left out.

@@ -150,6 +150,22 @@ std::pair<uint64_t, uint64_t> SegmentAround(uint64_t address)
     return {image ? image->begin : 0, image ? image->end : 0};
 }
 
+std::optional<NamedVariable> VariableHolding(uint64_t address)
+{
+    const Locked locked(imageMonitor);
+    const Image* image = ImageOf(address);
+    const std::string_view symbols = image != nullptr ? SectionOf(image->file, ".symtab") : std::string_view();
+    for (size_t at = 0; at + sizeof(Elf64_Sym) <= symbols.size(); at += sizeof(Elf64_Sym)) {
+        Elf64_Sym symbol;
+        std::memcpy(&symbol, &symbols[at], sizeof(symbol));
+        const uint64_t start = image->bias + symbol.st_value;
+        if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && address - start < symbol.st_size) {
+            return NamedVariable{start, symbol.st_size, SectionOf(image->file, ".strtab").data() + symbol.st_name};
+        }
+    }
+    return std::nullopt;
+}
+
 void KeepLinesOf(const void* code)
 {
     const Locked locked(imageMonitor);

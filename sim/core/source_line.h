@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "opsim/call_site.h"
@@ -32,6 +33,14 @@ CallSite PlaceInKernel(CallSite call);
 
 // The start and end of the part of a loaded library that holds the address. Equal if there is none.
 std::pair<uint64_t, uint64_t> SegmentAround(uint64_t address);
+
+struct NamedVariable {
+    uint64_t start;
+    uint64_t bytes;
+    const char* symbol;  // lives as long as the process
+};
+// By the symbol table of the loaded library that holds the address.
+std::optional<NamedVariable> VariableHolding(uint64_t address);
 
 // Holds on to the file of the library with this code, so that its lines are still found once a rebuild has replaced it.
 void KeepLinesOf(const void* code);

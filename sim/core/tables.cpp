@@ -1,7 +1,10 @@
 #include "core/tables.h"
 
+#include <cxxabi.h>
+
 #include <atomic>
 #include <map>
+#include <memory>
 
 #include "core/monitor.h"
 #include "core/source_line.h"
@@ -72,6 +75,13 @@ std::optional<Region> VariableAround(uint64_t address)
                 return AsRegion(address > end && gap.end - address < address - end ? *next->second : last);
             }
         }
+    }
+    if (const std::optional<NamedVariable> named = VariableHolding(address)) {
+        const std::unique_ptr<char, void (*)(void*)> plain(
+            abi::__cxa_demangle(named->symbol, nullptr, nullptr, nullptr), free);
+        const bool isMangled = plain && named->symbol[0] == '_';
+        return Region{isMangled ? plain.get() : named->symbol, reinterpret_cast<uint8_t*>(named->start), named->bytes,
+                      Region::Role::Parameters};
     }
     const auto [begin, end] = SegmentAround(address);
     if (begin == end) {

@@ -21,8 +21,8 @@ struct GlobalVariable {
 void AddGlobalVariables(const GlobalVariable* variables, size_t count);
 void RemoveGlobalVariables(const GlobalVariable* variables, size_t count);
 
-// The variable at or right beside an address. Where g++ has described none, it is all between the two that it has.
-// Nothing, unless the address lies in a loaded library.
+// The variable at or right beside an address. Where neither g++ nor the symbol table describes one, it is all between
+// the two that g++ has. Nothing, unless the address lies in a loaded library.
 std::optional<Region> VariableAround(uint64_t address);
 
 // Its number, for Address::owner.

@@ -4,9 +4,11 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from opsmath.build import build_operators
 from opsmath.calling.package import load
+from opsmath.calling.runtime import SanitizerWarning
 from opsmath.options import Options
 from support.cli import build, edit, opsmath
 from support.tiny import tiny_operator
@@ -38,3 +40,20 @@ def test_each_refusal_names_its_line_and_the_rest_builds(tmp_path):
     edit(kernel, "#define REFUSED\n", "")
     x = np.arange(4, dtype=np.float32)
     np.testing.assert_array_equal(load(build("subset", workspace=tmp_path).tree).subset(x), x[::-1])
+
+
+def test_a_packaged_table_has_its_values_and_its_bounds_and_no_path_of_this_machine(tmp_path):
+    folder = tiny_operator(tmp_path / "math", "tabled")
+    kernel = folder / "op_kernel/tabled.cpp"
+    edit(kernel, 'extern "C"', 'static const __gm__ float STEPS[4] = {10, 20, 30, 40};\nextern "C"')
+    edit(
+        kernel,
+        "    for (",
+        "    AscendC::GlobalTensor<float> steps;\n    steps.SetGlobalBuffer((float*)STEPS);\n    for (",
+    )
+    edit(kernel, "+ data.offset", "+ steps.GetValue(i) + STEPS[i % 4]")
+    tree = build("tabled", workspace=tmp_path).tree
+    assert all(bytes(tmp_path) not in library.read_bytes() for library in tree.glob("op_impl/**/*.so"))
+    np.testing.assert_array_equal(load(tree).tabled(np.zeros(4, np.float32)), [20, 40, 60, 80])
+    with pytest.warns(SanitizerWarning, match=r"(?s)past the end of its 16 bytes.*STEPS"):
+        load(tree).tabled(np.zeros(5, np.float32))

@@ -58,7 +58,11 @@ def require_device_subset(dumps: Iterable[Path], ours: Sequence[Path]) -> None:
 class _Unit:
     def __init__(self, functions: Mapping[str, Function], ours: Sequence[Path]) -> None:
         self._functions = functions
-        self._foreign = ("/usr/include/", "/usr/lib/", *(f"{folder}/" for folder in ours))
+        self._foreign = (
+            "/usr/include/",
+            "/usr/lib/",
+            *(f"{path}/" for folder in ours for path in (folder, folder.resolve())),
+        )
 
     def refusals(self) -> Iterator[tuple[Statement, str]]:
         """In the operator's own lines that a launch can reach, callers first."""
