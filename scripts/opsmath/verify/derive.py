@@ -10,7 +10,7 @@ from opsmath.verify.families.handwritten import handwritten_cases
 from opsmath.verify.families.huge import huge_cases
 from opsmath.verify.families.inferred_dtypes import inferred_dtype_cases
 from opsmath.verify.families.misuses import misuse_cases
-from opsmath.verify.families.searched import Searcher
+from opsmath.verify.families.searched import FAMILIES, Searcher
 from opsmath.verify.families.shapes import shape_cases, size_cases
 from opsmath.verify.families.values import value_cases
 from opsmath.verify.families.views import passthrough_cases, view_cases
@@ -19,27 +19,38 @@ from opsmath.verify.search.settings import goes_with_shapes
 from opsmath.verify.survey import Survey, named
 
 
-def derive_cases(survey: Survey, on_row: Callable[[int, int], None]) -> list[Case]:
-    """`on_row` is told how many dtype rows are done, of how many."""
+def derive_cases(survey: Survey, show: Callable[[str, int, int], None], keywords: str | None = None) -> list[Case]:
+    """`show` is told what is being done, and for how many of the dtype rows. `keywords` will select among the cases."""
     operator, rows = survey.operator, _rows(survey)
-    searcher, cases = Searcher(survey, rows), []
+    calls: list[Case] = []
     for done, row in enumerate(rows):
-        on_row(done, len(rows))
-        cases += [*_row_cases(survey, row), *_refused(survey, row, row is rows[0]), *searcher.cases(row)]
-    if searcher.calls:
-        survey.notes.append(f"the search took {searcher.calls:,} calls through tiling")
-    cases += [*handwritten_cases(survey, cases), *inferred_dtype_cases(survey, cases)]
-    if rows:
-        cases += misuse_cases(survey, survey.usual(rows[0]))
-        cases += huge_cases(survey, rows)
+        show(f"Deriving the cases of {operator.name}, by dtype row", done, len(rows))
+        calls += [*_row_cases(survey, row), *_refused(survey, row, row is rows[0])]
+    others = [*misuse_cases(survey, survey.usual(rows[0])), *huge_cases(survey, rows)] if rows else []
     for dtype in operator.contract.passthrough:
         dtypes = (dtype.name,) * len(operator.tensors)
-        cases += passthrough_cases(survey, plain_case(operator, survey.spec, dtypes, survey.subject.seed))
+        others += passthrough_cases(survey, plain_case(operator, survey.spec, dtypes, survey.subject.seed))
+    searcher = Searcher(survey, rows)
+    for done, row in (
+        () if _selects_only(keywords, {case.family for case in calls + others} - FAMILIES) else enumerate(rows)
+    ):
+        show(f"Searching the tiling of {operator.name}, by dtype row", done, len(rows))
+        calls += searcher.cases(row)
+    if searcher.calls:
+        survey.notes.append(f"the search took {searcher.calls:,} calls through tiling")
+    cases = [*calls, *handwritten_cases(survey, calls), *inferred_dtype_cases(survey, calls), *others]
     distinct: dict[str, Case] = {}
     for case in sorted(cases, key=lambda case: case.guessed):  # of twins, the one that must work
         distinct.setdefault(replace(case, guessed=False).to_json(), case)
     kept = set(map(id, distinct.values()))
     return [case for case in cases if id(case) in kept]
+
+
+def _selects_only(keywords: str | None, families: set[str]) -> bool:
+    """Whether each alternative of a plain -k expression names one of these families, which spares the search."""
+    alternatives = [each.split() for each in (keywords or "").split(" or ")]
+    is_plain = "(" not in (keywords or "") and all("not" not in words for words in alternatives)
+    return is_plain and all(families & {word.partition("-")[0] for word in words} for words in alternatives)
 
 
 def _refused(survey: Survey, plain: Case, is_first: bool) -> Iterator[Case]:

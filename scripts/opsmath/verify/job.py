@@ -55,6 +55,7 @@ class Job:
     time_limit: float
     verbose: bool
     measures_coverage: bool
+    keywords: str | None  # the -k among pytest's arguments
 
 
 def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
@@ -74,7 +75,7 @@ def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
         arguments.append(f"-n{workers}")
     arguments += request.pytest_arguments
     job = Job(
-        subjects, tuple(arguments), request.timeout, request.build.verbose, measures_coverage=request.case is None
+        subjects, tuple(arguments), request.timeout, request.build.verbose, request.case is None, request.keywords
     )
 
     # pytest and the operators get a process of their own, whatever this one has loaded or is itself run by.

@@ -63,9 +63,11 @@ def _plan(job: Job, worker: Worker, show: Show) -> dict[str, _Record]:
             raise OpsmathError(f"{subject.operator.name}: {death}\n{worker.output()}".strip()) from None
         survey = Survey(bare, worker, facts)
         lacks_reference = facts.reference is None and bool(subject.operator.outputs)
-        on_row = partial(show, f"Deriving the cases of {subject.operator.name}, by dtype row")
         plan = Plan(
-            bare, derive_cases(survey, on_row) if given is None else list(given), job.time_limit, lacks_reference
+            bare,
+            derive_cases(survey, show, job.keywords) if given is None else list(given),
+            job.time_limit,
+            lacks_reference,
         )
         records[subject.operator.name] = _Record(plan, facts, [*subject.notes, *survey.all_notes()])
     worker.stop()
@@ -105,7 +107,7 @@ def _repeatable(case: Case, fault: Fault, worker: Worker, subject: Subject) -> t
 
 def _coverage(record: _Record, job: Job, worker: Worker) -> Coverage | None:
     subject, cases = record.plan.subject, record.plan.cases
-    if not job.measures_coverage or not record.facts.simulated or len(record.outcomes) < len(cases):
+    if not job.measures_coverage or not record.facts.simulated or job.keywords or len(record.outcomes) < len(cases):
         return None
     reached = [(cases[index], outcome.reach) for index, outcome in record.outcomes.items()]
     return measure(subject, reached, worker.run(compiled_keys, subject))

@@ -36,7 +36,8 @@ _FIRST_PATIENCE, _PATIENCE = 10_000, 1_000  # later rows start from what the fir
 _MAX_EXAMPLES = 4  # that are varied
 _BLOCK_BYTES, _REPEAT_BYTES, _MAX_REPEATS, _MAX_COPY_BLOCKS = 32, 256, 255, 4095
 _LONGEST_ROW = 2**16
-_FAMILIES = {Kind.FAULT: "path", Kind.KEY: "key", Kind.PATH: "path"}
+_BY_KIND = {Kind.FAULT: "path", Kind.KEY: "key", Kind.PATH: "path"}
+FAMILIES = {"size", "attribute", "axis", "broadcast", "list", "chip", "tiles", "key", "path", "edge"}
 
 
 class Searcher:
@@ -179,7 +180,7 @@ class Searcher:
         run.update(*keys.values())
         finds = [find for find in finds if keys[find] or find.kind is Kind.FAULT or space.elements(find.point) <= most]
         for find, with_data in choose(finds, allowance, self._pilots.constants):
-            case = _case(space, find.point, _FAMILIES.get(find.kind, "edge"))
+            case = _case(space, find.point, _BY_KIND.get(find.kind, "edge"))
             yield case if with_data else replace(case, huge="rehearsal" if find.kind is Kind.KEY else "tiling")
 
     def _sweep(self, request: Sweep) -> list[Find]:
