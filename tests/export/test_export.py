@@ -66,7 +66,7 @@ def test_two_users_of_common_link_together_under_their_own_namespaces(workspace,
         assert set(re.findall(rb"\b\w*Elementwise\b", sources)) == {f"{name.title()}Elementwise".encode()}
 
 
-@pytest.mark.parametrize(("name", "count"), [("floor", 15), ("sleep", 6)])
+@pytest.mark.parametrize(("name", "count"), [("floor", 15), ("sleep", 8)])
 def test_the_case_file_passes_against_the_golden_function(workspace, exported, name, count):
     tests = exported / name / "tests"
     given = (f"--cases={tests}/st/ttk_kernel_{name}_st.csv", f"--reference={tests}/assets/golden.py")
