@@ -45,11 +45,14 @@ uint64_t ReduceAxis(const Instruction& in, Core& core)
     const Folder accumulator(kFold, shape.accumulator, core);
     const uint32_t size = ElementBytes(in.dst);
     std::vector<float> matrix(shape.rows * shape.columns);
+    if (matrix.empty()) {
+        return 0;
+    }
     for (int64_t row = 0; row < shape.rows; ++row) {
         elements.Load(core.Ub(in.src[0], row * shape.pitch * size), &matrix[row * shape.columns], shape.columns);
     }
     std::vector<float> line(shape.alongRows ? shape.columns : shape.rows);
-    for (size_t result = 0; !matrix.empty() && result < matrix.size() / line.size(); ++result) {
+    for (size_t result = 0; result < matrix.size() / line.size(); ++result) {
         for (size_t i = 0; i < line.size(); ++i) {
             line[i] = matrix[shape.alongRows ? result * shape.columns + i : i * shape.columns + result];
         }
