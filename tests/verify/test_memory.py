@@ -54,9 +54,14 @@ def test_estimating_a_sound_kernels_error_holds_little_beside_the_result(monkeyp
     a, b, c = inputs = list(np.random.default_rng(0).uniform(-5, 5, (3, 2**20)).astype(np.float32))
     reference, actual = Reference("", lambda a, b, c: a * b + c), a * b + c
     (expected,) = reference(inputs, {}, ())
-    allowance = Allowance(Formula(reference, inputs, {}, (), 0, expected), actual.dtype)
+
+    def judge():
+        allowance = Allowance(Formula(reference, inputs, {}, (), 0, expected), actual.dtype)
+        return compare(actual, expected, Tolerance(None, 0, lambda: False, allowance))
+
+    judge()  # NumPy imports parts of itself at their first use, which takes as much as the comparison
     tracemalloc.start()
-    found = compare(actual, expected, Tolerance(None, 0, lambda: False, allowance))
+    found = judge()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (found.worst_ulp > 1000, found.fault) == (True, "")
