@@ -1,4 +1,5 @@
 // The arithmetic of the unary, binary, scalar, fused and logic instructions.
+#include "instructions/estimates.h"
 #include "instructions/lanewise.h"
 
 namespace opsim {
@@ -32,24 +33,6 @@ int64_t NonNegative(int64_t x) { return std::max<int64_t>(x, 0); }
 int64_t BitAnd(int64_t x, int64_t y) { return x & y; }
 int64_t BitOr(int64_t x, int64_t y) { return x | y; }
 int64_t BitNot(int64_t x) { return ~x; }
-
-// Reciprocal and Rsqrt are estimates: the function's value in the middle of one of 256 intervals, to eight fraction
-// bits. That reproduces every sample in the manual, which says only that they miss the usual tolerances.
-double MiddleOfInterval(float x, int fractionBits)
-{
-    const uint64_t half = uint64_t{1} << (51 - fractionBits);
-    return x == 0 || !__builtin_isfinite(x) ? x : BitCast<double>((BitCast<uint64_t>(double{x}) & (0 - half)) | half);
-}
-
-float ToEightFractionBits(double x)
-{
-    constexpr uint64_t kLastPlace = uint64_t{1} << 44;
-    return static_cast<float>(
-        BitCast<double>((BitCast<uint64_t>(x) + (x == x ? kLastPlace / 2 : 0)) & (0 - kLastPlace)));
-}
-
-float ReciprocalEstimate(float x) { return ToEightFractionBits(1 / MiddleOfInterval(x, 8)); }
-float RsqrtEstimate(float x) { return ToEightFractionBits(1 / __builtin_sqrt(MiddleOfInterval(x, 7))); }
 
 constexpr FloatKernel kAddFloats = EachLane<float, Sum>;
 constexpr FloatKernel kSubFloats = EachLane<float, Difference>;

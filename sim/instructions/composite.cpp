@@ -81,6 +81,13 @@ void CheckDomain(const Instruction& instruction, Core& core)
     }
 }
 
+void FillCompareRegister(float scalar, DType dtype, Registers& registers)
+{
+    const uint64_t word = dtype == DType::Half ? Half(scalar).bits * 0x0001'0001'0001'0001U
+                                               : BitCast<uint32_t>(scalar) * 0x0000'0001'0000'0001U;
+    registers.compareMask[0] = registers.compareMask[1] = word;
+}
+
 }  // namespace
 
 void IssueComposite(const Composite& composite, const Instruction& instruction)
@@ -121,6 +128,9 @@ uint64_t ExecuteComposite(const Instruction& instruction, Core& core)
              Format("dst of %s is its source, which the manual does not support", instruction.operation->name)});
     }
     ExecuteLanewise(instruction, core);
+    if (const std::optional<float>& scalar = CompositeOf(instruction).selectsBy; scalar && instruction.lanes.low > 0) {
+        FillCompareRegister(*scalar, instruction.dst.dtype, core.registers);
+    }
     if (HasBuffer(instruction) && instruction.lanes.low > 0) {
         std::memset(core.Ub(instruction.scratch), kSpoiled, BufferBytesUsed(instruction));
     }

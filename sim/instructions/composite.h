@@ -1,6 +1,8 @@
 // A function of the high-level math API, run as one instruction and not as the toolkit's sequence of them.
 #pragma once
 
+#include <optional>
+
 #include "instructions/lanewise.h"
 #include "opsim/math_scratch.h"
 
@@ -50,6 +52,14 @@ struct Composite : LaneOperation {
         return copy;
     }
 
+    // It hands this scalar to Select through the compare register, and leaves it there.
+    constexpr Composite SelectingBy(float scalar) const
+    {
+        Composite copy = *this;
+        copy.selectsBy = std::optional(scalar);
+        return copy;
+    }
+
     constexpr Composite AlsoOnIntegers(IntegerKernel kernel, const ScratchRule& rule) const
     {
         Composite copy = *this;
@@ -63,6 +73,7 @@ struct Composite : LaneOperation {
     uint32_t steps;
     Domain domain = {};
     InPlace inPlace = InPlace::Forbidden;
+    std::optional<float> selectsBy;
 };
 
 }  // namespace opsim

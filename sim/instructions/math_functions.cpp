@@ -1,17 +1,54 @@
-// The functions of the high-level math API. Where the manual gives a formula of its own, that is computed; otherwise
-// the host's library stands for the toolkit's polynomials, whose error the manual does not state.
-#include <math.h>
-
+// The functions of the high-level math API: for each, its formula, scratch, cost and domain.
+#include "adv_api/activation.h"
 #include "instructions/composite.h"
 #include "instructions/float_loops.h"
+#include "instructions/formulas/activations.h"
+#include "instructions/formulas/exponential.h"
+#include "instructions/formulas/gamma.h"
 
 namespace opsim {
 namespace {
 
+using formula::Precision;
+
+Precision PrecisionOf(const Chunk<float>& chunk)
+{
+    return {chunk.instruction.dst.dtype == DType::Half, chunk.registers.saturate};
+}
+
+template <typename Function>
+void Transform(const Chunk<float>& chunk, const Function& function)
+{
+    std::transform(chunk.in[0], chunk.in[0] + chunk.count, chunk.out, function);
+}
+
 template <float (*kFunction)(float)>
 void Unary(const Chunk<float>& chunk)
 {
-    std::transform(chunk.in[0], chunk.in[0] + chunk.count, chunk.out, kFunction);
+    Transform(chunk, kFunction);
+}
+
+template <float (*kFunction)(float, Precision)>
+void Unary(const Chunk<float>& chunk)
+{
+    Transform(chunk, [round = PrecisionOf(chunk)](float x) { return kFunction(x, round); });
+}
+
+// For those that narrow to half with CAST_ROUND.
+template <float (*kFunction)(float)>
+float TiesAway(float x, Precision round)
+{
+    const float result = kFunction(x);
+    return round.isHalf ? float{Half::FromBits(HalfFormat::From(result, Rounding::NearestAway))} : result;
+}
+
+template <float (*kFunction)(float, formula::GeluSteps)>
+void OfGeluFamily(const Chunk<float>& chunk)
+{
+    const uint64_t options = chunk.instruction.scalar;
+    const formula::GeluSteps steps = {(options & kHighPrecision) != 0 ? Precision{} : PrecisionOf(chunk),
+                                      (options & kHighPerformance) != 0};
+    Transform(chunk, [&](float x) { return kFunction(x, steps); });
 }
 
 template <Rounding kRounding>
@@ -20,12 +57,9 @@ void Integral(const Chunk<float>& chunk)
     HostFloatLoops().roundToIntegral(chunk.in[0], chunk.out, chunk.count, kRounding);
 }
 
-float Fraction(float x) { return x - truncf(x); }
+float Fraction(float x) { return x - formula::Truncated(x); }
 float Signum(float x) { return x > 0 ? 1.0F : x < 0 ? -1.0F : 0.0F; }
-float Remainder(float x, float y) { return x - truncf(x / y) * y; }
-float AtMost(float x, float bound) { return x > bound ? bound : x; }
-float AtLeast(float x, float bound) { return x < bound ? bound : x; }
-float RaisedTo(float base, float exponent) { return powf(base, exponent); }
+float Remainder(float x, float y) { return x - formula::Truncated(x / y) * y; }
 int64_t BitXor(int64_t x, int64_t y) { return x ^ y; }
 
 // A negative exponent gives the quotient, truncated.
@@ -42,44 +76,10 @@ int64_t IntegerPower(int64_t base, int64_t exponent)
     return result;
 }
 
-float LogGamma(float x)
-{
-    int sign = 0;
-    return lgammaf_r(x, &sign);
-}
-
-// Reflects a negative x, raises a small one by the recurrence, and ends with the asymptotic series.
-float Digamma(float value)
-{
-    double x = value;
-    double result = 0;
-    if (x <= 0) {
-        if (x == floor(x)) {
-            return x == 0 ? -1 / value : NAN;
-        }
-        result = -M_PI / tan(M_PI * (x - floor(x)));
-        x = 1 - x;
-    }
-    for (; x < 10; x += 1) {
-        result -= 1 / x;
-    }
-    const double t = 1 / (x * x);
-    return static_cast<float>(result + log(x) - 0.5 / x - t * (1.0 / 12 - t * (1.0 / 120 - t * (1.0 / 252 - t / 240))));
-}
-
-// The exponential of the whole part times the series of the fraction, up to the power that the call asks for.
 void TaylorExp(const Chunk<float>& chunk)
 {
-    const int64_t level = chunk.instruction.parameters.composite.taylorLevel;
-    for (size_t i = 0; i < chunk.count; ++i) {
-        const double x = chunk.in[0][i];
-        const double whole = level == 0 || !isfinite(x) ? x : floor(x);
-        double series = 1;
-        for (int64_t power = isfinite(x) ? level : 0; power > 0; --power) {
-            series = 1 + series * (x - whole) / static_cast<double>(power);
-        }
-        chunk.out[i] = static_cast<float>(exp(whole) * series);
-    }
+    const int level = chunk.instruction.parameters.composite.taylorLevel;
+    Transform(chunk, [=](float x) { return formula::TaylorExp(x, level); });
 }
 
 void PreciseAxpy(const Chunk<float>& chunk)
@@ -89,35 +89,26 @@ void PreciseAxpy(const Chunk<float>& chunk)
     }
 }
 
-float Sigmoid(float x) { return 1 / (1 + expf(-x)); }
-float Swish(float x, float beta) { return x / (1 + expf(-beta * x)); }
-float Silu(float x) { return Swish(x, 1); }
-float FasterGelu(float x) { return Swish(x, 1.702F); }
-// The tanh approximation, written as a sigmoid.
-float Gelu(float x) { return x / (1 + expf(-1.5957691216F * (x + 0.044715F * x * x * x))); }
-
-float FasterGeluV2(float x)
+void Swish(const Chunk<float>& chunk)
 {
-    const float below = AtMost(fabsf(0.7071F * x), 1.769F) - 1.769F;
-    return x * (copysignf(-0.1444F * below * below + 0.5F, x) + 0.5F);
+    Transform(chunk,
+              [beta = chunk.in[1][0], round = PrecisionOf(chunk)](float x) { return formula::Swish(x, beta, round); });
 }
-
-float GeGlu(float x, float gate) { return x * Gelu(gate); }
-float ReGlu(float x, float gate) { return x * Rectified(gate); }
 
 // Its beta is a float whatever the tensors are.
 void SwiGlu(const Chunk<float>& chunk)
 {
     const auto beta = BitCast<float>(static_cast<uint32_t>(chunk.instruction.scalar));
     for (size_t i = 0; i < chunk.count; ++i) {
-        chunk.out[i] = chunk.in[0][i] * Swish(chunk.in[1][i], beta);
+        chunk.out[i] = chunk.in[0][i] * formula::Swish(chunk.in[1][i], beta, {});
     }
 }
 
 constexpr Composite PowerOf(Inputs inputs, bool ofTwoTensors)
 {
-    return Composite("Power", inputs, EachLane<float, RaisedTo>, scratch::Power(ofTwoTensors, false), 30)
-        .AlsoOnIntegers(EachLane<int64_t, IntegerPower>, scratch::Power(ofTwoTensors, true));
+    return Composite("Power", inputs, EachLane<float, formula::Power>, scratch::Power(ofTwoTensors, false), 30)
+        .AlsoOnIntegers(EachLane<int64_t, IntegerPower>, scratch::Power(ofTwoTensors, true))
+        .SelectingBy(NAN);
 }
 
 constexpr Domain kHalfRange = {0, 65504};
@@ -126,19 +117,21 @@ constexpr Domain kHalfRange = {0, 65504};
 
 namespace ops {
 
-extern const Composite kSin = Composite("Sin", kOneTensor, Unary<sinf>, scratch::kSin, 32).Within(kHalfRange);
-extern const Composite kCos = Composite("Cos", kOneTensor, Unary<cosf>, scratch::kCos, 32).Within(kHalfRange);
-extern const Composite kTan = Composite("Tan", kOneTensor, Unary<tanf>, scratch::kTan, 40).Within(kHalfRange);
-extern const Composite kAsin("Asin", kOneTensor, Unary<asinf>, scratch::kAsin, 48);
-extern const Composite kAcos("Acos", kOneTensor, Unary<acosf>, scratch::kAcos, 50);
-extern const Composite kAtan("Atan", kOneTensor, Unary<atanf>, scratch::kAtan, 80);
-extern const Composite kSinh("Sinh", kOneTensor, Unary<sinhf>, scratch::kSinh, 8);
-extern const Composite kCosh("Cosh", kOneTensor, Unary<coshf>, scratch::kCosh, 8);
-extern const Composite kTanh("Tanh", kOneTensor, Unary<tanhf>, scratch::kTanh, 9);
-extern const Composite kAsinh = Composite("Asinh", kOneTensor, Unary<asinhf>, scratch::kAsinh, 14).Within(kHalfRange);
-extern const Composite kAcosh = Composite("Acosh", kOneTensor, Unary<acoshf>, scratch::kAcosh, 7).Within(kHalfRange);
+extern const Composite kSin = Composite("Sin", kOneTensor, Unary<formula::Sin>, scratch::kSin, 32).Within(kHalfRange);
+extern const Composite kCos = Composite("Cos", kOneTensor, Unary<formula::Cos>, scratch::kCos, 32).Within(kHalfRange);
+extern const Composite kTan = Composite("Tan", kOneTensor, Unary<formula::Tan>, scratch::kTan, 40).Within(kHalfRange);
+extern const Composite kAsin("Asin", kOneTensor, Unary<formula::Asin>, scratch::kAsin, 48);
+extern const Composite kAcos("Acos", kOneTensor, Unary<formula::Acos>, scratch::kAcos, 50);
+extern const Composite kAtan("Atan", kOneTensor, Unary<formula::Atan>, scratch::kAtan, 80);
+extern const Composite kSinh("Sinh", kOneTensor, Unary<formula::Sinh>, scratch::kSinh, 8);
+extern const Composite kCosh("Cosh", kOneTensor, Unary<TiesAway<formula::Cosh>>, scratch::kCosh, 8);
+extern const Composite kTanh("Tanh", kOneTensor, Unary<formula::Tanh>, scratch::kTanh, 9);
+extern const Composite kAsinh =
+    Composite("Asinh", kOneTensor, Unary<formula::Asinh>, scratch::kAsinh, 14).Within(kHalfRange);
+extern const Composite kAcosh =
+    Composite("Acosh", kOneTensor, Unary<formula::Acosh>, scratch::kAcosh, 7).Within(kHalfRange);
 extern const Composite kAtanh =
-    Composite("Atanh", kOneTensor, Unary<atanhf>, scratch::kAtanh, 8).Within({0.001F, 0.99F});
+    Composite("Atanh", kOneTensor, Unary<formula::Atanh>, scratch::kAtanh, 8).Within({0.001F, 0.99F});
 
 extern const Composite kFloor =
     Composite("Floor", kOneTensor, Integral<Rounding::Down>, scratch::kFloor, 1).With(InPlace::Tolerated);
@@ -149,38 +142,43 @@ extern const Composite kRound =
 extern const Composite kTrunc =
     Composite("Trunc", kOneTensor, Integral<Rounding::TowardZero>, scratch::kTrunc, 1).With(InPlace::Allowed);
 extern const Composite kFrac("Frac", kOneTensor, Unary<Fraction>, scratch::kFrac, 2);
-extern const Composite kSign("Sign", kOneTensor, Unary<Signum>, scratch::kSign, 6);
+extern const Composite kSign = Composite("Sign", kOneTensor, Unary<Signum>, scratch::kSign, 6).SelectingBy(-1);
 extern const Composite kFmod("Fmod", kTwoTensors, EachLane<float, Remainder>, scratch::kFmod, 5);
-extern const Composite kClampMax("ClampMax", kTensorAndScalar, EachLane<float, AtMost>, scratch::kClamp, 2);
-extern const Composite kClampMin("ClampMin", kTensorAndScalar, EachLane<float, AtLeast>, scratch::kClamp, 2);
+extern const Composite kClampMax("ClampMax", kTensorAndScalar, EachLane<float, Smaller>, scratch::kClamp, 2);
+extern const Composite kClampMin("ClampMin", kTensorAndScalar, EachLane<float, Larger>, scratch::kClamp, 2);
 
-extern const Composite kPlainExp = Composite("Exp", kOneTensor, TaylorExp, scratch::kExp, 1).With(InPlace::Tolerated);
+extern const Composite kPlainExp = Composite("Exp", kOneTensor, Unary<expf>, scratch::kExp, 1).With(InPlace::Tolerated);
 extern const Composite kTaylorExp("Exp", kOneTensor, TaylorExp, scratch::kExp, 36);
 extern const Composite kLog = Composite("Log", kOneTensor, Unary<logf>, scratch::kLog, 2).With(InPlace::Tolerated);
-extern const Composite kLog2 = Composite("Log2", kOneTensor, Unary<log2f>, scratch::kLog2, 3).With(InPlace::Tolerated);
+extern const Composite kLog2 =
+    Composite("Log2", kOneTensor, Unary<formula::Log2>, scratch::kLog2, 3).With(InPlace::Tolerated);
 extern const Composite kLog10 =
-    Composite("Log10", kOneTensor, Unary<log10f>, scratch::kLog10, 3).With(InPlace::Tolerated);
+    Composite("Log10", kOneTensor, Unary<formula::Log10>, scratch::kLog10, 3).With(InPlace::Tolerated);
 extern const Composite kPower = PowerOf(kTwoTensors, true);
 extern const Composite kPowerToScalar = PowerOf(kTensorAndScalar, false);
 extern const Composite kPowerOfScalar = PowerOf({Input::Scalar, Input::Src0}, false);
-extern const Composite kErf("Erf", kOneTensor, Unary<erff>, scratch::kErf, 26);
-extern const Composite kErfc("Erfc", kOneTensor, Unary<erfcf>, scratch::kErfc, 42);
-extern const Composite kLgamma("Lgamma", kOneTensor, Unary<LogGamma>, scratch::kLgamma, 200);
-extern const Composite kDigamma("Digamma", kOneTensor, Unary<Digamma>, scratch::kDigamma, 200);
+extern const Composite kErf("Erf", kOneTensor, Unary<TiesAway<formula::Erf>>, scratch::kErf, 26);
+extern const Composite kErfc("Erfc", kOneTensor, Unary<TiesAway<formula::Erfc>>, scratch::kErfc, 42);
+extern const Composite kLgamma =
+    Composite("Lgamma", kOneTensor, Unary<formula::Lgamma>, scratch::kLgamma, 200).SelectingBy(0);
+extern const Composite kDigamma =
+    Composite("Digamma", kOneTensor, Unary<formula::Digamma>, scratch::kDigamma, 200).SelectingBy(0);
 extern const Composite kXor =
     Composite("Xor", kTwoTensors, nullptr, scratch::kNone, 4).AlsoOnIntegers(EachLane<int64_t, BitXor>, scratch::kXor);
 extern const Composite kPreciseAxpy("Axpy", {Input::Src0, Input::Scalar, Input::Dst}, PreciseAxpy, scratch::kAxpy, 2);
 
-extern const Composite kSigmoid("Sigmoid", kOneTensor, Unary<Sigmoid>, scratch::kSigmoid, 7);
-extern const Composite kSilu("Silu", kOneTensor, Unary<Silu>, scratch::kNone, 6);
-extern const Composite kSwish("Swish", kTensorAndScalar, EachLane<float, Swish>, scratch::kNone, 6);
-extern const Composite kGelu = Composite("Gelu", kOneTensor, Unary<Gelu>, scratch::kGelu, 16).With(InPlace::Allowed);
+extern const Composite kSigmoid("Sigmoid", kOneTensor, Unary<formula::Sigmoid>, scratch::kSigmoid, 7);
+extern const Composite kSilu("Silu", kOneTensor, Unary<formula::Silu>, scratch::kNone, 6);
+extern const Composite kSwish("Swish", kTensorAndScalar, Swish, scratch::kNone, 6);
+extern const Composite kGelu =
+    Composite("Gelu", kOneTensor, OfGeluFamily<formula::Gelu>, scratch::kGelu, 16).With(InPlace::Allowed);
 extern const Composite kFasterGelu =
-    Composite("FasterGelu", kOneTensor, Unary<FasterGelu>, scratch::kGelu, 6).With(InPlace::Allowed);
+    Composite("FasterGelu", kOneTensor, OfGeluFamily<formula::FasterGelu>, scratch::kGelu, 6).With(InPlace::Allowed);
 extern const Composite kFasterGeluV2 =
-    Composite("FasterGeluV2", kOneTensor, Unary<FasterGeluV2>, scratch::kGelu, 14).With(InPlace::Allowed);
-extern const Composite kGeGLU("GeGLU", kTwoTensors, EachLane<float, GeGlu>, scratch::kGeGLU, 11);
-extern const Composite kReGlu("ReGlu", kTwoTensors, EachLane<float, ReGlu>, scratch::kReGlu, 2);
+    Composite("FasterGeluV2", kOneTensor, OfGeluFamily<formula::FasterGeluV2>, scratch::kGelu, 14)
+        .With(InPlace::Allowed);
+extern const Composite kGeGLU("GeGLU", kTwoTensors, EachLane<float, formula::GeGlu>, scratch::kGeGLU, 11);
+extern const Composite kReGlu("ReGlu", kTwoTensors, EachLane<float, formula::ReGlu>, scratch::kReGlu, 2);
 extern const Composite kSwiGLU("SwiGLU", kTwoTensors, SwiGlu, scratch::kSwiGLU, 7);
 
 }  // namespace ops

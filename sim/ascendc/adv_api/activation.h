@@ -3,9 +3,22 @@
 
 #include "adv_api/composite.h"
 
-namespace opsim::ops {
+namespace opsim {
+
+namespace ops {
 extern const Composite kSigmoid, kSilu, kSwish, kGelu, kFasterGelu, kFasterGeluV2, kGeGLU, kReGlu, kSwiGLU;
 }
+
+// The Gelu family has no scalar, so its options travel as one.
+constexpr uint64_t kHighPrecision = 1;
+constexpr uint64_t kHighPerformance = 2;
+
+constexpr uint64_t GeluOptions(bool highPrecision, bool highPerformance)
+{
+    return (highPrecision ? kHighPrecision : 0) | (highPerformance ? kHighPerformance : 0);
+}
+
+}  // namespace opsim
 
 namespace AscendC {
 
@@ -35,21 +48,24 @@ template <typename T, bool highPrecision = false, bool highPerformance = false, 
 OPSIM_API void Gelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(Gelu, T);
-    opsim::IssueComposite<false>(opsim::ops::kGelu, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
+    opsim::IssueComposite<false>(opsim::ops::kGelu, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER,
+                                 opsim::GeluOptions(highPrecision, highPerformance));
 }
 
 template <typename T, bool highPrecision = false, bool highPerformance = false, OPSIM_EXTENT>
 OPSIM_API void FasterGelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(FasterGelu, T);
-    opsim::IssueComposite<false>(opsim::ops::kFasterGelu, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
+    opsim::IssueComposite<false>(opsim::ops::kFasterGelu, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER,
+                                 opsim::GeluOptions(highPrecision, highPerformance));
 }
 
 template <typename T, bool highPrecision = false, bool highPerformance = false, OPSIM_EXTENT>
 OPSIM_API void FasterGeluV2(const LocalTensor<T>& dst, const LocalTensor<T>& src, Extent... extent)
 {
     OPSIM_TAKES(FasterGeluV2, T);
-    opsim::IssueComposite<false>(opsim::ops::kFasterGeluV2, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER);
+    opsim::IssueComposite<false>(opsim::ops::kFasterGeluV2, dst, src, {}, opsim::Extent(extent...), OPSIM_CALLER,
+                                 opsim::GeluOptions(highPrecision, highPerformance));
 }
 
 template <typename T, bool isReuseSource = false, OPSIM_OPTIONAL_EXTENT>

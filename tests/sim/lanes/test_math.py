@@ -1,6 +1,7 @@
 """The elementwise high-level API, and the temporary space that tiling is told it needs."""
 
 import math
+import re
 import subprocess
 
 import numpy as np
@@ -58,14 +59,31 @@ CLOSE = {
     "ReGlu(dst, x, y, n)": (-3, 3, lambda x, y: x * np.maximum(y, 0)),
     "SwiGLU(dst, x, y, 1.5F, n)": (-3, 3, lambda x, y: x * y * sigmoid(1.5 * y)),
 }
+# The relative error that a formula allows itself where it is more than rounding.
+COARSE = {
+    "float": {"Asin": 8e-5, "Acos": 8e-5, "Atan": 2e-5, "Lgamma": 2e-4},
+    "half": dict.fromkeys(("Asin", "Acos", "Log10", "Sigmoid", "Silu", "Swish", "Gelu", "FasterGelu"), 3e-3),
+}
 ROUNDINGS = {"Floor": np.floor, "Ceil": np.ceil, "Round": np.rint, "Trunc": np.trunc}
 FLOATS = ["half", "float"]
+EXP_12, GELU_IN_FLOAT, GELU_V2_IN_FLOAT, QUICK_GELU = (
+    f"{api}<decltype(x)::PrimType, {options}>"
+    for api, options in (("Exp", 12), ("Gelu", "true"), ("FasterGeluV2", "true"), ("Gelu", "false, true"))
+)
+OPTIONS = [f"{api}(dst, x, n)" for api in ("FasterGeluV2", GELU_IN_FLOAT, GELU_V2_IN_FLOAT, QUICK_GELU)]
+INF, NAN = math.inf, math.nan
 
 calls = Calls()
-close = {(text, name): calls.add(text, name) for text in CLOSE for name in FLOATS}
+close = {
+    (text, name): call
+    for name in FLOATS
+    for text, call in calls.add_table({text: text for text in [*CLOSE, *OPTIONS]}, name).items()
+}
+by_name = {(re.match(r"\w+(<.*>)?", text)[0], name): call for (text, name), call in reversed(close.items())}
 roundings = {(api, name): calls.add(f"{api}(dst, x, tmp, n)", name) for api in ROUNDINGS for name in FLOATS}
 sign = calls.add("Sign(dst, x, n)")
-gelu_v2 = calls.add("FasterGeluV2(dst, x, n)", "half")
+compared = calls.add("SetCmpMask(y); p[0] ? Sign(y, x, n) : Tanh(y, x, n); PipeBarrier<PIPE_V>(); GetCmpMask(dst)")
+saturated = calls.add("SetSaturationFlag<SaturationMode::FLOAT>(p[0]); Sigmoid(dst, x, n)", "half")
 short_series = calls.add("Exp<float, 2>(dst, x, tmp, n)")
 integer_power = calls.add("Power(dst, x, y, n)", "int32_t")
 xor = calls.add("Xor(dst, x, y, tmp, n)", "uint16_t")
@@ -77,12 +95,13 @@ buffer_on_source = calls.add("Sin(dst, x, x.ReinterpretCast<uint8_t>(), n)")
 source_again = calls.add("p[0] ? Sin<float, true>(y, x, n) : Sin(y, x, n); Adds(dst, x, 0.0f, n)")
 
 
-@pytest.mark.parametrize(("text", "name"), close)
+@pytest.mark.parametrize("name", FLOATS)
+@pytest.mark.parametrize("text", CLOSE)
 def test_functions(text, name):
     low, high, function = CLOSE[text]
     call = close[text, name]
     x, y = np.random.default_rng(0).uniform(low, high, (2, 1000)).astype(call.src)
-    tolerance = 1e-3 if name == "half" else 2e-6
+    tolerance = COARSE[name].get(text.partition("(")[0], 1e-3 if name == "half" else 2e-6)
     np.testing.assert_allclose(call(x, y), function(x.astype(float), y.astype(float)), tolerance, tolerance / 4)
 
 
@@ -94,9 +113,124 @@ def test_roundings_are_exact(api, name):
 
 def test_the_samples_of_the_manual():
     assert list(sign([-np.inf, -2, -0.0, 0, np.nan, 2, np.inf])) == [-1, -1, 0, 0, 0, 1, 1]
+    gelu_v2 = by_name["FasterGeluV2", "half"]
     np.testing.assert_allclose(gelu_v2([-1.251, 1.074, -6.137, 0.0841]), [-0.1411, 0.916, 0, 0.0486], atol=1e-3)
     digamma = close["Digamma(dst, x, tmp, n)", "float"]
     np.testing.assert_allclose(digamma([0.26528683, -2.872628, 9.001339]), [-3.978809, -6.2081366, 2.1407988], 1e-5)
+
+
+def test_the_manuals_samples_of_gelu_show_steps_in_half():
+    x = [-2.56, -2.395, -2.23, -2.066, -1.9, -1.735, -1.571, -1.406, -1.241, -1.076, -0.9116, -0.7466, 0.737, 2.55]
+    y = [-0.01295471, -0.01953125, -0.02836609, -0.03991699, -0.05453491, -0.07196045, -0.09130859, -0.11254883]
+    y += [-0.13342285, -0.15185547, -0.16516113, -0.17004395, 0.56689453, 2.5390625]
+    x, y = np.float16(x), np.float16(y)
+    # This sample divides by 1 + exp(-y). The A2's toolkit avoids that overflow, and so rounds a negative x otherwise.
+    assert np.abs(by_name["Gelu", "half"](x).view(np.int16) - y.view(np.int16)).max() <= 2
+    assert_same(by_name[GELU_IN_FLOAT, "half"](x), gelu(x.astype(float)).astype(np.float16))
+    assert np.count_nonzero(by_name["Gelu", "half"](x) != by_name[GELU_IN_FLOAT, "half"](x)) > 3
+    x = [-1.83887, -3.60742, 3.12891, -0.620605, 2.0625, -2.77344, -0.04422, -3.54297, -3.16211, 2.67383]
+    y = [-0.0769653, -0.00775528, 3.11328, -0.160034, 2.00195, -0.0244446, -0.021286, -0.00849152, -0.0144653, 2.64453]
+    assert_same(by_name["FasterGelu", "half"](x), np.float16(y))
+
+
+def test_the_quick_gelu_has_the_error_of_reciprocal():
+    x = np.linspace(0.1, 3, 500)
+    assert 2**-10 < np.abs(by_name[QUICK_GELU, "float"](x) / gelu(x) - 1).max() < 2**-8
+
+
+def once_rounded(function):
+    return lambda x: function(x.astype(float)).astype(x.dtype)
+
+
+exp, log, LN2 = once_rounded(np.exp), once_rounded(np.log), np.float32(math.log(2))
+STEPS = {
+    ("Tanh", "float"): lambda x: (exp(2 * x) - 1) / (exp(2 * x) + 1),
+    ("Sinh", "float"): lambda x: exp(x - LN2) - exp(-x - LN2),
+    ("Asinh", "float"): lambda x: np.sign(x) * log(np.abs(x) + np.sqrt(x * x + 1)),
+    ("Sigmoid", "half"): lambda x: 1 / (1 + exp(-x)),
+    ("Silu", "half"): lambda x: x / (1 + exp(-x)),
+}
+
+
+@pytest.mark.parametrize(("api", "name"), STEPS)
+def test_each_step_of_a_formula_rounds(api, name):
+    sizes = np.geomspace(1e-9, 8, 500, dtype=np.float32)
+    x = every(np.float16) if name == "half" else np.concatenate([sizes, -sizes])
+    # The host's expf and logf misround about one argument in a thousand.
+    actual, expected = by_name[api, name](x), STEPS[api, name](x)
+    assert np.mean((actual != expected) & ~(np.isnan(actual) & np.isnan(expected))) < 0.005
+
+
+@pytest.mark.parametrize("api", ["Tanh", "Sinh", "Asinh"])
+def test_small_arguments_lose_their_digits(api):
+    lost, rough = by_name[api, "float"]([1e-8, 1e-6])
+    assert lost == 0
+    assert 0.01 < abs(rough / 1e-6 - 1) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("api", "name", "x", "expected"),
+    [
+        ("Asinh", "float", [INF, -INF, 0], [NAN, NAN, 0]),
+        ("Asinh", "half", [INF, -INF], [NAN, NAN]),
+        ("Acosh", "float", [INF, -1, 0, 1], [NAN, NAN, NAN, 0]),
+        ("Acosh", "half", [INF], [NAN]),
+        ("FasterGeluV2", "half", [0, -0.0, INF, -INF, 65504], [NAN, NAN, NAN, NAN, 65504]),
+        ("FasterGeluV2", "float", [0, -1e-12, INF], [0, NAN, NAN]),
+        (GELU_V2_IN_FLOAT, "half", [0, INF], [0, NAN]),
+        (EXP_12, "float", [INF, -INF, 89, -200], [NAN, NAN, INF, 0]),
+        (EXP_12, "half", [INF, -INF], [NAN, NAN]),
+        ("Digamma", "float", [-1e-20, 0, -0.0, -3, -1e7, INF, -INF], [1e20, -INF, INF, NAN, NAN, INF, NAN]),
+        ("Digamma", "half", [0, -3, INF, -INF, NAN], [-INF, NAN, INF, NAN, NAN]),
+        ("Lgamma", "float", [0, -3, 1, 2, INF, -INF, NAN], [INF, INF, 0, 0, INF, INF, NAN]),
+        ("Lgamma", "half", [0, -3, -INF, NAN], [INF, INF, INF, NAN]),
+        ("Tanh", "float", [INF, -INF, NAN], [1, -1, NAN]),
+        ("Sinh", "float", [INF, -INF, 89], [INF, -INF, math.sinh(89)]),
+        ("Cosh", "float", [INF, -INF, -11.089], [INF, INF, 32723.625]),
+        ("Atan", "float", [INF, -1e30, NAN], [math.atan(1e4), -math.atan(1e4), NAN]),
+        ("Asin", "float", [1e-25, 1.001, -1], [0, NAN, -math.pi / 2]),
+        ("Sin", "float", [INF, NAN], [NAN, NAN]),
+        ("Erf", "float", [INF, -INF, NAN], [1, -1, NAN]),
+        ("Erfc", "float", [0, INF, -INF, NAN], [1, 1e-45, 2, NAN]),
+        ("Sigmoid", "half", [-11.1, -INF, INF], [0, 0, 1]),
+        ("Silu", "half", [-11.1, -INF, INF], [0, NAN, INF]),
+        ("Gelu", "half", [-INF, INF, -65504, 65504], [NAN, INF, 0, 65504]),
+    ],
+)
+def test_special_values(api, name, x, expected):
+    np.testing.assert_allclose(by_name[api, name](x), expected, 4e-6, 1e-44)
+
+
+@pytest.mark.parametrize("name", FLOATS)
+def test_special_values_of_power(name):
+    cases = [(NAN, 2, 1), (2, NAN, 1), (NAN, INF, 1), (NAN, 0.5, NAN), (-2, NAN, NAN), (NAN, NAN, NAN), (0, 0, 1)]
+    cases += [(-2, 3, -8), (-2, 0.5, NAN), (-1, INF, 1), (-0.0, -1, -INF), (-INF, 0.5, INF), (0.5, INF, 0), (1, INF, 1)]
+    base, exponent, expected = zip(*cases, strict=True)
+    np.testing.assert_allclose(by_name["Power", name](base, exponent), expected, 1e-6)
+
+
+def test_power_goes_by_way_of_the_logarithm():
+    x = np.linspace(1e6, 1e7, 500, dtype=np.float32)
+    assert 1e-6 < np.abs(close["Power(dst, x, s, tmp, n)", "float"](x, [5]) / x.astype(float) ** 5 - 1).max() < 1e-5
+
+
+@pytest.mark.parametrize("name", FLOATS)
+def test_the_gamma_functions_of_negative_and_small_numbers(name):
+    x = np.array([-6e-5, *np.arange(-8, 8, 1 / 16) + 1 / 32], by_name["Lgamma", name].src).astype(float)
+    tolerance = 1e-3 if name == "half" else 2e-4
+    np.testing.assert_allclose(by_name["Lgamma", name](x), lgamma(x), tolerance, tolerance)
+    slope = (lgamma(x + 1e-7) - lgamma(x - 1e-7)) / 2e-7
+    np.testing.assert_allclose(by_name["Digamma", name](x), slope, *[1e-3 if name == "half" else 4e-6] * 2)
+
+
+def test_steps_in_half_saturate_when_told_to():
+    assert saturated([-20], p=[False]) == 0
+    assert saturated([-20], p=[True]) == np.float16(1 / 65504)
+
+
+def test_a_function_that_selects_overwrites_the_compare_register():
+    assert list(compared([2] * 4, [7] * 4, p=[False])) == [7] * 4
+    assert list(compared([2] * 4, [7] * 4, p=[True])) == [-1] * 4
 
 
 def test_a_short_series_is_as_rough_as_it_is_short():
@@ -135,7 +269,8 @@ def test_a_reused_source_is_lost():
 def test_leaving_the_documented_domain_is_a_warning():
     run, dst = close["Sin(dst, x, n)", "float"].launch([1e5])
     assert (run.rules, run.failed) == (["outside-documented-domain"], False)
-    assert dst[0] == pytest.approx(math.sin(1e5))
+    assert dst[0] == pytest.approx(math.sin(1e5), abs=1e-5)
+    assert abs(close["Sin(dst, x, n)", "float"].launch([1e7])[1][0] - math.sin(1e7)) > 0.01
 
 
 def test_tiling_is_told_the_sizes(simulator, tmp_path):
