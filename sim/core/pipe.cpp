@@ -189,6 +189,33 @@ void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, CallS
     ResetPool(pool, at);
 }
 
+void BindQueue(Queue& queue, const PoolSlot& first, uint32_t count, CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
+    const Arena& pool = ArenaOf(core, first.pool, queue.space, at);
+    RequireSlots(core, first.index + count, pool.slots, at);
+    if (*first.generation < pool.generation) {
+        *first.generation = ++core.queues.generations;
+    }
+    queue.first = pool.firstSlot + first.index;
+    queue.count = static_cast<uint16_t>(count);
+    queue.next = 0;
+    queue.generation = count == 0 ? 0 : *first.generation;
+}
+
+void PlaceInPool(const Queue& queue, const PoolSlot& slot, uint32_t ordinal, uint32_t offset, uint32_t bytes,
+                 CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
+    const Arena& pool = ArenaOf(core, slot.pool, queue.space, at);
+    if (queue.generation < pool.generation || ordinal >= queue.count) {
+        core.Fault(rules::kBufferNotInitialised, at, "InitStartBufHandle has given the queue no buffer %u", ordinal);
+        core.Halt();
+    }
+    RequireRoom(core, pool, uint64_t{offset} + bytes, at);
+    CreateBuffer(core, queue, static_cast<uint16_t>(ordinal), {offset, bytes}, at);
+}
+
 // The buffers stay usable until InitBuffer gives their slots to others.
 void ResetPool(Arena& pool, CallSite at)
 {

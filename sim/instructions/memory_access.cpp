@@ -258,6 +258,7 @@ void SetAtomicAdd(DType dtype, CallSite at) { SetAtomic(AtomicMode::Add, dtype, 
 void SetAtomicMax(DType dtype, CallSite at) { SetAtomic(AtomicMode::Max, dtype, at); }
 void SetAtomicMin(DType dtype, CallSite at) { SetAtomic(AtomicMode::Min, dtype, at); }
 void SetAtomicType(DType dtype, CallSite at) { SetAtomic(Core::Current().registers.atomicMode, dtype, at); }
+DType AtomicType() { return Core::Current().registers.atomicType; }
 
 void FlushDataCache(const Address& address, bool wholeCache, CallSite at)
 {

@@ -11,7 +11,7 @@ from opsmath.generate.render import render
 
 
 def constant_values(lists: Sequence[str], include: Path, work: Path) -> list[tuple[int, ...]]:
-    """Each of `lists` is integer expressions with commas between, which see no names but those of graph/c_types.h."""
+    """Each of `lists` is integer expressions with commas between, which see only the numbers of dtypes and formats."""
     return _values(render("kernel_constants.cpp.j2", lists=lists), include, work)
 
 

@@ -65,6 +65,50 @@ constexpr int32_t TOTAL_VEC_LOCAL_SIZE = OPSIM_UB_BYTES - OPSIM_UB_RESERVED_BYTE
 constexpr uint32_t TMP_UB_OFFSET = OPSIM_UB_BYTES - OPSIM_UB_RESERVED_BYTES;
 constexpr uint32_t TMP_UB_SIZE = OPSIM_UB_RESERVED_BYTES;
 constexpr size_t RESERVED_WORKSPACE = OPSIM_SYSTEM_WORKSPACE_BYTES;
+constexpr int32_t K_MAX_DIM = 8;
+constexpr int32_t HALF_FACTOR = 2;
+constexpr int32_t DOUBLE_FACTOR = 2;
+constexpr int32_t DEFAULT_REDUCE_DST_REP_STRIDE = 1;
+constexpr int32_t MIN_REPEAT_TIMES = 0;
+constexpr int32_t FULL_MASK_LEN = 128;
+constexpr int32_t HALF_MASK_LEN = 64;
+constexpr uint16_t MAX_HALF_MASK_LEN = 64;
+constexpr uint32_t HALF_REPEAT_SIZE = ONE_REPEAT_HALF_SIZE;
+constexpr uint32_t FLOAT_REPEAT_SIZE = ONE_REPEAT_FLOAT_SIZE;
+constexpr uint32_t HALF_NUM_PER_BLK = ONE_BLK_HALF_NUM;
+constexpr uint32_t FLOAT_NUM_PER_BLK = ONE_BLK_FLOAT_NUM;
+constexpr uint32_t BRCB_BROADCAST_NUMBER = 8;
+constexpr uint32_t BRCB_MAX_REPEAT_SIZE = BRCB_BROADCAST_NUMBER * MAX_REPEAT_TIMES;
+constexpr int32_t VREDUCE_PER_REP_OUTPUT = 2;
+constexpr int32_t CUBE_MAX_SIZE = 256;
+constexpr int32_t BYTE_PER_FRACTAL = 512;
+constexpr uint32_t CACHE_LINE_SIZE = 64;
+constexpr uint32_t INT4_TWO = 2;
+constexpr int32_t QUE_MAX_EVENT = 8;
+constexpr int32_t CTRL_48_BIT = 48;
+constexpr int32_t CAST_MODE_BIT = 59;
+constexpr uint32_t F32_INF = 0x7F800000;
+constexpr uint32_t F32_NEG_INF = 0xFF800000;
+constexpr uint32_t F32_NAN = 0x7FC00000;
+
+constexpr Hardware GetPhyType(TPosition position)
+{
+    switch (position) {
+        case TPosition::GM:
+        case TPosition::CO2: return Hardware::GM;
+        case TPosition::A1:
+        case TPosition::B1:
+        case TPosition::C1:
+        case TPosition::SHM:
+        case TPosition::TSCM: return Hardware::L1;
+        case TPosition::A2: return Hardware::L0A;
+        case TPosition::B2: return Hardware::L0B;
+        case TPosition::CO1: return Hardware::L0C;
+        case TPosition::C2: return Hardware::BIAS;
+        case TPosition::C2PIPE2GM: return Hardware::FIXBUF;
+        default: return Hardware::UB;
+    }
+}
 
 // These are 32-bit on the device too, so a 64-bit count is cut here as it is there.
 constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) { return (value + divisor - 1) / divisor; }
@@ -77,3 +121,8 @@ constexpr int32_t CeilDivision(int32_t value, int32_t divisor)
 }
 
 }  // namespace AscendC
+
+using AscendC::g_coreType;
+
+// The toolkit's is a macro, which a kernel may define first. Our headers always come first, so this must not be one.
+constexpr int32_t K_MAX_SHAPE_DIM = 8;

@@ -17,9 +17,6 @@
     }
 #define OPSIM_CUBE_FUNCTION(name) OPSIM_LACKING_FUNCTION(name, "the simulator has no cube unit")
 
-#define EXTERN_IMPL_BUFPOOL(...) \
-    static_assert(false, "the simulator has TBufPool only: EXTERN_IMPL_BUFPOOL is not supported")
-
 #define OPSIM_LACKING_CLASS(name, reason)                                              \
     template <typename... Types>                                                       \
     struct name {                                                                      \
@@ -38,7 +35,6 @@ OPSIM_CUBE_FUNCTION(Fixpipe)
 OPSIM_CUBE_FUNCTION(Gemm)
 OPSIM_LACKING_CLASS(Matmul, "the simulator has no cube unit")
 OPSIM_LACKING_CLASS(MatmulImpl, "the simulator has no cube unit")
-OPSIM_LACKING_CLASS(TensorTrait, "the simulator's tensors take plain element types")
 OPSIM_LACKING_FUNCTION(CheckLocalMemoryIA, "the simulator checks every buffer's bounds by itself")
 OPSIM_LACKING_FUNCTION(GetStoreAtomicConfig, "the simulator has no atomic scalar stores")
 

@@ -55,7 +55,7 @@ uint64_t GatherByPattern(const AscendC::LocalTensor<T>& dst, const AscendC::Loca
                          uint8_t fixedPattern, bool counted, uint32_t mask, const AscendC::GatherMaskParams& params,
                          CallSite at)
 {
-    const Lanes lanes = MaskedElements<T>(counted ? mask : kRepeatBytes / sizeof(T), params.repeatTimes);
+    const Lanes lanes = MaskedElements<T>(counted ? mask : kRepeatBytes / sizeof(ElementOf<T>), params.repeatTimes);
     return Issue({&ops::kGatherMask,
                   at,
                   OperandOf(dst),

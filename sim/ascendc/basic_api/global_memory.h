@@ -10,6 +10,7 @@ void SetAtomicAdd(DType dtype, CallSite at);
 void SetAtomicMax(DType dtype, CallSite at);
 void SetAtomicMin(DType dtype, CallSite at);
 void SetAtomicType(DType dtype, CallSite at);
+DType AtomicType();
 void FlushDataCache(const Address& address, bool wholeCache, CallSite at);
 void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, CallSite at);
 

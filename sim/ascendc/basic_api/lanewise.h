@@ -20,7 +20,7 @@ template <typename T>
 using Scalar = typename Identity<T>::Type;
 
 template <typename T, typename U>
-using Wider = std::conditional_t<(sizeof(T) > sizeof(U)), T, U>;
+using Wider = std::conditional_t<(sizeof(ElementOf<T>) > sizeof(ElementOf<U>)), T, U>;
 
 template <typename T, typename U>
 OPSIM_INLINE Instruction UnaryCall(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src,

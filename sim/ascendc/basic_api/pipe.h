@@ -132,6 +132,17 @@ public:
         opsim::MarkEventId(event, id, false);
     }
 
+    template <TPosition pos, typename T>
+    LocalTensor<T> GetAbsAddr(int32_t offset, int32_t size) const
+    {
+        return {pos, static_cast<uint32_t>(offset), static_cast<uint32_t>(size)};
+    }
+    template <TPosition pos>
+    TBuffAddr GetAbsAddr(int32_t offset, int32_t len) const
+    {
+        return {static_cast<uint32_t>(len), static_cast<uint32_t>(offset), nullptr, static_cast<uint8_t>(pos)};
+    }
+
     template <typename T>
     void InitSpmBuffer(const GlobalTensor<T>& workspace, const int32_t /*bufferSize*/)
     {

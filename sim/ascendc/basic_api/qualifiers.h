@@ -12,6 +12,7 @@
 #define __aicore__ __attribute__((no_icf))
 #define __global__
 #define __host__
+#define __host_aicore__ __aicore__
 #define __vector__ __aicore__
 #define __mix__(cubeCores, vectorCores) OPSIM_WITH_CUBE_CORES_##cubeCores
 #define OPSIM_WITH_CUBE_CORES_0
@@ -20,15 +21,24 @@
 #define __gm__
 #define __ubuf__
 #define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
 #define __BLOCK_LOCAL__ _Pragma("GCC error \"the simulator lacks __BLOCK_LOCAL__: its cores share all globals\"")
 #define __tiling_data_ptr__
 #define __forceinline__ inline
+#define __sync_alias__
+#define __sync_noalias__
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __inout_pipe__(...)
 
 #define GM_ADDR uint8_t*
+#define UB_ADDR uint8_t*
 
+#define SPLIT_CORE_VEC
+#define ASCEND_IS_AICORE constexpr(false)
 #define ASCEND_IS_AIV constexpr(true)
 #define ASCEND_IS_AIC constexpr(false)
 #define ASCEND_IS_NOT_AIV constexpr(false)

@@ -25,6 +25,19 @@ struct LocalSpan {
     uint32_t bytes;
 };
 
+struct Arena;
+
+// What a TBufHandle of a kernel's own pool points at.
+struct PoolSlot {
+    Arena* pool;
+    uint32_t* generation;  // shared by the pool's queues, so that they may share its buffers
+    uint16_t index;
+};
+
+void BindQueue(Queue& queue, const PoolSlot& first, uint32_t count, CallSite at);
+void PlaceInPool(const Queue& queue, const PoolSlot& slot, uint32_t ordinal, uint32_t offset, uint32_t bytes,
+                 CallSite at);
+
 LocalSpan AllocBuffer(Queue& queue, CallSite at);
 bool EnqueueBuffer(Queue& queue, const Address& tensor, AscendC::HardEvent event, CallSite at);
 LocalSpan DequeueBuffer(Queue& queue, CallSite at);
@@ -127,6 +140,19 @@ public:
     bool HasTensorInQue() { return GetTensorCountInQue() > 0; }
     bool VacantInQue() { return GetTensorCountInQue() < depth; }
     bool HasIdleBuffer() { return opsim::CountFreeBuffers(queue) > 0; }
+
+    // For a pool of the kernel's own, in place of InitBuffer.
+    OPSIM_API void InitStartBufHandle(TBufHandle startBufhandle, uint8_t num, uint32_t /*len*/)
+    {
+        opsim::BindQueue(queue, *reinterpret_cast<opsim::PoolSlot*>(startBufhandle), num, OPSIM_CALLER);
+    }
+    template <typename T>
+    OPSIM_API void InitBufHandle(T* /*bufPool*/, uint32_t index, TBufHandle bufhandle, uint32_t curPoolAddr,
+                                 uint32_t len)
+    {
+        opsim::PlaceInPool(queue, *reinterpret_cast<opsim::PoolSlot*>(bufhandle), index, curPoolAddr, len,
+                           OPSIM_CALLER);
+    }
 
     opsim::Queue queue = {kHome, opsim::SpaceAt(kHome), kFilled, opsim::Reversed(kFilled), depth, true};
 };

@@ -117,7 +117,7 @@ OPSIM_UNCHECKED constexpr Lanes MaskedElements(Mask mask, int64_t repeats)
     if (mask.bits == nullptr) {
         return {Lanes::Form::Contiguous, repeats, mask.low, 0};
     }
-    return {Lanes::Form::Bits, repeats, mask.bits[0], sizeof(Widest) <= 2 ? mask.bits[1] : 0};
+    return {Lanes::Form::Bits, repeats, mask.bits[0], sizeof(ElementOf<Widest>) <= 2 ? mask.bits[1] : 0};
 }
 
 }  // namespace opsim

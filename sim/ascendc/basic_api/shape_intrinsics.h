@@ -119,16 +119,3 @@ OPSIM_API inline int64_t get_rsvd_cnt()
 {
     return static_cast<int64_t>(opsim::AccessRegister(opsim::ops::kGetGatheredCount, OPSIM_CALLER, 0));
 }
-
-namespace AscendC {
-
-// Not in the manual, but the vendor's own operators call it.
-struct AscendCUtils {
-    OPSIM_API static int64_t GetRsvdCnt()
-    {
-        OPSIM_ON_BEHALF_OF_CALLER;
-        return get_rsvd_cnt();
-    }
-};
-
-}  // namespace AscendC

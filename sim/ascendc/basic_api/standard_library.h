@@ -19,10 +19,26 @@ using std::index_sequence, std::make_integer_sequence, std::make_index_sequence,
 using std::integral_constant, std::bool_constant, std::true_type, std::false_type, std::integer_sequence;
 using std::is_array_v, std::is_void, std::is_void_v, std::enable_if, std::enable_if_t, std::conditional;
 using std::is_base_of_v, std::is_convertible, std::is_convertible_v, std::is_const, std::is_const_v;
+using std::is_class, std::is_class_v, std::is_union, std::is_union_v, std::is_function, std::is_function_v;
 using std::is_pointer, std::is_pointer_v, std::is_reference, std::is_reference_v, std::is_array;
 using std::move, std::tuple, std::tuple_size, std::tuple_size_v, std::tuple_element, std::make_tuple, std::tie;
 using std::remove_cv, std::remove_cv_t, std::remove_reference, std::remove_reference_t, std::remove_pointer;
+using std::remove_extent, std::remove_extent_t, std::tuple_element_t, std::forward_as_tuple, std::ignore;
 using std::remove_pointer_t, std::add_const, std::add_const_t, std::add_volatile, std::add_volatile_t;
+
+template <size_t value>
+using Int = integral_constant<size_t, value>;
+
+template <typename T>
+using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
+
+template <typename T, typename... Candidates>
+constexpr bool is_one_of_v = (is_same_v<T, Candidates> || ...);
+
+template <typename T>
+constexpr bool is_tuple_v = false;
+template <typename... Types>
+constexpr bool is_tuple_v<tuple<Types...>> = true;
 
 template <typename T>
 struct is_floating_point : bool_constant<std::is_floating_point_v<T> || opsim::kIsOneOf<T, half, bfloat16_t>> {};
@@ -53,6 +69,18 @@ T sqrt(const T value)
     return static_cast<T>(__builtin_sqrt(static_cast<double>(value)));
 }
 
+template <typename T, typename U>
+constexpr auto ceil_division(const T& value, const U& divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+template <typename T, typename U>
+constexpr auto ceil_align(const T& value, const U& unit)
+{
+    return Std::ceil_division(value, unit) * unit;
+}
+
 }  // namespace Std
 
 template <typename T, T kValue>
@@ -72,8 +100,14 @@ constexpr bool SupportType()
     return (std::is_same_v<T, Candidates> || ...);
 }
 
+template <typename T, size_t... bytes>
+constexpr bool SupportBytes()
+{
+    return ((sizeof(T) == bytes) || ...);
+}
+
 template <typename T>
-using PrimT = T;
+using PrimT = opsim::ElementOf<T>;
 
 }  // namespace AscendC
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "basic_api/positions.h"
+#include "basic_api/tensor_trait.h"
 #include "basic_api/types.h"
 #include "opsim/instruction.h"
 
@@ -41,13 +42,13 @@ int32_t& UserTagOf(const Address& address);
 template <typename T>
 OPSIM_INLINE constexpr uint64_t BytesOf(uint64_t elements)
 {
-    return kDTypeOf<T> == DType::Int4 ? elements / 2 : elements * sizeof(T);
+    return kDTypeOf<T> == DType::Int4 ? elements / 2 : elements * sizeof(ElementOf<T>);
 }
 
 template <typename T>
 constexpr uint64_t ElementsIn(uint64_t bytes)
 {
-    return kDTypeOf<T> == DType::Int4 ? bytes * 2 : bytes / sizeof(T);
+    return kDTypeOf<T> == DType::Int4 ? bytes * 2 : bytes / sizeof(ElementOf<T>);
 }
 
 // Local addresses wrap at 32 bits, so that a negative index moves backwards.
@@ -63,7 +64,7 @@ OPSIM_INLINE constexpr Address Advance(Address address, uint64_t bytes)
 template <typename T>
 OPSIM_INLINE constexpr Element ElementAt(const Address& address, uint64_t index)
 {
-    return {Advance(address, BytesOf<T>(index)), kDTypeOf<T>, sizeof(T), index % 2 == 1};
+    return {Advance(address, BytesOf<T>(index)), kDTypeOf<T>, sizeof(ElementOf<T>), index % 2 == 1};
 }
 
 }  // namespace opsim
@@ -71,6 +72,14 @@ OPSIM_INLINE constexpr Element ElementAt(const Address& address, uint64_t index)
 namespace AscendC {
 
 using TTagType = int32_t;
+using TBufHandle = uint8_t*;
+
+struct TBuffAddr {
+    uint32_t dataLen;  // in bytes
+    uint32_t bufferAddr;
+    TBufHandle bufferHandle;
+    uint8_t logicPos;
+};
 
 enum class CacheMode : uint8_t {
     CACHE_MODE_DISABLE = 0,
@@ -107,10 +116,14 @@ private:
 
 uint64_t GetShapeSize(const ShapeInfo& shapeInfo);
 
+// The first two arguments of a ShapeInfo.
+#define ASCENDC_SHAPE(rank, ...) \
+    rank, (const uint32_t[]) { __VA_ARGS__ }
+
 template <typename T>
 class LocalTensor {
 public:
-    using PrimType = T;
+    using PrimType = PrimT<T>;
 
     OPSIM_UNCHECKED LocalTensor() {}
     OPSIM_UNCHECKED LocalTensor(TPosition position, uint32_t addr, uint32_t tileSize)
@@ -118,28 +131,32 @@ public:
                       position)
     {
     }
+    template <typename Trait = T, std::enable_if_t<is_tensorTrait<Trait>::value, int> = 0>
+    LocalTensor(uint32_t addr) : LocalTensor(Trait::tPos, addr, opsim::kElementsOf<Trait>)
+    {
+    }
     OPSIM_UNCHECKED LocalTensor(const opsim::Address& start, uint64_t bytes, TPosition position)
         : address(start), bytes_(static_cast<uint32_t>(bytes)), position_(position)
     {
     }
 
-    OPSIM_API T GetValue(const uint32_t index) const
+    OPSIM_API PrimType GetValue(const uint32_t index) const
     {
-        T value{};
-        opsim::LoadElement(address, index, {opsim::kDTypeOf<T>, sizeof(T)}, &value, OPSIM_CALLER);
+        PrimType value{};
+        opsim::LoadElement(address, index, {opsim::kDTypeOf<T>, sizeof(PrimType)}, &value, OPSIM_CALLER);
         return value;
     }
 
     template <typename S>
     OPSIM_API void SetValue(const uint32_t index, const S value) const
     {
-        const T converted = static_cast<T>(value);
-        opsim::StoreElement(address, index, {opsim::kDTypeOf<T>, sizeof(T)}, &converted, OPSIM_CALLER);
+        const PrimType converted = static_cast<PrimType>(value);
+        opsim::StoreElement(address, index, {opsim::kDTypeOf<T>, sizeof(PrimType)}, &converted, OPSIM_CALLER);
     }
 
-    OPSIM_API T& operator()(const uint32_t offset) const
+    OPSIM_API PrimType& operator()(const uint32_t offset) const
     {
-        return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), OPSIM_CALLER));
+        return *static_cast<PrimType*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), OPSIM_CALLER));
     }
 
     OPSIM_UNCHECKED LocalTensor operator[](const uint32_t offset) const
@@ -170,6 +187,12 @@ public:
         *this = src[offset].template ReinterpretCast<T>();
     }
 
+    void SetAddr(const TBuffAddr& place)
+    {
+        *this = LocalTensor(static_cast<TPosition>(place.logicPos), place.bufferAddr, 0);
+        bytes_ = place.dataLen;
+    }
+
     OPSIM_UNCHECKED uint64_t GetPhyAddr(const uint32_t offset = 0) const
     {
         return reinterpret_cast<uint64_t>(opsim::PointerTo(opsim::Advance(address, opsim::BytesOf<T>(offset))));
@@ -196,11 +219,11 @@ private:
 template <typename T>
 class GlobalTensor {
 public:
-    using PrimType = T;
+    using PrimType = PrimT<T>;
 
     OPSIM_UNCHECKED GlobalTensor() {}
 
-    OPSIM_UNCHECKED void SetGlobalBuffer(T* buffer, uint64_t bufferSize = 0)
+    OPSIM_UNCHECKED void SetGlobalBuffer(PrimType* buffer, uint64_t bufferSize = 0)
     {
         const bool bypassL2 = address.bypassL2;
         address = opsim::GlobalAddressOf(buffer);
@@ -208,27 +231,27 @@ public:
         size_ = bufferSize;
     }
 
-    const T* GetPhyAddr() const { return GetPhyAddr(0); }
-    OPSIM_UNCHECKED T* GetPhyAddr(const uint64_t offset) const
+    const PrimType* GetPhyAddr() const { return GetPhyAddr(0); }
+    OPSIM_UNCHECKED PrimType* GetPhyAddr(const uint64_t offset) const
     {
-        return reinterpret_cast<T*>(address.value + opsim::BytesOf<T>(offset));
+        return reinterpret_cast<PrimType*>(address.value + opsim::BytesOf<T>(offset));
     }
 
-    OPSIM_API T GetValue(const uint64_t offset) const
+    OPSIM_API PrimType GetValue(const uint64_t offset) const
     {
-        std::remove_cv_t<T> value{};
-        opsim::LoadElement(address, offset, {opsim::kDTypeOf<T>, sizeof(T)}, &value, OPSIM_CALLER);
+        std::remove_cv_t<PrimType> value{};
+        opsim::LoadElement(address, offset, {opsim::kDTypeOf<T>, sizeof(PrimType)}, &value, OPSIM_CALLER);
         return value;
     }
 
-    OPSIM_API void SetValue(const uint64_t offset, T value)
+    OPSIM_API void SetValue(const uint64_t offset, PrimType value)
     {
-        opsim::StoreElement(address, offset, {opsim::kDTypeOf<T>, sizeof(T)}, &value, OPSIM_CALLER);
+        opsim::StoreElement(address, offset, {opsim::kDTypeOf<T>, sizeof(PrimType)}, &value, OPSIM_CALLER);
     }
 
-    OPSIM_API T& operator()(const uint64_t offset) const
+    OPSIM_API PrimType& operator()(const uint64_t offset) const
     {
-        return *static_cast<T*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), OPSIM_CALLER));
+        return *static_cast<PrimType*>(opsim::ReferToElement(opsim::ElementAt<T>(address, offset), OPSIM_CALLER));
     }
 
     OPSIM_UNCHECKED GlobalTensor operator[](const uint64_t offset) const
@@ -237,6 +260,15 @@ public:
         rest.address = opsim::Advance(address, opsim::BytesOf<T>(offset));
         rest.size_ = offset < size_ ? size_ - offset : 0;
         return rest;
+    }
+
+    template <typename U>
+    GlobalTensor<U> ReinterpretCast() const
+    {
+        GlobalTensor<U> tensor;
+        tensor.address = address;
+        tensor.size_ = opsim::ElementsIn<U>(opsim::BytesOf<T>(size_));
+        return tensor;
     }
 
     template <CacheRwMode rwMode = CacheRwMode::RW>
@@ -252,6 +284,9 @@ public:
     opsim::Address address;
 
 private:
+    template <typename>
+    friend class GlobalTensor;
+
     uint64_t size_ = 0;
     ShapeInfo shapeInfo_;
 };
@@ -284,6 +319,11 @@ public:
     LocalTensor<T> Alloc()
     {
         return Alloc<T>(tileSize);
+    }
+    template <typename Trait>
+    LocalTensor<Trait> Alloc()
+    {
+        return Alloc<Trait::tPos, Trait>(opsim::kElementsOf<Trait>);
     }
 
 private:

@@ -36,7 +36,30 @@ enum KernelMetaType {
 #define TILING_KEY_VAR (::opsim::TilingKey())
 #endif
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
-#define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
+#define TILING_KEY_LIST(...)                                                                                      \
+    (OPSIM_NINTH(__VA_ARGS__, OPSIM_KEYS_8, OPSIM_KEYS_7, OPSIM_KEYS_6, OPSIM_KEYS_5, OPSIM_KEYS_4, OPSIM_KEYS_3, \
+                 OPSIM_KEYS_2, OPSIM_KEYS_1, )(__VA_ARGS__))
+#define OPSIM_NINTH(a, b, c, d, e, f, g, h, ninth, ...) ninth
+#define OPSIM_KEYS_1(key) TILING_KEY_IS(key)
+#define OPSIM_KEYS_2(key, ...) TILING_KEY_IS(key) || OPSIM_KEYS_1(__VA_ARGS__)
+#define OPSIM_KEYS_3(key, ...) TILING_KEY_IS(key) || OPSIM_KEYS_2(__VA_ARGS__)
+#define OPSIM_KEYS_4(key, ...) TILING_KEY_IS(key) || OPSIM_KEYS_3(__VA_ARGS__)
+#define OPSIM_KEYS_5(key, ...) TILING_KEY_IS(key) || OPSIM_KEYS_4(__VA_ARGS__)
+#define OPSIM_KEYS_6(key, ...) TILING_KEY_IS(key) || OPSIM_KEYS_5(__VA_ARGS__)
+#define OPSIM_KEYS_7(key, ...) TILING_KEY_IS(key) || OPSIM_KEYS_6(__VA_ARGS__)
+#define OPSIM_KEYS_8(key, ...) TILING_KEY_IS(key) || OPSIM_KEYS_7(__VA_ARGS__)
+
+// Simulated kernels are deterministic anyway.
+#define ENABLE_DETERMINISTIC()
+
+// The modes that the toolkit's compiler can be asked for, which are all off in an operator project.
+namespace impl_mode {
+constexpr uint64_t SUPPORT_OUT_OF_BOUND_INDEX = 0;
+constexpr uint64_t ENABLE_FLOAT32_EXECUTION = 0;
+constexpr uint64_t ENABLE_HI_FLOAT32_EXECUTION = 0;
+constexpr uint64_t KEEP_FP16 = 0;
+}  // namespace impl_mode
+#define IMPL_MODE_IS(mode) constexpr(impl_mode::mode == 1)
 
 // The build finds the registrations, and defines OPSIM_TILING_STRUCT as the structure that GET_TILING_DATA reads.
 #define REGISTER_TILING_DEFAULT(Struct) static_assert(sizeof(Struct) > 0);

@@ -11,6 +11,16 @@ using half = opsim::Half;
 using bfloat16_t = opsim::BFloat16;
 using float16_t = half;
 using float32_t = float;
+// Macros, because some hosts' compilers have types of their own under these names.
+#define __fp16 half
+#define __bf16 bfloat16_t
+
+// The A2 has these names, but no such arithmetic.
+using fp4x2_e2m1_t = uint8_t;
+using fp4x2_e1m2_t = uint8_t;
+using fp8_e5m2_t = uint8_t;
+using fp8_e4m3fn_t = uint8_t;
+using fp8_e8m0_t = uint8_t;
 
 namespace AscendC {
 
@@ -28,6 +38,18 @@ struct int4b_t {
 using AscendC::int4b_t;
 
 namespace opsim {
+
+// The element type of a tensor, which may be given as a TensorTrait. tensor_trait.h has that case.
+template <typename T>
+struct Untraited {
+    using Type = T;
+};
+template <typename Result, typename Source>
+struct Untraited<Result(Source)> {
+    using Type = typename Untraited<Result>::Type(typename Untraited<Source>::Type);
+};
+template <typename T>
+using ElementOf = typename Untraited<T>::Type;
 
 template <typename T>
 constexpr DType FindDType()
@@ -49,10 +71,10 @@ constexpr DType FindDType()
 
 // Undefined for a type that is no element type, such as a struct.
 template <typename T>
-constexpr DType kDTypeOf = FindDType<std::remove_cv_t<T>>();
+constexpr DType kDTypeOf = FindDType<std::remove_cv_t<ElementOf<T>>>();
 
 template <typename T, typename... Candidates>
-constexpr bool kIsOneOf = (std::is_same_v<std::remove_cv_t<T>, Candidates> || ...);
+constexpr bool kIsOneOf = (std::is_same_v<std::remove_cv_t<ElementOf<T>>, Candidates> || ...);
 
 // The value's bytes, zero-extended: what Instruction::scalar holds. Hand it the kernel's own reference, since it is
 // here that the sanitizer sees a scalar operand being read through a raw pointer.

@@ -7,6 +7,7 @@
 
 #include "graph/c_types.h"
 #include "graph/error_codes.h"
+#include "opsim/graph_numbers.h"
 
 namespace ge {
 
@@ -22,15 +23,6 @@ static const std::vector<int64_t> UNKNOWN_SHAPE = {UNKNOWN_DIM};
 static const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM};
 constexpr int32_t kDataTypeSizeBitOffset = 1000;
 constexpr uint32_t kBitNumOfOneByte = 8;
-
-#define OPSIM_ENUMERATOR(name, number, bytes) DT_##name = number,
-enum DataType { OPSIM_GE_DATA_TYPES(OPSIM_ENUMERATOR) DT_MAX };
-#undef OPSIM_ENUMERATOR
-
-// The underlying type is fixed because a format may carry a sub-format and a C0 in its upper bytes.
-#define OPSIM_ENUMERATOR(name, number) FORMAT_##name = number,
-enum Format : uint32_t { OPSIM_GE_FORMATS(OPSIM_ENUMERATOR) FORMAT_END, FORMAT_MAX = 0xff };
-#undef OPSIM_ENUMERATOR
 
 enum DeviceType { NPU = 0, CPU = 1 };
 enum Placement { kPlacementHost = 0, kPlacementDevice = 1, kPlacementEnd };

@@ -49,25 +49,46 @@ VALUES = {
     "(ICachePreLoad(2), GetICachePreloadStatus())": 0,
     **{f"DataFormat::{name}": number for number, name in enumerate(["ND", "NZ", "NCHW", "NC1HWC0", "NHWC"])},
     **{f"CacheRwMode::{name}": number for number, name in enumerate(["READ", "WRITE", "RW"], 1)},
+    "IsSameType<__fp16, half>::value && IsSameType<__bf16, bfloat16_t>::value": True,
+    "SupportBytes<half, 2, 4>() && !SupportBytes<int8_t, 2, 4>()": True,
+    "Std::ceil_division(1000, 7)": 143,
+    "Std::ceil_align(1000, 7)": 1001,
+    "GetPhyType(TPosition::VECOUT) == Hardware::UB && GetPhyType(TPosition::B1) == Hardware::L1": True,
+    "GetShapeSize(ShapeInfo(ASCENDC_SHAPE(2, 6, 7)))": 42,
+    "AscendCUtils::GetC0Count(2)": 16,
+    "AscendCUtils::GetC0Size() + AscendCUtils::GetBitSize(4) + AscendCUtils::GetDefaultBlockNum()": 32 + 32 + 8,
+    "[] { if IMPL_MODE_IS(KEEP_FP16) { return 1; } return 2; }()": 2,
+    "[y] { ENABLE_DETERMINISTIC(); OOMInit(); OOMCheckAddrRange(y, 8); return TILING_KEY_LIST(5, 6, 7, 0); }()": True,
+    "sff0(0b0111) * 10 + sff1(0b10000)": 34,
+    "bcnt0(0xFF) * 100 + bcnt1(0xFF)": 5608,
+    "clz(0xFF) * 100 + sflbits(-256)": 5655,
+    # The manual's examples of layouts.
+    "Crd2Idx(MakeCoord(1, 2, 3), MakeShape(3, 4, 5), MakeStride(20, 5, 1))": 33,
+    "Crd2Idx(MakeCoord(11, 12), MakeLayout(MakeShape(MakeShape(2, 4), MakeShape(3, 5)), "
+    "MakeStride(MakeStride(3, 6), MakeStride(1, 24))))": 129,
+    "decltype(Layout<Shape<Std::Int<3>, Std::Int<5>>, Stride<Std::Int<9>, Std::Int<2>>>()(Std::Int<7>()))::value": 13,
+    "is_layout<Layout<Shape<>, Stride<>>>::value && !is_layout<Shape<>>::value": True,
+    "is_tensorTrait<TensorTrait<half>>::value && !is_tensorTrait<half>::value": True,
 }
 BLOCKS = 3
+ROW = len(VALUES) + -len(VALUES) % 8  # whole cache lines
 
 
 @pytest.fixture(scope="module")
 def kernels():
-    statements = "".join(f"*y++ = double({expression});\n" for expression in VALUES)
+    statements = "".join(f"*y = double({expression}); ++y;\n" for expression in VALUES)
     return compile_kernels(f"""
         #include "kernel_operator.h"
         using namespace AscendC;
         extern "C" __global__ __aicore__ void evaluate(double* y)
         {{
-            y += GetBlockIdx() * {len(VALUES)};
+            y += GetBlockIdx() * {ROW};
             {statements}
         }}""")
 
 
 def test_every_core_gets_the_values(kernels):
-    y = np.full((BLOCKS, len(VALUES)), np.nan)
+    y = np.full((BLOCKS, ROW), np.nan)
     kernels.run("evaluate", y, blocks=BLOCKS)
-    for row in y.tolist():
+    for row in y[:, : len(VALUES)].tolist():
         assert dict(zip(VALUES, row, strict=True)) == VALUES
