@@ -70,10 +70,9 @@ void GetRoundTmpBufferFactorSize(const platform_ascendc::PlatformAscendC&, uint3
 void GetPowerMaxMinTmpSize(const ge::Shape& srcShape1, const ge::Shape& srcShape2, bool typeIsInt, uint32_t typeSize,
                            bool isReuseSource, uint32_t& maxValue, uint32_t& minValue)
 {
-    const uint64_t bases = ElementsOf(srcShape1);
-    const uint64_t exponents = ElementsOf(srcShape2);
-    Sizes(scratch::Power(bases > 1 && exponents > 1, typeIsInt), bases > exponents ? srcShape1 : srcShape2, typeSize,
-          isReuseSource, maxValue, minValue);
+    const auto isTensor = [](const ge::Shape& shape) { return shape.GetDimNum() > 1 || ElementsOf(shape) > 1; };
+    Sizes(scratch::Power(isTensor(srcShape1) && isTensor(srcShape2), typeIsInt),
+          isTensor(srcShape1) ? srcShape1 : srcShape2, typeSize, isReuseSource, maxValue, minValue);
 }
 
 void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt, uint32_t typeSize,

@@ -5,6 +5,7 @@
 
 #include "adv_api/composite.h"
 #include "core/text.h"
+#include "instructions/scratch.h"
 
 namespace opsim {
 namespace {
@@ -15,15 +16,10 @@ constexpr Rule kOutsideDomain = {"outside-documented-domain", "bring the input i
 constexpr Rule kUndocumentedInPlace = GoingOn(
     "undocumented-in-place", "give dst a buffer of its own, or use the basic Cast, Ln or Exp, which may work in place");
 
-constexpr Rule kScratchTooSmall =
-    GoingOn("scratch-too-small", "when tiling, set aside the minimum that the function's Get...MaxMinTmpSize gives");
-
 const Composite& CompositeOf(const Instruction& instruction)
 {
     return static_cast<const Composite&>(*instruction.operation);
 }
-
-bool HasBuffer(const Instruction& instruction) { return instruction.scratch.dtype != DType::Undefined; }
 
 ScratchNeed NeedOf(const Instruction& instruction)
 {
@@ -36,17 +32,6 @@ ScratchNeed NeedOf(const Instruction& instruction)
 uint32_t LeastScratchBytes(const Instruction& instruction)
 {
     return instruction.lanes.low == 0 ? 0 : NeedOf(instruction).minBytes;
-}
-
-void CheckScratch(const Instruction& instruction, Core& core)
-{
-    const bool given = HasBuffer(instruction);
-    const uint32_t bytes = given ? instruction.parameters.composite.scratchBytes : FreeUbBytes(core);
-    if (const uint32_t least = LeastScratchBytes(instruction); bytes < least) {
-        core.Report({&kScratchTooSmall, instruction.at,
-                     Format("%s needs at least %u bytes of scratch, but %s has %u", instruction.operation->name, least,
-                            given ? "sharedTmpBuffer" : "the UB left free", bytes)});
-    }
 }
 
 uint64_t BufferBytesUsed(const Instruction& instruction)
@@ -100,7 +85,7 @@ void DescribeComposite(const Instruction& instruction, const Core& core, Footpri
     const Composite& composite = CompositeOf(instruction);
     const uint64_t count = instruction.lanes.low;
     DescribeLanewise(instruction, core, footprint);
-    if (HasBuffer(instruction) && LeastScratchBytes(instruction) > 0) {
+    if (HasTmpBuffer(instruction) && LeastScratchBytes(instruction) > 0) {
         footprint.Begin("sharedTmpBuffer", instruction.scratch, AccessKind::Scratch);
         footprint.Touch(0, BufferBytesUsed(instruction));
     }
@@ -119,7 +104,7 @@ void DescribeComposite(const Instruction& instruction, const Core& core, Footpri
 uint64_t ExecuteComposite(const Instruction& instruction, Core& core)
 {
     constexpr int kSpoiled = 0xFF;  // NaN, as floats of any size
-    CheckScratch(instruction, core);
+    RequireScratch(instruction, core, LeastScratchBytes(instruction), instruction.parameters.composite.scratchBytes);
     CheckDomain(instruction, core);
     if (CompositeOf(instruction).inPlace == InPlace::Tolerated &&
         instruction.dst.address.value == instruction.src[0].address.value) {
@@ -131,7 +116,7 @@ uint64_t ExecuteComposite(const Instruction& instruction, Core& core)
     if (const std::optional<float>& scalar = CompositeOf(instruction).selectsBy; scalar && instruction.lanes.low > 0) {
         FillCompareRegister(*scalar, instruction.dst.dtype, core.registers);
     }
-    if (HasBuffer(instruction) && instruction.lanes.low > 0) {
+    if (HasTmpBuffer(instruction) && instruction.lanes.low > 0) {
         std::memset(core.Ub(instruction.scratch), kSpoiled, BufferBytesUsed(instruction));
     }
     if (SpoilsSource(instruction)) {

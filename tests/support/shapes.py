@@ -49,15 +49,28 @@ def kernels():
     return compile_kernels(Path(__file__).parent.parent / "sim" / "shapes" / "kernel.cpp")
 
 
+def number_of(api):
+    return functools.reduce(lambda hashed, byte: (hashed ^ byte) * 16777619 % 2**32, api.encode(), 2166136261)
+
+
 def _launch(
-    api, dst, src=None, other=None, *, args=(), mask=0, scratch=4096, loaded=None, stored=None, keep_other=True
+    api, dst, src=None, other=None, *, args=(), mask=0, scratch=32768, free=0, loaded=None, stored=None, keep_other=True
 ):
-    """`loaded` bytes of src are defined, and `stored` bytes of dst are read back."""
+    """`loaded` bytes of src are defined, and `stored` bytes of dst are read back. `free` bytes of UB are left, if not 0."""
     arrays = [np.zeros(16, dst.dtype) if array is None else array.copy() for array in (dst, src, other)]
     sizes = [array.nbytes for array in arrays]
-    name = functools.reduce(lambda hashed, byte: (hashed ^ byte) * 16777619 % 2**32, api.encode(), 2166136261)
-    plan = [name, DTYPE_NUMBERS[dst.dtype.name], *sizes, sizes[0], loaded or sizes[1], sizes[2]]
-    plan += [stored or sizes[0], 0, sizes[2] * keep_other, scratch, *args, *[0] * (8 - len(args)), mask, mask >> 64]
+    plan = [number_of(api), DTYPE_NUMBERS[dst.dtype.name], *sizes, sizes[0], loaded or sizes[1], sizes[2]]
+    plan += [
+        stored or sizes[0],
+        0,
+        sizes[2] * keep_other,
+        scratch,
+        free,
+        *args,
+        *[0] * (8 - len(args)),
+        mask,
+        mask >> 64,
+    ]
     words = np.array([int(word) % 2**64 for word in plan], "u8")
     return Result(arrays[0], arrays[2], kernels().launch("shapes", *arrays, Tensor(words, Role.PARAMETERS)))
 

@@ -30,16 +30,20 @@ OPSIM_API void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, con
     const uint32_t pitch = dropOutMode == 2 || dropOutMode == 3 ? used : info.maskLastAxis;
     const float gain = static_cast<T>(1 / keepProb);
     IssueRows(opsim::ops::kDropOut, tmp, OPSIM_CALLER,
-              {info.firstAxis,
-               {RowsOf("dstLocal", dst, n, n)},
-               {RowsOf("srcLocal", src, n, n), RowsOf("maskLocal", mask, used, pitch)},
-               {{"firstAxis", info.firstAxis, 1}, {"srcLastAxis", n, 1}, {"maskLastAxis", pitch, used}},
-               3,
-               true},
+              RowCall{info.firstAxis,
+                      {RowsOf("dstLocal", dst, n, n)},
+                      {RowsOf("srcLocal", src, n, n), RowsOf("maskLocal", mask, used, pitch)},
+                      {{"firstAxis", info.firstAxis, 1}, {"srcLastAxis", n, 1}, {"maskLastAxis", pitch, used}},
+                      3,
+                      true}
+                  .Needing(bits ? scratch::Sizes{isInitBitMode ? 0 : kRepeatBytes} : scratch::DropOut(n)),
               [&](RowResults y, RowSources x) {
                   for (uint32_t i = 0; i < n; ++i) {
-                      const bool kept = bits ? static_cast<uint32_t>(x[1][i / 8]) >> i % 8 & 1 : x[1][i] != 0;
-                      y[0][i] = kept ? x[0][i] * gain : 0;
+                      // A byte is a factor, so a dropped infinity gives NaN.
+                      y[0][i] = (!bits                                             ? x[0][i] * x[1][i]
+                                 : static_cast<uint32_t>(x[1][i / 8]) >> i % 8 & 1 ? x[0][i]
+                                                                                   : 0) *
+                                gain;
                   }
               });
 }

@@ -135,7 +135,8 @@ OPSIM_API void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& mea
                       {},
                       12,
                       true,
-                      isReuseSource}),
+                      isReuseSource})
+                  .Needing(scratch::LayerNorm({m.rows, m.columns}, sizeof(T), isReuseSource)),
               [&](RowResults y, RowSources x) {
                   const Moments moments = Moments::Of(x[0], m.valid);
                   moments.Normalize(y[0], x[0], m.columns, x[1], x[2], epsilon);
@@ -164,12 +165,14 @@ OPSIM_API void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>&
     call.sources[0].reduced = para.rLength;
     call.results[1] = EachRow("outputMean", mean);
     call.results[2] = EachRow("outputRstd", rstd);
-    IssueRows(opsim::ops::kLayerNorm, tmp, OPSIM_CALLER, call, [&](RowResults y, RowSources x) {
-        const Moments moments = Moments::Of(x[0], para.rLength);
-        moments.Normalize(y[0], x[0], para.rLength, x[1], x[2], epsilon);
-        *y[1] = moments.mean;
-        *y[2] = config.isOutputRstd ? moments.Rstd(epsilon) : moments.variance;
-    });
+    IssueRows(opsim::ops::kLayerNorm, tmp, OPSIM_CALLER,
+              call.Needing(scratch::LayerNormWithRstd({para.aLength, para.rLength}, sizeof(T))),
+              [&](RowResults y, RowSources x) {
+                  const Moments moments = Moments::Of(x[0], para.rLength);
+                  moments.Normalize(y[0], x[0], para.rLength, x[1], x[2], epsilon);
+                  *y[1] = moments.mean;
+                  *y[2] = config.isOutputRstd ? moments.Rstd(epsilon) : moments.variance;
+              });
 }
 
 template <typename U, typename T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>
@@ -195,11 +198,13 @@ OPSIM_API void Normalize(const LocalTensor<T>& output, const LocalTensor<float>&
     call.sources[4] = EachRow("inputVariance", variance);
     call.results[1] = EachRow("outputRstd", rstd);
     call.passes = 5;
-    IssueRows(opsim::ops::kNormalize, tmp, OPSIM_CALLER, call, [&](RowResults y, RowSources x) {
-        const Moments moments = {*x[3], *x[4]};
-        moments.Normalize(y[0], x[0], para.rLength, x[1], x[2], epsilon);
-        *y[1] = moments.Rstd(epsilon);
-    });
+    IssueRows(opsim::ops::kNormalize, tmp, OPSIM_CALLER,
+              call.Needing(scratch::Normalize({para.aLength, para.rLength}, sizeof(U), sizeof(T))),
+              [&](RowResults y, RowSources x) {
+                  const Moments moments = {*x[3], *x[4]};
+                  moments.Normalize(y[0], x[0], para.rLength, x[1], x[2], epsilon);
+                  *y[1] = moments.Rstd(epsilon);
+              });
 }
 
 template <typename U, typename T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>

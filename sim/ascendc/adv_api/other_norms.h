@@ -21,7 +21,8 @@ OPSIM_API void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, con
                       {m.Reduced("srcLocal", src), m.Shared("gammaLocal", gamma)},
                       {},
                       6,
-                      dst.address.value == src.address.value}),
+                      dst.address.value == src.address.value})
+                  .Needing(scratch::RmsNorm({m.rows, m.columns}, sizeof(T))),
               [&](RowResults y, RowSources x) {
                   const float squares = SumOf(m.valid, [&](uint32_t i) { return x[0][i] * x[0][i]; });
                   Moments{0, squares / m.valid}.Normalize(y[0], x[0], m.columns, x[1], nullptr, epsilon);
@@ -54,7 +55,8 @@ OPSIM_API void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, c
                       14,
                       isReuseSrc,
                       isReuseSrc},
-                     kLongestRow),
+                     kLongestRow)
+                  .Needing(scratch::LayerNorm({m.rows, m.columns}, sizeof(T), isReuseSrc)),
               [&](RowResults y, RowSources x) {
                   for (uint32_t i = 0; i < m.columns; ++i) {
                       y[0][i] = static_cast<float>(alpha) * x[0][i] + x[1][i];
@@ -91,15 +93,17 @@ OPSIM_API void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& mea
         return RowsOf(role, tensor, tiling.d, tiling.d).With(&Rows::period, tiling.g);
     };
     IssueRows(opsim::ops::kGroupNorm, tmp, OPSIM_CALLER,
-              {tiling.n * tiling.g,
-               {planes("output", output), EachRow("outputMean", mean), EachRow("outputVariance", variance)},
-               {planes("inputX", inputX).Reduced(count), channels("gamma", gamma), channels("beta", beta)},
-               {{"the tiling's g", tiling.g, 1},
-                {"the tiling's c", tiling.c, 1, UINT32_MAX, tiling.g},
-                {"d * hw of the tiling", count, 1}},
-               12,
-               true,
-               isReuseSource && sizeof(T) == sizeof(float)},
+              RowCall{tiling.n * tiling.g,
+                      {planes("output", output), EachRow("outputMean", mean), EachRow("outputVariance", variance)},
+                      {planes("inputX", inputX).Reduced(count), channels("gamma", gamma), channels("beta", beta)},
+                      {{"the tiling's g", tiling.g, 1},
+                       {"the tiling's c", tiling.c, 1, UINT32_MAX, tiling.g},
+                       {"d * hw of the tiling", count, 1}},
+                      12,
+                      true,
+                      isReuseSource && sizeof(T) == sizeof(float)}
+                  .Needing(scratch::LayerNorm({tiling.n * tiling.g, tiling.d * tiling.hwAlignSize}, sizeof(T),
+                                              isReuseSource)),
               [&](RowResults y, RowSources x) {
                   const Moments moments = Moments::Of(x[0], count);
                   moments.Normalize(y[0], x[0], count, x[1], x[2], epsilon, tiling.hw);
@@ -128,14 +132,15 @@ OPSIM_API void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& mea
     const uint32_t batch = tiling.originalBLength;
     const uint32_t features = tiling.meanVarSize;
     IssueRows(opsim::ops::kBatchNorm, tmp, OPSIM_CALLER,
-              {features,
-               {RowsOf("output", output, batch, 1).InRuns(1, features), EachRow("outputMean", mean),
-                EachRow("outputVariance", variance)},
-               {RowsOf("inputX", inputX, batch, 1).InRuns(1, features).Reduced(batch), RowsOf("gamm", gamma, batch, 0),
-                RowsOf("beta", beta, batch, 0)},
-               {{"S * H", features, 1, UINT32_MAX, kPerBlock<T>}, {"B", batch, 1}},
-               10,
-               true},
+              RowCall{features,
+                      {RowsOf("output", output, batch, 1).InRuns(1, features), EachRow("outputMean", mean),
+                       EachRow("outputVariance", variance)},
+                      {RowsOf("inputX", inputX, batch, 1).InRuns(1, features).Reduced(batch),
+                       RowsOf("gamm", gamma, batch, 0), RowsOf("beta", beta, batch, 0)},
+                      {{"S * H", features, 1, UINT32_MAX, kPerBlock<T>}, {"B", batch, 1}},
+                      10,
+                      true}
+                  .Needing(scratch::BatchNorm({batch, features}, sizeof(T), isBasicBlock)),
               [&](RowResults y, RowSources x) {
                   const Moments moments = Moments::Of(x[0], batch);
                   moments.Normalize(y[0], x[0], batch, x[1], x[2], epsilon);
@@ -150,7 +155,8 @@ OPSIM_API void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& mea
                          T epsilon, const BatchNormTiling& tiling)
 {
     OPSIM_ON_BEHALF_OF_CALLER;
-    BatchNorm(output, mean, variance, inputX, gamma, beta, LocalTensor<uint8_t>(), epsilon, tiling);
+    BatchNorm<T, isReuseSource, isBasicBlock>(output, mean, variance, inputX, gamma, beta, LocalTensor<uint8_t>(),
+                                              epsilon, tiling);
 }
 
 }  // namespace AscendC

@@ -91,21 +91,22 @@ void IssueQuant(const AscendC::LocalTensor<int8_t>& dst, const AscendC::LocalTen
     const uint32_t n = perChannel ? given(config.scaleCount, counts[0], scale.tensor->GetSize()) : count;
     const uint32_t offsets =
         offset.tensor != nullptr ? given(config.offsetCount, counts[1], offset.tensor->GetSize()) : n;
-    IssueRows(ops::kAscendQuant, tmp, at,
-              {n == 0 ? 0 : count / n,
-               {RowsOf("dstTensor", dst, n, n)},
-               {RowsOf("srcTensor", src, n, n), scale.AsRows("scaleTensor", n), offset.AsRows("offsetTensor", n)},
-               {{"scaleCount", n, 0, UINT32_MAX, perChannel ? 32 : 1},
-                {"offsetCount", offsets, n, n},
-                {"calCount", count, 0, UINT32_MAX, n == 0 ? 1 : n}},
-               2,
-               true},
-              [&](RowResults y, RowSources x) {
-                  for (uint32_t i = 0; i < n; ++i) {
-                      y[0][i] =
-                          AsHalf(AsHalf(AsHalf(x[0][i]) * AsHalf(scale.At(x[1], i))) + AsHalf(offset.At(x[2], i)));
-                  }
-              });
+    IssueRows(
+        ops::kAscendQuant, tmp, at,
+        RowCall{n == 0 ? 0 : count / n,
+                {RowsOf("dstTensor", dst, n, n)},
+                {RowsOf("srcTensor", src, n, n), scale.AsRows("scaleTensor", n), offset.AsRows("offsetTensor", n)},
+                {{"scaleCount", n, 0, UINT32_MAX, perChannel ? 32 : 1},
+                 {"offsetCount", offsets, n, n},
+                 {"calCount", count, 0, UINT32_MAX, n == 0 ? 1 : n}},
+                2,
+                true}
+            .Needing(scratch::AscendQuant(count)),
+        [&](RowResults y, RowSources x) {
+            for (uint32_t i = 0; i < n; ++i) {
+                y[0][i] = AsHalf(AsHalf(AsHalf(x[0][i]) * AsHalf(scale.At(x[1], i))) + AsHalf(offset.At(x[2], i)));
+            }
+        });
 }
 
 template <AscendC::DeQuantMode kMode, typename T, typename S>
@@ -124,11 +125,12 @@ void IssueDequant(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor
     }
     const uint32_t pitch = (p.n + kPerBlock<T> - 1) / kPerBlock<T> * kPerBlock<T>;
     IssueRows(ops::kAscendDequant, tmp, at,
-              {p.m,
-               {RowsOf("dstTensor", dst, p.calCount, pitch)},
-               {RowsOf("srcTensor", src, p.calCount, p.n), scales},
-               {{"n", p.n, 1, UINT32_MAX, kPerBlock<int32_t>}, {"calCount", p.calCount, 1, p.n}},
-               3},
+              RowCall{p.m,
+                      {RowsOf("dstTensor", dst, p.calCount, pitch)},
+                      {RowsOf("srcTensor", src, p.calCount, p.n), scales},
+                      {{"n", p.n, 1, UINT32_MAX, kPerBlock<int32_t>}, {"calCount", p.calCount, 1, p.n}},
+                      3}
+                  .Needing(scratch::AscendDequant({p.m, p.n})),
               [&](RowResults y, RowSources x) {
                   for (uint32_t i = 0; i < p.calCount; ++i) {
                       y[0][i] = x[0][i] * scale.At(x[1], i);
@@ -156,13 +158,16 @@ void IssueAntiQuant(const AscendC::LocalTensor<Out>& dst, const AscendC::LocalTe
     };
     IssueRows(
         ops::kAscendAntiQuant, tmp, at,
-        {kTransposed ? n : k,
-         {RowsOf("dst", dst, columns, columns)},
-         {RowsOf("src", src, columns, columns), factors("offset", offset), factors("scale", scale)},
-         {{"the length of scale along K", groups, 1, k},
-          {"k", k, 1, UINT32_MAX, groups},
-          {"the bits of a row of src", int64_t{columns} * BitsOf(kDTypeOf<In>), 0, UINT32_MAX, kTransposed ? 256 : 8}},
-         3},
+        RowCall{kTransposed ? n : k,
+                {RowsOf("dst", dst, columns, columns)},
+                {RowsOf("src", src, columns, columns), factors("offset", offset), factors("scale", scale)},
+                {{"the length of scale along K", groups, 1, k},
+                 {"k", k, 1, UINT32_MAX, groups},
+                 {"the bits of a row of src", int64_t{columns} * BitsOf(kDTypeOf<In>), 0, UINT32_MAX,
+                  kTransposed ? 256 : 8}},
+                3}
+            .Needing(scratch::AscendAntiQuant({kTransposed ? n : k, columns}, scale.tensor != nullptr ? groups * n : 1,
+                                              kTransposed, std::is_same_v<Out, half>)),
         [&](RowResults y, RowSources x) {
             for (uint32_t i = 0; i < columns; ++i) {
                 const uint32_t place = kTransposed ? i / groupSize : i;

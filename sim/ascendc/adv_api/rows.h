@@ -4,6 +4,7 @@
 #include "adv_api/shared_tmp_buffer.h"
 #include "basic_api/repeat_params.h"
 #include "kernel_tiling/kernel_tiling.h"
+#include "opsim/row_scratch.h"
 
 namespace opsim {
 
@@ -62,6 +63,13 @@ struct RowCall {
         int64_t value = 0, least = 0, most = UINT32_MAX, multipleOf = 1;
     };
 
+    RowCall Needing(scratch::Sizes sizes) const
+    {
+        RowCall call = *this;
+        call.leastScratch = sizes.least;
+        return call;
+    }
+
     uint32_t rows;
     Rows results[kOperands];
     Rows sources[kOperands];
@@ -69,6 +77,7 @@ struct RowCall {
     uint32_t passes;       // over the matrix, for the cost
     bool inPlace = false;  // a result may lie exactly on a source
     bool spoilsFirstSource = false;
+    uint64_t leastScratch = 0;
     const RowFormula* formula = nullptr;
 };
 

@@ -5,10 +5,10 @@
 
 namespace opsim {
 
-// An empty tensor stands for no buffer: the size queries answer 0 for some shapes.
+// A tensor without memory stands for no buffer.
 inline Operand SharedTmpBuffer(const AscendC::LocalTensor<uint8_t>& tensor)
 {
-    return tensor.GetSize() == 0 ? Operand{} : OperandOf(tensor);
+    return tensor.address.space == Space::None ? Operand{} : OperandOf(tensor);
 }
 
 }  // namespace opsim

@@ -110,7 +110,8 @@ void IssueSoftMax(const SoftmaxMatrix<T>& m, const AscendC::LocalTensor<T>& dst,
                       {m.Of("srcTensor", src).Reduced(m.valid)},
                       {},
                       8,
-                      !kLogarithm}),
+                      !kLogarithm})
+                  .Needing(scratch::SoftMax({m.rows, m.columns}, sizeof(T))),
               [&](RowResults y, RowSources x) {
                   const float largest = m.Largest(x[0]);
                   const float total = m.Exponentials(y[0], x[0], largest);
@@ -194,7 +195,8 @@ OPSIM_API void SimpleSoftMax(const LocalTensor<U>& dst, const LocalTensor<S>& su
                       {m.Of("srcTensor", src), BlockEachRow("inSumTensor", sum), BlockEachRow("inMaxTensor", max)},
                       {},
                       5,
-                      true}),
+                      true})
+                  .Needing(scratch::SoftMax({m.rows, m.columns}, sizeof(U))),
               [&](RowResults y, RowSources x) {
                   for (uint32_t i = 0; i < m.columns; ++i) {
                       y[0][i] = __builtin_expf(x[0][i] - *x[2]) / *x[1];

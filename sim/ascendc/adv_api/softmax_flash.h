@@ -30,7 +30,8 @@ void IssueSoftmaxFlash(const SoftmaxMatrix<T>& m, AscendC::SoftmaxMode mode, con
                 {m.Of("srcTensor", src).Reduced(m.valid), each("inExpSumTensor", inSum), each("inMaxTensor", inMax)},
                 {},
                 7,
-                true}),
+                true})
+            .Needing(scratch::SoftMaxFlashV2({m.rows, m.columns}, sizeof(T), sizeof(S), false, false)),
         [&](RowResults y, RowSources x) {
             const float own = m.Largest(x[0]);
             *y[2] = kUpdates && !(*x[2] <= own) && own == own ? *x[2] : own;
@@ -47,12 +48,12 @@ void IssueSoftmaxFlash(const SoftmaxMatrix<T>& m, AscendC::SoftmaxMode mode, con
 
 namespace AscendC {
 
-constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, uint32_t, uint32_t sumTypeSize,
+constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, uint32_t typeSize, uint32_t sumTypeSize,
                                                  uint32_t spaceBytes, bool /*isUpdate*/ = false,
-                                                 bool /*isBasicBlock*/ = false, bool /*isDataFormatNZ*/ = false,
+                                                 bool isBasicBlock = false, bool /*isDataFormatNZ*/ = false,
                                                  bool /*isFlashOutputBrc*/ = false)
 {
-    return opsim::SplitSoftMax<SoftMaxTiling>(shape.srcM, shape.srcK, sumTypeSize, spaceBytes);
+    return opsim::SplitSoftMaxFlashV2({shape.srcM, shape.srcK}, typeSize, sumTypeSize, spaceBytes, isBasicBlock);
 }
 
 template <typename T = void, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,

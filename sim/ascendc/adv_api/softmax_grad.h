@@ -20,7 +20,8 @@ void IssueSoftmaxGrad(const Operation& operation, const SoftmaxMatrix<T>& m, con
                       {m.Of("gradTensor", grad).Reduced(m.valid), m.Of("srcTensor", src).Reduced(m.valid)},
                       {},
                       onlySum ? 3U : 5U,
-                      true}),
+                      true})
+                  .Needing(scratch::SoftMaxGrad({m.rows, m.columns}, sizeof(T), onlySum)),
               [&](RowResults y, RowSources x) {
                   const float sum = *y[0] = SumOf(m.valid, [&](uint32_t i) { return x[0][i] * x[1][i]; });
                   for (uint32_t i = 0; i < m.columns && !onlySum; ++i) {

@@ -33,33 +33,35 @@ OPSIM_API void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& 
         rows.operand.dtype = dtype;
         return rows;
     };
-    IssueRows(opsim::ops::kTopK, tmp, OPSIM_CALLER,
-              {static_cast<uint32_t>(info.outter),
-               {RowsOf("dstValueLocal", dstValue, k, pitch(kPerBlock<T>)),
-                retyped(RowsOf("dstIndexLocal", dstIndex, k, pitch(kPerBlock<int32_t>)), DType::Float)},
-               {RowsOf("srcLocal", src, n, info.inner).Reduced(n),
-                retyped(RowsOf("srcIndexLocal", srcIndex, isInitIndex ? n : 0, kSmall ? info.inner : 0), DType::Float),
-                retyped(RowsOf("finishLocal", finish, isHasfinish, 1), DType::Uint8)},
-               {{"inner", info.inner, 32, kSmall ? 32 : 4096, 32}, {"n", info.n, 1, info.inner}, {"k", k, 1, info.n}},
-               40},
-              [&](RowResults y, RowSources x) {
-                  // A NaN comes first either way, and of equals the earlier.
-                  const auto precedes = [&](uint32_t i, uint32_t j) {
-                      const float a = x[0][i], b = x[0][j];
-                      return a == b || (a != a && b != b) ? i < j : a != a || (isLargest ? a > b : a < b);
-                  };
-                  for (uint32_t place = 0, last = n; place < static_cast<uint32_t>(k); ++place) {
-                      uint32_t best = n;
-                      for (uint32_t i = 0; i < n; ++i) {
-                          best = (last == n || precedes(last, i)) && (best == n || precedes(i, best)) ? i : best;
-                      }
-                      last = best;
-                      const bool finished = isHasfinish && *x[2] != 0;
-                      const void* index = finished ? &n : isInitIndex ? static_cast<const void*>(x[1] + best) : &best;
-                      y[0][place] = x[0][best];
-                      __builtin_memcpy(y[1] + place, index, sizeof(int32_t));
-                  }
-              });
+    IssueRows(
+        opsim::ops::kTopK, tmp, OPSIM_CALLER,
+        RowCall{static_cast<uint32_t>(info.outter),
+                {RowsOf("dstValueLocal", dstValue, k, pitch(kPerBlock<T>)),
+                 retyped(RowsOf("dstIndexLocal", dstIndex, k, pitch(kPerBlock<int32_t>)), DType::Float)},
+                {RowsOf("srcLocal", src, n, info.inner).Reduced(n),
+                 retyped(RowsOf("srcIndexLocal", srcIndex, isInitIndex ? n : 0, kSmall ? info.inner : 0), DType::Float),
+                 retyped(RowsOf("finishLocal", finish, isHasfinish, 1), DType::Uint8)},
+                {{"inner", info.inner, 32, kSmall ? 32 : 4096, 32}, {"n", info.n, 1, info.inner}, {"k", k, 1, info.n}},
+                40}
+            .Needing(scratch::TopK({uint32_t(info.outter), uint32_t(info.inner)}, kSmall, isInitIndex, isLargest)),
+        [&](RowResults y, RowSources x) {
+            // A NaN comes first either way, and of equals the earlier.
+            const auto precedes = [&](uint32_t i, uint32_t j) {
+                const float a = x[0][i], b = x[0][j];
+                return a == b || (a != a && b != b) ? i < j : a != a || (isLargest ? a > b : a < b);
+            };
+            for (uint32_t place = 0, last = n; place < static_cast<uint32_t>(k); ++place) {
+                uint32_t best = n;
+                for (uint32_t i = 0; i < n; ++i) {
+                    best = (last == n || precedes(last, i)) && (best == n || precedes(i, best)) ? i : best;
+                }
+                last = best;
+                const bool finished = isHasfinish && *x[2] != 0;
+                const void* index = finished ? &n : isInitIndex ? static_cast<const void*>(x[1] + best) : &best;
+                y[0][place] = x[0][best];
+                __builtin_memcpy(y[1] + place, index, sizeof(int32_t));
+            }
+        });
 }
 
 template <typename T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,

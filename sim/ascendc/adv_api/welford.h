@@ -53,25 +53,27 @@ void IssueWelfordFinalize(const AscendC::LocalTensor<float>& mean, const AscendC
 {
     const uint32_t n = para.abLength;
     const uint32_t lengths = counts.columns != 0 ? n : para.headCountLength + para.tailCountLength;
-    IssueRows(ops::kWelfordFinalize, tmp, at,
-              {1,
-               {EachRow("outputMean", mean), EachRow("outputVariance", variance)},
-               {RowsOf("inputMean", means, n, n), RowsOf("inputVariance", squares, n, n), counts},
-               {{"abLength", n, 1, UINT32_MAX, kPerBlock<float>}, {"headCountLength + tailCountLength", lengths, n, n}},
-               8},
-              [&](RowResults y, RowSources x) {
-                  const bool even = x[2] == nullptr && para.tailCountLength == 0;
-                  const auto count = [&](uint32_t i) -> float {
-                      return x[2] != nullptr            ? x[2][i]
-                             : even                     ? para.rnLength
-                             : i < para.headCountLength ? para.headCount
-                                                        : para.tailCount;
-                  };
-                  *y[0] = SumOf(n, [&](uint32_t i) { return x[0][i] * (even ? para.abRec : count(i) * para.rRec); });
-                  *y[1] =
-                      SumOf(n, [&](uint32_t i) { return x[1][i] + count(i) * (x[0][i] - *y[0]) * (x[0][i] - *y[0]); }) *
-                      (kCorrects ? para.rRecWithCorrection : para.rRec);
-              });
+    IssueRows(
+        ops::kWelfordFinalize, tmp, at,
+        RowCall{
+            1,
+            {EachRow("outputMean", mean), EachRow("outputVariance", variance)},
+            {RowsOf("inputMean", means, n, n), RowsOf("inputVariance", squares, n, n), counts},
+            {{"abLength", n, 1, UINT32_MAX, kPerBlock<float>}, {"headCountLength + tailCountLength", lengths, n, n}},
+            8}
+            .Needing(scratch::WelfordFinalize(n)),
+        [&](RowResults y, RowSources x) {
+            const bool even = x[2] == nullptr && para.tailCountLength == 0;
+            const auto count = [&](uint32_t i) -> float {
+                return x[2] != nullptr            ? x[2][i]
+                       : even                     ? para.rnLength
+                       : i < para.headCountLength ? para.headCount
+                                                  : para.tailCount;
+            };
+            *y[0] = SumOf(n, [&](uint32_t i) { return x[0][i] * (even ? para.abRec : count(i) * para.rRec); });
+            *y[1] = SumOf(n, [&](uint32_t i) { return x[1][i] + count(i) * (x[0][i] - *y[0]) * (x[0][i] - *y[0]); }) *
+                    (kCorrects ? para.rRecWithCorrection : para.rRec);
+        });
 }
 
 }  // namespace opsim
@@ -92,15 +94,16 @@ OPSIM_API void WelfordUpdate(const LocalTensor<U>& newMean, const LocalTensor<U>
     const auto issue = [&](uint32_t count, const Rows& piece, const LocalTensor<U>& from,
                            const LocalTensor<U>& fromSquares) {
         IssueRows(opsim::ops::kWelfordUpdate, tmp, OPSIM_CALLER,
-                  {1,
-                   {RowsOf("outputMean", newMean, count, 0), RowsOf("outputVariance", newSquares, count, 0)},
-                   {piece, RowsOf("inputMean", from, count, 0), RowsOf("inputVariance", fromSquares, count, 0)},
-                   {{"rnLength", para.rnLength, 1, 1},
-                    {"abLength", para.abLength, 1, UINT32_MAX, kPerBlock<T>},
-                    {"abComputeLength", n, 1, para.abLength}},
-                   6,
-                   config.isInplace,
-                   isReuseSource},
+                  RowCall{1,
+                          {RowsOf("outputMean", newMean, count, 0), RowsOf("outputVariance", newSquares, count, 0)},
+                          {piece, RowsOf("inputMean", from, count, 0), RowsOf("inputVariance", fromSquares, count, 0)},
+                          {{"rnLength", para.rnLength, 1, 1},
+                           {"abLength", para.abLength, 1, UINT32_MAX, kPerBlock<T>},
+                           {"abComputeLength", n, 1, para.abLength}},
+                          6,
+                          config.isInplace,
+                          isReuseSource}
+                      .Needing(scratch::WelfordUpdate(n, sizeof(T), isReuseSource)),
                   [&](RowResults y, RowSources x) {
                       for (uint32_t i = 0; i < count; ++i) {
                           y[0][i] = x[0] == nullptr ? x[1][i] : x[1][i] + (x[0][i] - x[1][i]) * para.nRec;

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "opsim/row_scratch.h"
+
 // clang-format off
 #define OPSIM_SOFTMAX_FIELDS(F, S)                                                                             \
     F(S, srcM) F(S, srcK) F(S, srcSize) F(S, outMaxM) F(S, outMaxK) F(S, outMaxSize) F(S, splitM) F(S, splitK) \
@@ -69,19 +71,26 @@ OPSIM_EACH_API_TILING(OPSIM_PLAIN_TILING)
 
 namespace opsim {
 
-// A row's share of the temporary space: its values as floats, and a repeat for its maximum and sum.
-constexpr uint64_t SoftMaxRowBytes(uint64_t columns) { return (columns + 7) / 8 * 32 + 256; }
-
 // As many rows at once as the space holds; whole groups of eight if it holds one.
 template <typename Tiling>
-constexpr Tiling SplitSoftMax(uint32_t rows, uint32_t columns, uint32_t typeSize, uint32_t spaceBytes)
+constexpr Tiling SplitSoftMax(uint32_t rows, uint32_t columns, uint32_t typeSize, uint32_t spaceBytes,
+                              uint64_t rowBytes)
 {
     const uint32_t block = typeSize == 2 ? 16 : 8;
-    const uint32_t fit = spaceBytes / SoftMaxRowBytes(columns);
+    const uint32_t fit = spaceBytes / rowBytes;
     const uint32_t split = rows == 0 || fit == 0 ? 1 : fit >= rows ? rows : fit >= 8 ? fit / 8 * 8 : fit;
     const uint32_t tail = rows % split;
     return {rows,  columns, rows * columns, rows,         block, rows * block,   split,       columns, split * columns,
             split, block,   split * block,  rows / split, tail,  tail * columns, tail * block};
+}
+
+constexpr AscendC::tiling::SoftMaxTiling SplitSoftMaxFlashV2(scratch::Matrix m, uint32_t typeSize, uint32_t sumTypeSize,
+                                                             uint32_t spaceBytes, bool isBasicBlock)
+{
+    const bool inBasicBlocks = isBasicBlock && m.columns % 64 == 0 && m.rows % 8 == 0;
+    return SplitSoftMax<AscendC::tiling::SoftMaxTiling>(
+        m.rows, m.columns, sumTypeSize, spaceBytes,
+        scratch::SoftMaxFlashV2Row(m.columns, typeSize, sumTypeSize, inBasicBlocks));
 }
 
 }  // namespace opsim

@@ -35,7 +35,7 @@ void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& ascendcPlatf
 void GetRoundTmpBufferFactorSize(const platform_ascendc::PlatformAscendC& ascendcPlatform, uint32_t typeSize,
                                  uint32_t& maxLiveNodeCount, uint32_t& extraBuf);
 
-// A shape of one element stands for a scalar.
+// The shape {1} stands for a scalar.
 void GetPowerMaxMinTmpSize(const ge::Shape& srcShape1, const ge::Shape& srcShape2, bool typeIsInt, uint32_t typeSize,
                            bool isReuseSource, uint32_t& maxValue, uint32_t& minValue);
 void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt, uint32_t typeSize,

@@ -1,43 +1,17 @@
 // The temporary sizes and tilings of the softmax, normalisation and quantisation APIs, TopK and DropOut.
-// The manual gives no formula for these sizes. Ours hold one row at least and all rows at most, as floats.
 #pragma once
 
 #include "graph/tensor.h"
+#include "opsim/row_scratch.h"
 #include "tiling/api_tiling_data.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace opsim {
 
-struct RowSpace {
-    // All axes but the last count as rows.
-    explicit RowSpace(const ge::Shape& shape) : RowSpace(shape, shape.GetDimNum()) {}
-    // Only the first `axes` count.
-    RowSpace(const ge::Shape& shape, size_t axes)
-    {
-        for (size_t axis = 0; axis < axes; ++axis) {
-            rows *= columns;
-            columns = shape.GetDim(axis) > 0 ? shape.GetDim(axis) : 0;
-        }
-    }
-    RowSpace(int64_t rowCount, int64_t columnCount) : rows(rowCount), columns(columnCount) {}
+inline scratch::Matrix MatrixOf(const ge::Shape& shape) { return scratch::Matrix::Of(shape); }
 
-    uint32_t Least() const { return Bytes(1); }
-    uint32_t Most() const { return Bytes(rows > 1 ? rows : 1); }
-    bool Answer(uint32_t& most, uint32_t& least) const
-    {
-        most = Most();
-        least = Least();
-        return true;
-    }
-    uint32_t Bytes(uint64_t count) const
-    {
-        const uint64_t bytes = count * SoftMaxRowBytes(columns);
-        return bytes > UINT32_MAX ? UINT32_MAX / 32 * 32 : bytes;
-    }
-
-    uint64_t rows = 1;
-    uint64_t columns = 1;
-};
+// From {B, S, H}, which the length of H without padding may follow.
+inline scratch::Matrix NormMatrixOf(const ge::Shape& shape) { return scratch::Matrix::Of(shape, 3); }
 
 inline uint32_t DimOf(const ge::Shape& shape, size_t axis) { return shape.GetDim(axis); }
 
@@ -50,14 +24,40 @@ bool PutNormTiling(Tiling& tiling, const ge::Shape& shape, uint32_t originalH)
 }
 
 template <typename Plain, typename Tiling>
-void PutSoftMaxTiling(Tiling& tiling, const ge::Shape& shape, uint32_t typeSize, uint32_t spaceBytes)
+void PutSoftMaxTiling(Tiling& tiling, const ge::Shape& shape, uint32_t typeSize, uint32_t spaceBytes, uint64_t rowBytes)
 {
-    PutTiling(tiling, SplitSoftMax<Plain>(RowSpace(shape).rows, RowSpace(shape).columns, typeSize, spaceBytes));
+    PutTiling(tiling,
+              SplitSoftMax<Plain>(MatrixOf(shape).rows, MatrixOf(shape).columns, typeSize, spaceBytes, rowBytes));
 }
 
 constexpr bool IsBasicBlock(uint32_t rows, uint32_t columns, uint32_t typeSize)
 {
     return rows % 8 == 0 && columns % 64 == 0 && columns < 2048 && columns * typeSize >= 256;
+}
+
+// For the queries that refuse basic blocks of another shape. Returns whether it answered.
+inline bool TellIfFit(scratch::Sizes sizes, scratch::Matrix m, bool isBasicBlock, uint32_t& maxValue,
+                      uint32_t& minValue)
+{
+    const bool fits = !isBasicBlock || (m.rows % 8 == 0 && m.columns % 64 == 0);
+    if (fits) {
+        sizes.Tell(maxValue, minValue);
+    }
+    return fits;
+}
+
+// From {N, C, H, W}: a row is a group of planes, each padded to whole blocks.
+inline scratch::Matrix GroupsOf(const ge::Shape& shape, uint32_t typeSize, uint32_t groups)
+{
+    const uint64_t plane = scratch::RoundUp(uint64_t{DimOf(shape, 2)} * DimOf(shape, 3), scratch::PerBlock(typeSize));
+    return {uint64_t{DimOf(shape, 0)} * groups, groups == 0 ? 0 : DimOf(shape, 1) / groups * plane};
+}
+
+inline scratch::Sizes AntiQuantSizes(const ge::Shape& shape, const ge::Shape& scaleShape, bool isTranspose,
+                                     ge::DataType outputType)
+{
+    return scratch::AscendAntiQuant(MatrixOf(shape), MatrixOf(scaleShape).elements(), isTranspose,
+                                    outputType == ge::DT_FLOAT16);
 }
 
 }  // namespace opsim
@@ -66,103 +66,139 @@ namespace AscendC {
 
 using TensorShape = ge::Shape;
 
-#define OPSIM_SIZE_QUERIES(api, ...)                                          \
+// `sizes` is an expression in `shape` and the other parameters.
+#define OPSIM_SIZE_QUERIES(api, sizes, ...)                                   \
     inline uint32_t Get##api##MinTmpSize(const ge::Shape& shape, __VA_ARGS__) \
     {                                                                         \
-        return opsim::RowSpace(shape).Least();                                \
+        using namespace opsim;                                                \
+        return sizes.Least();                                                 \
     }                                                                         \
-    inline uint32_t Get##api##MaxTmpSize(const ge::Shape& shape, __VA_ARGS__) { return opsim::RowSpace(shape).Most(); }
-OPSIM_SIZE_QUERIES(SoftMax, uint32_t, bool)
-OPSIM_SIZE_QUERIES(LogSoftMax, uint32_t, bool)
-OPSIM_SIZE_QUERIES(SoftMaxGrad, uint32_t, bool, bool)
-OPSIM_SIZE_QUERIES(SoftMaxFlashV2, uint32_t, uint32_t, bool, bool = false, bool = false)
-OPSIM_SIZE_QUERIES(DropOut, uint32_t, bool)
-OPSIM_SIZE_QUERIES(AscendAntiQuant, const ge::Shape&, bool, ge::DataType, ge::DataType)
-
-// `space` is a RowSpace made from `shape`.
-#define OPSIM_SIZE_QUERY(Result, api, space, ...)                                                                      \
-    inline Result Get##api##MaxMinTmpSize(const ge::Shape& shape, __VA_ARGS__, uint32_t& maxValue, uint32_t& minValue) \
-    {                                                                                                                  \
-        return static_cast<Result>(opsim::RowSpace space.Answer(maxValue, minValue));                                  \
+    inline uint32_t Get##api##MaxTmpSize(const ge::Shape& shape, __VA_ARGS__) \
+    {                                                                         \
+        using namespace opsim;                                                \
+        return sizes.Most();                                                  \
     }
-OPSIM_SIZE_QUERY(void, LayerNorm, (shape, 3), uint32_t, bool)
-OPSIM_SIZE_QUERY(void, LayerNorm, (shape), uint32_t, bool, bool, bool)
-OPSIM_SIZE_QUERY(void, LayerNormGrad, (shape, 3), uint32_t, bool)
-OPSIM_SIZE_QUERY(void, LayerNormGradBeta, (shape, 3), uint32_t, bool)
-OPSIM_SIZE_QUERY(void, Normalize, (shape), uint32_t, uint32_t, bool, bool, bool)
-OPSIM_SIZE_QUERY(bool, DeepNorm, (shape), uint32_t, bool, bool)
-OPSIM_SIZE_QUERY(void, GroupNorm, (shape.GetDim(0) * shape.GetDim(1), shape.GetDim(2) * shape.GetDim(3)), uint32_t,
-                 bool, uint32_t)
-OPSIM_SIZE_QUERY(void, WelfordUpdate, (shape), uint32_t, uint32_t, bool, bool)
-OPSIM_SIZE_QUERY(void, WelfordFinalize, (shape), uint32_t, bool)
-OPSIM_SIZE_QUERY(void, AscendQuant, (shape), uint32_t)
-OPSIM_SIZE_QUERY(void, AscendDequant, (shape), uint32_t)
-OPSIM_SIZE_QUERY(void, AscendAntiQuant, (shape), const ge::Shape&, bool, ge::DataType, ge::DataType)
-OPSIM_SIZE_QUERY(void, DropOut, (shape), uint32_t, bool)
+OPSIM_SIZE_QUERIES(SoftMax, scratch::SoftMax(MatrixOf(shape), typeSize), uint32_t typeSize, bool)
+OPSIM_SIZE_QUERIES(LogSoftMax, scratch::SoftMax(MatrixOf(shape), typeSize), uint32_t typeSize, bool)
+OPSIM_SIZE_QUERIES(SoftMaxGrad, scratch::SoftMaxGrad(MatrixOf(shape), typeSize, isFront), uint32_t typeSize,
+                   bool isFront, bool)
+OPSIM_SIZE_QUERIES(SoftMaxFlashV2,
+                   scratch::SoftMaxFlashV2(MatrixOf(shape), typeSize, sumTypeSize, isBasicBlock, isFlashOutputBrc),
+                   uint32_t typeSize, uint32_t sumTypeSize, bool, bool isBasicBlock = false,
+                   bool isFlashOutputBrc = false)
+OPSIM_SIZE_QUERIES(DropOut, scratch::DropOut(MatrixOf(shape).elements()), uint32_t, bool)
+OPSIM_SIZE_QUERIES(AscendAntiQuant, AntiQuantSizes(shape, scaleShape, isTranspose, outputType),
+                   const ge::Shape& scaleShape, bool isTranspose, ge::DataType, ge::DataType outputType)
 
-inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& shape, uint32_t, uint32_t& maxValue, uint32_t& minValue,
-                                    bool /*isBasicBlock*/ = false)
+#define OPSIM_SIZE_QUERY(api, sizes, ...)                                                                            \
+    inline void Get##api##MaxMinTmpSize(const ge::Shape& shape, __VA_ARGS__, uint32_t& maxValue, uint32_t& minValue) \
+    {                                                                                                                \
+        using namespace opsim;                                                                                       \
+        sizes.Tell(maxValue, minValue);                                                                              \
+    }
+OPSIM_SIZE_QUERY(LayerNorm, scratch::LayerNorm(NormMatrixOf(shape), typeSize, isReuseSource), uint32_t typeSize,
+                 bool isReuseSource)
+OPSIM_SIZE_QUERY(LayerNorm, scratch::LayerNormWithRstd(MatrixOf(shape), typeSize), uint32_t typeSize, bool, bool, bool)
+OPSIM_SIZE_QUERY(LayerNormGrad, scratch::LayerNormGrad(NormMatrixOf(shape), typeSize, isReuseSource), uint32_t typeSize,
+                 bool isReuseSource)
+OPSIM_SIZE_QUERY(LayerNormGradBeta, scratch::LayerNormGradBeta(NormMatrixOf(shape), typeSize), uint32_t typeSize, bool)
+OPSIM_SIZE_QUERY(Normalize, scratch::Normalize(MatrixOf(shape), gammaTypeSize, typeSize), uint32_t gammaTypeSize,
+                 uint32_t typeSize, bool, bool, bool)
+OPSIM_SIZE_QUERY(GroupNorm, scratch::LayerNorm(GroupsOf(shape, typeSize, groups), typeSize, isReuseSource),
+                 uint32_t typeSize, bool isReuseSource, uint32_t groups)
+OPSIM_SIZE_QUERY(WelfordUpdate, scratch::WelfordUpdate(MatrixOf(shape).elements(), typeSize, isReuseSource),
+                 uint32_t typeSize, uint32_t, bool isReuseSource, bool)
+OPSIM_SIZE_QUERY(WelfordFinalize, scratch::WelfordFinalize(MatrixOf(shape).elements()), uint32_t, bool)
+OPSIM_SIZE_QUERY(AscendQuant, scratch::AscendQuant(MatrixOf(shape).elements()), uint32_t)
+OPSIM_SIZE_QUERY(AscendDequant, scratch::AscendDequant(MatrixOf(shape)), uint32_t)
+OPSIM_SIZE_QUERY(AscendAntiQuant, AntiQuantSizes(shape, scaleShape, isTranspose, outputType),
+                 const ge::Shape& scaleShape, bool isTranspose, ge::DataType, ge::DataType outputType)
+OPSIM_SIZE_QUERY(DropOut, scratch::DropOut(MatrixOf(shape).elements()), uint32_t, bool)
+
+inline bool GetDeepNormMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool isReuseSource, bool isBasicBlock,
+                                     uint32_t& maxValue, uint32_t& minValue)
 {
-    return opsim::RowSpace(shape).Answer(maxValue, minValue);
+    const opsim::scratch::Matrix m = opsim::NormMatrixOf(shape);
+    return opsim::TellIfFit(opsim::scratch::LayerNorm(m, typeSize, isReuseSource), m, isBasicBlock, maxValue, minValue);
 }
 
-inline bool GetBatchNormMaxMinTmpSize(const ge::Shape& shape, const ge::Shape&, uint32_t, bool, uint32_t& maxValue,
-                                      uint32_t& minValue, bool /*isBasicBlock*/ = false)
+inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& maxValue, uint32_t& minValue,
+                                    bool isBasicBlock = false)
 {
-    return opsim::RowSpace(shape.GetDim(1) * shape.GetDim(2), shape.GetDim(0)).Answer(maxValue, minValue);
+    const opsim::scratch::Matrix m = opsim::NormMatrixOf(shape);
+    return (!isBasicBlock || m.columns < 2048) &&
+           opsim::TellIfFit(opsim::scratch::RmsNorm(m, typeSize), m, isBasicBlock, maxValue, minValue);
 }
 
-inline bool GetTopKMaxMinTmpSize(const platform_ascendc::PlatformAscendC&, int32_t inner, int32_t, bool, bool, TopKMode,
-                                 bool, uint32_t, uint32_t& maxValue, uint32_t& minValue)
+inline bool GetBatchNormMaxMinTmpSize(const ge::Shape& shape, const ge::Shape& originShape, uint32_t typeSize, bool,
+                                      uint32_t& maxValue, uint32_t& minValue, bool isBasicBlock = false)
 {
-    return opsim::RowSpace(1, int64_t{inner} * 4).Answer(maxValue, minValue);  // two lists of scores with indices
+    const opsim::scratch::Matrix m = {opsim::DimOf(originShape, 0),
+                                      uint64_t{opsim::DimOf(shape, 1)} * opsim::DimOf(shape, 2)};
+    return opsim::TellIfFit(opsim::scratch::BatchNorm(m, typeSize, isBasicBlock), m, isBasicBlock, maxValue, minValue);
 }
 
-// The temporary is one float for each element.
+inline bool GetTopKMaxMinTmpSize(const platform_ascendc::PlatformAscendC&, int32_t inner, int32_t outter, bool,
+                                 bool isInitIndex, TopKMode mode, bool isLargest, uint32_t, uint32_t& maxValue,
+                                 uint32_t& minValue)
+{
+    opsim::scratch::TopK({uint32_t(outter), uint32_t(inner)}, mode == TopKMode::TOPK_NSMALL, isInitIndex, isLargest)
+        .Tell(maxValue, minValue);
+    return true;
+}
+
 inline void GetAscendQuantTmpBufferFactorSize(uint32_t& maxLiveNodeCount, uint32_t& extraBuf)
 {
     maxLiveNodeCount = 2;
-    extraBuf = opsim::SoftMaxRowBytes(0);
+    extraBuf = 0;
 }
 
+// As in the toolkit, this extraBuf counts floats.
 inline void GetAscendDequantTmpBufferFactorSize(const ge::Shape& shape, uint32_t& maxLiveNodeCount, uint32_t& extraBuf)
 {
-    maxLiveNodeCount = 1;
-    extraBuf = opsim::RowSpace(shape).Least();
+    const bool isVector = shape.GetDimNum() == 1;
+    maxLiveNodeCount = isVector ? 2 : 1;
+    extraBuf = opsim::scratch::AscendDequant({0, isVector ? 0 : opsim::MatrixOf(shape).columns}).Most() / sizeof(float);
 }
 
-inline void GetAscendAntiQuantTmpBufferFactorSize(const ge::Shape& shape, const ge::Shape&, bool, ge::DataType,
-                                                  ge::DataType, uint32_t& maxLiveNodeCount, uint32_t& extraBuf)
+inline void GetAscendAntiQuantTmpBufferFactorSize(const ge::Shape& shape, const ge::Shape& scaleShape, bool isTranspose,
+                                                  ge::DataType, ge::DataType outputType, uint32_t& maxLiveNodeCount,
+                                                  uint32_t& extraBuf)
 {
-    maxLiveNodeCount = 4;
-    extraBuf = opsim::RowSpace(shape).Least();
+    const bool perTensor = outputType != ge::DT_FLOAT16 && opsim::MatrixOf(scaleShape).elements() == 1;
+    maxLiveNodeCount = perTensor ? 1 : 0;
+    extraBuf = perTensor ? 0 : opsim::AntiQuantSizes(shape, scaleShape, isTranspose, outputType).Least();
 }
 
 template <typename Tiling>
 void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t typeSize, uint32_t spaceBytes, Tiling& tiling)
 {
-    opsim::PutSoftMaxTiling<tiling::SoftMaxTiling>(tiling, shape, typeSize, spaceBytes);
+    opsim::PutSoftMaxTiling<tiling::SoftMaxTiling>(tiling, shape, typeSize, spaceBytes,
+                                                   GetSoftMaxMinTmpSize(shape, typeSize, false));
 }
 
 template <typename Tiling>
 void LogSoftMaxTilingFunc(const ge::Shape& shape, uint32_t typeSize, uint32_t spaceBytes, Tiling& tiling)
 {
-    opsim::PutSoftMaxTiling<tiling::LogSoftMaxTiling>(tiling, shape, typeSize, spaceBytes);
+    opsim::PutSoftMaxTiling<tiling::LogSoftMaxTiling>(tiling, shape, typeSize, spaceBytes,
+                                                      GetLogSoftMaxMinTmpSize(shape, typeSize, false));
 }
 
 template <typename Tiling>
 void SoftMaxGradTilingFunc(const ge::Shape& shape, uint32_t typeSize, uint32_t spaceBytes, Tiling& tiling,
-                           bool /*isFront*/ = false)
+                           bool isFront = false)
 {
-    SoftMaxTilingFunc(shape, typeSize, spaceBytes, tiling);
+    opsim::PutSoftMaxTiling<tiling::SoftMaxTiling>(tiling, shape, typeSize, spaceBytes,
+                                                   GetSoftMaxGradMinTmpSize(shape, typeSize, isFront, false));
 }
 
 template <typename Tiling>
-void SoftMaxFlashV2TilingFunc(const ge::Shape& shape, uint32_t, uint32_t sumTypeSize, uint32_t spaceBytes,
-                              Tiling& tiling, bool /*isUpdate*/, bool /*isBasicBlock*/ = false,
+void SoftMaxFlashV2TilingFunc(const ge::Shape& shape, uint32_t typeSize, uint32_t sumTypeSize, uint32_t spaceBytes,
+                              Tiling& tiling, bool /*isUpdate*/, bool isBasicBlock = false,
                               bool /*isFlashOutputBrc*/ = false)
 {
-    SoftMaxTilingFunc(shape, sumTypeSize, spaceBytes, tiling);
+    opsim::PutTiling(
+        tiling, opsim::SplitSoftMaxFlashV2(opsim::MatrixOf(shape), typeSize, sumTypeSize, spaceBytes, isBasicBlock));
 }
 
 template <typename Tiling>
@@ -193,17 +229,21 @@ void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t, uint32_t, bool, 
 }
 
 template <typename Tiling>
-bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& originShape, uint32_t, uint32_t, Tiling& tiling,
-                          bool /*isBasicBlock*/ = false)
+bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& originShape, uint32_t spaceBytes, uint32_t typeSize,
+                          Tiling& tiling, bool isBasicBlock = false)
 {
-    return opsim::PutNormTiling<tiling::RmsNormTiling>(tiling, shape, opsim::DimOf(originShape, 2));
+    uint32_t most = 0, least = 0;
+    return opsim::PutNormTiling<tiling::RmsNormTiling>(tiling, shape, opsim::DimOf(originShape, 2)) &&
+           GetRmsNormMaxMinTmpSize(shape, typeSize, most, least, isBasicBlock) && spaceBytes >= least;
 }
 
 template <typename Tiling>
-bool GetDeepNormTilingInfo(const ge::Shape& shape, const ge::Shape& originShape, uint32_t, uint32_t, bool, bool,
-                           Tiling& tiling)
+bool GetDeepNormTilingInfo(const ge::Shape& shape, const ge::Shape& originShape, uint32_t spaceBytes, uint32_t typeSize,
+                           bool isReuseSource, bool isBasicBlock, Tiling& tiling)
 {
-    return opsim::PutNormTiling<tiling::DeepNormTiling>(tiling, shape, opsim::DimOf(originShape, 2));
+    uint32_t most = 0, least = 0;
+    return opsim::PutNormTiling<tiling::DeepNormTiling>(tiling, shape, opsim::DimOf(originShape, 2)) &&
+           GetDeepNormMaxMinTmpSize(shape, typeSize, isReuseSource, isBasicBlock, most, least) && spaceBytes >= least;
 }
 
 template <typename Tiling>
@@ -219,19 +259,24 @@ void GetGroupNormNDTilingInfo(const ge::Shape& shape, uint32_t, uint32_t typeSiz
 }
 
 template <typename Tiling>
-bool GetBatchNormNDTilingInfo(const ge::Shape& shape, const ge::Shape& originShape, uint32_t, uint32_t, bool,
-                              Tiling& tiling, bool /*isBasicBlock*/ = false)
+bool GetBatchNormNDTilingInfo(const ge::Shape& shape, const ge::Shape& originShape, uint32_t spaceBytes,
+                              uint32_t typeSize, bool isReuseSource, Tiling& tiling, bool isBasicBlock = false)
 {
     const uint32_t features = opsim::DimOf(shape, 1) * opsim::DimOf(shape, 2);
     opsim::PutTiling(tiling, tiling::BatchNormTiling{opsim::DimOf(originShape, 0), features});
-    return shape.GetDimNum() == 3;
+    uint32_t most = 0, least = 0;
+    return shape.GetDimNum() == 3 &&
+           GetBatchNormMaxMinTmpSize(shape, originShape, typeSize, isReuseSource, most, least, isBasicBlock) &&
+           spaceBytes >= least;
 }
 
 template <typename Tiling>
-bool TopKTilingFunc(const platform_ascendc::PlatformAscendC&, int32_t inner, int32_t outter, int32_t k,
-                    uint32_t typeSize, bool, TopKMode, bool, Tiling& tiling)
+bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& platform, int32_t inner, int32_t outter, int32_t k,
+                    uint32_t typeSize, bool isInitIndex, TopKMode mode, bool isLargest, Tiling& tiling)
 {
-    const uint32_t elements = opsim::RowSpace(1, int64_t{inner} * 4).Least() / (typeSize == 2 ? 2 : 4);
+    uint32_t most = 0, least = 0;
+    GetTopKMaxMinTmpSize(platform, inner, outter, false, isInitIndex, mode, isLargest, typeSize, most, least);
+    const uint32_t elements = least / (typeSize == 2 ? 2 : 4);
     opsim::PutTiling(tiling, tiling::TopkTiling{elements, static_cast<uint32_t>(inner) * outter});
     return inner % 32 == 0 && k >= 1 && k <= inner;
 }

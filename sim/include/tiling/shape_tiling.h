@@ -8,18 +8,12 @@
 #include "tiling/api_tiling_data.h"
 #include "tiling/platform/platform_ascendc.h"
 
-// The manual gives no formula for these sizes. Ours are what its algorithms need, and may differ from a toolkit's.
 namespace AscendC {
 
 using ReduceTmpSizeQuery = void(const ge::Shape& srcShape, ge::DataType dataType, ReducePattern pattern,
                                 bool isSrcInnerPad, bool isReuseSource, uint32_t& maxValue, uint32_t& minValue);
-ReduceTmpSizeQuery GetReduceSumMaxMinTmpSize;
-inline ReduceTmpSizeQuery& GetReduceMaxMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
-inline ReduceTmpSizeQuery& GetReduceMinMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
-inline ReduceTmpSizeQuery& GetReduceMeanMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
-inline ReduceTmpSizeQuery& GetReduceProdMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
-inline ReduceTmpSizeQuery& GetReduceAnyMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
-inline ReduceTmpSizeQuery& GetReduceAllMaxMinTmpSize = GetReduceSumMaxMinTmpSize;
+ReduceTmpSizeQuery GetReduceSumMaxMinTmpSize, GetReduceMeanMaxMinTmpSize, GetReduceMaxMaxMinTmpSize,
+    GetReduceMinMaxMinTmpSize, GetReduceProdMaxMinTmpSize, GetReduceAnyMaxMinTmpSize, GetReduceAllMaxMinTmpSize;
 
 void GetReduceXorSumMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource, uint32_t& maxValue,
                                   uint32_t& minValue);

@@ -2,8 +2,10 @@
 #include "adv_api/broadcast.h"
 #include "basic_api/brcb.h"
 
+#include "instructions/scratch.h"
 #include "instructions/shapes/extents.h"
 #include "instructions/shapes/moves.h"
+#include "opsim/shape_scratch.h"
 
 namespace opsim {
 namespace {
@@ -31,6 +33,15 @@ void PlanBrcb(const Instruction& in, const Core&, Moves& moves)
     }
 }
 
+uint64_t ScratchOfBroadcast(const Instruction& in)
+{
+    const auto matrix = [](const int64_t* shape) { return scratch::Matrix{uint64_t(shape[0]), uint64_t(shape[1])}; };
+    const scratch::Matrix dst = matrix(in.parameters.broadcast->dst);
+    return dst.elements() == 0
+               ? 0
+               : scratch::Broadcast(matrix(in.parameters.broadcast->src), dst, ElementBytes(in.dst)).least;
+}
+
 void DescribeBroadcast(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const auto& [dstShape, srcShape, axis] = *in.parameters.broadcast;
@@ -51,9 +62,7 @@ void DescribeBroadcast(const Instruction& in, const Core& core, Footprint& footp
         }
     }
     TouchFirst(footprint, "srcLocal", in.src[0], AccessKind::Read, srcElements * size);
-    if (alongAxis && axis == 1) {
-        TouchSharedTmpBuffer(footprint, in.scratch);
-    }
+    TouchScratch(in, core, footprint, ScratchOfBroadcast(in));
     TouchFirst(footprint, "dstLocal", in.dst, AccessKind::Write, dstElements * size);
     footprint.overlap = alongAxis ? Overlap::Disjoint : Overlap::Free;
     const uint32_t passes = (alongAxis && axis == 1 ? 2 : 1) * (size == 1 ? 3 : 1);
@@ -73,12 +82,19 @@ void PlanBroadcast(const Instruction& in, const Core&, Moves& moves)
     }
 }
 
+uint64_t ExecuteBroadcast(const Instruction& in, Core& core)
+{
+    RequireScratch(in, core, ScratchOfBroadcast(in));
+    RestoreFullMask(core.registers);
+    return Perform<PlanBroadcast>(in, core);
+}
+
 }  // namespace
 
 namespace ops {
 
 const Operation kBrcb = Mover<PlanBrcb>("Brcb", DescribeBrcb);
-const Operation kBroadcast = Mover<PlanBroadcast>("Broadcast", DescribeBroadcast);
+const Operation kBroadcast = {"Broadcast", Unit::Vector, DescribeBroadcast, ExecuteBroadcast, Follow<PlanBroadcast>};
 
 }  // namespace ops
 }  // namespace opsim

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 
+#include "instructions/scratch.h"
 #include "instructions/shapes/extents.h"
 #include "instructions/shapes/folds.h"
+#include "opsim/shape_scratch.h"
 
 namespace opsim {
 namespace {
@@ -27,6 +29,14 @@ struct Scan {
     uint64_t length;
 };
 
+uint64_t ScratchOfCumSum(const Instruction& in)
+{
+    const RunningSum& shape = *in.parameters.runningSum;
+    return scratch::CumSum({uint64_t(shape.rows), uint64_t(shape.columns)}, ElementBytes(in.dst),
+                           shape.config.isLastAxis)
+        .least;
+}
+
 void DescribeCumSum(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const Scan scan(in);
@@ -37,9 +47,7 @@ void DescribeCumSum(const Instruction& in, const Core& core, Footprint& footprin
         return;
     }
     TouchFirst(footprint, "srcTensor", in.src[0], AccessKind::Read, scan.elements * size);
-    if (scan.shape.config.isLastAxis || in.dst.dtype == DType::Half) {
-        TouchSharedTmpBuffer(footprint, in.scratch);
-    }
+    TouchScratch(in, core, footprint, ScratchOfCumSum(in));
     TouchFirst(footprint, "dstTensor", in.dst, AccessKind::Write, scan.elements * size);
     if (scan.shape.config.outputLastRow) {
         TouchFirst(footprint, "lastRowTensor", scan.shape.lastRow, AccessKind::Write, scan.shape.columns * size);
@@ -50,6 +58,8 @@ void DescribeCumSum(const Instruction& in, const Core& core, Footprint& footprin
 // Half is summed as float.
 uint64_t ExecuteCumSum(const Instruction& in, Core& core)
 {
+    RequireScratch(in, core, ScratchOfCumSum(in));
+    RestoreFullMask(core.registers);
     const Scan scan(in);
     const Folder folder(Fold::Sum, in.dst.dtype, core);
     const uint32_t size = ElementBytes(in.dst);

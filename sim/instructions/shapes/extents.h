@@ -48,14 +48,6 @@ inline void TouchBlocks(Footprint& footprint, const Operand& dst, uint64_t block
     }
 }
 
-// The manual does not say how much of sharedTmpBuffer these composites use, so only its first block is claimed.
-inline void TouchSharedTmpBuffer(Footprint& footprint, const Operand& scratch)
-{
-    if (scratch.address.space == Space::Ub) {
-        TouchFirst(footprint, "sharedTmpBuffer", scratch, AccessKind::Scratch, kBlockBytes);
-    }
-}
-
 // Whether `describe` may read these bytes. When it may not, the core reports the access that names them.
 inline bool LiesInUb(const Core& core, const Operand& operand, uint64_t bytes)
 {

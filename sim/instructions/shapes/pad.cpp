@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "instructions/scratch.h"
 #include "instructions/shapes/extents.h"
 #include "instructions/shapes/moves.h"
+#include "opsim/shape_scratch.h"
 
 namespace opsim {
 namespace {
@@ -24,6 +26,9 @@ struct Padding {
     {
     }
 
+    // Rows of whole blocks are padded where they lie.
+    uint64_t LeastScratch() const { return srcPitch == dstPitch || rows == 0 ? 0 : scratch::Pad({}).least; }
+
     uint32_t size;
     int64_t rows, srcPitch, dstPitch, left, kept, right, rest;
 };
@@ -38,9 +43,7 @@ void DescribePad(const Instruction& in, const Core& core, Footprint& footprint)
         return;
     }
     TouchFirst(footprint, "srcTensor", in.src[0], AccessKind::Read, pad.rows * pad.srcPitch * pad.size);
-    if (pad.srcPitch != pad.dstPitch) {
-        TouchSharedTmpBuffer(footprint, in.scratch);
-    }
+    TouchScratch(in, core, footprint, pad.LeastScratch());
     TouchRows(footprint, "dstTensor", in.dst, AccessKind::Write, pad.rows, pad.dstPitch * pad.size,
               (pad.left + pad.kept + pad.right + pad.rest) * pad.size);
     footprint.cost = RoughCost(pad.rows * pad.dstPitch * pad.size, 4, 4);
@@ -60,6 +63,12 @@ void PlanPad(const Instruction& in, const Core&, Moves& moves)
             }
         }
     }
+}
+
+uint64_t ExecutePad(const Instruction& in, Core& core)
+{
+    RequireScratch(in, core, Padding(in).LeastScratch());
+    return Perform<PlanPad>(in, core);
 }
 
 void DescribeUnPad(const Instruction& in, const Core& core, Footprint& footprint)
@@ -88,6 +97,15 @@ void PlanUnPad(const Instruction& in, const Core&, Moves& moves)
 
 const ByteMaskSelection& SelectionOf(const Instruction& in) { return *in.parameters.byteMask; }
 
+uint64_t ScratchOfSelect(const Instruction& in)
+{
+    const auto& [rows, columns, maskColumns] = SelectionOf(in).shape;
+    return rows == 0 || columns == 0
+               ? 0
+               : scratch::Select({rows, columns}, maskColumns, ElementBytes(in.src[1]), SelectionOf(in).reusesMask)
+                     .least;
+}
+
 void DescribeSelect(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const auto& [rows, columns, maskColumns] = SelectionOf(in).shape;
@@ -104,7 +122,7 @@ void DescribeSelect(const Instruction& in, const Core& core, Footprint& footprin
     if (SelectionOf(in).reusesMask && columns != maskColumns) {
         TouchFirst(footprint, "mask", in.src[1], AccessKind::Scratch, uint64_t{rows} * columns * maskSize);
     }
-    TouchSharedTmpBuffer(footprint, in.scratch);
+    TouchScratch(in, core, footprint, ScratchOfSelect(in));
     TouchFirst(footprint, "dst", in.dst, AccessKind::Write, bytes);
     footprint.cost = RoughCost(bytes, 3, 4);
 }
@@ -125,6 +143,13 @@ void PlanSelect(const Instruction& in, const Core& core, Moves& moves)
     }
 }
 
+uint64_t ExecuteSelectByBytes(const Instruction& in, Core& core)
+{
+    RequireScratch(in, core, ScratchOfSelect(in));
+    RestoreFullMask(core.registers);
+    return Perform<PlanSelect>(in, core);
+}
+
 void FollowSelect(const Instruction& in, const Core& core, FlowSink& sink)
 {
     FollowMoves(PlanSelect, in, core, sink);
@@ -141,9 +166,9 @@ void FollowSelect(const Instruction& in, const Core& core, FlowSink& sink)
 
 namespace ops {
 
-const Operation kPad = Mover<PlanPad>("Pad", DescribePad);
+const Operation kPad = {"Pad", Unit::Vector, DescribePad, ExecutePad, Follow<PlanPad>};
 const Operation kUnPad = Mover<PlanUnPad>("UnPad", DescribeUnPad);
-const Operation kSelectWithBytesMask = {"SelectWithBytesMask", Unit::Vector, DescribeSelect, Perform<PlanSelect>,
+const Operation kSelectWithBytesMask = {"SelectWithBytesMask", Unit::Vector, DescribeSelect, ExecuteSelectByBytes,
                                         FollowSelect};
 
 }  // namespace ops

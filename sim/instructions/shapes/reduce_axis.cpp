@@ -3,15 +3,52 @@
 
 #include <algorithm>
 
+#include "instructions/scratch.h"
 #include "instructions/shapes/extents.h"
 #include "instructions/shapes/folds.h"
+#include "opsim/shape_scratch.h"
 
 namespace opsim {
 namespace {
 
 const AxisReduction& ReductionOf(const Instruction& in) { return *in.parameters.axisReduction; }
 
-template <int64_t kFewestColumns>
+using ScratchQuery = scratch::Sizes (*)(scratch::Reduction);
+
+// A lone row is only copied, whatever the query says.
+template <ScratchQuery kQuery>
+uint64_t ScratchOfAxis(const Instruction& in, bool reusesSource)
+{
+    const AxisReduction& shape = ReductionOf(in);
+    const scratch::Matrix matrix = {uint64_t(shape.rows), uint64_t(shape.columns)};
+    return matrix.elements() == 0 || (!shape.alongRows && shape.rows == 1)
+               ? 0
+               : kQuery({matrix, ElementBytes(in.dst), shape.alongRows, reusesSource}).least;
+}
+
+uint64_t RepeatsOfRow(const Instruction& in)
+{
+    return DivideUp(ReductionOf(in).columns * ElementBytes(in.dst), kRepeatBytes);
+}
+
+bool Widens(const Instruction& in) { return ReductionOf(in).accumulator != in.dst.dtype; }
+
+uint64_t ScratchOfSum(const Instruction& in, bool)
+{
+    return RepeatsOfRow(in) <= 1 ? 0 : scratch::Sum(ReductionOf(in).columns, ElementBytes(in.dst)).least;
+}
+
+uint64_t ScratchOfMean(const Instruction& in, bool)
+{
+    const AxisReduction& shape = ReductionOf(in);
+    return RepeatsOfRow(in) <= 1 && !Widens(in)
+               ? 0
+               : scratch::Mean(shape.columns, ElementBytes(in.dst), BitsOf(shape.accumulator) / 8).least;
+}
+
+using AxisScratch = uint64_t (*)(const Instruction&, bool reusesSource);
+
+template <AxisScratch kScratch, int64_t kFewestColumns>
 void DescribeAxis(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const AxisReduction& shape = ReductionOf(in);
@@ -26,21 +63,23 @@ void DescribeAxis(const Instruction& in, const Core& core, Footprint& footprint)
     TouchRows(footprint, "srcTensor", in.src[0], AccessKind::Read, shape.rows, shape.pitch * size, rowBytes);
     // A row within one repeat, or a lone row, is reduced by a single instruction.
     const bool oneStep = shape.alongRows ? rowBytes <= kRepeatBytes : shape.rows == 1;
-    if (!oneStep && shape.reusesSource) {
+    const uint64_t least = kScratch(in, shape.reusesSource);
+    if (least < kScratch(in, false)) {  // the source stands in for scratch
         TouchRows(footprint, "srcTensor", in.src[0], AccessKind::Scratch, shape.rows, shape.pitch * size, rowBytes);
-    } else if (!oneStep) {
-        TouchSharedTmpBuffer(footprint, in.scratch);
     }
+    TouchScratch(in, core, footprint, least);
     TouchFirst(footprint, "dstTensor", in.dst, AccessKind::Write, shape.alongRows ? shape.rows * size : rowBytes);
     footprint.cost = shape.alongRows
                          ? RoughCost(shape.rows * (rowBytes + 7 * kRepeatBytes), 1, oneStep ? 1 : 2 * shape.rows)
                          : RoughCost(shape.rows * rowBytes, 1, 64 - __builtin_clzll(shape.rows));
 }
 
-template <Fold kFold, bool kAverages>
+template <Fold kFold, AxisScratch kScratch, bool kAverages>
 uint64_t ReduceAxis(const Instruction& in, Core& core)
 {
     const AxisReduction& shape = ReductionOf(in);
+    RequireScratch(in, core, kScratch(in, shape.reusesSource));
+    RestoreFullMask(core.registers);
     const Folder elements(kFold, in.dst.dtype, core);
     const Folder accumulator(kFold, shape.accumulator, core);
     const uint32_t size = ElementBytes(in.dst);
@@ -52,12 +91,13 @@ uint64_t ReduceAxis(const Instruction& in, Core& core)
         elements.Load(core.Ub(in.src[0], row * shape.pitch * size), &matrix[row * shape.columns], shape.columns);
     }
     std::vector<float> line(shape.alongRows ? shape.columns : shape.rows);
+    const float share = accumulator.Round(1.0F / line.size());
     for (size_t result = 0; result < matrix.size() / line.size(); ++result) {
         for (size_t i = 0; i < line.size(); ++i) {
             line[i] = matrix[shape.alongRows ? result * shape.columns + i : i * shape.columns + result];
         }
         const float value = accumulator.Tree(line.data(), line.size());
-        elements.Store(core.Ub(in.dst, result * size), elements.Round(kAverages ? value / line.size() : value));
+        elements.Store(core.Ub(in.dst, result * size), elements.Round(kAverages ? value * share : value));
     }
     return 0;
 }
@@ -76,13 +116,47 @@ void FollowAxis(const Instruction& in, const Core&, FlowSink& sink)
     }
 }
 
-template <Fold kFold, bool kAverages = false, int64_t kFewestColumns = 0>
+template <Fold kFold, ScratchQuery kQuery, bool kAverages = false>
 constexpr Operation Reduction(const char* name)
 {
-    return {name, Unit::Vector, DescribeAxis<kFewestColumns>, ReduceAxis<kFold, kAverages>, FollowAxis};
+    return {name, Unit::Vector, DescribeAxis<ScratchOfAxis<kQuery>, 0>,
+            ReduceAxis<kFold, ScratchOfAxis<kQuery>, kAverages>, FollowAxis};
 }
 
-void DescribeXorSum(const Instruction& in, const Core&, Footprint& footprint)
+// With rows of several repeats, Sum and Mean leave their last count in the mask register, where it now reads as bits.
+void LeaveCount(Registers& registers, uint64_t count)
+{
+    registers.maskLow = count;
+    registers.maskHigh = 0;
+}
+
+uint64_t ExecuteSum(const Instruction& in, Core& core)
+{
+    ReduceAxis<Fold::Sum, ScratchOfSum, false>(in, core);
+    const uint64_t perRepeat = kRepeatBytes / ElementBytes(in.dst);
+    if (const uint64_t partials = RepeatsOfRow(in); partials > 1) {
+        LeaveCount(core.registers, partials > perRepeat ? DivideUp(partials, perRepeat) : partials);
+    }
+    return 0;
+}
+
+uint64_t ExecuteMean(const Instruction& in, Core& core)
+{
+    ReduceAxis<Fold::Sum, ScratchOfMean, true>(in, core);
+    if (RepeatsOfRow(in) > 1 && !Widens(in)) {
+        LeaveCount(core.registers, ReductionOf(in).rows);
+    }
+    return 0;
+}
+
+uint64_t ScratchOfXorSum(const Instruction& in)
+{
+    return in.lanes.low == 0
+               ? 0
+               : scratch::ReduceXorSum(in.lanes.low, sizeof(int16_t), in.parameters.composite.reusesSource).least;
+}
+
+void DescribeXorSum(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const uint64_t bytes = in.lanes.low * sizeof(int16_t);
     if (bytes == 0) {
@@ -94,13 +168,15 @@ void DescribeXorSum(const Instruction& in, const Core&, Footprint& footprint)
         TouchFirst(footprint, "src0Tensor", in.src[0], AccessKind::Scratch, bytes);
         TouchFirst(footprint, "src1Tensor", in.src[1], AccessKind::Scratch, bytes);
     }
-    TouchSharedTmpBuffer(footprint, in.scratch);
+    TouchScratch(in, core, footprint, ScratchOfXorSum(in));
     TouchFirst(footprint, "dstTensor", in.dst, AccessKind::Write, sizeof(int16_t));
     footprint.cost = RoughCost(bytes, 20, 8);
 }
 
 uint64_t ExecuteXorSum(const Instruction& in, Core& core)
 {
+    RequireScratch(in, core, ScratchOfXorSum(in));
+    RestoreFullMask(core.registers);
     int64_t sum = 0;
     for (uint64_t i = 0; i < in.lanes.low; ++i) {
         sum += core.Ub<int16_t>(in.src[0])[i] ^ core.Ub<int16_t>(in.src[1])[i];
@@ -115,17 +191,17 @@ uint64_t ExecuteXorSum(const Instruction& in, Core& core)
 
 namespace ops {
 
-const Operation kReduceSumAxis = Reduction<Fold::Sum>("ReduceSum");
-const Operation kReduceMaxAxis = Reduction<Fold::Max>("ReduceMax");
-const Operation kReduceMinAxis = Reduction<Fold::Min>("ReduceMin");
-const Operation kReduceProd = Reduction<Fold::Product>("ReduceProd");
-const Operation kReduceMean = Reduction<Fold::Sum, true>("ReduceMean");
+const Operation kReduceSumAxis = Reduction<Fold::Sum, scratch::ReduceSum>("ReduceSum");
+const Operation kReduceMaxAxis = Reduction<Fold::Max, scratch::ReduceMax>("ReduceMax");
+const Operation kReduceMinAxis = Reduction<Fold::Min, scratch::ReduceMax>("ReduceMin");
+const Operation kReduceProd = Reduction<Fold::Product, scratch::ReduceProd>("ReduceProd");
+const Operation kReduceMean = Reduction<Fold::Sum, scratch::ReduceSum, true>("ReduceMean");
 // Their inputs are 0 or 1.
-const Operation kReduceAny = Reduction<Fold::Max>("ReduceAny");
-const Operation kReduceAll = Reduction<Fold::Min>("ReduceAll");
+const Operation kReduceAny = Reduction<Fold::Max, scratch::ReduceAny>("ReduceAny");
+const Operation kReduceAll = Reduction<Fold::Min, scratch::ReduceAny>("ReduceAll");
 // The manual forbids empty rows only for these two.
-const Operation kSum = Reduction<Fold::Sum, false, 1>("Sum");
-const Operation kMean = Reduction<Fold::Sum, true, 1>("Mean");
+const Operation kSum = {"Sum", Unit::Vector, DescribeAxis<ScratchOfSum, 1>, ExecuteSum, FollowAxis};
+const Operation kMean = {"Mean", Unit::Vector, DescribeAxis<ScratchOfMean, 1>, ExecuteMean, FollowAxis};
 const Operation kReduceXorSum = {"ReduceXorSum", Unit::Vector, DescribeXorSum, ExecuteXorSum, nullptr};
 
 }  // namespace ops

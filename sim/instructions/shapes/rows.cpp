@@ -6,12 +6,15 @@
 
 #include "core/raw_accesses.h"
 #include "instructions/elements.h"
+#include "instructions/scratch.h"
 #include "instructions/shapes/extents.h"
 
 namespace opsim {
 namespace {
 
 const RowCall& RowCallOf(const Instruction& in) { return *in.parameters.rows; }
+
+uint64_t LeastScratch(const RowCall& call) { return call.rows == 0 ? 0 : call.leastScratch; }
 
 uint64_t RunOf(const Rows& rows) { return rows.run != 0 ? std::min(rows.run, rows.columns) : rows.columns; }
 
@@ -73,7 +76,7 @@ void DescribeRows(const Instruction& in, const Core& core, Footprint& footprint)
             TouchFirst(footprint, role, source.operand, AccessKind::Scratch, BytesOf(source, call.rows));
         }
     }
-    TouchSharedTmpBuffer(footprint, in.scratch);
+    TouchScratch(in, core, footprint, LeastScratch(call));
     for (const Rows& result : call.results) {
         TouchFirst(footprint, result.role, result.operand, AccessKind::Write, BytesOf(result, call.rows));
         footprint.writesUndefined |= HasGaps(result, call.rows);
@@ -86,6 +89,8 @@ void DescribeRows(const Instruction& in, const Core& core, Footprint& footprint)
 uint64_t ExecuteRows(const Instruction& in, Core& core)
 {
     const RowCall& call = RowCallOf(in);
+    RequireScratch(in, core, LeastScratch(call));
+    RestoreFullMask(core.registers);
     RawAccesses& raw = RawAccesses::OnThisThread();
     size_t perRow = 0;
     size_t loaded = 0;

@@ -15,6 +15,7 @@ struct Plan {
     int64_t loaded[kArrays];
     int64_t stored[kArrays];
     int64_t scratchBytes;
+    int64_t freeBytes;
     int64_t args[8];
     uint64_t mask[2];
 };
@@ -209,6 +210,16 @@ bool CallApi(int64_t api, const Call<T>& c)
             PATTERNS(ReduceSum);
             API(ReduceSumReusingSource, ReduceSum<T, Pattern::Reduce::RA, true>(dst, src, c.Tmp(), shape, true),
                 other.SetValue(0, src.GetValue(0)));
+            API(ScratchAfterReduceSum, Duplicate(work, 7.0F, 512), PipeBarrier<PIPE_V>(),
+                ReduceSum<T, Pattern::Reduce::AR>(dst, src, c.Tmp(), shape, true), PipeBarrier<PIPE_ALL>(),
+                other.SetValue(0, work.GetValue(n[2])));
+            API(MaskAfter, {
+                SetMaskCount();
+                SetVectorMask<T, MaskMode::COUNTER>(3);
+                CallApi(n[7], c);
+                PipeBarrier<PIPE_V>();
+                Duplicate<T, false>(other, 1.0F, MASK_PLACEHOLDER, 1, 1, 8);
+            });
             PATTERNS(ReduceProd);
             PATTERNS(ReduceMean);
         }
@@ -276,6 +287,11 @@ extern "C" __global__ __aicore__ void shapes(GM_ADDR dst, GM_ADDR src, GM_ADDR o
         DataCopyPad(buffers[i].Get<uint8_t>(), arrays[i], DataCopyExtParams(1, plan.loaded[i], 0, 0, 0), {});
     }
     pipe.InitBuffer(buffers[kArrays], plan.scratchBytes);
+    TBuf<> rest;
+    if (plan.freeBytes != 0) {
+        pipe.InitBuffer(
+            rest, TOTAL_UB_SIZE - plan.freeBytes - plan.scratchBytes - plan.bytes[0] - plan.bytes[1] - plan.bytes[2]);
+    }
     PipeBarrier<PIPE_ALL>();
     const bool known = CallIf<half>(plan, buffers) || CallIf<float>(plan, buffers) || CallIf<uint8_t>(plan, buffers) ||
                        CallIf<int16_t>(plan, buffers) || CallIf<int32_t>(plan, buffers) ||

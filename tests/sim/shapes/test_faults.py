@@ -47,7 +47,7 @@ def words(*values):
     ],
 )
 def test_a_wrong_call_is_reported_by_the_name_of_its_argument(api, dtype, other, args, named):
-    assert named in fault(api, np.zeros(256, dtype), np.zeros(256, dtype), other, args=args)
+    assert named in fault(api, np.zeros(256, dtype), np.zeros(256, dtype), other, args=args, scratch=4096)
 
 
 # Only the first 40 floats of src are defined. Each row: a call, and how many bytes of dst it leaves defined.

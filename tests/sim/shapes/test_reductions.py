@@ -180,8 +180,8 @@ def test_sum_and_mean_of_rows(dtype, rows, columns, seed):
     sums, wide_sums = (np.array([tree(row) for row in values], "f4") for values in (matrix, matrix.astype("f4")))
     for api, expected in {
         "Sum": sums,
-        "Mean": sums / np.float32(columns),
-        "MeanInFloat": wide_sums / np.float32(columns),
+        "Mean": sums * dtype.type(1 / np.float32(columns)),
+        "MeanInFloat": wide_sums * (1 / np.float32(columns)),
     }.items():
         dst = call(api, np.zeros(16, dtype), src, args=[rows, columns, src.shape[1]]).dst
         np.testing.assert_array_equal(dst[:rows], expected.astype(dtype))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support.shapes import call, fault, noise
+from support.shapes import call, fault, noise, number_of
 
 SLOT, ROWS, COLUMNS, VALID, EPSILON = 256, 4, 32, 27, 0.01
 SHAPE = [ROWS, COLUMNS, VALID]
@@ -158,6 +158,38 @@ def test_dropout_by_bytes_and_by_bits():
     padded_bits = np.pad(np.packbits(kept, axis=1, bitorder="little"), ((0, 0), (0, 2)))
     for mask in kept, np.pad(kept, ((0, 0), (0, 32))), padded_bits:
         holds(run("DropOut", X, mask, args=[*SHAPE, mask.shape[1]])[0], X * kept * 4, 0)
+
+
+def test_dropout_multiplies_by_a_byte_but_selects_by_a_bit():
+    x = np.full(32, np.inf, "f4")
+    assert np.isnan(run("DropOut", x, np.zeros(32, "u1"), args=[1, 32, 32, 32])[0, :32]).all()
+    holds(run("DropOut", x, np.zeros(4, "u1"), args=[1, 32, 32, 4])[0], np.zeros(32), 0)
+
+
+@pytest.mark.parametrize(
+    ("api", "args", "lanes"),
+    [
+        ("SoftMax", SHAPE, range(64)),
+        ("ReduceMaxAR", [4, 32, True], range(64)),
+        ("BroadcastColumns", [8, 8, 8, 1], range(64)),
+        ("CumSumAlongRows", [2, 8], range(64)),
+        ("Sum", [2, 64, 64], range(64)),
+        ("Sum", [2, 320, 320], [0, 2]),  # five partial sums
+        ("Mean", [6, 128, 128], [1, 2]),  # six rows
+    ],
+)
+def test_the_mask_that_a_high_level_call_leaves(api, args, lanes):
+    arrays = np.zeros((3, 6 * SLOT), "f4")
+    probed = call("MaskAfter", *arrays, args=[*args, *[0] * (7 - len(args)), number_of(api)]).other
+    assert list(np.flatnonzero(probed)) == list(lanes)
+
+
+def test_mean_multiplies_by_a_rounded_reciprocal():
+    for n in range(40, 49):
+        mean = call("Mean", np.zeros(16, "f2"), np.full(48, 3, "f2"), args=[1, n, 48]).dst[0]
+        assert mean == np.float16(3 * n) * np.float16(1 / n)
+    ones = [call("ReduceMeanAR", np.zeros(8, "f4"), np.ones(48, "f4"), args=[1, n, True]).dst[0] for n in (40, 41)]
+    assert ones == [1, np.nextafter(np.float32(1), np.float32(0))]
 
 
 @pytest.mark.parametrize(
