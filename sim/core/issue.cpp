@@ -115,7 +115,12 @@ uint64_t RunningCore::Run(const Instruction& instruction)
     if (!Admit()) {
         return 0;
     }
-    return faulted_ ? ExecuteWithinBuffers(instruction) : instruction.operation->execute(instruction, *this);
+    const uint64_t result =
+        faulted_ ? ExecuteWithinBuffers(instruction) : instruction.operation->execute(instruction, *this);
+    if (footprint_.aftermath) {
+        Leave(*footprint_.aftermath, instruction.at);
+    }
+    return result;
 }
 
 // Gives the instruction its pipe, unless none reaches the memories of its operands, and each access its extent.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/aftermath.h"
 #include "core/chip.h"
 #include "core/reused_list.h"
 #include "opsim/instruction.h"
@@ -154,6 +155,7 @@ public:
         brokenLimits.clear();
         overlap = Overlap::Free;
         cost = {};
+        aftermath.reset();
         writesUndefined = false;
         bypassesCache = false;
     }
@@ -164,8 +166,9 @@ public:
     Pipe pipe = {};  // set by the core, from the unit
     Overlap overlap = Overlap::Free;
     Cost cost;
-    bool writesUndefined = false;  // some written bytes are arbitrary even when every source is defined
-    bool bypassesCache = false;    // a scalar access that goes straight to global memory
+    std::optional<Aftermath> aftermath;  // the core brings it about after `execute`
+    bool writesUndefined = false;        // some written bytes are arbitrary even when every source is defined
+    bool bypassesCache = false;          // a scalar access that goes straight to global memory
 
 private:
     __attribute__((noinline)) void TouchOddly(const char* role, const Operand& operand, AccessKind kind, uint64_t bytes,

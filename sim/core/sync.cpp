@@ -210,6 +210,9 @@ void PrepareBlockOrder(const Address& global, const Address& ub, CallSite at)
     RunningCore& core = RunningCore::Current();
     RequireBlocks(core, global, core.launch().blockCount, at);
     RequireBlocks(core, ub, core.launch().blockCount + 1, at);
+    if (core.block() == 0) {
+        Leave(kDefaultMaskState, at);  // after the Duplicate that clears the workspace
+    }
     core.Announce({Kind::BarrierAll, at});
 }
 
@@ -226,6 +229,7 @@ void WaitForPreviousBlock(CallSite at)
 void ReleaseNextBlock(CallSite at)
 {
     RunningCore& core = RunningCore::Current();
+    Leave(kDefaultMaskState, at);
     SignalAfterAllPipes(core, ChannelOf(Channel::NextBlock, core.block() + 1), at);
 }
 

@@ -80,6 +80,14 @@ void DescribeAddDeqRelu(const Instruction& instruction, const Core& core, Footpr
     constexpr uint32_t kSteps = 7;  // add, widen, three multiplications, narrow, Relu
     DescribeLanewise(instruction, core, footprint);
     footprint.cost = {footprint.cost.repeats, kSteps, kSteps, true};
+    // The sums are scaled in src0. Where another operand lies there too, its own access speaks for those bytes.
+    const auto meetsSrc0 = [&](const Access& access) {
+        const Range& src0 = footprint.accesses.front().hull;
+        return access.hull.begin < src0.end && src0.begin < access.hull.end;
+    };
+    if (std::count_if(footprint.accesses.begin(), footprint.accesses.end(), meetsSrc0) == 1) {
+        LanesOf(instruction, core).Touch(footprint, "src0", instruction.src[0], AccessKind::Scratch);
+    }
 }
 
 // Types that pass through a buffer come at most kChunk at a time.

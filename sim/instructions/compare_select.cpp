@@ -184,7 +184,10 @@ void DescribeSelect(const Instruction& instruction, const Core& core, Footprint&
 {
     const Selection selection(instruction, core);
     const LaneSet& lanes = selection.lanes;
-    if (!lanes.Require(footprint)) {
+    // With a mask argument, modes 1 and 2 fill the compare register by way of a masked Duplicate.
+    const bool masksTwice = !selection.fromRegister && instruction.lanes.form != Lanes::Form::Count &&
+                            selection.mode != SELMODE::VSEL_CMPMASK_SPR;
+    if ((masksTwice && !RequireNormalMode(footprint, core.registers)) || !lanes.Require(footprint)) {
         return;
     }
     if (HasTensor(selection.choices)) {
@@ -225,6 +228,19 @@ void SelectRuns(const Instruction& instruction, const Selection& selection, Core
     });
 }
 
+// The forms that take all as arguments put into the compare register what the others expect there.
+void LoadCompareRegister(const Instruction& instruction, const Selection& selection, Core& core)
+{
+    const uint64_t address = selection.choices.address.value;
+    if (selection.mode == SELMODE::VSEL_TENSOR_SCALAR_MODE) {
+        core.registers.FillCompareMask(selection.scalar, BitsOf(instruction.dst.dtype));
+    } else if (selection.mode == SELMODE::VSEL_TENSOR_TENSOR_MODE) {
+        core.registers.FillCompareMask(address, 32);
+    } else if (address <= core.ubBytes() - kCompareMaskBytes) {
+        std::memcpy(core.registers.compareMask, selection.Bits(), kCompareMaskBytes);
+    }
+}
+
 uint64_t ExecuteSelect(const Instruction& instruction, Core& core)
 {
     const Selection selection(instruction, core);
@@ -242,6 +258,9 @@ uint64_t ExecuteSelect(const Instruction& instruction, Core& core)
     }
     if (!selection.fromRegister && selection.mode != SELMODE::VSEL_CMPMASK_SPR) {
         RequireReservedUb(instruction, core);
+    }
+    if (!selection.fromRegister) {
+        LoadCompareRegister(instruction, selection, core);
     }
     (dtype == DType::Half ? SelectRuns<uint16_t> : SelectRuns<uint32_t>)(instruction, selection, core);
     selection.lanes.Commit(core.registers);

@@ -68,9 +68,8 @@ void CheckDomain(const Instruction& instruction, Core& core)
 
 void FillCompareRegister(float scalar, DType dtype, Registers& registers)
 {
-    const uint64_t word = dtype == DType::Half ? Half(scalar).bits * 0x0001'0001'0001'0001U
-                                               : BitCast<uint32_t>(scalar) * 0x0000'0001'0000'0001U;
-    registers.compareMask[0] = registers.compareMask[1] = word;
+    const bool isHalf = dtype == DType::Half;
+    registers.FillCompareMask(isHalf ? Half(scalar).bits : BitCast<uint32_t>(scalar), isHalf ? 16 : 32);
 }
 
 }  // namespace

@@ -268,8 +268,15 @@ void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, con
         layout.dstPitch = bursts.length + bursts.dstGap;
         return IssueCopy(kPaddedCopy, dst, src, layout, at);
     }
-    const Registers& registers = Core::Current().registers;
-    const bool hasValue = padding.hasValue || registers.padValueIsSet;
+    Registers& registers = Core::Current().registers;
+    if (padding.hasValue) {
+        registers.padValue = padding.value;
+        registers.padSource = PadSource::Copy;
+    }
+    // The register is too narrow for a 64-bit element, so what an earlier copy left there is of no use to one.
+    const bool hasValue =
+        padding.hasValue || registers.padSource == PadSource::SetPadValue ||
+        (registers.padSource == PadSource::Copy && (ElementBytes(dst) < 8 || registers.padValue == 0));
     layout.left = padding.left * ElementBytes(dst);
     layout.right = padding.right * ElementBytes(dst);
     layout.filler = padding.left + padding.right == 0 ? Filler::FirstElement
@@ -277,17 +284,14 @@ void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, con
                                                       : Filler::Arbitrary;
     layout.srcPitch = bursts.length + bursts.srcGap;
     layout.dstPitch = WholeBlocks(layout.left + layout.bytes + layout.right) + bursts.dstGap * kBlockBytes;
-    IssueCopy(kPaddedCopy, dst, src, layout, at,
-              padding.hasValue ? padding.value
-              : hasValue       ? registers.padValue
-                               : UINT64_MAX);
+    IssueCopy(kPaddedCopy, dst, src, layout, at, hasValue ? registers.padValue : UINT64_MAX);
 }
 
 void SetPadBits(uint64_t bits)
 {
     Registers& registers = Core::Current().registers;
     registers.padValue = bits;
-    registers.padValueIsSet = true;
+    registers.padSource = PadSource::SetPadValue;
 }
 
 void CopySlices(const Operand& dst, const Operand& src, const AscendC::SliceInfo* dstSlices,

@@ -23,12 +23,6 @@ uint32_t TrailingZeros(Bits bits)
 
 }  // namespace
 
-void SetContiguousMask(Registers& registers, uint64_t elements)
-{
-    registers.maskLow = static_cast<uint64_t>(LowBits(elements));
-    registers.maskHigh = static_cast<uint64_t>(LowBits(elements) >> 64);
-}
-
 void LaneSet::ApplyMask(const Registers& registers)
 {
     counted_ = registers.counterMask;
@@ -38,7 +32,7 @@ void LaneSet::ApplyMask(const Registers& registers)
     }
     mask_ = LowBits(perRepeat_);
     if (counted_) {
-        end_ = lanes_.low;
+        end_ = maskBits().low;
         repeats_ = (end_ + perRepeat_ - 1) / perRepeat_;
         return;
     }
@@ -53,21 +47,23 @@ bool LaneSet::RequireMask(Footprint& footprint) const
 {
     const auto low = static_cast<int64_t>(lanes_.low);
     if (counted_) {
-        return footprint.Require({"the counter mask", low, 0, kMaxCount});
+        const char* name = lanes_.form == Lanes::Form::Contiguous
+                               ? "the contiguous mask, whose bits counter mode reads as a number,"
+                               : "the counter mask";
+        return footprint.Require({name, static_cast<int64_t>(end_), 0, kMaxCount});
     }
     // A contiguous mask beyond the repeat is clamped, but a negative one is undefined.
     return footprint.Require({"repeatTime", lanes_.repeats, 0, kMaxRepeats}) &&
            (lanes_.form != Lanes::Form::Contiguous || low >= 0 || footprint.Require({"mask", low, 0, perRepeat_}));
 }
 
-void LaneSet::CommitMask(Registers& registers) const
+MaskBits LaneSet::maskBits() const
 {
-    if (lanes_.form == Lanes::Form::Contiguous && !counted_) {
-        SetContiguousMask(registers, lanes_.low >= perRepeat_ ? kMaskBits : lanes_.low);
-    } else {
-        registers.maskLow = lanes_.low;
-        registers.maskHigh = lanes_.high;
+    if (lanes_.form != Lanes::Form::Contiguous) {
+        return {lanes_.low, lanes_.high};
     }
+    // A whole repeat sets all bits, except that one of 32-bit elements sets only its own 64.
+    return lanes_.low == perRepeat_ && perRepeat_ != 64 ? kFullMask : FirstBits(lanes_.low);
 }
 
 uint64_t LaneSet::StridedBitOffset(const Operand& operand, uint64_t lane) const

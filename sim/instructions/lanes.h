@@ -52,11 +52,13 @@ public:
     {
         if (isCountForm()) {
             registers.counterMask = false;
-            registers.maskLow = registers.maskHigh = UINT64_MAX;
+            registers.SetMask(kFullMask);
         } else {
-            CommitMask(registers);
+            registers.SetMask(maskBits());
         }
     }
+    // What the mask argument puts into the register. The count form has none.
+    MaskBits maskBits() const;
 
     // From the operand's address. The count form ignores strides.
     uint64_t BitOffset(const Operand& operand, uint64_t lane) const
@@ -112,7 +114,6 @@ private:
     bool isCountForm() const { return lanes_.form == Lanes::Form::Count; }
     void ApplyMask(const Registers& registers);
     bool RequireMask(Footprint& footprint) const;
-    void CommitMask(Registers& registers) const;
     uint64_t StridedBitOffset(const Operand& operand, uint64_t lane) const;
     Span StridedSpanOf(std::initializer_list<const Operand*> operands) const;
     bool NextUnderMask(LaneRun& run, Span span) const;
@@ -126,7 +127,11 @@ private:
     uint64_t repeats_ = 0;
 };
 
-// The mask register's value for the first `elements` of a repeat.
-void SetContiguousMask(Registers& registers, uint64_t elements);
+// For a call that sets masks of its own without choosing their mode. In counter mode they would be read as numbers.
+inline bool RequireNormalMode(Footprint& footprint, const Registers& registers)
+{
+    return footprint.Require(
+        {"counter mode (SetMaskCount), in which this call goes astray,", registers.counterMask, 0, 0});
+}
 
 }  // namespace opsim

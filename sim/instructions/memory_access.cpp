@@ -276,6 +276,9 @@ void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, CallSite at)
     fill.dst = dst;
     fill.lanes.low = count;
     fill.scalar = bits;
+    // The value is first duplicated in the UB.
+    Leave(kDefaultMaskState, at);
+    PassFlag(PIPE_V, PIPE_MTE3, at);
     Issue(fill);
     DrainPipe(PIPE_MTE3, at);
 }

@@ -44,11 +44,4 @@ inline void TouchScratch(const Instruction& in, const Core& core, Footprint& foo
     }
 }
 
-// As nearly every high-level call does before it returns.
-inline void RestoreFullMask(Registers& registers)
-{
-    registers.counterMask = false;
-    registers.maskLow = registers.maskHigh = UINT64_MAX;
-}
-
 }  // namespace opsim

@@ -1,7 +1,6 @@
 // Setting and reading the vector unit's registers, which the hardware orders by itself.
 #include "basic_api/modes.h"
 #include "core/core.h"
-#include "instructions/lanes.h"
 
 namespace opsim {
 namespace {
@@ -15,14 +14,13 @@ void DescribeMaskLength(const Instruction& instruction, const Core&, Footprint& 
 
 uint64_t SetMaskBits(const Instruction& instruction, Core& core)
 {
-    core.registers.maskLow = instruction.parameters.mask.low;
-    core.registers.maskHigh = instruction.parameters.mask.high;
+    core.registers.SetMask(instruction.parameters.mask);
     return 0;
 }
 
 uint64_t SetMaskLength(const Instruction& instruction, Core& core)
 {
-    SetContiguousMask(core.registers, instruction.scalar);
+    core.registers.SetMask(FirstBits(instruction.scalar));
     return 0;
 }
 

@@ -93,7 +93,7 @@ class Call:
     dst: np.dtype
     case: int = 0
 
-    def launch(self, x=(), y=(), dst=(), n=None, p=(), loaded="dst x y"):
+    def launch(self, x=(), y=(), dst=(), n=None, p=(), loaded="dst x y", **settings):
         """The run, and the whole of dst, which is 0 beyond what is given."""
         memory = np.zeros((3, SLOT_BYTES), np.uint8)
         for slot, values, dtype in zip(memory, (dst, x, y), (self.dst, self.src, self.src), strict=True):
@@ -101,7 +101,7 @@ class Call:
         loads = sum(1 << slot for slot, name in enumerate(("dst", "x", "y")) if name in loaded.split())
         words = self.case, len(x) if n is None else n, loads, *p
         integers = np.array([value % 2**64 for value in words], np.uint64)
-        return self.calls.kernels.launch(self.name, memory, integers), memory[0].view(self.dst)
+        return self.calls.kernels.launch(self.name, memory, integers, **settings), memory[0].view(self.dst)
 
     def whole(self, *arguments, **options):
         run, dst = self.launch(*arguments, **options)

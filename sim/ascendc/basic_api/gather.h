@@ -49,7 +49,8 @@ struct GatherMaskParams {
 
 namespace opsim {
 
-// The lanes hold the number of elements in each repeat, which counter mode does not bound by eight blocks.
+// The lanes hold the number of elements in each repeat, which counter mode does not bound by eight blocks. The scalar
+// is the mask as given.
 template <typename T>
 uint64_t GatherByPattern(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, const Operand& pattern,
                          uint8_t fixedPattern, bool counted, uint32_t mask, const AscendC::GatherMaskParams& params,
@@ -62,7 +63,7 @@ uint64_t GatherByPattern(const AscendC::LocalTensor<T>& dst, const AscendC::Loca
                   {OperandOf(src, params.src0BlockStride, params.src0RepeatStride), pattern},
                   {},
                   lanes,
-                  0,
+                  mask,
                   FixedPattern{fixedPattern}});
 }
 

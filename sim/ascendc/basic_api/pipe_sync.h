@@ -11,6 +11,8 @@ namespace opsim {
 
 void RaiseFlag(pipe_t from, pipe_t to, int32_t eventId, CallSite at);
 void AwaitFlag(pipe_t from, pipe_t to, int32_t eventId, CallSite at);
+// Sets a flag and waits for it, with the id that FetchEventID would give, as some of the toolkit's calls do within.
+void PassFlag(pipe_t from, pipe_t to, CallSite at);
 void DrainPipe(pipe_t pipe, CallSite at);
 
 constexpr uint8_t EventBetween(pipe_t from, pipe_t to) { return static_cast<uint8_t>(from << 4 | to); }

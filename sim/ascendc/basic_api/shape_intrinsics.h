@@ -74,10 +74,8 @@ template <typename T>
 OPSIM_API void vbrcb(T* dst, const T* src, uint16_t dstBlock, uint16_t dstRepeat, uint8_t repeat)
 {
     OPSIM_TAKES(vbrcb, T);
-    opsim::Instruction instruction =
-        opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, dstBlock, dstRepeat), opsim::RawOperand(src));
-    instruction.lanes.form = opsim::Lanes::Form::Bits;
-    opsim::IssueAs(opsim::ops::kBrcb, instruction);
+    opsim::IssueAs(opsim::ops::kBrcb, opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, dstBlock, dstRepeat),
+                                                     opsim::RawOperand(src)));
 }
 
 template <typename T>
@@ -95,11 +93,9 @@ OPSIM_API void vgatherb(T* dst, const uint32_t* offsets, uint32_t base, uint16_t
                         uint8_t repeat)
 {
     OPSIM_TAKES(vgatherb, T);
-    opsim::Instruction instruction =
-        opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, dstBlock == 0 ? 1 : dstBlock, dstRepeat),
-                       opsim::AnywhereFrom(base, opsim::kDTypeOf<T>), opsim::RawOperand(offsets));
-    instruction.lanes.form = opsim::Lanes::Form::Bits;
-    opsim::IssueAs(opsim::ops::kGatherb, instruction);
+    opsim::IssueAs(opsim::ops::kGatherb,
+                   opsim::RawCall(OPSIM_CALLER, repeat, opsim::RawOperand(dst, dstBlock == 0 ? 1 : dstBlock, dstRepeat),
+                                  opsim::AnywhereFrom(base, opsim::kDTypeOf<T>), opsim::RawOperand(offsets)));
 }
 
 // Pattern 0 is the bits in src1.

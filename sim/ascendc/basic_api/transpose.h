@@ -1,6 +1,7 @@
 // Transposition: of matrices and of lists of blocks.
 #pragma once
 
+#include "basic_api/pipe_sync.h"
 #include "basic_api/tensor.h"
 
 namespace AscendC {
@@ -139,6 +140,13 @@ OPSIM_API void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTenso
         dstList[i] = dst.GetValue(i);
         srcList[i] = src.GetValue(i);
     }
+    // The toolkit packs each list into its own first entries, so a list serves only once.
+    constexpr int kPackedEntries = 4;
+    for (int i = 0; i < kPackedEntries; ++i) {
+        dst.SetValue(i, UINT64_MAX);
+        src.SetValue(i, UINT64_MAX);
+    }
+    opsim::PassFlag(PIPE_S, PIPE_V, OPSIM_CALLER);
     opsim::TransposeBlocks<T>(dstList, srcList, params, OPSIM_CALLER);
 }
 

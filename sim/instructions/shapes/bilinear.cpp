@@ -10,11 +10,14 @@ namespace {
 constexpr uint32_t kHalvesPerBlock = kBlockBytes / sizeof(Half);
 constexpr uint32_t kHalvesPerRepeat = kRepeatBytes / sizeof(Half);
 
+// The call chooses the mask mode itself.
+LaneSet LanesOfSums(const Instruction& in) { return {in.lanes, Registers{}, BitsOf(in.dst.dtype)}; }
+
 // Visits (offset in dst, whether it is the first term, offset in src0, offset in src1) for each term of each lane.
 template <typename Visit>
 void ForEachTerm(const Instruction& in, const Core& core, Visit visit)
 {
-    const LaneSet lanes = LanesOfDst(in, core);
+    const LaneSet lanes = LanesOfSums(in);
     const uint64_t terms = in.parameters.interpolation.terms;
     for (LaneRun run{}; lanes.Next(run, LaneSet::Span::Whole);) {
         for (uint64_t lane = run.lane; lane < run.lane + run.count; ++lane) {
@@ -29,21 +32,21 @@ void ForEachTerm(const Instruction& in, const Core& core, Visit visit)
     }
 }
 
-uint64_t GatheredBlocks(const Instruction& in, const Core& core)
+uint64_t GatheredBlocks(const Instruction& in)
 {
-    return LanesOfDst(in, core).repeats() * in.parameters.interpolation.terms * kBlocksPerRepeat;
+    return LanesOfSums(in).repeats() * in.parameters.interpolation.terms * kBlocksPerRepeat;
 }
 
 void DescribeBilinear(const Instruction& in, const Core& core, Footprint& footprint)
 {
-    const LaneSet lanes = LanesOfDst(in, core);
+    const LaneSet lanes = LanesOfSums(in);
     if (!lanes.Require(footprint) || !footprint.Require({"vRepeat", in.lanes.repeats, 1, UINT8_MAX}) ||
         !footprint.Require({"hRepeat", in.parameters.interpolation.terms, 1, UINT8_MAX}) ||
         !footprint.Require(
             {"vROffset", in.parameters.interpolation.dstOffset, kHalvesPerRepeat, UINT16_MAX - 1, kHalvesPerBlock})) {
         return;
     }
-    const uint64_t blocks = GatheredBlocks(in, core);
+    const uint64_t blocks = GatheredBlocks(in);
     const uint64_t weights = in.parameters.interpolation.weightPerBlock ? blocks : blocks / kBlocksPerRepeat;
     TouchFirst(footprint, "src0Offset", in.src[1], AccessKind::Read, blocks * sizeof(uint32_t));
     if (LiesInUb(core, in.src[1], blocks * sizeof(uint32_t))) {
@@ -60,6 +63,7 @@ void DescribeBilinear(const Instruction& in, const Core& core, Footprint& footpr
     TouchFirst(footprint, "sharedTmpBuffer", in.scratch, AccessKind::Scratch, (blocks + weights) * kBlockBytes);
     lanes.Touch(footprint, "dst", in.dst, AccessKind::Write);
     footprint.cost = RoughCost(blocks * kBlockBytes, 6, 3U + in.parameters.interpolation.terms);
+    footprint.aftermath = {lanes.maskBits(), true};
 }
 
 uint64_t ExecuteBilinear(const Instruction& in, Core& core)
@@ -78,14 +82,13 @@ uint64_t ExecuteBilinear(const Instruction& in, Core& core)
     for (const auto& [to, sum] : sums) {
         folder.Store(core.Ub(in.dst, to), sum);
     }
-    LanesOfDst(in, core).Commit(core.registers);
     return 0;
 }
 
 void FollowBilinear(const Instruction& in, const Core& core, FlowSink& sink)
 {
     constexpr uint32_t kBits = BitsOf(DType::Half);
-    sink.Consume(PlaceOf(in.src[1]), GatheredBlocks(in, core) * 32);
+    sink.Consume(PlaceOf(in.src[1]), GatheredBlocks(in) * 32);
     ForEachTerm(in, core, [&](uint64_t to, bool, uint64_t value, uint64_t weight) {
         sink.Mix(PlaceOf(in.dst, to * 8), kBits, PlaceOf(in.src[0], value * 8), kBits);
         sink.Mix(PlaceOf(in.dst, to * 8), kBits, PlaceOf(in.src[2], weight * 8), kBits);

@@ -13,6 +13,9 @@ namespace {
 void DescribeBrcb(const Instruction& in, const Core&, Footprint& footprint)
 {
     const uint64_t blocks = in.lanes.repeats * kBlocksPerRepeat;
+    if (!IsIntrinsic(in)) {
+        footprint.aftermath = {kFullMask};
+    }
     if (!Require16Or32Bits(footprint, in.dst) ||
         !footprint.Require({"dstBlkStride", in.dst.blockStride, 1, UINT16_MAX}) || blocks == 0) {
         return;
@@ -48,6 +51,7 @@ void DescribeBroadcast(const Instruction& in, const Core& core, Footprint& footp
     const uint32_t size = ElementBytes(in.dst);
     const int64_t dstElements = dstShape[0] * dstShape[1];
     const int64_t srcElements = srcShape[0] * srcShape[1];
+    footprint.aftermath = kDefaultMaskState;
     if (!RequireShapeInUb(footprint, core, dstShape[0], dstShape[1]) || dstElements == 0) {
         return;
     }
@@ -85,7 +89,6 @@ void PlanBroadcast(const Instruction& in, const Core&, Moves& moves)
 uint64_t ExecuteBroadcast(const Instruction& in, Core& core)
 {
     RequireScratch(in, core, ScratchOfBroadcast(in));
-    RestoreFullMask(core.registers);
     return Perform<PlanBroadcast>(in, core);
 }
 

@@ -52,6 +52,7 @@ void DescribeCumSum(const Instruction& in, const Core& core, Footprint& footprin
     if (scan.shape.config.outputLastRow) {
         TouchFirst(footprint, "lastRowTensor", scan.shape.lastRow, AccessKind::Write, scan.shape.columns * size);
     }
+    footprint.aftermath = kDefaultMaskState;
     footprint.cost = RoughCost(scan.elements * sizeof(float), scan.shape.config.isLastAxis ? 3 : 1, scan.length);
 }
 
@@ -59,7 +60,6 @@ void DescribeCumSum(const Instruction& in, const Core& core, Footprint& footprin
 uint64_t ExecuteCumSum(const Instruction& in, Core& core)
 {
     RequireScratch(in, core, ScratchOfCumSum(in));
-    RestoreFullMask(core.registers);
     const Scan scan(in);
     const Folder folder(Fold::Sum, in.dst.dtype, core);
     const uint32_t size = ElementBytes(in.dst);

@@ -15,6 +15,12 @@ inline LaneSet LanesOfDst(const Instruction& in, const Core& core)
     return {in.lanes, core.registers, BitsOf(in.dst.dtype)};
 }
 
+// An intrinsic follows the mask register and leaves it alone, where the API of the same instruction sets it.
+inline bool IsIntrinsic(const Instruction& in) { return in.lanes.form == Lanes::Form::Register; }
+
+// The mask of the last piece, when `count` elements are worked on `piece` at a time.
+constexpr MaskBits MaskOfLastPiece(uint64_t count, uint64_t piece) { return FirstBits((count - 1) % piece + 1); }
+
 inline void TouchFirst(Footprint& footprint, const char* role, const Operand& operand, AccessKind kind, uint64_t bytes,
                        uint32_t alignment = kAlignedAsItsMemory)
 {

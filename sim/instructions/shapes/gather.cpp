@@ -50,10 +50,19 @@ private:
     uint32_t misaligned_ = 0;
 };
 
+// The count form is one instruction for its whole repeats, whose number must fit in eight bits, and one for the rest.
+bool DescribeGatherOfCount(const LaneSet& lanes, const Core& core, Footprint& footprint)
+{
+    footprint.aftermath = {MaskOfLastPiece(lanes.end(), lanes.perRepeat())};
+    return RequireNormalMode(footprint, core.registers) &&
+           footprint.Require({"count", static_cast<int64_t>(lanes.end()), 0, (UINT8_MAX + 1) * lanes.perRepeat() - 1});
+}
+
 void DescribeGather(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const LaneSet lanes = LanesOfDst(in, core);
-    if (!Require16Or32Bits(footprint, in.dst) || !lanes.Require(footprint) || lanes.empty()) {
+    if (!Require16Or32Bits(footprint, in.dst) || !lanes.Require(footprint) || lanes.empty() ||
+        (in.lanes.form == Lanes::Form::Count && !DescribeGatherOfCount(lanes, core, footprint))) {
         return;
     }
     footprint.Begin("srcOffset", in.src[1], AccessKind::Read);
@@ -84,7 +93,9 @@ void PlanGather(const Instruction& in, const Core& core, Moves& moves)
 uint64_t ExecuteGather(const Instruction& in, Core& core)
 {
     PerformMoves(PlanGather, in, core);
-    LanesOfDst(in, core).Commit(core.registers);
+    if (in.lanes.form != Lanes::Form::Count) {
+        LanesOfDst(in, core).Commit(core.registers);
+    }
     return 0;
 }
 
@@ -102,6 +113,9 @@ uint64_t BlocksOf(const Instruction& in) { return in.lanes.repeats * kBlocksPerR
 void DescribeGatherb(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const uint64_t blocks = BlocksOf(in);
+    if (!IsIntrinsic(in)) {
+        footprint.aftermath = {kFullMask};
+    }
     if (!Require16Or32Bits(footprint, in.dst) || blocks == 0) {
         return;
     }
@@ -129,9 +143,6 @@ void FollowGatherb(const Instruction& in, const Core& core, FlowSink& sink)
 }
 
 bool HasPatternTensor(const Instruction& in) { return in.src[1].dtype != DType::Undefined; }
-
-// The intrinsic reads the mask register, and leaves it alone; GatherMask sets and resets it.
-bool IsIntrinsic(const Instruction& in) { return in.lanes.form == Lanes::Form::Register; }
 
 uint64_t ElementsPerRepeat(const Instruction& in, const Core& core)
 {
@@ -170,13 +181,20 @@ void DescribeGatherMask(const Instruction& in, const Core& core, Footprint& foot
 {
     const auto elements = static_cast<int64_t>(ElementsPerRepeat(in, core));
     const int64_t repeats = in.lanes.repeats;
+    const int64_t size = ElementBytes(in.dst);
+    if (!IsIntrinsic(in)) {
+        // The argument goes into the register as it is, even where normal mode ignores it.
+        footprint.aftermath = {MaskBits{in.scalar, 0}, true};
+    }
     if (!Require16Or32Bits(footprint, in.dst) || !footprint.Require({"mask", elements, 1, core.ubBytes()}) ||
         !footprint.Require({"mask * repeatTimes", elements * repeats, 0, 1 << 24}) ||
-        !(HasPatternTensor(in) || footprint.Require({"src1Pattern", in.parameters.fixedPattern.number, 1, 7})) ||
+        !footprint.Require(HasPatternTensor(in)
+                               ? Limit{"the size of src1Pattern's elements", ElementBytes(in.src[1]), size, size}
+                               : Limit{"src1Pattern", in.parameters.fixedPattern.number, 1, 7}) ||
         repeats == 0) {
         return;
     }
-    const uint64_t bytes = elements * ElementBytes(in.dst);
+    const uint64_t bytes = elements * size;
     footprint.Begin("src0", in.src[0], AccessKind::Read);
     for (int64_t repeat = 0; repeat < repeats; ++repeat) {
         for (uint64_t byte = 0; byte < bytes; byte += kBlockBytes) {
@@ -193,7 +211,7 @@ void DescribeGatherMask(const Instruction& in, const Core& core, Footprint& foot
     }
     uint64_t kept = 0;
     ForEachKept(in, core, [&](uint64_t) { ++kept; });
-    TouchFirst(footprint, "dst", in.dst, AccessKind::Write, kept * ElementBytes(in.dst));
+    TouchFirst(footprint, "dst", in.dst, AccessKind::Write, kept * size);
 }
 
 void PlanGatherMask(const Instruction& in, const Core& core, Moves& moves)
@@ -205,10 +223,6 @@ void PlanGatherMask(const Instruction& in, const Core& core, Moves& moves)
 
 uint64_t ExecuteGatherMask(const Instruction& in, Core& core)
 {
-    if (!IsIntrinsic(in)) {
-        core.registers.counterMask = false;
-        SetContiguousMask(core.registers, UINT64_MAX);
-    }
     return core.registers.gatheredCount = PerformMoves(PlanGatherMask, in, core) / ElementBytes(in.dst);
 }
 

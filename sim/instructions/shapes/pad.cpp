@@ -83,6 +83,7 @@ void DescribeUnPad(const Instruction& in, const Core& core, Footprint& footprint
         TouchFirst(footprint, "dstTensor", in.dst, AccessKind::Write,
                    rows * (width - in.parameters.padding.right) * size);
         footprint.cost = RoughCost(rows * width * size, 2, 1);
+        footprint.aftermath = kDefaultMaskState;
     }
 }
 
@@ -125,6 +126,7 @@ void DescribeSelect(const Instruction& in, const Core& core, Footprint& footprin
     TouchScratch(in, core, footprint, ScratchOfSelect(in));
     TouchFirst(footprint, "dst", in.dst, AccessKind::Write, bytes);
     footprint.cost = RoughCost(bytes, 3, 4);
+    footprint.aftermath = kDefaultMaskState;
 }
 
 void PlanSelect(const Instruction& in, const Core& core, Moves& moves)
@@ -146,7 +148,6 @@ void PlanSelect(const Instruction& in, const Core& core, Moves& moves)
 uint64_t ExecuteSelectByBytes(const Instruction& in, Core& core)
 {
     RequireScratch(in, core, ScratchOfSelect(in));
-    RestoreFullMask(core.registers);
     return Perform<PlanSelect>(in, core);
 }
 

@@ -211,6 +211,51 @@ uint64_t ScratchBytes(Fold fold, const Instruction& in, const LaneSet& lanes)
     return RoundUpToBlocks(first) + RoundUpToBlocks(second) + RoundUpToBlocks(third);
 }
 
+// Chooses the values among the first `count` records of a value and an index.
+MaskBits MaskOfRecords(uint64_t count)
+{
+    constexpr uint64_t kEvenBits = 0x5555555555555555;
+    const MaskBits lanes = FirstBits(2 * count);
+    return {lanes.low & kEvenBits, lanes.high & kEvenBits};
+}
+
+// Each round reduces the results of the one before, a repeat of them at a time. The last round's mask remains.
+Aftermath AftermathOfSum(const Instruction& in, const LaneSet& lanes)
+{
+    if (SumsInSequence(Fold::Sum, in)) {
+        const bool setsMask = in.lanes.form == Lanes::Form::Count;
+        return {setsMask ? std::optional(kFullMask) : std::nullopt, setsMask, kThroughScalarUnit};
+    }
+    const uint64_t sums = lanes.repeats();
+    if (sums > lanes.perRepeat()) {
+        return {FirstBits(DivideUp(sums, lanes.perRepeat()))};
+    }
+    // The second round runs in counter mode, and its number stays in the register.
+    return {sums == 1 ? lanes.maskBits() : MaskBits{sums, 0}, false, kThroughScalarUnit};
+}
+
+Aftermath AftermathOfExtreme(const Instruction& in, const LaneSet& lanes)
+{
+    const auto [withIndex, byCount] = in.parameters.fullReduction;
+    if (lanes.repeats() == 1) {
+        return {byCount ? FirstBits(lanes.end()) : lanes.maskBits(), false, withIndex ? kNoFlags : kThroughScalarUnit};
+    }
+    // The whole repeats and the rest are reduced apart, and then their two results.
+    if (byCount && lanes.end() % lanes.perRepeat() != 0) {
+        return {FirstBits(2), false, kThroughScalarUnit};
+    }
+    const uint64_t recordsPerRepeat = lanes.perRepeat() / 2;
+    uint64_t records = lanes.repeats();
+    // Without an index there is a third round even for one record. With one there is no fourth mask.
+    if (!withIndex || records > recordsPerRepeat) {
+        records = DivideUp(records, recordsPerRepeat);
+    }
+    if (!withIndex && records > recordsPerRepeat) {
+        records = DivideUp(records, recordsPerRepeat);
+    }
+    return {MaskOfRecords(records), false, kThroughScalarUnit};
+}
+
 void DescribeAll(Fold fold, const Instruction& in, const Core& core, Footprint& footprint)
 {
     // These take more repeats than one instruction does, as many as the scratch has room for.
@@ -222,6 +267,11 @@ void DescribeAll(Fold fold, const Instruction& in, const Core& core, Footprint& 
         !RequireStride(footprint, "srcRepStride", in.src[0].repeatStride) || lanes.empty()) {
         return;
     }
+    const bool isOneInstruction = !in.parameters.fullReduction.byCount && in.lanes.repeats == 1 && lanes.repeats() == 1;
+    if (!SumsInSequence(fold, in) && !isOneInstruction && !RequireNormalMode(footprint, core.registers)) {
+        return;
+    }
+    footprint.aftermath = fold == Fold::Sum ? AftermathOfSum(in, lanes) : AftermathOfExtreme(in, lanes);
     const uint32_t size = ElementBytes(in.src[0]);
     const bool withIndex = in.parameters.fullReduction.withIndex;
     lanes.Touch(footprint, "src", in.src[0], AccessKind::Read);
@@ -263,7 +313,6 @@ void ReduceAll(Fold fold, const Instruction& in, Core& core)
         }
         best.LeaveInRegisters(folder, core);
     }
-    lanes.Commit(core.registers);
 }
 
 template <Fold kFold>

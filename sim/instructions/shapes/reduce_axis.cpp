@@ -54,6 +54,7 @@ void DescribeAxis(const Instruction& in, const Core& core, Footprint& footprint)
     const AxisReduction& shape = ReductionOf(in);
     const uint32_t size = ElementBytes(in.dst);
     const uint64_t rowBytes = shape.columns * size;
+    footprint.aftermath = kDefaultMaskState;
     if (!RequireShapeInUb(footprint, core, shape.rows, shape.pitch) ||
         !footprint.Require({"the bytes of a padded row", shape.pitch * size, 0, INT32_MAX, kBlockBytes}) ||
         !footprint.Require({"the elements of a row", shape.columns, kFewestColumns, shape.pitch}) || shape.rows == 0 ||
@@ -79,7 +80,6 @@ uint64_t ReduceAxis(const Instruction& in, Core& core)
 {
     const AxisReduction& shape = ReductionOf(in);
     RequireScratch(in, core, kScratch(in, shape.reusesSource));
-    RestoreFullMask(core.registers);
     const Folder elements(kFold, in.dst.dtype, core);
     const Folder accumulator(kFold, shape.accumulator, core);
     const uint32_t size = ElementBytes(in.dst);
@@ -124,29 +124,21 @@ constexpr Operation Reduction(const char* name)
 }
 
 // With rows of several repeats, Sum and Mean leave their last count in the mask register, where it now reads as bits.
-void LeaveCount(Registers& registers, uint64_t count)
+void DescribeSum(const Instruction& in, const Core& core, Footprint& footprint)
 {
-    registers.maskLow = count;
-    registers.maskHigh = 0;
-}
-
-uint64_t ExecuteSum(const Instruction& in, Core& core)
-{
-    ReduceAxis<Fold::Sum, ScratchOfSum, false>(in, core);
+    DescribeAxis<ScratchOfSum, 1>(in, core, footprint);
     const uint64_t perRepeat = kRepeatBytes / ElementBytes(in.dst);
     if (const uint64_t partials = RepeatsOfRow(in); partials > 1) {
-        LeaveCount(core.registers, partials > perRepeat ? DivideUp(partials, perRepeat) : partials);
+        footprint.aftermath = {MaskBits{partials > perRepeat ? DivideUp(partials, perRepeat) : partials, 0}, true};
     }
-    return 0;
 }
 
-uint64_t ExecuteMean(const Instruction& in, Core& core)
+void DescribeMean(const Instruction& in, const Core& core, Footprint& footprint)
 {
-    ReduceAxis<Fold::Sum, ScratchOfMean, true>(in, core);
+    DescribeAxis<ScratchOfMean, 1>(in, core, footprint);
     if (RepeatsOfRow(in) > 1 && !Widens(in)) {
-        LeaveCount(core.registers, ReductionOf(in).rows);
+        footprint.aftermath = {MaskBits{static_cast<uint64_t>(ReductionOf(in).rows), 0}, true};
     }
-    return 0;
 }
 
 uint64_t ScratchOfXorSum(const Instruction& in)
@@ -159,6 +151,7 @@ uint64_t ScratchOfXorSum(const Instruction& in)
 void DescribeXorSum(const Instruction& in, const Core& core, Footprint& footprint)
 {
     const uint64_t bytes = in.lanes.low * sizeof(int16_t);
+    footprint.aftermath = kDefaultMaskState;
     if (bytes == 0) {
         return;
     }
@@ -176,7 +169,6 @@ void DescribeXorSum(const Instruction& in, const Core& core, Footprint& footprin
 uint64_t ExecuteXorSum(const Instruction& in, Core& core)
 {
     RequireScratch(in, core, ScratchOfXorSum(in));
-    RestoreFullMask(core.registers);
     int64_t sum = 0;
     for (uint64_t i = 0; i < in.lanes.low; ++i) {
         sum += core.Ub<int16_t>(in.src[0])[i] ^ core.Ub<int16_t>(in.src[1])[i];
@@ -200,8 +192,8 @@ const Operation kReduceMean = Reduction<Fold::Sum, scratch::ReduceSum, true>("Re
 const Operation kReduceAny = Reduction<Fold::Max, scratch::ReduceAny>("ReduceAny");
 const Operation kReduceAll = Reduction<Fold::Min, scratch::ReduceAny>("ReduceAll");
 // The manual forbids empty rows only for these two.
-const Operation kSum = {"Sum", Unit::Vector, DescribeAxis<ScratchOfSum, 1>, ExecuteSum, FollowAxis};
-const Operation kMean = {"Mean", Unit::Vector, DescribeAxis<ScratchOfMean, 1>, ExecuteMean, FollowAxis};
+const Operation kSum = {"Sum", Unit::Vector, DescribeSum, ReduceAxis<Fold::Sum, ScratchOfSum, false>, FollowAxis};
+const Operation kMean = {"Mean", Unit::Vector, DescribeMean, ReduceAxis<Fold::Sum, ScratchOfMean, true>, FollowAxis};
 const Operation kReduceXorSum = {"ReduceXorSum", Unit::Vector, DescribeXorSum, ExecuteXorSum, nullptr};
 
 }  // namespace ops

@@ -52,6 +52,7 @@ bool HasGaps(const Rows& result, uint64_t count)
 
 void DescribeRows(const Instruction& in, const Core& core, Footprint& footprint)
 {
+    footprint.aftermath = kDefaultMaskState;
     const RowCall& call = RowCallOf(in);
     for (const RowCall::Bound& bound : call.bounds) {
         if (!footprint.Require({bound.name, bound.value, bound.least, bound.most, bound.multipleOf})) {
@@ -90,7 +91,6 @@ uint64_t ExecuteRows(const Instruction& in, Core& core)
 {
     const RowCall& call = RowCallOf(in);
     RequireScratch(in, core, LeastScratch(call));
-    RestoreFullMask(core.registers);
     RawAccesses& raw = RawAccesses::OnThisThread();
     size_t perRow = 0;
     size_t loaded = 0;

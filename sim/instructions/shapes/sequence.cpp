@@ -21,27 +21,72 @@ void WithElementType(DType dtype, Visit visit)
 template <typename T>
 using Wide = std::conditional_t<std::is_integral_v<T>, uint32_t, float>;
 
-void DescribeSequence(const Instruction& in, const Core& core, Footprint& footprint)
+// The scalar unit writes the start of a sequence. Each further block of the first repeat, and each further repeat, is
+// an addition under a mask of its own.
+void DescribeSequence(const Instruction& in, const LaneSet& lanes, const Aftermath& aftermath, const Core& core,
+                      Footprint& footprint)
 {
-    const LaneSet lanes = LanesOfDst(in, core);
-    if (lanes.Require(footprint) && !lanes.empty()) {
+    if (!aftermath.mask || RequireNormalMode(footprint, core.registers)) {
         lanes.Touch(footprint, "dst", in.dst, AccessKind::Write);
-        // Each further block of the first repeat, and each further repeat, is an instruction of its own.
         const uint64_t steps = kBlocksPerRepeat - 1 + lanes.repeats();
         footprint.cost = RoughCost(steps * kRepeatBytes, 1, steps);
+        footprint.aftermath = aftermath;
     }
+}
+
+// Where there is no addition, the mask mode does not matter.
+LaneSet IndexLanes(const Instruction& in) { return {in.lanes, Registers{}, BitsOf(in.dst.dtype)}; }
+
+std::optional<MaskBits> MaskOfLastAddition(const Instruction& in, const LaneSet& lanes)
+{
+    const uint64_t perBlock = lanes.perRepeat() / kBlocksPerRepeat;
+    if (lanes.repeats() > 1) {
+        return lanes.counted() ? MaskOfLastPiece(lanes.end(), lanes.perRepeat()) : lanes.maskBits();
+    }
+    // Under a mask of bits, the scalar unit writes all of the first repeat.
+    if (in.lanes.form == Lanes::Form::Bits || in.lanes.low <= perBlock) {
+        return {};
+    }
+    return MaskOfLastPiece(in.lanes.low, perBlock);
+}
+
+void DescribeCreateVecIndex(const Instruction& in, const Core& core, Footprint& footprint)
+{
+    const LaneSet lanes = IndexLanes(in);
+    if (lanes.Require(footprint) && !lanes.empty()) {
+        DescribeSequence(in, lanes, {MaskOfLastAddition(in, lanes), false, kScalarToVector}, core, footprint);
+    }
+}
+
+// Beyond its first block, Arange writes whole blocks.
+uint64_t ArangeLength(const Instruction& in)
+{
+    const uint64_t bytes = in.lanes.low * ElementBytes(in.dst);
+    return (bytes <= kBlockBytes ? bytes : RoundUpToBlocks(bytes)) / ElementBytes(in.dst);
 }
 
 void DescribeArange(const Instruction& in, const Core& core, Footprint& footprint)
 {
-    if (footprint.Require({"count", static_cast<int64_t>(in.lanes.low), 1, INT32_MAX})) {
-        DescribeSequence(in, core, footprint);
+    const uint64_t count = in.lanes.low;
+    const LaneSet lanes(FirstElements(ArangeLength(in)), core.registers, BitsOf(in.dst.dtype));
+    if (!footprint.Require({"count", static_cast<int64_t>(count), 1, INT32_MAX}) || !lanes.Require(footprint)) {
+        return;
     }
+    const uint64_t perBlock = lanes.perRepeat() / kBlocksPerRepeat;
+    Aftermath aftermath = {{}, false, kScalarToVector};
+    if (count <= perBlock) {
+        aftermath.flags |= kVectorToScalar;
+    } else if (count <= lanes.perRepeat()) {
+        aftermath.mask = FirstBits(perBlock);
+    } else {
+        aftermath.mask = count % lanes.perRepeat() == 0 ? kFullMask : MaskOfLastPiece(lanes.end(), lanes.perRepeat());
+    }
+    DescribeSequence(in, lanes, aftermath, core, footprint);
 }
 
 uint64_t ExecuteCreateVecIndex(const Instruction& in, Core& core)
 {
-    const LaneSet lanes = LanesOfDst(in, core);
+    const LaneSet lanes = IndexLanes(in);
     WithElementType(in.dst.dtype, [&](auto zero) {
         using T = decltype(zero);
         const Wide<T> first = FromBits<T>(in.scalar);
@@ -52,7 +97,6 @@ uint64_t ExecuteCreateVecIndex(const Instruction& in, Core& core)
             }
         }
     });
-    lanes.Commit(core.registers);
     return 0;
 }
 
@@ -69,13 +113,12 @@ uint64_t ExecuteArange(const Instruction& in, Core& core)
         const T blockStep = static_cast<T>(difference * kPerBlock);
         const T repeatStep = static_cast<T>(difference * kPerRepeat);
         T* dst = core.Ub<T>(in.dst);
-        for (uint32_t i = 0; i < in.lanes.low; ++i) {
+        for (uint32_t i = 0, length = ArangeLength(in); i < length; ++i) {
             dst[i] = i < kPerBlock    ? static_cast<T>(first + difference * i)
                      : i < kPerRepeat ? static_cast<T>(dst[i - kPerBlock] + blockStep)
                                       : static_cast<T>(dst[i - kPerRepeat] + repeatStep);
         }
     });
-    LanesOfDst(in, core).Commit(core.registers);
     return 0;
 }
 
@@ -83,7 +126,8 @@ uint64_t ExecuteArange(const Instruction& in, Core& core)
 
 namespace ops {
 
-const Operation kCreateVecIndex = {"CreateVecIndex", Unit::Vector, DescribeSequence, ExecuteCreateVecIndex, nullptr};
+const Operation kCreateVecIndex = {"CreateVecIndex", Unit::Vector, DescribeCreateVecIndex, ExecuteCreateVecIndex,
+                                   nullptr};
 const Operation kArange = {"Arange", Unit::Vector, DescribeArange, ExecuteArange, nullptr};
 
 }  // namespace ops

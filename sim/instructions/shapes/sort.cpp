@@ -88,6 +88,7 @@ void DescribeExtract(const Instruction& in, const Core&, Footprint& footprint)
         TouchFirst(footprint, "dstValue", in.dst, AccessKind::Write, RecordsOf(in) * ElementBytes(in.dst));
         TouchFirst(footprint, "dstIndex", in.scratch, AccessKind::Write, RecordsOf(in) * kIndexBytes);
         footprint.cost = RoughCost(RecordsOf(in) * kSortRecordBytes, 4, 2);
+        footprint.aftermath = {MaskBits{0, 0}, true};  // as GatherMask, of which it is made
     }
 }
 

@@ -26,7 +26,7 @@ def words(*values):
         ("Gather", "f4", words(0, 6), [0, 8], "byte offset"),
         ("Gather", "f4", words(0, 1024), [0, 8], "src"),
         ("Gather", "f4", words(0, 2**32 - 4), [0, 8], "src"),
-        ("Gather", "f4", words(0), [0, 1_000_000], "srcOffset"),
+        ("Gather", "f4", words(0), [0, 16_000], "srcOffset"),
         ("Gatherb", "f4", words(16), [1, 1, 8], "byte offset"),
         ("GatherMaskFixed", "f4", None, [False, 0, 1, 1, 8, 0, 8], "src1Pattern"),
         ("GatherMaskTensor", "f4", words(1), [False, 0, 1, 60000, 0, 255], "src1Pattern"),

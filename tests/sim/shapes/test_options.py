@@ -70,7 +70,7 @@ def test_fused_mul_add_relu(form, lanes):
 
 
 def test_arange():
-    starts_with(call["Arange"].whole(), np.arange(100) / 2 - 3)
+    starts_with(call["Arange"].whole(), np.arange(104) / 2 - 3)  # 100, to the end of the block
 
 
 @pytest.mark.parametrize("kind", BY_BLOCK)

@@ -96,7 +96,9 @@ def test_progressions(dtype, first, difference, count):
     src = np.resize([first, difference], 16).astype(dtype)
     for api, step in {"CreateVecIndex": 1, **({"Arange": difference} if count else {})}.items():
         dst = call(api, np.zeros(400, dtype), src, args=[count]).dst
-        np.testing.assert_array_equal(dst, np.pad(first + step * np.arange(count), (0, 400 - count)))
+        per_block = 32 // dtype.itemsize
+        written = count + -count % per_block if api == "Arange" and count > per_block else count
+        np.testing.assert_array_equal(dst, np.pad(first + step * np.arange(written), (0, 400 - written)))
 
 
 def test_arange_extends_by_additions_whose_errors_add_up():
