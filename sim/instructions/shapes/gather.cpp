@@ -34,11 +34,16 @@ public:
         misaligned_ = (offset & (pickBytes_ - 1)) != 0 ? offset : misaligned_;
     }
 
-    void Touch(Footprint& footprint, const Instruction& in) const
+    // Follows the access to the offsets.
+    void Touch(Footprint& footprint, const Instruction& in, const Core& core) const
     {
         // dst may lie on the offsets, so only a dst that is src itself is refused.
         footprint.overlap = in.dst.address.value == in.src[0].address.value ? Overlap::Disjoint : Overlap::Free;
-        footprint.Require({"a byte offset into src", misaligned_, 0, UINT32_MAX, pickBytes_});
+        // What lies past the offsets' buffer is no offset, and reading it is the fault to name.
+        const Buffer* buffer = core.BufferOf(in.src[1].address);
+        if (buffer == nullptr || footprint.accesses.back().hull.end <= ExtentOf(*buffer).end) {
+            footprint.Require({"a byte offset into src", misaligned_, 0, UINT32_MAX, pickBytes_});
+        }
         footprint.Begin("src", in.src[0], AccessKind::Read);
         footprint.Touch(lowest_, uint64_t{highest_} - lowest_ + pickBytes_);
     }
@@ -73,7 +78,7 @@ void DescribeGather(const Instruction& in, const Core& core, Footprint& footprin
     if (LiesInUb(core, in.src[1], end * sizeof(uint32_t))) {
         OffsetSpan span(ElementBytes(in.dst));
         ForEachPick(lanes, in, core, [&](uint64_t, uint32_t offset) { span.Add(offset); });
-        span.Touch(footprint, in);
+        span.Touch(footprint, in, core);
     }
     lanes.Touch(footprint, "dst", in.dst, AccessKind::Write);
     constexpr uint32_t kElementsPerCycle = 5;
@@ -123,7 +128,7 @@ void DescribeGatherb(const Instruction& in, const Core& core, Footprint& footpri
     if (LiesInUb(core, in.src[1], blocks * sizeof(uint32_t))) {
         OffsetSpan span(kBlockBytes);
         std::for_each_n(core.Ub<uint32_t>(in.src[1]), blocks, [&](uint32_t offset) { span.Add(offset); });
-        span.Touch(footprint, in);
+        span.Touch(footprint, in, core);
     }
     TouchBlocks(footprint, in.dst, blocks);
     footprint.cost = {static_cast<uint64_t>(in.lanes.repeats), 3};
