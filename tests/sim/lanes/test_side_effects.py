@@ -97,7 +97,8 @@ other = calls.add_table(
         "long gather": "TBuf<> big; stage.pipe.InitBuffer(big, 2 * kSlot); auto all = big.Get<uint32_t>();"
         "Duplicate(all, 0U, 16384); Gather(all, x.ReinterpretCast<uint32_t>(), all, 0, n);"
         "DataCopy(dst.ReinterpretCast<uint32_t>(), all[16376], 8)",
-        "narrow pattern": "uint64_t kept; GatherMask(dst, x, y.ReinterpretCast<uint16_t>(), false, 0, {1, 1, 8, 0}, kept)",
+        "narrow pattern": "uint64_t kept;"
+        "GatherMask(dst, x, y.ReinterpretCast<uint16_t>(), false, 0, {1, 1, 8, 0}, kept)",
         "contiguous counter": "SetMaskCount(); Duplicate(dst, 1.0f, n, 1, 1, 8); SetMaskNorm()",
         "flag in the way": "SetFlag<HardEvent::V_S>(p[0]); ReduceSum(dst, x, y, 8); WaitFlag<HardEvent::V_S>(p[0])",
         "AddDeqRelu": "SetDeqScale(half(1)); auto a = x.ReinterpretCast<int32_t>(), b = y.ReinterpretCast<int32_t>();"
