@@ -56,7 +56,7 @@ def number_of(api):
 def _launch(
     api, dst, src=None, other=None, *, args=(), mask=0, scratch=32768, free=0, loaded=None, stored=None, keep_other=True
 ):
-    """`loaded` bytes of src are defined, and `stored` bytes of dst are read back. `free` bytes of UB are left, if not 0."""
+    """`loaded` bytes of src are defined, `stored` bytes of dst are read back, and `free` bytes of UB left, if any."""
     arrays = [np.zeros(16, dst.dtype) if array is None else array.copy() for array in (dst, src, other)]
     sizes = [array.nbytes for array in arrays]
     plan = [number_of(api), DTYPE_NUMBERS[dst.dtype.name], *sizes, sizes[0], loaded or sizes[1], sizes[2]]

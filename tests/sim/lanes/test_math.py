@@ -281,6 +281,7 @@ def test_tiling_is_told_the_sizes(simulator, tmp_path):
         "GetSinMaxMinTmpSize(shape, 4, true, a, b)": "8000 512",
         "GetSinMaxMinTmpSize(one, 2, false, a, b)": "2048 2048",
         "GetPowerMaxMinTmpSize(one, shape, false, 4, false, a, b)": "20256 1536",
+        "GetPowerMaxMinTmpSize(ge::Shape({1, 1}), shape, true, 4, false, a, b)": "1536 1536",
         "GetPowerTmpBufferFactorSize(true, true, false, 4, a, b)": "4 256",
         "GetErfTmpBufferFactorSize(2, a, b)": "8 0",
     }
