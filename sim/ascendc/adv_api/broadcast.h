@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adv_api/shared_tmp_buffer.h"
+#include "basic_api/pipe_sync.h"
 
 namespace opsim {
 
@@ -30,6 +31,11 @@ OPSIM_API void Broadcast(const LocalTensor<T>& dstLocal, const LocalTensor<T>& s
     const opsim::BroadcastShapes shapes{{dim == 1 ? 1 : dstShape[0], dstShape[dim - 1]},
                                         {dim == 1 ? 1 : srcShape[0], srcShape[dim - 1]},
                                         dim == 1 ? 1 : axis};
+    if (shapes.src[0] * shapes.src[1] == 1 && shapes.dst[0] * shapes.dst[1] > 1) {
+        // The scalar unit fetches a lone element, before dst is filled.
+        opsim::PassFlag(PIPE_V, PIPE_S, OPSIM_CALLER);
+        opsim::PassFlag(PIPE_S, PIPE_V, OPSIM_CALLER);
+    }
     opsim::Issue({&opsim::ops::kBroadcast,
                   OPSIM_CALLER,
                   opsim::OperandOf(dstLocal),

@@ -53,6 +53,7 @@ STATEMENTS = {
     "Sum": "Sum(out, x, y.ReinterpretCast<uint8_t>(), SumParams{3, 512, uint32_t(n)})",
     "Mean": "Mean(out, x, y.ReinterpretCast<uint8_t>(), MeanParams{3, 512, uint32_t(n)})",
     "Broadcast": "uint32_t to[] = {2, 8}, from[] = {1, 8}; Broadcast<float, 2, 0>(out, x, to, from)",
+    "Broadcast of one": "uint32_t to[] = {8}, from[] = {1}; Broadcast<float, 1, 0>(out, x, to, from)",
     "RmsNorm": "RmsNormTiling t; t.bLength = t.sLength = 1; t.hLength = t.originalHLength = 8; "
     "RmsNorm(out, x, y, 1.0f, t)",
     "Floor": "Floor(out, x, n)",
@@ -230,7 +231,16 @@ def test_a_call_that_waits_for_the_vector_pipe_orders_the_copy_after_it(name, gi
     assert len(races) == (not waits), run.report
 
 
-@pytest.mark.parametrize(("name", "waits"), [("ReduceSum", True), ("CreateVecIndex", True), ("Gather", False)])
+@pytest.mark.parametrize(
+    ("name", "waits"),
+    [
+        ("ReduceSum", True),
+        ("CreateVecIndex", True),
+        ("Gather", False),
+        ("Broadcast of one", True),
+        ("Broadcast", False),
+    ],
+)
 def test_a_call_that_waits_for_the_scalar_pipe_orders_earlier_writes(name, waits):
     run, _ = observed[name].launch(**arguments(SCALAR_WRITE), auto_sync=False)
     assert [found.rule for found in run.findings] == ["pipe-race"] * (not waits), run.report
