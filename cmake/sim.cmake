@@ -17,18 +17,20 @@ list(APPEND paths "${PROJECT_SOURCE_DIR}/common=common" "${OPSMATH_OPERATOR}=${O
     "${OPSMATH_WORK}/aliases/=" "${OPSMATH_PRECOMPILED}=precompiled" "${OPSMATH_TOOLKIT}=simulator")
 list(TRANSFORM paths PREPEND -ffile-prefix-map=)
 
-# Headers of the operator's own repository serve only where the simulator has none of that name.
-set(fallbacks "${OPSMATH_OPERATOR}/op_kernel" "${OPSMATH_OPERATOR}/op_host" "${OPSMATH_REPOSITORY}"
-    "${OPSMATH_REPOSITORY}/common/inc" "${OPSMATH_REPOSITORY}/common/inc/op_api"
-    "${OPSMATH_REPOSITORY}/common/inc/external" "${OPSMATH_WORK}/aliases"
+# A header of the repository wins over the simulator's of that name. The shared schedules are always this project's, and
+# an exported operator must do without them, even when it lies inside this checkout.
+include("${generated}/places.cmake")
+set(schedules "")
+list(REMOVE_ITEM searched "${PROJECT_SOURCE_DIR}/common/inc")
+if(NOT OPSMATH_EXPORTED)
+    set(schedules "-I${PROJECT_SOURCE_DIR}/common/inc")
+endif()
+set(fallbacks "${OPSMATH_WORK}/aliases" ${also_searched}
     "${OPSMATH_WORK}/kernels/.own" "${OPSMATH_WORK}/kernels/.own/arch")  # from which ../<op>/ is that operator's kernel
 list(TRANSFORM fallbacks PREPEND -idirafter)
-set(includes "-iquote${OPSMATH_OPERATOR}" ${fallbacks})
-if(OPSMATH_EXPORTED)  # it must stand alone, even when it lies inside this checkout
-    list(REMOVE_ITEM includes "-idirafter${PROJECT_SOURCE_DIR}/common/inc")
-else()
-    list(INSERT includes 1 "-I${PROJECT_SOURCE_DIR}/common/inc")
-endif()
+list(TRANSFORM searched PREPEND -iquote OUTPUT_VARIABLE includes)
+list(TRANSFORM schedules REPLACE "^-I" -iquote OUTPUT_VARIABLE first)
+set(includes ${first} ${includes} ${schedules} ${fallbacks})
 
 # Other people's warnings are not ours to show. The device's compiler accepts more than g++ does, but the toolkit
 # gives host code to a plain g++.
@@ -57,53 +59,26 @@ function(opsmath_objects kind target)
     opsmath_compile_as(${kind} ${target} ${ARGN})
 endfunction()
 
-function(opsmath_module target)
-    add_library(${target} MODULE ${ARGN})
-    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX DEFINE_SYMBOL "")
-    target_link_directories(${target} PRIVATE "${OPSMATH_TOOLKIT}/lib64")
-    target_link_options(${target} PRIVATE -Wl,-Bsymbolic)
-endfunction()
-
 opsmath_objects(host ophost_math_opdef_obj ${warnings})
 opsmath_objects(host ophost_math_infer_obj ${warnings})
 opsmath_objects(host ophost_math_tiling_obj ${warnings})
 opsmath_objects(host graph_plugin_math_obj ${warnings})
 opsmath_objects(api ophost_math_opapi_obj ${warnings} "-iquote${generated}/api")
-opsmath_objects(api generated_api ${OPSMATH_WARNINGS})
+block()
+    set(includes ${schedules})  # what is generated is written for the simulator's headers
+    opsmath_objects(api generated_api ${OPSMATH_WARNINGS})
+endblock()
 opsmath_add_operator()
+opsmath_set_later_tiling_aside()
 
 set(host_objects
     $<TARGET_OBJECTS:ophost_math_opdef_obj> $<TARGET_OBJECTS:ophost_math_infer_obj>
     $<TARGET_OBJECTS:ophost_math_tiling_obj>)
-opsmath_module(host ${host_objects})
-target_link_libraries(host PRIVATE register)
-
-# Tells for which SoCs an operator is written when the rest of its host code does not compile here.
-opsmath_module(definition EXCLUDE_FROM_ALL $<TARGET_OBJECTS:ophost_math_opdef_obj>)
-target_link_libraries(definition PRIVATE register)
+add_custom_target(host)
+add_dependencies(host ophost_math_opdef_obj ophost_math_infer_obj ophost_math_tiling_obj)
 
 opsmath_glob(sources "${generated}" api/*.cpp)
 target_sources(generated_api PRIVATE ${sources})
-
-opsmath_glob(sources "${generated}" borrowed/*.cpp)
-foreach(source IN LISTS sources)
-    cmake_path(GET source STEM index)
-    add_library(borrowed_${index} STATIC EXCLUDE_FROM_ALL "${source}")
-    opsmath_compile_as(api borrowed_${index} -w)
-endforeach()
-
-opsmath_glob(sources "${generated}" borrowed/*/*.cpp)
-foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME name)
-    if(NOT TARGET inference_${name})
-        opsmath_module(inference_${name} EXCLUDE_FROM_ALL)
-        opsmath_compile_as(host inference_${name} -w)
-        target_link_libraries(inference_${name} PRIVATE register ${OPSMATH_LIBASAN})
-        target_link_options(inference_${name} PRIVATE -Wl,--no-undefined)
-    endif()
-    target_sources(inference_${name} PRIVATE "${source}")
-endforeach()
 
 get_property(kernel_options GLOBAL PROPERTY opsmath_kernel_options)
 # The toolkit's build tells a kernel its modes.
@@ -114,11 +89,13 @@ else()
     list(PREPEND kernel_options -DHIGH_PERFORMANCE=1 -DDETERMINISTIC_MODE=0)
 endif()
 function(opsmath_kernel_library target)
-    opsmath_module(${target} EXCLUDE_FROM_ALL ${ARGN})
+    add_library(${target} MODULE EXCLUDE_FROM_ALL ${ARGN})
     opsmath_compile_as(kernel ${target} ${warnings} ${leniency} ${kernel_options})
     target_link_libraries(${target} PRIVATE opsim)
-    target_link_options(${target} PRIVATE -Wl,--no-undefined ${OPSMATH_KERNEL_LINK_FLAGS})
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../../../simulator/lib64")
+    target_link_directories(${target} PRIVATE "${OPSMATH_TOOLKIT}/lib64")
+    target_link_options(${target} PRIVATE -Wl,-Bsymbolic -Wl,--no-undefined ${OPSMATH_KERNEL_LINK_FLAGS})
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX DEFINE_SYMBOL ""
+        INSTALL_RPATH "$ORIGIN/../../../../../../simulator/lib64")
 endfunction()
 
 set(dump -fdump-tree-ssa-lineno-asmname)  # for scripts/opsmath/build/device_subset.py
@@ -150,10 +127,18 @@ foreach(kind host api kernel)
 endforeach()
 
 # The fields of Manifest in scripts/opsmath/build/project.py.
+opsmath_note(definition_objects $<TARGET_OBJECTS:ophost_math_opdef_obj>)
 opsmath_note(host_objects ${host_objects})
 opsmath_note(api_objects $<TARGET_OBJECTS:ophost_math_opapi_obj> $<TARGET_OBJECTS:generated_api>)
 opsmath_note(graph_objects $<TARGET_OBJECTS:graph_plugin_math_obj>)
 opsmath_note(kernel_flags ${OPSMATH_FLAGS_kernel} ${includes} ${kernel_options})
+set(kinds host api)
+set(targets ophost_math_tiling_obj ophost_math_opapi_obj)
+foreach(kind target IN ZIP_LISTS kinds targets)
+    opsmath_note(${kind}_flags $<TARGET_PROPERTY:${target},COMPILE_OPTIONS>
+        $<LIST:TRANSFORM,$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,PREPEND,-D>
+        $<LIST:TRANSFORM,$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,PREPEND,-I>)
+endforeach()
 set(kinds definition infer tiling api graph)
 set(targets ophost_math_opdef_obj ophost_math_infer_obj ophost_math_tiling_obj ophost_math_opapi_obj graph_plugin_math_obj)
 foreach(kind target IN ZIP_LISTS kinds targets)
@@ -163,7 +148,8 @@ foreach(kind target IN ZIP_LISTS kinds targets)
 endforeach()
 set(manifest "")
 foreach(key aclnn_types dependencies api_headers kernel_sources manual_sync kernel_options kernel_flags kernel_library_flags
-        definition_sources infer_sources tiling_sources api_sources graph_sources host_objects api_objects graph_objects)
+        host_flags api_flags definition_sources infer_sources tiling_sources optional_tiling later_chips api_sources
+        graph_sources definition_objects host_objects api_objects graph_objects)
     get_property(values GLOBAL PROPERTY opsmath_${key})
     string(APPEND manifest "${key}=${values}\n")
 endforeach()

@@ -5,12 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from opsmath.base.staleness import remembered, source_files
+from opsmath.build.cmake import cmake_list
 from opsmath.build.operator import Described, api_sources
 from opsmath.generate.standalone import COMMON, with_common
-
-
-def _cmake_list(name: str, values: Sequence[str]) -> str:
-    return f"set({name}{''.join(f' [=====[{value}]=====]' for value in values)})\n"
 
 
 def staged_files(described: Described, folder: str, memo: Path) -> dict[str, bytes]:
@@ -29,21 +26,20 @@ def staged_files(described: Described, folder: str, memo: Path) -> dict[str, byt
             f"{folder}/{os.path.relpath(path, source)}" if Path(path).is_relative_to(source) else path for path in paths
         ]
 
-    repository = described.folder.repository
-    common = [repository / "common" / "inc" / part for part in ("", "op_api", "external")]
+    borrowed = [str(path) for path in described.host_loan.sources if not path.is_relative_to(source)]
     lists = {
         "type": [operator.type],
         "definition": staged(manifest.definition_sources),
         # In msopgen's layout the OpDef itself registers the tiling and inference functions.
-        "tiling": staged(manifest.tiling_sources or manifest.definition_sources),
+        "tiling": borrowed + staged(manifest.tiling_sources or manifest.definition_sources),
         "graph": staged((manifest.infer_sources or manifest.definition_sources) + manifest.graph_sources),
         "api": staged(manifest.api_sources) + [f"{folder}/{name}" for name in generated if name.endswith(".cpp")],
         "toolkit_api": [] if operator.tensors else [f"aclnnInner_{described.description.operator.name}.cpp"],
         "kernel": [str(described.kernel_source.relative_to("op_kernel"))],
         "kernel_options": [*manifest.kernel_options, *([] if operator.contract.auto_sync else ["--cce-auto-sync=off"])],
-        "repository": [str(path) for path in (repository, *common)],
+        "repository": list(map(str, described.searched)),
     }
-    script = "".join(_cmake_list(f"op_{name}", values) for name, values in lists.items())
+    script = "".join(cmake_list(f"op_{name}", values) for name, values in lists.items())
     return {f"{folder}/{name}": content for name, content in (files | generated).items()} | {
         f"{folder}.cmake": os.fsencode(script)
     }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from opsmath.base.tools import find_tool, run_tool
-from opsmath.build.isolate import Symbols, read_symbols
+from opsmath.build.isolate import Symbols, demangled, read_symbols
 from opsmath.build.link import API, LIBRARIES, Library
 from opsmath.build.operator import Compiled, Described
 from opsmath.build.result import Failure
@@ -20,7 +20,9 @@ def _symbols(compiled: Compiled, library: Library) -> Symbols:
 
 def _public_names(described: Described, backend: str) -> dict[str, object]:
     """What callers know by name. Two operators may share one only if its value is the same."""
-    names: dict[str, object] = {f"define the operator {described.operator.type}": described.folder}
+    names: dict[str, object] = {}
+    if not described.folder.composes:
+        names[f"define the operator {described.operator.type}"] = described.folder
     if isinstance(described, Compiled):
         names |= {f"define {name}": described.folder for name in sorted(_symbols(described, API).exports)}
     return names | {f"have an own {path}": content for path, content in interface_files(described, backend).items()}
@@ -43,10 +45,6 @@ def find_clashes(operators: Sequence[Described], backend: str) -> list[Failure]:
     return failures
 
 
-def _demangled(symbols: Iterable[str]) -> list[str]:
-    return run_tool([find_tool("c++filt"), *symbols]).output.splitlines()
-
-
 def find_namesakes(operators: Sequence[Compiled]) -> list[Failure]:
     """Operators with a definition that visibly differs from an earlier one's of that name.
 
@@ -65,7 +63,7 @@ def find_namesakes(operators: Sequence[Compiled]) -> list[Failure]:
         if shared := [
             key for key, size in definitions.items() if key in owners and (not size or size != owners[key][1])
         ]:
-            symbols = _demangled(symbol for _, symbol in shared)
+            symbols = demangled([symbol for _, symbol in shared])
             message = (
                 f"{owners[shared[0]][0]} and {name} both define {symbols[0]}; "
                 "make it static, or move it to a namespace of the operator's own"

@@ -55,3 +55,7 @@ def run_ninja(
                 messages.append(line)
             echoes_command = line.startswith("FAILED: ")
     return ToolRun(ninja.returncode == 0, "".join(messages))
+
+
+def cmake_list(name: str, values: Sequence[object]) -> str:
+    return f"set({name}{''.join(f' [=====[{value}]=====]' for value in values)})\n"

@@ -11,7 +11,11 @@ from pathlib import Path
 
 from opsmath.base.staleness import remembered
 from opsmath.base.tools import find_tool, run_tool
+from opsmath.build.host_checks import compilers_library
 from opsmath.build.result import BuildError
+from opsmath.build.simulator import Simulator
+
+_SYSTEM_LIBRARIES = ("libstdc++.so", "libm.so.6", "libc.so.6")
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,17 @@ def read_symbols(files: Sequence[str], memo: Path, *flags: str) -> Symbols:
     return remembered(memo, files, read)
 
 
+def demangled(symbols: Sequence[str], *flags: str) -> list[str]:
+    return _run("c++filt", *flags, *symbols).splitlines()
+
+
+def runtime_symbols(simulator: Simulator) -> Collection[str]:
+    """What the simulator's libraries and the system's define."""
+    memo = simulator.precompiled / "runtime.memo"
+    files = [*sorted(map(str, simulator.lib.glob("lib*.so"))), *map(compilers_library, _SYSTEM_LIBRARIES)]
+    return read_symbols(files, memo, "--dynamic").defined
+
+
 def _renamed(part: Part, names: Mapping[str, str]) -> str:
     merged, table = part.work / "isolated.o", part.work / "names.txt"
     output = merged.with_suffix(".a") if part.is_archive else merged
@@ -99,9 +114,7 @@ def isolate(parts: Sequence[Part], runtime: Collection[str] = ()) -> dict[str, t
             others = among(operators)
             found = among(user.borrowed) or (others if len(others) == 1 else [])
             if not found and not user.is_archive and any(symbols[name].defined[symbol] is None for name in others):
-                message = (
-                    f"{' and '.join(others)} each define {_run('c++filt', symbol).strip()}; list one in DEPENDENCIES"
-                )
+                message = f"{' and '.join(others)} each define {demangled([symbol])[0]}; list one in DEPENDENCIES"
                 raise BuildError(message, f"{user.files[0]}:\nError: {message}\n")
         return next(iter(found), None)
 

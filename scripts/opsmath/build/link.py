@@ -13,8 +13,9 @@ from opsmath.base.errors import OpsmathError
 from opsmath.base.files import write_if_changed
 from opsmath.base.staleness import remembered
 from opsmath.base.tools import find_compiler, run_tool
+from opsmath.build.borrowing import Loan
 from opsmath.build.diagnose import explain
-from opsmath.build.isolate import Part, isolate, read_symbols
+from opsmath.build.isolate import Part, isolate, read_symbols, runtime_symbols
 from opsmath.build.operator import Compiled, serving
 from opsmath.build.project import Manifest, short_digest
 from opsmath.build.result import BuildError, Failure
@@ -22,23 +23,22 @@ from opsmath.build.simulator import Simulator
 
 _HOST = f"lib/linux/{platform.machine()}"
 
-_SYSTEM_LIBRARIES = ("libstdc++.so", "libm.so.6", "libc.so.6")
-
 
 @dataclass(frozen=True)
 class Library:
     path: str  # below vendors/V
     objects: Callable[[Manifest], Sequence[str]]
+    loan: Callable[[Compiled], Loan] = lambda _: Loan()
 
     @property
     def name(self) -> str:
         return posixpath.basename(self.path)
 
 
-API = Library("op_api/lib/libcust_opapi.so", lambda manifest: manifest.api_objects)
+API = Library("op_api/lib/libcust_opapi.so", lambda manifest: manifest.api_objects, lambda done: done.api_loan)
 LIBRARIES = (
     API,
-    Library(f"op_impl/ai_core/tbe/op_tiling/{_HOST}/libcust_opmaster_rt2.0.so", lambda manifest: manifest.host_objects),
+    Library(f"op_impl/ai_core/tbe/op_tiling/{_HOST}/libcust_opmaster_rt2.0.so", lambda manifest: manifest.host_objects, lambda done: done.host_loan),
     Library(f"op_proto/{_HOST}/libcust_opsproto_rt2.0.so", lambda manifest: manifest.graph_objects),
 )
 
@@ -52,19 +52,13 @@ class Linker:
     def output(self, library: Library) -> Path:
         return self.folder / library.name
 
-    @cached_property
-    def _runtime_symbols(self) -> Collection[str]:
-        asked = (run_tool([find_compiler().path, f"-print-file-name={name}"]) for name in _SYSTEM_LIBRARIES)
-        files = [*sorted(map(str, self.simulator.lib.glob("lib*.so"))), *(run.output.strip() for run in asked)]
-        memo = self.simulator.precompiled / "runtime.memo"
-        return read_symbols(list(filter(os.path.isabs, files)), memo, "--dynamic").defined
-
     def _parts(self, library: Library, operators: Sequence[Compiled]) -> Iterator[Part]:
         for compiled in operators:
             own = compiled.operator.type.lower()
-            archives = compiled.borrowed if library is API else ()
-            borrowed = {f"{own}.{index}": (str(path),) for index, path in enumerate(archives)}
-            for name, files in ({own: tuple(library.objects(compiled.manifest))} | borrowed).items():
+            loan = library.loan(compiled)
+            borrowed = {f"{own}.{index}": (path,) for index, path in enumerate(loan.archives)}
+            # Of two registrations for one operator the later holds, which must be its own.
+            for name, files in ({own: (*loan.whole, *library.objects(compiled.manifest))} | borrowed).items():
                 if files:
                     work = compiled.work / "isolated" / short_digest(self.folder, library.name, name)
                     yield Part(name, files, work, serving(compiled, operators), tuple(borrowed))
@@ -72,7 +66,7 @@ class Linker:
     def _link(self, library: Library, operators: Sequence[Compiled]) -> None:
         output, lib64 = self.output(library), self.simulator.lib
         parts = list(self._parts(library, operators))
-        files = isolate(parts, self._runtime_symbols if len(parts) > 1 else ())
+        files = isolate(parts, runtime_symbols(self.simulator) if len(parts) > 1 else ())
         inputs = [path for part in parts if not part.is_archive for path in files[part.name]]
         borrowed = [path for part in parts if part.is_archive for path in files[part.name]]
         exports = self.folder / f"{output.name}.exports"
@@ -83,6 +77,7 @@ class Linker:
             "-shared",
             *([str(self.simulator.precompiled / "add_package.o")] if library is API else []),
             *inputs,
+            *(f"-Wl,--undefined={name}" for compiled in operators for name in library.loan(compiled).exports),
             "-Wl,--as-needed",
             *filter(None, [self.simulator.libasan]),
             *sorted(map(str, lib64.glob("lib*.so"))),

@@ -1,89 +1,89 @@
-"""What an operator takes from the other operators of its repository."""
+"""The headers that an operator takes from the rest of its repository."""
 
-import glob
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from opsmath.base.cpp import includes, tokens
 from opsmath.base.staleness import remembered
+from opsmath.build.simulator import Simulator
 from opsmath.operator.lookup import OperatorFolder
-from opsmath.operator.names import folded
+from opsmath.operator.repository import API_FOLDERS, Repository
 
 _FLATTENED = re.compile(r"(?:\.\./)+(\w+)/")
 
 
-class Mentions:
-    """What sources include and name, under whatever #if: the macros differ from one dtype row and key to the next."""
+@dataclass(frozen=True)
+class Included:
+    """What some sources include, at any depth and under whatever #if."""
 
-    def __init__(self, memos: Path) -> None:
-        self._memos = memos
+    headers: tuple[Path, ...] = ()  # outside the operator's folder
+    places: tuple[Path, ...] = ()  # where their names start, beyond the places that are always searched
+    kernels: tuple[Path, ...] = ()  # the folders behind names such as "../abs/abs.h"
 
-    def includes(self, source: Path) -> list[str]:
-        return self._of(source)[0]
 
-    def infers_shape(self, source: Path) -> bool:
-        return self._of(source)[1]
+def flattened_name(kernels: Path) -> str:
+    """The toolkit lays all op_kernel folders side by side, each under the name of the folder above it."""
+    return kernels.parent.name
 
-    def _of(self, source: Path) -> tuple[list[str], bool]:
-        def read() -> tuple[tuple[list[str], bool], list[Path]]:
-            content = source.read_bytes()
-            lexed = tokens(content)
-            quoted = [include.name for include in includes(content, lexed) if include.quoted]
-            return (quoted, any(token.text == b"INFER_SHAPE" for token in lexed)), [source]
+
+class Neighbours:
+    def __init__(self, folder: OperatorFolder, simulator: Simulator, memos: Path) -> None:
+        self.repository = Repository(folder.path)
+        self._folder, self._memos = folder, memos
+        own = [folder.path / part for part in ("", "op_kernel", "op_host", *API_FOLDERS)]
+        self.searched = [*filter(Path.is_dir, own), *self.repository.include_roots]
+        self._ours = [simulator.include, simulator.include / "aclnn", simulator.kernel_include]
+
+    @cached_property
+    def api_folders(self) -> list[Path]:
+        return self.repository.parts(*API_FOLDERS)
+
+    @cached_property
+    def _further_places(self) -> list[Path]:
+        """Upstream compiles all operators into one target, whose includes start at any of these."""
+        return [*self.repository.categories, *self.repository.parts(*API_FOLDERS, "op_host")]
+
+    def names_in(self, source: Path) -> list[str]:
+        """From every branch of an #if, since the macros differ from one dtype row and key to the next."""
+
+        def read() -> tuple[list[str], list[Path]]:
+            before, word, after = source.read_bytes().rpartition(b"include")
+            content = before + word + after.partition(b"\n")[0]  # lexing is slow, and includes stand at the top
+            return [include.name for include in includes(content, tokens(content)) if include.quoted], [source]
 
         return remembered(self._memos / hashlib.sha256(bytes(source)).hexdigest(), source, read)
 
-
-def _code_in(part: str, folder: OperatorFolder, sources: Iterable[str]) -> Iterator[Path]:
-    for path in map(Path, sources):
-        inside = path.is_relative_to(folder.path) and part in path.relative_to(folder.path).parts
-        if inside and path.suffix in (".h", ".cpp") and path.is_file():
-            yield path
-
-
-def included_kernels(folder: OperatorFolder, sources: Iterable[str], mentions: Mentions) -> dict[str, Path]:
-    """The op_kernel folders behind includes such as "../abs/abs.h": the toolkit lays them side by side, by name."""
-    found: dict[str, Path] = {}
-    waiting = list(_code_in("op_kernel", folder, sources))
-    for source in waiting:
-        for include in mentions.includes(source) if b"../" in source.read_bytes() else ():
-            named = _FLATTENED.match(include)
-            if named and named[1] not in found and not (source.parent / include).is_file():
-                pattern = f"{glob.escape(named[1])}/op_kernel"
-                places = [*folder.path.parent.glob(pattern), *sorted(folder.repository.glob(f"*/{pattern}"))]
-                if places:
-                    found[named[1]] = places[0]
-                    waiting += places[0].rglob("*.h")
-    return found
-
-
-def borrowed_api(folder: OperatorFolder, sources: Iterable[str], built_in: Path, mentions: Mentions) -> list[Path]:
-    """The sources of the L0 functions that its op_api includes from other folders, unless `built_in` has the header."""
-    found: list[Path] = []
-    waiting = list(_code_in("op_api", folder, sources))
-    for source in waiting:
-        for include in mentions.includes(source):
-            for header in (path.resolve() for path in (source.parent / include, folder.repository / include)):
-                if header in waiting or "op_api" not in header.parts or not header.is_file():
+    def included_by(self, sources: Iterable[Path]) -> Included:
+        files: list[Path] = list(sources)
+        given = len(files)
+        places: dict[Path, None] = {}
+        kernels: dict[Path, None] = {}
+        for source in files:
+            for name in self.names_in(source):
+                if place := _holding(name, [source.parent, *self.searched]):
+                    header = place / name
+                elif flattened := _FLATTENED.match(name):
+                    rest = name[flattened.end() :]
+                    if not (place := _holding(rest, self._kernel_folders(flattened[1]))):
+                        continue
+                    header, kernels[place] = place / rest, None
+                elif not _holding(name, self._ours) and (place := _holding(name, self._further_places)):
+                    header, places[place] = place / name, None
+                else:
                     continue
-                if not header.is_relative_to(folder.repository) or header.name.startswith("aclnn_"):
-                    continue
-                if not (built_in / header.relative_to(folder.repository)).exists():
-                    beside = [path for path in [header.with_suffix(".cpp")] if path.is_file()]
-                    waiting += [header, *beside]
-                    found += beside
-    return found
+                if (header := header.resolve()) not in files:
+                    files.append(header)
+        foreign = (header for header in files[given:] if not header.is_relative_to(self._folder.path))
+        return Included(tuple(foreign), tuple(places), tuple(kernels))
+
+    def _kernel_folders(self, name: str) -> list[Path]:
+        folders = [*self.repository.namesakes(name), self.repository.root / "common" / name]
+        return [folder / "op_kernel" for folder in folders]
 
 
-def borrowed_inference(api_sources: Iterable[Path], mentions: Mentions) -> dict[str, list[Path]]:
-    """The definition and infershape behind each L0 function that infers a shape, by the type in lower case."""
-    found = {}
-    for source in api_sources:
-        operator = next((parent for parent in source.parents[:3] if (parent / "op_host").is_dir()), None)
-        if operator and mentions.infers_shape(source):
-            host = operator / "op_host"
-            if (definitions := sorted(host.glob("*_def.cpp"))) and (shapes := sorted(host.glob("*_infershape*.cpp"))):
-                found[folded(operator.name)] = definitions + shapes
-    return found
+def _holding(name: str, places: Sequence[Path]) -> Path | None:
+    return next((place for place in places if (place / name).is_file()), None)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import os
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +9,10 @@ from pathlib import Path
 from opsmath.base.errors import OpsmathError
 from opsmath.base.files import write_tree
 from opsmath.base.staleness import remembered
+from opsmath.build.borrowing import Lender, Loan
 from opsmath.build.host_checks import with_address_checks
 from opsmath.build.kernels import KernelBuilder, Kernels
+from opsmath.build.objects import ObjectMaker
 from opsmath.build.project import Manifest, Project
 from opsmath.build.repository_config import config_of, syncs_automatically
 from opsmath.build.result import BuildError, Failure, failure_of
@@ -20,7 +21,7 @@ from opsmath.operator.contract import read_contract
 from opsmath.operator.describe import Description, describe
 from opsmath.operator.lookup import OperatorFolder
 from opsmath.operator.model import Operator
-from opsmath.operator.names import folded
+from opsmath.operator.names import folded, type_of
 
 
 class OtherSocError(BuildError):
@@ -36,6 +37,8 @@ class Described:
     description: Description
     manifest: Manifest
     kernel_source: Path  # from its folder
+    host_loan: Loan
+    searched: tuple[Path, ...]  # where its includes start, outside its folder
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,9 @@ class Compiled(Described):
 
     work: Path
     kernels: Kernels
-    borrowed: tuple[Path, ...]  # archives of other operators' L0 functions
-    inference: dict[str, Path]  # those operators' infershape, by their names in the package
+    api_loan: Loan
+    entry_headers: tuple[Path, ...]  # of other operators' aclnn functions, through which its examples call it
+    inference: dict[str, Path]  # the infershape behind borrowed L0 functions, by its name in the package
 
 
 def serving(user: Described, operators: Sequence[Described]) -> tuple[str, ...]:
@@ -67,9 +71,9 @@ def sort_errors(outcomes: Mapping[OperatorFolder, object], named: bool) -> tuple
     return failures, skipped
 
 
-def _ask(project: Project, target: str) -> Description:
-    project.make(target)
-    library, lib64, soc = project.binaries / f"{target}.so", project.simulator.lib, project.request.soc
+def _ask(project: Project, target: str, objects: Sequence[str]) -> Description:
+    library = ObjectMaker(project, project.manifest()).module(target, objects)
+    lib64, soc = project.simulator.lib, project.request.soc
     environment = with_address_checks(os.environ) if project.simulator.libasan else None
     descriptions = remembered(
         project.work / f"{target}.memo",
@@ -86,19 +90,22 @@ def _ask(project: Project, target: str) -> Description:
     return chosen[0]
 
 
-def _describe(project: Project, definition_suffices: bool) -> Description:
+def _describe(project: Project, definition_suffices: bool) -> tuple[Description, Loan]:
     try:
-        return _ask(project, "host")
+        project.make("host")
+        loan = Lender(project).host()
+        return _ask(project, "host", [*loan.whole, *project.manifest().host_objects]), loan
     except OtherSocError:
         raise
     except BuildError as error:
         try:
-            definition = _ask(project, "definition")
+            project.make("ophost_math_opdef_obj")
+            definition = _ask(project, "definition", project.manifest().definition_objects)
         except BuildError as cause:
             raise (cause if isinstance(cause, OtherSocError) else error) from None
         if not definition_suffices:
             raise
-        return definition
+        return definition, Loan()
 
 
 def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest, soc: str) -> Operator:
@@ -128,15 +135,23 @@ def _find_kernel(project: Project, description: Description, manifest: Manifest)
 
 def describe_operator(project: Project, definition_suffices: bool = False) -> Described:
     """The project must be configured. With `definition_suffices`, other host code may use what the simulator lacks."""
-    description = _describe(project, definition_suffices)
+    folder, searched = project.folder, (*project.neighbours.repository.include_roots, *project.included.places)
+    if folder.composes:
+        operator = Operator(folder.name, type_of(folder.name), (), (), (), (project.request.soc,), handwritten_api=True)
+        nothing = Description(operator, {}, "", None, {}, False)
+        return Described(folder, operator, nothing, project.manifest(), Path(), Loan(), searched)
+    description, loan = _describe(project, definition_suffices)
     manifest = project.manifest()
-    operator = _complete(description.operator, project.folder, manifest, project.request.soc)
-    return Described(project.folder, operator, description, manifest, _find_kernel(project, description, manifest))
+    operator = _complete(description.operator, folder, manifest, project.request.soc)
+    kernel = _find_kernel(project, description, manifest)
+    return Described(folder, operator, description, manifest, kernel, loan, searched)
 
 
 def api_sources(described: Described, backend: str) -> dict[str, str]:
     """What is generated beside the operator's own op_api/."""
     operator, exported = described.operator, described.folder.exported
+    if described.folder.composes:
+        return {}
     if backend == "cann" and not operator.tensors and (exported or operator.inner_api):
         return {}  # the toolkit generates aclnnInner<Op>
     if exported:
@@ -151,33 +166,25 @@ def api_sources(described: Described, backend: str) -> dict[str, str]:
     return sources
 
 
-def _builds(project: Project, target: str, what: str) -> bool:
-    """For what is borrowed from another operator, which matters only if it is called."""
-    try:
-        project.make(target)
-    except BuildError as error:
-        sys.stderr.write(f"warning: {project.folder.name}: {what} is left out: {error}\n")
-        return False
-    return True
-
-
 def compile_operator(project: Project, on_demand: bool) -> Compiled:
     """The project must be configured."""
     described = describe_operator(project)
-    description, operator, source = described.description, described.operator, described.kernel_source
-    write_tree(project.generated / "api", api_sources(described, "sim"))
-    builder = KernelBuilder(project, description, operator, source)
-    kernels = builder.on_demand() if on_demand else builder.all_variants()
-    borrowed = tuple(
-        project.binaries / f"libborrowed_{index}.a"
-        for index, path in enumerate(project.borrowed)
-        if _builds(project, f"borrowed_{index}", f"another operator's {path.name}")
-    )
-    inference = {
-        f"{name}.so": project.binaries / f"inference_{name}.so"
-        for name in project.borrowed_inference
-        if _builds(project, f"inference_{name}", f"the infershape of {name}")
-    }
+    generated = api_sources(described, "sim")
+    write_tree(project.generated / "api", generated)
+    if project.folder.composes:
+        project.make("ophost_math_opapi_obj")
+        kernels = Kernels({})
+    else:
+        builder = KernelBuilder(project, described.description, described.operator, described.kernel_source)
+        kernels = builder.on_demand() if on_demand else builder.all_variants()
+    manifest, lender = project.manifest(), Lender(project)
+    entries = lender.entries([*generated, *(Path(header).name for header in manifest.api_headers)])
+    loan = lender.api(list(entries.values()), described.operator.type)
     return Compiled(
-        project.folder, operator, description, project.manifest(), source, project.work, kernels, borrowed, inference
+        **vars(described) | {"manifest": manifest},
+        work=project.work,
+        kernels=kernels,
+        api_loan=loan,
+        entry_headers=tuple(header for header, source in entries.items() if source in loan.sources),
+        inference=lender.inference(loan.sources),
     )

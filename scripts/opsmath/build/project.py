@@ -1,25 +1,28 @@
 """The CMake project of one operator."""
 
 import hashlib
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from opsmath.base.files import link_folder, write_if_changed, write_tree
+from opsmath.base.files import link_folder, write_if_changed
 from opsmath.base.paths import ROOT
-from opsmath.base.staleness import source_files, watching
+from opsmath.base.staleness import CPP_SUFFIXES, source_files, watching
 from opsmath.base.tools import ToolRun
-from opsmath.build.cmake import configure, run_ninja
+from opsmath.build.cmake import cmake_list, configure, run_ninja
 from opsmath.build.diagnose import explain
-from opsmath.build.neighbours import Mentions, borrowed_api, borrowed_inference, included_kernels
+from opsmath.build.neighbours import Included, Neighbours, flattened_name
 from opsmath.build.request import BuildRequest
 from opsmath.build.simulator import Simulator
 from opsmath.operator.lookup import OperatorFolder
 
 # Under these an operator finds its own files by their path in upstream's repository, wherever its folder is now.
 _UPSTREAM_PARENTS = ("math", "conversion", "random", "experimental/math", "experimental/conversion", "examples")
+_NOT_COMPILED = ("examples", "framework", "op_kernel_aicpu")
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,17 @@ class Manifest:
     manual_sync: tuple[str, ...]
     kernel_options: tuple[str, ...]  # the operator's own
     kernel_flags: tuple[str, ...]
+    host_flags: tuple[str, ...]
+    api_flags: tuple[str, ...]
     kernel_library_flags: tuple[str, ...]  # all that it takes to compile and link a variant
     definition_sources: tuple[str, ...]
     infer_sources: tuple[str, ...]
     tiling_sources: tuple[str, ...]
+    optional_tiling: tuple[str, ...]  # among those: for later chips, so not among the objects
+    later_chips: tuple[str, ...]  # a pattern for the folder and name of such a source
     api_sources: tuple[str, ...]
     graph_sources: tuple[str, ...]
+    definition_objects: tuple[str, ...]
     host_objects: tuple[str, ...]
     api_objects: tuple[str, ...]
     graph_objects: tuple[str, ...]
@@ -59,21 +67,26 @@ class Project:
         self.binaries = self.work / "cmake"
         self._built_in_api = folder.built_in_api
         self.sources = source_files(folder.path, ROOT / "common", *filter(None, [self._built_in_api]))
-        self._mentions = Mentions(self.work / "mentions")
-        self.borrowed = borrowed_api(folder, self.sources, simulator.include, self._mentions)
-        self.borrowed_inference = borrowed_inference(self.borrowed, self._mentions)
+        self.neighbours = Neighbours(folder, simulator, self.work / "mentions")
         self._announced = False
+
+    @cached_property
+    def included(self) -> Included:
+        """What its sources take from its repository."""
+        own = map(Path, source_files(self.folder.path, *filter(None, [self._built_in_api])))
+        apart = [self.folder.path / name for name in _NOT_COMPILED]
+        code = (path for path in own if path.suffix in CPP_SUFFIXES and not any(map(path.is_relative_to, apart)))
+        return Included() if self.folder.shipped else self.neighbours.included_by(code)
 
     @contextmanager
     def configured(self) -> Iterator[None]:
         for parent in _UPSTREAM_PARENTS:
             link_folder(self.work / "aliases" / parent / self.folder.name, self.folder.path)
-        for name, kernel in included_kernels(self.folder, self.sources, self._mentions).items():
-            link_folder(self.work / "kernels" / name, kernel)
+        for kernels in self.included.kernels:
+            link_folder(self.work / "kernels" / flattened_name(kernels), kernels)
             (self.work / "kernels" / ".own" / "arch").mkdir(parents=True, exist_ok=True)
-        borrowed = {f"{index}.cpp": source for index, source in enumerate(self.borrowed)}
-        borrowed |= {f"{name}/{path.name}": path for name, paths in self.borrowed_inference.items() for path in paths}
-        write_tree(self.generated / "borrowed", {stub: f'#include "{source}"\n' for stub, source in borrowed.items()})
+        places = cmake_list("searched", self.neighbours.searched) + cmake_list("also_searched", self.included.places)
+        write_if_changed(self.generated / "places.cmake", os.fsencode(places))
         self._list_files()
         definitions = {
             "OPSMATH_OPERATOR": self.folder.path,
@@ -89,7 +102,7 @@ class Project:
             **self.simulator.definitions,
         }
         self.check(configure(ROOT, self.binaries, {name: str(value) for name, value in definitions.items()}))
-        with watching(self.binaries, self.sources + source_files(self.simulator.include)):
+        with watching(self.binaries, [*self.sources, *map(str, self.included.headers), *source_files(self.simulator.include)]):
             yield
 
     def make(self, *targets: str) -> None:

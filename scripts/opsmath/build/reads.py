@@ -8,8 +8,9 @@ from typing import Literal
 
 from opsmath.base.files import claimed
 from opsmath.base.progress import in_parallel
-from opsmath.base.staleness import prerequisites, source_files
+from opsmath.base.staleness import files_in_depfile, prerequisites, source_files
 from opsmath.base.tools import find_compiler, find_tool, run_tool
+from opsmath.build.objects import BORROWED
 from opsmath.build.packages import build_each
 from opsmath.build.project import Project
 from opsmath.build.repository_config import config_of
@@ -17,6 +18,7 @@ from opsmath.build.request import BuildRequest
 from opsmath.build.simulator import Simulator
 from opsmath.chips import find_chip
 from opsmath.operator.lookup import OperatorFolder
+from opsmath.operator.repository import Repository
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def _included_by(sources: Sequence[str], folder: OperatorFolder, chip: str) -> l
     """None if the preprocessor fails. The simulator's and the system's headers count as not found."""
     if not (sources := [name for name in sources if not name.endswith((".txt", ".cmake"))]):
         return []
-    places = [folder.path / "op_kernel", folder.path / "op_host", folder.repository, folder.repository / "common/inc"]
+    places = [folder.path / "op_kernel", folder.path / "op_host", *Repository(folder.path).include_roots]
     flags = ["-std=c++17", "-w", "-nostdinc", f"-iquote{folder.path}", *(f"-I{place}" for place in places)]
     flags += [f"-D{name}={value}" for name, value in find_chip(chip).macros.items()]
     run = run_tool([find_compiler().path, *flags, "-M", "-MG", "-MT", "", "-xc++", *sources])
@@ -64,6 +66,7 @@ def _reads(project: Project, built: bool) -> Reads:
     headers, scripts = run_tool([*ninja, "deps"]), run_tool([*ninja, "query", "build.ninja"])
     lines = [*headers.output.split("\n"), *scripts.output.partition("\n  outputs:")[0].split("\n")]
     named = {project.binaries / line[4:].removeprefix("| ") for line in lines if line.startswith("    ")}
+    named |= {Path(name) for depfile in project.work.glob(f"{BORROWED}/*.d") for name in files_in_depfile(depfile)}
     own = source_files(folder.path)
     examples = source_files(folder.path / "examples")
     included = _included_by(examples, folder, project.request.chip)

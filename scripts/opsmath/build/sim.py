@@ -13,7 +13,7 @@ from opsmath.build.link import Linker
 from opsmath.build.operator import Compiled, Described, compile_operator, describe_operator, sort_errors
 from opsmath.build.project import Project, short_digest
 from opsmath.build.request import BuildRequest
-from opsmath.build.result import Build, Built
+from opsmath.build.result import Build, BuildError, Built
 from opsmath.build.simulator import Simulator, build_simulator, precompile
 from opsmath.build.tree import assemble
 from opsmath.operator.lookup import OperatorFolder
@@ -44,15 +44,10 @@ class _Builder:
         outcomes = dict(zip(folders, in_parallel("Operators", attempt, folders, self.request.jobs), strict=True))
         self.outcomes |= outcomes
         names = {folder: done.manifest.dependencies for folder, done in outcomes.items() if isinstance(done, Compiled)}
-        if any(names.values()):
-            known = self.request.search.known()
-            for folder, needed in names.items():
-                self.dependencies[folder] = [known[name] for name in needed if name in known]
-            waiting = {
-                other: None for folder in names for other in self.dependencies[folder] if other not in self.outcomes
-            }
-            if waiting:
-                self.compile(list(waiting))
+        needed = {user: self.request.search.dependencies(user, listed) for user, listed in names.items() if listed}
+        self.dependencies |= needed
+        if waiting := {other: None for others in needed.values() for other in others if other not in self.outcomes}:
+            self.compile(list(waiting))
 
     def package(self, folders: Sequence[OperatorFolder]) -> Build:
         members = list(folders)
@@ -102,6 +97,8 @@ def describe_folders(
         simulator = _Builder(request).simulator
 
         def attempt(folder: OperatorFolder) -> Described | OpsmathError:
+            if folder.composes:
+                return BuildError("it has only op_api/, which only the simulator's back end builds")
             project = Project(folder, simulator, request)
             try:
                 with project.configured():

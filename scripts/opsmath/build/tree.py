@@ -22,14 +22,18 @@ _BUILT_IN_SPELLINGS = {"aclnnop": "..", "aclnnop/level2": "../.."}
 def interface_files(described: Described, backend: str) -> dict[str, str | bytes]:
     """What callers compile against, and the record from which Python calls the operator."""
     operator = described.operator
-    files: dict[str, str | bytes] = {f"{record.FOLDER}/{operator.name}.json": record.operator_to_json(operator)}
+    files: dict[str, str | bytes] = {}
     generated = api_sources(described, backend)
     headers = {name: text.encode() for name, text in generated.items() if fnmatch(name, "aclnn*.h")}
-    headers |= {Path(header).name: Path(header).read_bytes() for header in described.manifest.api_headers}
+    borrowed = described.entry_headers if isinstance(described, Compiled) else ()
+    headers |= {path.name: path.read_bytes() for path in (*borrowed, *map(Path, described.manifest.api_headers))}
     for name, content in headers.items():
         files[f"op_api/include/{name}"] = content
         for folder, way_back in _BUILT_IN_SPELLINGS.items():
             files[f"op_api/include/{folder}/{name}"] = f'#include "{way_back}/{name}"\n'
+    if described.folder.composes:
+        return files
+    files[f"{record.FOLDER}/{operator.name}.json"] = record.operator_to_json(operator)
     own_prototypes = {path.name: path.read_bytes() for path in described.folder.path.glob("op_graph/*_proto*.h")}
     files |= {f"op_proto/inc/{name}": content for name, content in (own_prototypes or proto_sources(operator)).items()}
     return files
@@ -40,6 +44,7 @@ def assemble(tree: Path, operators: Sequence[Compiled], linker: Linker, soc: str
     info = {
         compiled.operator.type: operator_info(compiled.operator, compiled.description.configs.get(soc, {}))
         for compiled in operators
+        if not compiled.folder.composes
     }
     files: dict[str, str | bytes] = {
         "version.info": f"custom_opp_compiler_version=opsmath-sim-{VERSION}\n",

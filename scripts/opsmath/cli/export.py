@@ -25,7 +25,7 @@ def run(options: Options) -> int:
     licence = read_licence(options.license_header) if options.license_header else None
     # The files are the same for every back end and SoC, and asking infershape on a device would need one.
     request = dataclasses.replace(build_request(options), backend="sim", soc=SOCS[0])
-    folders = request.search.find(options.ops)
+    folders = request.search.with_kernels(options.ops)
     refuse_own_sources(folders, top)
 
     exports: dict[Path, dict[str, bytes]] = {}

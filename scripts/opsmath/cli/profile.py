@@ -17,7 +17,7 @@ from opsmath.profile.request import requested_case
 
 def run(options: Options) -> int:
     request = build_request(options)
-    folders = request.search.find(options.ops)
+    folders = request.search.with_kernels(options.ops)
     if options.json and len(folders) > 1:
         raise UsageError(f"--json is for one operator; choose it with --ops, such as --ops={folders[0].name}")
     build = build_together(request, folders, on_demand=True)

@@ -16,7 +16,7 @@ def run(options: Options) -> int:
     if options.case is not None and options.cases is not None:
         raise UsageError("--case and --cases cannot be used together")
     request = for_verifying(build_request(options))
-    folders = request.search.find(options.ops)
+    folders = request.search.with_kernels(options.ops)
     for flag, value in (("--reference", options.reference), ("--settings", options.settings), ("--case", options.case)):
         if value is not None and len(folders) > 1:
             raise UsageError(f"{flag} is for one operator; choose it with --ops, such as --ops={folders[0].name}")

@@ -58,7 +58,7 @@ class Example:
 class ExampleRun:
     status: int
     # The rest is known only on the simulator.
-    own_launches: int | None = None
+    own_launches: int | None = None  # None also for a folder without a kernel
     failed_launches: int = 0
     rules: tuple[str, ...] = ()  # of the sanitizer's findings
 
@@ -149,4 +149,4 @@ def run_example(example: Example, log: Path | None = None, timeout: float | None
     ]
     rules = dict.fromkeys(finding["rule"] for launch in launches for finding in launch["findings"])
     failed = [launch for launch in launches if launch["failed"] or any(found["fails"] for found in launch["findings"])]
-    return ExampleRun(status, len(own), len(failed), tuple(rules))
+    return ExampleRun(status, None if example.built.folder.composes else len(own), len(failed), tuple(rules))

@@ -128,7 +128,7 @@ def select(scope: Scope, request: BuildRequest) -> Selection:
     given = {"--ops": scope.ops, "-f": scope.changed_files, "--all": scope.all_operators}
     if len(flags := [flag for flag, value in given.items() if value]) > 1:
         raise UsageError(f"{' and '.join(flags)} cannot be used together")
-    own = request.search.find()
+    own = request.search.with_kernels()
     home = request.search.ops_dir or request.search.workspace
     base, no_base = None, ""
     try:
@@ -140,7 +140,7 @@ def select(scope: Scope, request: BuildRequest) -> Selection:
 
     folders: Sequence[OperatorFolder]
     if scope.ops:
-        folders, reason = request.search.find(scope.ops), "named by --ops"
+        folders, reason = request.search.with_kernels(scope.ops), "named by --ops"
     elif scope.changed_files:
         roots = {
             request.search.workspace,

@@ -4,15 +4,17 @@ import difflib
 import glob
 import os
 import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from opsmath.base.errors import UsageError
 from opsmath.base.paths import ROOT
+from opsmath.operator.repository import API_FOLDERS, Repository, root_above
 
 SHIPPED = ROOT / "math"
 _NEVER_SEARCHED = {"build", "build_out", "third_party", "node_modules", "__pycache__"}
+_LIBRARIES = {"common", "utils"}  # the last word in the name of a folder that holds what a category's operators share
 
 
 @dataclass(frozen=True)
@@ -33,21 +35,35 @@ class OperatorFolder:
     @property
     def repository(self) -> Path:
         """The folder from which the operator's includes such as "math/abs/op_api/abs.h" start."""
-        roots = (parent for parent in self.path.parents if (parent / "common" / "inc").is_dir())
-        return next(roots, self.path.parent.parent)
+        return root_above(self.path)
+
+    @property
+    def composes(self) -> bool:
+        return composes(self.path)
 
     @property
     def built_in_api(self) -> Path | None:
         """For a folder without op_api/: that of its repository's operator of the same name, which toolkits ship."""
-        places = ("op_api", "op_host/op_api")
-        if any((self.path / place).is_dir() for place in places):
+        if any((self.path / place).is_dir() for place in API_FOLDERS):
             return None
-        found = (path for place in places for path in self.repository.glob(f"*/{glob.escape(self.name)}/{place}"))
-        return min(found, default=None)
+        patterns = (f"*/{glob.escape(self.name)}/{place}" for place in API_FOLDERS)
+        return min((path for pattern in patterns for path in self.repository.glob(pattern)), default=None)
+
+
+def _has(folder: Path, *patterns: str) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in patterns)
+
+
+def composes(folder: Path) -> bool:
+    """Whether it has only aclnn functions, which call other operators: no OpDef and no kernel."""
+    has_functions = _has(folder, *(f"{place}/acl*.h" for place in API_FOLDERS))
+    return has_functions and not _has(folder, "op_host/*_def*.cpp", "op_kernel/**/*.cpp")
 
 
 def is_operator(folder: Path) -> bool:
-    return any(any((folder / part).rglob("*.cpp")) for part in ("op_host", "op_kernel"))
+    """Whether it is meant to have an OpDef and a kernel."""
+    is_library = folder.name.rpartition("_")[2] in _LIBRARIES and not _has(folder, "op_host/*_def*.cpp")
+    return _has(folder, "op_host/**/*.cpp", "op_kernel/**/*.cpp") and not is_library and not composes(folder)
 
 
 def is_searched(folder_name: str) -> bool:
@@ -60,7 +76,7 @@ def walk_operators(top: Path) -> Iterator[OperatorFolder]:
         folder, real = Path(name), os.path.realpath(name)
         if real in seen:
             children.clear()
-        elif {"op_host", "op_kernel"} & set(children) and is_operator(folder):
+        elif {"op_host", "op_kernel", "op_api"} & set(children) and (is_operator(folder) or composes(folder)):
             children.clear()
             yield OperatorFolder(folder.name, Path(real))
         seen.add(real)
@@ -68,9 +84,9 @@ def walk_operators(top: Path) -> Iterator[OperatorFolder]:
 
 
 def operators_under(top: Path) -> dict[str, OperatorFolder]:
-    """At any depth, `top` itself included. Of two with one name, the first in alphabetical order of paths."""
+    """At any depth, `top` itself included. Of two with one name, one with a kernel, then the first by its path."""
     found: dict[str, OperatorFolder] = {}
-    for folder in walk_operators(top):
+    for folder in sorted(walk_operators(top), key=lambda folder: folder.composes):
         found.setdefault(folder.name, folder)
     return found
 
@@ -91,6 +107,14 @@ class Search:
         """The first of a name wins."""
         return {name: folder for place in reversed(self._places()) for name, folder in place.items()}
 
+    def with_kernels(self, names: Collection[str] = ()) -> tuple[OperatorFolder, ...]:
+        """As `find`, for what needs an OpDef and a kernel."""
+        found = self.find(names)
+        composing = [folder for folder in found if folder.composes]
+        if composing and (names or len(composing) == len(found)):
+            raise UsageError(f"{composing[0].name} has only op_api/, and no kernel; use --pkg or --run_example")
+        return tuple(folder for folder in found if folder not in composing)
+
     def find(self, names: Collection[str] = ()) -> tuple[OperatorFolder, ...]:
         """Those of these names, or else all in the first place that has any; sorted by name."""
         if not names:
@@ -105,6 +129,17 @@ class Search:
                 raise UsageError(f"unknown operator {name!r}; {hint}")
         return tuple(known[name] for name in sorted(names))
 
+    def dependencies(self, user: OperatorFolder, names: Iterable[str]) -> list[OperatorFolder]:
+        """Those of its own repository come first. A name that no folder has is taken to be built in."""
+        known, repository = self.known(), Repository(user.path)
+        found = []
+        for name in names:
+            near = [OperatorFolder(name, path.resolve()) for path in repository.namesakes(name)]
+            near = [folder for folder in near if is_operator(folder.path) or folder.composes]
+            given = [known[name]] if name in known else []
+            found += (given if given and given[0].repository == user.repository else near + given)[:1]
+        return found
+
     def finding(self, folder: OperatorFolder) -> "Search":
         """With the --ops-dir, if any is needed, under which its name means this folder."""
         return self if self.known().get(folder.name) == folder else Search(self.workspace, folder.path.parent)
@@ -116,5 +151,5 @@ class Search:
         if not self.ops_dir.is_dir():
             raise UsageError(f"--ops-dir: {self.ops_dir} is not a folder")
         if not (given := operators_under(self.ops_dir)):
-            raise UsageError(f"--ops-dir: {self.ops_dir} holds no operator (a folder with op_host/ and op_kernel/)")
+            raise UsageError(f"--ops-dir: {self.ops_dir} holds no operator (a folder with op_host/ or op_api/)")
         return [given, *places]
