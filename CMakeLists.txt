@@ -11,4 +11,5 @@ project(opsmath CXX)
 
 include(cmake/flags.cmake)
 include(cmake/operator_functions.cmake)
+include(cmake/repository.cmake)
 include(cmake/sim.cmake)

@@ -68,6 +68,9 @@ block()
     set(includes ${schedules})  # what is generated is written for the simulator's headers
     opsmath_objects(api generated_api ${OPSMATH_WARNINGS})
 endblock()
+foreach(target ophost_math_tiling_obj ophost_math_opapi_obj)  # as ops-nn's build against a toolkit does
+    target_compile_definitions(${target} PRIVATE NN_ENABLE_DLOPEN_LEGACY)
+endforeach()
 opsmath_add_operator()
 opsmath_set_later_tiling_aside()
 

@@ -92,14 +92,15 @@ def test_each_failure_is_named_in_one_line_and_the_rest_is_packaged(folder):
     result = opsmath(folder, status=1)
     assert table(result) == {
         "api": "not built | api.cpp:2: the simulator has no AscendC::Qwxzyq",
-        "cmake": 'not built | CMakeLists.txt:2: Unknown CMake command "unheard_of".',
+        "cmake": "not built | CMakeLists.txt:2: "
+        "the CMake function unheard_of is not upstream's, and the repository's cmake/ does not define it",
         "fine": "packaged",
         "header": "not built | header_def.cpp:4: "
-        "the header op_host/unheard_of.h is neither in the simulator nor beside the operator",
+        "the header op_host/unheard_of.h would be the operator's or its repository's, but there is no such file",
         "later": "skipped | its OpDef declares ascend950, not ascend910b",
         "lax": "not built | lax_def.cpp:4: invalid conversion from 'void*' to 'int*' [-fpermissive]",
         "leaky": "packaged",
-        "link": "not built | Missing(int) is defined neither by the simulator nor by the operator",
+        "link": "not built | Missing(int) is not CANN's, and neither the operator nor its repository defines it",
         "twin": "packaged",
         "typo": "not built | typo_def.cpp:4: Helpr is declared neither by the simulator nor by the operator; "
         "the nearest name is Helper",

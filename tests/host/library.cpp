@@ -72,6 +72,16 @@ void Divide(int64_t value, int64_t unit, int64_t* out)
     }
 }
 
+bool Split(int64_t length, int32_t number, bool intoParts, int64_t* out)
+{
+    Ops::Base::SplitResult result;
+    const bool split =
+        (intoParts ? Ops::Base::SplitIntoEqualByParts : Ops::Base::SplitIntoEqualByFactor)(length, number, result);
+    out[0] = result.splitCount, out[1] = result.splitFactor, out[2] = result.splitTailFactor;
+    out[3] = Ops::Base::LastPow2(length);
+    return split;
+}
+
 void Narrow(const float* values, size_t count, uint16_t* halves, uint16_t* brains)
 {
     for (size_t at = 0; at < count; ++at) {

@@ -17,7 +17,7 @@ Shape = ctypes.c_int64 * 26
 @pytest.fixture(scope="module")
 def helpers(host_library):
     library = ctypes.CDLL(str(host_library))
-    library.Broadcast.restype = library.Stretch.restype = library.Reduce.restype = ctypes.c_bool
+    library.Broadcast.restype = library.Stretch.restype = library.Reduce.restype = library.Split.restype = ctypes.c_bool
     return library
 
 
@@ -60,6 +60,17 @@ def test_division(helpers, value, unit):
     helpers.Divide(ctypes.c_int64(value), ctypes.c_int64(unit), out)
     up, down = (math.ceil(Fraction(value, unit)), math.trunc(Fraction(value, unit))) if unit else (value, value)
     assert list(out) == [up, down, min(up * unit, 2**63 - 1), down * unit]
+
+
+@given(st.integers(0, 70), st.integers(0, 12), st.booleans())
+def test_splitting(helpers, length, number, into_parts):
+    out = (ctypes.c_int64 * 4)()
+    assert helpers.Split(ctypes.c_int64(length), number, into_parts, out) == bool(length and number)
+    assert out[3] == max(2**power for power in range(8) if 2**power <= max(length, 1))
+    if length and number:
+        step = math.ceil(length / number) if into_parts else number
+        pieces = [len(range(length)[start : start + step]) for start in range(0, length, step)]
+        assert list(out[:3]) == [len(pieces), step if into_parts or pieces[1:] else 0, pieces[-1]]
 
 
 def test_a_list_attribute_is_stretched(helpers):

@@ -156,9 +156,13 @@ class Lender:
                     made[source] = self._maker.compile(kind, source)
             except BuildError as error:
                 self._errors[source] = error
-        return {source: one for source, one in made.items() if _DEFINES_AN_OPERATOR not in self._maker.symbols(one).needed}
+        return {
+            source: one for source, one in made.items() if _DEFINES_AN_OPERATOR not in self._maker.symbols(one).needed
+        }
 
-    def _complete(self, kind: Kind, own: Sequence[str], given: dict[Path, str]) -> tuple[dict[Path, str], dict[str, str]]:
+    def _complete(
+        self, kind: Kind, own: Sequence[str], given: dict[Path, str]
+    ) -> tuple[dict[Path, str], dict[str, str]]:
         """`given` with the sources that define what is missing; and the names of the symbols that none defines."""
         taken: dict[Path, str] = dict(given)
         lacking: dict[str, str] = {}

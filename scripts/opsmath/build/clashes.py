@@ -1,9 +1,8 @@
 """Names that the operators of one package have in common."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from opsmath.base.tools import find_tool, run_tool
 from opsmath.build.isolate import Symbols, demangled, read_symbols
 from opsmath.build.link import API, LIBRARIES, Library
 from opsmath.build.operator import Compiled, Described

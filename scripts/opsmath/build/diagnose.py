@@ -4,6 +4,7 @@ import os
 import re
 
 from opsmath.base.paths import ROOT
+from opsmath.build import owners
 from opsmath.build.result import BuildError
 
 _ERROR = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)", re.MULTILINE)
@@ -11,13 +12,14 @@ _CALLER = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: +required from", re
 _CMAKE_ERROR = re.compile(
     r"^CMake Error(?: at (?P<file>[^\n]+?):(?P<line>\d+))?.*:\n(?P<text>(?:  .*\n)+)", re.MULTILINE
 )
+_CMAKE_CALLER = re.compile(r"^  (?P<file>[^\n]+?):(?P<line>\d+) \(\w+\)$", re.MULTILINE)
+_OUR_SCRIPTS = ("cmake/operator_functions.cmake", "cmake/repository.cmake", "cmake/sim.cmake", ":EVAL")
 # In a template, g++ takes the < after an unknown name for "less than", and trips over what follows.
 _UNKNOWN_TEMPLATE = re.compile(r"expected primary-expression before '[>,]' token\n[ \d]+\|.*?\b([A-Z]\w+)<")
 _UNDEFINED = re.compile(r"undefined reference to [`']([^\n]*)'")
 
 _CANN_NAMESPACES = r"(?:AscendC|ge|gert|op|l0op|ops|Ops|optiling|platform_ascendc|fe)\b[^']*"
 _MEANINGS = (
-    (r"(.*): No such file or directory", "the header {0} is neither in the simulator nor beside the operator"),
     (r"static assertion failed: (.*)", "{0}"),
     (
         rf"'(\w+)' is not a member of '({_CANN_NAMESPACES})'; did you mean '(\S+)'",
@@ -59,18 +61,22 @@ def explain(output: str, toolkit: os.PathLike[str]) -> BuildError:
         place = next((found for found in callers if not found["file"].startswith(ours)), error)
         if unknown := _UNKNOWN_TEMPLATE.match(output, error.start("text")):
             text = f"'{unknown[1]}' was not declared"
+        if header := re.match(r"(.*): No such file or directory", text):
+            text = f"the header {header[1]} {owners.of_header(header[1], error['file'])}"
         for pattern, meaning in _MEANINGS:
             if found := re.match(pattern, text):
                 text = meaning.format(*found.groups())
                 break
         return BuildError(f"{os.path.basename(place['file'])}:{place['line']}: {text}", output)
     if error := _CMAKE_ERROR.search(output):
-        where = f"{os.path.basename(error['file'])}:{error['line']}" if error["file"] else "CMake"
-        return BuildError(f"{where}: {' '.join(error['text'].split())}", output)
+        places = (error, *_CMAKE_CALLER.finditer(output, error.end()))
+        place = next((found for found in places if not (found["file"] or "").endswith(_OUR_SCRIPTS)), error)
+        where = f"{os.path.basename(place['file'])}:{place['line']}" if place["file"] else "CMake"
+        return BuildError(f"{where}: {owners.of_cmake(' '.join(error['text'].split()))}", output)
     if symbols := undefined_symbols(output):
         more = f" (and {len(symbols) - 1} more)" if len(symbols) > 1 else ""
         if "::" in symbols[0] and "(" not in symbols[0]:
             more += "; if it is a static const member, declare it static constexpr"
-        return BuildError(f"{symbols[0]} is defined neither by the simulator nor by the operator{more}", output)
+        return BuildError(f"{symbols[0]} {owners.of_function(symbols[0])}{more}", output)
     lines = output.strip().splitlines() or ["the build failed without a message"]
     return BuildError(next((line for line in lines if "multiple definition" in line), lines[-1]), output)

@@ -1,12 +1,10 @@
 """Linking the host code of several operators into a package's three libraries."""
 
-import os
 import platform
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from opsmath.base.errors import OpsmathError
@@ -15,7 +13,7 @@ from opsmath.base.staleness import remembered
 from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.borrowing import Loan
 from opsmath.build.diagnose import explain
-from opsmath.build.isolate import Part, isolate, read_symbols, runtime_symbols
+from opsmath.build.isolate import Part, isolate, runtime_symbols
 from opsmath.build.operator import Compiled, serving
 from opsmath.build.project import Manifest, short_digest
 from opsmath.build.result import BuildError, Failure
@@ -38,7 +36,11 @@ class Library:
 API = Library("op_api/lib/libcust_opapi.so", lambda manifest: manifest.api_objects, lambda done: done.api_loan)
 LIBRARIES = (
     API,
-    Library(f"op_impl/ai_core/tbe/op_tiling/{_HOST}/libcust_opmaster_rt2.0.so", lambda manifest: manifest.host_objects, lambda done: done.host_loan),
+    Library(
+        f"op_impl/ai_core/tbe/op_tiling/{_HOST}/libcust_opmaster_rt2.0.so",
+        lambda manifest: manifest.host_objects,
+        lambda done: done.host_loan,
+    ),
     Library(f"op_proto/{_HOST}/libcust_opsproto_rt2.0.so", lambda manifest: manifest.graph_objects),
 )
 

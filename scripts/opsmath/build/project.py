@@ -102,7 +102,9 @@ class Project:
             **self.simulator.definitions,
         }
         self.check(configure(ROOT, self.binaries, {name: str(value) for name, value in definitions.items()}))
-        with watching(self.binaries, [*self.sources, *map(str, self.included.headers), *source_files(self.simulator.include)]):
+        with watching(
+            self.binaries, [*self.sources, *map(str, self.included.headers), *source_files(self.simulator.include)]
+        ):
             yield
 
     def make(self, *targets: str) -> None:

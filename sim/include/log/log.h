@@ -2,6 +2,8 @@
 // that is at or above ASCEND_GLOBAL_LOG_LEVEL (0 debug, 1 info, 2 warning, 3 error) is printed too.
 #pragma once
 
+#include <unistd.h>
+
 #include <cinttypes>
 #include <string>
 #include <vector>
@@ -41,6 +43,15 @@ std::string ToString(ge::Format format);
 std::string ToString(const gert::Shape& shape);
 std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
+template <typename Subject>
+std::string GetOpInfo(const Subject& subject)
+{
+    return opsim::LogText(subject);
+}
+
+inline const char* GetSafeStr(const char* text) { return text ? text : "nil"; }
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
+
 }  // namespace Ops::Base
 
 #define OPSIM_LOG(level, subject, ...)                                                                       \
@@ -55,6 +66,11 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define OP_LOGW(subject, ...) OPSIM_LOG(Warning, subject, __VA_ARGS__)
 #define OP_LOGE(subject, ...) OPSIM_LOG(Error, subject, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT OP_LOGE
+#define D_OP_LOGD OP_LOGD
+#define D_OP_LOGI OP_LOGI
+#define D_OP_LOGW OP_LOGW
+#define D_OP_LOGE OP_LOGE
+#define REPORT_INNER_ERR_MSG(code, ...) OP_LOGE(code, __VA_ARGS__)
 #define ASC_CPU_LOG_DEBUG(...) OP_LOGD("tiling", __VA_ARGS__)
 #define ASC_CPU_LOG_INFO(...) OP_LOGI("tiling", __VA_ARGS__)
 #define ASC_CPU_LOG_WARNING(...) OP_LOGW("tiling", __VA_ARGS__)

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "graph/utils/type_utils.h"
-#include "op_host/tiling_util.h"
+#include "tiling_base_util.h"
 
 #define ASCENDC_EXTERN_C
 
@@ -68,6 +68,7 @@ protected:
     std::string GetTensorDebugStr(const gert::StorageShape* shape, const gert::CompileTimeTensorDesc* desc) const;
     std::string GetTilingContextDebugStr() const;
     std::string GetTilingDataDebugStr() const;
+    void DefaultTilingInfoDump() { TilingBaseClass::DumpTilingInfo(); }
 
     gert::TilingContext* context_ = nullptr;
     std::unique_ptr<platform_ascendc::PlatformAscendC> ascendcPlatform_;
@@ -78,5 +79,3 @@ protected:
 };
 
 }  // namespace Ops::Base
-
-OPSIM_IN_EACH_REPOSITORY(using Base::AiCoreParams; using Base::CompileInfoCommon; using Base::TilingBaseClass;)

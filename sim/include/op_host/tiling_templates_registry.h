@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "op_host/tiling_base_class.h"
+#include "tiling_base.h"
 
 namespace opsim {
 

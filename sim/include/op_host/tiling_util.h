@@ -1,23 +1,7 @@
-// Small tiling helpers, in the namespace of each operator repository.
+// The small tiling helpers in the namespace of each operator repository, for one that has no such header itself.
 #pragma once
 
-#include "log/log.h"
-#include "register/op_impl_registry.h"
-#include "tiling/platform/platform_ascendc.h"
-
-namespace Ops::Base {
-
-// Register-based vector units begin with the Ascend 950.
-inline bool IsRegbaseSocVersion(const gert::TilingContext*) { return false; }
-inline bool IsRegbaseSocVersion(const gert::TilingParseContext*) { return false; }
-
-inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape)
-{
-    static const gert::Shape oneElement = {1};
-    return shape.IsScalar() ? oneElement : shape;
-}
-
-}  // namespace Ops::Base
+#include "tiling_base_util.h"
 
 #define OPSIM_IN_EACH_REPOSITORY(...)      \
     namespace Ops::Math::OpTiling {        \

@@ -23,5 +23,9 @@
 
 #include "graph/tensor.h"
 #include "register/op_def.h"
+#include "securec.h"
+
+namespace AscendC {
+}  // namespace AscendC
 
 #endif

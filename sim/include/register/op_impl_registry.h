@@ -103,6 +103,23 @@ public:
     Self& GenSimplifiedKey(GenSimplifiedKeyKernelFunc) { return *this; }
     Self& NullableOutputs(Indices) { return *this; }
 
+    // These serve GE's choice of a format and an engine; a graph runs here as it is written.
+    template <typename Function>
+    Self& CheckSupport(Function)
+    {
+        return *this;
+    }
+    template <typename Function>
+    Self& OpSelectFormat(Function)
+    {
+        return *this;
+    }
+    template <typename Function>
+    Self& InferFormat(Function)
+    {
+        return *this;
+    }
+
 private:
     template <typename T>
     static void* New()

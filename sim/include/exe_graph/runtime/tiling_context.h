@@ -7,6 +7,11 @@
 
 namespace gert {
 
+struct Stride : private Shape {
+    using Shape::Shape, Shape::GetDimNum, Shape::SetDimNum, Shape::operator[];
+    int64_t GetStride(size_t axis) const { return GetDim(axis); }
+};
+
 class TilingParseContext : public ExtendedKernelContext {
 public:
     TilingParseContext(const ComputeNodeInfo& node, fe::PlatFormInfos& platform, void* compileInfo)
@@ -98,6 +103,16 @@ public:
     bool RequiredInputIsView(size_t) const { return false; }
     bool OptionalInputIsView(size_t) const { return false; }
     bool DynamicInputIsView(size_t, size_t) const { return false; }
+    const Stride* GetInputStride(size_t) const { return nullptr; }
+    const Stride* GetOutputStride(size_t) const { return nullptr; }
+    const Stride* GetRequiredInputStride(size_t) const { return nullptr; }
+    const Stride* GetOptionalInputStride(size_t) const { return nullptr; }
+    const Stride* GetDynamicInputStride(size_t, size_t) const { return nullptr; }
+    int64_t GetInputOffset(size_t) const { return -1; }
+    int64_t GetOutputOffset(size_t) const { return -1; }
+    int64_t GetRequiredInputOffset(size_t) const { return -1; }
+    int64_t GetOptionalInputOffset(size_t) const { return -1; }
+    int64_t GetDynamicInputOffset(size_t, size_t) const { return -1; }
 
 private:
     template <typename T>

@@ -1,0 +1,73 @@
+# Running an operator's CMakeLists.txt as its repository's build would.
+
+# Defines the commands that `text` calls and we lack, as the repository's cmake/ does. Only their definitions are taken:
+# those files also look for a toolkit. `result` gets their bodies.
+function(opsmath_adopt_commands text result)
+    set(bodies "")
+    string(REGEX MATCHALL "\n[ \t]*[A-Za-z_][A-Za-z0-9_]*[ \t]*\\(" calls "\n${text}")
+    list(TRANSFORM calls REPLACE "[^A-Za-z0-9_]" "")
+    foreach(name IN LISTS calls)
+        if(NOT COMMAND ${name})
+            opsmath_glob(scripts "${OPSMATH_REPOSITORY}" cmake/*.cmake cmake/*/*.cmake)
+            foreach(script IN LISTS scripts)
+                set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
+                file(READ "${script}" definitions)
+                if(NOT COMMAND ${name} AND "\n${definitions}" MATCHES "\n[ \t]*((function|macro)[ \t]*\\([ \t]*${name}[ \t\r\n)].*)")
+                    set(rest "${CMAKE_MATCH_1}")
+                    set(closing "end${CMAKE_MATCH_2}")
+                    string(FIND "${rest}" ${closing} end)
+                    string(SUBSTRING "${rest}" 0 ${end} body)
+                    cmake_language(EVAL CODE "${body}${closing}()")
+                    opsmath_adopt_commands("${body}" further)
+                    string(APPEND bodies "${body}${further}")
+                endif()
+            endforeach()
+        endif()
+    endforeach()
+    set(${result} "${bodies}" PARENT_SCOPE)
+endfunction()
+
+macro(opsmath_visit folder)
+    get_filename_component(opsmath_folder "${folder}" ABSOLUTE)
+    get_property(opsmath_visited GLOBAL PROPERTY opsmath_visited)
+    if(NOT opsmath_folder IN_LIST opsmath_visited)
+        opsmath_note(visited "${opsmath_folder}")
+        string(MD5 opsmath_binaries "${opsmath_folder}")
+        _add_subdirectory("${opsmath_folder}" "${CMAKE_BINARY_DIR}/${opsmath_binaries}")
+    endif()
+endmacro()
+
+# Many operators add every subfolder. Examples and tests are programs for an installed package, and framework plugins
+# and AI CPU kernels are no part of ours.
+macro(add_subdirectory folder)
+    if(NOT "${folder}" MATCHES "(^|/)(examples|tests|docs|framework|op_kernel_aicpu)/?$")
+        opsmath_visit(${ARGV})
+    endif()
+endmacro()
+
+# Runs the operator's CMakeLists.txt. One written for a stand-alone msopgen project, or none at all, means the
+# layout of such projects: all of op_host/, under any file names.
+function(opsmath_add_operator)
+    opsmath_glob(lists "${OPSMATH_OPERATOR}" CMakeLists.txt op_host/CMakeLists.txt op_kernel/CMakeLists.txt
+        op_graph/CMakeLists.txt)
+    set(text "")
+    foreach(file IN LISTS lists)
+        file(READ "${file}" part)
+        string(APPEND text "${part}\n")
+    endforeach()
+    opsmath_adopt_commands("${text}" adopted)
+    if("${text}${adopted}" MATCHES "add_(all_)?modules_sources|_opdef_aclnn")
+        set(CMAKE_SOURCE_DIR "${OPSMATH_REPOSITORY}")
+        set(PROJECT_SOURCE_DIR "${OPSMATH_REPOSITORY}")
+        # Upstream visits these subfolders itself, unless the operator does.
+        foreach(file IN LISTS lists)
+            cmake_path(GET file PARENT_PATH folder)
+            opsmath_visit("${folder}")
+        endforeach()
+    else()
+        opsmath_add_sources(ophost_math_opdef_obj op_host/*.cpp)
+        opsmath_add_api(op_api)
+        opsmath_add_api(op_host/op_api)
+        add_graph_plugin_sources()
+    endif()
+endfunction()

@@ -1,0 +1,20 @@
+// Small tiling helpers.
+#pragma once
+
+#include "log/log.h"
+#include "register/op_impl_registry.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace Ops::Base {
+
+// Register-based vector units begin with the Ascend 950.
+inline bool IsRegbaseSocVersion(const gert::TilingContext*) { return false; }
+inline bool IsRegbaseSocVersion(const gert::TilingParseContext*) { return false; }
+
+inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape)
+{
+    static const gert::Shape oneElement = {1};
+    return shape.IsScalar() ? oneElement : shape;
+}
+
+}  // namespace Ops::Base

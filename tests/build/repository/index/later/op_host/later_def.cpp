@@ -1,0 +1,1 @@
+#error only the function beside this is needed

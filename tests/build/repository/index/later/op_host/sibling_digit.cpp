@@ -1,0 +1,3 @@
+#include "sibling_digit.h"
+
+int SiblingDigit() { return 4000; }

@@ -1,0 +1,3 @@
+#include "register/op_impl_registry.h"
+
+IMPL_OP_OPTILING(Flip).Tiling([](gert::TilingContext*) { return ge::GRAPH_FAILED; });

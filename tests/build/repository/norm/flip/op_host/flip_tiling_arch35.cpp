@@ -1,0 +1,3 @@
+#include "atvoss/util/dag.h"
+
+ge::graphStatus TileForRegisters(gert::TilingContext*) { return ge::GRAPH_SUCCESS; }

@@ -1,0 +1,1 @@
+add_house_operator(mirror ACLNNTYPE aclnn DEPENDENCIES norm_common)
