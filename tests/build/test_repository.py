@@ -85,7 +85,7 @@ def test_a_missing_header_is_named_with_its_owner(repository, header, whose):
     [
         ("l0op::Conv2d(aclTensor const*)", "if it is CANN's, the simulator lacks it"),
         ("aclrtUnheardOf", "is CANN's, and the simulator lacks it"),
-        ("aclnnMatmul", "neither by the operator nor by its repository"),
+        ("aclnnMatmul", "neither this operator's nor its repository's"),
         ("optiling::Helper()", "is not CANN's"),
     ],
 )

@@ -181,7 +181,7 @@ def compile_operator(project: Project, on_demand: bool) -> Compiled:
     entries = lender.entries([*generated, *(Path(header).name for header in manifest.api_headers)])
     loan = lender.api(list(entries.values()), described.operator.type)
     return Compiled(
-        **vars(described) | {"manifest": manifest},
+        **vars(dataclasses.replace(described, manifest=manifest)),
         work=project.work,
         kernels=kernels,
         api_loan=loan,

@@ -18,6 +18,8 @@ _LIBRARIES = {
 _CANNS_FUNCTION = re.compile(
     r"(AscendC|ge|gert|op|Ops::Base|platform_ascendc|fe|matmul_tiling)::|acl[a-mo-zA-Z]|rt[A-Z]"
 )
+_CANNS = "is CANN's, and the simulator lacks it"
+_NOT_OURS = "is neither this operator's nor its repository's; the simulator has no aclnn functions of CANN's own"
 
 
 def of_header(name: str, includer: str) -> str:
@@ -27,9 +29,9 @@ def of_header(name: str, includer: str) -> str:
     if first in _LIBRARIES:
         return f"belongs to the library {_LIBRARIES[first]}; install that where the compiler finds it"
     if Path(name).name.startswith("aclnn_") and first != "aclnn":
-        return "is neither this operator's nor its repository's; the simulator has no aclnn functions of CANN's own"
+        return _NOT_OURS
     if _CANNS_HEADER.match(name):
-        return "is CANN's, and the simulator lacks it"
+        return _CANNS
     if first != name and any((parent / first).is_dir() for parent in Path(includer).parents[:-1]):
         return "would be the operator's or its repository's, but there is no such file"
     return "is not among CANN's that the simulator knows, and neither the operator nor its repository has it"
@@ -38,15 +40,11 @@ def of_header(name: str, includer: str) -> str:
 def of_function(symbol: str) -> str:
     name = symbol.partition("(")[0]
     if name.startswith("l0op::"):
-        return "is an L0 function that neither the operator nor its repository defines; if it is CANN's, the simulator lacks it"
+        return "is an L0 function that its repository does not define; if it is CANN's, the simulator lacks it"
     if name.startswith("aclnn"):
-        return "is defined neither by the operator nor by its repository; the simulator has no aclnn functions of CANN's own"
+        return _NOT_OURS
     if _CANNS_FUNCTION.match(name):
-        return (
-            "is in a namespace of CANN's, and the simulator lacks it"
-            if "::" in name
-            else "is CANN's, and the simulator lacks it"
-        )
+        return _CANNS
     return "is not CANN's, and neither the operator nor its repository defines it"
 
 

@@ -55,6 +55,7 @@ def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator
     folder = _folder(sanitizers)
     simulator = Simulator(folder / "toolkit")
     finished = folder / "finished"
+    find_compiler()  # its absence is no reason to wait for another build
     with claimed(folder):
         if not IN_CHECKOUT and finished.exists():
             return simulator
