@@ -71,7 +71,8 @@ def test_no_change_writes_nothing(workspace):
     outputs = ("?*.o", "*.so", "*.run", "*.memo", "build.ninja")
     before = [states(workspace.folder, pattern) for pattern in outputs]
     write_files(workspace.sleep, {"NOTES.md": "no source"})
-    assert opsmath(workspace.folder, "--ops=sleep").stderr == ""
+    said = opsmath(workspace.folder, "--ops=sleep").stderr.splitlines()
+    assert [line for line in said if not line.startswith("Waiting for")] == []  # other tests share the simulator
     assert [states(workspace.folder, pattern) for pattern in outputs] == before
 
 
