@@ -63,7 +63,11 @@ endif()
 opsim_library(ascendcl FOLDERS acl LINKS opsim OPTIMISE -O1)
 opsim_library(register FOLDERS host LINKS opsim ascendcl OPTIMISE -O0)
 opsim_library(nnopbase FOLDERS opdev LINKS opsim ascendcl register OPTIMISE -O0)
-opsim_library(opapi FOLDERS builtins LINKS opsim ascendcl register nnopbase OPTIMISE -O1)
+opsim_library(opapi FOLDERS builtins LINKS opsim ascendcl register nnopbase OPTIMISE -O0)
+# The loops that copy elements. A source with options of its own stays out of the unity build.
+if(NOT OPSIM_SANITIZERS)
+    set_source_files_properties(builtins/arrays.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 set_target_properties(nnopbase opapi PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 opsim_library(graph FOLDERS graph LINKS opsim ascendcl register OPTIMISE -O0)
 # Nearly all their compile time goes into standard headers, so one unit is several times faster.

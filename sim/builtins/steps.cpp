@@ -1,72 +1,16 @@
 #include "builtins/steps.h"
 
+#include <cstdio>
+#include <stdexcept>
+
 #include "acl/device.h"
 
-namespace opsim::opdev {
+namespace opsim::builtins {
 namespace {
 
-struct Axis {
-    int64_t count;
-    int64_t fromStride;  // in bytes
-    int64_t toStride;
-};
-
-// Copies runs of `runBytes` along the axes, the outermost first.
-struct Walk {
-    std::vector<Axis> axes;
-    int64_t runBytes;
-};
-
-// Merges the axes that follow each other on both sides, the innermost ones into the run.
-Walk WalkOf(const View& source, const View& destination)
-{
-    const int64_t elementBytes = op::TypeSize(source.dtype);
-    Walk walk{{}, elementBytes};
-    for (size_t index = source.shape.GetDimNum(); index-- > 0;) {
-        if (source.shape[index] == 1) {
-            continue;
-        }
-        const Axis axis{source.shape[index], source.strides[index] * elementBytes,
-                        destination.strides[index] * elementBytes};
-        Axis* inner = walk.axes.empty() ? nullptr : &walk.axes.front();
-        if (!inner && axis.fromStride == walk.runBytes && axis.toStride == walk.runBytes) {
-            walk.runBytes *= axis.count;
-        } else if (inner && axis.fromStride == inner->fromStride * inner->count &&
-                   axis.toStride == inner->toStride * inner->count) {
-            inner->count *= axis.count;
-        } else {
-            walk.axes.insert(walk.axes.begin(), axis);
-        }
-    }
-    return walk;
-}
-
-// A size that the compiler knows makes each short run one move.
-template <typename Size>
-void CopyRuns(Axis axis, Size runBytes, const uint8_t* from, uint8_t* to)
-{
-    for (int64_t index = 0; index < axis.count; ++index) {
-        std::memcpy(to + index * axis.toStride, from + index * axis.fromStride, runBytes);
-    }
-}
-
-void CopyAlong(const Walk& walk, size_t depth, const uint8_t* from, uint8_t* to)
-{
-    const Axis axis = depth < walk.axes.size() ? walk.axes[depth] : Axis{1, 0, 0};
-    if (depth + 1 < walk.axes.size()) {
-        for (int64_t index = 0; index < axis.count; ++index) {
-            CopyAlong(walk, depth + 1, from + index * axis.fromStride, to + index * axis.toStride);
-        }
-        return;
-    }
-    switch (walk.runBytes) {
-        case 1: return CopyRuns(axis, std::integral_constant<size_t, 1>(), from, to);
-        case 2: return CopyRuns(axis, std::integral_constant<size_t, 2>(), from, to);
-        case 4: return CopyRuns(axis, std::integral_constant<size_t, 4>(), from, to);
-        case 8: return CopyRuns(axis, std::integral_constant<size_t, 8>(), from, to);
-        default: return CopyRuns(axis, walk.runBytes, from, to);
-    }
-}
+using opdev::Addresses;
+using opdev::Span;
+using opdev::Step;
 
 Span AroundFirstElement(const View& view)
 {
@@ -74,88 +18,147 @@ Span AroundFirstElement(const View& view)
     return {bytes.begin - view.FirstByte(), bytes.end - view.FirstByte()};
 }
 
-}  // namespace
-
-void AddWork(const char* helper, Step::Kind kind, const std::vector<View>& sources, const View& destination,
-             aclOpExecutor* executor, std::function<void(const Addresses&)> work)
+void AddWork(const Steps& steps, Step::Kind kind, const Views& sources, const Views& destinations,
+             std::function<void(const Addresses&)> work)
 {
-    if (destination.IsEmpty()) {
+    if (std::all_of(destinations.begin(), destinations.end(), std::mem_fn(&View::IsEmpty))) {
         return;
     }
     // The task keeps the sources, since a host tensor's bytes would go with the executor.
-    const auto enqueue = [work, sources](const Addresses& addresses, void*, aclrtStream stream) {
-        const auto task = [work, sources, addresses] {
-            work(addresses);
-            return LaunchResult{};
+    const auto enqueue = [type = std::string(steps.type), work, sources](const Addresses& addresses, void*,
+                                                                         aclrtStream stream) {
+        const auto task = [type, work, sources, addresses] {
+            LaunchResult result;
+            try {
+                work(addresses);
+            } catch (const std::invalid_argument& refusal) {
+                result = {true, "the built-in " + type + " " + refusal.what(), ""};
+            } catch (const std::bad_alloc&) {
+                result = {true, "the host has no memory for the values of the built-in " + type, ""};
+            }
+            if (result.failed) {
+                std::fprintf(stderr, "opsmath: %s\n", result.report.c_str());
+            }
+            return result;
         };
         return Enqueue(stream, task) == ACL_SUCCESS ? ACLNN_SUCCESS : ACLNN_ERR_RUNTIME_ERROR;
     };
-    executor->GetPlan().Add({helper, kind, sources, {destination}, enqueue});
+    steps.executor->GetPlan().Add({steps.type, kind, sources, destinations, enqueue});
 }
 
-bool AddCopy(const char* helper, const View& source, const View& destination, aclOpExecutor* executor)
+}  // namespace
+
+void Steps::Copy(const View& source, const View& destination) const
 {
+    OPSIM_EXPECT(source.dtype == destination.dtype && source.shape == destination.shape, "cannot copy %s %s to %s %s",
+                 OPSIM_TEXT(source.dtype), OPSIM_TEXT(source.shape), OPSIM_TEXT(destination.dtype),
+                 OPSIM_TEXT(destination.shape));
     if (destination.IsEmpty()) {
-        return true;
+        return;
     }
     const Span read = AroundFirstElement(source);
     const Span written = AroundFirstElement(destination);
     const bool wholeBytes = op::TypeSize(source.dtype) < ge::kDataTypeSizeBitOffset;
     if (source.IsContiguous() && destination.IsContiguous() &&
         (wholeBytes || (source.offset == 0 && destination.offset == 0))) {
-        AddWork(helper, Step::Kind::PlainCopy, {source}, destination, executor,
-                [bytes = read.end](const Addresses& at) { std::memmove(at[1], at[0], bytes); });
-        return true;
+        return AddWork(*this, Step::Kind::PlainCopy, {source}, {destination},
+                       [bytes = read.end](const Addresses& at) { std::memmove(at[1], at[0], bytes); });
     }
-    OPSIM_REQUIRE(wholeBytes, return false,
-                  "%s cannot copy a strided or offset view of %s, which is narrower than a byte", helper,
-                  OPSIM_TEXT(source.dtype));
-    const auto copy = [walk = WalkOf(source, destination), read, written](const Addresses& at) {
+    OPSIM_EXPECT(wholeBytes, "cannot copy a strided or offset view of %s, which is narrower than a byte",
+                 OPSIM_TEXT(source.dtype));
+    AddWork(*this, Step::Kind::Helper, {source}, {destination}, [=](const Addresses& at) {
         const uint8_t* from = at[0];
         uint8_t* to = at[1];
         if (from + read.begin < to + written.end && to + written.begin < from + read.end) {
             const std::vector<uint8_t> before(from + read.begin, from + read.end);
-            CopyAlong(walk, 0, before.data() - read.begin, to);
+            CopyElements(source, before.data() - read.begin, destination, to);
         } else {
-            CopyAlong(walk, 0, from, to);
+            CopyElements(source, from, destination, to);
         }
-    };
-    AddWork(helper, Step::Kind::Helper, {source}, destination, executor, copy);
-    return true;
+    });
 }
 
-bool IsUsable(const char* helper, const aclTensor* tensor)
+void Steps::Fill(const View& destination, double value) const
 {
-    OP_CHECK(tensor != nullptr, OP_LOGE(ACLNN_ERR_INNER_NULLPTR, "%s was given a null tensor", helper), return false);
-    OPSIM_REQUIRE(op::Validate(tensor), return false, "%s was given a view that reaches outside its storage: %s",
-                  helper, tensor->ToString().GetString());
-    return true;
+    Copy(Stretched(Constant(destination.dtype, value), DimsOf(destination)), destination);
 }
 
-bool HasNoNegativeDim(const op::Shape& shape)
+void Steps::Convert(const View& source, const View& destination) const
 {
-    return std::all_of(&shape[0], &shape[0] + shape.GetDimNum(), [](int64_t dim) { return dim >= 0; });
-}
-
-bool MarkAxes(const char* helper, const aclIntArray* axes, int64_t rank, uint64_t& marks)
-{
-    marks = 0;
-    for (uint64_t index = 0; index < axes->Size(); ++index) {
-        const int64_t axis = (*axes)[index] < 0 ? (*axes)[index] + rank : (*axes)[index];
-        OPSIM_REQUIRE(axis >= 0 && axis < rank && rank <= static_cast<int64_t>(op::MAX_DIM_NUM) && !(marks >> axis & 1),
-                      return false, "%s was given %s, which are not distinct axes among %ld", helper,
-                      axes->ToString().GetString(), rank);
-        marks |= uint64_t{1} << axis;
+    const op::DataType from = source.dtype;
+    const op::DataType to = destination.dtype;
+    if (from == to) {
+        return Copy(source, destination);
     }
-    return true;
-}
-
-Packaged AddPackaged(const char* type, aclOpExecutor* executor, ArgumentGroups groups)
-{
-    if (!HasKernel(type, groups)) {
-        return Packaged::Absent;
+    // With no elements, this only asks whether the two types convert.
+    OPSIM_EXPECT(opdev::ConvertElements(nullptr, from, nullptr, to, 0),
+                 "goes from %s to %s, which the simulator does not support", OPSIM_TEXT(from), OPSIM_TEXT(to));
+    const View target = destination.IsContiguous() ? destination : Temporary(to, DimsOf(destination));
+    AddWork(*this, Step::Kind::Helper, {Dense(source)}, {target},
+            [from, to, count = source.shape.GetShapeSize()](const Addresses& at) {
+                opdev::ConvertElements(at[0], from, at[1], to, count);
+            });
+    if (!destination.IsContiguous()) {
+        Copy(target, destination);
     }
-    return AddKernel(type, executor, groups) == ACLNN_SUCCESS ? Packaged::Added : Packaged::Failed;
 }
 
-}  // namespace opsim::opdev
+void Steps::Calculate(const Views& sources, const Views& destinations, Compute compute) const
+{
+    for (const Views* side : {&sources, &destinations}) {
+        for (const View& view : *side) {
+            OPSIM_EXPECT(IsInteger(view.dtype) ||
+                             op::CheckType(view.dtype, {ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT, ge::DT_DOUBLE}),
+                         "is a built-in operator on %s, which the simulator does not support", OPSIM_TEXT(view.dtype));
+        }
+    }
+    AddWork(*this, Step::Kind::Helper, sources, destinations, [=](const Addresses& at) {
+        std::vector<Values> arrays;
+        for (const View& source : sources) {
+            arrays.push_back(Load(source, at[arrays.size()]));
+        }
+        compute(arrays);
+        for (size_t index = 0; index < destinations.size(); ++index) {
+            Store(arrays[index], destinations[index], at[sources.size() + index]);
+        }
+    });
+}
+
+View Steps::Temporary(op::DataType dtype, const Dims& dims) const
+{
+    return View(*executor->AllocTensor(ShapeOf(dims), dtype));
+}
+
+View Steps::Dense(const View& view) const
+{
+    if (view.IsContiguous()) {
+        return view;
+    }
+    const View copy = Temporary(view.dtype, DimsOf(view));
+    Copy(view, copy);
+    return copy;
+}
+
+bool Attempt(const char* type, const std::function<void()>& plan)
+{
+    try {
+        plan();
+        return true;
+    } catch (const std::invalid_argument& refusal) {
+        OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s %s", type, refusal.what());
+        return false;
+    }
+}
+
+View ViewOf(const aclTensor* tensor)
+{
+    OPSIM_EXPECT(tensor != nullptr, "was given a null tensor");
+    if (op::IsPrivateFormat(tensor->GetStorageFormat())) {
+        return View(*tensor).Reshaped(tensor->GetStorageShape());
+    }
+    OPSIM_EXPECT(op::Validate(tensor), "was given a view that reaches outside its storage: %s",
+                 tensor->ToString().GetString());
+    return View(*tensor);
+}
+
+}  // namespace opsim::builtins

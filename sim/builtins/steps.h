@@ -1,29 +1,35 @@
-// The steps that the built-in helpers are made of.
+// The steps that built-in operators add to an executor: work on the host's own CPU, in the stream's order.
 #pragma once
 
-#include "aclnn_kernels/common/op_error_check.h"
-#include "aclnn_kernels/helpers.h"
+#include "builtins/arrays.h"
+#include "opdev/op_executor.h"
 #include "opdev/plan.h"
 
-namespace opsim::opdev {
+namespace opsim::builtins {
 
-// Work on the host's own CPU, in the stream's order.
-void AddWork(const char* helper, Step::Kind kind, const std::vector<View>& sources, const View& destination,
-             aclOpExecutor* executor, std::function<void(const Addresses&)> work);
+// Replaces the values of the sources with those of the destinations. A refusal fails the stream's task.
+using Compute = std::function<void(std::vector<Values>& arrays)>;
 
-// Between views of one shape and dtype, with any strides; they may overlap.
-bool AddCopy(const char* helper, const View& source, const View& destination, aclOpExecutor* executor);
+// Where the steps of one operator go. What cannot be done is refused.
+struct Steps {
+    // Between views of one shape and dtype, with any strides; they may overlap.
+    void Copy(const View& source, const View& destination) const;
+    void Fill(const View& destination, double value) const;
+    void Convert(const View& source, const View& destination) const;
+    void Calculate(const Views& sources, const Views& destinations, Compute compute) const;
 
-// Not null, and within its storage.
-bool IsUsable(const char* helper, const aclTensor* tensor);
+    View Temporary(op::DataType dtype, const Dims& dims) const;
+    // The view itself if it is contiguous, else a copy.
+    View Dense(const View& view) const;
 
-bool HasNoNegativeDim(const op::Shape& shape);
+    const char* type;
+    aclOpExecutor* executor;
+};
 
-// One bit for each axis named, among `rank`; negative ones count from the end.
-bool MarkAxes(const char* helper, const aclIntArray* axes, int64_t rank, uint64_t& marks);
+// Runs `plan`, and records a refusal as the error of that operator. Whether there was none.
+bool Attempt(const char* type, const std::function<void()>& plan);
 
-// What the helper's own operator did, where a package has it with these dtypes. The helper works only if it is Absent.
-enum class Packaged { Absent, Added, Failed };
-Packaged AddPackaged(const char* type, aclOpExecutor* executor, ArgumentGroups groups);
+// Refuses a tensor that is null, or not within its storage. That of a private format is seen as its storage.
+View ViewOf(const aclTensor* tensor);
 
-}  // namespace opsim::opdev
+}  // namespace opsim::builtins

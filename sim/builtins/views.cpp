@@ -1,13 +1,11 @@
-// The helpers that move no elements: Reshape, SqueezeNd, UnsqueezeNd and ReFormat.
-#include "builtins/steps.h"
-
-using namespace opsim::opdev;
+// The L0 functions that move no elements: Reshape, SqueezeNd, UnsqueezeNd and ReFormat.
+#include "builtins/table.h"
 
 namespace l0op {
 
-const aclTensor* Reshape(const aclTensor* x, const op::Shape& shape, aclOpExecutor* executor)
+Tensor Reshape(Tensor x, const op::Shape& shape, Executor executor)
 {
-    x = IsUsable("Reshape", x) ? Contiguous(x, executor) : nullptr;
+    x = Attempt("Reshape", [x] { ViewOf(x); }) ? Contiguous(x, executor) : nullptr;
     CHECK_RET(x != nullptr, nullptr);
     op::Shape result = shape;
     int64_t* const end = &result[0] + result.GetDimNum();
@@ -15,12 +13,13 @@ const aclTensor* Reshape(const aclTensor* x, const op::Shape& shape, aclOpExecut
         *open = 1;
         *open = result.GetShapeSize() > 0 ? x->Numel() / result.GetShapeSize() : -1;
     }
-    OPSIM_REQUIRE(HasNoNegativeDim(result) && result.GetShapeSize() == x->Numel(), return nullptr,
-                  "Reshape cannot make %s of %s", OPSIM_TEXT(shape), OPSIM_SHAPE_TEXT(x));
+    OPSIM_REQUIRE(
+        std::all_of(&result[0], end, [](int64_t dim) { return dim >= 0; }) && result.GetShapeSize() == x->Numel(),
+        return nullptr, "Reshape cannot make %s of %s", OPSIM_TEXT(shape), OPSIM_SHAPE_TEXT(x));
     return executor->CreateView(x, result, x->GetViewOffset());
 }
 
-const aclTensor* Reshape(const aclTensor* x, const aclIntArray* shape, aclOpExecutor* executor)
+Tensor Reshape(Tensor x, Ints shape, Executor executor)
 {
     CHECK_RET(!IsNullptr(shape, "the shape given to Reshape"), nullptr);
     op::Shape dims;
@@ -28,13 +27,22 @@ const aclTensor* Reshape(const aclTensor* x, const aclIntArray* shape, aclOpExec
     return Reshape(x, dims, executor);
 }
 
-// A named axis whose length is not 1 stays, as in PyTorch. No axes mean all of them.
-const aclTensor* SqueezeNd(const aclTensor* x, const aclIntArray* dim, aclOpExecutor* executor)
+// Axes that are `added` count among those of the result.
+static bool MarkAxesOf(const char* function, Tensor x, Ints axes, bool added, uint64_t& marks)
 {
-    CHECK_RET(IsUsable("SqueezeNd", x) && !IsNullptr(dim, "the list of axes given to SqueezeNd"), nullptr);
-    const op::Shape& shape = x->GetViewShape();
+    return Attempt(function, [&] {
+        OPSIM_EXPECT(axes != nullptr, "was given a null list of axes");
+        marks =
+            MarkAxes(Dims(axes->GetData(), axes->GetData() + axes->Size()), RankOf(ViewOf(x)) + added * axes->Size());
+    });
+}
+
+// A named axis whose length is not 1 stays, as in PyTorch. No axes mean all of them.
+Tensor SqueezeNd(Tensor x, Ints dim, Executor executor)
+{
     uint64_t marks = 0;
-    CHECK_RET(MarkAxes("SqueezeNd", dim, std::max<int64_t>(shape.GetDimNum(), 1), marks), nullptr);
+    CHECK_RET(MarkAxesOf("SqueezeNd", x, dim, false, marks), nullptr);
+    const op::Shape& shape = x->GetViewShape();
     op::Shape result;
     for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
         if (shape[axis] != 1 || (marks != 0 && !(marks >> axis & 1))) {
@@ -44,33 +52,31 @@ const aclTensor* SqueezeNd(const aclTensor* x, const aclIntArray* dim, aclOpExec
     return Reshape(x, result, executor);
 }
 
-const aclTensor* SqueezeNd(const aclTensor* x, int64_t dim, aclOpExecutor* executor)
+Tensor SqueezeNd(Tensor x, int64_t dim, Executor executor)
 {
     return SqueezeNd(x, executor->AllocIntArray(&dim, 1), executor);
 }
 
 // The axes are those of the result.
-const aclTensor* UnsqueezeNd(const aclTensor* x, const aclIntArray* dim, aclOpExecutor* executor)
+Tensor UnsqueezeNd(Tensor x, Ints dim, Executor executor)
 {
-    CHECK_RET(IsUsable("UnsqueezeNd", x) && !IsNullptr(dim, "the list of axes given to UnsqueezeNd"), nullptr);
-    const size_t rank = x->GetViewShape().GetDimNum() + dim->Size();
     uint64_t marks = 0;
-    CHECK_RET(MarkAxes("UnsqueezeNd", dim, rank, marks), nullptr);
+    CHECK_RET(MarkAxesOf("UnsqueezeNd", x, dim, true, marks), nullptr);
     op::Shape result;
-    for (size_t axis = 0, kept = 0; axis < rank; ++axis) {
+    for (size_t axis = 0, kept = 0; axis < x->GetViewShape().GetDimNum() + dim->Size(); ++axis) {
         result.AppendDim(marks >> axis & 1 ? 1 : x->GetViewShape()[kept++]);
     }
     return Reshape(x, result, executor);
 }
 
-const aclTensor* UnsqueezeNd(const aclTensor* x, int64_t dim, aclOpExecutor* executor)
+Tensor UnsqueezeNd(Tensor x, int64_t dim, Executor executor)
 {
     return UnsqueezeNd(x, executor->AllocIntArray(&dim, 1), executor);
 }
 
-const aclTensor* ReFormat(const aclTensor* x, const op::Format& format, aclOpExecutor* executor)
+Tensor ReFormat(Tensor x, const op::Format& format, Executor executor)
 {
-    CHECK_RET(IsUsable("ReFormat", x), nullptr);
+    CHECK_RET(Attempt("ReFormat", [x] { ViewOf(x); }), nullptr);
     aclTensor* result = executor ? executor->CreateView(x, x->GetViewShape(), x->GetStorageShape(), x->GetViewStrides(),
                                                         x->GetViewOffset())
                                  : const_cast<aclTensor*>(x);

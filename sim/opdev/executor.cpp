@@ -128,7 +128,14 @@ aclnnStatus aclOpExecutor::SetRepeatable()
     return ACLNN_SUCCESS;
 }
 
-UniqueExecutor::UniqueExecutor(const char*) : executor_(new aclOpExecutor) {}
+UniqueExecutor::UniqueExecutor(const char*, const char* source) : executor_(new aclOpExecutor)
+{
+    const std::string path = source;
+    if (const size_t end = std::min(path.find("/op_api/"), path.find("/op_host/")); end != std::string::npos) {
+        const std::string folder = path.substr(0, end);
+        executor_->GetPlan().folder = folder.substr(folder.rfind('/') + 1);
+    }
+}
 
 UniqueExecutor::~UniqueExecutor() { delete executor_; }
 

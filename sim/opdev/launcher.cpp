@@ -1,6 +1,7 @@
 // From the arguments of a launch macro to a packaged operator's infershape, tiling and kernel.
 #include <cstdio>
 
+#include "core/text.h"
 #include "host/node.h"
 #include "opdev/op_executor.h"
 #include "opdev/plan.h"
@@ -10,29 +11,6 @@ namespace {
 
 using Role = ArgumentGroup::Role;
 using Kind = Argument::Kind;
-
-std::vector<Argument> ArgumentsIn(ArgumentGroups groups, Role role)
-{
-    std::vector<Argument> arguments;
-    for (const ArgumentGroup& group : groups) {
-        if (group.role == role) {
-            arguments.insert(arguments.end(), group.arguments.begin(), group.arguments.end());
-        }
-    }
-    return arguments;
-}
-
-std::vector<const aclTensor*> TensorsOf(const Argument& argument)
-{
-    if (argument.object == nullptr) {
-        return {};
-    }
-    if (argument.kind == Kind::Tensor) {
-        return {static_cast<const aclTensor*>(argument.object)};
-    }
-    const auto& list = *static_cast<const aclTensorList*>(argument.object);
-    return {list.GetData(), list.GetData() + list.Size()};
-}
 
 template <typename T>
 std::vector<T> ValuesOf(const Argument& argument)
@@ -57,12 +35,6 @@ AttrValue AttributeOf(const Argument& argument)
     }
     const auto& scalar = *static_cast<const aclScalar*>(argument.object);
     return op::IsIntegralType(scalar.GetDataType(), true) ? AttrValue(scalar.ToInt64()) : AttrValue(scalar.ToFloat());
-}
-
-bool IsNull(const Argument& argument)
-{
-    return argument.object == nullptr && argument.kind != Kind::Bool && argument.kind != Kind::Int &&
-           argument.kind != Kind::Float;
 }
 
 // A node with, beside it, the tensors that it was made from, in its order.
@@ -96,7 +68,7 @@ aclnnStatus Describe(const char* type, ArgumentGroups groups, ShapeOf shapeOf, C
         }
     }
     std::vector<Argument> attributes = ArgumentsIn(groups, Role::Attributes);
-    while (!attributes.empty() && IsNull(attributes.back())) {
+    while (!attributes.empty() && attributes.back().IsNull()) {
         attributes.pop_back();
     }
     for (const Argument& attribute : attributes) {
@@ -112,22 +84,6 @@ std::vector<View> StoragesOf(const std::vector<const aclTensor*>& tensors)
         views.push_back(View(*tensor).Reshaped(tensor->GetStorageShape()));
     }
     return views;
-}
-
-void SetShapes(const aclTensor* output, const op::Shape& shape)
-{
-    auto* tensor = const_cast<aclTensor*>(output);
-    tensor->SetViewShape(shape);
-    tensor->SetStorageShape(shape);
-    tensor->SetOriginalShape(shape);
-}
-
-// Also on standard error: the same call works on a device, and few programs print more than the status.
-aclnnStatus Unsupported(const std::string& what)
-{
-    const std::string message = what + ", which the simulator does not support";
-    std::fprintf(stderr, "opsmath: %s\n", message.c_str());
-    return Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s", message.c_str());
 }
 
 // As in CANN, the second phase waits for the kernel, and then gives each output the shape that the kernel wrote.
@@ -155,8 +111,6 @@ aclnnStatus TakeShapes(const Node& node, const std::vector<const aclTensor*>& ou
 
 aclnnStatus PlanKernel(const char* type, Plan& plan, ArgumentGroups groups)
 {
-    CHECK_RET(ArgumentsIn(groups, Role::Workspace).empty(),
-              Unsupported(type + std::string(" is launched with OP_WORKSPACE")));
     Call call;
     if (const aclnnStatus status = Describe(type, groups, &aclTensor::GetStorageShape, call)) {
         return status;
@@ -186,8 +140,22 @@ aclnnStatus PlanKernel(const char* type, Plan& plan, ArgumentGroups groups)
     if (const aclnnStatus status = Tile(call.node, tiling)) {
         return status;
     }
-    const auto enqueue = [planned = call.node, tiling, reshaped](const Addresses& addresses, void* workspace,
-                                                                 aclrtStream stream) {
+    // The tensor of OP_WORKSPACE takes the place of what tiling asks for, whatever its size.
+    std::vector<const aclTensor*> own;
+    for (const Argument& argument : ArgumentsIn(groups, Role::Workspace)) {
+        const std::vector<const aclTensor*> tensors = TensorsOf(argument);
+        own.insert(own.end(), tensors.begin(), tensors.end());
+    }
+    const bool hasOwn = !own.empty();
+    if (hasOwn) {
+        CHECK_COND(own.size() == 1 && own[0] && !own[0]->GetStorage()->IsOnHost(), ACLNN_ERR_INNER,
+                   "OP_WORKSPACE of %s needs one tensor on the device, since a kernel has one workspace", type);
+        written.push_back(own[0]);
+        tiling.workspaceBytes = op::CalcShapeBytes(own[0]->Size(), own[0]->GetDataType());
+    }
+    const auto enqueue = [planned = call.node, tiling, reshaped, hasOwn](const Addresses& addresses, void* shared,
+                                                                         aclrtStream stream) {
+        void* workspace = hasOwn ? addresses.back() : shared;
         Node node = planned;
         auto address = addresses.begin();
         for (auto* side : {&node.inputs, &node.outputs}) {
@@ -202,13 +170,45 @@ aclnnStatus PlanKernel(const char* type, Plan& plan, ArgumentGroups groups)
         const aclnnStatus status = EnqueueKernel(node, tiling, workspace, stream);
         return status != ACLNN_SUCCESS || reshaped.empty() ? status : TakeShapes(node, reshaped, stream);
     };
-    plan.Add({type, Step::Kind::Kernel, StoragesOf(call.inputs), StoragesOf(written), enqueue, tiling.workspaceBytes});
+    plan.Add({type, Step::Kind::Kernel, StoragesOf(call.inputs), StoragesOf(written), enqueue,
+              hasOwn ? 0 : tiling.workspaceBytes});
     return ACLNN_SUCCESS;
 }
 
 }  // namespace
 
-aclnnStatus InferOutputShapes(const char* type, ArgumentGroups groups)
+std::vector<Argument> ArgumentsIn(ArgumentGroups groups, Role role)
+{
+    std::vector<Argument> arguments;
+    for (const ArgumentGroup& group : groups) {
+        if (group.role == role) {
+            arguments.insert(arguments.end(), group.arguments.begin(), group.arguments.end());
+        }
+    }
+    return arguments;
+}
+
+std::vector<const aclTensor*> TensorsOf(const Argument& argument)
+{
+    if (argument.object == nullptr || (argument.kind != Kind::Tensor && argument.kind != Kind::Tensors)) {
+        return {};
+    }
+    if (argument.kind == Kind::Tensor) {
+        return {static_cast<const aclTensor*>(argument.object)};
+    }
+    const auto& list = *static_cast<const aclTensorList*>(argument.object);
+    return {list.GetData(), list.GetData() + list.Size()};
+}
+
+void SetShapes(const aclTensor* output, const op::Shape& shape)
+{
+    auto* tensor = const_cast<aclTensor*>(output);
+    tensor->SetViewShape(shape);
+    tensor->SetStorageShape(shape);
+    tensor->SetOriginalShape(shape);
+}
+
+aclnnStatus InferPackagedShapes(const char* type, ArgumentGroups groups)
 {
     Call call;
     if (const aclnnStatus status = Describe(type, groups, &aclTensor::GetOriginalShape, call)) {
@@ -261,13 +261,13 @@ bool HasKernel(const char* type, ArgumentGroups groups)
     return Describe(type, groups, &aclTensor::GetStorageShape, call) == ACLNN_SUCCESS && HasKernelFor(call.node);
 }
 
-aclnnStatus AddKernel(const char* type, aclOpExecutor* executor, ArgumentGroups groups)
+aclnnStatus AddPackagedKernel(const char* type, aclOpExecutor* executor, ArgumentGroups groups)
 {
     const aclnnStatus status = PlanKernel(type, executor->GetPlan(), groups);
     return status == ACLNN_SUCCESS ? status : executor->GetPlan().Miss(type, status);
 }
 
-aclnnStatus RefuseAiCpu(const char* type, aclOpExecutor* executor, ArgumentGroups groups)
+aclnnStatus RefuseUnit(const char* unit, const char* type, aclOpExecutor* executor, ArgumentGroups groups)
 {
     Call call;
     Describe(type, groups, &aclTensor::GetViewShape, call);
@@ -275,7 +275,11 @@ aclnnStatus RefuseAiCpu(const char* type, aclOpExecutor* executor, ArgumentGroup
     for (const aclTensor* input : call.inputs) {
         dtypes.append(dtypes.empty() ? "" : ", ").append(op::ToString(input->GetDataType()).GetString());
     }
-    return executor->GetPlan().Miss(type, Unsupported(type + (" on inputs of [" + dtypes + "] goes to the AI CPU")));
+    const std::string message =
+        Format("%s on inputs of [%s] goes to the %s, which the simulator does not support", type, dtypes.c_str(), unit);
+    // Also on standard error: the same call works on a device, and few programs print more than the status.
+    std::fprintf(stderr, "opsmath: %s\n", message.c_str());
+    return executor->GetPlan().Miss(type, Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s", message.c_str()));
 }
 
 }  // namespace opsim::opdev

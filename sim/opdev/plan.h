@@ -38,6 +38,7 @@ public:
     uint64_t WorkspaceBytes() const { return CurrentLayout().bytes; }
     aclnnStatus Run(void* workspace, uint64_t workspaceBytes, aclrtStream stream) const;
 
+    std::string folder;  // of the operator whose source created the executor
     TensorParameters inputs;
     TensorParameters outputs;
 
@@ -70,7 +71,14 @@ private:
     aclnnStatus missedStatus_ = ACLNN_SUCCESS;
 };
 
-// Whether AddKernel would find a packaged kernel for these arguments.
+std::vector<Argument> ArgumentsIn(ArgumentGroups groups, ArgumentGroup::Role role);
+// None for an absent argument, or for one that is no tensor and no list of them.
+std::vector<const aclTensor*> TensorsOf(const Argument& argument);
+void SetShapes(const aclTensor* output, const op::Shape& shape);
+
+// These three know only the operators of packages.
 bool HasKernel(const char* type, ArgumentGroups groups);
+aclnnStatus InferPackagedShapes(const char* type, ArgumentGroups groups);
+aclnnStatus AddPackagedKernel(const char* type, aclOpExecutor* executor, ArgumentGroups groups);
 
 }  // namespace opsim::opdev

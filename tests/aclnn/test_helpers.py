@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opsmath.base.dtypes import BY_CODE
-from opsmath.calling.call import CValues
+from opsmath.calling.call import FORMATS, CValues
 from support.aclnn import INNER_NULL, INVALID, layouts, shapes
 
 INTEGERS = [np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32, np.uint64]
@@ -68,6 +68,20 @@ def test_helpers_read_any_view(api, data, shape, dtype):
         ("ZerosLike", X[..., ::2], None, None, np.zeros_like(X[..., ::2])),
         ("OnesLike", X.astype(np.float16), None, None, np.ones(X.shape, np.float16)),
         ("CopyToNpu", X, [1, -2, 3], None, np.array([1, -2, 3], np.float16)),
+        ("CopyToNpuSync", X, [1, -2, 3], None, np.array([1, -2, 3], np.int8)),
+        ("Floor", X / -4, None, None, X / -4 // 1),
+        ("Abs", 5 - X, None, None, abs(5 - X)),
+        ("Muls", X / np.float32(4), None, None, X / np.float32(4) * 2.5),
+        ("ReduceMean", X / np.float32(4), [0, -1], [1], (X / np.float32(4)).mean((0, -1), keepdims=True)),
+        ("ReduceMean", X / np.float32(4), [], None, np.array(2.875, np.float32)),
+        ("Cumsum", X[..., ::2], [-2], None, X[..., ::2].cumsum(-2, X.dtype)),
+        ("ArgMaxV2", X % 5, [-2], [1], (X % 5).argmax(-2, keepdims=True).astype(np.int32)),
+        ("ArgMaxWithValue", X % 5, [3], None, (X % 5).argmax(3)),
+        ("Topk", X % 5, [2, 3], None, np.argsort(-(X % 5), kind="stable")[..., :2]),
+        ("SplitV", X, [1, -1, 1], [3, 1], X[..., 1:3]),
+        ("PadV3", X[0, 0], [1, 0, 2, 3], [1], np.pad(X[0, 0], [(1, 0), (2, 3)], "wrap")),
+        ("Arange", X, [7, -3, -2], None, np.arange(7, -3, -2, np.float16)),
+        ("Shape_op", X, None, None, np.array(X.shape, np.int32)),
         ("ViewCopy", X, [2, 3], [1, 5], np.array([[1, 6, 11], [2, 7, 12]], np.int16)),
     ],
 )
@@ -140,6 +154,10 @@ def test_a_result_is_made_in_a_contiguous_output_unless_that_is_read_too(api):
         ("Sub", np.subtract, [np.int64, ml_dtypes.bfloat16]),
         ("Mul", np.multiply, [np.int16, np.float32]),
         ("RealDiv", np.divide, FLOATS),
+        ("Div", np.floor_divide, [np.int32]),
+        ("Axpy", lambda x, y: x + 2.5 * y, [np.float32]),
+        ("TanhGrad", lambda gradient, y: gradient * (1 - y * y), [np.float64]),
+        ("SelectV2", lambda x, y: x & y, [np.bool_]),
         ("LogicalAnd", np.logical_and, [np.bool_]),
         ("LogicalOr", np.logical_or, [np.bool_]),
     ],
@@ -152,8 +170,60 @@ def test_arithmetic_broadcasts(api, name, reference, dtypes):
         check(api, name, x, reference(x, y), y=y)
 
 
-def test_an_ai_cpu_branch_fails_the_call_even_if_its_status_is_dropped(api, capfd):
-    status, report = api.refusal(*arguments(api, "CastOnAiCpu", X, api.tensor(X)))
+def test_a_siblings_l0_function_comes_before_the_built_in_and_may_launch_either_kind(api):
+    x = X.astype(np.uint16) * 100
+    assert check(api, "Square", x, x.astype(np.uint32) ** 2) == ["Cast"]
+
+
+def test_functions_of_two_tensors(api):
+    y = np.array([[3, -1]], np.int16)
+    check(api, "GatherV2", X, X.take(y, 3), y=y, a=[3])
+    check(api, "ConcatD", X, np.concatenate([X, X[:, :, :1]], 2, dtype=np.float32), y=X[:, :, :1], a=[-2])
+    check(api, "PadV3", X[0, 0], np.pad(X[0, 0], [(1, 0), (2, 3)], constant_values=3), y=y[0, :1], a=[1, 0, 2, 3])
+    changed = api.tensor(X)
+    check(api, "AddInplace", X[0], X + X[0], y=changed)
+    assert (changed.download() == X + X[0]).all()
+
+
+def blocks(x, **sizes):
+    """Pads each axis named a0, a1, ... to whole blocks, and splits it in two."""
+    for name, size in sorted(sizes.items(), reverse=True):
+        axis = int(name[1])
+        x = np.pad(x, [(0, -length % size if place == axis else 0) for place, length in enumerate(x.shape)])
+        x = x.reshape(*x.shape[:axis], -1, size, *x.shape[axis + 1 :])
+    return x
+
+
+@pytest.mark.parametrize(
+    ("dtype", "special", "c0"), [("float16", None, 16), ("float32", None, 8), ("float32", [1], 16)]
+)
+def test_trans_data_lays_out_blocks_and_undoes_them(api, dtype, special, c0):
+    x = np.arange(17 * 19 * 6).reshape(17, 19, 2, 3).astype(dtype)
+    volume, last = x[:2, :, None].repeat(2, 2), x.transpose(0, 2, 3, 1)
+    for formats, given, expected in [
+        ("NCHW NC1HWC0", x, blocks(x, a1=c0).transpose(0, 1, 3, 4, 2)),
+        ("NHWC NC1HWC0", last, blocks(x, a1=c0).transpose(0, 1, 3, 4, 2)),
+        ("NCDHW NDC1HWC0", volume, blocks(volume, a1=c0).transpose(0, 3, 1, 4, 5, 2)),
+        ("NCHW FRACTAL_Z", x, blocks(x, a0=16, a1=c0).transpose(2, 4, 5, 0, 1, 3).reshape(-1, 2, 16, c0)),
+        ("ND FRACTAL_NZ", x.T, blocks(x.T, a2=16, a3=c0).transpose(0, 1, 4, 2, 3, 5)),
+        ("NCHW NHWC", x, last),
+        ("NCHW NC1HWC0 NHWC", x, last),
+    ]:
+        codes = [FORMATS[name] for name in formats.split()]
+        check(api, "Through", given, expected, a=codes, b=special)
+        check(api, "Through", given, given, a=[*codes, codes[0]], b=special)
+
+
+@pytest.mark.parametrize("way", ["function", "core"])
+def test_no_built_in_stands_in_for_the_operator_itself(api, way):
+    x = api.tensor(X.astype(np.uint16))
+    assert api.run("aclnnCast", way, x, api.tensor(X.astype(np.uint32))) == ["Cast"]
+    _, report = api.refusal("aclnnCast", way, x, api.tensor(X.astype(np.uint64)))
+    assert ("in place of a kernel of cast itself" if way == "function" else "DT_UINT64") in report
+
+
+def test_its_own_ai_cpu_branch_fails_the_call_even_if_the_status_is_dropped(api, capfd):
+    status, report = api.refusal("aclnnCast", "cpu", api.tensor(X), api.tensor(X))
     assert status == 561003
     assert "Cast on inputs of [DT_INT16] goes to the AI CPU, which the simulator does not support" in report
     assert "goes to the AI CPU" in capfd.readouterr().err

@@ -37,7 +37,7 @@ class Part:
     files: tuple[str, ...]
     work: Path  # a folder for this part alone
     dependencies: tuple[str, ...] = ()  # the parts that serve it before the runtime does
-    borrowed: tuple[str, ...] = ()  # those that serve it after the runtime
+    borrowed: tuple[str, ...] = ()  # those that come next: a sibling's L0 function may launch the operator itself
 
     @property
     def is_archive(self) -> bool:
@@ -109,10 +109,10 @@ def isolate(parts: Sequence[Part], runtime: Collection[str] = ()) -> dict[str, t
         def among(names: Sequence[str]) -> list[str]:
             return [name for name in names if symbol in private.get(name, ())]
 
-        found = among([user.name, *user.dependencies])
+        found = among([user.name, *user.dependencies]) or among(user.borrowed)
         if not found and symbol not in runtime:
             others = among(operators)
-            found = among(user.borrowed) or (others if len(others) == 1 else [])
+            found = others if len(others) == 1 else []
             if not found and not user.is_archive and any(symbols[name].defined[symbol] is None for name in others):
                 message = f"{' and '.join(others)} each define {demangled([symbol])[0]}; list one in DEPENDENCIES"
                 raise BuildError(message, f"{user.files[0]}:\nError: {message}\n")

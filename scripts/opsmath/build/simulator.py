@@ -15,6 +15,7 @@ from opsmath.base.tools import default_jobs, find_compiler
 from opsmath.base.version import VERSION
 from opsmath.build.cmake import configure, run_ninja
 from opsmath.build.host_checks import compilers_library
+from opsmath.build.level0 import level0_headers
 from opsmath.chips import all_chips
 from opsmath.chips.sources import HEADER_NAME, chip_description, chip_header
 
@@ -59,7 +60,7 @@ def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator
     with claimed(folder):
         if not IN_CHECKOUT and finished.exists():
             return simulator
-        write_tree(simulator.include, _headers("include"))
+        write_tree(simulator.include, _headers("include") | level0_headers(SOURCES / "builtins" / "level0.txt"))
         write_tree(simulator.kernel_include, _headers("ascendc") | {HEADER_NAME: chip_header(all_chips()[0]).encode()})
         write_if_changed(folder / "generated" / "chips.inc", _chip_table())
         definitions = {"OPSIM_FOLDER": str(folder), "OPSIM_SANITIZERS": sanitizers}

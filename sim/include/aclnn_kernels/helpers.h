@@ -18,6 +18,7 @@ const aclTensor* ViewCopy(const aclTensor* y, const aclTensor* dstSize, const ac
                           const aclTensor* srcStride, const aclTensor* srcOffset, aclOpExecutor* executor);
 
 const aclTensor* Cast(const aclTensor* self, op::DataType dstDtype, aclOpExecutor* executor);
+const aclTensor* CastOnlyForConvBackward(const aclTensor* self, op::DataType dstDtype, aclOpExecutor* executor);
 const aclTensor* Fill(const aclTensor* dims, const aclTensor* value, const aclIntArray* outShape,
                       aclOpExecutor* executor);
 const aclTensor* BroadcastTo(const aclTensor* x, const aclIntArray* shape, aclOpExecutor* executor);
@@ -46,6 +47,8 @@ const aclTensor* ReFormat(const aclTensor* x, const op::Format& format, aclOpExe
 namespace op {
 
 const aclTensor* CopyToNpu(const aclTensor* src, aclOpExecutor* executor);
+// At once, into memory from aclrtMalloc that the caller frees.
+const aclTensor* CopyToNpuSync(const aclTensor* src, aclOpExecutor* executor);
 aclnnStatus CopyNpuToNpu(const aclTensor* src, const aclTensor* dst, aclOpExecutor* executor);
 
 }  // namespace op

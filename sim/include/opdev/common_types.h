@@ -3,11 +3,15 @@
 
 // op_api sources count on CANN's header for several of these.
 #include <algorithm>
+#include <array>
 #include <complex>
 #include <cstring>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "aclnn/acl_meta.h"

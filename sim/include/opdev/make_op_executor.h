@@ -1,8 +1,6 @@
 // The macros that create an executor, infer shapes and add launches.
 #pragma once
 
-#include <set>
-
 #include "opdev/op_executor.h"
 #include "opdev/platform.h"
 
@@ -18,10 +16,12 @@ aclnnStatus InferOutputDataTypes(const char* type, ArgumentGroups groups, int64_
 
 // The executor remembers a failure of these two, so that one which op_api code ignores still fails the second phase.
 aclnnStatus AddKernel(const char* type, aclOpExecutor* executor, ArgumentGroups groups);
-aclnnStatus RefuseAiCpu(const char* type, aclOpExecutor* executor, ArgumentGroups groups);
+aclnnStatus RefuseUnit(const char* unit, const char* type, aclOpExecutor* executor, ArgumentGroups groups);
 
 }  // namespace opsim::opdev
 
-#define CREATE_EXECUTOR() UniqueExecutor(__func__)
+#define CREATE_EXECUTOR() UniqueExecutor(__func__, __FILE__)
 #define INFER_SHAPE(type, ...) opsim::opdev::InferOutputShapes(type##OpTypeId(), {__VA_ARGS__})
 #define ADD_TO_LAUNCHER_LIST_AICORE(type, ...) opsim::opdev::AddKernel(type##OpTypeId(), executor, {__VA_ARGS__})
+#define ADD_TO_LAUNCHER_LIST_DSA(type, ...) \
+    opsim::opdev::RefuseUnit("generator of random numbers (DSA)", #type, executor, {__VA_ARGS__})

@@ -9,6 +9,8 @@ namespace op {
 
 enum CoreType { AI_CORE = 0, AI_CPU, DVPP, NO_CALC };
 
+enum OpIOType { OpInputType, OpOutputType, OpWorkspaceType };
+
 enum class OpImplMode : uint32_t {
     IMPL_MODE_DEFAULT = 0x1,
     IMPL_MODE_HIGH_PERFORMANCE = 0x2,
@@ -50,6 +52,8 @@ struct Argument {
     Argument(T value) : kind(std::is_same_v<T, bool> ? Kind::Bool : Kind::Int), integer(static_cast<int64_t>(value))
     {
     }
+
+    bool IsNull() const { return object == nullptr && kind != Kind::Bool && kind != Kind::Int && kind != Kind::Float; }
 
     Kind kind = Kind::Absent;
     const void* object = nullptr;

@@ -83,7 +83,8 @@ private:
 // Frees the executor unless it was handed to the caller.
 class UniqueExecutor {
 public:
-    explicit UniqueExecutor(const char* functionName);
+    // The folder of `source` tells whose executor it is.
+    explicit UniqueExecutor(const char* functionName, const char* source = "");
     UniqueExecutor(const UniqueExecutor&) = delete;
     ~UniqueExecutor();
 

@@ -1,4 +1,4 @@
-// Launches on the AI CPU, which is not simulated: they compile, and fail with a message when reached.
+// Launches on the AI CPU, which is not simulated: those of built-in operators are served, and others fail.
 #pragma once
 
 #include "opdev/make_op_executor.h"
@@ -16,7 +16,14 @@ struct AicpuTaskSpace {
 
 }  // namespace op::internal
 
+namespace opsim::opdev {
+
+aclnnStatus AddAiCpuTask(const char* type, aclOpExecutor* executor, const op::FVector<std::string>& attributeNames,
+                         ArgumentGroups groups);
+
+}  // namespace opsim::opdev
+
 #define OP_ATTR_NAMES ::op::FVector<std::string>
-#define ADD_TO_LAUNCHER_LIST_AICPU(type, ...) OPSIM_REFUSE_AICPU(type##OpTypeId(), __VA_ARGS__)
-#define OPSIM_REFUSE_AICPU(type, attributeNames, ...) \
-    (opsim::opdev::Ignore(space, attributeNames), opsim::opdev::RefuseAiCpu(type, executor, {__VA_ARGS__}))
+#define ADD_TO_LAUNCHER_LIST_AICPU(type, ...) OPSIM_AICPU_TASK(type##OpTypeId(), __VA_ARGS__)
+#define OPSIM_AICPU_TASK(type, attributeNames, ...) \
+    (opsim::opdev::Ignore(space), opsim::opdev::AddAiCpuTask(type, executor, attributeNames, {__VA_ARGS__}))
