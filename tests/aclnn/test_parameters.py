@@ -64,6 +64,14 @@ def test_each_argument_reaches_the_kernel(api, dtype):
     assert given["factsOut"].download().tolist() == [-5, 0.5, 1, 3, ord("y"), 30, 1.5, 1, 77]
 
 
+def test_a_private_format_is_taken_where_a_row_has_it(api):
+    given = arguments(api)
+    x = given["x"]
+    api.run("aclnnMixed", *{**given, "x": ("aclTensor", x, "NC1HWC0")}.values())
+    np.testing.assert_array_equal(given["yOut"].download(), X * 13 + 1300)
+    assert "FRACTAL_NZ" in api.refusal("aclnnMixed", *{**given, "x": ("aclTensor", x, "FRACTAL_NZ")}.values())[1]
+
+
 def test_optional_arguments_may_be_null_and_defaults_stay_text(api):
     given = {name: None if name.endswith("Optional") else value for name, value in arguments(api).items()}
     api.run("aclnnMixed", *given.values())

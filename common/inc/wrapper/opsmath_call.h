@@ -180,13 +180,14 @@ private:
         return std::count(parameter.operands.begin(), parameter.operands.end(), nullptr) == 0;
     }
 
-    static aclnnStatus CheckTensor(const std::string& name, const aclTensor* tensor, bool written)
+    aclnnStatus CheckTensor(const std::string& name, const aclTensor* tensor, bool written) const
     {
         CHECK_COND(tensor != nullptr, ACLNN_ERR_PARAM_NULLPTR, "%s is null", name.c_str());
         const op::Shape& shape = tensor->GetViewShape();
         CHECK_COND(shape.GetDimNum() <= kMaxRank, ACLNN_ERR_PARAM_INVALID, "%s has rank %zu; allowed: at most %zu",
                    name.c_str(), shape.GetDimNum(), kMaxRank);
-        CHECK_COND(!op::IsPrivateFormat(tensor->GetStorageFormat()), ACLNN_ERR_PARAM_INVALID,
+        // An OpDef with other formats may have a row for it, which the launch finds out.
+        CHECK_COND(!signature_.allNd || !op::IsPrivateFormat(tensor->GetStorageFormat()), ACLNN_ERR_PARAM_INVALID,
                    "%s has the private format %s; allowed: ND and other plain formats", name.c_str(),
                    Text(tensor->GetStorageFormat()).c_str());
         if (tensor->IsEmpty()) {
@@ -281,6 +282,9 @@ private:
     const aclTensor* Window(const aclTensor* tensor, aclOpExecutor* executor) const
     {
         CHECK_RET(tensor != nullptr, nullptr);
+        if (op::IsPrivateFormat(tensor->GetStorageFormat())) {
+            return tensor;  // the kernel needs the shape of its storage
+        }
         aclTensor* window = executor->CreateView(tensor, tensor->GetViewShape(), tensor->GetViewOffset());
         if (window == nullptr || !signature_.allNd) {
             return window;

@@ -46,7 +46,7 @@ ge::graphStatus InferShapes(gert::InferShapeContext* context)
 
 OpParamDef& With(OpParamDef& parameter, ge::DataType first, ge::DataType second)
 {
-    return parameter.DataType({first, second}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
+    return parameter.DataType({first, second, first}).Format({ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND});
 }
 
 OpParamDef& Numeric(OpParamDef& parameter) { return With(parameter, ge::DT_FLOAT, ge::DT_INT32); }
@@ -57,7 +57,7 @@ class Mixed : public OpDef {
 public:
     explicit Mixed(const char* name) : OpDef(name)
     {
-        Numeric(Input("x"));
+        Numeric(Input("x")).Format({ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NC1HWC0});
         Numeric(Input("bias")).ParamType(OPTIONAL);
         Numeric(Input("more_inputs")).ParamType(DYNAMIC);
         Numeric(Input("scale")).Scalar();
