@@ -18,7 +18,7 @@ enum Use : uint8_t {
     kPoll,  // ReadGmByPassDCache
     kWrite,
     kSignal,     // WriteGmByPassDCache
-    kClear,      // zeros into the workspace, which the manual has every core write before a software SyncAll
+    kClear,      // zeros, which every core writes before a software SyncAll, or before all accumulate
     kAtomic,     // accumulation
     kStore,      // into the scalar cache
     kUnflushed,  // a store before the last meeting that is still in the cache
@@ -134,8 +134,7 @@ private:
         if (instruction.operation->unit == Unit::Scalar) {
             return footprint.bypassesCache ? kSignal : kStore;
         }
-        const bool toWorkspace = RegionOf(core_.launch(), access.operand.address)->role == Region::Role::Workspace;
-        return toWorkspace && WritesZeros(instruction, footprint) ? kClear : kWrite;
+        return core_.launch().blockCount > 1 && WritesZeros(instruction, footprint) ? kClear : kWrite;
     }
 
     __attribute__((noinline)) bool WritesZeros(const Instruction& instruction, const Footprint& footprint) const

@@ -263,6 +263,37 @@ private:
         }
     }
 
+    void MapUnless(BitPlace dst, BitPlace src, BitPlace other, bool decisive, uint64_t bits) override
+    {
+        const uint8_t* values = core_.Local({0, 0, 0, other.space});
+        for (const Undefined& source : Find(src.space, {src.bit, src.bit + bits})) {
+            const auto pass = [&](Range ofOther) {
+                const Range to = {ofOther.begin - other.bit + dst.bit, ofOther.end - other.bit + dst.bit};
+                if (!results_.empty() && results_.back().bits.end == to.begin &&
+                    results_.back().origin == source.origin) {
+                    results_.back().bits.end = to.end;
+                } else {
+                    results_.push_back({dst.space, to, source.origin});
+                }
+            };
+            const Range beside = {source.bits.begin - src.bit + other.bit, source.bits.end - src.bit + other.bit};
+            uint64_t next = beside.begin;
+            const auto passDefinedUpTo = [&](uint64_t end) {
+                for (; next < end; ++next) {
+                    if (((values[next / 8] >> next % 8 & 1) != 0) != decisive) {
+                        pass({next, next + 1});
+                    }
+                }
+            };
+            for (const RangeMap::Piece undefined : local_[IndexOf(other.space)].Within(beside)) {
+                passDefinedUpTo(undefined.range.begin);
+                pass(undefined.range);
+                next = undefined.range.end;
+            }
+            passDefinedUpTo(beside.end);
+        }
+    }
+
     void Mix(BitPlace dst, uint64_t dstBits, BitPlace src, uint64_t srcBits) override
     {
         if (!Find(src.space, {src.bit, src.bit + srcBits}).empty()) {

@@ -198,6 +198,8 @@ public:
     virtual ~FlowSink() = default;
     // Element i of dst depends on element i of src.
     virtual void Map(BitPlace dst, uint32_t dstBits, BitPlace src, uint32_t srcBits, uint64_t elements) = 0;
+    // Bit i of dst depends on bit i of src, unless bit i of `other`, which is local, is defined and equals `decisive`.
+    virtual void MapUnless(BitPlace dst, BitPlace src, BitPlace other, bool decisive, uint64_t bits) = 0;
     // Every bit of dst depends on every bit of src.
     virtual void Mix(BitPlace dst, uint64_t dstBits, BitPlace src, uint64_t srcBits) = 0;
     // The hardware leaves these bits arbitrary.

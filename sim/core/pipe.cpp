@@ -114,6 +114,7 @@ void CreateBuffer(RunningCore& core, const Queue& queue, uint16_t ordinal, Place
               at,
               ordinal};
     core.queues.bookings[index] = {queue.generation};
+    core.queues.bookings[index].freed = queue.freed;
     core.AnnounceBuffer(index);
 }
 
@@ -133,6 +134,18 @@ void ReleaseAll(RunningCore& core, CallSite at)
         core.queues.arenas[space] = {
             Space{space}, 0, 0, core.BytesOf(Space{space}), 0, 0, 0, core.queues.pipeGeneration};
     }
+}
+
+// Each TPipe cuts the UB from its start, and the library takes event ids and scratch from the newest.
+bool IsAnotherAlive(const RunningCore& core, const AscendC::TPipe& pipe)
+{
+    return core.queues.pipe != nullptr && core.queues.pipe != &pipe;
+}
+
+void ReportPipes(RunningCore& core, const Rule& rule, CallSite at, const char* what)
+{
+    core.Report({&rule, at, what, {}, {}, core.queues.pipeCreatedAt});
+    core.StopIfDue();
 }
 
 FlagBank* FlagsOf(AscendC::HardEvent event)
@@ -241,15 +254,22 @@ void OpenPipe(AscendC::TPipe& pipe, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     core.kernel.lastCall = at;
-    if (core.queues.pipe != nullptr && core.queues.pipe != &pipe) {
-        core.Report(
-            {&rules::kSecondPipe, at, "a TPipe is created while another is alive", {}, {}, core.queues.pipeCreatedAt});
-        core.StopIfDue();
-        return;
+    if (IsAnotherAlive(core, pipe)) {
+        if (core.queues.slotsInUse > 0) {
+            return ReportPipes(core, rules::kSecondPipe, at, "a TPipe is created while another has buffers");
+        }
+        ReportPipes(core, rules::kIdlePipe, at, "a TPipe is created while another, which has no buffers, is alive");
     }
     core.queues.pipe = &pipe;
     core.queues.pipeCreatedAt = at;
     ResetPipe(at);
+}
+
+void RequireNewestPipe(const AscendC::TPipe& pipe, CallSite at)
+{
+    if (RunningCore& core = RunningCore::Current(); IsAnotherAlive(core, pipe)) {
+        ReportPipes(core, rules::kSecondPipe, at, "this TPipe gives out memory while another is alive");
+    }
 }
 
 void ResetPipe(CallSite at)

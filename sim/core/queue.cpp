@@ -19,14 +19,33 @@ OPSIM_FAULT void ReportNoMemory(RunningCore& core, const Queue& queue, const cha
                queue.generation == 0 ? "that InitBuffer has given no memory" : "whose memory has been released");
 }
 
-// Returns whether the tensor has a buffer of another queue to act on.
-OPSIM_FAULT bool ReportWrongQueue(RunningCore& core, const Address& tensor, const char* call, CallSite at)
+// These two are for a tensor that is not the queue's own, and return whether the call has a buffer to act on. On the
+// device a queue acts on any buffer that it is handed, with its own events.
+OPSIM_FAULT bool EnqueueStranger(RunningCore& core, const Address& tensor, CallSite at)
 {
-    if (tensor.owner >= core.buffers().size() || !core.buffers()[tensor.owner].inQueue) {
-        core.Fault(rules::kWrongQueue, at, "%s of a tensor that no queue gave out", call);
+    if (core.BufferOf(tensor) == nullptr) {
+        core.Fault(rules::kWrongQueue, at, "EnQue of a tensor that no queue or TBuf gave out");
         return false;
     }
-    core.BufferFault(rules::kWrongQueue, at, tensor.owner, "the tensor belongs to another queue");
+    core.queues.anyBorrowed = true;
+    core.BufferFault(rules::kBorrowedQueue, at, tensor.owner, "EnQue of a tensor that this queue did not give out");
+    return true;
+}
+
+OPSIM_FAULT bool FreeStranger(RunningCore& core, const Queue& queue, const Address& tensor, CallSite at)
+{
+    if (const Buffer* buffer = core.BufferOf(tensor); buffer == nullptr || !buffer->inQueue) {
+        core.Fault(rules::kWrongQueue, at, "FreeTensor of a tensor that no queue gave out");
+        return false;
+    }
+    if (core.queues.bookings[tensor.owner].freed == queue.freed) {
+        core.BufferFault(rules::kBorrowedQueue, at, tensor.owner,
+                         "FreeTensor of a tensor from another queue between the same pipes");
+    } else {
+        core.BufferFault(rules::kWrongQueue, at, tensor.owner,
+                         "FreeTensor of a tensor from a queue between other pipes, which will wait for a flag that "
+                         "this call does not set");
+    }
     return true;
 }
 
@@ -88,24 +107,13 @@ OPSIM_STEP void Change(Buffer& buffer, Buffer::State state, CallSite at)
     buffer.changedAt = at;
 }
 
-// Whether the tensor has a queue buffer to act on, in this queue or, after a finding, in another.
-OPSIM_STEP bool CheckOwner(RunningCore& core, const Queue& queue, const Address& tensor, const char* call, CallSite at)
+OPSIM_STEP bool Owns(const Queue& queue, const Address& tensor)
 {
-    return static_cast<uint32_t>(tensor.owner - queue.first) < queue.count || ReportWrongQueue(core, tensor, call, at);
+    return static_cast<uint32_t>(tensor.owner - queue.first) < queue.count;
 }
 
 #undef OPSIM_FAULT
 #undef OPSIM_STEP
-
-int32_t Count(const Queue& queue, Buffer::State state)
-{
-    const RunningCore& core = RunningCore::Current();
-    int32_t count = 0;
-    for (uint16_t ordinal = 0; ordinal < queue.count && core.queues.IsInitialised(queue); ++ordinal) {
-        count += core.buffers()[queue.first + ordinal].state == state;
-    }
-    return count;
-}
 
 }  // namespace
 
@@ -136,7 +144,7 @@ LocalSpan AllocBuffer(Queue& queue, CallSite at)
 bool EnqueueBuffer(Queue& queue, const Address& tensor, HardEvent event, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "EnQue", at);
-    if (!CheckOwner(core, queue, tensor, "EnQue", at)) {
+    if (!Owns(queue, tensor) && !EnqueueStranger(core, tensor, at)) {
         return false;
     }
     const uint16_t index = tensor.owner;
@@ -145,11 +153,13 @@ bool EnqueueBuffer(Queue& queue, const Address& tensor, HardEvent event, CallSit
         core.BufferFault(rules::kQueueOrder, at, index,
                          buffer.state == Buffer::State::Queued ? "EnQue of a tensor that is already in the queue"
                                                                : "EnQue of a tensor that has been freed");
-    } else if (queue.depth > 0 && queue.depth < queue.count && Count(queue, Buffer::State::Queued) >= queue.depth) {
+    } else if (queue.depth > 0 && (queue.depth < queue.count || core.queues.anyBorrowed) &&
+               CountQueuedBuffers(queue) >= queue.depth) {
         core.Fault(rules::kQueueOverflow, at, "EnQue on a full queue: its depth is %d", queue.depth);
     }
     Change(buffer, Buffer::State::Queued, at);
     core.queues.bookings[index].queuedAs = core.queues.enqueues++;
+    core.queues.bookings[index].queuedIn = queue.first;
     SetFlagOf(core, index, event, at);
     return true;
 }
@@ -160,8 +170,9 @@ LocalSpan DequeueBuffer(Queue& queue, CallSite at)
     Queues& queues = core.queues;
     uint32_t oldest = 0;
     uint64_t queuedAs = UINT64_MAX;
-    for (uint32_t index = queue.first; index < uint32_t{queue.first} + queue.count; ++index) {
-        if (queues.buffers[index].state == Buffer::State::Queued && queues.bookings[index].queuedAs < queuedAs) {
+    const Range candidates = queues.Candidates(queue);
+    for (uint32_t index = candidates.begin; index < candidates.end; ++index) {
+        if (queues.IsIn(queue, index) && queues.bookings[index].queuedAs < queuedAs) {
             queuedAs = queues.bookings[oldest = index].queuedAs;
         }
     }
@@ -176,7 +187,7 @@ LocalSpan DequeueBuffer(Queue& queue, CallSite at)
 void FreeBuffer(Queue& queue, const Address& tensor, CallSite at)
 {
     RunningCore& core = CoreOf(queue, "FreeTensor", at);
-    if (!CheckOwner(core, queue, tensor, "FreeTensor", at)) {
+    if (!Owns(queue, tensor) && !FreeStranger(core, queue, tensor, at)) {
         return;
     }
     const uint16_t index = tensor.owner;
@@ -201,8 +212,26 @@ void AwaitFreedBuffers(const Queue& queue, CallSite at)
     }
 }
 
-int32_t CountQueuedBuffers(const Queue& queue) { return Count(queue, Buffer::State::Queued); }
-int32_t CountFreeBuffers(const Queue& queue) { return Count(queue, Buffer::State::Free); }
+int32_t CountQueuedBuffers(const Queue& queue)
+{
+    const Queues& queues = RunningCore::Current().queues;
+    const Range candidates = queues.IsInitialised(queue) ? queues.Candidates(queue) : Range{};
+    int32_t count = 0;
+    for (uint64_t index = candidates.begin; index < candidates.end; ++index) {
+        count += queues.IsIn(queue, index);
+    }
+    return count;
+}
+
+int32_t CountFreeBuffers(const Queue& queue)
+{
+    const RunningCore& core = RunningCore::Current();
+    int32_t count = 0;
+    for (uint16_t ordinal = 0; ordinal < queue.count && core.queues.IsInitialised(queue); ++ordinal) {
+        count += core.buffers()[queue.first + ordinal].state == Buffer::State::Free;
+    }
+    return count;
+}
 
 // Kernels get buffers that they then leave unused, so the core can go on with an unbound tensor.
 LocalSpan WholeBuffer(const Queue& buffer, CallSite at)
@@ -220,11 +249,13 @@ void ReportLeakedTensors(RunningCore& core)
 {
     for (uint16_t index = 0; index < core.queues.slotsInUse; ++index) {
         const Buffer& buffer = core.buffers()[index];
-        if (buffer.inQueue && (buffer.state == Buffer::State::Held || buffer.state == Buffer::State::Queued)) {
-            core.Report({&rules::kTensorLeak, buffer.changedAt,
-                         buffer.state == Buffer::State::Held ? "this tensor is never freed"
-                                                             : "this tensor never leaves its queue",
+        if (buffer.state == Buffer::State::Queued) {
+            core.Report({&rules::kFlagLeftSet, buffer.changedAt,
+                         "this tensor never leaves its queue, so the flag of its EnQue would reach the next kernel",
                          core.NameOfBuffer(index)});
+        } else if (buffer.inQueue && buffer.state == Buffer::State::Held) {
+            core.Report(
+                {&rules::kTensorLeak, buffer.changedAt, "this tensor is never freed", core.NameOfBuffer(index)});
         }
     }
 }

@@ -20,6 +20,8 @@ struct alignas(32) Booking {
     Pipe flagFrom = {};
     Pipe flagTo = {};
     uint8_t eventId = 0;
+    AscendC::HardEvent freed = {};  // what its own queue waits for before it gives the buffer out again
+    uint16_t queuedIn = 0;          // the first buffer of the queue that it is in
 };
 
 struct Queues {
@@ -40,6 +42,7 @@ struct Queues {
     {
         slotsInUse = 0;
         pipeBuffers = 0;
+        anyBorrowed = false;
         pipeGeneration = ++generations;
         for (Arena& arena : arenas) {
             arena.next = 0;
@@ -50,6 +53,17 @@ struct Queues {
     {
         return queue.first < slotsInUse && bookings[queue.first].generation == queue.generation &&
                queue.generation != 0;
+    }
+
+    // The buffers that may be in the queue.
+    Range Candidates(const Queue& queue) const
+    {
+        return anyBorrowed ? Range{0, slotsInUse} : Range{queue.first, uint64_t{queue.first} + queue.count};
+    }
+
+    bool IsIn(const Queue& queue, uint64_t index) const
+    {
+        return buffers[index].state == Buffer::State::Queued && bookings[index].queuedIn == queue.first;
     }
 
     LocalSpan SpanOf(uint16_t index) const
@@ -68,6 +82,7 @@ struct Queues {
     uint32_t slotsInUse = 0;
     uint32_t generations = 0;
     uint64_t enqueues = 0;
+    bool anyBorrowed = false;  // a tensor has entered a queue that did not give it out
     int32_t looseUserTag = 0;  // of tensors that belong to no buffer
 };
 

@@ -11,6 +11,7 @@ inline constexpr Rule kTooManyBuffers = {"too-many-buffers",
                                          "cut several tensors from one TBuf; for a TBufPool, raise its bufIDSize"};
 inline constexpr Rule kSecondPipe = {"second-pipe",
                                      "create one TPipe and pass it by pointer, or call Destroy on the first"};
+inline constexpr Rule kIdlePipe = {"idle-pipe", "remove the TPipe that is not used, or pass it on by pointer", false};
 inline constexpr Rule kBufferNotInitialised = {
     "buffer-not-initialized", "call InitBuffer on every path that uses it, and again after TPipe::Reset"};
 inline constexpr Rule kNoFreeBuffer = {"no-free-buffer",
@@ -19,9 +20,11 @@ inline constexpr Rule kDequeEmpty = {"deque-empty", "pair each DeQue with an ear
 inline constexpr Rule kQueueOverflow = {"queue-overflow",
                                         "call DeQue first, or raise the queue's depth, its second template argument"};
 inline constexpr Rule kDoubleFree = {"double-free", "call FreeTensor once for each AllocTensor"};
-inline constexpr Rule kWrongQueue = {"wrong-queue", "give a tensor back to the queue whose AllocTensor made it"};
+inline constexpr char kOwnQueueRemedy[] = "give a tensor only to the queue whose AllocTensor made it";
+inline constexpr Rule kWrongQueue = {"wrong-queue", kOwnQueueRemedy};
+inline constexpr Rule kBorrowedQueue = {"borrowed-queue", kOwnQueueRemedy, false};
 inline constexpr Rule kQueueOrder = {"queue-order", "keep the order AllocTensor, EnQue, DeQue, FreeTensor"};
-inline constexpr Rule kTensorLeak = {"tensor-leak", "call FreeTensor before the kernel ends"};
+inline constexpr Rule kTensorLeak = {"tensor-leak", "call FreeTensor before the kernel ends", false};
 inline constexpr Rule kTooManyQueueEvents =
     GoingOn("too-many-queue-events", "use fewer queue buffers at one position, or call FreeAllEvent on idle queues");
 inline constexpr Rule kEventId = {
@@ -34,7 +37,8 @@ inline constexpr Rule kWaitWithoutSet = {"wait-without-set",
                                          "call SetFlag first, with the same HardEvent and id, on every path"};
 inline constexpr Rule kFlagSetTwice = {"flag-set-twice",
                                        "call WaitFlag between the two, or take a second id from AllocEventID"};
-inline constexpr Rule kFlagLeftSet = {"flag-left-set", "call WaitFlag for it before the kernel ends"};
+inline constexpr Rule kFlagLeftSet = {"flag-left-set",
+                                      "call WaitFlag for it, or DeQue for a tensor, before the kernel ends"};
 inline constexpr Rule kDeadlock = {
     "deadlock",
     "let every core make the same synchronising calls, idle ones too, and launch no more blocks than cores"};

@@ -167,8 +167,9 @@ extern const LaneOperation kMins = Lanewise("Mins", kTensorAndScalar, kMinFloats
 extern const LaneOperation kLeakyRelu = Lanewise("LeakyRelu", kTensorAndScalar, EachLane<float, Leaky>);
 
 extern const LaneOperation kNot = Lanewise("Not", kOneTensor, nullptr, EachLane<int64_t, BitNot>, kWraps | kBitwise);
-extern const LaneOperation kAnd = Lanewise("And", kTwoTensors, nullptr, EachLane<int64_t, BitAnd>, kWraps | kBitwise);
-extern const LaneOperation kOr = Lanewise("Or", kTwoTensors, nullptr, EachLane<int64_t, BitOr>, kWraps | kBitwise);
+extern const LaneOperation kAnd =
+    Lanewise("And", kTwoTensors, nullptr, EachLane<int64_t, BitAnd>, kWraps | kZeroDecides);
+extern const LaneOperation kOr = Lanewise("Or", kTwoTensors, nullptr, EachLane<int64_t, BitOr>, kWraps | kOneDecides);
 extern const LaneOperation kShiftLeft = Shift<true>("ShiftLeft", EachLane<int64_t, ShiftedLeft>);
 extern const LaneOperation kShiftRight = Shift<false>("ShiftRight", ShiftRight);
 

@@ -69,12 +69,6 @@ uint64_t Dequantise(const Instruction& instruction, Core& core)
     return 0;
 }
 
-uint64_t ExecuteAddDeqRelu(const Instruction& instruction, Core& core)
-{
-    RequireReservedUb(instruction, core);
-    return Dequantise(instruction, core);
-}
-
 void DescribeAddDeqRelu(const Instruction& instruction, const Core& core, Footprint& footprint)
 {
     constexpr uint32_t kSteps = 7;  // add, widen, three multiplications, narrow, Relu
@@ -226,7 +220,7 @@ extern const LaneOperation kCast = Lanewise("Cast", kOneTensor, ExecuteCast);
 extern const LaneOperation kCastDequantToHalf = Lanewise("CastDequant", kOneTensor, Dequantise);
 extern const LaneOperation kCastDequantToBytes = {
     {"CastDequant", Unit::Vector, DescribeQuantise, ExecuteQuantise, FlowQuantise}, kOneTensor, nullptr, nullptr, 0};
-extern const LaneOperation kAddDeqRelu = Lanewise("AddDeqRelu", kTwoTensors, ExecuteAddDeqRelu, DescribeAddDeqRelu);
+extern const LaneOperation kAddDeqRelu = Lanewise("AddDeqRelu", kTwoTensors, Dequantise, DescribeAddDeqRelu);
 
 }  // namespace ops
 }  // namespace opsim

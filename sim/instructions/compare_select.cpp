@@ -256,9 +256,6 @@ uint64_t ExecuteSelect(const Instruction& instruction, Core& core)
                                      : "of a tensor and a scalar other than in VSEL_TENSOR_SCALAR_MODE");
         return 0;
     }
-    if (!selection.fromRegister && selection.mode != SELMODE::VSEL_CMPMASK_SPR) {
-        RequireReservedUb(instruction, core);
-    }
     if (!selection.fromRegister) {
         LoadCompareRegister(instruction, selection, core);
     }

@@ -13,9 +13,6 @@ namespace {
 constexpr Rule kOutsideDomain = {"outside-documented-domain", "bring the input into range, or treat such values apart",
                                  false};
 
-constexpr Rule kUndocumentedInPlace = GoingOn(
-    "undocumented-in-place", "give dst a buffer of its own, or use the basic Cast, Ln or Exp, which may work in place");
-
 const Composite& CompositeOf(const Instruction& instruction)
 {
     return static_cast<const Composite&>(*instruction.operation);
@@ -92,7 +89,7 @@ void DescribeComposite(const Instruction& instruction, const Core& core, Footpri
         footprint.Begin("src", instruction.src[0], AccessKind::Scratch);
         footprint.Touch(0, count * sizeof(float));
     }
-    footprint.overlap = composite.inPlace == InPlace::Forbidden ? Overlap::Disjoint : Overlap::Lanewise;
+    footprint.overlap = OverlapFor(composite.inPlace, instruction);
     // 16-bit floats are widened first and narrowed last.
     const bool widens = IsFloating(instruction.dst.dtype) && BitsOf(instruction.dst.dtype) == 16;
     const uint32_t steps = composite.steps + (widens ? 2 : 0);
@@ -105,12 +102,7 @@ uint64_t ExecuteComposite(const Instruction& instruction, Core& core)
     constexpr int kSpoiled = 0xFF;  // NaN, as floats of any size
     RequireScratch(instruction, core, LeastScratchBytes(instruction), instruction.parameters.composite.scratchBytes);
     CheckDomain(instruction, core);
-    if (CompositeOf(instruction).inPlace == InPlace::Tolerated &&
-        instruction.dst.address.value == instruction.src[0].address.value) {
-        core.Report(
-            {&kUndocumentedInPlace, instruction.at,
-             Format("dst of %s is its source, which the manual does not support", instruction.operation->name)});
-    }
+    EnterInPlace(CompositeOf(instruction).inPlace, instruction, core);
     ExecuteLanewise(instruction, core);
     if (const std::optional<float>& scalar = CompositeOf(instruction).selectsBy; scalar && instruction.lanes.low > 0) {
         FillCompareRegister(*scalar, instruction.dst.dtype, core.registers);

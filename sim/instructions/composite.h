@@ -17,9 +17,16 @@ struct Domain {
 // Whether dst may be the source.
 enum class InPlace : uint8_t {
     Forbidden,
-    Tolerated,  // forbidden by the manual, but each element is read once, so the result is still computed
+    Tolerated,           // forbidden by the manual, but the toolkit is done with an element before it writes the result
+    ToleratedIfWidened,  // so for 16-bit floats only, which it first widens into scratch
+    LosesSign,  // likewise; a float result on src0 is that of its magnitude, which the toolkit puts there first
     Allowed,
 };
+
+// How dst may lie on the sources.
+Overlap OverlapFor(InPlace use, const Instruction& instruction);
+// Precedes the function itself.
+void EnterInPlace(InPlace use, const Instruction& instruction, Core& core);
 
 void DescribeComposite(const Instruction& instruction, const Core& core, Footprint& footprint);
 uint64_t ExecuteComposite(const Instruction& instruction, Core& core);

@@ -10,7 +10,8 @@ constexpr uint32_t kSlowElementsPerCycle = 32;
 
 constexpr Rule kUnsupported = {"unsupported-combination",
                                "use types and a mode that the manual lists for this API on this chip"};
-constexpr Rule kReservedUb = {"reserved-ub-in-use", "leave that much of the UB unallocated when tiling"};
+constexpr Rule kUndocumentedType = {
+    "undocumented-type", "pass the tensors as ReinterpretCast<uint16_t>(), and count in such elements", false};
 
 const LaneOperation& OperationOf(const Instruction& instruction)
 {
@@ -96,6 +97,18 @@ bool GivesZeroAnyway(const Instruction& instruction)
            x.repeatStride == y.repeatStride;
 }
 
+// Kernels mask off the part of a buffer that they never filled.
+void FlowMasking(const Instruction& instruction, const LaneSet& lanes, bool decisive, FlowSink& sink)
+{
+    ForEachRun(lanes, instruction, UINT64_MAX, [&](LaneRun run) {
+        const auto place = [&](const Operand& operand) { return PlaceOf(operand, lanes.BitOffset(operand, run.lane)); };
+        for (const int own : {0, 1}) {
+            sink.MapUnless(place(instruction.dst), place(instruction.src[own]), place(instruction.src[1 - own]),
+                           decisive, run.count * BitsOf(instruction.dst.dtype));
+        }
+    });
+}
+
 // Floats are used where they lie; everything else passes through `buffer`.
 const float* Load(DType dtype, const void* from, float* buffer, size_t count)
 {
@@ -172,8 +185,10 @@ void IssueOnHalfWords(const LaneOperation& operation, Instruction instruction)
 {
     instruction.operation = &operation;
     const DType dtype = instruction.dst.dtype;
-    if (!Core::Current().chip().takes.andOrByCount.Has(dtype)) {
-        return ReportUnsupported(instruction, Core::Current(), Format("of %s", NameOf(dtype)));
+    if (Core& core = Core::Current(); !core.chip().takes.andOrByCount.Has(dtype)) {
+        core.Report({&kUndocumentedType, instruction.at,
+                     Format("the manual has no %s of %s; whatever the type, the count is one of 16-bit elements",
+                            operation.name, NameOf(dtype))});
     }
     instruction.dst.dtype = instruction.src[0].dtype = instruction.src[1].dtype = DType::Uint16;
     Issue(instruction);
@@ -220,6 +235,9 @@ void FlowLanewise(const Instruction& instruction, const Core& core, FlowSink& si
     }
     const LaneSet lanes = LanesOf(instruction, core);
     const LaneOperation& operation = OperationOf(instruction);
+    if ((operation.traits & (kZeroDecides | kOneDecides)) != 0) {
+        return FlowMasking(instruction, lanes, (operation.traits & kOneDecides) != 0, sink);
+    }
     const auto map = (operation.traits & kBitwise) != 0 ? &LaneSet::MapBits : &LaneSet::Map;
     for (const Input input : operation.inputs) {
         if (const Operand* tensor = TensorOf(instruction, input)) {
@@ -243,16 +261,6 @@ uint32_t FreeUbBytes(const Core& core)
         }
     }
     return core.ubBytes() - std::min(used, core.ubBytes());
-}
-
-void RequireReservedUb(const Instruction& instruction, Core& core)
-{
-    if (const uint32_t free = FreeUbBytes(core); free < core.chip().ubBytesReserved) {
-        core.Report(
-            {&kReservedUb, instruction.at,
-             Format("%s keeps its own data in the last %u bytes of the UB, but the kernel's buffers leave only %u free",
-                    instruction.operation->name, core.chip().ubBytesReserved, free)});
-    }
 }
 
 }  // namespace opsim

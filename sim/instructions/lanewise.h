@@ -30,12 +30,14 @@ constexpr Inputs kTwoTensors = {Input::Src0, Input::Src1};
 constexpr Inputs kTensorAndScalar = {Input::Src0, Input::Scalar};
 
 enum Trait : uint8_t {
-    kAccumulates = 1,  // dst may be src1 with a repeat stride of 0
-    kSlow = 2,         // 32 elements a cycle, whatever their type
-    kWraps = 4,        // works on bits, so never saturates
-    kBitwise = 8,      // no bit affects another, so a lane may be defined in part: bytes, or a comparison's bits
-    kCancels = 16,     // gives 0 for an integer and itself, whatever that holds. A float might be NaN.
-    kScales = 32,      // gives 0 for any integer and the scalar 0
+    kAccumulates = 1,   // dst may be src1 with a repeat stride of 0
+    kSlow = 2,          // 32 elements a cycle, whatever their type
+    kWraps = 4,         // works on bits, so never saturates
+    kBitwise = 8,       // no bit affects another, so a lane may be defined in part: bytes, or a comparison's bits
+    kCancels = 16,      // gives 0 for an integer and itself, whatever that holds. A float might be NaN.
+    kScales = 32,       // gives 0 for any integer and the scalar 0
+    kZeroDecides = 64,  // bitwise, and a 0 in either source gives 0
+    kOneDecides = 128,  // likewise with 1
 };
 
 struct LaneOperation : Operation {
@@ -120,8 +122,6 @@ inline float Rectified(float x) { return x <= 0 ? 0.0F : x; }
 
 // For combinations that the real headers let through to run time.
 void ReportUnsupported(const Instruction& instruction, Core& core, const std::string& combination);
-// For the calls that keep their own data in the top of the UB.
-void RequireReservedUb(const Instruction& instruction, Core& core);
 // The bytes above the last live buffer.
 uint32_t FreeUbBytes(const Core& core);
 

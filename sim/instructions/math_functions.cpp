@@ -117,21 +117,31 @@ constexpr Domain kHalfRange = {0, 65504};
 
 namespace ops {
 
-extern const Composite kSin = Composite("Sin", kOneTensor, Unary<formula::Sin>, scratch::kSin, 32).Within(kHalfRange);
-extern const Composite kCos = Composite("Cos", kOneTensor, Unary<formula::Cos>, scratch::kCos, 32).Within(kHalfRange);
-extern const Composite kTan = Composite("Tan", kOneTensor, Unary<formula::Tan>, scratch::kTan, 40).Within(kHalfRange);
+extern const Composite kSin =
+    Composite("Sin", kOneTensor, Unary<formula::Sin>, scratch::kSin, 32).Within(kHalfRange).With(InPlace::Tolerated);
+extern const Composite kCos =
+    Composite("Cos", kOneTensor, Unary<formula::Cos>, scratch::kCos, 32).Within(kHalfRange).With(InPlace::Tolerated);
+extern const Composite kTan =
+    Composite("Tan", kOneTensor, Unary<formula::Tan>, scratch::kTan, 40).Within(kHalfRange).With(InPlace::Tolerated);
 extern const Composite kAsin("Asin", kOneTensor, Unary<formula::Asin>, scratch::kAsin, 48);
 extern const Composite kAcos("Acos", kOneTensor, Unary<formula::Acos>, scratch::kAcos, 50);
-extern const Composite kAtan("Atan", kOneTensor, Unary<formula::Atan>, scratch::kAtan, 80);
-extern const Composite kSinh("Sinh", kOneTensor, Unary<formula::Sinh>, scratch::kSinh, 8);
-extern const Composite kCosh("Cosh", kOneTensor, Unary<TiesAway<formula::Cosh>>, scratch::kCosh, 8);
-extern const Composite kTanh("Tanh", kOneTensor, Unary<formula::Tanh>, scratch::kTanh, 9);
-extern const Composite kAsinh =
-    Composite("Asinh", kOneTensor, Unary<formula::Asinh>, scratch::kAsinh, 14).Within(kHalfRange);
-extern const Composite kAcosh =
-    Composite("Acosh", kOneTensor, Unary<formula::Acosh>, scratch::kAcosh, 7).Within(kHalfRange);
-extern const Composite kAtanh =
-    Composite("Atanh", kOneTensor, Unary<formula::Atanh>, scratch::kAtanh, 8).Within({0.001F, 0.99F});
+extern const Composite kAtan =
+    Composite("Atan", kOneTensor, Unary<formula::Atan>, scratch::kAtan, 80).With(InPlace::Tolerated);
+extern const Composite kSinh =
+    Composite("Sinh", kOneTensor, Unary<formula::Sinh>, scratch::kSinh, 8).With(InPlace::Tolerated);
+extern const Composite kCosh =
+    Composite("Cosh", kOneTensor, Unary<TiesAway<formula::Cosh>>, scratch::kCosh, 8).With(InPlace::Tolerated);
+extern const Composite kTanh =
+    Composite("Tanh", kOneTensor, Unary<formula::Tanh>, scratch::kTanh, 9).With(InPlace::Tolerated);
+extern const Composite kAsinh = Composite("Asinh", kOneTensor, Unary<formula::Asinh>, scratch::kAsinh, 14)
+                                    .Within(kHalfRange)
+                                    .With(InPlace::Tolerated);
+extern const Composite kAcosh = Composite("Acosh", kOneTensor, Unary<formula::Acosh>, scratch::kAcosh, 7)
+                                    .Within(kHalfRange)
+                                    .With(InPlace::Tolerated);
+extern const Composite kAtanh = Composite("Atanh", kOneTensor, Unary<formula::Atanh>, scratch::kAtanh, 8)
+                                    .Within({0.001F, 0.99F})
+                                    .With(InPlace::Tolerated);
 
 extern const Composite kFloor =
     Composite("Floor", kOneTensor, Integral<Rounding::Down>, scratch::kFloor, 1).With(InPlace::Tolerated);
@@ -141,24 +151,30 @@ extern const Composite kRound =
     Composite("Round", kOneTensor, Integral<Rounding::NearestEven>, scratch::kRound, 1).With(InPlace::Allowed);
 extern const Composite kTrunc =
     Composite("Trunc", kOneTensor, Integral<Rounding::TowardZero>, scratch::kTrunc, 1).With(InPlace::Allowed);
-extern const Composite kFrac("Frac", kOneTensor, Unary<Fraction>, scratch::kFrac, 2);
+extern const Composite kFrac =
+    Composite("Frac", kOneTensor, Unary<Fraction>, scratch::kFrac, 2).With(InPlace::ToleratedIfWidened);
 extern const Composite kSign = Composite("Sign", kOneTensor, Unary<Signum>, scratch::kSign, 6).SelectingBy(-1);
-extern const Composite kFmod("Fmod", kTwoTensors, EachLane<float, Remainder>, scratch::kFmod, 5);
-extern const Composite kClampMax("ClampMax", kTensorAndScalar, EachLane<float, Smaller>, scratch::kClamp, 2);
-extern const Composite kClampMin("ClampMin", kTensorAndScalar, EachLane<float, Larger>, scratch::kClamp, 2);
+extern const Composite kFmod =
+    Composite("Fmod", kTwoTensors, EachLane<float, Remainder>, scratch::kFmod, 5).With(InPlace::ToleratedIfWidened);
+extern const Composite kClampMax =
+    Composite("ClampMax", kTensorAndScalar, EachLane<float, Smaller>, scratch::kClamp, 2).With(InPlace::Tolerated);
+extern const Composite kClampMin =
+    Composite("ClampMin", kTensorAndScalar, EachLane<float, Larger>, scratch::kClamp, 2).With(InPlace::Tolerated);
 
 extern const Composite kPlainExp = Composite("Exp", kOneTensor, Unary<expf>, scratch::kExp, 1).With(InPlace::Tolerated);
-extern const Composite kTaylorExp("Exp", kOneTensor, TaylorExp, scratch::kExp, 36);
+extern const Composite kTaylorExp = Composite("Exp", kOneTensor, TaylorExp, scratch::kExp, 36).With(InPlace::Tolerated);
 extern const Composite kLog = Composite("Log", kOneTensor, Unary<logf>, scratch::kLog, 2).With(InPlace::Tolerated);
 extern const Composite kLog2 =
     Composite("Log2", kOneTensor, Unary<formula::Log2>, scratch::kLog2, 3).With(InPlace::Tolerated);
 extern const Composite kLog10 =
     Composite("Log10", kOneTensor, Unary<formula::Log10>, scratch::kLog10, 3).With(InPlace::Tolerated);
-extern const Composite kPower = PowerOf(kTwoTensors, true);
-extern const Composite kPowerToScalar = PowerOf(kTensorAndScalar, false);
-extern const Composite kPowerOfScalar = PowerOf({Input::Scalar, Input::Src0}, false);
-extern const Composite kErf("Erf", kOneTensor, Unary<TiesAway<formula::Erf>>, scratch::kErf, 26);
-extern const Composite kErfc("Erfc", kOneTensor, Unary<TiesAway<formula::Erfc>>, scratch::kErfc, 42);
+extern const Composite kPower = PowerOf(kTwoTensors, true).With(InPlace::LosesSign);
+extern const Composite kPowerToScalar = PowerOf(kTensorAndScalar, false).With(InPlace::LosesSign);
+extern const Composite kPowerOfScalar = PowerOf({Input::Scalar, Input::Src0}, false).With(InPlace::ToleratedIfWidened);
+extern const Composite kErf =
+    Composite("Erf", kOneTensor, Unary<TiesAway<formula::Erf>>, scratch::kErf, 26).With(InPlace::Tolerated);
+extern const Composite kErfc =
+    Composite("Erfc", kOneTensor, Unary<TiesAway<formula::Erfc>>, scratch::kErfc, 42).With(InPlace::Tolerated);
 extern const Composite kLgamma =
     Composite("Lgamma", kOneTensor, Unary<formula::Lgamma>, scratch::kLgamma, 200).SelectingBy(0);
 extern const Composite kDigamma =
@@ -167,7 +183,8 @@ extern const Composite kXor =
     Composite("Xor", kTwoTensors, nullptr, scratch::kNone, 4).AlsoOnIntegers(EachLane<int64_t, BitXor>, scratch::kXor);
 extern const Composite kPreciseAxpy("Axpy", {Input::Src0, Input::Scalar, Input::Dst}, PreciseAxpy, scratch::kAxpy, 2);
 
-extern const Composite kSigmoid("Sigmoid", kOneTensor, Unary<formula::Sigmoid>, scratch::kSigmoid, 7);
+extern const Composite kSigmoid =
+    Composite("Sigmoid", kOneTensor, Unary<formula::Sigmoid>, scratch::kSigmoid, 7).With(InPlace::Tolerated);
 extern const Composite kSilu("Silu", kOneTensor, Unary<formula::Silu>, scratch::kNone, 6);
 extern const Composite kSwish("Swish", kTensorAndScalar, Swish, scratch::kNone, 6);
 extern const Composite kGelu =
@@ -177,9 +194,12 @@ extern const Composite kFasterGelu =
 extern const Composite kFasterGeluV2 =
     Composite("FasterGeluV2", kOneTensor, OfGeluFamily<formula::FasterGeluV2>, scratch::kGelu, 14)
         .With(InPlace::Allowed);
-extern const Composite kGeGLU("GeGLU", kTwoTensors, EachLane<float, formula::GeGlu>, scratch::kGeGLU, 11);
-extern const Composite kReGlu("ReGlu", kTwoTensors, EachLane<float, formula::ReGlu>, scratch::kReGlu, 2);
-extern const Composite kSwiGLU("SwiGLU", kTwoTensors, SwiGlu, scratch::kSwiGLU, 7);
+extern const Composite kGeGLU = Composite("GeGLU", kTwoTensors, EachLane<float, formula::GeGlu>, scratch::kGeGLU, 11)
+                                    .With(InPlace::ToleratedIfWidened);
+extern const Composite kReGlu = Composite("ReGlu", kTwoTensors, EachLane<float, formula::ReGlu>, scratch::kReGlu, 2)
+                                    .With(InPlace::ToleratedIfWidened);
+extern const Composite kSwiGLU =
+    Composite("SwiGLU", kTwoTensors, SwiGlu, scratch::kSwiGLU, 7).With(InPlace::ToleratedIfWidened);
 
 }  // namespace ops
 }  // namespace opsim

@@ -49,7 +49,7 @@ OPSIM_API void Execute(const Step& step, const LocalTensor<uint8_t>& ub, GlobalT
             DataCopyPad(global[step.dst], ub[step.src], bytes);
             SetAtomicNone();
             break;
-        case Op::Fill: Duplicate(floats(step.dst), 1.0f, count); break;
+        case Op::Fill: Duplicate(floats(step.dst), 1.1f, count); break;  // no zero byte: cores may share zeros
         case Op::Add: Add(floats(step.dst), floats(step.dst), floats(step.src), count); break;
         case Op::Narrow: Cast(halves(step.dst), floats(step.src), RoundMode::CAST_NONE, count); break;
         case Op::Widen: Cast(floats(step.dst), halves(step.src), RoundMode::CAST_NONE, count); break;

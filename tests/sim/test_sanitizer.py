@@ -165,3 +165,20 @@ def test_a_stray_read_does_not_hide_the_stray_write_after_it(kernels):
     run = kernels.launch("WholeTileInAndOut", Tensor(x, Role.INPUT, "x"), Tensor(y, Role.OUTPUT, "y"))
     assert run.failed
     assert set(run.rules) == {"global-read-out-of-bounds", "global-write-out-of-bounds"}
+
+
+@pytest.mark.parametrize(
+    ("first", "harm"),
+    [(0, "uninitialized-store"), (24, "uninitialized-store"), (32, None), (-32, None)],
+)
+def test_select_spoils_only_the_start_of_the_reserved_ub(kernels, first, harm):
+    y = np.zeros(8, np.float32)
+    run = kernels.launch("SelectBesideKeptData", first, Tensor(y, Role.OUTPUT, "y"))
+    assert (set(run.rules), run.failed) == ({"reserved-ub-in-use", harm} - {None}, harm is not None)
+    assert np.isnan(y).all() if harm else (y == 2).all()
+
+
+@pytest.mark.parametrize(("first", "harm"), [(0, "pipe-race"), (32, None)])
+def test_select_races_with_a_copy_into_the_reserved_ub(kernels, first, harm):
+    run = kernels.launch("SelectDuringCopy", first, Tensor(np.ones(8, np.float32), Role.INPUT, "x"))
+    assert set(run.rules) == {"reserved-ub-in-use", harm} - {None}

@@ -174,7 +174,7 @@ def test_core_races_are_those_of_a_naive_model(run, seed, cores):
             steps.append(Step(Op.SYNC_ALL))
             history.clear()
         op, place = rng.choice([Op.LOAD, Op.STORE, Op.ACCUMULATE]), rng.randrange(200)
-        step = Step(op, *((0, place) if op == Op.LOAD else (place, 0)), rng.randint(1, 12), rng.randrange(cores))
+        step = Step(op, *((0, place) if op == Op.LOAD else (place, 32)), rng.randint(1, 12), rng.randrange(cores))
         used = [(byte, kind) for byte, kind in touches(step) if byte[0] == "global"]
         racing = {
             line

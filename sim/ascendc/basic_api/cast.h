@@ -20,6 +20,13 @@ void IssueDequant(Instruction instruction)
 
 }  // namespace opsim
 
+namespace opsim {
+
+// It first writes to the reserved part of the UB.
+void IssueAddDeqRelu(Instruction instruction);
+
+}  // namespace opsim
+
 namespace AscendC {
 
 // As in CANN, a pair of types or a mode that the A2 lacks compiles, and is a fault only when it is reached.
@@ -74,8 +81,7 @@ template <typename T = half, typename U = int32_t>
 OPSIM_API void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
                           const LocalTensor<int32_t>& src1, const int32_t& count)
 {
-    opsim::IssueLanewise(opsim::ops::kAddDeqRelu,
-                         opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
+    opsim::IssueAddDeqRelu(opsim::BinaryCall(dst, src0, src1, opsim::FirstElements(count), {}, OPSIM_CALLER));
 }
 
 template <bool isSetMask = true, OPSIM_MASK_TYPE>
@@ -83,9 +89,8 @@ OPSIM_API void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_
                           const LocalTensor<int32_t>& src1, Mask mask, uint8_t repeatTime,
                           const BinaryRepeatParams& repeatParams)
 {
-    opsim::IssueLanewise(opsim::ops::kAddDeqRelu,
-                         opsim::BinaryCall(dst, src0, src1, opsim::MaskedElements<int32_t, isSetMask>(mask, repeatTime),
-                                           repeatParams, OPSIM_CALLER));
+    opsim::IssueAddDeqRelu(opsim::BinaryCall(
+        dst, src0, src1, opsim::MaskedElements<int32_t, isSetMask>(mask, repeatTime), repeatParams, OPSIM_CALLER));
 }
 
 template <typename T, typename U, bool isSetMask = true, OPSIM_MASK_TYPE>

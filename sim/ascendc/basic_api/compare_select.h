@@ -10,6 +10,9 @@ extern const Operation kCompare, kCompares, kSelect, kGetCmpMask, kSetCmpMask;
 
 namespace opsim {
 
+// Some forms first write to the reserved part of the UB.
+void IssueSelection(Instruction instruction);
+
 // An operand that a form lacks is left undefined.
 template <typename T, typename U>
 void IssueSelect(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>* selMask,
@@ -20,7 +23,7 @@ void IssueSelect(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<
     instruction.src[1] = src1 != nullptr ? instruction.src[1] : Operand{};
     instruction.src[2] = selMask != nullptr ? OperandOf(*selMask) : Operand{};
     instruction.scalar = scalar;
-    IssueAs(ops::kSelect, instruction);
+    IssueSelection(instruction);
 }
 
 }  // namespace opsim

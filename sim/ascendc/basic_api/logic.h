@@ -9,7 +9,7 @@ extern const LaneOperation kNot, kAnd, kOr, kShiftLeft, kShiftRight;
 
 namespace opsim {
 
-// The count forms of And and Or accept 32-bit integers too, but still count 16 bits as an element.
+// The count forms of And and Or accept any type, but still count 16 bits as an element.
 void IssueOnHalfWords(const LaneOperation& operation, Instruction instruction);
 
 }  // namespace opsim

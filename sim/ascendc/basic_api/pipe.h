@@ -29,6 +29,7 @@ struct Placement {
 };
 
 void OpenPipe(AscendC::TPipe& pipe, CallSite at);
+void RequireNewestPipe(const AscendC::TPipe& pipe, CallSite at);
 void ResetPipe(CallSite at);
 void ClosePipe(const AscendC::TPipe& pipe, CallSite at);
 AscendC::TEventID FindFreeEventId(AscendC::HardEvent event, CallSite at);
@@ -50,31 +51,31 @@ public:
     template <typename Que>
     OPSIM_API bool InitBuffer(Que& que, uint8_t num, uint32_t len)
     {
-        CreateBuffers(OwnArena(), que.queue, num, len, OPSIM_CALLER);
+        CreateBuffers(OwnArena(OPSIM_CALLER), que.queue, num, len, OPSIM_CALLER);
         return true;
     }
     template <AscendC::TPosition pos>
     OPSIM_API bool InitBuffer(AscendC::TBuf<pos>& buf, uint32_t len)
     {
-        CreateBuffers(OwnArena(), buf.queue, 1, len, OPSIM_CALLER);
+        CreateBuffers(OwnArena(OPSIM_CALLER), buf.queue, 1, len, OPSIM_CALLER);
         return true;
     }
 
     template <typename Pool>
     OPSIM_API bool InitBufPool(Pool& bufPool, uint32_t len)
     {
-        CreatePool(OwnArena(), bufPool.arena, len, nullptr, OPSIM_CALLER);
+        CreatePool(OwnArena(OPSIM_CALLER), bufPool.arena, len, nullptr, OPSIM_CALLER);
         return true;
     }
     template <typename Pool, typename Shared, typename = decltype(Shared::arena)>
     OPSIM_API bool InitBufPool(Pool& bufPool, uint32_t len, Shared& shareBuf)
     {
-        CreatePool(OwnArena(), bufPool.arena, len, &shareBuf.arena, OPSIM_CALLER);
+        CreatePool(OwnArena(OPSIM_CALLER), bufPool.arena, len, &shareBuf.arena, OPSIM_CALLER);
         return true;
     }
 
 private:
-    Arena* OwnArena() { return static_cast<Owner*>(this)->ArenaOrNull(); }
+    Arena* OwnArena(CallSite at) { return static_cast<Owner*>(this)->ArenaOrNull(at); }
 };
 
 }  // namespace opsim
@@ -88,7 +89,7 @@ class TBufPool : public opsim::BufferSource<TBufPool<pos, bufIDSize>> {
 public:
     TBufPool() { arena.slots = bufIDSize; }
     OPSIM_API void Reset() { opsim::ResetPool(arena, OPSIM_CALLER); }
-    opsim::Arena* ArenaOrNull() { return &arena; }
+    opsim::Arena* ArenaOrNull(opsim::CallSite) { return &arena; }
 
     opsim::Arena arena;
 };
@@ -109,6 +110,7 @@ public:
     OPSIM_API bool InitBuffer(Que& que, const Std::tuple<U, V>& addr0, const Addrs&... addrs)
     {
         const opsim::Placement placements[] = {PlacementOf(addr0), PlacementOf(addrs)...};
+        opsim::RequireNewestPipe(*this, OPSIM_CALLER);
         opsim::PlaceBuffers(que.queue, placements, 1 + sizeof...(addrs), OPSIM_CALLER);
         return true;
     }
@@ -166,7 +168,11 @@ public:
         pipe_barrier(PIPE_ALL);
     }
 
-    opsim::Arena* ArenaOrNull() { return nullptr; }
+    opsim::Arena* ArenaOrNull(opsim::CallSite at)
+    {
+        opsim::RequireNewestPipe(*this, at);
+        return nullptr;
+    }
 
 private:
     void DestroyFor(opsim::CallSite at)

@@ -44,10 +44,32 @@ KERNEL too_many_buffers(bool bad)
 KERNEL second_pipe(bool bad)
 {
     TPipe first;  // other
+    TBuf<> buffer;
+    first.InitBuffer(buffer, 32);
     if (!bad) {
         first.Destroy();
     }
     TPipe second;  // blamed
+}
+
+KERNEL idle_pipe(bool bad)
+{
+    TPipe first;  // other
+    if (!bad) {
+        first.Destroy();
+    }
+    TPipe second;  // blamed
+    TBuf<> buffer;
+    second.InitBuffer(buffer, 32);
+    ascendc_assert(GetTPipePtr() == &second);
+}
+
+KERNEL buffers_from_the_older_pipe()
+{
+    TPipe first;
+    TPipe second;
+    TBuf<> buffer;
+    first.InitBuffer(buffer, 32);
 }
 
 KERNEL buffer_not_initialized(bool bad, GM_ADDR out)
@@ -121,10 +143,45 @@ KERNEL double_free(bool bad)
 KERNEL wrong_queue(bool bad)
 {
     OneQueue one;
+    TQue<TPosition::VECOUT, 1> out;
+    one.pipe.InitBuffer(out, 1, 32);
+    LocalTensor<float> tensor = one.queue.AllocTensor<float>();   // other
+    bad ? out.FreeTensor(tensor) : one.queue.FreeTensor(tensor);  // blamed
+}
+
+KERNEL wrong_queue__for_a_tbuf(bool bad)
+{
+    OneQueue one;
+    TBuf<> buffer;
+    one.pipe.InitBuffer(buffer, 32);
+    LocalTensor<float> tensor = bad ? buffer.Get<float>() : one.Alloc();
+    one.queue.FreeTensor(tensor);  // blamed
+}
+
+KERNEL borrowed_queue(bool bad)
+{
+    OneQueue one;
     InQueue another;
     one.pipe.InitBuffer(another, 1, 32);
-    LocalTensor<float> tensor = one.queue.AllocTensor<float>();  // other
-    (bad ? another : one.queue).FreeTensor(tensor);              // blamed
+    for (int tile = 0; tile < 20; ++tile) {
+        LocalTensor<float> tensor = one.queue.AllocTensor<float>();  // other
+        (bad ? another : one.queue).FreeTensor(tensor);              // blamed
+    }
+}
+
+// Only the VECOUT queue orders the copy after the Duplicate.
+KERNEL borrowed_queue__to_order_a_copy(bool bad, GM_ADDR zeros)
+{
+    OneQueue one;
+    TQue<TPosition::VECOUT, 1> out;
+    one.pipe.InitBuffer(out, 1, 32);
+    LocalTensor<int32_t> tensor = bad ? one.queue.AllocTensor<int32_t>() : out.AllocTensor<int32_t>();  // other
+    Duplicate(tensor, 1, 8);
+    out.EnQue(tensor);  // blamed
+    ascendc_assert(out.GetTensorCountInQue() == 1 && !one.queue.HasTensorInQue());
+    tensor = out.DeQue<int32_t>();
+    DataCopy(Global(zeros)[8 * GetBlockIdx()], tensor, 8);
+    bad ? one.queue.FreeTensor(tensor) : out.FreeTensor(tensor);
 }
 
 KERNEL queue_order(bool bad)
@@ -202,6 +259,15 @@ KERNEL flag_left_set(bool bad)
     sync.SetFlag(3);  // blamed
     if (!bad) {
         wait_flag(PIPE_MTE3, PIPE_MTE2, EVENT_ID3);
+    }
+}
+
+KERNEL flag_left_set__by_a_queue(bool bad)
+{
+    OneQueue one;
+    one.queue.EnQue(one.Alloc());  // blamed
+    if (!bad) {
+        one.Drain();
     }
 }
 

@@ -13,6 +13,7 @@ from opsmath.direct import compile_kernels
 
 SOURCE = Path(__file__).with_name("faults.cpp")
 CASES = re.findall(r"KERNEL (\w+)\((?:volatile )?bool bad", SOURCE.read_text())
+WARNINGS = {"debug-assertion-failed", "idle-pipe", "borrowed-queue", "tensor-leak"}
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,7 @@ def test_a_fault_is_blamed_on_its_line(kernels, case, monkeypatch):
     assert (finding.rule, finding.core) == (rule_of(case), 0) or finding.rule == rule_of(case) == "time-limit"
     assert finding.source.endswith("// blamed")
     assert not finding.other_line or finding.other_source.endswith("// other")
-    assert run.failed == (finding.rule != "debug-assertion-failed")
+    assert run.failed == (finding.rule not in WARNINGS)
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -73,6 +74,11 @@ def test_a_core_can_go_on_past_a_buffer_without_memory_that_it_does_not_use(kern
     reached = np.zeros(16, np.int32)
     run = kernels.launch("buffer_not_initialized", True, reached, blocks=1)
     assert (run.rules, reached[0]) == (["buffer-not-initialized"], 1)
+
+
+def test_an_idle_pipe_may_give_out_no_memory_once_a_newer_one_is_alive(kernels):
+    run = kernels.launch("buffers_from_the_older_pipe")
+    assert (run.failed, set(run.rules)) == (True, {"idle-pipe", "second-pipe"})
 
 
 def test_sync_all_on_more_blocks_than_cores_is_a_deadlock(kernels):

@@ -92,6 +92,7 @@ shifts = {
     for name in (*WORDS, "int32_t", "uint32_t")
 }
 rounding_shift = calls.add("ShiftRight(dst, x, s, n, 1, {}, true)", "int16_t")
+or_of_bytes = calls.add("Or(dst, x, y, p[0])", "uint8_t")
 and_of_words = calls.add("And(dst, x, y, n)", "int32_t")
 saturating = {
     name: calls.add("SetSaturationFlag<SaturationMode::FLOAT>(true); Mul(dst, x, y, n)", name) for name in NUMBERS
@@ -181,6 +182,8 @@ def test_shifts_give_the_samples_of_the_manual():
 
 def test_and_counts_16_bits_as_an_element():
     assert list(and_of_words([-1] * 4, [7] * 4)) == [7, 7, 0, 0]
+    run, dst = or_of_bytes.launch([1] * 8, [2] * 8, p=[3])
+    assert (run.rules, run.failed, list(dst[:8])) == (["undocumented-type"], False, [3] * 6 + [0] * 2)
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,8 @@ def test_selections_that_the_chip_lacks():
 def test_modes_1_and_2_need_8_kib_left_free():
     assert crowded.whole([-1], p=[TENSOR_MODE, 56 * 1024])[0] == -1
     assert crowded.whole([-1], p=[REGISTER_MODE, 64 * 1024])[0] == -1
-    assert crowded.finding([-1], p=[TENSOR_MODE, 56 * 1024 + 32]).rule == "reserved-ub-in-use"
+    run, dst = crowded.launch([-1], p=[TENSOR_MODE, 56 * 1024 + 32])
+    assert (run.rules, run.failed, dst[0]) == (["reserved-ub-in-use"], False, -1)
 
 
 def test_only_the_chosen_source_and_the_used_choices_must_be_defined():

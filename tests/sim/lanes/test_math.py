@@ -90,7 +90,13 @@ xor = calls.add("Xor(dst, x, y, tmp, n)", "uint16_t")
 reglu_of_bfloat16 = calls.add("ReGlu(dst, x, y, n)", "bfloat16_t")
 small_buffer = calls.add("tmp.SetSize(p[0]); Floor(dst, x, tmp, n)", "half")
 crowded = calls.add("TBuf<> rest; stage.pipe.InitBuffer(rest, 65536 - p[0]); Floor(dst, x, n)", "half")
-in_place = {api: calls.add(f"{api}(dst, dst, tmp, n)") for api in ("Trunc", "Floor", "Erf", "Exp<float, 0>")}
+in_place = {
+    api: calls.add(f"{api}(dst, dst, tmp, n)") for api in ("Trunc", "Floor", "Tanh", "Frac", "Asin", "Exp<float, 0>")
+}
+fraction_in_place = calls.add("Frac(dst, dst, tmp, n)", "half")
+power_in_place = {name: calls.add(f"Power(dst, dst, {name}(3), n)", name) for name in ("float", "half", "int32_t")}
+power_onto_exponent = calls.add("Power(dst, x, dst, n)")
+shifted_tanh = calls.add("Tanh(dst, dst[64], tmp, n)")
 buffer_on_source = calls.add("Sin(dst, x, x.ReinterpretCast<uint8_t>(), n)")
 source_again = calls.add("p[0] ? Sin<float, true>(y, x, n) : Sin(y, x, n); Adds(dst, x, 0.0f, n)")
 
@@ -254,11 +260,25 @@ def test_temporary_space_must_reach_the_minimum():
 
 def test_overlap_follows_each_page_of_the_manual():
     assert in_place["Trunc"].whole(dst=[1.5], n=1)[0] == 1
-    for api, value in (("Floor", 1.5), ("Exp<float, 0>", 0)):
-        run, dst = in_place[api].launch(dst=[value], n=1)
-        assert (run.rules, run.failed, dst[0]) == (["undocumented-in-place"], True, 1)
-    assert in_place["Erf"].finding(n=1).rule == "illegal-overlap"
+    for call in (in_place["Frac"], in_place["Asin"], power_in_place["int32_t"], power_onto_exponent):
+        assert call.finding(n=1).rule == "illegal-overlap"
+    assert shifted_tanh.finding(n=128).rule == "illegal-overlap"
     assert buffer_on_source.finding(n=8).rule == "illegal-overlap"
+
+
+def test_a_function_that_has_a_result_in_place_gives_it_with_a_warning():
+    for call, value, expected in (
+        (in_place["Floor"], 1.5, 1),
+        (in_place["Exp<float, 0>"], 0, 1),
+        (in_place["Tanh"], -2, np.tanh(-2)),
+        (fraction_in_place, 1.25, 0.25),
+        (power_in_place["half"], -2, -8),
+        (power_in_place["float"], -2, 8),
+    ):
+        run, dst = call.launch(dst=[value], n=1)
+        assert (run.rules, run.failed) == (["undocumented-in-place"], False)
+        assert dst[0] == pytest.approx(expected, rel=1e-5)
+        assert ("loses its sign" in run.findings[0].what) == (call is power_in_place["float"])
 
 
 def test_a_reused_source_is_lost():

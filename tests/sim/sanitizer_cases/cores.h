@@ -52,6 +52,18 @@ CASE(EveryCoreClearsWorkspace)  // blocks=2
     DataCopy(k.work, k.a, 16);  // blamed: core-write-race, other
 }
 
+CASE(EveryCoreClearsOutputAndAccumulates)  // blocks=2
+{
+    k.FillA();
+    Duplicate(k.b, k.faulty ? static_cast<float>(k.core) : 0.0f, 16);
+    k.Sync<HardEvent::V_MTE3>();
+    DataCopy(k.y, k.b, 16);  // blamed: core-write-race, other
+    SyncAll();
+    SetAtomicAdd<float>();
+    DataCopy(k.y, k.a, 16);
+    SetAtomicNone();
+}
+
 CASE(TakesTurnsByPolling)  // blocks=2
 {
     const auto turn = reinterpret_cast<__gm__ int32_t*>(k.y.GetPhyAddr(128));

@@ -15,6 +15,14 @@ CASE(SelectInAFullUb)
     Select(k.b, bits, k.a, 3.0f, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);  // blamed: reserved-ub-in-use
 }
 
+CASE(AndOfBytes)
+{
+    k.FillA();
+    const LocalTensor<uint8_t> bytes = k.a.ReinterpretCast<uint8_t>();
+    const LocalTensor<uint16_t> words = k.a.ReinterpretCast<uint16_t>();
+    k.faulty ? And(bytes, bytes, bytes, 8) : And(words, words, words, 4);  // blamed: undocumented-type
+}
+
 CASE(DequantisesWithoutScale)
 {
     k.FillA();
@@ -43,4 +51,41 @@ CASE(ScratchBelowTheMinimum)
     auto scratch = k.b[64].ReinterpretCast<uint8_t>();
     scratch.SetSize(k.faulty ? 736 : 768);
     Sin(k.b, k.a, scratch, 8);  // blamed: scratch-too-small
+}
+
+// A buffer that fills the UB. `Top` counts from the start of its reserved part.
+struct FullUb {
+    FullUb()
+    {
+        pipe.InitBuffer(buffer, 192 * 1024);
+        all = buffer.Get<float>();
+        Duplicate(all, 1.0f, 64);
+    }
+
+    LocalTensor<float> Top(int64_t first) { return all[46 * 1024 + first]; }
+    void Choose() { Select(all[64], all.ReinterpretCast<uint8_t>(), all, 3.0f, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64); }
+
+    TPipe pipe;
+    TBuf<TPosition::VECCALC> buffer;
+    LocalTensor<float> all;
+};
+
+extern "C" __global__ __aicore__ void SelectBesideKeptData(int64_t first, GM_ADDR y)
+{
+    FullUb ub;
+    GlobalTensor<float> out;
+    out.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(y));
+    Duplicate(ub.Top(first), 2.0f, 8);
+    ub.Choose();
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(out, ub.Top(first), 8);
+}
+
+extern "C" __global__ __aicore__ void SelectDuringCopy(int64_t first, GM_ADDR x)
+{
+    FullUb ub;
+    GlobalTensor<float> in;
+    in.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(x));
+    DataCopy(ub.Top(first), in, 8);
+    ub.Choose();
 }

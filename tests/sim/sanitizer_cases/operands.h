@@ -205,7 +205,7 @@ CASE(WidensInPlace)
 CASE(MathFunctionOntoItsSource)
 {
     k.FillA();
-    Sin(k.faulty ? k.a : k.b, k.a, 64);  // blamed: illegal-overlap
+    Frac(k.faulty ? k.a : k.b, k.a, 64);  // blamed: illegal-overlap
 }
 
 // Registers

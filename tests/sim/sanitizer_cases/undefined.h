@@ -63,6 +63,25 @@ CASE(ClearedByMultiplication)
     k.a.GetValue(7);                                // blamed: uninitialized-read
 }
 
+CASE(MaskedOffByAnd)
+{
+    const auto words = k.a.ReinterpretCast<uint16_t>();
+    Duplicate(words, uint16_t{0}, 32);
+    words.SetValue(17, k.faulty ? 0x0100 : 0);
+    And(words, words, k.b.ReinterpretCast<uint16_t>(), 32);  // other
+    k.a.GetValue(7);
+    k.a.GetValue(8);  // blamed: uninitialized-read
+}
+
+CASE(CoveredByOr)
+{
+    const auto words = k.a.ReinterpretCast<uint16_t>();
+    Duplicate(words, uint16_t{0xFFFF}, k.faulty ? 15 : 16);
+    Or(words[16], k.b.ReinterpretCast<uint16_t>(), words, 16);  // other
+    k.a.GetValue(14);
+    k.a.GetValue(15);  // blamed: uninitialized-read
+}
+
 CASE(PaddingStoredAndOverwritten)
 {
     Duplicate(k.a, 1.0f, 5);
