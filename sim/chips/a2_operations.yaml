@@ -105,6 +105,8 @@ operations:
   Silu: {value: [half, float], source: *manual}
   Sin: {value: [half, float], source: *manual}
   Sinh: {value: [half, float], source: *manual}
+  ConfusionTranspose: {value: [half, float, int16_t, uint16_t, int32_t, uint32_t], source: *manual}
+  TransData: {value: [half, bfloat16_t, int16_t, uint16_t], source: *manual}
   SoftMax: {value: [half, float], source: *manual}
   Sum: {value: [half, float], source: *manual}
   SwiGLU: {value: [half, float], source: *manual}

@@ -24,7 +24,7 @@ def test_the_page_is_current_and_every_name_on_it_has_a_test(tmp_path):
 def test_the_page_tells_what_runs_from_what_does_not():
     supported, lacking = PAGE.read_text().split("## Not supported")
     assert all(f"`{name}`" in supported for name in ["Add", "TPipe::InitBuffer", "Std::min", "TILING_KEY_IS", "vadd"])
-    assert all(f"`{name}`" in lacking and f"`{name}`" not in supported for name in ["Matmul", "TransData", "Scatter"])
+    assert all(f"`{name}`" in lacking and f"`{name}`" not in supported for name in ["Matmul", "Hccl", "Scatter"])
     assert "`IssueLanewise`" not in supported
 
 
@@ -36,8 +36,8 @@ def test_a_lacking_api_is_named_but_a_kernels_own_function_is_not_mistaken_for_i
             void Compute(AscendC::LocalTensor<half> x)
             {
                 Scatter(x);
-                AscendC::SoftmaxFlash<half, true>(x, x);
+                AscendC::Prelu<half, true>(x, x);
                 AscendC::Mmad(x, x);
             }""")
     errors = [line for line in str(error.value).splitlines() if "error:" in line]
-    assert [line.rpartition(": ")[2] for line in errors] == ["SoftmaxFlash is not supported", "Mmad is not supported"]
+    assert [line.rpartition(": ")[2] for line in errors] == ["Prelu is not supported", "Mmad is not supported"]

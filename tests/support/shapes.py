@@ -53,7 +53,7 @@ def number_of(api):
     return functools.reduce(lambda hashed, byte: (hashed ^ byte) * 16777619 % 2**32, api.encode(), 2166136261)
 
 
-def _launch(
+def launch(
     api, dst, src=None, other=None, *, args=(), mask=0, scratch=32768, free=0, loaded=None, stored=None, keep_other=True
 ):
     """`loaded` bytes of src are defined, `stored` bytes of dst are read back, and `free` bytes of UB left, if any."""
@@ -76,12 +76,12 @@ def _launch(
 
 
 def call(*arguments, **options):
-    result = _launch(*arguments, **options)
+    result = launch(*arguments, **options)
     assert not result.run.findings, result.run.report
     return result
 
 
 def fault(*arguments, **options):
     """What the first finding says."""
-    finding = _launch(*arguments, **options).run.findings[0]
+    finding = launch(*arguments, **options).run.findings[0]
     return f"{finding.rule}: {finding.what} {finding.object}"

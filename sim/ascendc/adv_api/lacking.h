@@ -10,11 +10,6 @@ namespace Pattern::Reduce {
 struct R {};
 }  // namespace Pattern::Reduce
 
-OPSIM_LACKING_FUNCTION(SoftmaxFlash, "the simulator leaves it out")
-OPSIM_LACKING_FUNCTION(SoftmaxFlashV3, "the simulator leaves it out")
-OPSIM_LACKING_FUNCTION(AdjustSoftMaxRes, "the simulator leaves it out")
-OPSIM_LACKING_FUNCTION(TransData, "the simulator has no fractal layouts")
-OPSIM_LACKING_FUNCTION(ConfusionTranspose, "the simulator has no fractal layouts")
 OPSIM_LACKING_FUNCTION(Scatter, "the Atlas A2 has no such instruction")
 OPSIM_LACKING_FUNCTION(VectorPadding, "the Atlas A2 has no such instruction")
 OPSIM_LACKING_FUNCTION(MrgSort4, "the Atlas A2 has no such instruction")

@@ -73,7 +73,7 @@ struct RowCall {
     uint32_t rows;
     Rows results[kOperands];
     Rows sources[kOperands];
-    Bound bounds[3];
+    Bound bounds[5];
     uint32_t passes;       // over the matrix, for the cost
     bool inPlace = false;  // a result may lie exactly on a source
     bool spoilsFirstSource = false;

@@ -59,7 +59,6 @@ struct SoftmaxMatrix {
 
     Rows Of(const char* role, const AscendC::LocalTensor<T>& tensor) const
     {
-        constexpr uint32_t kFractal = 16;
         return isNz ? RowsOf(role, tensor, columns, kFractal).InRuns(kFractal, rows * kFractal)
                     : RowsOf(role, tensor, columns, columns);
     }

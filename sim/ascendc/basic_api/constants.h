@@ -2,6 +2,7 @@
 #pragma once
 
 #include "basic_api/qualifiers.h"
+#include "opsim/layout_changes.h"
 
 namespace AscendC {
 
@@ -29,7 +30,6 @@ enum class TPosition : uint8_t {
 using QuePosition = TPosition;
 
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 constexpr int32_t MIX = 0;
 constexpr int32_t AIC = 1;

@@ -17,6 +17,7 @@
 #define OPSIM_TOPK_FIELDS(F, S) F(S, tmpLocalSize) F(S, allDataSize)
 #define OPSIM_PAD_FIELDS(F, S) F(S, srcHeight) F(S, srcWidth) F(S, srcOriWidth) F(S, reserved)
 #define OPSIM_UNPAD_FIELDS(F, S) F(S, srcHeight) F(S, srcWidth)
+#define OPSIM_HEADS_FIELDS(F, S) F(S, shapeB) F(S, shapeN) F(S, shapeS) F(S, shapeHN) F(S, scene) F(S, typeSize)
 
 #define OPSIM_EACH_API_TILING(X)                    \
     X(SoftMaxTiling, OPSIM_SOFTMAX_FIELDS)          \
@@ -30,6 +31,7 @@
     X(GroupNormTiling, OPSIM_GROUP_FIELDS)          \
     X(BatchNormTiling, OPSIM_BATCH_FIELDS)          \
     X(TopkTiling, OPSIM_TOPK_FIELDS)                \
+    X(ConfusionTransposeTiling, OPSIM_HEADS_FIELDS) \
     X(PadTiling, OPSIM_PAD_FIELDS)                  \
     X(UnPadTiling, OPSIM_UNPAD_FIELDS)
 // clang-format on

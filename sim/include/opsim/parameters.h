@@ -98,6 +98,8 @@ struct BroadcastShapes;
 struct ByteMaskSelection;
 struct CopyLayout;
 struct ElementAccess;
+struct FormatChange;
+struct HeadTransposition;
 struct Limit;
 struct RowCall;
 struct RunningSum;
@@ -135,6 +137,8 @@ union Parameters {
     OPSIM_MEMBER(const ByteMaskSelection*, byteMask)
     OPSIM_MEMBER(const CopyLayout*, copy)
     OPSIM_MEMBER(const ElementAccess*, element)
+    OPSIM_MEMBER(const FormatChange*, formatChange)
+    OPSIM_MEMBER(const HeadTransposition*, heads)
     OPSIM_MEMBER(const std::initializer_list<Limit>*, limits)
     OPSIM_MEMBER(const RowCall*, rows)
     OPSIM_MEMBER(const RunningSum*, runningSum)

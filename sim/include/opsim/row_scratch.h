@@ -22,6 +22,13 @@ constexpr Sizes SoftMaxGrad(Matrix m, uint32_t typeSize, bool isFront)
     return typeSize == 2 ? SoftMaxRows(m, 3, 2, typeSize) : SoftMaxRows(m, 1, isFront ? 1 : 2, typeSize);
 }
 
+constexpr Sizes SoftMaxFlash(Matrix m, uint32_t sumTypeSize, bool isUpdate)
+{
+    return isUpdate ? ByRows(m.rows, (2 * m.columns + 4 * PerBlock(sumTypeSize)) * kFloat) : SoftMax(m, sumTypeSize);
+}
+
+constexpr Sizes SoftMaxFlashV3(Matrix m) { return SoftMaxRows(m, 2, 5, kFloat); }
+
 constexpr uint64_t SoftMaxFlashV2Row(uint64_t columns, uint32_t typeSize, uint32_t sumTypeSize, bool inBasicBlocks)
 {
     const bool widens = typeSize == 2;

@@ -3,7 +3,9 @@
 
 #include "graph/tensor.h"
 #include "register/tilingdata_base.h"
+#include "tiling/layout_tiling.h"
 #include "tiling/math_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 #include "tiling/rows_tiling.h"
 #include "tiling/shape_tiling.h"
+#include "tiling/softmax_flash_tiling.h"

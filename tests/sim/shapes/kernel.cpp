@@ -124,6 +124,7 @@ constexpr int64_t Hash(const char* name)
     API(name##RA, name<T, Pattern::Reduce::RA>(dst, src, shape, n[2]))
 
 #include "row_calls.h"
+#include "layout_calls.h"
 
 template <typename T>
 bool CallApi(int64_t api, const Call<T>& c)
@@ -244,7 +245,10 @@ bool CallApi(int64_t api, const Call<T>& c)
         }
     }
     if constexpr (std::is_same_v<T, float>) {
-        return CallByRows(api, c);
+        return CallByRows(api, c) || CallOnlineSoftmax(api, c) || ChangeLayout(api, c);
+    }
+    if constexpr (std::is_same_v<T, int16_t>) {
+        return ChangeLayout(api, c);
     }
     return false;
 }

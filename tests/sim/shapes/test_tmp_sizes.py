@@ -21,6 +21,9 @@ const auto AR = ReducePattern::AR, RA = ReducePattern::RA;
 optiling::SoftMaxTiling split;
 optiling::PadTiling pad;
 RmsNormTiling rms;
+optiling::ConfusionTransposeTiling heads;
+const Shape plain({1, 16, 2, 4, 4}), blocked({1, 2, 1, 4, 4, 16}), fractal({2, 1, 4, 4, 1, 16, 16});
+const auto NCDHW = DataFormat::NCDHW, HWC0 = DataFormat::NDC1HWC0, Z = DataFormat::FRACTAL_Z_3D;
 uint32_t a, b;
 """
 # The maximum and the minimum, worked out by hand from the vendor's public tiling sources for the A2.
@@ -76,12 +79,21 @@ SIZES = {
     "DropOut(matrix, 2, false": (32000, 512),
     "TopK(chip, 64, 4, false, false, TopKMode::TOPK_NORMAL, true, 4": (1280, 1280),
     "TopK(chip, 32, 4, false, false, TopKMode::TOPK_NSMALL, false, 4": (2112, 2112),
+    "Transpose(Shape({1, 2, 60, 32}), 2, 1": (2048, 512),
+    "ConfusionTranspose(Shape({1, 2, 60, 32}), 4, 5": (2048, 2048),
+    "Transpose(wide, 4, 7": (0, 0),
+    "TransData(chip, plain, blocked, DT_FLOAT16, {NCDHW, HWC0}": (1088, 1088),
+    "TransData(chip, blocked, plain, DT_BF16, {HWC0, NCDHW}": (1536, 1536),
+    "TransData(chip, plain, fractal, DT_INT16, {NCDHW, Z}": (17408, 17408),
+    "TransData(chip, fractal, plain, DT_INT16, {Z, NCDHW}": (32768, 32768),
 }
 SEPARATE_SIZES = {
     "SoftMax(wide, 4, false)": (32000, 800),
     "LogSoftMax(wide, 2, false)": (33280, 832),
     "SoftMaxGrad(wide, 2, false, false)": (76800, 1920),
     "SoftMaxGrad(wide, 4, false, false)": (33280, 832),
+    "SoftMaxFlash(wide, 4, false, false)": (32000, 800),
+    "SoftMaxFlash(wide, 4, true, false)": (46080, 1152),
     "SoftMaxFlashV2(wide, 4, 4, true)": (11520, 288),
     "SoftMaxFlashV2(wide, 2, 4, true, true)": (32000, 6400),
     "SoftMaxFlashV2(wide, 2, 4, true, false, true)": (33280, 13312),
@@ -107,6 +119,16 @@ ANSWERS = {
     "GetRmsNormTilingInfo(block, Shape({5, 4, 60}), 288, 4, rms), a = rms.hLength, b = rms.originalHLength": (64, 60),
     "a = rms.bLength, b = rms.sLength": (5, 4),
     "PadTilingFunc(wide, matrix, 1024, 2, pad), a = pad.get_srcWidth(), b = pad.get_srcOriWidth()": (128, 100),
+    "GetSoftMaxFlashV3MaxMinTmpSize(wide, 2, 4, a, b, true)": (57600, 1440),
+    "SoftMaxFlashV3TilingFunc(wide, 2, 4, 3 * 1440, split, true), a = split.get_splitM(), b = split.get_srcK()": (
+        3,
+        128,
+    ),
+    "SoftMaxFlashTilingFunc(wide, 4, 3 * 1152, split, true), a = split.get_splitM(), b = split.get_srcM()": (3, 40),
+    "a = GetTransDataMaxMinTmpSize(chip, plain, blocked, DT_FLOAT, {NCDHW, HWC0}, a, b), "
+    "b = GetTransDataMaxMinTmpSize(chip, Shape({1, 17, 2, 4, 4}), blocked, DT_BF16, {NCDHW, HWC0}, a, b)": (0, 0),
+    "GetConfusionTransposeTilingInfo(norm, 512, 2, 3, heads), a = heads.get_shapeN(), b = heads.get_scene()": (20, 3),
+    "GetConfusionTransposeOnlyTilingInfo(wide, 0, 2, heads), a = heads.get_shapeS(), b = heads.get_shapeB()": (40, 1),
 }
 
 
