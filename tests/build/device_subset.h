@@ -74,13 +74,13 @@ __aicore__ inline float Work(float x, int64_t n, Shape* shape)
     sum += x * 0.1 + (x > 1e-9 ? 1.0 : -1.0) + sqrt(x) + sqrt(2.0) + abs(n) + min(x, 1.0F);
     sum += Twice(n) + Unrolled<2>(n) + Factorial(n) + scaled(2) + copy.Narrow() + first + second;
     sum += (new (room) Pair)->narrow + (x < std::numeric_limits<float>::infinity());
+    { std::array<float, 2> two = {x, sum}; sum = std::max(std::min(two[1], two[1] + 1), std::make_pair(sum, n).first); }
     // clang-format off
 #ifdef REFUSED
     { std::vector<float> many(n); sum += many[0]; }  // std::vector
-    { std::array<float, 2> two = {x, x}; sum += two[n]; }  // std::array
+    { float two[] = {x, sum}; std::sort(two, two + 2); sum += two[0]; }  // std::sort
     { std::map<int, float> table; sum += table[1]; }  // std::map
     { std::string text = "a"; sum += text.size(); }  // std::basic_string
-    sum += std::min(x, sum);  // std::min
     sum += std::exp(x);  // std::exp
     sum += logf(x);  // logf, which is a function of the host's C library
     sum += *new float(x);  // `new`

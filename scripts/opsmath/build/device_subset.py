@@ -30,7 +30,9 @@ _BUILT_IN = {
     "abort",
 }
 _STANDARD_BUILT_IN = {"tuple", "_Tuple_impl", "get", "tie", "make_tuple", "move", "forward", "sqrt", "abs"}
-_STANDARD_BUILT_IN |= {"numeric_limits", "integral_constant", "initializer_list"}
+_STANDARD_BUILT_IN |= {"numeric_limits", "integral_constant", "initializer_list", "forward_as_tuple"}
+# The vendor's kernels call std::min. The others are constexpr as it is, and need no more of the device.
+_STANDARD_BUILT_IN |= {"min", "max", "clamp", "array", "pair", "make_pair", "size", "begin", "end"}
 
 _HEAP = "has no heap; take memory from a TPipe, or use an array of a fixed size"
 _BY_SYMBOL = (

@@ -28,7 +28,7 @@ void ReduceGroups(const Operation& operation, const AscendC::LocalTensor<T>& dst
 {
     OPSIM_TAKES_AS("A reduction", Reduction, T);
     static_assert(std::is_same_v<T, Source>, "A reduction on the Atlas A2 takes dst and src of one type");
-    Issue({&operation, at, OperandOf(dst), {src}, {}, lanes, 0, GroupReductionOptions{dstRepStride, order, false}});
+    Issue({&operation, at, OperandOf(dst), {src}, {}, lanes, 0, GroupReductionOptions{dstRepStride, order}});
 }
 
 template <typename T>

@@ -10,11 +10,14 @@ enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
 
 namespace opsim {
 
+namespace ops {
+extern const Operation kAccumulateSum;
+}
+
 struct RawReduction {
     uint8_t repeat;
     uint16_t dstRepeat, srcBlock, srcRepeat;
     Order_t order = ONLY_VALUE;
-    bool accumulates = false;
 };
 
 template <typename T>
@@ -22,8 +25,7 @@ void ReduceRaw(const Operation& operation, T* dst, const T* src, const RawReduct
 {
     OPSIM_TAKES_AS("A reduction", Reduction, T);
     Instruction instruction = RawCall(at, call.repeat, RawOperand(dst), RawOperand(src, call.srcBlock, call.srcRepeat));
-    instruction.parameters =
-        GroupReductionOptions{call.dstRepeat, static_cast<AscendC::ReduceOrder>(call.order), call.accumulates};
+    instruction.parameters = GroupReductionOptions{call.dstRepeat, static_cast<AscendC::ReduceOrder>(call.order)};
     IssueAs(operation, instruction);
 }
 
@@ -59,11 +61,29 @@ OPSIM_GROUP_REDUCTION(vcgmin, kBlockReduceMin)
 OPSIM_EXTREME(vcmax, kWholeReduceMax)
 OPSIM_EXTREME(vcmin, kWholeReduceMin)
 
+// With `accumulates`, the sum of all repeats goes to the register that get_acc_val reads, and dst may be null.
 template <typename T>
-OPSIM_API void vcadd(T* dst, const T* src, OPSIM_STRIDES, bool accumulates = false)
+OPSIM_API void vcadd(opsim::Scalar<T>* dst, const T* src, OPSIM_STRIDES, bool accumulates = false)
 {
-    opsim::ReduceRaw(opsim::ops::kWholeReduceSum, dst, src,
-                     {repeat, dstRepeat, srcBlock, srcRepeat, ONLY_VALUE, accumulates}, OPSIM_CALLER);
+    if (accumulates) {
+        opsim::IssueAs(opsim::ops::kAccumulateSum,
+                       opsim::RawCall(OPSIM_CALLER, repeat, {}, opsim::RawOperand(src, srcBlock, srcRepeat)));
+    } else {
+        opsim::ReduceRaw(opsim::ops::kWholeReduceSum, dst, src, {repeat, dstRepeat, srcBlock, srcRepeat}, OPSIM_CALLER);
+    }
+}
+
+// The bits of the sum.
+OPSIM_API inline int64_t get_acc_val()
+{
+    return opsim::ToBits(opsim::ReduceResult<float>(opsim::ReductionResult::Value, OPSIM_CALLER));
+}
+
+// The bits of the extreme, and its index in the upper half.
+OPSIM_API inline int64_t get_max_min_cnt()
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    return get_acc_val() | opsim::ToBits(opsim::ReduceResult<float>(opsim::ReductionResult::Index, OPSIM_CALLER)) << 32;
 }
 
 #undef OPSIM_STRIDES

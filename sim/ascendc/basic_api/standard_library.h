@@ -1,6 +1,7 @@
 // Standard library: AscendC::Std, type traits and the scalar built-ins.
 #pragma once
 
+#include <array>  // and with it std::min and std::max, which kernels use without a header
 #include <tuple>
 #include <utility>
 

@@ -16,6 +16,46 @@ inline uint16_t GetffstMsg(uint16_t mode, uint16_t flagId) { return 1 | (mode & 
 inline void OOMInit() {}
 inline void OOMCheckAddrRange(const void* /*address*/, uint64_t /*bytes*/) {}
 
+OPSIM_API inline int64_t GetAccVal()
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    return get_acc_val();
+}
+
+OPSIM_API inline int64_t GetGatherMaskRemainCount()
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    return get_rsvd_cnt();
+}
+
+// The deprecated forms, under the mask register. Pattern 0 is the bits in src1.
+template <typename T>
+OPSIM_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                          uint8_t patternMode, const GatherMaskParams& params)
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    using Word = std::conditional_t<sizeof(PrimT<T>) == 2, uint16_t, uint32_t>;
+    const auto words = [](const LocalTensor<T>& tensor) { return reinterpret_cast<Word*>(tensor.GetPhyAddr()); };
+    vreducev2(words(dst), words(src0), words(src1), params.repeatTimes, params.src0BlockStride, patternMode,
+              params.src0RepeatStride, params.src1RepeatStride);
+}
+
+template <typename T>
+OPSIM_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t patternMode,
+                          const GatherMaskParams& params)
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    GatherMask(dst, src0, src0, patternMode, params);
+}
+
+// True turns the saturation of casts off.
+template <bool castMode>
+OPSIM_API void SetCastOverflowMode()
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    SetSaturationFlag<SaturationMode::CAST>(!castMode);
+}
+
 struct AscendCUtils {
     static int32_t GetBitSize(int32_t byteSize) { return byteSize * ONE_BYTE_BIT_SIZE; }
     static int32_t GetC0Size() { return DEFAULT_C0_SIZE; }

@@ -50,7 +50,6 @@ struct CompositeOptions {
 struct GroupReductionOptions {
     int32_t dstRepStride;
     AscendC::ReduceOrder order;
-    bool accumulates;
 };
 
 struct FullReductionOptions {

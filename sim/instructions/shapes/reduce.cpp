@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "basic_api/shape_intrinsics.h"
 #include "instructions/shapes/extents.h"
 #include "instructions/shapes/folds.h"
 
@@ -125,8 +126,6 @@ void DescribeGroups(Fold fold, Group group, const Instruction& in, const Core& c
     const LaneSet lanes = LanesOfDst(in, core);
     if (!lanes.Require(footprint) ||
         !RequireStride(footprint, "dstRepStride", in.parameters.groupReduction.dstRepStride) ||
-        !footprint.Require(
-            {"mode, whose accumulator is not simulated,", in.parameters.groupReduction.accumulates, 0, 0}) ||
         !RequireStride(footprint, "srcBlkStride", in.src[0].blockStride) ||
         !RequireStride(footprint, "srcRepStride", in.src[0].repeatStride) || lanes.empty()) {
         return;
@@ -323,10 +322,37 @@ constexpr Operation FullReduction(const char* name)
             [](const Instruction& in, Core& core) { return ReduceAll(kFold, in, core), uint64_t{0}; }, nullptr};
 }
 
+LaneSet LanesOfSource(const Instruction& in, const Core& core)
+{
+    return {in.lanes, core.registers, BitsOf(in.src[0].dtype)};
+}
+
+void DescribeAccumulation(const Instruction& in, const Core& core, Footprint& footprint)
+{
+    if (const LaneSet lanes = LanesOfSource(in, core); lanes.Require(footprint) && !lanes.empty()) {
+        lanes.Touch(footprint, "src", in.src[0], AccessKind::Read);
+        footprint.cost = {lanes.repeats(), kTreeCycles};
+    }
+}
+
+uint64_t Accumulate(const Instruction& in, Core& core)
+{
+    const LaneSet lanes = LanesOfSource(in, core);
+    const Folder folder(Fold::Sum, in.src[0].dtype, core);
+    float sum = folder.Identity();
+    for (uint64_t r = 0; r < lanes.repeats(); ++r) {
+        Repeat repeat(lanes, r, in.src[0], folder, core);
+        sum = folder.Round(sum + folder.Tree(repeat.values, repeat.count));
+    }
+    core.registers.reduceResult[0] = folder.Bits(sum);
+    return 0;
+}
+
 }  // namespace
 
 namespace ops {
 
+const Operation kAccumulateSum = {"vcadd", Unit::Vector, DescribeAccumulation, Accumulate, nullptr};
 const Operation kPairReduceSum = GroupReduction<Fold::Sum, Group::Pair>("PairReduceSum");
 const Operation kBlockReduceSum = GroupReduction<Fold::Sum, Group::Block>("BlockReduceSum");
 const Operation kBlockReduceMax = GroupReduction<Fold::Max, Group::Block>("BlockReduceMax");

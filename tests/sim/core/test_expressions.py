@@ -59,6 +59,8 @@ VALUES = {
     "AscendCUtils::GetC0Size() + AscendCUtils::GetBitSize(4) + AscendCUtils::GetDefaultBlockNum()": 32 + 32 + 8,
     "[] { if IMPL_MODE_IS(KEEP_FP16) { return 1; } return 2; }()": 2,
     "[y] { ENABLE_DETERMINISTIC(); OOMInit(); OOMCheckAddrRange(y, 8); return TILING_KEY_LIST(5, 6, 7, 0); }()": True,
+    "[] { SetCastOverflowMode<true>(); const auto bits = get_ctrl(); SetCastOverflowMode<false>(); "
+    "return bits ^ get_ctrl(); }()": 2**59,
     "sff0(0b0111) * 10 + sff1(0b10000)": 34,
     "bcnt0(0xFF) * 100 + bcnt1(0xFF)": 5608,
     "clz(0xFF) * 100 + sflbits(-256)": 5655,

@@ -37,6 +37,13 @@ SHUFFLES = {
     "vcmax(d, a, 1, 1, 1, 8, ONLY_VALUE)": lambda x: [x[:64].max(), x[64:].max()],
     "vcmin(d, a, 1, 1, 1, 8, ONLY_INDEX)": lambda x: np.uint32([x[:64].argmin(), x[64:].argmin()]).view(np.float32),
     "vcadd(d, a, 1, 1, 1, 8, false)": lambda x: [x[:64].sum(), x[64:].sum()],
+    "vcadd(nullptr, a, 1, 1, 1, 8, true); ((uint32_t*)d)[0] = get_acc_val(); set_mask_norm(); set_vector_mask(0, 3);"
+    "vcadd(d, a, 2, 1, 1, 1, true); ((uint32_t*)d)[1] = GetAccVal()": lambda x: [x.sum(), x[[0, 1, 8, 9]].sum()],
+    "vcmax((float*)t, a, 1, 1, 1, 8, ONLY_VALUE); *(int64_t*)d = get_max_min_cnt()": lambda x: [
+        x.max(),
+        np.uint32(x.argmax()).view(np.float32),
+    ],
+    "GatherMask(dst, x, 1, {1, 1, 8, 0}); dst.SetValue(50, GetGatherMaskRemainCount())": lambda x: [*x[::2], 50],
     "vcgmax(d, a, 1, 1, 1, 8)": lambda x: np.maximum.reduceat(x, range(0, 100, 8)),
     "vcpadd(d, a, 1, 1, 1, 8)": lambda x: x[::2] + x[1::2],
     f"vbrcb({WORDS}, 1, 8, 2)": lambda x: x[:16].repeat(8),
@@ -52,7 +59,6 @@ SHUFFLES = {
     ),
 }
 shuffles = [(calls.add(f"{POINTERS} {text}; set_mask_norm()"), function) for text, function in SHUFFLES.items()]
-accumulating = calls.add(f"{POINTERS} vcadd(d, a, 1, 1, 1, 8, true); set_mask_norm()")
 
 
 @pytest.mark.parametrize(("call", "function"), shuffles, ids=[text[-48:] for text in SHUFFLES])
@@ -60,10 +66,6 @@ def test_intrinsics_that_cross_lanes(call, function):
     x = np.random.default_rng(0).permutation(100).astype(np.float32)
     expected = np.float32(function(x))
     assert_same(call.whole(x)[: len(expected) + 1], np.append(expected, np.float32(0)))
-
-
-def test_the_accumulator_is_refused_by_name():
-    assert "accumulator is not simulated" in accumulating.finding(n=8).what
 
 
 @pytest.mark.parametrize(("call", "function"), cases, ids=[text[:24] for text in CASES])
