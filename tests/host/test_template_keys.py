@@ -16,12 +16,12 @@ OPERATOR = Operator("op", "Op", (X,), (X,), (), ("ascend910b",))
 
 @pytest.fixture
 def instances(simulator, tmp_path):
-    def select(declared, *selected, row=None):
+    def select(declared, *selected, row=None, header="tiling/template_argument.h"):
         """The macros are written without their prefix."""
         groups = ", ".join(f"ARGS_SEL({each})" for each in selected)
         text = re.sub(r"\b(?=\w*(DECL|SEL)\(|UI_|OUTPUT)", "ASCENDC_TPL_", f"ARGS_DECL(Op, {declared}); SEL({groups});")
         source = tmp_path / "kernel.cpp"
-        source.write_text(f'#include "tiling/template_argument.h"\n{text}')
+        source.write_text(f'#include "{header}"\n#include "tiling/template_argument.h"\n{text}')
         flags = ["-std=c++17", "-DASCENDC_TPL_KERNEL", f"-I{simulator.include}", f"-I{simulator.kernel_include}"]
         return Prober(source, flags, simulator, tmp_path, verbose=False).instances({}, OPERATOR, row)
 
@@ -42,6 +42,12 @@ def test_a_value_is_computed_as_cpp_does(instances):
     values = "UI_LIST, 1'000 / 3, -7 % 4 + 10, 1 | 2 == 2, true ? 0b110 : 0"
     found = instances(f"UINT_DECL(n, 2, {values})", f"UINT_SEL(n, {values})")
     assert [instance.arguments for instance in found] == [("333",), ("7",), ("1",), ("6",)]
+
+
+def test_a_dtype_may_be_named_as_the_host_does(instances):
+    values = "ge::DT_BF16, ge::DataType::DT_INT8, DT_FLOAT16"
+    found = instances(f"DTYPE_DECL(T, {values})", f"DTYPE_SEL(T, {values})", header="graph/types.h")
+    assert [instance.key for instance in found] == [27, 2, 1]
 
 
 def test_an_argument_that_names_a_tensor_follows_the_row(instances):

@@ -63,7 +63,7 @@ OPSIM_API void SoftmaxFlash(const LocalTensor<U>& dst, const LocalTensor<S>& sum
     const auto ifUpdate = [&](const char* role, const auto& tensor) {
         return isUpdate ? BlockEachRow(role, tensor) : Rows{};
     };
-    IssueRows(ops::kSoftmaxFlash, tmp, OPSIM_CALLER,
+    IssueRows(opsim::ops::kSoftmaxFlash, tmp, OPSIM_CALLER,
               m.Call({m.rows,
                       {m.Of("dstTensor", dst), BlockEachRow("sumTensor", sum), BlockEachRow("maxTensor", max),
                        ifUpdate("expMaxTensor", expMax)},
@@ -120,8 +120,8 @@ OPSIM_API void SoftmaxFlashV3(const LocalTensor<T>& dst, const LocalTensor<U>& m
                           12,
                           true};
     const float gain = params.alpha / (1 - params.alpha), pieces = params.loopCnt;
-    IssueRows(ops::kSoftmaxFlashV3, tmp, OPSIM_CALLER, call.Needing(scratch::SoftMaxFlashV3({m.rows, m.columns})),
-              [&](RowResults y, RowSources x) {
+    IssueRows(opsim::ops::kSoftmaxFlashV3, tmp, OPSIM_CALLER,
+              call.Needing(scratch::SoftMaxFlashV3({m.rows, m.columns})), [&](RowResults y, RowSources x) {
                   const float ownMean = ShiftParts(y[0], x[0], m.columns, gain);
                   *y[1] = isUpdate ? (ownMean + *x[1] * (pieces - 1)) / pieces : ownMean;
                   const float shift = (ownMean - *y[1]) * gain, earlierShift = isUpdate ? (*x[1] - *y[1]) * gain : 0;

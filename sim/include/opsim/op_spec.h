@@ -53,17 +53,17 @@ struct ParamSpec {
 
     std::string name;
     std::string comment;
-    ops::Option presence = ops::REQUIRED;
+    ::ops::Option presence = ::ops::REQUIRED;
     Choices<ge::DataType> dtypes;
     Choices<ge::Format> formats;
-    ops::Option valueDepend = ops::IGNORE;
-    ops::DependScope dependScope = ops::DependScope::ALL;
+    ::ops::Option valueDepend = ::ops::IGNORE;
+    ::ops::DependScope dependScope = ::ops::DependScope::ALL;
     Passing passing = Passing::Tensor;
     ge::DataType scalarDType = ge::DT_UNDEFINED;
     std::string scalarDTypeOf;
     std::string follows;
-    ops::FollowType followType = ops::FollowType::ALL;
-    std::vector<ops::ScalarVar> initValues;
+    ::ops::FollowType followType = ::ops::FollowType::ALL;
+    std::vector<::ops::ScalarVar> initValues;
     uint32_t version = 0;
     bool autoContiguous = false;
     bool ignoreContiguous = false;

@@ -99,11 +99,11 @@ public:
     ParamDefs& operator=(const ParamDefs&);
     ~ParamDefs();
 
-    ops::OpParamDef& Input(const char* name);
-    ops::OpParamDef& Output(const char* name);
+    ::ops::OpParamDef& Input(const char* name);
+    ::ops::OpParamDef& Output(const char* name);
 
-    std::list<ops::OpParamDef> inputs;
-    std::list<ops::OpParamDef> outputs;
+    std::list<::ops::OpParamDef> inputs;
+    std::list<::ops::OpParamDef> outputs;
 };
 
 }  // namespace opsim
@@ -194,8 +194,8 @@ public:
 namespace opsim {
 
 // Each adds to the registry of the library that is being loaded.
-bool AddOpDef(const ops::OpDef& def);
-bool AddAICoreConfig(const char* type, const char* soc, const ops::OpAICoreConfig& config);
+bool AddOpDef(const ::ops::OpDef& def);
+bool AddAICoreConfig(const char* type, const char* soc, const ::ops::OpAICoreConfig& config);
 
 }  // namespace opsim
 

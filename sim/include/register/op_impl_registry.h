@@ -1,9 +1,6 @@
 // Registration of an operator's infershape and tiling functions.
 #pragma once
 
-// A kernel may share a header with its tiling. It can use nothing of this one, and its DT_* macros would break it.
-#ifndef ASCENDC_TPL_KERNEL
-
 #include <initializer_list>
 
 #include "exe_graph/runtime/infer_shape_context.h"
@@ -141,5 +138,3 @@ private:
 #define IMPL_OP(type) [[maybe_unused]] static gert::OpImplRegisterV2 OPSIM_UNIQUE_NAME = gert::OpImplRegisterV2(#type)
 #define IMPL_OP_INFERSHAPE IMPL_OP
 #define IMPL_OP_OPTILING IMPL_OP
-
-#endif

@@ -1,15 +1,15 @@
 // What a kernel finds beside the vector API: traits, pools of its own, and the device compiler's scalar intrinsics.
 #include "kernel_support.h"
 
-#include "graph/types.h"
+#include "register/op_def_registry.h"
 
 #define ORIG_DTYPE_X DT_BF16
 #if ORIG_DTYPE_X == DT_FLOAT || ORIG_DTYPE_X != 27 || FORMAT_ND != 2
 #error "graph/types.h has spoilt the numbers"
 #endif
-constexpr ge::DataType kDType = ge::DT_BF16;
+constexpr ge::DataType kDType = ge::DataType::DT_BF16;
 constexpr ge::Format kFormat = ge::FORMAT_NCL;
-static_assert(kDType == ORIG_DTYPE_X && kFormat == 47 && 100 + DT_INT8 == 102 && (int)DT_INT32 == 3);
+static_assert(kDType == ORIG_DTYPE_X && kFormat == 47 && 100 + DT_INT8 == 102 && DT_INT32 * 10 == 30);
 
 // Nine rows of 64: x, then a result of each call.
 KERNEL compute_with_traits(GM_ADDR rows)
