@@ -1,6 +1,7 @@
 // Initialisation, devices and contexts.
 #include "acl/context.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "acl/handles.h"
@@ -19,7 +20,8 @@ struct Device {
     aclrtContext defaultContext = nullptr;
 };
 
-std::atomic<bool> initialised{false};
+enum class Phase { Fresh, Initialised, Finalised };
+std::atomic<Phase> phase{Phase::Fresh};
 std::mutex devicesMutex;
 Device devices[kDeviceCount];
 thread_local aclrtContext current = nullptr;
@@ -33,8 +35,8 @@ aclError CheckDevice(int32_t device)
 
 aclrtContext OpenContext(int32_t device)
 {
-    const auto context = std::make_shared<Context>(Context{device});
-    context->defaultStream = OpenStream(*context);
+    const auto context = std::make_shared<Context>(device);
+    context->defaultStream = OpenStream(context);
     return Handles<Context>::Live().Add(context);
 }
 
@@ -42,11 +44,34 @@ bool CloseContext(aclrtContext handle)
 {
     const auto context = Handles<Context>::Live().Remove(handle);
     for (const auto& [streamHandle, stream] : Handles<Stream>::Live().All()) {
-        if (stream->context == context.get()) {
+        if (stream->context == context) {
             CloseStream(streamHandle);
         }
     }
     return context != nullptr;
+}
+
+aclError Reset(const char* caller, int32_t deviceId, bool forAllUsers)
+{
+    if (const aclError status = CheckDevice(deviceId)) {
+        return status;
+    }
+    const std::lock_guard lock(devicesMutex);
+    Device& device = devices[deviceId];
+    OPSIM_REQUIRE(device.users > 0, ACL_ERROR_RT_CONTEXT_RELEASE_ERROR,
+                  "%s: device %d was not set with aclrtSetDevice, or has been reset", caller, deviceId);
+    device.users = forAllUsers ? 0 : device.users - 1;
+    if (device.users == 0) {
+        CloseContext(device.defaultContext);
+    }
+    return ACL_SUCCESS;
+}
+
+bool IsDefault(aclrtContext context)
+{
+    const std::lock_guard lock(devicesMutex);
+    return std::any_of(devices, devices + kDeviceCount,
+                       [=](const Device& each) { return each.defaultContext == context; });
 }
 
 }  // namespace
@@ -67,12 +92,13 @@ aclError aclInit(const char*)
     if (FindChip() == nullptr) {
         return ACL_ERROR_INVALID_PARAM;
     }
-    return initialised.exchange(true) ? ACL_ERROR_REPEAT_INITIALIZE : ACL_SUCCESS;
+    return phase.exchange(Phase::Initialised) == Phase::Initialised ? ACL_ERROR_REPEAT_INITIALIZE : ACL_SUCCESS;
 }
 
 aclError aclFinalize()
 {
-    initialised = false;
+    OPSIM_REQUIRE(phase.exchange(Phase::Finalised) != Phase::Finalised, ACL_ERROR_REPEAT_FINALIZE,
+                  "%s: it has been called already", __func__);
     return ACL_SUCCESS;
 }
 
@@ -108,40 +134,47 @@ aclError aclrtSetDevice(int32_t deviceId)
     return ACL_SUCCESS;
 }
 
-aclError aclrtResetDevice(int32_t deviceId)
+aclError aclrtResetDevice(int32_t deviceId) { return Reset(__func__, deviceId, false); }
+aclError aclrtResetDeviceForce(int32_t deviceId) { return Reset(__func__, deviceId, true); }
+
+aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value)
 {
+    OPSIM_REQUIRE_POINTER(value);
     if (const aclError status = CheckDevice(deviceId)) {
         return status;
     }
-    const std::lock_guard lock(devicesMutex);
-    Device& device = devices[deviceId];
-    if (device.users > 0 && --device.users == 0) {
-        CloseContext(device.defaultContext);
-    }
+    const Chip& chip = CurrentChip();
+    const std::map<int, int64_t> known = {{ACL_DEV_ATTR_AICORE_CORE_NUM, chip.cubeCores},
+                                          {ACL_DEV_ATTR_CUBE_CORE_NUM, chip.cubeCores},
+                                          {ACL_DEV_ATTR_VECTOR_CORE_NUM, chip.vectorCores},
+                                          {ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE, chip.hbmBytes}};
+    OPSIM_REQUIRE(known.count(attr), ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "%s: the simulator does not know attribute %d",
+                  __func__, attr);
+    *value = known.at(attr);
     return ACL_SUCCESS;
 }
 
 aclError aclrtGetDevice(int32_t* deviceId)
 {
     OPSIM_REQUIRE_POINTER(deviceId);
-    const auto context = CurrentContext(__func__);
-    if (!context) {
-        return ACL_ERROR_RT_CONTEXT_NULL;
-    }
+    OPSIM_REQUIRE_CONTEXT(context, __func__);
     *deviceId = context->device;
     return ACL_SUCCESS;
 }
 
-aclError aclrtSynchronizeDevice()
+aclError aclrtSynchronizeDevice() { return aclrtSynchronizeDeviceWithTimeout(kNoTimeout); }
+
+// The timeout holds for each stream in turn.
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout)
 {
-    const auto context = CurrentContext(__func__);
-    if (!context) {
-        return ACL_ERROR_RT_CONTEXT_NULL;
+    if (const aclError status = CheckTimeout(__func__, timeout)) {
+        return status;
     }
+    OPSIM_REQUIRE_CONTEXT(context, __func__);
     aclError result = ACL_SUCCESS;
     for (const auto& [handle, stream] : Handles<Stream>::Live().All()) {
-        if (stream->context == context.get() && !stream->IsInherited()) {
-            const aclError status = stream->Synchronize(kNoTimeout);
+        if (stream->context == context && !stream->IsInherited()) {
+            const aclError status = stream->Synchronize(timeout);
             result = result == ACL_SUCCESS ? status : result;
         }
     }
@@ -160,13 +193,16 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId)
 
 aclError aclrtDestroyContext(aclrtContext context)
 {
-    OPSIM_REQUIRE(CloseContext(context), ACL_ERROR_RT_CONTEXT_NULL, "%s: not a live context", __func__);
+    OPSIM_REQUIRE_POINTER(context);
+    OPSIM_REQUIRE(!IsDefault(context) && CloseContext(context), ACL_ERROR_RT_CONTEXT_NULL,
+                  "%s: not a live context from aclrtCreateContext", __func__);
     return ACL_SUCCESS;
 }
 
 aclError aclrtSetCurrentContext(aclrtContext context)
 {
-    OPSIM_REQUIRE(Handles<Context>::Live().Find(context), ACL_ERROR_RT_CONTEXT_NULL, "%s: not a live context",
+    OPSIM_REQUIRE_POINTER(context);
+    OPSIM_REQUIRE(Handles<Context>::Live().Find(context), ACL_ERROR_RT_PARAM_INVALID, "%s: not a live context",
                   __func__);
     current = context;
     return ACL_SUCCESS;
@@ -177,4 +213,12 @@ aclError aclrtGetCurrentContext(aclrtContext* context)
     OPSIM_REQUIRE_POINTER(context);
     *context = current;
     return CurrentContext(__func__) ? ACL_SUCCESS : ACL_ERROR_RT_CONTEXT_NULL;
+}
+
+aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream)
+{
+    OPSIM_REQUIRE_POINTER(stream);
+    OPSIM_REQUIRE_CONTEXT(context, __func__);
+    *stream = context->defaultStream;
+    return ACL_SUCCESS;
 }

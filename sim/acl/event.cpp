@@ -37,22 +37,24 @@ private:
 struct Event {
     std::mutex mutex;
     std::shared_ptr<Record> latest;
+    bool beginsComplete = false;
 };
 
-// Runs `use` on the event's latest record, which is null until it is first recorded.
+// Runs `use` on the event, whose latest record is null until it is first recorded.
 template <typename Use>
-aclError WithLatest(const char* caller, aclrtEvent handle, Use use)
+aclError WithEvent(const char* caller, aclrtEvent handle, Use use)
 {
+    OPSIM_REQUIRE(handle, ACL_ERROR_INVALID_PARAM, "%s: the event is null", caller);
     const auto event = Handles<Event>::Live().Find(handle);
-    OPSIM_REQUIRE(event, ACL_ERROR_INVALID_PARAM, "%s: the event was never created, or has been destroyed", caller);
+    OPSIM_REQUIRE(event, ACL_ERROR_RT_INVALID_HANDLE, "%s: the event was never created, or has been destroyed", caller);
     const std::lock_guard lock(event->mutex);
-    use(event->latest);
+    use(*event);
     return ACL_SUCCESS;
 }
 
 aclError FindLatest(const char* caller, aclrtEvent handle, std::shared_ptr<Record>& record)
 {
-    return WithLatest(caller, handle, [&](const auto& latest) { record = latest; });
+    return WithEvent(caller, handle, [&](const Event& event) { record = event.latest; });
 }
 
 aclError FindTime(const char* name, aclrtEvent handle, Clock::time_point& time)
@@ -61,9 +63,10 @@ aclError FindTime(const char* name, aclrtEvent handle, Clock::time_point& time)
     if (const aclError status = FindLatest("aclrtEventElapsedTime", handle, record)) {
         return status;
     }
-    const auto reached = record ? record->Await(0) : std::nullopt;
+    OPSIM_REQUIRE(record, ACL_ERROR_RT_INTERNAL_ERROR, "aclrtEventElapsedTime: %s was never recorded", name);
+    const auto reached = record->Await(0);
     OPSIM_REQUIRE(reached, ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID,
-                  "aclrtEventElapsedTime: no stream has reached %s; record it and synchronise first", name);
+                  "aclrtEventElapsedTime: no stream has reached %s; synchronise first", name);
     time = *reached;
     return ACL_SUCCESS;
 }
@@ -76,9 +79,7 @@ using namespace opsim;
 aclError aclrtCreateEvent(aclrtEvent* event)
 {
     OPSIM_REQUIRE_POINTER(event);
-    if (!CurrentContext(__func__)) {
-        return ACL_ERROR_RT_CONTEXT_NULL;
-    }
+    OPSIM_REQUIRE_CONTEXT(context, __func__);
     *event = Handles<Event>::Live().Add(std::make_shared<Event>());
     return ACL_SUCCESS;
 }
@@ -91,26 +92,37 @@ aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag)
     return aclrtCreateEvent(event);
 }
 
-aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) { return aclrtCreateEventWithFlag(event, flag); }
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag)
+{
+    const aclError status = aclrtCreateEventWithFlag(event, flag);
+    return status == ACL_SUCCESS ? WithEvent(__func__, *event, [](Event& made) { made.beginsComplete = true; })
+                                 : status;
+}
 
 aclError aclrtDestroyEvent(aclrtEvent event)
 {
-    OPSIM_REQUIRE(Handles<Event>::Live().Remove(event), ACL_ERROR_INVALID_PARAM, "%s: not a live event", __func__);
+    OPSIM_REQUIRE_POINTER(event);
+    OPSIM_REQUIRE(Handles<Event>::Live().Remove(event), ACL_ERROR_RT_INVALID_HANDLE, "%s: not a live event", __func__);
     return ACL_SUCCESS;
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream)
 {
-    const auto record = std::make_shared<Record>();
-    if (const aclError status = Enqueue(stream, [record] { return record->Reach(), LaunchResult{}; })) {
+    if (const aclError status = WithEvent(__func__, event, [](Event&) {})) {
         return status;
     }
-    return WithLatest(__func__, event, [&](auto& latest) { latest = record; });
+    // It is reached when the stream lets go of the task, so that one which is dropped leaves nobody waiting.
+    const auto record = std::make_shared<Record>();
+    std::shared_ptr<void> reacher(nullptr, [record](void*) { record->Reach(); });
+    if (const aclError status = Enqueue(stream, [reacher = std::move(reacher)] { return LaunchResult{}; })) {
+        return status;
+    }
+    return WithEvent(__func__, event, [&](Event& recorded) { recorded.latest = record; });
 }
 
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream)
 {
-    return WithLatest(__func__, event, [](auto& latest) { latest = nullptr; });
+    return WithEvent(__func__, event, [](Event& reset) { reset.latest = nullptr; });
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event)
@@ -125,14 +137,17 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event)
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status)
 {
     OPSIM_REQUIRE_POINTER(status);
-    return WithLatest(__func__, event, [&](const auto& latest) {
-        const bool pending = latest && !latest->Await(0);
+    return WithEvent(__func__, event, [&](const Event& asked) {
+        const bool pending = asked.latest ? !asked.latest->Await(0) : !asked.beginsComplete;
         *status = pending ? ACL_EVENT_RECORDED_STATUS_NOT_READY : ACL_EVENT_RECORDED_STATUS_COMPLETE;
     });
 }
 
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeout)
 {
+    if (const aclError status = CheckTimeout(__func__, timeout)) {
+        return status;
+    }
     std::shared_ptr<Record> record;
     if (const aclError status = FindLatest("aclrtSynchronizeEvent", event, record); status != ACL_SUCCESS || !record) {
         return status;

@@ -1,9 +1,10 @@
-// Allocating device and host memory.
+// Allocating device memory, and pinned host memory.
+#include "acl/memory.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 
 #include "acl/device.h"
 #include "acl/handles.h"
@@ -19,106 +20,52 @@ constexpr size_t kGuardBytes = 2 << 20;
 constexpr size_t kHugePageBytes = 2 << 20;
 // The runtime rounds a size up to 32 bytes and adds 32 more.
 constexpr size_t kPaddingBytes = 64;
+constexpr size_t kMostHostBytes = size_t{1} << 56;
 
 size_t RoundUp(size_t value, size_t step) { return (value + step - 1) / step * step; }
-
-class Allocation {
-public:
-    explicit Allocation(size_t size) : bytes(size), reservedBytes_(size + kPaddingBytes + 3 * kGuardBytes)
-    {
-        reserved_ = mmap(nullptr, reservedBytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (reserved_ == MAP_FAILED) {
-            return;
-        }
-        const uintptr_t afterGuard = reinterpret_cast<uintptr_t>(reserved_) + kGuardBytes;
-        auto* start = reinterpret_cast<uint8_t*>(RoundUp(afterGuard, kHugePageBytes));
-        const size_t usable = RoundUp(size + kPaddingBytes, getpagesize());
-        if (mprotect(start, usable, PROT_READ | PROT_WRITE) == 0) {
-            base = start;
-            madvise(start, usable, MADV_HUGEPAGE);
-        }
-    }
-    Allocation(const Allocation&) = delete;
-    ~Allocation()
-    {
-        if (reserved_ != MAP_FAILED) {
-            munmap(reserved_, reservedBytes_);
-        }
-    }
-
-    uint8_t* base = nullptr;  // null when the host had no room
-    const size_t bytes;
-
-private:
-    const size_t reservedBytes_;
-    void* reserved_;
-};
 
 struct Heap {
     std::mutex mutex;
     std::map<const void*, std::shared_ptr<Allocation>> allocations;
-    size_t usedBytes = 0;
+    size_t deviceBytes = 0;
 };
 
 Heap& heap = *new Heap;
 
-}  // namespace
-
-int64_t DeviceBytesFrom(const void* pointer)
+aclError Allocate(const char* caller, void** pointer, size_t size, bool onDevice)
 {
-    const std::lock_guard lock(heap.mutex);
-    const auto after = heap.allocations.upper_bound(pointer);
-    if (after == heap.allocations.begin()) {
-        return -1;
-    }
-    const Allocation& allocation = *std::prev(after)->second;
-    const uintptr_t offset = reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(allocation.base);
-    return offset <= allocation.bytes ? static_cast<int64_t>(allocation.bytes - offset) : -1;
-}
-
-}  // namespace opsim
-
-using namespace opsim;
-
-aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy)
-{
-    OPSIM_REQUIRE_POINTER(devPtr);
-    OPSIM_REQUIRE(size > 0, ACL_ERROR_INVALID_PARAM, "%s: size is 0", __func__);
-    if (!CurrentContext(__func__)) {
-        return ACL_ERROR_RT_CONTEXT_NULL;
-    }
+    OPSIM_REQUIRE(pointer, ACL_ERROR_INVALID_PARAM, "%s: the place for the address is null", caller);
+    OPSIM_REQUIRE(size > 0, ACL_ERROR_INVALID_PARAM, "%s: size is 0", caller);
+    OPSIM_REQUIRE_CONTEXT(context, caller);
     const Chip& chip = CurrentChip();
     const std::lock_guard lock(heap.mutex);
-    OPSIM_REQUIRE(size <= chip.hbmBytes && heap.usedBytes + size <= chip.hbmBytes, ACL_ERROR_RT_MEMORY_ALLOCATION,
-                  "%s: %zu bytes do not fit; %zu of the %s's %zu are in use", __func__, size, heap.usedBytes, chip.name,
+    OPSIM_REQUIRE(!onDevice || size <= chip.hbmBytes - heap.deviceBytes, ACL_ERROR_RT_MEMORY_ALLOCATION,
+                  "%s: %zu bytes do not fit; %zu of the %s's %zu are in use", caller, size, heap.deviceBytes, chip.name,
                   chip.hbmBytes);
-    const auto allocation = std::make_shared<Allocation>(size);
-    OPSIM_REQUIRE(allocation->base, ACL_ERROR_RT_MEMORY_ALLOCATION, "%s: the host cannot map %zu bytes: %s", __func__,
+    const auto allocation = std::make_shared<Allocation>(std::min(size, kMostHostBytes), onDevice);
+    OPSIM_REQUIRE(allocation->base, ACL_ERROR_RT_MEMORY_ALLOCATION, "%s: the host cannot map %zu bytes: %s", caller,
                   size, strerror(errno));
     heap.allocations[allocation->base] = allocation;
-    heap.usedBytes += size;
-    *devPtr = allocation->base;
+    heap.deviceBytes += onDevice ? size : 0;
+    *pointer = allocation->base;
     return ACL_SUCCESS;
 }
 
-aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy)
+aclError Free(const char* caller, void* pointer, bool onDevice)
 {
-    return aclrtMalloc(devPtr, size, policy);
-}
-
-aclError aclrtFree(void* devPtr)
-{
-    OPSIM_REQUIRE_POINTER(devPtr);
+    OPSIM_REQUIRE(pointer, ACL_ERROR_INVALID_PARAM, "%s: the address is null", caller);
     std::shared_ptr<Allocation> allocation;
     {
         const std::lock_guard lock(heap.mutex);
-        const auto entry = heap.allocations.extract(devPtr);
-        OPSIM_REQUIRE(entry, ACL_ERROR_RT_PARAM_INVALID, "%s: %p is not a live result of aclrtMalloc", __func__,
-                      devPtr);
-        allocation = entry.mapped();
-        heap.usedBytes -= allocation->bytes;
+        const auto entry = heap.allocations.find(pointer);
+        OPSIM_REQUIRE(entry != heap.allocations.end() && entry->second->onDevice == onDevice,
+                      ACL_ERROR_RT_PARAM_INVALID, "%s: %p is not a live result of %s", caller, pointer,
+                      onDevice ? "aclrtMalloc" : "aclrtMallocHost");
+        allocation = heap.allocations.extract(entry).mapped();
+        allocation->freed = true;
+        heap.deviceBytes -= onDevice ? allocation->bytes : 0;
     }
-    // The call does not wait, yet queued work must not crash the host: the pages go once that work is done.
+    // A task may also reach memory that it has not named, through an address among its data.
     for (const auto& [handle, stream] : Handles<Stream>::Live().All()) {
         if (!stream->IsIdle()) {
             stream->Add([allocation] { return LaunchResult{}; });
@@ -127,28 +74,82 @@ aclError aclrtFree(void* devPtr)
     return ACL_SUCCESS;
 }
 
-aclError aclrtGetMemInfo(aclrtMemAttr, size_t* free, size_t* total)
+aclError FreeAfterWaiting(const char* caller, void* pointer, bool onDevice)
+{
+    const aclError status = pointer ? aclrtSynchronizeDevice() : ACL_SUCCESS;
+    return status == ACL_SUCCESS ? Free(caller, pointer, onDevice) : status;
+}
+
+}  // namespace
+
+Allocation::Allocation(size_t size, bool onDevice)
+    : bytes(size), onDevice(onDevice), reservedBytes_(size + kPaddingBytes + 3 * kGuardBytes)
+{
+    reserved_ = mmap(nullptr, reservedBytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (reserved_ == MAP_FAILED) {
+        return;
+    }
+    const uintptr_t afterGuard = reinterpret_cast<uintptr_t>(reserved_) + kGuardBytes;
+    auto* start = reinterpret_cast<uint8_t*>(RoundUp(afterGuard, kHugePageBytes));
+    const size_t usable = RoundUp(size + kPaddingBytes, getpagesize());
+    if (mprotect(start, usable, PROT_READ | PROT_WRITE) == 0) {
+        base = start;
+        madvise(start, usable, MADV_HUGEPAGE);
+    }
+}
+
+Allocation::~Allocation()
+{
+    if (reserved_ != MAP_FAILED) {
+        munmap(reserved_, reservedBytes_);
+    }
+}
+
+std::shared_ptr<Allocation> AllocationAt(const void* pointer)
+{
+    const std::lock_guard lock(heap.mutex);
+    const auto after = heap.allocations.upper_bound(pointer);
+    if (after == heap.allocations.begin()) {
+        return nullptr;
+    }
+    const std::shared_ptr<Allocation>& allocation = std::prev(after)->second;
+    const uintptr_t offset = reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(allocation->base);
+    return offset <= allocation->bytes ? allocation : nullptr;
+}
+
+int64_t DeviceBytesFrom(const void* pointer)
+{
+    const auto allocation = AllocationAt(pointer);
+    return allocation && allocation->onDevice ? static_cast<int64_t>(allocation->BytesFrom(pointer)) : -1;
+}
+
+}  // namespace opsim
+
+using namespace opsim;
+
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy)
+{
+    return Allocate(__func__, devPtr, size, true);
+}
+aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy)
+{
+    return Allocate(__func__, devPtr, size, true);
+}
+aclError aclrtMallocHost(void** hostPtr, size_t size) { return Allocate(__func__, hostPtr, size, false); }
+
+aclError aclrtFree(void* devPtr) { return Free(__func__, devPtr, true); }
+aclError aclrtFreeHost(void* hostPtr) { return Free(__func__, hostPtr, false); }
+aclError aclrtFreeWithDevSync(void* devPtr) { return FreeAfterWaiting(__func__, devPtr, true); }
+aclError aclrtFreeHostWithDevSync(void* hostPtr) { return FreeAfterWaiting(__func__, hostPtr, false); }
+
+aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total)
 {
     OPSIM_REQUIRE_POINTER(free);
     OPSIM_REQUIRE_POINTER(total);
+    OPSIM_REQUIRE_CONTEXT(context, __func__);
     const std::lock_guard lock(heap.mutex);
-    *total = CurrentChip().hbmBytes;
-    *free = *total - heap.usedBytes;
-    return ACL_SUCCESS;
-}
-
-aclError aclrtMallocHost(void** hostPtr, size_t size)
-{
-    OPSIM_REQUIRE_POINTER(hostPtr);
-    OPSIM_REQUIRE(size > 0, ACL_ERROR_INVALID_PARAM, "%s: size is 0", __func__);
-    OPSIM_REQUIRE(posix_memalign(hostPtr, 64, size) == 0, ACL_ERROR_RT_MEMORY_ALLOCATION, "%s: no room for %zu bytes",
-                  __func__, size);
-    return ACL_SUCCESS;
-}
-
-aclError aclrtFreeHost(void* hostPtr)
-{
-    OPSIM_REQUIRE_POINTER(hostPtr);
-    std::free(hostPtr);
+    const bool present = attr != ACL_DDR_MEM && attr != ACL_DDR_MEM_HUGE && attr != ACL_DDR_MEM_NORMAL;
+    *total = present ? CurrentChip().hbmBytes : 0;
+    *free = present ? *total - heap.deviceBytes : 0;
     return ACL_SUCCESS;
 }

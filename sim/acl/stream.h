@@ -32,7 +32,7 @@ bool WaitUntil(std::condition_variable& changed, std::unique_lock<std::mutex>& l
 
 class Stream : public std::enable_shared_from_this<Stream> {
 public:
-    explicit Stream(const Context& owner) : context(&owner) {}
+    explicit Stream(std::shared_ptr<Context> owner) : context(std::move(owner)) {}
 
     void Add(std::function<LaunchResult()> task);
     bool IsIdle();
@@ -40,15 +40,18 @@ public:
     bool IsInherited() const { return process_ != 0 && process_ != getpid(); }
     // Waits for the tasks added so far, and hands out the failures among them, once.
     aclError Synchronize(int32_t timeoutMs);
-    // Waits for all tasks, then lets the thread end.
-    void Close();
+    // Waits for all tasks, or only for the one that is running, then lets the thread end.
+    void Close(bool dropsQueued);
+    // Whether it drops its tasks, after a failure or for its end.
+    bool HasStopped() const { return stopped_; }
 
-    const Context* const context;
+    const std::shared_ptr<Context> context;
 
 private:
     void Work();
 
     std::atomic<pid_t> process_{0};  // that has the thread
+    std::atomic<bool> stopped_{false};
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<std::function<LaunchResult()>> tasks_;
@@ -59,10 +62,9 @@ private:
     std::string report_;
 };
 
-aclrtStream OpenStream(const Context& context);
-bool CloseStream(aclrtStream handle);
+aclrtStream OpenStream(std::shared_ptr<Context> context);
+void CloseStream(aclrtStream handle, bool dropsQueued = false);
 
-// Null stands for the default stream of the thread's context. On failure the error is recorded under `caller`.
-aclError FindStream(const char* caller, aclrtStream handle, std::shared_ptr<Stream>& stream);
+aclError CheckTimeout(const char* caller, int32_t timeoutMs);
 
 }  // namespace opsim

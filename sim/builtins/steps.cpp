@@ -41,7 +41,9 @@ void AddWork(const Steps& steps, Step::Kind kind, const Views& sources, const Vi
             }
             return result;
         };
-        return Enqueue(stream, task) == ACL_SUCCESS ? ACLNN_SUCCESS : ACLNN_ERR_RUNTIME_ERROR;
+        return Enqueue(stream, task, {type, {addresses.begin(), addresses.end()}}) == ACL_SUCCESS
+                   ? ACLNN_SUCCESS
+                   : ACLNN_ERR_RUNTIME_ERROR;
     };
     steps.executor->GetPlan().Add({steps.type, kind, sources, destinations, enqueue});
 }
@@ -156,7 +158,9 @@ View ViewOf(const aclTensor* tensor)
     if (op::IsPrivateFormat(tensor->GetStorageFormat())) {
         return View(*tensor).Reshaped(tensor->GetStorageShape());
     }
-    OPSIM_EXPECT(op::Validate(tensor), "was given a view that reaches outside its storage: %s",
+    // aclCreateTensor makes a scalar of a storage that is left out, which matters only to strided views.
+    const bool unstated = tensor->GetStorageShape().GetDimNum() == 0 && op::IsContiguous(tensor);
+    OPSIM_EXPECT(unstated || op::Validate(tensor), "was given a view that reaches outside its storage: %s",
                  tensor->ToString().GetString());
     return View(*tensor);
 }

@@ -44,6 +44,15 @@ public:
         return Run(launch_);
     }
 
+    Uses Memory() const
+    {
+        Uses uses{launch_.operatorType, {}};
+        for (const Region& region : launch_.regions) {
+            uses.addresses.push_back(region.bytes > 0 ? region.base : nullptr);
+        }
+        return uses;
+    }
+
 private:
     static void RequireDeviceMemory(const std::string& name, const void* pointer, uint64_t bytes)
     {
@@ -159,7 +168,7 @@ NodeStatus EnqueueKernel(const Node& node, const Tiling& tiling, void* workspace
     return Reporting(node, [&] {
         if (tiling.kernel) {
             const auto pending = std::make_shared<PendingLaunch>(node, tiling, workspace);
-            const aclError error = Enqueue(stream, [pending] { return pending->Execute(); });
+            const aclError error = Enqueue(stream, [pending] { return pending->Execute(); }, pending->Memory());
             OPSIM_FAIL_IF(error != ACL_SUCCESS, kRuntimeError, "the stream refused its kernel with error %d", error);
         }
     });

@@ -14,7 +14,6 @@ bool ReadShape(const char* name, const int64_t* dims, uint64_t rank, op::Shape& 
 {
     OPSIM_REQUIRE(rank <= op::MAX_DIM_NUM, return false, "%s has rank %lu; allowed: at most %lu", name, rank,
                   op::MAX_DIM_NUM);
-    CHECK_RET(rank == 0 || !IsNullptr(dims, name), false);
     op::ToShape(dims, rank, shape);
     OPSIM_REQUIRE(std::all_of(dims, dims + rank, [](int64_t dim) { return dim >= 0; }), return false,
                   "%s is %s; no dimension may be negative", name, OPSIM_TEXT(shape));
@@ -89,21 +88,30 @@ aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t v
                           uint64_t storageDimsNum, void* tensorDataAddr)
 {
     OPSIM_ENTER(tensor);
-    op::Shape view;
-    CHECK_RET(ReadShape("viewDims", viewDims, viewDimsNum, view) && IsDataType(dataType), ACLNN_ERR_PARAM_INVALID);
-    op::Shape storage = view;
-    CHECK_RET(!storageDims || ReadShape("storageDims", storageDims, storageDimsNum, storage), ACLNN_ERR_PARAM_INVALID);
+    op::Shape view = tensor->GetViewShape();
+    op::Shape storage = tensor->GetStorageShape();
+    CHECK_RET(
+        (!viewDims || viewDimsNum == 0 || ReadShape("viewDims", viewDims, viewDimsNum, view)) &&
+            (!storageDims || storageDimsNum == 0 || ReadShape("storageDims", storageDims, storageDimsNum, storage)) &&
+            IsDataType(dataType),
+        ACLNN_ERR_PARAM_INVALID);
     CHECK_COND(offset >= 0 && offset <= opsim::opdev::kMaxElements, ACLNN_ERR_PARAM_INVALID,
                "offset is %ld; allowed: 0 to 2^56", offset);
 
-    *tensor = aclTensor(view, op::ToOpDataType(dataType), op::ToOpFormat(format));
+    tensor->SetViewShape(view);
+    tensor->SetDataType(op::ToOpDataType(dataType));
+    tensor->SetViewFormat(op::ToOpFormat(format));
+    tensor->SetStorageFormat(op::ToOpFormat(format));
+    tensor->SetOriginalFormat(op::ToOpFormat(format));
     if (stride != nullptr) {
         tensor->SetViewStrides(op::Strides(stride, stride + viewDimsNum));
     }
     tensor->SetViewOffset(offset);
     tensor->SetStorageShape(storage);
     tensor->SetOriginalShape(storage);
-    tensor->SetStorageAddr(tensorDataAddr);
+    if (tensorDataAddr != nullptr) {
+        tensor->SetStorageAddr(tensorDataAddr);
+    }
     return OK;
 }
 
@@ -112,6 +120,8 @@ aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDat
                            void* tensorData)
 {
     const opsim::opdev::ApiCall call(__func__);
+    CHECK_RET(viewDimsNum == 0 || !IsNullptr(viewDims, "viewDims"), nullptr);
+    CHECK_RET(storageDimsNum == 0 || !IsNullptr(storageDims, "storageDims"), nullptr);
     aclTensor tensor({}, ge::DT_UNDEFINED, ge::FORMAT_ND);
     const aclnnStatus status = aclInitTensor(&tensor, viewDims, viewDimsNum, dataType, stride, offset, format,
                                              storageDims, storageDimsNum, tensorData);

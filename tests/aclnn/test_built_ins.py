@@ -64,8 +64,9 @@ ON_REALS |= {
     "Muls f1.5": lambda x: x * 1.5,
     "NanToNum f1 f2 f3": lambda x: np.nan_to_num(x, nan=1, posinf=2, neginf=3),
 }
-PAIRS_ON_ALL = named("""Add Sub=subtract Mul=multiply Maximum Minimum Mod=fmod FloorMod=mod Equal NotEqual=not_equal Less
-    LessEqual=less_equal Greater GreaterEqual=greater_equal LogicalAnd=logical_and LogicalOr=logical_or""")
+PAIRS_ON_ALL = named("""Add Sub=subtract Mul=multiply Maximum Minimum Mod=fmod FloorMod=mod Equal Less
+    NotEqual=not_equal LessEqual=less_equal Greater GreaterEqual=greater_equal
+    LogicalAnd=logical_and LogicalOr=logical_or""")
 PAIRS_ON_REALS = named("Div=divide RealDiv=divide Pow=power Pows=power Atan2=arctan2 LogAddExp")
 PAIRS_ON_REALS |= {
     "FloorDiv": lambda x, y: np.floor(x / y),

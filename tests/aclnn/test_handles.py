@@ -88,6 +88,36 @@ def test_a_tensor_gives_back_what_it_was_made_with(api):
     assert "destroyed already, perhaps with a list" in api.runtime.take_error()
 
 
+def storage_shape(api, tensor):
+    numbers, count = POINTER(c_int64)(), c_uint64()
+    assert api.meta.aclGetStorageShape(tensor, byref(numbers), byref(count)) == 0
+    return numbers[: count.value]
+
+
+def test_a_storage_that_is_left_out_is_a_scalar_which_only_a_strided_view_minds(api):
+    def create(strides, rank):
+        return c_void_p(api.runtime.aclCreateTensor(dims(4), 1, 0, strides, 0, 2, None, rank, memory.address))
+
+    values = np.arange(8, dtype=np.float32) + 0.5
+    memory, out = api.tensor(values), api.tensor(values[:4])
+    assert not create(None, 1)
+    assert "storageDims is null" in api.runtime.take_error()
+    assert storage_shape(api, create(None, 0)) == []
+    api.run("aclnnFloor", create(None, 0), out)
+    assert out.download().tolist() == [0, 1, 2, 3]
+    api.run("aclnnFloor", api.tensor(-values[:4]), create(None, 0))
+    assert memory.download()[:5].tolist() == [-1, -2, -3, -4, 4.5]
+    assert "outside its storage of shape []" in api.refusal("aclnnFloor", create(dims(2), 0), out)[1]
+
+
+def test_init_tensor_keeps_what_it_is_not_given(api):
+    tensor, address = c_void_p(api.runtime.aclCreateTensor(dims(6), 1, 0, None, 0, 2, dims(9), 1, 4096)), c_int64()
+    none = c_uint64(0)
+    assert api.meta.aclInitTensor(tensor, dims(2, 3), c_uint64(2), 1, None, none, 2, None, none, None) == 0
+    assert api.meta.aclGetRawTensorAddr(tensor, byref(address)) == 0
+    assert (storage_shape(api, tensor), address.value) == ([9], 4096)
+
+
 @pytest.mark.parametrize(
     ("shape", "dtype", "offset", "message"),
     [

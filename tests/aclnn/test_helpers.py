@@ -200,7 +200,7 @@ def blocks(x, **sizes):
 def test_trans_data_lays_out_blocks_and_undoes_them(api, dtype, special, c0):
     x = np.arange(17 * 19 * 6).reshape(17, 19, 2, 3).astype(dtype)
     volume, last = x[:2, :, None].repeat(2, 2), x.transpose(0, 2, 3, 1)
-    for formats, given, expected in [
+    for formats, source, expected in [
         ("NCHW NC1HWC0", x, blocks(x, a1=c0).transpose(0, 1, 3, 4, 2)),
         ("NHWC NC1HWC0", last, blocks(x, a1=c0).transpose(0, 1, 3, 4, 2)),
         ("NCDHW NDC1HWC0", volume, blocks(volume, a1=c0).transpose(0, 3, 1, 4, 5, 2)),
@@ -210,8 +210,8 @@ def test_trans_data_lays_out_blocks_and_undoes_them(api, dtype, special, c0):
         ("NCHW NC1HWC0 NHWC", x, last),
     ]:
         codes = [FORMATS[name] for name in formats.split()]
-        check(api, "Through", given, expected, a=codes, b=special)
-        check(api, "Through", given, given, a=[*codes, codes[0]], b=special)
+        check(api, "Through", source, expected, a=codes, b=special)
+        check(api, "Through", source, source, a=[*codes, codes[0]], b=special)
 
 
 @pytest.mark.parametrize("way", ["function", "core"])

@@ -193,7 +193,9 @@ private:
         if (tensor->IsEmpty()) {
             return ACLNN_SUCCESS;
         }
-        CHECK_COND(op::Validate(tensor), ACLNN_ERR_PARAM_INVALID,
+        // aclCreateTensor makes a scalar of a storage that is left out, which matters only to strided views.
+        const bool unstated = tensor->GetStorageShape().GetDimNum() == 0 && op::IsContiguous(tensor);
+        CHECK_COND(unstated || op::Validate(tensor), ACLNN_ERR_PARAM_INVALID,
                    "%s, with shape %s, strides %s and offset %ld, reaches outside its storage of shape %s",
                    name.c_str(), Text(shape).c_str(), Text(tensor->GetViewStrides()).c_str(), tensor->GetViewOffset(),
                    Text(tensor->GetStorageShape()).c_str());

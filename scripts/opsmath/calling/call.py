@@ -99,6 +99,7 @@ class PreparedCall:
     def launch(self, stream: Stream | None = None) -> None:
         """The second phase, which queues the work and returns."""
         stream = stream or self._runtime.stream
+        self._runtime.attach()
         self.allocate_workspace()
         if self._unlaunched.detach() is None:
             raise ValueError("this call has been launched; prepare another")

@@ -21,10 +21,11 @@ constexpr aclnnStatus OK = 0;
 #pragma GCC visibility push(default)
 extern "C" {
 
-// Strides and offset count elements. Null strides are those of a contiguous tensor; null storage is the view's shape.
+// Strides and offset count elements. Null strides are those of a contiguous tensor; a storage of rank 0 is a scalar.
 aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType, const int64_t* stride,
                            int64_t offset, aclFormat format, const int64_t* storageDims, uint64_t storageDimsNum,
                            void* tensorData);
+// The view's shape, the storage's shape and the address each stay as they are if null or empty.
 aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
                           const int64_t* stride, int64_t offset, aclFormat format, const int64_t* storageDims,
                           uint64_t storageDimsNum, void* tensorDataAddr);
