@@ -103,6 +103,13 @@ Address UbAddressOf(const void* pointer)
     return address;
 }
 
+bool PointsIntoUb(const void* pointer)
+{
+    RunningCore& core = RunningCore::Current();
+    const auto value = reinterpret_cast<uint64_t>(pointer);
+    return value < core.ubBytes() || core.memories().ViewAround(value).has_value();
+}
+
 uint8_t* PointerTo(const Address& address)
 {
     RunningCore& core = RunningCore::Current();

@@ -35,6 +35,7 @@ struct Message {
 
 void Print(const Message& message);
 void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, CallSite at);
+bool PointsIntoUb(const void* pointer);
 void FailAssertion(const char* condition, const Message& message, CallSite at);
 void PrintSystemCounter(uint32_t label, CallSite at);
 void FailOnTrap(CallSite at);
@@ -92,6 +93,25 @@ OPSIM_API inline void Trap() { opsim::FailOnTrap(OPSIM_CALLER); }
 }  // namespace AscendC
 
 OPSIM_API inline void asc_time_stamp(uint32_t descId) { opsim::PrintSystemCounter(descId, OPSIM_CALLER); }
+
+template <typename T>
+OPSIM_API void asc_dump_gm(const T* input, uint32_t desc, uint32_t dumpSize)
+{
+    opsim::Dump({opsim::GlobalAddressOf(input), opsim::kDTypeOf<T>}, desc, dumpSize, {}, OPSIM_CALLER);
+}
+
+template <typename T>
+OPSIM_API void asc_dump_ubuf(const T* input, uint32_t desc, uint32_t dumpSize)
+{
+    opsim::Dump({opsim::UbAddressOf(input), opsim::kDTypeOf<T>}, desc, dumpSize, {}, OPSIM_CALLER);
+}
+
+template <typename T>
+OPSIM_API void asc_dump(const T* input, uint32_t desc, uint32_t dumpSize)
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    opsim::PointsIntoUb(input) ? asc_dump_ubuf(input, desc, dumpSize) : asc_dump_gm(input, desc, dumpSize);
+}
 
 // Marks for the toolkit's own tracer, which are off in an operator project.
 #define TRACE_START(...)

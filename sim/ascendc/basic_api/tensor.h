@@ -118,7 +118,7 @@ uint64_t GetShapeSize(const ShapeInfo& shapeInfo);
 
 // The first two arguments of a ShapeInfo.
 #define ASCENDC_SHAPE(rank, ...) \
-    rank, (const uint32_t[]) { __VA_ARGS__ }
+    rank, ::std::initializer_list<uint32_t>{__VA_ARGS__}.begin()
 
 template <typename T>
 class LocalTensor {

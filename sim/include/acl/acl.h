@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../opsim/host_fp16.h"
 #include "acl_rt.h"
 
 #ifdef __cplusplus

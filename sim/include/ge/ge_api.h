@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "graph/graph.h"
+#include "opsim/host_fp16.h"
 
 namespace opsim {
 struct SessionState;

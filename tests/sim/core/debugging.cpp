@@ -24,3 +24,18 @@ KERNEL debug_assert_small(int32_t* reached, int32_t value)
     KERNEL_LOG(KERNEL_INFO, "the value is %d", ++*reached);
     ++*reached;
 }
+
+KERNEL dump_both(GM_ADDR x, int32_t way)
+{
+    Staging<> staging;
+    staging.Load(x, 8);
+    const auto* inUb = reinterpret_cast<__ubuf__ int32_t*>(staging.ub.GetPhyAddr());
+    const auto* inMemory = reinterpret_cast<__gm__ int32_t*>(x) + 8;
+    if (way == 0) {
+        DumpTensor(staging.ub, 1, 8), DumpTensor(Global(x)[8], 2, 8);
+    } else if (way == 1) {
+        asc_dump_ubuf(inUb, 1, 8), asc_dump_gm(inMemory, 2, 8);
+    } else {
+        asc_dump(inUb, 1, 8), asc_dump(inMemory, 2, 8);
+    }
+}

@@ -19,6 +19,15 @@ def test_printf_in_capitals(kernels, capfd):
     assert capfd.readouterr().out == "-3, 1.5 and text\n"
 
 
+def test_a_pointer_is_dumped_as_its_tensor_is(kernels, capfd):
+    x, texts = np.arange(700, 716, dtype=np.int32), []
+    for way in range(3):
+        kernels.run("dump_both", x, way)
+        texts.append(re.sub(r"addr=\w+", "", capfd.readouterr().out))
+    assert re.findall(r"\b7\d\d\b", texts[0]) == list(map(str, x))
+    assert texts == texts[:1] * 3
+
+
 def test_a_time_stamp_prints_its_label_and_the_clock(kernels, capfd):
     clock = np.zeros(2, np.int64)
     kernels.run("stamp", clock)

@@ -54,7 +54,7 @@ VALUES = {
     "Std::ceil_division(1000, 7)": 143,
     "Std::ceil_align(1000, 7)": 1001,
     "GetPhyType(TPosition::VECOUT) == Hardware::UB && GetPhyType(TPosition::B1) == Hardware::L1": True,
-    "GetShapeSize(ShapeInfo(ASCENDC_SHAPE(2, 6, 7)))": 42,
+    "GetShapeSize(ShapeInfo(ASCENDC_SHAPE(2, 6, 7 * uint32_t(GetBlockNum()))))": 126,
     "AscendCUtils::GetC0Count(2)": 16,
     "AscendCUtils::GetC0Size() + AscendCUtils::GetBitSize(4) + AscendCUtils::GetDefaultBlockNum()": 32 + 32 + 8,
     "[] { if IMPL_MODE_IS(KEEP_FP16) { return 1; } return 2; }()": 2,

@@ -1,11 +1,13 @@
 """Traits, a kernel's own pool, and the names that the toolkit has beyond its manual."""
 
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from ml_dtypes import bfloat16
 
+from opsmath.base.tools import find_compiler
 from opsmath.direct import compile_kernels
 
 
@@ -15,12 +17,13 @@ def kernels():
 
 
 def test_tensors_of_a_trait_compute_as_those_of_its_element_type(kernels):
-    rows = np.zeros((9, 64), np.int32)
+    rows = np.zeros((11, 64), np.int32)
     x = rows[0] = np.arange(-20, 44)
     kernels.run("compute_with_traits", rows)
     as_float = x.astype(np.float32).view(np.int32)
     expected = x + x, x + 5, 3 * x, np.maximum(x, 7), np.minimum(x, x[40]), (x + 2) >> 2, as_float, x
-    np.testing.assert_array_equal(rows[1:], expected)
+    np.testing.assert_array_equal(rows[1:10], [*expected, x << 3])
+    np.testing.assert_array_equal(rows[10].view(np.float32), np.maximum(np.where(x < 0, x / 2, x), -4))
 
 
 def test_a_trait_gives_a_tensor_its_size_and_position(kernels):
@@ -109,3 +112,9 @@ def test_the_transposing_intrinsic(kernels):
     expected = matrix.T.copy()
     kernels.run("transpose_by_intrinsic", matrix)
     np.testing.assert_array_equal(matrix, expected)
+
+
+def test_a_program_written_on_aarch64_has_its_half_type_on_any_host(simulator):
+    source = '#include "acl/acl.h"\nstatic_assert(sizeof(__fp16) == 2 && float(__fp16(2049.0F)) == 2048);'
+    command = [find_compiler().path, "-std=c++17", "-fsyntax-only", f"-I{simulator.include}", "-xc++", "-"]
+    subprocess.run(command, input=source, text=True, check=True)

@@ -11,7 +11,7 @@ constexpr ge::DataType kDType = ge::DataType::DT_BF16;
 constexpr ge::Format kFormat = ge::FORMAT_NCL;
 static_assert(kDType == ORIG_DTYPE_X && kFormat == 47 && 100 + DT_INT8 == 102 && DT_INT32 * 10 == 30);
 
-// Nine rows of 64: x, then a result of each call.
+// Eleven rows of 64: x, then a result of each call.
 KERNEL compute_with_traits(GM_ADDR rows)
 {
     using Trait = TensorTrait<int32_t>;
@@ -19,7 +19,7 @@ KERNEL compute_with_traits(GM_ADDR rows)
     TQue<TPosition::VECIN, 1> in;
     TQue<TPosition::VECOUT, 1> out;
     pipe.InitBuffer(in, 1, 256);
-    pipe.InitBuffer(out, 1, 8 * 256);
+    pipe.InitBuffer(out, 1, 10 * 256);
     GlobalTensor<Trait> memory;
     memory.SetGlobalBuffer(reinterpret_cast<__gm__ int32_t*>(rows));
     LocalTensor<Trait> x = in.AllocTensor<Trait>();
@@ -36,6 +36,12 @@ KERNEL compute_with_traits(GM_ADDR rows)
     ShiftRight(y[320], x, 2, all, 1, {}, true);
     Cast(y[384].ReinterpretCast<TensorTrait<float>>(), x, RoundMode::CAST_NONE, 64);
     Copy(y[448], x, 64, 1, {1, 1, 8, 8});
+    ShiftLeft(y[512], x, 3, 64);
+    const auto converted = y[384].ReinterpretCast<TensorTrait<float>>(), leaked = converted[192];
+    PipeBarrier<PIPE_V>();
+    LeakyRelu(leaked, converted, 0.5F, 64);
+    PipeBarrier<PIPE_V>();
+    Maxs(leaked, leaked, -4.0F, 64);
     in.FreeTensor(x);
     out.EnQue(y);
     y = out.DeQue<Trait>();
