@@ -117,8 +117,7 @@ private:
 uint64_t GetShapeSize(const ShapeInfo& shapeInfo);
 
 // The first two arguments of a ShapeInfo.
-#define ASCENDC_SHAPE(rank, ...) \
-    rank, ::std::initializer_list<uint32_t>{__VA_ARGS__}.begin()
+#define ASCENDC_SHAPE(rank, ...) rank, ::std::initializer_list<uint32_t>{__VA_ARGS__}.begin()
 
 template <typename T>
 class LocalTensor {
