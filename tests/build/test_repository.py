@@ -39,8 +39,10 @@ def test_a_repository_is_more_than_its_operator_folders(repository):
     # One test, since each step builds on what the one before it compiled.
     assert example(repository, "norm/flip") == reversed_plus(54321, factor=2)  # through another folder's aclnn function
     (program,) = repository.parent.glob("build/opsmath/sim/packages/*/examples/flip/*/test_aclnn_turn")
-    refused = subprocess.run([program, "3"], capture_output=True, text=True, check=False)
-    assert (refused.returncode, "TileForRegisters is written for another architecture" in refused.stderr) == (1, True)
+    lacks = {"3": "TileForRegisters is written for another architecture", "2": "l0op::UnheardOf is a built-in of CANN"}
+    for length, words in lacks.items():
+        refused = subprocess.run([program, length], capture_output=True, text=True, check=False)
+        assert (refused.returncode, words in refused.stderr) == (1, True)
 
     edit(repository / "common/src/op_host/digits.cpp", "20", "90")
     assert example(repository, "activation/turn") == reversed_plus(54391, factor=2)  # it has only op_api/

@@ -5,7 +5,7 @@ wrote them. So a symbol that two parts of a library define is renamed in each.
 """
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,11 +68,11 @@ def demangled(symbols: Sequence[str], *flags: str) -> list[str]:
     return _run("c++filt", *flags, *symbols).splitlines()
 
 
-def runtime_symbols(simulator: Simulator) -> Collection[str]:
+def runtime_symbols(simulator: Simulator) -> Set[str]:
     """What the simulator's libraries and the system's define."""
     memo = simulator.precompiled / "runtime.memo"
     files = [*sorted(map(str, simulator.lib.glob("lib*.so"))), *map(compilers_library, _SYSTEM_LIBRARIES)]
-    return read_symbols(files, memo, "--dynamic").defined
+    return read_symbols(files, memo, "--dynamic").defined.keys()
 
 
 def _renamed(part: Part, names: Mapping[str, str]) -> str:

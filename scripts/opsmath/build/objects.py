@@ -1,6 +1,6 @@
 """Compiling and linking host code for an operator outside its CMake project, with that project's options."""
 
-import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
@@ -8,15 +8,12 @@ from typing import Literal
 from opsmath.base.files import write_if_changed
 from opsmath.base.staleness import files_in_depfile, remembered
 from opsmath.base.tools import find_compiler, find_tool, run_tool
-from opsmath.build.isolate import Symbols, read_symbols
+from opsmath.build.isolate import Symbols, demangled, read_symbols
 from opsmath.build.project import Manifest, Project, short_digest
+from opsmath.generate.render import render
 
 Kind = Literal["host", "api"]
 BORROWED = "borrowed"  # in the project's work folder
-
-_REFUSAL = """void Refuse{index}() asm({symbol});
-void Refuse{index}() {{ throw std::runtime_error({reason}); }}
-"""
 
 
 class ObjectMaker:
@@ -63,14 +60,16 @@ class ObjectMaker:
         self._run(command, output, [*inputs, simulator.lib / "libregister.so"])
         return output
 
-    def refusals(self, kind: Kind, reasons: Mapping[str, str]) -> list[str]:
-        """An object, if any is needed, in which each of these symbols is a function that throws its reason."""
-        if not reasons:
-            return []
-        source = self._folder / f"refusals_{kind}.cpp"
-        functions = (
-            _REFUSAL.format(index=index, symbol=json.dumps(symbol), reason=json.dumps(reason))
-            for index, (symbol, reason) in enumerate(reasons.items())
-        )
-        write_if_changed(source, f"#include <stdexcept>\nnamespace opsim {{\n{''.join(functions)}}}\n")
-        return [self.compile(kind, source)]
+    def for_later_chips(self, names: Mapping[str, str]) -> str:
+        """An object in which each of these symbols is a function that refuses the call."""
+        return self._compile_text("host", "for_later_chips", render("for_later_chips.cpp.j2", names=names))
+
+    def lacking_built_in(self, symbol: str, header: Path) -> str:
+        """An object in which this L0 function, which `header` declares, fails and says why."""
+        name, _, parameters = demangled([symbol])[0].partition("(")
+        text = render("lacking_built_in.cpp.j2", symbol=symbol, header=header, name=name, parameters=parameters)
+        return self._compile_text("api", f"lacking_{short_digest(symbol)}", text)
+
+    def _compile_text(self, kind: Kind, name: str, text: str) -> str:
+        write_if_changed(source := self._folder / f"{name}.cpp", os.fsencode(text))
+        return self.compile(kind, source)

@@ -178,7 +178,7 @@ def compile_operator(project: Project, on_demand: bool) -> Compiled:
         builder = KernelBuilder(project, described.description, described.operator, described.kernel_source)
         kernels = builder.on_demand() if on_demand else builder.all_variants()
     manifest, lender = project.manifest(), Lender(project)
-    entries = lender.entries([*generated, *(Path(header).name for header in manifest.api_headers)])
+    entries = lender.entries(generated)
     loan = lender.api(list(entries.values()), described.operator.type)
     return Compiled(
         **vars(dataclasses.replace(described, manifest=manifest)),

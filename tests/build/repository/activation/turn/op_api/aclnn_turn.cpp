@@ -3,10 +3,14 @@
 
 #include "launch_flip.h"
 #include "level0/add.h"
+#include "level0/unheard_of.h"
 
 aclnnStatus aclnnTurnGetWorkspaceSize(const aclTensor* x, aclTensor* y, uint64_t* size, aclOpExecutor** executor)
 {
     auto made = CREATE_EXECUTOR();
+    if (x->Size() == 2 && std::get<1>(l0op::UnheardOf(x, made.get())) == nullptr) {
+        return ACLNN_ERR_INNER_NULLPTR;
+    }
     if (const aclnnStatus status = l0op::LaunchFlip(l0op::Add(x, x, made.get()), y, made.get())) {
         return status;
     }
