@@ -80,10 +80,10 @@ class Linker:
             *([str(self.simulator.precompiled / "add_package.o")] if library is API else []),
             *inputs,
             *(f"-Wl,--undefined={name}" for compiled in operators for name in library.loan(compiled).exports),
+            *("-Wl,--start-group", *borrowed, "-Wl,--end-group"),  # so they give only what is still missing
             "-Wl,--as-needed",
             *filter(None, [self.simulator.libasan]),
             *sorted(map(str, lib64.glob("lib*.so"))),
-            *("-Wl,--start-group", *borrowed, "-Wl,--end-group"),  # last, so they give only what is still missing
             f"-Wl,--no-undefined,-Bsymbolic,-rpath,$ORIGIN/{runtime}",
             f"-Wl,-soname,{output.name}",
             *("-Xlinker", f"--version-script={exports}", "-o", str(output)),
