@@ -1,4 +1,9 @@
 // Copying and filling memory, at once or on a stream.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+
 #include "acl/context.h"
 #include "acl/device.h"
 #include "acl/memory.h"
@@ -24,6 +29,13 @@ struct Side {
     std::shared_ptr<Allocation> allocation;  // null for pageable memory
 };
 
+// Of pageable memory only this much can be known: whether the process has such pages at all.
+bool IsMapped(const uint8_t* start, size_t bytes)
+{
+    const size_t skipped = reinterpret_cast<uintptr_t>(start) % getpagesize();
+    return msync(const_cast<uint8_t*>(start) - skipped, skipped + bytes, MS_ASYNC) == 0 || errno != ENOMEM;
+}
+
 aclError CheckReach(const char* caller, const Side& side, size_t width, size_t height)
 {
     if (side.allocation) {
@@ -32,6 +44,10 @@ aclError CheckReach(const char* caller, const Side& side, size_t width, size_t h
                       "%s: it reaches over %zu bytes, but the allocation of %s ends after %zu bytes", caller,
                       (height - 1) * side.pitch + width, side.name, room);
     }
+    OPSIM_REQUIRE(side.allocation || IsMapped(side.start, (height - 1) * side.pitch + width),
+                  ACL_ERROR_RT_PARAM_INVALID,
+                  "%s: it reaches over %zu bytes, but %s is a shorter buffer of the host's, or has been freed", caller,
+                  (height - 1) * side.pitch + width, side.name);
     return ACL_SUCCESS;
 }
 

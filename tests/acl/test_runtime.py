@@ -2,6 +2,7 @@
 
 import ctypes
 import dataclasses
+import mmap
 import multiprocessing
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -249,6 +250,17 @@ def test_copies_stay_within_their_allocation(acl):
     assert acl.aclrtFree(memory) == 0
     assert acl.aclrtMemcpy(memory, c_size_t(16), host.ctypes, c_size_t(16), TO_DEVICE) == 107000
     assert acl.aclrtFree(memory) == 107000
+
+
+def test_a_copy_past_the_hosts_pages_is_refused(acl):
+    libc, page = ctypes.CDLL(None), mmap.PAGESIZE
+    libc.mmap.restype = c_void_p
+    memory = create(acl.aclrtMalloc, c_size_t(2 * page), 0)
+    host = libc.mmap(None, c_size_t(3 * page), mmap.PROT_READ, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS, -1, NONE)
+    assert libc.munmap(c_void_p(host + page), c_size_t(page)) == 0
+    for count, status in ((page - 8, 0), (page - 7, 107000)):
+        assert acl.aclrtMemcpy(memory, c_size_t(count), c_void_p(host + 8), c_size_t(count), TO_DEVICE) == status
+    assert b"the source is a shorter buffer of the host's" in acl.aclGetRecentErrMsg()
 
 
 def test_memory_is_limited_to_the_chips(acl):
