@@ -136,12 +136,6 @@ void ReleaseAll(RunningCore& core, CallSite at)
     }
 }
 
-// Each TPipe cuts the UB from its start, and the library takes event ids and scratch from the newest.
-bool IsAnotherAlive(const RunningCore& core, const AscendC::TPipe& pipe)
-{
-    return core.queues.pipe != nullptr && core.queues.pipe != &pipe;
-}
-
 void ReportPipes(RunningCore& core, const Rule& rule, CallSite at, const char* what)
 {
     core.Report({&rule, at, what, {}, {}, core.queues.pipeCreatedAt});
@@ -242,8 +236,19 @@ void ResetPool(Arena& pool, CallSite at)
     pool.slotsUsed = 0;
 }
 
-LocalSpan SpareUb()
+// The library looks for it above the buffers of the newest TPipe.
+void RequireSpareUb(CallSite at)
 {
+    RunningCore& core = RunningCore::Current();
+    if (core.queues.giver != nullptr && core.queues.giver != core.queues.pipe) {
+        ReportPipes(core, rules::kSecondPipe, core.Blamed(at),
+                    "the scratch comes from the newest TPipe, and so lies on the buffers of an older one");
+    }
+}
+
+LocalSpan SpareUb(CallSite at)
+{
+    RequireSpareUb(at);
     const RunningCore& core = RunningCore::Current();
     const uint32_t end = core.chip().ubBytesReported;
     const uint32_t begin = std::min(core.queues.arenas[IndexOf(Space::Ub)].next, end);
@@ -254,8 +259,8 @@ void OpenPipe(AscendC::TPipe& pipe, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     core.kernel.lastCall = at;
-    if (IsAnotherAlive(core, pipe)) {
-        if (core.queues.slotsInUse > 0) {
+    if (core.queues.pipe != nullptr && core.queues.pipe != &pipe) {
+        if (core.queues.giver != nullptr) {
             return ReportPipes(core, rules::kSecondPipe, at, "a TPipe is created while another has buffers");
         }
         ReportPipes(core, rules::kIdlePipe, at, "a TPipe is created while another, which has no buffers, is alive");
@@ -265,10 +270,14 @@ void OpenPipe(AscendC::TPipe& pipe, CallSite at)
     ResetPipe(at);
 }
 
-void RequireNewestPipe(const AscendC::TPipe& pipe, CallSite at)
+// Each TPipe cuts the UB from its start.
+void ClaimMemories(AscendC::TPipe& pipe, CallSite at)
 {
-    if (RunningCore& core = RunningCore::Current(); IsAnotherAlive(core, pipe)) {
-        ReportPipes(core, rules::kSecondPipe, at, "this TPipe gives out memory while another is alive");
+    RunningCore& core = RunningCore::Current();
+    if (core.queues.giver == nullptr) {
+        core.queues.giver = &pipe;
+    } else if (core.queues.giver != &pipe) {
+        ReportPipes(core, rules::kSecondPipe, at, "two TPipes give out the same memory");
     }
 }
 
@@ -281,9 +290,12 @@ void ResetPipe(CallSite at)
 void ClosePipe(const AscendC::TPipe& pipe, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    if (core.queues.pipe == &pipe) {
+    Queues& queues = core.queues;
+    if (queues.giver == &pipe || (queues.giver == nullptr && queues.pipe == &pipe)) {
         ReleaseAll(core, at);
-        core.queues.pipe = nullptr;
+    }
+    if (queues.pipe == &pipe) {
+        queues.pipe = queues.giver;
     }
 }
 

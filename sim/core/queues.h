@@ -42,6 +42,7 @@ struct Queues {
     {
         slotsInUse = 0;
         pipeBuffers = 0;
+        giver = nullptr;
         anyBorrowed = false;
         pipeGeneration = ++generations;
         for (Arena& arena : arenas) {
@@ -73,8 +74,9 @@ struct Queues {
     }
 
     std::vector<Buffer> buffers;
-    std::vector<Booking> bookings;  // parallel to `buffers`
-    AscendC::TPipe* pipe = nullptr;
+    std::vector<Booking> bookings;    // parallel to `buffers`
+    AscendC::TPipe* pipe = nullptr;   // the newest
+    AscendC::TPipe* giver = nullptr;  // the one that has given out memory
     CallSite pipeCreatedAt;
     Arena arenas[kMaxSpaces];  // the TPipe's own, one for each memory
     uint32_t pipeGeneration = 0;

@@ -1,6 +1,7 @@
 // Holding a high-level call to its minimum of scratch, in sharedTmpBuffer or in the UB that is left free.
 #pragma once
 
+#include "basic_api/pipe.h"
 #include "core/text.h"
 #include "instructions/lanewise.h"
 
@@ -14,6 +15,9 @@ inline bool HasTmpBuffer(const Instruction& in) { return in.scratch.dtype != DTy
 // `bufferBytes` counts only if the call was given a buffer.
 inline void RequireScratch(const Instruction& in, Core& core, uint64_t least, uint64_t bufferBytes)
 {
+    if (!HasTmpBuffer(in) && least > 0) {
+        RequireSpareUb(in.at);
+    }
     const uint64_t bytes = HasTmpBuffer(in) ? bufferBytes : FreeUbBytes(core);
     if (bytes < least) {
         core.Report({&kScratchTooSmall, in.at,

@@ -29,7 +29,7 @@ struct Placement {
 };
 
 void OpenPipe(AscendC::TPipe& pipe, CallSite at);
-void RequireNewestPipe(const AscendC::TPipe& pipe, CallSite at);
+void ClaimMemories(AscendC::TPipe& pipe, CallSite at);
 void ResetPipe(CallSite at);
 void ClosePipe(const AscendC::TPipe& pipe, CallSite at);
 AscendC::TEventID FindFreeEventId(AscendC::HardEvent event, CallSite at);
@@ -42,7 +42,8 @@ void CreatePool(Arena* parent, Arena& pool, uint32_t bytes, Arena* shared, CallS
 void ResetPool(Arena& pool, CallSite at);
 
 // The UB above the TPipe's buffers, which composite instructions use when they are given no scratch.
-LocalSpan SpareUb();
+LocalSpan SpareUb(CallSite at);
+void RequireSpareUb(CallSite at);
 
 // What TPipe and TBufPool have in common.
 template <typename Owner>
@@ -110,7 +111,7 @@ public:
     OPSIM_API bool InitBuffer(Que& que, const Std::tuple<U, V>& addr0, const Addrs&... addrs)
     {
         const opsim::Placement placements[] = {PlacementOf(addr0), PlacementOf(addrs)...};
-        opsim::RequireNewestPipe(*this, OPSIM_CALLER);
+        opsim::ClaimMemories(*this, OPSIM_CALLER);
         opsim::PlaceBuffers(que.queue, placements, 1 + sizeof...(addrs), OPSIM_CALLER);
         return true;
     }
@@ -170,7 +171,7 @@ public:
 
     opsim::Arena* ArenaOrNull(opsim::CallSite at)
     {
-        opsim::RequireNewestPipe(*this, at);
+        opsim::ClaimMemories(*this, at);
         return nullptr;
     }
 
@@ -200,10 +201,10 @@ private:
 };
 
 template <typename T, TPosition pos>
-bool PopStackBuffer(LocalTensor<T>& popLocal)
+OPSIM_API bool PopStackBuffer(LocalTensor<T>& popLocal)
 {
     static_assert(opsim::IsInUb(pos), "the simulator has no cube unit: PopStackBuffer serves the UB only");
-    popLocal = opsim::TensorOf<T>(opsim::SpareUb(), pos);
+    popLocal = opsim::TensorOf<T>(opsim::SpareUb(OPSIM_CALLER), pos);
     return popLocal.GetSize() > 0;
 }
 

@@ -64,12 +64,25 @@ KERNEL idle_pipe(bool bad)
     ascendc_assert(GetTPipePtr() == &second);
 }
 
-KERNEL buffers_from_the_older_pipe()
+// Its buffers outlive the newer TPipe. `misuse` chooses a fault.
+KERNEL buffers_from_the_older_pipe(int64_t misuse)
 {
     TPipe first;
-    TPipe second;
     TBuf<> buffer;
-    first.InitBuffer(buffer, 32);
+    TBuf<> rival;
+    {
+        TPipe second;
+        first.InitBuffer(buffer, 64);
+        LocalTensor<float> tensor = buffer.Get<float>();
+        Duplicate(tensor, 1.0f, 8);
+        switch (misuse) {
+            case 1: second.InitBuffer(rival, 32); break;
+            case 2: Sin(tensor[8], tensor, 8); break;
+            case 3: PopStackBuffer<float, TPosition::LCM>(tensor); break;
+            default: Floor(tensor[8], tensor, 8);  // needs no scratch
+        }
+    }
+    ascendc_assert(buffer.Get<float>().GetValue(8) == 1);
 }
 
 KERNEL buffer_not_initialized(bool bad, GM_ADDR out)

@@ -76,9 +76,10 @@ def test_a_core_can_go_on_past_a_buffer_without_memory_that_it_does_not_use(kern
     assert (run.rules, reached[0]) == (["buffer-not-initialized"], 1)
 
 
-def test_an_idle_pipe_may_give_out_no_memory_once_a_newer_one_is_alive(kernels):
-    run = kernels.launch("buffers_from_the_older_pipe")
-    assert (run.failed, set(run.rules)) == (True, {"idle-pipe", "second-pipe"})
+@pytest.mark.parametrize("misuse", range(4), ids=["none", "buffer", "scratch", "stack"])
+def test_the_older_of_two_pipes_may_give_out_memory_while_the_newer_gives_none(kernels, misuse):
+    run = kernels.launch("buffers_from_the_older_pipe", misuse)
+    assert (run.failed, run.rules) == ((True, ["second-pipe", "idle-pipe"]) if misuse else (False, ["idle-pipe"]))
 
 
 def test_sync_all_on_more_blocks_than_cores_is_a_deadlock(kernels):
