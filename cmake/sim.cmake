@@ -30,7 +30,7 @@ set(fallbacks "${OPSMATH_WORK}/aliases" ${also_searched}
 list(TRANSFORM fallbacks PREPEND -idirafter)
 list(TRANSFORM searched PREPEND -iquote OUTPUT_VARIABLE includes)
 list(TRANSFORM schedules REPLACE "^-I" -iquote OUTPUT_VARIABLE first)
-set(includes ${first} ${includes} ${schedules} ${fallbacks})
+set(includes ${first} "-iquote${OPSMATH_TOOLKIT}/include/opsim/first" ${includes} ${schedules} ${fallbacks})
 
 # Other people's warnings are not ours to show. The device's compiler accepts more than g++ does, but the toolkit
 # gives host code to a plain g++.

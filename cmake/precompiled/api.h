@@ -1,4 +1,5 @@
 // Precedes every aclnn source.
+#define OP_LOG_LIBOPAPI_ONLY
 #include "opsim/host_checks.h"
 // CANN's opdev headers bring these along, and operators rely on that.
 #include <algorithm>

@@ -68,7 +68,7 @@ class Definers:
         objects = {}
         for source in (source for source in sources if source not in self._errors):
             try:
-                made = self._maker.compile(kind, source)
+                made = self._maker.compile(kind if "op_api" in source.parts[-3:] else "host", source)
             except BuildError as error:
                 self._errors[source] = error
                 continue

@@ -178,6 +178,8 @@ def compile_operator(project: Project, on_demand: bool) -> Compiled:
         builder = KernelBuilder(project, described.description, described.operator, described.kernel_source)
         kernels = builder.on_demand() if on_demand else builder.all_variants()
     manifest, lender = project.manifest(), Lender(project)
+    if project.folder.composes:  # without an OpDef, an infershape serves nothing
+        manifest = dataclasses.replace(manifest, host_objects=(), graph_objects=())
     entries = lender.entries(generated)
     loan = lender.api(list(entries.values()), described.operator.type)
     return Compiled(

@@ -61,20 +61,25 @@ inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
         }                                                                                                    \
     } while (0)
 
-#define OP_LOGD(subject, ...) OPSIM_LOG(Debug, subject, __VA_ARGS__)
-#define OP_LOGI(subject, ...) OPSIM_LOG(Info, subject, __VA_ARGS__)
-#define OP_LOGW(subject, ...) OPSIM_LOG(Warning, subject, __VA_ARGS__)
-#define OP_LOGE(subject, ...) OPSIM_LOG(Error, subject, __VA_ARGS__)
+#define D_OP_LOGD(subject, ...) OPSIM_LOG(Debug, subject, __VA_ARGS__)
+#define D_OP_LOGI(subject, ...) OPSIM_LOG(Info, subject, __VA_ARGS__)
+#define D_OP_LOGW(subject, ...) OPSIM_LOG(Warning, subject, __VA_ARGS__)
+#define D_OP_LOGE(subject, ...) OPSIM_LOG(Error, subject, __VA_ARGS__)
+
+// In op_api code these names are those of opdev/op_log.h, whichever header comes first.
+#ifndef OP_LOG_LIBOPAPI_ONLY
+#define OP_LOGD(...) D_OP_LOGD(__VA_ARGS__)
+#define OP_LOGI(...) D_OP_LOGI(__VA_ARGS__)
+#define OP_LOGW(...) D_OP_LOGW(__VA_ARGS__)
+#define OP_LOGE(...) D_OP_LOGE(__VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT OP_LOGE
-#define D_OP_LOGD OP_LOGD
-#define D_OP_LOGI OP_LOGI
-#define D_OP_LOGW OP_LOGW
-#define D_OP_LOGE OP_LOGE
-#define REPORT_INNER_ERR_MSG(code, ...) OP_LOGE(code, __VA_ARGS__)
-#define ASC_CPU_LOG_DEBUG(...) OP_LOGD("tiling", __VA_ARGS__)
-#define ASC_CPU_LOG_INFO(...) OP_LOGI("tiling", __VA_ARGS__)
-#define ASC_CPU_LOG_WARNING(...) OP_LOGW("tiling", __VA_ARGS__)
-#define ASC_CPU_LOG_ERROR(...) OP_LOGE("tiling", __VA_ARGS__)
+#endif
+
+#define REPORT_INNER_ERR_MSG(code, ...) D_OP_LOGE(code, __VA_ARGS__)
+#define ASC_CPU_LOG_DEBUG(...) D_OP_LOGD("tiling", __VA_ARGS__)
+#define ASC_CPU_LOG_INFO(...) D_OP_LOGI("tiling", __VA_ARGS__)
+#define ASC_CPU_LOG_WARNING(...) D_OP_LOGW("tiling", __VA_ARGS__)
+#define ASC_CPU_LOG_ERROR(...) D_OP_LOGE("tiling", __VA_ARGS__)
 
 #ifndef unlikely
 #define unlikely(condition) __builtin_expect(static_cast<bool>(condition), 0)
@@ -90,21 +95,21 @@ inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
     } while (0)
 
 #define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) \
-    OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
+    OP_CHECK_IF((pointer) == nullptr, D_OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
 
 // An error about one aspect of a parameter: what came, then what was expected or why it is wrong.
 #define OPSIM_LOG_INVALID(subject, aspect, name, actual, link, detail)                                                 \
-    OP_LOGE(subject, "%s of %s is %s%s%s", aspect, opsim::LogText(name).c_str(), opsim::LogText(actual).c_str(), link, \
+    D_OP_LOGE(subject, "%s of %s is %s%s%s", aspect, opsim::LogText(name).c_str(), opsim::LogText(actual).c_str(), link, \
             opsim::LogText(detail).c_str())
 #define OPSIM_LOG_EXPECTED(aspect, subject, name, actual, expected) \
     OPSIM_LOG_INVALID(subject, aspect, name, actual, ", but should be ", expected)
 #define OPSIM_LOG_REASON(aspect, subject, name, actual, reason) \
     OPSIM_LOG_INVALID(subject, aspect, name, actual, ": ", reason)
 
-#define OP_LOGE_WITH_INVALID_INPUT(subject, name) OP_LOGE(subject, "%s is missing", opsim::LogText(name).c_str())
+#define OP_LOGE_WITH_INVALID_INPUT(subject, name) D_OP_LOGE(subject, "%s is missing", opsim::LogText(name).c_str())
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(subject, name, reason) \
-    OP_LOGE(subject, "%s is invalid: %s", opsim::LogText(name).c_str(), opsim::LogText(reason).c_str())
-#define OP_LOGE_FOR_INVALID_GRAPH_NODE(subject, reason) OP_LOGE(subject, "%s", opsim::LogText(reason).c_str())
+    D_OP_LOGE(subject, "%s is invalid: %s", opsim::LogText(name).c_str(), opsim::LogText(reason).c_str())
+#define OP_LOGE_FOR_INVALID_GRAPH_NODE(subject, reason) D_OP_LOGE(subject, "%s", opsim::LogText(reason).c_str())
 #define OP_LOGE_FOR_FILE_PATH OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON
 #define OP_LOGE_FOR_FILE_OPEN(subject, path, reason) OPSIM_LOG_REASON("the opening", subject, path, "refused", reason)
 #define OP_LOGE_FOR_FILE_PARSE(subject, path, reason) OPSIM_LOG_REASON("the content", subject, path, "invalid", reason)

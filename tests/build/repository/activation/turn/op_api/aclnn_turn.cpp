@@ -4,10 +4,12 @@
 #include "launch_flip.h"
 #include "level0/add.h"
 #include "level0/unheard_of.h"
+#include "log/log.h"  // tiling's, which leaves the macros of op_api as they are
 
 aclnnStatus aclnnTurnGetWorkspaceSize(const aclTensor* x, aclTensor* y, uint64_t* size, aclOpExecutor** executor)
 {
     auto made = CREATE_EXECUTOR();
+    OP_LOGD("turning %ld elements", x->Size());
     if (x->Size() == 2 && std::get<1>(l0op::UnheardOf(x, made.get())) == nullptr) {
         return ACLNN_ERR_INNER_NULLPTR;
     }

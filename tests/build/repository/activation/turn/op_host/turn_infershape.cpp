@@ -1,0 +1,1 @@
+#error without an OpDef, nothing calls this

@@ -1,0 +1,1 @@
+#error the toolkit has a header of this name, which comes first
