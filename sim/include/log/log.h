@@ -98,9 +98,9 @@ inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
     OP_CHECK_IF((pointer) == nullptr, D_OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
 
 // An error about one aspect of a parameter: what came, then what was expected or why it is wrong.
-#define OPSIM_LOG_INVALID(subject, aspect, name, actual, link, detail)                                                 \
-    D_OP_LOGE(subject, "%s of %s is %s%s%s", aspect, opsim::LogText(name).c_str(), opsim::LogText(actual).c_str(), link, \
-            opsim::LogText(detail).c_str())
+#define OPSIM_LOG_INVALID(subject, aspect, name, actual, link, detail)                                             \
+    D_OP_LOGE(subject, "%s of %s is %s%s%s", aspect, opsim::LogText(name).c_str(), opsim::LogText(actual).c_str(), \
+              link, opsim::LogText(detail).c_str())
 #define OPSIM_LOG_EXPECTED(aspect, subject, name, actual, expected) \
     OPSIM_LOG_INVALID(subject, aspect, name, actual, ", but should be ", expected)
 #define OPSIM_LOG_REASON(aspect, subject, name, actual, reason) \

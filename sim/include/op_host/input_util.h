@@ -22,7 +22,8 @@ Unpacked<kCount> UnpackList(bool stretches, Context* context, const char* name,
     std::array<int64_t, kCount> values = {};
     const size_t length = list ? list->GetSize() : 0;
     if (stretches ? length == 0 || kCount % length != 0 : length != kCount) {
-        OP_LOGE(context, "%s has %zu values, but needs %s%zu", name, length, stretches ? "a divisor of " : "", kCount);
+        D_OP_LOGE(context, "%s has %zu values, but needs %s%zu", name, length, stretches ? "a divisor of " : "",
+                  kCount);
         return {ge::GRAPH_FAILED, values};
     }
     for (size_t index = 0; index < kCount; ++index) {

@@ -57,7 +57,7 @@ protected:
     virtual ge::graphStatus GetWorkspaceSize() = 0;
     virtual ge::graphStatus PostTiling() = 0;
     virtual uint64_t GetTilingKey() const = 0;
-    virtual void DumpTilingInfo() { OP_LOGD(context_, "tiling data: %s", GetTilingDataDebugStr().c_str()); }
+    virtual void DumpTilingInfo() { D_OP_LOGD(context_, "tiling data: %s", GetTilingDataDebugStr().c_str()); }
 
     static uint32_t CalcTschBlockDim(uint32_t sliceCount, uint32_t cubeCores, uint32_t vectorCores)
     {

@@ -16,7 +16,7 @@ bool ReadIntegerInput(const Context* context, int64_t index, Read read)
         case ge::DT_INT64: return read(tensor, int64_t{});
         case ge::DT_UINT32: return read(tensor, uint32_t{});
         case ge::DT_UINT64: return read(tensor, uint64_t{});
-        default: OP_LOGW(context, "input %" PRId64 " is no tensor of 32-bit or 64-bit integers", index); return false;
+        default: D_OP_LOGW(context, "input %" PRId64 " is no tensor of 32-bit or 64-bit integers", index); return false;
     }
 }
 
