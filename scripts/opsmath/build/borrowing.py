@@ -72,8 +72,11 @@ class Lender:
         offered = (self._maker.symbols(found.objects[entry]).exports for entry in entries if entry in found.objects)
         return Loan((), archives, tuple(found.objects), tuple(sorted(name for names in offered for name in names)))
 
-    def entries(self, generated: Iterable[str]) -> dict[Path, Path]:
-        """The source behind each aclnn header that the examples include and the operator does not implement."""
+    def entries(self, generated: Iterable[str], op_type: str) -> dict[Path, Path]:
+        """The source behind each aclnn header that the examples include and the operator does not implement.
+
+        Of several, the nearest that names the operator.
+        """
         neighbours, manifest = self._project.neighbours, self._manifest
         examples = map(Path, source_files(self._folder / "examples") if not self._project.folder.shipped else ())
         names = {Path(name).name for example in examples for name in neighbours.names_in(example)} - set(generated)
@@ -83,7 +86,8 @@ class Lender:
         for name in sorted(names):
             if is_entry(Path(name)) and not (self._project.simulator.include / "aclnn" / name).exists():
                 headers = (place / name for place in [*self._related_api, *neighbours.api_folders])
-                if header := next((path for path in headers if path.is_file() and _source_of(path).is_file()), None):
+                if offered := [path for path in headers if path.is_file() and _source_of(path).is_file()]:
+                    header = min(offered, key=lambda path: not mentions(_source_of(path), op_type))
                     found[header] = _source_of(header)
         return {header: source for header, source in found.items() if str(source) not in manifest.api_sources}
 

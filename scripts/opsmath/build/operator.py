@@ -180,7 +180,7 @@ def compile_operator(project: Project, on_demand: bool) -> Compiled:
     manifest, lender = project.manifest(), Lender(project)
     if project.folder.composes:  # without an OpDef, an infershape serves nothing
         manifest = dataclasses.replace(manifest, host_objects=(), graph_objects=())
-    entries = lender.entries(generated)
+    entries = lender.entries(generated, described.operator.type)
     loan = lender.api(list(entries.values()), described.operator.type)
     return Compiled(
         **vars(dataclasses.replace(described, manifest=manifest)),
