@@ -74,6 +74,16 @@ endforeach()
 opsmath_add_operator()
 opsmath_set_later_tiling_aside()
 
+# Upstream links these three apart, so an operator may give one source to several. Here they share a library.
+set(earlier "")
+foreach(target ophost_math_opdef_obj ophost_math_infer_obj ophost_math_tiling_obj)
+    get_target_property(sources ${target} SOURCES)
+    list(REMOVE_ITEM sources ${earlier})
+    set_property(TARGET ${target} PROPERTY SOURCES ${sources})
+    list(FILTER sources INCLUDE REGEX "\\.c(c|pp)$")
+    list(APPEND earlier ${sources})
+endforeach()
+
 set(host_objects
     $<TARGET_OBJECTS:ophost_math_opdef_obj> $<TARGET_OBJECTS:ophost_math_infer_obj>
     $<TARGET_OBJECTS:ophost_math_tiling_obj>)

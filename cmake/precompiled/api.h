@@ -10,6 +10,7 @@
 #include <functional>
 #include <initializer_list>
 #include <mutex>
+#include <numeric>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>

@@ -140,6 +140,12 @@ bool PlatformInfo::Valid() const { return opsim::FindChip() != nullptr; }
 uint32_t PlatformInfo::GetCubeCoreNum() const { return opsim::CurrentChip().cubeCores; }
 uint32_t PlatformInfo::GetVectorCoreNum() const { return opsim::CurrentChip().vectorCores; }
 
+fe::PlatFormInfos* PlatformInfo::GetPlatformInfos() const
+{
+    thread_local fe::PlatFormInfos infos;
+    return &(infos = fe::PlatFormInfos());  // a process may change its chip
+}
+
 const std::string& PlatformInfo::GetSocLongVersion() const
 {
     thread_local std::string name;

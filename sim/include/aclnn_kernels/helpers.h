@@ -39,8 +39,8 @@ const aclTensor* SqueezeNd(const aclTensor* x, const aclIntArray* dim, aclOpExec
 const aclTensor* SqueezeNd(const aclTensor* x, int64_t dim, aclOpExecutor* executor);
 const aclTensor* UnsqueezeNd(const aclTensor* x, const aclIntArray* dim, aclOpExecutor* executor);
 const aclTensor* UnsqueezeNd(const aclTensor* x, int64_t dim, aclOpExecutor* executor);
-// Without an executor it changes x itself.
-const aclTensor* ReFormat(const aclTensor* x, const op::Format& format, aclOpExecutor* executor = nullptr);
+// With a null executor it changes x itself. Only transdata.h, which may be the repository's, may give that default.
+const aclTensor* ReFormat(const aclTensor* x, const op::Format& format, aclOpExecutor* executor);
 
 }  // namespace l0op
 

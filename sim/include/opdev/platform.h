@@ -5,6 +5,7 @@
 
 #include "aclnn/acl_meta.h"
 #include "graph/ascend_string.h"
+#include "platform/platform_infos_def.h"
 #include "platform/soc_spec.h"
 
 namespace op {
@@ -38,6 +39,7 @@ public:
     int32_t GetDeviceId() const;
     uint32_t GetCubeCoreNum() const;
     uint32_t GetVectorCoreNum() const;
+    fe::PlatFormInfos* GetPlatformInfos() const;
 };
 
 const PlatformInfo& GetCurrentPlatformInfo();

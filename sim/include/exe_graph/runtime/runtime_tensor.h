@@ -60,6 +60,8 @@ public:
     void SetPlacement(TensorPlacement placement) { placement_ = placement; }
     const void* GetAddr() const { return address_; }
     void* GetAddr() { return address_; }
+    // CANN's TensorData has the address, the size and the placement.
+    const Tensor& GetTensorData() const { return *this; }
 
     template <typename T>
     const T* GetData() const

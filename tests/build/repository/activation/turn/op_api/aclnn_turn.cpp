@@ -1,6 +1,7 @@
 // Doubles its input with a built-in, and hands that to another folder's L0 function.
 #include "aclnn_turn.h"
 
+#include "aclnn_kernels/transdata.h"
 #include "launch_flip.h"
 #include "level0/add.h"
 #include "level0/unheard_of.h"

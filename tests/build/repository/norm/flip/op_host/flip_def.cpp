@@ -9,3 +9,5 @@ struct Flip : ops::OpDef {
     }
 };
 OP_ADD(Flip);
+
+optiling::OpCheckFuncHelper check(FUNC_CHECK_SUPPORTED, "Flip", Flip("Flip").AICore().GetCheckSupport());
