@@ -4,7 +4,7 @@
 #include "instructions/float_loops.h"
 #include "instructions/formulas/activations.h"
 #include "instructions/formulas/exponential.h"
-#include "instructions/formulas/gamma.h"
+#include "instructions/formulas/special.h"
 
 namespace opsim {
 namespace {
@@ -118,11 +118,11 @@ constexpr Domain kHalfRange = {0, 65504};
 namespace ops {
 
 extern const Composite kSin =
-    Composite("Sin", kOneTensor, Unary<formula::Sin>, scratch::kSin, 32).Within(kHalfRange).With(InPlace::Tolerated);
+    Composite("Sin", kOneTensor, Unary<sinf>, scratch::kSin, 32).Within(kHalfRange).With(InPlace::Tolerated);
 extern const Composite kCos =
-    Composite("Cos", kOneTensor, Unary<formula::Cos>, scratch::kCos, 32).Within(kHalfRange).With(InPlace::Tolerated);
+    Composite("Cos", kOneTensor, Unary<cosf>, scratch::kCos, 32).Within(kHalfRange).With(InPlace::Tolerated);
 extern const Composite kTan =
-    Composite("Tan", kOneTensor, Unary<formula::Tan>, scratch::kTan, 40).Within(kHalfRange).With(InPlace::Tolerated);
+    Composite("Tan", kOneTensor, Unary<tanf>, scratch::kTan, 40).Within(kHalfRange).With(InPlace::Tolerated);
 extern const Composite kAsin("Asin", kOneTensor, Unary<formula::Asin>, scratch::kAsin, 48);
 extern const Composite kAcos("Acos", kOneTensor, Unary<formula::Acos>, scratch::kAcos, 50);
 extern const Composite kAtan =
@@ -172,9 +172,9 @@ extern const Composite kPower = PowerOf(kTwoTensors, true).With(InPlace::LosesSi
 extern const Composite kPowerToScalar = PowerOf(kTensorAndScalar, false).With(InPlace::LosesSign);
 extern const Composite kPowerOfScalar = PowerOf({Input::Scalar, Input::Src0}, false).With(InPlace::ToleratedIfWidened);
 extern const Composite kErf =
-    Composite("Erf", kOneTensor, Unary<TiesAway<formula::Erf>>, scratch::kErf, 26).With(InPlace::Tolerated);
+    Composite("Erf", kOneTensor, Unary<TiesAway<erff>>, scratch::kErf, 26).With(InPlace::Tolerated);
 extern const Composite kErfc =
-    Composite("Erfc", kOneTensor, Unary<TiesAway<formula::Erfc>>, scratch::kErfc, 42).With(InPlace::Tolerated);
+    Composite("Erfc", kOneTensor, Unary<TiesAway<erfcf>>, scratch::kErfc, 42).With(InPlace::Tolerated);
 extern const Composite kLgamma =
     Composite("Lgamma", kOneTensor, Unary<formula::Lgamma>, scratch::kLgamma, 200).SelectingBy(0);
 extern const Composite kDigamma =

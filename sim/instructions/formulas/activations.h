@@ -1,4 +1,4 @@
-// The activations, in the toolkit's order of steps. Most of them compute a half in half.
+// The activations, by the manual's formulas. Most of them compute a half in half.
 #pragma once
 
 #include "instructions/formulas/steps.h"

@@ -1,4 +1,4 @@
-// Hyperbolic functions, powers, logarithms and error functions, as the toolkit builds them from Exp and Ln.
+// Hyperbolic functions, powers and logarithms, by their definitions in Exp and Ln.
 #pragma once
 
 #include "instructions/formulas/steps.h"
@@ -21,7 +21,7 @@ inline float Tanh(float x)
     return (growth - 1) / (growth + 1);
 }
 
-inline float Asinh(float x) { return logf(sqrtf(x * x + 1) + fabsf(x)) * SignByDivision(x); }
+inline float Asinh(float x) { return isinf(x) ? NAN : copysignf(logf(sqrtf(x * x + 1) + fabsf(x)), x); }
 
 inline float Acosh(float x)
 {
@@ -47,37 +47,15 @@ inline float TaylorExp(float x, int level)
     return series * expf(floorf(x));
 }
 
-// The cases that give 1 are told by comparing with NE, which is false for NaN. So NaN counts among them.
+// Where pow gives 1 for a base of 1 or an exponent of 0, the toolkit's does so for a NaN too.
 inline float Power(float base, float exponent)
 {
-    const float size = fabsf(exponent);
-    const bool isWhole = fabsf(size - rintf(size)) < 1e-8F;
-    if (!(isWhole || isinf(exponent) || base >= 0 || base == -INFINITY)) {
-        return NAN;
+    const bool isDefined = base >= 0 || exponent == truncf(exponent);
+    if (isnan(base) || isnan(exponent)) {
+        return isDefined ? 1 : NAN;
     }
-    if (!islessgreater(exponent, 0.0F) || !islessgreater(base, 1.0F) || (base == -1 && isinf(exponent))) {
-        return 1;
-    }
-    return expf(exponent * logf(fabsf(base))) * (isWhole && signbit(base) ? Alternating(rintf(size)) : 1);
-}
-
-inline float Erf(float x)
-{
-    const float z = Clamped(x, 3.92F);
-    return z *
-           Polynomial(z * z,
-                      {0.053443748819F, 7.5517016694F, 101.62808918F, 1393.8061484F, 5063.791506F, 29639.384698F}) /
-           Polynomial(z * z, {1, 31.212858877F, 398.56963806F, 3023.124815F, 13243.365831F, 26267.224157F});
-}
-
-inline float Erfc(float x)
-{
-    const float z = fabsf(Clamped(x, 10)) + 0x1p-62F;
-    const float sign = Clamped(x, 10) / z;
-    const float ratio = Polynomial(z, {1.73531368e-8F, -9.856738394e-7F, 2.517003236e-5F, -3.848015171e-4F,
-                                       0.5681528564F, 5.245623129F, 21.0774071F, 42.12761755F, 43.80524149F}) /
-                        Polynomial(z, {1, 9.349684299F, 37.56930664F, 80.58268949F, 91.55653738F, 43.80524152F});
-    return expf(-z * z) * ratio * sign + (1 - sign);
+    const float exact = powf(base, exponent);
+    return isnan(exact) || exact == 1 ? exact : copysignf(expf(exponent * logf(fabsf(base))), exact);
 }
 
 }  // namespace opsim::formula

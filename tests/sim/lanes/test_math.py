@@ -61,8 +61,8 @@ CLOSE = {
 }
 # The relative error that a formula allows itself where it is more than rounding.
 COARSE = {
-    "float": {"Asin": 8e-5, "Acos": 8e-5, "Atan": 2e-5, "Lgamma": 2e-4},
-    "half": dict.fromkeys(("Asin", "Acos", "Log10", "Sigmoid", "Silu", "Swish", "Gelu", "FasterGelu"), 3e-3),
+    "float": {"Asin": 8e-5, "Acos": 8e-5},
+    "half": dict.fromkeys(("Log10", "Sigmoid", "Silu", "Swish", "Gelu", "FasterGelu"), 3e-3),
 }
 ROUNDINGS = {"Floor": np.floor, "Ceil": np.ceil, "Round": np.rint, "Trunc": np.trunc}
 FLOATS = ["half", "float"]
@@ -194,10 +194,10 @@ def test_small_arguments_lose_their_digits(api):
         ("Sinh", "float", [INF, -INF, 89], [INF, -INF, math.sinh(89)]),
         ("Cosh", "float", [INF, -INF, -11.089], [INF, INF, 32723.625]),
         ("Atan", "float", [INF, -1e30, NAN], [math.atan(1e4), -math.atan(1e4), NAN]),
-        ("Asin", "float", [1e-25, 1.001, -1], [0, NAN, -math.pi / 2]),
+        ("Asin", "float", [1e-25, 1.001, -1], [1e-25, NAN, -math.pi / 2]),
         ("Sin", "float", [INF, NAN], [NAN, NAN]),
         ("Erf", "float", [INF, -INF, NAN], [1, -1, NAN]),
-        ("Erfc", "float", [0, INF, -INF, NAN], [1, 1e-45, 2, NAN]),
+        ("Erfc", "float", [0, INF, -INF, NAN], [1, 0, 2, NAN]),
         ("Sigmoid", "half", [-11.1, -INF, INF], [0, 0, 1]),
         ("Silu", "half", [-11.1, -INF, INF], [0, NAN, INF]),
         ("Gelu", "half", [-INF, INF, -65504, 65504], [NAN, INF, 0, 65504]),
@@ -213,6 +213,11 @@ def test_special_values_of_power(name):
     cases += [(-2, 3, -8), (-2, 0.5, NAN), (-1, INF, 1), (-0.0, -1, -INF), (-INF, 0.5, INF), (0.5, INF, 0), (1, INF, 1)]
     base, exponent, expected = zip(*cases, strict=True)
     np.testing.assert_allclose(by_name["Power", name](base, exponent), expected, 1e-6)
+
+
+def test_asin_has_the_error_of_its_short_series():
+    x = np.linspace(-1, 1, 2001, dtype=np.float32)[::2]
+    assert 5e-5 < np.abs(by_name["Asin", "float"](x) - np.arcsin(x.astype(float))).max() < 6e-5
 
 
 def test_power_goes_by_way_of_the_logarithm():
@@ -290,7 +295,6 @@ def test_leaving_the_documented_domain_is_a_warning():
     run, dst = close["Sin(dst, x, n)", "float"].launch([1e5])
     assert (run.rules, run.failed) == (["outside-documented-domain"], False)
     assert dst[0] == pytest.approx(math.sin(1e5), abs=1e-5)
-    assert abs(close["Sin(dst, x, n)", "float"].launch([1e7])[1][0] - math.sin(1e7)) > 0.01
 
 
 def test_tiling_is_told_the_sizes(simulator, tmp_path):
