@@ -21,16 +21,22 @@ list(TRANSFORM paths PREPEND -ffile-prefix-map=)
 # an exported operator must do without them, even when it lies inside this checkout.
 include("${generated}/places.cmake")
 set(schedules "")
-list(REMOVE_ITEM searched "${PROJECT_SOURCE_DIR}/common/inc")
+list(REMOVE_ITEM include_roots "${PROJECT_SOURCE_DIR}/common/inc")
 if(NOT OPSMATH_EXPORTED)
     set(schedules "-I${PROJECT_SOURCE_DIR}/common/inc")
 endif()
+list(APPEND paths "-ffile-prefix-map=${flattened}=build/kernels")
 set(fallbacks "${OPSMATH_WORK}/aliases" ${also_searched}
-    "${OPSMATH_WORK}/kernels/.own" "${OPSMATH_WORK}/kernels/.own/arch")  # from which ../<op>/ is that operator's kernel
+    "${flattened}/.own" "${flattened}/.own/arch")  # from which ../<op>/ is that operator's kernel
 list(TRANSFORM fallbacks PREPEND -idirafter)
-list(TRANSFORM searched PREPEND -iquote OUTPUT_VARIABLE includes)
 list(TRANSFORM schedules REPLACE "^-I" -iquote OUTPUT_VARIABLE first)
-set(includes ${first} "-iquote${OPSMATH_TOOLKIT}/include/opsim/first" ${includes} ${schedules} ${fallbacks})
+list(TRANSFORM own_folders PREPEND -iquote)
+if(IS_DIRECTORY "${OPSMATH_REPOSITORY}/common")
+    list(TRANSFORM include_roots PREPEND -I)
+else()  # it is just a folder, whose files must not hide the system's headers
+    list(TRANSFORM include_roots PREPEND -iquote)
+endif()
+set(includes ${first} "-iquote${OPSMATH_TOOLKIT}/include/opsim/first" ${own_folders} ${schedules} ${include_roots} ${fallbacks})
 
 # Other people's warnings are not ours to show. The device's compiler accepts more than g++ does, but the toolkit
 # gives host code to a plain g++.
@@ -158,6 +164,13 @@ foreach(kind target IN ZIP_LISTS kinds targets)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.c(c|pp)$")
     opsmath_note(${kind}_sources ${sources})
+    foreach(source IN LISTS sources)  # a glob may reach into another folder, which files.txt does not list
+        cmake_path(IS_PREFIX OPSMATH_OPERATOR "${source}" NORMALIZE own)
+        cmake_path(GET source PARENT_PATH folder)
+        if(NOT own AND IS_DIRECTORY "${folder}")
+            set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}")
+        endif()
+    endforeach()
 endforeach()
 set(manifest "")
 foreach(key aclnn_types dependencies api_headers kernel_sources manual_sync kernel_options kernel_flags kernel_library_flags

@@ -100,7 +100,7 @@ def test_each_failure_is_named_in_one_line_and_the_rest_is_packaged(folder):
         "later": "skipped | its OpDef declares ascend950, not ascend910b",
         "lax": "not built | lax_def.cpp:4: invalid conversion from 'void*' to 'int*' [-fpermissive]",
         "leaky": "packaged",
-        "link": "not built | Missing(int) is not CANN's, and neither the operator nor its repository defines it",
+        "link": "not built | Missing(int) is not CANN's, and no definition was found in the operator or its repository",
         "twin": "packaged",
         "typo": "not built | typo_def.cpp:4: Helpr is declared neither by the simulator nor by the operator; "
         "the nearest name is Helper",

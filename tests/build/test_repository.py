@@ -21,6 +21,8 @@ def repository(tmp_path_factory):
         f"{folder}/examples/test_aclnn_{name}.cpp": CALLER.format(name=name, type=name.title())
         for folder, name in callees.items()
     }
+    lists = top / "norm/mirror/CMakeLists.txt"
+    lists.write_text(lists.read_text().replace("add_house", "ADD_HOUSE"), encoding="utf-8-sig", newline="\r\n")
     return write_files(top, examples)
 
 
@@ -47,12 +49,15 @@ def test_a_repository_is_more_than_its_operator_folders(repository):
     edit(repository / "common/src/op_host/digits.cpp", "20", "90")
     assert example(repository, "activation/turn") == reversed_plus(54391, factor=2)  # it has only op_api/
     assert example(repository, "norm/mirror") == reversed_plus(307)  # its tiling lies in a folder of its category
+    write_files(repository, {"norm/later/op_kernel/nearer_digit.h": "constexpr int kNearerDigit = 10;"})
+    assert example(repository, "norm/mirror") == reversed_plus(317)
 
     result = opsmath(repository.parent, "--ops=turn", f"--ops-dir={repository}")
     assert "Packaged turn:" in result.stdout
     tree = (repository.parent / "build/opsmath/last").resolve()
     assert [operator.name for operator in read_operators(tree)] == ["flip"]
     assert (tree / "op_api/include/aclnnop/aclnn_turn.h").is_file()
+    assert not [path for path in tree.glob("op_*/**/*.so") if bytes(repository.parent) in path.read_bytes()]
 
 
 @pytest.mark.parametrize("action", ["--verify", "--profile", "--check", "--export=out"])

@@ -4,6 +4,7 @@ Upstream links a whole repository into each library. Here a source is taken only
 defines a symbol that is still missing.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +12,9 @@ from pathlib import Path
 
 from opsmath.base.staleness import source_files
 from opsmath.build.definers import L0_FUNCTION, Completion, Definers, has, is_entry, mentions
+from opsmath.build.isolate import demangled
 from opsmath.build.objects import ObjectMaker
+from opsmath.build.owners import is_canns_function
 from opsmath.build.project import Project
 from opsmath.build.result import BuildError
 from opsmath.operator.names import folded
@@ -46,12 +49,22 @@ class Lender:
         if not self._leans and not self._for_later_chips([self._folder / "op_host"]):
             return Loan()
         others = (path for folder in definers.related for name in _HOST_SOURCES for path in sorted(folder.glob(name)))
-        for_this = [source for source in others if has(source, rf"(?i)\b{folded(self._folder.name)}\b")]
-        given = definers.compiled("host", [*for_this, *map(Path, self._manifest.optional_tiling)])
+        # A registration leaves the operator's type in its object, as a string.
+        word = rf"\b(?=[A-Z])(?i:{re.escape(folded(self._folder.name))})\b"
+        for_this = [source for source in others if has(source, word)]
+        named = definers.compiled("host", for_this)
+        given = {source: made for source, made in named.items() if has(Path(made), rf'{word}"?\0')}
+        given |= definers.compiled("host", map(Path, self._manifest.optional_tiling))
         found = definers.complete("host", self._manifest.host_objects, given)
         folders = [self._folder, *definers.related, *(header.parent for header in found.headers)]
         absent = [path for path in self._for_later_chips(folders) if path not in found.objects] if found.lacking else []
-        later = {symbol: name for symbol, name in found.lacking.items() if any(mentions(path, name) for path in absent)}
+        # A variable cannot refuse to be read, and what is CANN's is not the repository's to define.
+        functions = {
+            symbol: name
+            for symbol, name in found.lacking.items()
+            if "(" in demangled([symbol])[0] and not is_canns_function(name)
+        }
+        later = {symbol: name for symbol, name in functions.items() if any(mentions(path, name) for path in absent)}
         definers.warn_of_absent(for_this, (name for symbol, name in found.lacking.items() if symbol not in later))
         refusals = [self._maker.for_later_chips(later)] if later else []
         return Loan((*found.objects.values(), *refusals), sources=tuple(found.objects))

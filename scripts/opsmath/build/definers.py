@@ -115,6 +115,7 @@ class Definers:
             named += [folder / name for name in names for folder in self._neighbours.api_folders]
         folders = dict.fromkeys(path.parent for path in (*headers, *taken))
         near = [source for folder in folders for source in sorted(folder.glob("*.cpp"))]
+        near += map(Path, source_files(*(folder for folder in folders if folder.name in ("op_host", "op_api"))))
         near += map(Path, source_files(*self.related))
         near = [path for path in near if not is_entry(path) and (kind == "api") == ("op_api" in path.parts[-3:])]
         return self._lendable(kind, [*named, *near, *shared])
@@ -123,7 +124,7 @@ class Definers:
         return [
             source
             for source in dict.fromkeys(sources)
-            if source.suffix == ".cpp"
+            if source.suffix in (".cpp", ".cc")
             and source.is_file()
             and source.is_relative_to(self._root)
             and not source.is_relative_to(self._folder)

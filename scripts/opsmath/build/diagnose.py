@@ -10,7 +10,7 @@ from opsmath.build.result import BuildError
 _ERROR = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)", re.MULTILINE)
 _CALLER = re.compile(r"^(?P<file>[^\n]+?):(?P<line>\d+):\d+: +required from", re.MULTILINE)
 _CMAKE_ERROR = re.compile(
-    r"^CMake Error(?: at (?P<file>[^\n]+?):(?P<line>\d+))?.*:\n(?P<text>(?:  .*\n)+)", re.MULTILINE
+    r"^CMake Error(?: at (?P<file>[^\n]+?):(?P<line>\d+))?.*:\n(?P<text>(?:  .*\n|\n(?=    ))+)", re.MULTILINE
 )
 _CMAKE_CALLER = re.compile(r"^  (?P<file>[^\n]+?):(?P<line>\d+) \(\w+\)$", re.MULTILINE)
 _OUR_SCRIPTS = ("cmake/operator_functions.cmake", "cmake/repository.cmake", "cmake/sim.cmake", ":EVAL")

@@ -35,7 +35,7 @@ class Neighbours:
         self.repository = Repository(folder.path)
         self._folder, self._memos = folder, memos
         own = [folder.path / part for part in ("", "op_kernel", "op_host", *API_FOLDERS)]
-        self.searched = [*filter(Path.is_dir, own), *self.repository.include_roots]
+        self.own_folders = list(filter(Path.is_dir, own))
         self._ours = [simulator.include, simulator.include / "aclnn", simulator.kernel_include]
 
     @cached_property
@@ -64,7 +64,7 @@ class Neighbours:
         kernels: dict[Path, None] = {}
         for source in files:
             for name in self.names_in(source):
-                if place := _holding(name, [source.parent, *self.searched]):
+                if place := _holding(name, [source.parent, *self.own_folders, *self.repository.include_roots]):
                     header = place / name
                 elif flattened := _FLATTENED.match(name):
                     rest = name[flattened.end() :]

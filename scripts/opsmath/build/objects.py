@@ -26,7 +26,7 @@ class ObjectMaker:
         """`inputs` may name a list of dependencies, which the command writes."""
 
         def run() -> tuple[None, list[str | Path]]:
-            self._project.check(run_tool(command, self._project.request.verbose))
+            self._project.check(run_tool(command, self._project.request.verbose, output.parent))
             listed = (name for path in inputs if str(path).endswith(".d") for name in files_in_depfile(Path(path)))
             return None, [output, *inputs, *listed]
 

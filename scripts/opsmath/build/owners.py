@@ -37,15 +37,19 @@ def of_header(name: str, includer: str) -> str:
     return "is not among CANN's that the simulator knows, and neither the operator nor its repository has it"
 
 
+def is_canns_function(name: str) -> bool:
+    return _CANNS_FUNCTION.match(name) is not None
+
+
 def of_function(symbol: str) -> str:
     name = symbol.partition("(")[0]
     if name.startswith("l0op::"):
         return "is an L0 function that its repository does not define; if it is CANN's, the simulator lacks it"
     if name.startswith("aclnn"):
         return _NOT_OURS
-    if _CANNS_FUNCTION.match(name):
+    if is_canns_function(name):
         return _CANNS
-    return "is not CANN's, and neither the operator nor its repository defines it"
+    return "is not CANN's, and no definition was found in the operator or its repository"
 
 
 def of_cmake(text: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
 
 from opsmath.base.files import link_folder, write_if_changed
@@ -82,11 +83,18 @@ class Project:
     def configured(self) -> Iterator[None]:
         for parent in _UPSTREAM_PARENTS:
             link_folder(self.work / "aliases" / parent / self.folder.name, self.folder.path)
+        # Lists of dependencies name where a link led, so other targets must give other options.
+        flattened = self.work / "kernels" / short_digest(self.included.kernels)
         for kernels in self.included.kernels:
-            link_folder(self.work / "kernels" / flattened_name(kernels), kernels)
-            (self.work / "kernels" / ".own" / "arch").mkdir(parents=True, exist_ok=True)
-        places = cmake_list("searched", self.neighbours.searched) + cmake_list("also_searched", self.included.places)
-        write_if_changed(self.generated / "places.cmake", os.fsencode(places))
+            link_folder(flattened / flattened_name(kernels), kernels)
+            (flattened / ".own" / "arch").mkdir(parents=True, exist_ok=True)
+        places = {
+            "own_folders": self.neighbours.own_folders,
+            "include_roots": self.neighbours.repository.include_roots,
+            "also_searched": list(self.included.places),
+            "flattened": [flattened],
+        }
+        write_if_changed(self.generated / "places.cmake", os.fsencode("".join(starmap(cmake_list, places.items()))))
         self._list_files()
         definitions = {
             "OPSMATH_OPERATOR": self.folder.path,

@@ -25,7 +25,10 @@ def judge_handwritten(bench: Bench, case: Case) -> Outcome:
     entry = case.entry or ""
     if not is_exported(bench, entry):
         return Outcome(skipped=f"the package does not export {entry}")
-    outcome = Trial(bench, case).judge()
+    trial = Trial(bench, case)
+    outcome = trial.judge()
+    if trial.bypassed_kernel and not outcome.faults:  # a built-in's right answer says nothing for the operator
+        return Outcome(skipped=f"{entry} answers some calls without the operator's kernel")
     refusal = next((fault for fault in outcome.faults if fault.verdict is Verdict.REFUSED), None)
     if refusal is None:
         return outcome

@@ -29,12 +29,18 @@ class Trial:
         self._case, self._operator, self._runtime = case, bench.operator, bench.loaded.runtime
         self._launcher = Launcher(bench, case, doubts_infershape=True)
         self._expected = self._launcher.expected
+        self.bypassed_kernel = False  # known once it is judged
 
     def judge(self) -> Outcome:
         try:
             outputs, launches, changed = self._run()
         except EndOfTrialError as end:
             return dataclasses.replace(end.outcome, faults=self._launcher.infershape_faults + end.outcome.faults)
+        self.bypassed_kernel = (
+            self._runtime.simulated
+            and any(actual.size for _, actual, _ in outputs)
+            and all(launch.operator != self._operator.type for launch in launches)
+        )
         faults, precision = [*self._launcher.infershape_faults, *faults_of(findings_of(launches))], []
         faults += [Fault(Verdict.WRONG, "input changed", f"the input '{name}' was written to") for name in changed]
         try:

@@ -4,6 +4,6 @@ function(add_house_operator name)
     house_sources(${name} ${ARGN})
 endfunction()
 
-macro(house_sources name)
+MACRO(House_Sources name)  # up to its endmacro
     add_modules_sources(HOSTNAME ${OPHOST_NAME} MODE PRIVATE DIR ${CMAKE_CURRENT_SOURCE_DIR} OPTYPE ${name} ${ARGN})
-endmacro()
+ENDMACRO()

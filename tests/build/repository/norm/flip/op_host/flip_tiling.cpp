@@ -1,8 +1,9 @@
+#include <op_host/shared_digit.h>
+
 #include "atvoss/elewise/elewise_tiling.h"
 #include "norm_common/op_kernel/reverse_tiling.h"
 #include "op_api/op_api_def.h"
 #include "op_host/infershape_reduce_util.h"
-#include "op_host/shared_digit.h"
 #include "op_host/tiling_base_util.h"
 #include "sibling_digit.h"
 

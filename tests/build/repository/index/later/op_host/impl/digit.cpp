@@ -1,3 +1,3 @@
-#include "sibling_digit.h"
+#include "../sibling_digit.h"
 
 int SiblingDigit() { return 4000; }

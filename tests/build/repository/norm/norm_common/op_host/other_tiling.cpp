@@ -1,0 +1,3 @@
+// Not for Flip or Mirror, which must not inherit what it lacks.
+int Lacking();
+int lacked = Lacking();
