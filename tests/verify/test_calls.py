@@ -62,7 +62,9 @@ def test_right_functions_pass_and_a_sibling_is_left_alone(run):
 
 def test_wrong_values_and_dtypes_fail_and_honest_refusals_do_not(run):
     wrong = ["NegatesFactor", "InplaceIgnoresFactor", "InfersInt32", "InfersNothing", "InfersFloat16ForFloat32"]
-    settings = examples(["None", *wrong, "RightRefusingFloat16", "RightNeedingBuiltIn"], [5, 7], [])
+    wrong.append("WrongWithoutKernel")
+    right = ["None", "RightRefusingFloat16", "RightNeedingBuiltIn", "RightWithoutKernel"]
+    settings = examples([*right, *wrong], [5, 7], [])
     result = run(settings, keywords="(example and not huge) or inferred")
     found = failing(result)
     assert set(found) == set(wrong)
@@ -84,6 +86,7 @@ def test_wrong_values_and_dtypes_fail_and_honest_refusals_do_not(run):
     assert skipped == {
         ("RightRefusingFloat16", "aclnnScaler refuses some dtypes or attribute values of the OpDef"),
         ("RightNeedingBuiltIn", "aclnnScaler needs the AI CPU, or a built-in operator that the simulator lacks"),
+        ("RightWithoutKernel", "aclnnScaler answers some calls without the operator's kernel"),
     }
 
 

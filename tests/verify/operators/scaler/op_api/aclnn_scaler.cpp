@@ -2,6 +2,7 @@
 
 #include "../op_kernel/scaler_tiling_data.h"
 #include "aclnn_kernels/contiguous.h"
+#include "level0/muls.h"
 #include "opdev/make_op_executor.h"
 #include "opdev/op_dfx.h"
 #include "opdev/op_log.h"
@@ -26,6 +27,10 @@ aclnnStatus AddSteps(const aclTensor* self, float factor, Fault fault, const acl
     const aclTensor* y = executor->AllocTensor(shape, self->GetDataType());
     if (fault == Fault::RightNeedingBuiltIn && shape.GetDimNum() == 0) {
         return ADD_TO_LAUNCHER_LIST_AICORE(OnlyInCann, OP_INPUT(x), OP_OUTPUT(y));
+    }
+    if (fault == Fault::RightWithoutKernel || fault == Fault::WrongWithoutKernel) {
+        y = l0op::Muls(x, fault == Fault::RightWithoutKernel ? factor : -factor, executor);
+        return l0op::ViewCopy(y, out, executor) != nullptr ? ACLNN_SUCCESS : ACLNN_ERR_INNER_NULLPTR;
     }
     factor = fault == Fault::NegatesFactor ? -factor : factor;
     const aclnnStatus status =

@@ -14,6 +14,8 @@ enum class Fault : int64_t {
     RightRefusingFloat16,
     RightRefusingViews,
     RightNeedingBuiltIn,
+    RightWithoutKernel,
+    WrongWithoutKernel,
     // In InferDataType.
     InfersInt32,
     InfersNothing,
