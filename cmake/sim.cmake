@@ -31,6 +31,10 @@ set(fallbacks "${OPSMATH_WORK}/aliases" ${also_searched}
 list(TRANSFORM fallbacks PREPEND -idirafter)
 list(TRANSFORM schedules REPLACE "^-I" -iquote OUTPUT_VARIABLE first)
 list(TRANSFORM own_folders PREPEND -iquote)
+list(FIND include_roots "${OPSMATH_REPOSITORY}/common/stub/op_api" stubs)
+if(stubs GREATER -1)
+    list(INSERT include_roots ${stubs} "${OPSMATH_TOOLKIT}/include/opsim/before_stubs")
+endif()
 if(IS_DIRECTORY "${OPSMATH_REPOSITORY}/common")
     list(TRANSFORM include_roots PREPEND -I)
 else()  # it is just a folder, whose files must not hide the system's headers

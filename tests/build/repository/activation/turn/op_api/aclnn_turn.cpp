@@ -1,6 +1,7 @@
 // Doubles its input with a built-in, and hands that to another folder's L0 function.
 #include "aclnn_turn.h"
 
+#include "aclnn_kernels/common/op_error_check.h"
 #include "aclnn_kernels/transdata.h"
 #include "launch_flip.h"
 #include "level0/add.h"

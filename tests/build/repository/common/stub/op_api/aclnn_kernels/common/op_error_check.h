@@ -1,0 +1,1 @@
+#error the toolkit's is newer, and comes first
