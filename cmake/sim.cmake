@@ -17,8 +17,8 @@ list(APPEND paths "${PROJECT_SOURCE_DIR}/common=common" "${OPSMATH_OPERATOR}=${O
     "${OPSMATH_WORK}/aliases/=" "${OPSMATH_PRECOMPILED}=precompiled" "${OPSMATH_TOOLKIT}=simulator")
 list(TRANSFORM paths PREPEND -ffile-prefix-map=)
 
-# A header of the repository wins over the simulator's of that name. The shared schedules are always this project's, and
-# an exported operator must do without them, even when it lies inside this checkout.
+# A header of the repository wins over the simulator's of that name. The shared schedules are this project's, and an
+# exported operator must do without them, even when it lies inside this checkout.
 include("${generated}/places.cmake")
 set(schedules "")
 list(REMOVE_ITEM include_roots "${PROJECT_SOURCE_DIR}/common/inc")
@@ -29,7 +29,6 @@ list(APPEND paths "-ffile-prefix-map=${flattened}=build/kernels")
 set(fallbacks "${OPSMATH_WORK}/aliases" ${also_searched}
     "${flattened}/.own" "${flattened}/.own/arch")  # from which ../<op>/ is that operator's kernel
 list(TRANSFORM fallbacks PREPEND -idirafter)
-list(TRANSFORM schedules REPLACE "^-I" -iquote OUTPUT_VARIABLE first)
 list(TRANSFORM own_folders PREPEND -iquote)
 list(FIND include_roots "${OPSMATH_REPOSITORY}/common/stub/op_api" stubs)
 if(stubs GREATER -1)
@@ -40,7 +39,7 @@ if(IS_DIRECTORY "${OPSMATH_REPOSITORY}/common")
 else()  # it is just a folder, whose files must not hide the system's headers
     list(TRANSFORM include_roots PREPEND -iquote)
 endif()
-set(includes ${first} "-iquote${OPSMATH_TOOLKIT}/include/opsim/first" ${own_folders} ${schedules} ${include_roots} ${fallbacks})
+set(includes "-iquote${OPSMATH_TOOLKIT}/include/opsim/first" ${own_folders} ${schedules} ${include_roots} ${fallbacks})
 
 # Other people's warnings are not ours to show. The device's compiler accepts more than g++ does, but the toolkit
 # gives host code to a plain g++.

@@ -107,7 +107,8 @@ def test_parallel_builds_compile_into_the_cache_once_for_each_set_of_sources(tmp
 project(tiny NONE)
 add_custom_target(log ALL COMMAND sh -c "sleep 0.2; echo built >> '{tmp_path}/log'" VERBATIM)
 """
-    monkeypatch.setattr(simulator_module, "SOURCES", write_files(tmp_path / "sim", {"CMakeLists.txt": project}))
+    sources = write_files(tmp_path / "sim", {"CMakeLists.txt": project, "builtins/level0.txt": ""})
+    monkeypatch.setattr(simulator_module, "SOURCES", sources)
     monkeypatch.setattr(simulator_module, "IN_CHECKOUT", False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     with ThreadPoolExecutor(3) as pool:

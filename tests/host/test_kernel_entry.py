@@ -67,4 +67,4 @@ def test_another_operators_kernel_is_found_under_any_condition_and_not_from_a_co
     )
     call = built_copy(workspace, tmp_path)
     assert [call(0), call(0, "int8")] == [1, 5]
-    assert [link.name for link in workspace.glob("build/opsmath/sim/operators/*/kernels/[!.]*")] == ["wanted"]
+    assert [link.name for link in workspace.glob("build/opsmath/sim/operators/*/kernels/*/[!.]*")] == ["wanted"]
