@@ -6,6 +6,14 @@ from opsmath.build.simulator import build_simulator
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+# Workers take whole files in this order. With the long ones first, none is left to finish one alone.
+SLOWEST_FIRST = ("gate", "verify", "export", "cann", "build", "aclnn")
+
+
+def pytest_collection_modifyitems(items):
+    places = {folder: place for place, folder in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+
 
 @pytest.fixture(scope="session")
 def simulator():

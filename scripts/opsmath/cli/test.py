@@ -16,7 +16,7 @@ def run(options: Options) -> int:
         raise UsageError("-u runs the project's own tests; to test chosen operators, use --verify")
     # Once, with all processors and a progress bar, before the workers would queue for it.
     build_simulator(options.jobs, options.verbose)
-    workers = ["-n", str(options.jobs), "--dist=loadfile"] if options.jobs > 1 else []
+    workers = ["-n", str(options.jobs), "--dist=loadfile", "--no-loadscope-reorder"] if options.jobs > 1 else []
     command = [sys.executable, "-m", "pytest", "-v" if options.verbose else "-q", *workers, *options.test_arguments]
     status = subprocess.run(command, cwd=ROOT, check=False).returncode
     return status if status in (0, 1) else 2
