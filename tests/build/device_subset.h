@@ -74,7 +74,10 @@ __aicore__ inline float Work(float x, int64_t n, Shape* shape)
     sum += x * 0.1 + (x > 1e-9 ? 1.0 : -1.0) + sqrt(x) + sqrt(2.0) + abs(n) + min(x, 1.0F);
     sum += Twice(n) + Unrolled<2>(n) + Factorial(n) + scaled(2) + copy.Narrow() + first + second;
     sum += (new (room) Pair)->narrow + (x < std::numeric_limits<float>::infinity());
-    { std::array<float, 2> two = {x, sum}; sum = std::max(std::min(two[1], two[1] + 1), std::make_pair(sum, n).first); }
+    {
+        std::array<float, 2> two = {x, sum};
+        sum = std::max(std::min(two[1], two[1] + 1), std::make_pair(sum, n).first);
+    }
     // clang-format off
 #ifdef REFUSED
     { std::vector<float> many(n); sum += many[0]; }  // std::vector
