@@ -26,6 +26,25 @@ class Bottleneck:
         return f"{self.sentence}{place}."
 
 
+@dataclass(frozen=True)
+class Cause:
+    kind: str  # "small copies"
+    sentence: str  # what is wrong, and what to change
+    file: str  # empty if no line is to blame
+    line: int
+    saving_us: float  # if this alone were mended
+
+
+def find_causes(summary: Summary) -> tuple[Cause, ...]:
+    """All that cost 5% or more, the largest saving first."""
+    faults = _faults(summary, _busiest(summary, *range(len(summary.pipes))), _busiest(summary, *_copy_pipes(summary)))
+    return tuple(
+        Cause(fault.kind, fault.sentence, *(fault.site or Site("", "", 0))[1:], float(fault.lost))
+        for fault in sorted(faults, key=lambda fault: -fault.lost)
+        if fault.lost >= 0.05 * summary.duration
+    )
+
+
 def find_bottleneck(summary: Summary) -> Bottleneck:
     working_line = _busiest(summary, *range(len(summary.pipes)))
     copying_line = _busiest(summary, *_copy_pipes(summary))

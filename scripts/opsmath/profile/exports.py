@@ -1,6 +1,7 @@
 """A profile in the formats of other tools: JSON, Perfetto's trace and msprof's CSV files."""
 
 import csv
+import dataclasses
 import io
 import json
 from collections.abc import Iterable, Sequence
@@ -34,6 +35,8 @@ def summary_json(profile: Profile) -> str:
             "file": bottleneck.site.file if bottleneck.site else None,
             "line": bottleneck.site.line if bottleneck.site else None,
         },
+        "causes": [dataclasses.asdict(cause) for cause in profile.causes],
+        "lines": [dataclasses.asdict(line) for line in profile.lines],
         "findings": [{"rule": found.rule, "file": found.file, "line": found.line} for found in profile.findings],
         "sweep": [
             {"elements": elements, "task_duration_us": duration, "roofline_us": roofline}

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from opsmath.calling.finding import Finding
-from opsmath.profile.bottleneck import Bottleneck, find_bottleneck
+from opsmath.profile.bottleneck import Bottleneck, Cause, find_bottleneck, find_causes
+from opsmath.profile.lines import LineCost, lines_of
 from opsmath.profile.spans import Span, spans_of
 from opsmath.profile.summary import Summary
 from opsmath.timing.accuracy import DISCLAIMER
@@ -38,6 +39,14 @@ class Profile:
     @cached_property
     def bottleneck(self) -> Bottleneck:
         return find_bottleneck(self.summary)
+
+    @cached_property
+    def causes(self) -> tuple[Cause, ...]:
+        return find_causes(self.summary)
+
+    @cached_property
+    def lines(self) -> tuple[LineCost, ...]:
+        return lines_of(self.summary.timeline)
 
     @cached_property
     def spans(self) -> list[Span]:
