@@ -1,18 +1,13 @@
 // Shape and dtype inference of an elementwise operator: the output is like the inputs.
 #pragma once
 
-#include "log/log.h"
-#include "register/op_impl_registry.h"
+#include "schedule/infershape.h"
 
 namespace Elementwise {
 
-constexpr int64_t kUnknownDim = -1;
-constexpr int64_t kUnknownRank = -2;
-
-inline bool HasUnknownRank(const gert::Shape& shape)
-{
-    return shape.GetDimNum() == 1 && shape.GetDim(0) == kUnknownRank;
-}
+using Schedule::HasUnknownRank;
+using Schedule::kUnknownDim;
+using Schedule::kUnknownRank;
 
 // Adds what `other` knows to `shape`; false if they contradict each other.
 inline bool MergeShape(gert::Shape& shape, const gert::Shape& other)
@@ -50,9 +45,6 @@ inline ge::graphStatus InferShape(gert::InferShapeContext* context)
     return ge::GRAPH_SUCCESS;
 }
 
-inline ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
-{
-    return context->SetOutputDataType(0, context->GetInputDataType(0));
-}
+constexpr auto InferDataType = Schedule::DataTypeOfFirstInput;
 
 }  // namespace Elementwise

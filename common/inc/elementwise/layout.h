@@ -3,10 +3,11 @@
 
 #include <cstdint>
 
+#include "schedule/sizes.h"
+
 namespace Elementwise {
 
-// Copies run at full speed when they start on a multiple of this.
-constexpr uint32_t kBlockBytes = 512;
+using Schedule::kBlockBytes;
 constexpr uint32_t kQueueBuffers = 2;
 
 // The UB buffers of an operator. The loop allocates them and the tiler budgets them from this one declaration.

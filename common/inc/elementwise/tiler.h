@@ -5,29 +5,24 @@
 #include <cstdint>
 
 #include "elementwise/layout.h"
+#include "schedule/platform.h"
 
 namespace Elementwise {
 
+using Schedule::CeilDiv;
+using Schedule::CoresWorthStarting;
+using Schedule::Platform;
+
 constexpr uint64_t kMinCoreElements = 512;
-// These six were tuned in the timing model, not on a board.
-constexpr uint64_t kWorthACore = 1024;             // elements
-constexpr uint64_t kWorthEachFurtherCore = 256;    // elements, for each core that has been started
+// These four were tuned in the timing model, not on a board.
 constexpr uint64_t kSmallestTileBytes = 4096;      // smaller copies do not reach a core's bandwidth
 constexpr uint64_t kTileBytes = 16 * 1024;         // two such copies in flight hide the latency of HBM
 constexpr uint64_t kWidenedTileBytes = 11 * 1024;  // nothing hides the two casts of a core's last tile
 constexpr uint64_t kManyTiles = 96;                // with so many, filling the pipeline no longer matters
-// The top of the UB belongs to Select and the high-level APIs.
-constexpr uint64_t kApiScratchBytes = 8 * 1024;
 
 struct Element {
     uint32_t bytes;
     bool widened;  // computed as float32
-};
-
-struct Platform {
-    uint32_t cores;
-    uint64_t ubBytes;
-    uint64_t l2Bytes;
 };
 
 struct Plan {
@@ -35,24 +30,12 @@ struct Plan {
     TilingData data;  // tileElements is 0 when not even one block of each buffer fits in the UB
 };
 
-constexpr uint64_t CeilDiv(uint64_t value, uint64_t step) { return value / step + (value % step != 0 ? 1 : 0); }
-
 template <typename Buffers>
 constexpr uint64_t UbBytesPerElement(Element element)
 {
     const uint64_t computeBytes = element.widened ? sizeof(float) : element.bytes;
     const uint64_t computeTiles = Buffers::kScratch + (element.widened ? Buffers::kTensors : 0);
     return Buffers::kTensors * kQueueBuffers * element.bytes + computeTiles * computeBytes;
-}
-
-// Each core adds to the launch and takes a share of the work, so the best count grows as the size's square root.
-inline uint64_t CoresWorthStarting(uint64_t elements, uint32_t available)
-{
-    uint64_t cores = 1;
-    while (cores < available && elements > cores * std::max(kWorthACore, cores * kWorthEachFurtherCore)) {
-        ++cores;
-    }
-    return cores;
 }
 
 // Nothing overlaps the copy of a core's first tile, nor the work on its last, so a short share gets several equal
@@ -76,7 +59,7 @@ Plan Split(uint64_t elements, Element element, Platform platform)
     const uint64_t cores =
         std::max<uint64_t>(1, std::min(blocks / minCoreBlocks, CoresWorthStarting(elements, platform.cores)));
 
-    const uint64_t usableBytes = platform.ubBytes - std::min(platform.ubBytes, kApiScratchBytes);
+    const uint64_t usableBytes = Schedule::UsableUbBytes(platform);
     const uint64_t fittingBlocks = usableBytes / (UbBytesPerElement<Buffers>(element) * blockElements);
     const uint64_t shareBlocks = std::max<uint64_t>(1, CeilDiv(blocks, cores));
 

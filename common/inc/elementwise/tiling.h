@@ -2,16 +2,12 @@
 #pragma once
 
 #include "elementwise/tiler.h"
-#include "log/log.h"
-#include "register/op_impl_registry.h"
-#include "tiling/platform/platform_ascendc.h"
+#include "schedule/tiling.h"
 
 namespace Elementwise {
 
-// CANN wants a TilingParse step even when, as here, tiling asks the platform itself.
-struct CompileInfo {};
-
-inline ge::graphStatus ParseNothing(gert::TilingParseContext*) { return ge::GRAPH_SUCCESS; }
+using Schedule::CompileInfo;
+using Schedule::ParseNothing;
 
 template <typename Buffers>
 ge::graphStatus FillTiling(gert::TilingContext* context, uint64_t tilingKey)
@@ -36,25 +32,12 @@ ge::graphStatus FillTiling(gert::TilingContext* context, uint64_t tilingKey)
                           dtype == ge::DT_FLOAT16 || dtype == ge::DT_BF16};
 
     OP_CHECK_NULL_WITH_CONTEXT(context, context->GetPlatformInfo());
-    const platform_ascendc::PlatformAscendC device(context->GetPlatformInfo());
-    Platform platform{device.GetCoreNumAiv(), 0, 0};
-    device.GetCoreMemSize(platform_ascendc::CoreMemType::UB, platform.ubBytes);
-    device.GetCoreMemSize(platform_ascendc::CoreMemType::L2, platform.l2Bytes);
-
+    const Platform platform = Schedule::PlatformOf(context);
     const Plan plan = Split<Buffers>(static_cast<uint64_t>(elements), element, platform);
     OP_CHECK_IF(plan.data.tileElements == 0,
                 OP_LOGE(context, "the declared buffers do not fit in %lu bytes of UB", platform.ubBytes),
                 return ge::GRAPH_FAILED);
-
-    TilingData* data = context->GetTilingData<TilingData>();
-    OP_CHECK_NULL_WITH_CONTEXT(context, data);
-    size_t* workspaceBytes = context->GetWorkspaceSizes(1);
-    OP_CHECK_NULL_WITH_CONTEXT(context, workspaceBytes);
-    *data = plan.data;
-    *workspaceBytes = 0;
-    context->SetBlockDim(plan.cores);
-    context->SetTilingKey(tilingKey);
-    return ge::GRAPH_SUCCESS;
+    return Schedule::Finish(context, plan.data, plan.cores, tilingKey);
 }
 
 }  // namespace Elementwise
