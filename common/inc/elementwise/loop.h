@@ -18,7 +18,7 @@ struct Tile {
     uint32_t count;
 };
 
-// Formula has `static void Compute(const Tile<T, Buffers>&)`.
+// Formula has `void Compute(const Tile<T, Buffers>&)`: static, or const where it reads attributes from its members.
 template <typename T, typename Buffers, typename Formula>
 class Loop {
 public:
@@ -46,13 +46,13 @@ public:
         }
     }
 
-    __aicore__ inline void Process()
+    __aicore__ inline void Process(const Formula& formula = {})
     {
         for (uint64_t offset = 0; offset < length_; offset += tileElements_) {
             const uint64_t left = length_ - offset;
             const uint32_t count = left < tileElements_ ? static_cast<uint32_t>(left) : tileElements_;
             CopyIn(offset, count);
-            Compute(count);
+            Compute(formula, count);
             CopyOut(offset, count);
         }
     }
@@ -80,7 +80,7 @@ private:
         }
     }
 
-    __aicore__ inline void Compute(uint32_t count)
+    __aicore__ inline void Compute(const Formula& formula, uint32_t count)
     {
         AscendC::LocalTensor<T> x[Buffers::kInputs];
         Tile<Computed, Buffers> tile;
@@ -101,12 +101,12 @@ private:
         AscendC::LocalTensor<T> y;
         if constexpr (kWidened) {
             tile.y = computeTiles_[kComputeTiles - 1].template Get<float>();
-            Formula::Compute(tile);
+            formula.Compute(tile);
             y = outQueue_.AllocTensor<T>();
             AscendC::Cast(y, tile.y, AscendC::RoundMode::CAST_RINT, tile.count);
         } else {
             tile.y = y = outQueue_.AllocTensor<T>();
-            Formula::Compute(tile);
+            formula.Compute(tile);
             for (uint32_t i = 0; i < Buffers::kInputs; ++i) {
                 inQueues_[i].FreeTensor(x[i]);
             }
