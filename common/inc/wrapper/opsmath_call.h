@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "aclnn_kernels/cast.h"
 #include "aclnn_kernels/contiguous.h"
 #include "opdev/format_utils.h"
 #include "opdev/make_op_executor.h"
@@ -14,36 +16,18 @@
 #include "opdev/tensor_view_utils.h"
 #include "opsmath_overlap.h"
 #include "opsmath_parameter.h"
-
-#define RETURN_IF_FAILED(...)                               \
-    do {                                                    \
-        const aclnnStatus stepStatus = (__VA_ARGS__);       \
-        CHECK_RET(stepStatus == ACLNN_SUCCESS, stepStatus); \
-    } while (false)
+#include "opsmath_rows.h"
 
 namespace {  // each wrapper has its own copy, whatever version its neighbours in a library were made with
-
-// All that a call needs to know of its operator.
-struct Signature {
-    const op::DataType* rows;  // each has a column for each input, then for each output
-    size_t rowCount;
-    size_t kernelRowCount;  // in the rows after these, the output is a copy of the input
-    bool inPlace;           // the kernel may write its first output where it reads its first input
-    bool allNd;
-};
-
-template <typename T>
-std::string Text(const T& value)
-{
-    return op::ToString(value).GetString();
-}
 
 class Call {
 public:
     static constexpr size_t kMaxRank = 8;
 
-    Call(const Signature& signature, std::initializer_list<Parameter> inputs, std::initializer_list<Parameter> outputs)
-        : inputs(inputs), outputs(outputs), signature_(signature)
+    // `dtype` is the argument of that name, if the function has one.
+    Call(const Signature& signature, std::initializer_list<Parameter> inputs, std::initializer_list<Parameter> outputs,
+         std::optional<op::DataType> dtype = std::nullopt)
+        : inputs(inputs), outputs(outputs), signature_(signature), dtype_(dtype)
     {
     }
 
@@ -58,7 +42,7 @@ public:
             }
         }
         RETURN_IF_FAILED(CheckOutputsLieApart());
-        return ChooseRow();
+        return Rows(signature_, inputs, outputs).Choose(dtype_, row_);
     }
 
     aclnnStatus PrepareInputs(aclOpExecutor* executor)
@@ -66,7 +50,8 @@ public:
         for (size_t column = 0; column < inputs.size(); ++column) {
             Parameter& input = inputs[column];
             for (const aclTensor* tensor : input.tensors) {
-                input.operands.push_back(Window(l0op::Contiguous(tensor, executor), executor));
+                const aclTensor* dense = Window(l0op::Contiguous(tensor, executor), executor);
+                input.operands.push_back(Converted(input, dense, DataTypeAt(row_, column), executor));
             }
             if (input.convert) {
                 input.operands.push_back(input.convert(DataTypeAt(row_, column), executor));
@@ -134,16 +119,17 @@ public:
     aclnnStatus PrepareOutputs(aclOpExecutor* executor)
     {
         RETURN_IF_FAILED(CopyOverwrittenInputs(executor));
-        for (Parameter& output : outputs) {
-            const Parameter* same = InputNamedAs(output);
+        for (size_t column = inputs.size(); column < ColumnCount(); ++column) {
+            Parameter& output = At(column);
+            const Parameter* same = output.isCast ? nullptr : InputNamedAs(output);
             output.operands.clear();
             for (const aclTensor* tensor : output.tensors) {
-                if (same != nullptr && !(signature_.inPlace && op::IsContiguous(tensor))) {
+                if (same != nullptr && !same->isCast && !(signature_.inPlace && op::IsContiguous(tensor))) {
                     output.operands.push_back(same->operands[output.operands.size()]);
-                } else if (op::IsContiguous(tensor)) {
+                } else if (op::IsContiguous(tensor) && !output.isCast) {
                     output.operands.push_back(Window(tensor, executor));
                 } else {
-                    const aclTensor* temporary = executor->AllocTensor(tensor->GetViewShape(), tensor->GetDataType(),
+                    const aclTensor* temporary = executor->AllocTensor(tensor->GetViewShape(), DataTypeAt(row_, column),
                                                                        tensor->GetStorageFormat());
                     output.operands.push_back(Window(temporary, executor));
                 }
@@ -160,7 +146,9 @@ public:
                 const aclTensor* result = output.operands[index];
                 const aclTensor* tensor = output.tensors[index];
                 if (!tensor->IsEmpty() && (PassesThrough() || result->IsFromWorkspace())) {
-                    CHECK_RET(l0op::ViewCopy(result, tensor, executor) != nullptr, ACLNN_ERR_INNER_NULLPTR);
+                    result = Converted(output, result, tensor->GetDataType(), executor);
+                    CHECK_RET(result != nullptr && l0op::ViewCopy(result, tensor, executor) != nullptr,
+                              ACLNN_ERR_INNER_NULLPTR);
                 }
             }
         }
@@ -205,56 +193,6 @@ private:
         return ACLNN_SUCCESS;
     }
 
-    // Each tensor in turn narrows the rows, so that a refusal can say what its predecessors leave open.
-    aclnnStatus ChooseRow()
-    {
-        std::vector<size_t> rows;
-        while (rows.size() < signature_.rowCount) {
-            rows.push_back(rows.size());
-        }
-        std::string before;
-        for (size_t column = 0; column < ColumnCount(); ++column) {
-            const Parameter& parameter = At(column);
-            for (size_t index = 0; index < parameter.tensors.size(); ++index) {
-                const op::DataType dtype = parameter.tensors[index]->GetDataType();
-                CHECK_COND(Narrow(rows, column, dtype), ACLNN_ERR_PARAM_INVALID, "%s has dtype %s; allowed%s: %s",
-                           parameter.NameOf(index).c_str(), Text(dtype).c_str(), before.c_str(),
-                           DataTypesIn(rows, column).c_str());
-                if (index == 0) {
-                    before += (before.empty() ? " with " : " and ") + parameter.NameOf(0) + " of " + Text(dtype);
-                }
-            }
-        }
-        for (size_t column = 0; column < inputs.size(); ++column) {
-            Narrow(rows, column, inputs[column].valueType);
-        }
-        row_ = rows.front();
-        return ACLNN_SUCCESS;
-    }
-
-    // Keeps the rows with that dtype, if there are any.
-    bool Narrow(std::vector<size_t>& rows, size_t column, op::DataType dtype) const
-    {
-        std::vector<size_t> kept;
-        for (size_t row : rows) {
-            if (DataTypeAt(row, column) == dtype) {
-                kept.push_back(row);
-            }
-        }
-        rows = kept.empty() ? rows : kept;
-        return !kept.empty();
-    }
-
-    std::string DataTypesIn(const std::vector<size_t>& rows, size_t column) const
-    {
-        std::string names;
-        for (size_t row : rows) {
-            const std::string name = Text(DataTypeAt(row, column)) + ", ";
-            names += names.find(name) == std::string::npos ? name : "";
-        }
-        return names.substr(0, names.size() - 2);
-    }
-
     std::string InputShapes() const
     {
         std::string text;
@@ -297,6 +235,18 @@ private:
         return window;
     }
 
+    const aclTensor* Converted(const Parameter& parameter, const aclTensor* tensor, op::DataType target,
+                               aclOpExecutor* executor) const
+    {
+        for (const op::DataType dtype : {parameter.logicalType, target}) {
+            if (parameter.isCast && tensor != nullptr && tensor->GetDataType() != dtype) {
+                tensor = tensor->IsEmpty() ? executor->AllocTensor(tensor->GetViewShape(), dtype)
+                                           : l0op::Cast(tensor, dtype, executor);
+            }
+        }
+        return tensor;
+    }
+
     const Parameter* InputNamedAs(const Parameter& output) const
     {
         for (const Parameter& input : inputs) {
@@ -329,7 +279,7 @@ private:
     {
         for (Parameter& input : inputs) {
             for (size_t index = 0; index < input.tensors.size(); ++index) {
-                if (IsOverwritten(input, input.tensors[index])) {
+                if (!input.isCast && IsOverwritten(input, input.tensors[index])) {
                     const aclTensor*& operand = input.operands[index];
                     const aclTensor* copy = executor->AllocTensor(operand->GetViewShape(), operand->GetDataType(),
                                                                   operand->GetStorageFormat());
@@ -360,6 +310,7 @@ private:
     }
 
     const Signature& signature_;
+    std::optional<op::DataType> dtype_;
     size_t row_ = 0;
 };
 

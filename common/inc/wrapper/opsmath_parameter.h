@@ -82,6 +82,9 @@ struct Parameter {
     std::function<const aclTensor*(op::DataType, aclOpExecutor*)> convert;
     op::DataType valueType = ge::DT_UNDEFINED;
     bool holdsNull = false;
+    // Between the caller's dtype and the kernel's, values pass through this one, where integers wrap.
+    op::DataType logicalType = ge::DT_UNDEFINED;
+    bool isCast = false;
 };
 
 }  // namespace

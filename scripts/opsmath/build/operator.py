@@ -110,17 +110,16 @@ def _describe(project: Project, definition_suffices: bool) -> tuple[Description,
 
 def _complete(operator: Operator, folder: OperatorFolder, manifest: Manifest, soc: str) -> Operator:
     """Add to the OpDef what op.yaml, CMakeLists.txt and the repository say."""
+    own_header = any(Path(header).name == f"aclnn_{operator.name}.h" for header in manifest.api_headers)
+    inner = "aclnn_inner" in manifest.aclnn_types and not folder.exported
+    handwritten = (inner or own_header or "aclnn_exclude" in manifest.aclnn_types) and not folder.exported
+    operator = dataclasses.replace(operator, name=folder.name, handwritten_api=handwritten, inner_api=inner)
     contract = read_contract(folder.path, operator)
     if manifest.manual_sync:  # means what the same key in an op.yaml does
         contract = dataclasses.replace(contract, auto_sync=False, trusts_infershape=True)
     if not syncs_automatically(config_of(folder), operator.type, soc):
         contract = dataclasses.replace(contract, auto_sync=False)
-    own_header = any(Path(header).name == f"aclnn_{operator.name}.h" for header in manifest.api_headers)
-    inner = "aclnn_inner" in manifest.aclnn_types and not folder.exported
-    handwritten = (inner or own_header or "aclnn_exclude" in manifest.aclnn_types) and not folder.exported
-    return dataclasses.replace(
-        operator, name=folder.name, contract=contract, handwritten_api=handwritten, inner_api=inner
-    )
+    return dataclasses.replace(operator, contract=contract)
 
 
 def _find_kernel(project: Project, description: Description, manifest: Manifest) -> Path:
@@ -161,8 +160,7 @@ def api_sources(described: Described, backend: str) -> dict[str, str]:
     # CANN names the header after the operator's type, which its folder need not match.
     header = next(name for name in sources if name.endswith(".h"))
     if operator.inner_api or not operator.handwritten_api:
-        prefix = "aclnnInner" if operator.inner_api else "aclnn"
-        sources.setdefault(f"{prefix}_{described.description.operator.name}.h", f'#include "{header}"\n')
+        sources.setdefault(f"{operator.prefix}_{described.description.operator.name}.h", f'#include "{header}"\n')
     return sources
 
 

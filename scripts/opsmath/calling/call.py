@@ -18,6 +18,7 @@ FORMATS |= {"FRACTAL_NZ": 29, "NCDHW": 30, "NDC1HWC0": 32, "FRACTAL_Z_3D": 33, "
 
 NUMBERS = {"int64_t": c_int64, "double": c_double, "bool": c_bool, "float": ctypes.c_float}
 NUMBERS |= {"uint64_t": c_uint64, "int": ctypes.c_int, "int32_t": ctypes.c_int32, "int8_t": ctypes.c_int8}
+NO_DTYPE = -1  # ACL_DT_UNDEFINED
 ARRAYS = {"aclIntArray": np.int64, "aclFloatArray": np.float32, "aclBoolArray": np.bool_}
 
 # The simulator has one journal, from which a call must read its own launches only.
@@ -40,6 +41,8 @@ class CValues:
 
     def convert(self, c_type: str, value: Any, data_format: str = "ND") -> Any:
         kind = bare_type(c_type)
+        if kind == "aclDataType":
+            return ctypes.c_int(NO_DTYPE if value is None else BY_NAME[value].code)
         if value is None:
             return c_void_p()
         if kind in NUMBERS:

@@ -1,6 +1,5 @@
 """An operator's hand-written aclnn functions, and which parameter of the OpDef each of their arguments stands for."""
 
-import ctypes
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from opsmath.base.cpp import aclnn_prototypes
-from opsmath.base.dtypes import BY_NAME
 from opsmath.calling.call import ARRAYS, NUMBERS, CValues, PreparedCall, bare_type
-from opsmath.calling.operator import LoadedOperator, Operands, items_of
+from opsmath.calling.operator import LoadedOperator, Operands
 from opsmath.calling.tensor import Tensor
+from opsmath.generate.signature import signature
 from opsmath.operator.model import Attribute, Operator, Parameter
 
 FIRST_PHASE = "GetWorkspaceSize"
@@ -68,8 +67,7 @@ class Binding:
 
         def convert(kind: str, source: Source) -> Any:
             if kind == "aclDataType":
-                output = items_of(operands[loaded.description.outputs[0].name])[0]
-                return ctypes.c_int(BY_NAME[output.dtype.name].code)
+                return values.convert(kind, loaded.result_dtype(operands))
             if isinstance(source, Attribute):
                 value = attributes.get(source.name, source.default)
                 return values.convert(
@@ -97,6 +95,20 @@ def prototypes(folder: Path) -> dict[str, Prototype]:
                 if function.startswith("aclnn") and function.endswith(FIRST_PHASE):
                     found[function.removesuffix(FIRST_PHASE)] = tuple(arguments)
     return found
+
+
+def further_entries(operator: Operator) -> dict[str, Binding]:
+    """Those of op.yaml's entries through which Python does not call."""
+    return {
+        name: Binding(
+            name,
+            tuple((bare_type(argument.c_type), argument.source) for argument in signature(operator, name)),
+            entry.inplace,
+            operator.left_out_by(entry),
+        )
+        for name, entry in operator.stated_entries.items()
+        if name not in (operator.entry, operator.inplace_entry)
+    }
 
 
 def bind(operator: Operator, entry: str, declared: Mapping[str, Prototype]) -> Binding:

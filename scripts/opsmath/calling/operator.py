@@ -14,7 +14,7 @@ from opsmath.calling.call import CValues, PreparedCall
 from opsmath.calling.runtime import Launch, Runtime, SanitizerWarning, findings_of, library_of, real_path
 from opsmath.calling.tensor import UNHELD_DTYPES, Array, Tensor, is_float, numpy_dtype
 from opsmath.generate.signature import Argument, signature
-from opsmath.operator.model import MAX_RANK, Attribute, AttrValue, Operator, Parameter, Shape, is_of_kind
+from opsmath.operator.model import DTYPE, MAX_RANK, Attribute, AttrValue, Operator, Parameter, Shape, is_of_kind
 
 # By parameter: a Tensor, a host array (a scalar, or values), a list of either, or None for an absent one.
 Operands = Mapping[str, Any]
@@ -45,8 +45,13 @@ class LoadedOperator:
 
     def __repr__(self) -> str:
         names = [parameter.name for parameter in self.description.inputs]
-        names += ["*", *(attribute.name for attribute in self.description.attributes), "out"]
+        names += ["*", *(attribute.name for attribute in self.description.attributes)]
+        names += [DTYPE, "out"] if self._takes_dtype else ["out"]
         return f"<operator {self.description.name}({', '.join(names)}) of {self.vendor}>"
+
+    @property
+    def _takes_dtype(self) -> bool:
+        return any(argument.role == "dtype" for argument in signature(self.description))
 
     def __call__(self, *inputs: Any, out: Any = None, **keywords: Any) -> Any:
         return self._call(inputs, out, keywords, inplace=False)
@@ -54,7 +59,7 @@ class LoadedOperator:
     def inplace(self, *inputs: Any, **keywords: Any) -> Any:
         """Through aclnnInplace<Op>: the first input receives the first output."""
         if not self.description.contract.inplace:
-            raise TypeError(f"{self.description.type} has no in-place entry; 'inplace: true' in op.yaml adds one")
+            raise TypeError(f"{self.description.type} has no in-place entry; op.yaml can add one")
         return self._call(inputs, None, keywords, inplace=True)
 
     def prepare(self, *inputs: Any, out: Any = None, **keywords: Any) -> PreparedCall:
@@ -69,19 +74,26 @@ class LoadedOperator:
         entry = self.description.inplace_entry if inplace else self.description.entry
         self.use(entry, f"{entry}GetWorkspaceSize")
         values = CValues(self.runtime)
-        arguments = self.c_arguments(signature(self.description, inplace), operands, attributes, values)
+        arguments = self.c_arguments(signature(self.description, entry), operands, attributes, values)
         return PreparedCall(self.runtime, self.library, entry, arguments, values)
 
     def c_arguments(
         self, arguments: Sequence[Argument], operands: Operands, attributes: Mapping[str, Any], values: CValues
     ) -> list[Any]:
         row = self.row_of(operands)
-        return [
-            values.convert(argument.c_type, attributes.get(source.name, source.default))
-            if isinstance(source := argument.source, Attribute)
-            else values.convert(argument.c_type, operands.get(source.name), source.formats[row])
-            for argument in arguments
-        ]
+
+        def convert(argument: Argument) -> Any:
+            if argument.role == "dtype":
+                return values.convert(argument.c_type, attributes.get(DTYPE) or self.result_dtype(operands))
+            if isinstance(source := argument.source, Attribute):
+                return values.convert(argument.c_type, attributes.get(source.name, source.default))
+            return values.convert(argument.c_type, operands.get(source.name), source.formats[row])
+
+        return list(map(convert, arguments))
+
+    def result_dtype(self, operands: Operands) -> str | None:
+        """That of the first output, if it is among the operands."""
+        return next((item.dtype.name for item in items_of(operands.get(self.description.outputs[0].name))), None)
 
     def row_of(self, operands: Operands) -> int:
         """An array says nothing of its format, so a row that takes ND comes first."""
@@ -183,6 +195,8 @@ class LoadedOperator:
         given = dict(zip(names, inputs, strict=False))
         given |= {name: keywords.pop(name) for name in names[len(inputs) :] if name in keywords}
         attributes = {item.name: _attribute(item, keywords.pop(item.name, None)) for item in operator.attributes}
+        if self._takes_dtype and (dtype := keywords.pop(DTYPE, None)) is not None:
+            attributes[DTYPE] = numpy_dtype(dtype).name
         if keywords:
             raise TypeError(f"{self!r} got the unknown or repeated keyword '{next(iter(keywords))}'")
         for parameter in operator.inputs:
@@ -252,18 +266,20 @@ class LoadedOperator:
             make = lambda shape, dtype: Tensor.empty(self.runtime, shape, dtype)  # noqa: E731
         rows = self._rows_for(operands)
         # Wrong dtypes and ranks are the operator's to refuse, in its own words.
-        if not rows or any(len(tensor.shape) > MAX_RANK for tensor in tensors):
+        if not (rows or operator.cast_inputs) or any(len(tensor.shape) > MAX_RANK for tensor in tensors):
             return operands | {parameter.name: make(tensors[0].shape, tensors[0].dtype) for parameter in missing}
         if not operator.infers_shape:
             raise TypeError(f"{operator.type} has no infershape; pass its output with out=")
         counts = [len(items_of(operands.get(parameter.name, True))) for parameter in operator.outputs]
         shapes = self.infer_shapes(operands, attributes, counts)
+        promoted = self._infer("InferResultTypes", operands, attributes, counts, 1) if operator.cast_inputs else []
         for index, parameter in enumerate(operator.outputs):
             if parameter in missing:
-                shape = shapes[sum(counts[:index])]
+                shape = shapes[place := sum(counts[:index])]
                 if min(shape, default=0) < 0:
                     raise TypeError(f"the shape of '{parameter.name}' depends on the data; pass it with out=")
-                operands[parameter.name] = make(shape, parameter.dtypes[rows[0]].name)
+                dtype = BY_CODE[promoted[place][0]] if promoted else parameter.dtypes[rows[0]]
+                operands[parameter.name] = make(shape, dtype.name)
         return operands
 
 

@@ -38,7 +38,7 @@ class Case:
     inplace: bool = False
     misuse: Misuse | None = None
     argument: str | None = None
-    entry: str | None = None  # a hand-written aclnn function to call instead of the generated one
+    entry: str | None = None  # a hand-written or further aclnn function, to call instead of Operator.entry
     huge: Huge | None = None
     grown: tuple[int, ...] = ()  # of a rehearsal: the extent that is huge, and one with which the call is moderate
     inferred_dtype: bool = False  # nothing is called but the operator's InferDataType

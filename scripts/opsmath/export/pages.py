@@ -8,8 +8,8 @@ from fnmatch import fnmatch
 from opsmath.base.files import users_text
 from opsmath.cases.spec import Spec
 from opsmath.generate.render import render
-from opsmath.generate.signature import signature
-from opsmath.generate.tables import entries, markdown_text, parameter_row, parameter_rows, prototypes
+from opsmath.generate.signature import entries, signature
+from opsmath.generate.tables import markdown_text, parameter_row, parameter_rows, prototypes
 from opsmath.operator.model import Operator
 
 _UPSTREAM_HEADING = "## 产品支持情况"
@@ -49,8 +49,8 @@ def pages(operator: Operator, spec: Spec, files: Mapping[str, bytes]) -> dict[st
         "fence": "`" * max([3, *(len(run) + 1 for run in re.findall("`+", example))]),
         "prototypes": prototypes(operator),
         "entries": {
-            entry: [(argument, parameter_row(argument.source, operator)) for argument in signature(operator, inplace)]
-            for entry, inplace in entries(operator).items()
+            entry: [(argument, parameter_row(argument.source, operator)) for argument in signature(operator, entry)]
+            for entry in entries(operator)
         },
         "checks_shapes": operator.checks_shapes,
         "text": markdown_text,

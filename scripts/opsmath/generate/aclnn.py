@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from opsmath.base.errors import OpsmathError
 from opsmath.base.paths import ROOT
 from opsmath.generate.render import c_string, render
-from opsmath.generate.signature import Argument, signature
+from opsmath.generate.signature import Argument, entries, signature
 from opsmath.operator.model import Attribute, AttrValue, Operator, Parameter
 
 WRAPPER = ROOT / "common" / "inc" / "wrapper"
@@ -16,12 +16,14 @@ WRAPPER = ROOT / "common" / "inc" / "wrapper"
 
 @dataclass(frozen=True)
 class _Entry:
-    """A first phase: its C arguments, and which of them stands for each parameter of the OpDef."""
+    """A first phase: its C arguments, and what it passes for each parameter of the OpDef."""
 
     name: str
     arguments: tuple[Argument, ...]
-    inputs: tuple[Argument, ...]
+    inputs: tuple[tuple[str, str], ...]  # the name for messages, and the value
     outputs: tuple[Argument, ...]
+    attributes: tuple[str, ...]
+    dtype: str | None
 
 
 def aclnn_sources(operator: Operator, backend: str) -> dict[str, str]:
@@ -45,7 +47,8 @@ def aclnn_sources(operator: Operator, backend: str) -> dict[str, str]:
 def shapes_sources(operator: Operator, backend: str, entry: str = "") -> dict[str, str]:
     """<entry>InferShapes, with which Python allocates the outputs, and for the simulator <entry>InferDataTypes.
 
-    They are compiled beside aclnn_sources.
+    A wrapper that casts also gets <entry>InferResultTypes, the dtypes of its results before they are cast.
+    All are compiled beside aclnn_sources.
     """
     if not operator.outputs:
         return {}
@@ -58,7 +61,7 @@ def shapes_sources(operator: Operator, backend: str, entry: str = "") -> dict[st
 
 def _stem(operator: Operator) -> str:
     name = re.sub(r"\W", "_", operator.name, flags=re.ASCII)
-    return f"{operator.entry.removesuffix(operator.type)}_{name}"
+    return f"{operator.prefix}_{name}"
 
 
 def _call_header(operator: Operator) -> str:
@@ -68,16 +71,17 @@ def _call_header(operator: Operator) -> str:
 
 def _values(operator: Operator) -> dict[str, object]:
     _refuse_what_c_cannot_say(operator)
-    entries = [_entry(operator, inplace=False)]
-    if operator.contract.inplace:
-        entries.append(_entry(operator, inplace=True))
-    attributes = [argument for argument in entries[0].arguments if argument.role == "attribute"]
+    phases = {name: _entry(operator, name, inplace) for name, inplace in entries(operator).items()}
+    taken = {argument.source.name: argument for argument in signature(operator) if argument.role == "attribute"}
+    attributes = [taken[attribute.name] for attribute in operator.attributes if attribute.name in taken]
     rows = [[tensor.dtypes[row] for tensor in operator.tensors] for row in range(operator.row_count)]
     return {
         "operator": operator,
         "header": f"{_stem(operator)}.h",
         "call_header": _call_header(operator),
-        "entries": entries,
+        "entries": list(phases.values()),
+        "whole_entry": phases[operator.entry],
+        "cast_columns": sum(1 << at for at, each in enumerate(operator.inputs) if each.name in operator.cast_inputs),
         "attributes": attributes,
         "kernel_rows": rows if operator.tensors else [],
         "copied_rows": [[dtype] * len(operator.tensors) for dtype in operator.contract.passthrough],
@@ -99,14 +103,32 @@ def _refuse_what_c_cannot_say(operator: Operator) -> None:
             )
 
 
-def _entry(operator: Operator, inplace: bool) -> _Entry:
-    arguments = signature(operator, inplace)
-    inputs = arguments[: len(operator.inputs)]
-    by_name = {argument.source.name: argument for argument in arguments if argument.role in ("output", "ref")}
+def _entry(operator: Operator, name: str, inplace: bool) -> _Entry:
+    arguments = signature(operator, name)
+
+    def by_source(*roles: str) -> dict[str, Argument]:
+        return {argument.source.name: argument for argument in arguments if argument.role in roles}
+
+    read, written, stated = by_source("input", "ref"), by_source("output", "ref"), by_source("attribute")
     if inplace:
-        by_name[operator.outputs[0].name] = inputs[0]
-    outputs = tuple(by_name[output.name] for output in operator.outputs)
-    return _Entry(operator.inplace_entry if inplace else operator.entry, arguments, inputs, outputs)
+        written[operator.outputs[0].name] = read[operator.inputs[0].name]
+    inputs = (
+        (read[each.name].name,) * 2 if each.name in read else (each.name, "static_cast<const aclTensor*>(nullptr)")
+        for each in operator.inputs
+    )
+    attributes = (
+        stated[each.name].name if each.name in stated else _default(each)
+        for each in operator.attributes
+        if each.kind != "list_list_int"
+    )
+    outputs = tuple(written[output.name] for output in operator.outputs)
+    dtype = next((argument.name for argument in arguments if argument.role == "dtype"), None)
+    return _Entry(name, arguments, tuple(inputs), outputs, tuple(attributes), dtype)
+
+
+def _default(attribute: Attribute) -> str:
+    element = {"int": "int64_t", "float": "float", "bool": "bool"}.get(attribute.kind)
+    return _literal(attribute.default, element) if element and attribute.default is not None else "nullptr"
 
 
 def _is_list(parameter: Parameter) -> bool:

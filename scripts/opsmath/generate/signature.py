@@ -1,14 +1,15 @@
-"""The C signature of an operator's generated aclnn function, as CANN's generator would write it."""
+"""The C signature of an operator's generated aclnn function: as op.yaml states it, or as CANN's generator would."""
 
 import dataclasses
 import re
 from dataclasses import dataclass
 from typing import Literal
 
-from opsmath.operator.model import Attribute, Operator, Parameter
+from opsmath.base.errors import OpsmathError
+from opsmath.operator.model import DTYPE, Attribute, Entry, Operator, Parameter
 
-# A "ref" is an input that is also an output.
-Role = Literal["input", "output", "ref", "attribute"]
+# A "ref" is an input that is also an output. A "dtype" is nothing of the OpDef.
+Role = Literal["input", "output", "ref", "attribute", "dtype"]
 
 _ATTRIBUTE_TYPES = {
     "int": "int64_t",
@@ -41,9 +42,45 @@ class Argument:
     role: Role
     optional: bool  # may be null
 
+    @property
+    def is_pointer(self) -> bool:
+        return self.c_type.endswith("*")
 
-def signature(operator: Operator, inplace: bool = False) -> tuple[Argument, ...]:
-    """The arguments of <entry>GetWorkspaceSize, or of the in-place entry's, up to `uint64_t*, aclOpExecutor**`."""
+
+def entries(operator: Operator) -> dict[str, bool]:
+    """The names of the generated aclnn functions, and whether each works in place."""
+    stated = {name: entry.inplace for name, entry in operator.stated_entries.items()}
+    return stated or {operator.entry: False} | ({operator.inplace_entry: True} if operator.contract.inplace else {})
+
+
+def signature(operator: Operator, entry: str = "") -> tuple[Argument, ...]:
+    """The arguments of <entry>GetWorkspaceSize, up to `uint64_t*, aclOpExecutor**`. The default is Operator.entry."""
+    entry = entry or operator.entry
+    if entry in operator.stated_entries:
+        return _stated(operator, operator.stated_entries[entry])
+    return _derived(operator, inplace=entry != operator.entry)
+
+
+def _stated(operator: Operator, entry: Entry) -> tuple[Argument, ...]:
+    written = {output.name for output in operator.outputs} | ({operator.inputs[0].name} if entry.inplace else set())
+    usual = {DTYPE: Argument(DTYPE, "aclDataType", Attribute(DTYPE, "int", required=True), "dtype", optional=False)}
+    usual |= {each.name: _attribute(each) for each in operator.attributes if each.kind in _ATTRIBUTE_TYPES}
+    usual |= {each.name: _parameter(each, "output") for each in operator.outputs}
+    usual |= {each.name: _parameter(each, "ref" if each.name in written else "input") for each in operator.inputs}
+    arguments = []
+    for stated in entry.arguments:
+        if stated.name in _TAKEN:
+            raise OpsmathError(
+                f"op.yaml calls an argument of {entry.name} '{stated.name}', a name that is taken in C++"
+            )
+        argument = usual[stated.source]
+        is_read_only = argument.c_type.startswith("const ") and argument.role != "output"
+        c_type = "const " * (is_read_only or stated.const) + argument.c_type.removeprefix("const ")
+        arguments.append(dataclasses.replace(argument, name=stated.name, c_type=c_type))
+    return tuple(arguments)
+
+
+def _derived(operator: Operator, inplace: bool) -> tuple[Argument, ...]:
     written = {output.name for output in operator.outputs}
     read = {parameter.name for parameter in operator.inputs}
     inputs = [_parameter(parameter, "ref" if parameter.name in written else "input") for parameter in operator.inputs]

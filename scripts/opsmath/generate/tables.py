@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from opsmath.generate.signature import signature
+from opsmath.generate.signature import entries, signature
 from opsmath.operator.model import Attribute, AttrValue, Operator, Parameter, Presence
 
 _SECOND_PHASE = ("void* workspace", "uint64_t workspaceSize", "aclOpExecutor* executor", "aclrtStream stream")
@@ -37,16 +37,11 @@ def parameter_rows(operator: Operator) -> list[ParameterRow]:
     return [parameter_row(source, operator) for source in sources]
 
 
-def entries(operator: Operator) -> dict[str, bool]:
-    """The names of the generated aclnn functions, and whether each works in place."""
-    return {operator.entry: False} | ({operator.inplace_entry: True} if operator.contract.inplace else {})
-
-
 def prototypes(operator: Operator) -> dict[str, str]:
     """The declarations of both phases of each entry, by function name, with one argument a line."""
     functions: dict[str, Sequence[str]] = {}
-    for entry, inplace in entries(operator).items():
-        own = [f"{argument.c_type} {argument.name}" for argument in signature(operator, inplace)]
+    for entry in entries(operator):
+        own = [f"{argument.c_type} {argument.name}" for argument in signature(operator, entry)]
         functions[f"{entry}GetWorkspaceSize"] = [*own, "uint64_t* workspaceSize", "aclOpExecutor** executor"]
         functions[entry] = _SECOND_PHASE
     return {name: f"aclnnStatus {name}(\n    " + ",\n    ".join(items) + ")" for name, items in functions.items()}

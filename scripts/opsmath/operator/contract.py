@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+import yaml
+
+from opsmath.operator.entries import read_entries
 from opsmath.operator.model import Contract, Operator
 from opsmath.operator.op_yaml import FILE_NAME, Reader
 
 
 def read_contract(folder: Path, operator: Operator) -> Contract:
-    """`operator` is as its OpDef gives it."""
+    """`operator` is as its OpDef gives it, and says whether it has aclnn functions of its own."""
     if not (path := folder / FILE_NAME).is_file():
         return Contract()
     reader = Reader(path)
@@ -17,9 +20,33 @@ def read_contract(folder: Path, operator: Operator) -> Contract:
             "passthrough": lambda node: tuple(dict.fromkeys(reader.sequence(node, reader.dtype))),
             "auto_sync": reader.flag,
             "const_self_ref": reader.flag,
+            "entries": lambda node: read_entries(reader, node, operator),
+            "promote": lambda node: _promoted(reader, node, operator),
         }
     )
-    for key in ("inplace", "passthrough"):
+    for key in ("inplace", "passthrough", "promote"):
         if keys.get(key) and not (operator.inputs and operator.outputs):
             raise reader.places.mistake((key,), f"'{key}' needs an input and an output, which {operator.type} lacks")
+    for key in ("entries", "promote"):
+        if keys.get(key) and operator.handwritten_api:
+            message = f"'{key}' shapes generated aclnn functions, and {operator.type} has hand-written ones"
+            raise reader.places.mistake((key,), message)
+    if entries := keys.get("entries"):
+        for key in keys.keys() & {"inplace", "const_self_ref"}:
+            message = f"'entries' replaces '{key}'; list aclnnInplace{operator.type} there, with its arguments"
+            raise reader.places.mistake((key,), message)
+        keys["inplace"] = any(entry.inplace for entry in entries)
     return Contract(**keys, trusts_infershape=True)
+
+
+def _promoted(reader: Reader, node: yaml.Node, operator: Operator) -> tuple[str, ...]:
+    written = {output.name for output in operator.outputs}
+    names = tuple(each.name for each in operator.inputs if each.passing == "tensor" and each.name not in written)
+    if not isinstance(node, yaml.SequenceNode):
+        return names if reader.flag(node) else ()
+
+    def name(item: yaml.Node) -> str:
+        wanted = f"inputs that are tensors and only read ({', '.join(names)})"
+        return text if (text := reader.text(item, wanted)) in names else reader.wrong(item, wanted)
+
+    return reader.sequence(node, name)

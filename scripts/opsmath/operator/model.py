@@ -8,6 +8,7 @@ from opsmath.base.dtypes import DType
 AttrValue = int | float | bool | str | tuple["AttrValue", ...]
 Shape = tuple[int, ...]
 MAX_RANK = 8
+DTYPE = "dtype"  # an argument that is no attribute of the OpDef, and states the dtype to compute in
 
 Presence = Literal["required", "optional", "dynamic"]
 # What the aclnn call takes for the parameter: a tensor, an aclScalar, an aclScalarList, or a host array of values.
@@ -44,6 +45,22 @@ def is_of_kind(value: object, kind: str) -> bool:
 
 
 @dataclass(frozen=True)
+class EntryArgument:
+    name: str  # in C
+    source: str  # the input, output or attribute that it stands for, or DTYPE
+    const: bool = False  # although it is written
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A generated aclnn function whose name and arguments op.yaml states."""
+
+    name: str  # "aclnnSoftmax"
+    arguments: tuple[EntryArgument, ...]
+    inplace: bool = False
+
+
+@dataclass(frozen=True)
 class Contract:
     """What an OpDef cannot say of the package. It comes from op.yaml."""
 
@@ -51,6 +68,8 @@ class Contract:
     passthrough: tuple[DType, ...] = ()  # dtypes for which the output is a copy of the input
     auto_sync: bool = True
     const_self_ref: bool = False  # as a few of CANN's built-ins declare their in-place entry
+    entries: tuple[Entry, ...] = ()  # instead of the functions that follow from the OpDef
+    promote: tuple[str, ...] = ()  # inputs that are cast to their common dtype; outputs are then cast too
     # CANN's own wrapper never calls infershape, so that of an operator written for it may well be wrong. One that has
     # an op.yaml, whatever is in it, was written for ours. A package does not record this.
     trusts_infershape: bool = False
@@ -87,12 +106,42 @@ class Operator:
         return self.infers_shape and self.contract.trusts_infershape
 
     @property
+    def prefix(self) -> str:
+        """Of the generated aclnn functions."""
+        return "aclnnInner" if self.inner_api else "aclnnGenerated" if self.handwritten_api else "aclnn"
+
+    @property
     def entry(self) -> str:
         """The generated aclnn function, through which the operator is called from Python."""
-        if self.inner_api:
-            return f"aclnnInner{self.type}"
-        return f"aclnnGenerated{self.type}" if self.handwritten_api else f"aclnn{self.type}"
+        return self._whole_entry(inplace=False) or f"{self.prefix}{self.type}"
 
     @property
     def inplace_entry(self) -> str:
-        return self.entry.replace("aclnn", "aclnnInplace", 1)
+        return self._whole_entry(inplace=True) or self.entry.replace("aclnn", "aclnnInplace", 1)
+
+    @property
+    def stated_entries(self) -> dict[str, Entry]:
+        """By the names under which they are generated."""
+        return {entry.name.replace("aclnn", self.prefix, 1): entry for entry in self.contract.entries}
+
+    def left_out_by(self, entry: Entry) -> tuple[Parameter | Attribute, ...]:
+        """The inputs that are then absent, and the attributes that keep their defaults."""
+        taken = {argument.source for argument in entry.arguments}
+        attributes = (attribute for attribute in self.attributes if attribute.kind != "list_list_int")
+        sources: tuple[Parameter | Attribute, ...] = (*self.inputs, *attributes)
+        return tuple(source for source in sources if source.name not in taken)
+
+    def takes_dtype(self, entry: Entry) -> bool:
+        sources: tuple[Parameter | Attribute, ...] = (*self.tensors, *self.attributes)
+        return DTYPE in {argument.source for argument in entry.arguments} - {source.name for source in sources}
+
+    @property
+    def cast_inputs(self) -> tuple[str, ...]:
+        """Those that some generated function casts, if they do not have the dtypes of a row."""
+        if self.contract.promote or not any(map(self.takes_dtype, self.contract.entries)):
+            return self.contract.promote
+        return (self.inputs[0].name,)
+
+    def _whole_entry(self, inplace: bool) -> str | None:
+        stated = self.stated_entries.items()
+        return next((name for name, each in stated if each.inplace == inplace and not self.left_out_by(each)), None)

@@ -7,7 +7,7 @@ from typing import Any
 
 from opsmath.base.dtypes import BY_NAME
 from opsmath.base.errors import UsageError
-from opsmath.operator.model import Attribute, AttrValue, Contract, Operator, Parameter
+from opsmath.operator.model import Attribute, AttrValue, Contract, Entry, EntryArgument, Operator, Parameter
 from opsmath.operator.op_yaml import CONTRACT_KEYS
 
 FORMAT = 1
@@ -18,7 +18,9 @@ def operator_to_json(operator: Operator) -> str:
     def parameter(tensor: Parameter) -> dict[str, Any]:
         return vars(tensor) | {"dtypes": [dtype.name for dtype in tensor.dtypes]}
 
-    contract = {key: getattr(operator.contract, key) for key in CONTRACT_KEYS}
+    settings = dataclasses.asdict(operator.contract)
+    # Left out where they are not used, so that an earlier opsmath can read the record.
+    contract = {key: settings[key] for key in CONTRACT_KEYS if settings[key] or key not in ("entries", "promote")}
     record = vars(operator) | {
         "inputs": [parameter(tensor) for tensor in operator.inputs],
         "outputs": [parameter(tensor) for tensor in operator.outputs],
@@ -38,18 +40,24 @@ def operator_from_json(text: str | bytes) -> Operator:
         dtypes = tuple(BY_NAME[name] for name in tensor["dtypes"])
         return dataclasses.replace(Parameter(**tensor), dtypes=dtypes, formats=tuple(tensor["formats"]))
 
+    def entry(name: str, arguments: list[dict[str, Any]], inplace: bool) -> Entry:
+        return Entry(name, tuple(EntryArgument(**argument) for argument in arguments), inplace)
+
     record = dict(json.loads(text))
     if (version := record.pop("format")) != FORMAT:
         raise ValueError(f"it has format {version} and this opsmath reads format {FORMAT}; upgrade opsmath")
     contract = record.pop("settings")
+    contract |= {
+        "passthrough": tuple(BY_NAME[name] for name in contract["passthrough"]),
+        "entries": tuple(entry(**each) for each in contract.get("entries", ())),
+        "promote": tuple(contract.get("promote", ())),
+    }
     record |= {
         "inputs": tuple(map(parameter, record["inputs"])),
         "outputs": tuple(map(parameter, record["outputs"])),
-        "attributes": tuple(
-            Attribute(**entry | {"default": _frozen(entry["default"])}) for entry in record["attributes"]
-        ),
+        "attributes": tuple(Attribute(**each | {"default": _frozen(each["default"])}) for each in record["attributes"]),
         "socs": tuple(record["socs"]),
-        "contract": Contract(**contract | {"passthrough": tuple(BY_NAME[name] for name in contract["passthrough"])}),
+        "contract": Contract(**contract),
     }
     return Operator(**record)
 

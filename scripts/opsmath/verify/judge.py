@@ -84,7 +84,7 @@ def _by_kind(bench: Bench, case: Case) -> Outcome:
             return judge_misuse(bench, case)
         if case.inferred_dtype:
             return judge_inferred_dtype(bench, case)
-        if case.entry:
+        if case.entry and case.entry not in bench.operator.stated_entries:
             return judge_handwritten(bench, case)
         if case.huge:
             return judge_huge(bench, case)

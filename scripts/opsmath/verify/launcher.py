@@ -7,7 +7,7 @@ from typing import Any
 
 from opsmath.base.errors import UsageError
 from opsmath.calling.call import PreparedCall
-from opsmath.calling.handwritten import Binding, UncertainError, bind, prototypes
+from opsmath.calling.handwritten import Binding, UncertainError, bind, further_entries, prototypes
 from opsmath.calling.operator import WrongLibraryError, items_of
 from opsmath.calling.runtime import CallError, Launch
 from opsmath.cases.case import Case
@@ -81,7 +81,9 @@ class Launcher:
         now_in("the kernel")
         try:
             launches = call.run()
-            if not self._binding:  # a hand-written function may answer with built-in operators
+            if not (
+                self._binding and self._operator.handwritten_api
+            ):  # a hand-written function may answer with built-in operators
                 loaded.check_launches(launches, operands)
         except CallError as error:
             if error.status == NO_DEVICE_MEMORY:
@@ -154,6 +156,8 @@ class Launcher:
 def _binding_of(bench: Bench, case: Case) -> Binding | None:
     if case.entry is None:
         return None
+    if case.entry in (generated := further_entries(bench.operator)):
+        return generated[case.entry]
     declared = prototypes(bench.subject.folder)
     if case.entry not in declared:
         raise UsageError(f"--case: the op_api of {bench.operator.name} declares no {case.entry}")

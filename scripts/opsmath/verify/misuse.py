@@ -29,11 +29,9 @@ _FOREIGN_DTYPES = ("float64", "complex128", "uint64", "int8", "bool")
 _SHORT = 7
 
 
-def pointer_arguments(operator: Operator, inplace: bool) -> list[str]:
-    """Of the generated entry: those that must not be null."""
-    return [item.name for item in signature(operator, inplace) if "*" in item.c_type and not item.optional] + [
-        *_RESULTS
-    ]
+def pointer_arguments(operator: Operator, entry: str) -> list[str]:
+    """Of a generated entry: those that must not be null."""
+    return [*(item.name for item in signature(operator, entry) if item.is_pointer and not item.optional), *_RESULTS]
 
 
 def handwritten_entries(folder: Path) -> dict[str, dict[str, str]]:
@@ -49,11 +47,12 @@ def handwritten_entries(folder: Path) -> dict[str, dict[str, str]]:
 def foreign_dtype(operator: Operator, name: str) -> str | None:
     allowed = {dtype.name for p in operator.tensors if p.name == name for dtype in p.dtypes}
     allowed |= {dtype.name for dtype in operator.contract.passthrough}
-    return next((dtype for dtype in _FOREIGN_DTYPES if dtype not in allowed), None)
+    is_cast = name in operator.cast_inputs or (operator.cast_inputs and any(p.name == name for p in operator.outputs))
+    return next((dtype for dtype in (("complex128",) if is_cast else _FOREIGN_DTYPES) if dtype not in allowed), None)
 
 
 def judge_misuse(bench: Bench, case: Case) -> Outcome:
-    if case.entry:
+    if case.entry and case.entry not in bench.operator.stated_entries:
         return _null_for_handwritten(bench, case)
     operator, name = bench.operator, case.argument or ""
     if case.misuse == "shape" and name in case.shapes:
@@ -110,10 +109,10 @@ def _short_input(bench: Bench, case: Case, name: str) -> Outcome:
 
 def _null_for_generated(bench: Bench, case: Case, operands: dict[str, Any]) -> Outcome:
     operator, loaded = bench.operator, bench.loaded
-    arguments = signature(operator, case.inplace)
+    entry = case.entry or (operator.inplace_entry if case.inplace else operator.entry)
+    arguments = signature(operator, entry)
     owner = CValues(loaded.runtime)
     values = loaded.c_arguments(arguments, operands, case.attributes, owner)
-    entry = operator.inplace_entry if case.inplace else operator.entry
     status = _first_phase(bench, entry, [*(item.name for item in arguments), *_RESULTS], values, case.argument)
     return _expect(NULL_POINTER, status, f"a null '{case.argument}'")
 

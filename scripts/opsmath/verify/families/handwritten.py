@@ -1,12 +1,13 @@
-"""Cases that go through an operator's own aclnn functions, which are what its users call."""
+"""Cases that go through an operator's own aclnn functions, or through the further entries of its op.yaml."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from opsmath.calling.handwritten import Binding, UncertainError, bind, prototypes
+from opsmath.calling.handwritten import Binding, UncertainError, bind, further_entries, prototypes
 from opsmath.cases.case import Case
 from opsmath.cases.data import make_values
 from opsmath.cases.operands import dtypes_of
+from opsmath.generate.signature import entries
 from opsmath.operator.model import Attribute
 from opsmath.verify.families.choosing import for_each_setting, is_plain_call, thinned
 from opsmath.verify.handwritten import is_exported
@@ -16,12 +17,16 @@ from opsmath.verify.survey import Survey
 _WHOLE_FAMILIES = ("example", "rank", "empty", "broadcast", "attribute", "absent", "call", "view")
 # These are for the kernel, and give their largest case of each row: all cores, and values that a cast would spoil.
 _SAMPLED_FAMILIES = ("boundary", "size", "list", "special", "wide", "every")
+# Generated functions share all but the passing of their arguments, so a few calls do for each further one.
+_FURTHER_FAMILIES = ("example", "broadcast", "attribute", "view", "special")
 
 
 def handwritten_cases(survey: Survey, cases: Sequence[Case]) -> Iterator[Case]:
     operator, declared = survey.operator, prototypes(survey.subject.folder)
     chosen = _chosen(cases) if declared else []
-    for entry in (name for name in declared if name not in (operator.entry, operator.inplace_entry)):
+    for binding in further_entries(operator).values():
+        yield from filter(None, (_through(survey, binding, case) for case in _largest(cases, _FURTHER_FAMILIES)))
+    for entry in (name for name in declared if name not in entries(operator)):
         try:
             if survey.ask(is_exported, entry) is False:
                 raise UncertainError("the package does not export it")
@@ -37,9 +42,13 @@ def handwritten_cases(survey: Survey, cases: Sequence[Case]) -> Iterator[Case]:
 
 def _chosen(cases: Sequence[Case]) -> list[Case]:
     calls = sorted(filter(is_plain_call, cases), key=lambda case: case.size)
-    largest = {(case.dtypes, case.family): case for case in calls if case.family in _SAMPLED_FAMILIES}
     whole = thinned(case for case in calls if case.family in _WHOLE_FAMILIES)
-    return [*whole, *for_each_setting(calls), *largest.values()]
+    return [*whole, *for_each_setting(calls), *_largest(calls, _SAMPLED_FAMILIES)]
+
+
+def _largest(cases: Sequence[Case], families: Sequence[str]) -> list[Case]:
+    calls = sorted(filter(is_plain_call, cases), key=lambda case: case.size)
+    return list({(case.dtypes, case.family): case for case in calls if case.family in families}.values())
 
 
 def _through(survey: Survey, binding: Binding, case: Case) -> Case | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from opsmath.calling.handwritten import further_entries
 from opsmath.cases.case import Case
 from opsmath.verify.misuse import foreign_dtype, handwritten_entries, pointer_arguments
 from opsmath.verify.survey import Survey, named
@@ -11,9 +12,12 @@ from opsmath.verify.survey import Survey, named
 def misuse_cases(survey: Survey, usual: Case) -> Iterator[Case]:
     operator = survey.operator
     for inplace in (False, True) if operator.tensors and survey.can_be_inplace(usual) else (False,):
-        for name in pointer_arguments(operator, inplace):
+        for name in pointer_arguments(operator, operator.inplace_entry if inplace else operator.entry):
             label = f"inplace_{name}" if inplace else name
             yield named(replace(usual, misuse="null", argument=name, inplace=inplace), "null", label)
+    for entry in further_entries(operator):
+        for name in pointer_arguments(operator, entry):
+            yield named(replace(usual, misuse="null", argument=name, entry=entry), "null", f"{entry}_{name}")
     for entry, types in handwritten_entries(survey.subject.folder).items() if operator.handwritten_api else ():
         for name in (name for name, c_type in types.items() if "*" in c_type):
             yield named(Case(usual.dtypes, misuse="null", argument=name, entry=entry), "null", f"{entry}_{name}")
