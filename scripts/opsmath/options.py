@@ -59,7 +59,9 @@ class Options:
 
     # --genop
     genop: str = ""
-    template: Literal["unary", "binary", "plain"] = "unary"
+    template: str = "unary"
+    inputs: str | None = None
+    new_attributes: str | None = None
 
     # --check
     changed_files: Path | None = None

@@ -59,6 +59,29 @@ def test_a_bad_or_taken_name_is_refused_and_nothing_is_written(tmp_path, capsys,
     assert (sorted(tmp_path.rglob("*")), read_tree(tmp_path)) == before
 
 
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--inputs="], "1 to 8 items"),
+        (["--inputs=a,b,c,d,e,f,g,h,i"], "1 to 8 items"),
+        (["--inputs=x,Gamma"], "snake_case"),
+        (["--inputs=x;y"], "snake_case"),
+        (["--inputs=x,y"], "already uses that word"),
+        (["--inputs=x_1,x1"], "already has one"),
+        (["--inputs=x,half"], "C++ or CANN already uses"),
+        (["--attributes=lambda=1.0"], "already uses that word"),
+        (["--attributes=float=1.0"], "C++ or CANN already uses"),
+        (["--attributes=x=1"], "already has one"),
+        *(([f"--attributes={item}"], "NAME=DEFAULT") for item in ("alpha", "alpha=", "a=nan", "a=1e39", "a=1);")),
+        (["--template=plain", "--inputs=a"], "takes no --inputs"),
+    ],
+)
+def test_bad_parameters_are_refused_and_nothing_is_written(tmp_path, capsys, flags, words):
+    assert main(["--genop=math/mine", *flags]) == 2
+    assert words in capsys.readouterr().err
+    assert not any(tmp_path.iterdir())
+
+
 def test_another_base_and_class_come_with_the_flag_that_finds_them(tmp_path, capsys):
     assert main(["--genop=my work/activation/log2", "--template=binary"]) == 0
     assert "opsmath --check --ops=log2 --ops-dir='my work/activation'" in capsys.readouterr().out

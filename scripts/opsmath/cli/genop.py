@@ -6,7 +6,9 @@ from pathlib import Path
 from opsmath.base.errors import UsageError
 from opsmath.base.workspace import Workspace
 from opsmath.genop.create import create_operator
-from opsmath.genop.names import language_fault, taken_fault
+from opsmath.genop.names import language_fault, parameter_fault, taken_fault
+from opsmath.genop.parameters import read_parameters
+from opsmath.genop.templates import TEMPLATES
 from opsmath.operator.lookup import OperatorFolder, Search, is_searched, operators_under
 from opsmath.operator.names import spelling_fault
 from opsmath.options import Options
@@ -32,15 +34,20 @@ def _destination(options: Options, search: Search) -> Path:
 def run(options: Options) -> int:
     search, program = Search(options.workspace, options.ops_dir), Workspace(options.workspace).program
     folder = _destination(options, search)
-    create_operator(folder, options.template, program)
+    template = TEMPLATES[options.template]
+    parameters = read_parameters(template, options.inputs, options.new_attributes)
+    chosen = [*(parameters.inputs if options.inputs else ()), *(each.name for each in parameters.attributes)]
+    if chosen and (fault := parameter_fault(folder.name, chosen)):
+        raise UsageError(fault)
+    create_operator(folder, options.template, program, parameters)
 
     name, shown = folder.name, os.path.relpath(folder)
     edits = {
-        f"op_kernel/{name}.h": "the formula, in Compute",
+        f"op_kernel/{name}.h": "the formula",
         f"op_host/{name}_def.cpp": "the dtypes",
         "reference.py": "the same formula in NumPy, for --verify",
     }
-    if options.template != "plain":
+    if template.has_schedule:
         edits[f"op_kernel/{name}_tiling_data.h"] = "the number of scratch tiles, if the formula needs temporaries"
     else:
         edits |= {
@@ -54,6 +61,10 @@ def run(options: Options) -> int:
     place = search.finding(OperatorFolder(name, folder.resolve())).flag
     print(f"Created {shown} from the {options.template} template. It works as it is. To make it yours, edit:")
     print(*(f"  {file:{max(map(len, edits))}}  {what}" for file, what in edits.items()), sep="\n")
+    if template.has_schedule and not chosen:
+        print(
+            "For other inputs, or for attributes, create it with --inputs=x,weight or --attributes=alpha=1.0 instead."
+        )
     print("Then:")
     print(f"  {program} --run_example {name} eager{place}")
     print(f"  {program} --check --ops={name}{place} --fix")

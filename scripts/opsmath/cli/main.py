@@ -15,6 +15,7 @@ from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.base.version import VERSION
 from opsmath.build.simulator import preload_for_sanitizers
 from opsmath.chips import DEFAULT_CHIP, SOCS, find_chip
+from opsmath.genop.templates import TEMPLATES
 from opsmath.options import Options
 
 
@@ -39,7 +40,7 @@ ACTIONS = {
         "--profile", "opsmath.cli.profile", ("--dtype", "--shape", "--attr", "--l2", "--json", "--settings")
     ),
     "export": Action("--export", "opsmath.cli.export", ("--license-header", "--force"), builds=False),
-    "genop": Action("--genop", "opsmath.cli.genop", ("--template",), builds=False),
+    "genop": Action("--genop", "opsmath.cli.genop", ("--template", "--inputs", "--attributes"), builds=False),
     "check": Action(
         "--check",
         "opsmath.cli.check",
@@ -157,7 +158,9 @@ def _parser() -> _Parser:
     add("--force", action="store_true", help="overwrite files that are there")
 
     add = parser.add_argument_group("with --genop").add_argument
-    add("--template", choices=("unary", "binary", "plain"), help="elementwise, or with its own tiling (default: unary)")
+    add("--template", choices=tuple(TEMPLATES), help="the schedule to build on; plain has none (default: unary)")
+    add("--inputs", metavar="A,B", help="the names of the inputs")
+    add("--attributes", dest="new_attributes", metavar="NAME=DEFAULT,...", help="numbers or flags for the formula")
 
     add = parser.add_argument_group("with --check (also --junitxml, --seed and --timeout)").add_argument
     add("-f", dest="changed_files", type=absolute_path, metavar="LIST", help="a file that lists the changed files")

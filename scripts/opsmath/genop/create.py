@@ -1,7 +1,7 @@
 """Filling the templates of templates/genop, in whose file names NAME stands for the operator's."""
 
 import shutil
-from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
 
 from opsmath.base.dtypes import BY_NAME
@@ -11,47 +11,38 @@ from opsmath.chips import SOCS
 from opsmath.generate import readme
 from opsmath.generate.formatting import format_sources
 from opsmath.generate.render import render
-from opsmath.operator.model import Attribute, Contract, Operator, Parameter
+from opsmath.genop.parameters import Parameters
+from opsmath.genop.templates import TEMPLATES, Template
+from opsmath.operator.model import Contract, Operator, Parameter
 from opsmath.operator.names import type_of
 
 _FILES = PACKAGE / "templates"
 
 
-@dataclass(frozen=True)
-class _Template:
-    folder: str  # what it adds to the files in every/
-    inputs: tuple[str, ...]
-    dtypes: tuple[str, ...] = ("float32", "float16", "bfloat16")
-    attributes: tuple[Attribute, ...] = ()
-    inplace: bool = True
-
-
-_TEMPLATES = {
-    "unary": _Template("elementwise", ("x",)),
-    "binary": _Template("elementwise", ("x1", "x2")),
-    "plain": _Template("plain", ("x",), ("float32", "float16"), (Attribute("scale", "float", True),), inplace=False),
-}
-
-
-def _record(name: str, template: _Template) -> Operator:
+def _record(name: str, template: Template, parameters: Parameters) -> Operator:
     """What the new OpDef will say, so that the README can be written before anything is compiled."""
     dtypes = tuple(BY_NAME[dtype] for dtype in template.dtypes)
-    *inputs, output = (Parameter(each, "required", dtypes, ("ND",) * len(dtypes)) for each in (*template.inputs, "y"))
-    contract = Contract(inplace=template.inplace)
-    return Operator(name, type_of(name), tuple(inputs), (output,), template.attributes, SOCS, contract=contract)
+    *inputs, output = (Parameter(each, "required", dtypes, ("ND",) * len(dtypes)) for each in (*parameters.inputs, "y"))
+    attributes, contract = template.attributes + parameters.attributes, Contract(inplace=template.inplace)
+    return Operator(name, type_of(name), tuple(inputs), (output,), attributes, SOCS, contract=contract)
 
 
-def create_operator(folder: Path, template_name: str, program: str) -> None:
+def create_operator(folder: Path, template_name: str, program: str, parameters: Parameters | None = None) -> None:
     """`folder` must not exist, and is not left half made. `program` is how the README spells the command."""
-    template = _TEMPLATES[template_name]
-    operator = _record(folder.name, template)
+    template = TEMPLATES[template_name]
+    parameters = parameters or Parameters(template.inputs)
+    operator = _record(folder.name, template, parameters)
+    shapes = dict(zip(parameters.inputs, chain(template.input_shapes, repeat(template.input_shapes[-1])), strict=False))
     values = {
         "name": operator.name,
         "type": operator.type,
-        "inputs": list(template.inputs),
+        "inputs": list(parameters.inputs),
+        "attributes": parameters.attributes,
+        "all_attributes": operator.attributes,
         "dtypes": operator.outputs[0].dtypes,
         "socs": operator.socs,
-        "plain": template.folder == "plain",
+        "inplace": template.inplace,
+        "shapes": shapes | {"y": template.output_shape},
         "program": program,
         "parameters": readme.parameter_table(operator),
         "declarations": readme.declarations(operator),

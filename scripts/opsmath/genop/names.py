@@ -1,7 +1,7 @@
 """Which names an operator may have."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from opsmath.base.tools import find_compiler, run_tool
@@ -38,14 +38,24 @@ def language_fault(name: str) -> str | None:
     """The compiler is asked, as it knows every keyword, macro and declaration that a kernel's name can meet."""
     if name in _HEADERS:
         return f"its header would hide CANN's {_HEADERS[name]}; choose another, such as {name}_custom"
+    cause = _compiler_objection(name, ())
+    return (
+        cause and f"C++ or CANN already uses {name} or {type_of(name)} ({cause}); choose another, such as {name}_custom"
+    )
+
+
+def parameter_fault(name: str, parameters: Sequence[str]) -> str | None:
+    cause = _compiler_objection(name, parameters)
+    return cause and f"C++ or CANN already uses one of {', '.join(parameters)} ({cause}); choose another name"
+
+
+def _compiler_objection(name: str, parameters: Sequence[str]) -> str | None:
+    values = {"name": name, "type": type_of(name), "parameters": parameters}
     with tempfile.TemporaryDirectory(prefix="opsmath-genop-") as folder:
         Path(folder, HEADER_NAME).write_text(chip_header(find_chip(DEFAULT_CHIP)))
         probes = [Path(folder, f"{side}.cpp") for side in ("kernel", "host")]
         for probe in probes:
-            probe.write_text(render("genop/name_probe.cpp.j2", side=probe.stem, name=name, type=type_of(name)))
+            probe.write_text(render("genop/name_probe.cpp.j2", side=probe.stem, **values))
         flags = ["-std=gnu++17", "-Werror=c++20-compat", f"-isystem{SOURCES}/include", f"-isystem{SOURCES}/ascendc"]
         run = run_tool([find_compiler().path, *flags, f"-isystem{folder}", "-fsyntax-only", "-fmax-errors=1", *probes])
-    if run.succeeded:
-        return None
-    cause = run.output.partition("error: ")[2].partition("\n")[0]
-    return f"C++ or CANN already uses {name} or {type_of(name)} ({cause}); choose another, such as {name}_custom"
+    return None if run.succeeded else run.output.partition("error: ")[2].partition("\n")[0]

@@ -3,7 +3,7 @@
 import re
 
 MAX_LENGTH = 64
-_SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
+SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
 
 
 def snake_case(op_type: str) -> str:
@@ -22,9 +22,9 @@ def type_of(name: str) -> str:
 def spelling_fault(name: str) -> str | None:
     if len(name) > MAX_LENGTH:
         return f"it is longer than {MAX_LENGTH} characters"
-    if not _SNAKE_CASE.fullmatch(name):
+    if not SNAKE_CASE.fullmatch(name):
         close = re.sub(r"[\W_]+", "_", snake_case(name)).strip("_")
-        example = close if _SNAKE_CASE.fullmatch(close) else "leaky_relu"
+        example = close if SNAKE_CASE.fullmatch(close) else "leaky_relu"
         return f"use lower-case letters, digits and single underscores, with a letter first, as in {example}"
     if (derived := snake_case(type_of(name))) != name:
         return f"its type would be {type_of(name)}, whose files CANN expects to be named {derived}; use that name"

@@ -1,0 +1,27 @@
+"""What each template of --genop starts as. Its files are those in templates/genop/every, then those in its folder."""
+
+from dataclasses import dataclass
+
+from opsmath.operator.model import Attribute, Shape
+
+
+@dataclass(frozen=True)
+class Template:
+    folder: str
+    inputs: tuple[str, ...]  # unless --inputs names others
+    dtypes: tuple[str, ...] = ("float32", "float16", "bfloat16")
+    attributes: tuple[Attribute, ...] = ()  # the example passes each one's default, even if it is required
+    inplace: bool = False
+    has_schedule: bool = True  # and so takes any inputs and attributes
+    # The example's. The last one stands for all further inputs.
+    input_shapes: tuple[Shape, ...] = ((6,),)
+    output_shape: Shape = (6,)
+
+
+TEMPLATES = {
+    "unary": Template("elementwise", ("x",), inplace=True),
+    "binary": Template("elementwise", ("x1", "x2"), inplace=True),
+    "plain": Template(
+        "plain", ("x",), ("float32", "float16"), (Attribute("scale", "float", True, 2.0),), has_schedule=False
+    ),
+}
