@@ -20,7 +20,7 @@ from opsmath.base.errors import OpsmathError
 from opsmath.base.paths import ROOT
 from opsmath.build.packages import build_each
 from opsmath.build.report import print_failures
-from opsmath.build.request import build_request
+from opsmath.build.request import build_request, for_timing
 from opsmath.cases.case import Case
 from opsmath.cases.operands import dtypes_of
 from opsmath.cases.outputs import outputs_of
@@ -110,9 +110,9 @@ def main() -> int:
     parser.add_argument("--ops", nargs="+", choices=_FOLDERS.values(), default=list(_FOLDERS.values()))
     parser.add_argument("--largest", type=int, default=sys.maxsize, help="leave out inputs of more elements")
     options = parser.parse_args()
-    request = build_request(Options(ops=tuple(options.ops), workspace=ROOT, backend="sim"))
+    request = for_timing(build_request(Options(ops=tuple(options.ops), workspace=ROOT, backend="sim")))
     subjects = {}
-    for build in build_each(request, request.search.with_kernels(tuple(options.ops)), on_demand=True):
+    for build in build_each(request, request.search.with_kernels(tuple(options.ops))):
         if print_failures(build.failures):
             return 1
         subjects[build.built[0].operator.type] = subject_of(build.built[0], build.tree)

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from benchmarks.schedules import Schedule, even_share, tbe_schedule, trace_stream
 from opsmath.base.dtypes import BY_NAME
 from opsmath.base.paths import ROOT
-from opsmath.build import build_operators
+from opsmath.build.packages import build_together
+from opsmath.build.request import build_request, for_timing
 from opsmath.cases.subject import Bench, subject_of
 from opsmath.chips import Chip, find_chip
 from opsmath.options import Options
@@ -42,8 +43,8 @@ def _best(kernel: str, schedules: Iterator[Schedule], element_bytes: int, chip: 
 
 
 def floor_bench() -> Bench:
-    options = Options(ops=("floor",), workspace=ROOT, backend="sim")
-    build = build_operators(options)
+    request = for_timing(build_request(Options(workspace=ROOT, backend="sim")))
+    build = build_together(request, request.search.find(("floor",)))
     return Bench(subject_of(build.built[0], build.tree))
 
 

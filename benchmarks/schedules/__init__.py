@@ -43,7 +43,7 @@ def tbe_schedule(elements: int, widest_bytes: int, live_tiles: int, buffers: int
 
 @cache
 def _kernels(name: str) -> Kernels:
-    return compile_kernels(Path(__file__).with_name(f"{name}.cpp"), "-O1")
+    return compile_kernels(Path(__file__).with_name(f"{name}.cpp"), counted=True)
 
 
 def _memory(size: int) -> np.ndarray:

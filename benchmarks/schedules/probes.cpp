@@ -23,13 +23,14 @@ extern "C" __global__ __aicore__ void read_tiles(GM_ADDR x, GM_ADDR parameters)
     }
     const int64_t bandBytes = p.rowBytes / p.bands;
     for (int64_t round = 0; round < p.bands * p.passes; ++round) {
+        const int64_t band = round / p.passes * bandBytes;
         for (int64_t row = 0; row < p.coreRows; row += p.tileRows) {
             for (int64_t column = 0; column < bandBytes; column += p.tileBytes) {
                 const auto length =
                     static_cast<uint32_t>(bandBytes - column < p.tileBytes ? bandBytes - column : p.tileBytes);
                 const DataCopyExtParams copy{static_cast<uint16_t>(p.tileRows), length,
                                              static_cast<uint32_t>(p.rowBytes - length), 0, 0};
-                const int64_t offset = row * p.rowBytes + round / p.passes * bandBytes + column;
+                const int64_t offset = row * p.rowBytes + band + column;
                 DataCopyPad(buffer.Get<uint8_t>(), matrix[offset], copy, DataCopyPadExtParams<uint8_t>());
             }
         }

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.base.files import locked, write_if_changed
 from opsmath.base.tools import find_compiler
+from opsmath.build.counting import compile_counted
 from opsmath.build.simulator import Simulator, build_simulator
 from opsmath.calling.finding import Finding, read_findings
 from opsmath.chips import Chip
@@ -175,10 +176,11 @@ def _compile(*arguments: str | Path) -> bytes:
     return result.stdout
 
 
-def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None) -> Kernels:
+def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None, counted: bool = False) -> Kernels:
     """Compile a file, or source text, unless the same code has been compiled the same way before.
 
-    The kernels run on `chip`; by default, on the one that OPSMATH_SIM_CHIP names at each launch.
+    The kernels run on `chip`; by default, on the one that OPSMATH_SIM_CHIP names at each launch. The traces of
+    `counted` kernels include their plain C++, as those of --profile do.
     """
     simulator = _simulator()
     folder = simulator.home.parent / "kernels"
@@ -196,13 +198,19 @@ def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None) -
     if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
         # The simulator's own check of addresses excludes g++'s.
         options += [f"-fsanitize={sanitizers}", "-fno-sanitize=address", "-fno-sanitize-recover=all"]
-    options += [*_RAW_ACCESSES, *flags, str(source.resolve())]
-    digest = hashlib.sha256(repr((find_compiler().identity, options)).encode() + _compile("-E", *options))
+    options += [*_RAW_ACCESSES, *flags]
+    source = source.resolve()
+    digest = hashlib.sha256(
+        repr((find_compiler().identity, options, source, counted)).encode() + _compile("-E", *options, source)
+    )
     library = folder / digest.hexdigest()[:16] / f"{source.stem}.so"
     with locked(library.parent):
         if not library.exists():
             unfinished = library.with_suffix(".tmp")
             links = f"-L{simulator.lib}", "-lopsim", "-Wl,-Bsymbolic,--no-undefined,--compress-debug-sections=none"
-            _compile("-shared", *options, *links, "-o", unfinished)
+            if counted:
+                compile_counted([source], ["-shared", *options, *links], unfinished, [simulator.home], _compile)
+            else:
+                _compile("-shared", *options, source, *links, "-o", unfinished)
             unfinished.rename(library)
     return Kernels(library, simulator, chip)

@@ -65,6 +65,11 @@ timing:
   # The scalar unit's time for issuing one vector instruction or copy, and for one GetValue or SetValue.
   issue_cycles: {value: 9, source: "back-to-back copies on a 910B2 take 5 ns each"}
   scalar_access_cycles: {value: 11.3, source: "asc-devkit add_high_performance, case 0: 34 cycles for three accesses"}
+  # Plain C++: an operation or a branch, and a division or remainder by what is not a constant.
+  operation_cycles: {value: 1, source: "estimate, not measured: one operation in each cycle"}
+  division_cycles: {value: 16, source: "estimate, not measured: usual for a divider that finds a few bits in each cycle"}
+  # issue_cycles and scalar_access_cycles come from loops, so they include this many operations before an instruction.
+  included_operations: {value: 6, source: "estimate: counted in our kernel of the back-to-back copies"}
   vector_start_cycles: {value: 23, source: "asc-devkit add_high_performance and bank_conflict_ub: 22 to 26"}
   # Consecutive blocks of the UB lie in different groups of banks, and each bank spans this many bytes of addresses.
   bank_groups: {value: 16, source: "asc-devkit bank_conflict_ub"}

@@ -13,6 +13,8 @@
 
 namespace opsim {
 
+class ScalarTally;
+
 // One buffer of a TQue or TBuf.
 struct alignas(64) Buffer {
     enum class State : uint8_t {
@@ -85,6 +87,7 @@ public:
     Registers registers;
     bool countedClock = false;  // set by an observer: GetSystemCycle gives clockReads++ instead of real time
     uint64_t clockReads = 0;
+    ScalarTally* tally = nullptr;  // set by an observer: counts the plain C++ of a kernel that is compiled to be timed
 
 protected:
     explicit Core(const std::vector<Buffer>& buffers) : buffers_(buffers) {}

@@ -9,12 +9,14 @@
 #include "core/core.h"
 #include "core/observer.h"
 #include "core/text.h"
+#include "trace/scalar_tally.h"
 
 namespace opsim {
 namespace {
 
 constexpr int kRank = 1000;  // after the checks
 constexpr uint8_t kInstruction = 0;
+constexpr uint8_t kScalarWork = 254;
 constexpr uint8_t kClockTicks = 255;
 // About 1 GB; past it a launch is marked as truncated.
 constexpr int64_t kMaxSteps = 10'000'000;
@@ -25,7 +27,7 @@ struct Step {
     uint32_t flag;
     uint32_t cyclesPerRepeat;
     uint32_t hardwareSteps;
-    uint8_t kind;  // kInstruction, kClockTicks, or 1 + SyncEvent::Kind
+    uint8_t kind;  // kInstruction, kScalarWork, kClockTicks, or 1 + SyncEvent::Kind
     uint8_t pipe;
     uint8_t toPipe;
     uint8_t rough;
@@ -69,11 +71,14 @@ public:
     {
         // A wait on the system counter then lasts as many reads as ticks, however busy the host is.
         core.countedClock = true;
+        core.tally = &tally_;
     }
+    ~CoreTracer() override { core_.tally = nullptr; }
 
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
         AddClockTicks();
+        AddScalarWork();
         if (--whole_.room < 0) {
             return;
         }
@@ -91,6 +96,9 @@ public:
     void OnSync(const SyncEvent& event) override
     {
         AddClockTicks();
+        if (tally_.IsMuch()) {
+            AddScalarWork();
+        }
         if (--whole_.room >= 0) {
             trace_.steps.push_back({0, SiteOf("", event.at), event.id, 0, 0,
                                     static_cast<uint8_t>(1 + static_cast<int>(event.kind)),
@@ -98,13 +106,31 @@ public:
         }
     }
 
-    void OnKernelEnd() override { AddClockTicks(); }
+    void OnKernelEnd() override
+    {
+        AddClockTicks();
+        // A block that only finds that it has nothing to do stays without a step.
+        if (tally_.IsMuch()) {
+            AddScalarWork();
+        }
+    }
 
 private:
+    void AddScalarWork()
+    {
+        tally_.Take([&](SourceLine at, ScalarTally::Kind kind, uint64_t count) {
+            if (--whole_.room >= 0) {
+                trace_.steps.push_back(
+                    {count, SiteOf("plain C++", at), static_cast<uint32_t>(kind), 0, 0, kScalarWork, 0, 0, false});
+            }
+        });
+    }
+
     void AddClockTicks()
     {
         const uint64_t reads = core_.clockReads - std::exchange(clockReads_, core_.clockReads);
         if (reads > 1) {
+            tally_.Clear();  // the ticks include the loop that waits for them
             trace_.steps.push_back(
                 {reads - 1, SiteOf("GetSystemCycle", SourceLine("", 0)), 0, 0, 0, kClockTicks, 0, 0, false});
         }
@@ -158,7 +184,8 @@ private:
         return entry->second;
     }
 
-    const Core& core_;
+    Core& core_;
+    ScalarTally tally_;
     LaunchTrace& whole_;
     CoreTrace& trace_;
     uint64_t clockReads_ = 0;

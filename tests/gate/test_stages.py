@@ -19,7 +19,7 @@ from opsmath.gate.stages import STAGES, Stage
 from opsmath.genop.create import create_operator
 from opsmath.operator.lookup import OperatorFolder
 from opsmath.options import Options
-from support.cli import build, copy_operator, edit, write_files
+from support.cli import copy_operator, edit, write_files
 from support.git import git, start_repository
 
 TEMPLATES = {"square": "unary", "sum_of_two": "binary", "times": "plain"}
@@ -150,7 +150,7 @@ def test_a_stage_that_breaks_fails_alone_and_namesakes_are_told_apart(tmp_path, 
 def test_the_base_is_timed_with_its_own_common_code_and_under_its_former_name(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "common", tmp_path / "common")
     copy_operator("floor", tmp_path / "math")
-    loop, call = "common/inc/elementwise/loop.h", "Formula::Compute(tile);"
+    loop, call = "common/inc/elementwise/loop.h", "formula.Compute(tile);"
     edit(tmp_path / loop, call, f"for (int i = 0; i < 32; ++i) {call}")
     start_repository(tmp_path)
     shutil.copy(ROOT / loop, tmp_path / loop)
@@ -161,5 +161,5 @@ def test_the_base_is_timed_with_its_own_common_code_and_under_its_former_name(tm
     request = build_request(Options(workspace=tmp_path, backend="sim"))
     selection = select(Scope(), request)
     (baseline,) = timing.build_baselines(selection, selection.folders, request).values()
-    outcome = timing.check(build("floor"), baseline, request.search, timeout=120)
+    outcome = timing.check(OperatorFolder("floor", ROOT / "math/floor"), baseline, request, timeout=120)
     assert re.search(r"at worst -[1-9]\d\.\d% in 3 of 3 calls", outcome.message)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from opsmath.base.cpp import tokens
 from opsmath.base.tools import find_tool, run_tool
-from opsmath.build.gimple import Function, Statement, key_of, read_functions
+from opsmath.build.gimple import Function, Statement, is_operators, key_of, read_functions
 from opsmath.build.result import BuildError
 
 _ENTRY = "opsmath_key_"  # see kernel_dispatch.cpp.j2
@@ -60,11 +60,7 @@ def require_device_subset(dumps: Iterable[Path], ours: Sequence[Path]) -> None:
 class _Unit:
     def __init__(self, functions: Mapping[str, Function], ours: Sequence[Path]) -> None:
         self._functions = functions
-        self._foreign = (
-            "/usr/include/",
-            "/usr/lib/",
-            *(f"{path}/" for folder in ours for path in (folder, folder.resolve())),
-        )
+        self._ours = ours
 
     def refusals(self) -> Iterator[tuple[Statement, str]]:
         """In the operator's own lines that a launch can reach, callers first."""
@@ -76,7 +72,7 @@ class _Unit:
                 yield from self._refusals_in(key, function)
 
     def _is_operators(self, file: str) -> bool:
-        return os.path.isabs(file) and not file.startswith(self._foreign) and "/include/c++/" not in file
+        return is_operators(file, self._ours)
 
     def _refusals_in(self, key: str, function: Function) -> Iterator[tuple[Statement, str]]:
         for statement in function.statements:

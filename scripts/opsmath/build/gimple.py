@@ -1,9 +1,10 @@
 """The functions of a kernel as g++ lists them with -fdump-tree-ssa-lineno-asmname: one operation on each line."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 _HEADING = re.compile(r"^;; Function (.*) \((\S+), funcdef_no=.*$", re.MULTILINE)
@@ -33,6 +34,9 @@ class Statement:
         return call[1] if call and not _VALUE.fullmatch(call[1]) else None
 
 
+NOWHERE = Statement("", 0, "")
+
+
 @dataclass(frozen=True)
 class Function:
     name: str  # as in C++
@@ -49,10 +53,8 @@ class Function:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        places = ((_PLACE.match(line, 2), line) for line in self.text.split("\n") if "# DEBUG" not in line)
-        return [
-            Statement(at[1], int(at[2]), _STRING.sub("0", _PLACE.sub("", line)).strip()) for at, line in places if at
-        ]
+        lines = (line[2:] for line in self.text.split("\n") if "# DEBUG" not in line and _PLACE.match(line, 2))
+        return [statement_of(line) for line in lines]
 
     @cached_property
     def callees(self) -> set[str]:
@@ -91,6 +93,23 @@ class Function:
                 yield statement, any(map(is_variable, involved))
             elif not is_plain or (any(map(is_variable, operands)) and not statement.callee):
                 stored.add(result)
+
+
+def statement_of(line: str, previous: Statement = NOWHERE) -> Statement:
+    """One that the optimiser has made has no place, and takes that of the statement before it."""
+    at = _PLACE.match(line)
+    file, number = (at[1], int(at[2])) if at else (previous.file, previous.line)
+    return Statement(file, number, _STRING.sub("0", _PLACE.sub("", line)).strip())
+
+
+def is_operators(file: str, ours: Sequence[Path]) -> bool:
+    """`ours` are the folders of the simulator's and of generated code."""
+    return os.path.isabs(file) and not file.startswith(_foreign(*ours)) and "/include/c++/" not in file
+
+
+@cache
+def _foreign(*ours: Path) -> tuple[str, ...]:
+    return "/usr/include/", "/usr/lib/", *(f"{path}/" for folder in ours for path in (folder, folder.resolve()))
 
 
 def key_of(symbol: str) -> str:

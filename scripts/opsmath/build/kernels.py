@@ -64,7 +64,8 @@ class KernelBuilder:
         return Kernels({f"{name}.so": binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()})
 
     def on_demand(self) -> Kernels:
-        if is_remembered(self.memo, self.key):  # they have all been compiled already
+        counted = self.project.request.counted
+        if not counted and is_remembered(self.memo, self.key):  # they have all been compiled already
             return self.all_variants()
         project, flags = self.project, self.manifest.kernel_library_flags
         self.project.make("all")
@@ -72,9 +73,9 @@ class KernelBuilder:
         def plan() -> tuple[Plan, set[str]]:
             dispatcher = self._dispatcher()
             files = {*dispatcher.prober.files_read, str(project.simulator.precompiled / "kernel.h.gch")}
-            return Plan(project.folder.name, dispatcher, flags), files
+            return Plan(project.folder.name, dispatcher, flags, counted), files
 
-        return Kernels({}, prepare(project.work / "on_demand", (self.key, flags), plan))
+        return Kernels({}, prepare(project.work / ("counted" if counted else "on_demand"), (self.key, flags), plan))
 
     def _dispatcher(self) -> Dispatcher:
         project, request = self.project, self.project.request

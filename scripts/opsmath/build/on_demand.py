@@ -20,6 +20,7 @@ from opsmath.base.files import link_folder, write_if_changed
 from opsmath.base.paths import python_path
 from opsmath.base.staleness import files_are_unchanged, remembered
 from opsmath.base.tools import find_compiler, run_tool
+from opsmath.build.counting import compile_counted
 from opsmath.build.device_subset import require_device_subset
 from opsmath.build.diagnose import explain
 from opsmath.build.dispatch import Dispatcher, NoVariantError
@@ -34,6 +35,7 @@ class Plan:
     name: str
     dispatcher: Dispatcher
     flags: tuple[str, ...]  # to compile and link a library
+    counted: bool  # see counting.py
 
 
 def prepare(work: Path, key: object, plan: Callable[[], tuple[Plan, Iterable[str]]]) -> Path:
@@ -68,6 +70,12 @@ def _script(folder: Path) -> bytes:
 def _compile(plan: Plan, folder: Path, row: int, key: int) -> Path:
     """Variants with the same text share a library."""
     prober, sources = plan.dispatcher.prober, plan.dispatcher.one_variant(row, key)
+
+    def run_compiler(*arguments: str | Path) -> None:
+        run = run_tool([find_compiler().path, *arguments], prober.verbose)
+        if not run.succeeded:
+            raise explain(run.output, prober.simulator.home)
+
     name = hashlib.sha256(repr(sources).encode()).hexdigest()[:16]
     library = folder / name / "kernel.so"
     if not library.is_file():
@@ -76,10 +84,12 @@ def _compile(plan: Plan, folder: Path, row: int, key: int) -> Path:
             write_if_changed(folder / name / path, text)
         units = [folder / name / path for path in sources if path.endswith(".cpp")]
         partial = library.with_suffix(".partial")
-        run = run_tool([find_compiler().path, *units, *plan.flags, "-o", partial], prober.verbose)
-        if not run.succeeded:
-            raise explain(run.output, prober.simulator.home)
-        require_device_subset(library.parent.glob("*.ssa"), (prober.simulator.home.parent, folder))
+        ours = (prober.simulator.home.parent, folder)
+        if plan.counted:
+            compile_counted(units, plan.flags, partial, ours, run_compiler)
+        else:
+            run_compiler(*units, *plan.flags, "-o", partial)
+        require_device_subset(library.parent.glob("*.ssa"), ours)
         partial.replace(library)
     return library
 

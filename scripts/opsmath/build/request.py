@@ -20,6 +20,7 @@ class BuildRequest:
     verbose: bool
     named: bool  # the operators were asked for by name, so one for another SoC fails instead of being skipped
     instrumented: bool = False  # for --verify on the simulator: with coverage and further checks, and never packaged
+    counted: bool = False  # for the timing model: kernels are compiled on demand, and count their plain C++
 
     @property
     def workspace(self) -> Workspace:
@@ -41,6 +42,11 @@ def build_request(options: Options) -> BuildRequest:
         verbose=options.verbose,
         named=bool(options.ops),
     )
+
+
+def for_timing(request: BuildRequest) -> BuildRequest:
+    """The caller must look for late.with_late_failures."""
+    return replace(request, counted=request.backend == "sim")
 
 
 def for_verifying(request: BuildRequest) -> BuildRequest:

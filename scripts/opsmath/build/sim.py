@@ -22,7 +22,7 @@ from opsmath.operator.lookup import OperatorFolder
 class _Builder:
     def __init__(self, request: BuildRequest, on_demand: bool = False) -> None:
         self.request = request
-        self.on_demand = on_demand
+        self.on_demand = on_demand or request.counted
         libasan = compilers_library("libasan.so") if request.instrumented and can_check_addresses() else ""
         self.simulator = Simulator(build_simulator(request.jobs, request.verbose).home, request.instrumented, libasan)
         precompile(self.simulator, request.jobs, request.verbose)
@@ -57,7 +57,7 @@ class _Builder:
         failures, skipped = sort_errors({folder: self.outcomes[folder] for folder in folders}, self.request.named)
 
         # A tree that lacks kernels is kept apart from those that are packaged.
-        partial = [done.folder for done in operators if done.kernels.on_demand]
+        partial = [done.kernels.on_demand.parent for done in operators if done.kernels.on_demand]
         work = self.request.build_dir / "sim" / "packages" / short_digest(members, self.simulator, *partial)
         linker = Linker(work / "linked", self.simulator, self.request.verbose)
         while operators and (refused := find_clashes(operators, "sim") or linker.link(operators)):

@@ -8,7 +8,7 @@ from opsmath.base.workspace import Workspace
 from opsmath.build.late import with_late_failures
 from opsmath.build.packages import build_together
 from opsmath.build.report import print_failures
-from opsmath.build.request import build_request
+from opsmath.build.request import build_request, for_timing
 from opsmath.cases.subject import Subject, subject_of
 from opsmath.options import Options
 from opsmath.profile.report import Report, model_time, time_on_device
@@ -16,11 +16,11 @@ from opsmath.profile.request import requested_case
 
 
 def run(options: Options) -> int:
-    request = build_request(options)
+    request = for_timing(build_request(options))
     folders = request.search.with_kernels(options.ops)
     if options.json and len(folders) > 1:
         raise UsageError(f"--json is for one operator; choose it with --ops, such as --ops={folders[0].name}")
-    build = build_together(request, folders, on_demand=True)
+    build = build_together(request, folders)
     status = print_failures(build.failures)
     for built in build.built:
         try:

@@ -123,7 +123,7 @@ def _time(candidate: Candidate) -> Outcome:
     assert candidate.baseline is not None
     if isinstance(candidate.baseline, Outcome):
         return candidate.baseline
-    return timing.check(candidate.alone, candidate.baseline, candidate.request.build.search, candidate.request.timeout)
+    return timing.check(candidate.folder, candidate.baseline, candidate.request.build, candidate.request.timeout)
 
 
 @dataclass(frozen=True)

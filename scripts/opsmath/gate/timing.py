@@ -6,9 +6,10 @@ from pathlib import Path
 from opsmath.base.errors import OpsmathError
 from opsmath.base.files import write_tree
 from opsmath.base.paths import ROOT
+from opsmath.build.late import with_late_failures
 from opsmath.build.packages import build_each
 from opsmath.build.reads import Reads, reads_of
-from opsmath.build.request import BuildRequest
+from opsmath.build.request import BuildRequest, for_timing
 from opsmath.build.result import Build
 from opsmath.cases.case import Case
 from opsmath.cases.spec import Spec
@@ -18,7 +19,7 @@ from opsmath.gate.changes import Changes
 from opsmath.gate.history import Base
 from opsmath.gate.result import Outcome
 from opsmath.gate.selection import Selection
-from opsmath.operator.lookup import OperatorFolder, Search
+from opsmath.operator.lookup import OperatorFolder
 from opsmath.operator.model import Operator
 from opsmath.profile.modelled import modelled_duration
 from opsmath.profile.request import describe_case, requested_case
@@ -75,7 +76,7 @@ def build_baselines(
     if formers:
         read = {path for folder in formers for path in reads[folder].code}
         restored = _restore(base, formers, read, request.build_dir / "check" / "base")
-        for folder, build in zip(restored, build_each(request, list(restored.values())), strict=True):
+        for folder, build in zip(restored, build_each(for_timing(request), list(restored.values())), strict=True):
             causes = [failure.message for failure in build.failures + build.skipped]
             baselines[folder] = Outcome("notice", f"not compared: at {base}, {causes[0]}") if causes else build
     return baselines
@@ -115,10 +116,13 @@ def _renamed(case: Case, operator: Operator, former: Operator) -> Case:
     return Case(case.dtypes, renamed["shapes"], renamed["values"], renamed["ranges"], attributes)
 
 
-def check(build: Build, baseline: Build, search: Search, timeout: float) -> Outcome:
+def check(folder: OperatorFolder, baseline: Build, request: BuildRequest, timeout: float) -> Outcome:
+    (build,) = build_each(for_timing(request), [folder])
     (operator,), (former,) = build.operators, baseline.operators
     cases = list(_cases(operator, subject_of(build.built[0], build.tree).spec))
     before = _durations(baseline, [_renamed(case, operator, former) for case in cases], timeout)
+    if failures := with_late_failures(baseline).failures:
+        return Outcome("notice", f"not compared: at the base, {failures[0].message}")
     ratios, lines, lost = {}, [], []
     for case, old, new in zip(cases, before, _durations(build, cases, timeout), strict=True):
         call = describe_case(operator, case)
@@ -131,7 +135,7 @@ def check(build: Build, baseline: Build, search: Search, timeout: float) -> Outc
             ratios[call] = new / old
             lines.append(f"{call}: {old:.2f} -> {new:.2f} µs ({new / old - 1:+.1%})")
     details = "\n".join(lines)
-    command = f"--profile --ops={operator.name}{search.flag}"
+    command = f"--profile --ops={operator.name}{request.search.flag}"
     if lost:
         return Outcome("FAILED", f"{lost[0]} runs at the base, but no longer; try that shape with {command}", details)
     if not ratios:

@@ -16,6 +16,9 @@ class Hardware:
     sync_all_us: float
     issue_cycles: float
     scalar_access_cycles: float
+    operation_cycles: float
+    division_cycles: float
+    included_operations: float
     vector_start_cycles: float
     bank_groups: int
     bank_span_bytes: int

@@ -88,6 +88,7 @@ class _CoreBuilder:
         self.meetings = 0
         self.issued = 0.0  # since the end of `scalar`
         self.issue_total = 0.0
+        self.included = hardware.included_operations  # in the cost of the next instruction, and not used up yet
         self.scalar = self._new(SCALAR, _START)
         self.scalar.start = hardware.launch_us
         if len(steps):
@@ -103,6 +104,7 @@ class _CoreBuilder:
             site = self.core.sites[site_index]
             if kind == trace.INSTRUCTION:
                 self._instruction(pipe, site, touches_of[number], repeats, cycles, hardware_steps)
+                self.included = self.hardware.included_operations
                 if rough:
                     self.graph.rough.add(site.name)
             elif kind == trace.SET_FLAG:
@@ -118,6 +120,8 @@ class _CoreBuilder:
                     self._meet(site._replace(name="SyncAll"))
             elif kind == trace.FLUSH_CACHE:
                 self.cached_lines.clear()
+            elif kind == trace.SCALAR_WORK:
+                self._plain_work(site, repeats, divisions=flag == 1)
             elif kind == trace.CLOCK_TICKS:
                 self._scalar_work(site, repeats / self.hardware.chip.system_counter_mhz)
         return self.issue_total
@@ -151,6 +155,13 @@ class _CoreBuilder:
             self._next_scalar(site)
         self.scalar.site = site
         self.scalar.duration += duration
+
+    def _plain_work(self, site: Site, count: int, divisions: bool) -> None:
+        free = 0 if divisions else min(count, self.included)
+        self.included -= free
+        if count > free:
+            each = self.hardware.division_cycles if divisions else self.hardware.operation_cycles
+            self._scalar_work(site, self.hardware.cycles_us((count - free) * each))
 
     def _meet(self, site: Site) -> None:
         if self.meetings not in self.graph.meetings:

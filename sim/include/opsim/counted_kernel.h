@@ -1,0 +1,19 @@
+// Precedes a kernel that is compiled to be timed.
+#pragma once
+
+#include "kernel_operator.h"
+#include "opsim/scalar_work.h"
+
+// The device's compiler inlines all of a kernel, so that constants fold across its functions.
+#undef __global__
+#define __global__ __attribute__((flatten))
+
+asm(".set __sanitizer_cov_trace_pc, opsim_count_block");
+
+// The linker defines both.
+extern "C" __attribute__((visibility("hidden"))) const opsim::BlockPart __start_opsim_blocks[], __stop_opsim_blocks[];
+
+__attribute__((constructor)) static void OpsimAddBlockParts()
+{
+    opsim_add_block_parts(__start_opsim_blocks, __stop_opsim_blocks);
+}

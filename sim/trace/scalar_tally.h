@@ -1,0 +1,64 @@
+// The plain C++ that a core has run since the trace last asked, by source line.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "core/source_line.h"
+
+namespace opsim {
+
+class ScalarTally {
+public:
+    enum class Kind : uint32_t { Operations, Divisions };
+    // Fewer operations than this are not worth a step of their own.
+    static constexpr uint64_t kMany = 16;
+
+    void Count(const void* block);
+    bool IsMuch() const { return total_ >= kMany; }
+
+    // Calls add(line, kind, count), and starts afresh. The lines with few operations go under the dearest of them.
+    template <typename Add>
+    void Take(Add add)
+    {
+        const Line* dearest = nullptr;
+        uint64_t few = 0;
+        for (const Line* line : pending_) {
+            if (line->operations >= kMany) {
+                add(line->at, Kind::Operations, line->operations);
+            } else if (line->operations > 0) {
+                few += line->operations;
+                dearest = dearest != nullptr && dearest->operations >= line->operations ? dearest : line;
+            }
+            if (line->divisions > 0) {
+                add(line->at, Kind::Divisions, line->divisions);
+            }
+        }
+        if (dearest != nullptr) {
+            add(dearest->at, Kind::Operations, few);
+        }
+        Clear();
+    }
+    void Clear();
+
+private:
+    struct Line {
+        SourceLine at;
+        uint64_t operations;
+        uint64_t divisions;
+    };
+    struct Share {
+        Line* line;
+        uint32_t operations;
+        uint32_t divisions;
+    };
+
+    std::vector<Share> SharesOf(const void* block);
+
+    std::unordered_map<const void*, std::vector<Share>> blocks_;
+    std::unordered_map<const char*, std::unordered_map<uint32_t, Line>> lines_;
+    std::vector<Line*> pending_;  // in the order in which they first ran
+    uint64_t total_ = 0;
+};
+
+}  // namespace opsim
