@@ -27,7 +27,8 @@ def decoded(data: bytes) -> "UnicodeDammit":
 
 def users_text(data: bytes) -> str:
     """With one kind of line end."""
-    return io.StringIO(decoded(data).unicode_markup, newline=None).read()
+    text = data.decode() if data and data.isascii() else decoded(data).unicode_markup
+    return io.StringIO(text, newline=None).read()
 
 
 def write_if_changed(path: Path, content: str | bytes) -> None:

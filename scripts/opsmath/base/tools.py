@@ -41,7 +41,9 @@ def find_compiler() -> Compiler:
 @cache
 def find_tool(name: str) -> str:
     """A program that was installed with this package, whether or not its environment is activated."""
-    path = shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name)
+    # Such a program's script in bin/ only starts Python to start it, which takes longer than most of its jobs.
+    own = [f"{sysconfig.get_path('platlib')}/{name.replace('-', '_')}/data/bin", sysconfig.get_path("scripts")]
+    path = shutil.which(name, path=os.pathsep.join(own)) or shutil.which(name)
     if path is None:
         advice = "install GNU binutils" if name in _BINUTILS else f"install it with: pip install {name}"
         raise UsageError(f"'{name}' was not found; {advice}")

@@ -10,10 +10,11 @@ from opsmath.verify.families.handwritten import handwritten_cases
 from opsmath.verify.families.huge import huge_cases
 from opsmath.verify.families.inferred_dtypes import inferred_dtype_cases
 from opsmath.verify.families.misuses import misuse_cases
-from opsmath.verify.families.searched import FAMILIES, Searcher
+from opsmath.verify.families.searched import Searcher
 from opsmath.verify.families.shapes import shape_cases, size_cases
 from opsmath.verify.families.values import value_cases
 from opsmath.verify.families.views import passthrough_cases, view_cases
+from opsmath.verify.keywords import Keywords
 from opsmath.verify.launcher import is_refused
 from opsmath.verify.search.settings import goes_with_shapes
 from opsmath.verify.survey import Survey, named
@@ -22,18 +23,19 @@ from opsmath.verify.survey import Survey, named
 def derive_cases(survey: Survey, show: Callable[[str, int, int], None], keywords: str | None = None) -> list[Case]:
     """`show` is told what is being done, and for how many of the dtype rows. `keywords` will select among the cases."""
     operator, rows = survey.operator, _rows(survey)
+    wanted = Keywords.of(keywords)
     calls: list[Case] = []
     for done, row in enumerate(rows):
         show(f"Deriving the cases of {operator.name}, by dtype row", done, len(rows))
-        calls += [*_row_cases(survey, row), *_refused(survey, row, row is rows[0])]
-    others = [*misuse_cases(survey, survey.usual(rows[0])), *huge_cases(survey, rows)] if rows else []
+        if wanted.need_row(row):
+            calls += [*_row_cases(survey, row, wanted.need_sizes(row)), *_refused(survey, row, row is rows[0])]
+    others = [*misuse_cases(survey, survey.usual(rows[0]))] if rows else []
+    others += huge_cases(survey, rows) if rows and wanted.need_huge() else ()
     for dtype in operator.contract.passthrough:
         dtypes = (dtype.name,) * len(operator.tensors)
         others += passthrough_cases(survey, plain_case(operator, survey.spec, dtypes, survey.subject.seed))
     searcher = Searcher(survey, rows)
-    for done, row in (
-        () if _selects_only(keywords, {case.family for case in calls + others} - FAMILIES) else enumerate(rows)
-    ):
+    for done, row in enumerate(rows) if wanted.need_search else ():
         show(f"Searching the tiling of {operator.name}, by dtype row", done, len(rows))
         calls += searcher.cases(row)
     if searcher.calls:
@@ -46,13 +48,6 @@ def derive_cases(survey: Survey, show: Callable[[str, int, int], None], keywords
     return [case for case in cases if id(case) in kept]
 
 
-def _selects_only(keywords: str | None, families: set[str]) -> bool:
-    """Whether each alternative of a plain -k expression names one of these families, which spares the search."""
-    alternatives = [each.split() for each in (keywords or "").split(" or ")]
-    is_plain = "(" not in (keywords or "") and all("not" not in words for words in alternatives)
-    return is_plain and all(families & {word.partition("-")[0] for word in words} for words in alternatives)
-
-
 def _refused(survey: Survey, plain: Case, is_first: bool) -> Iterator[Case]:
     for number, call in enumerate(survey.spec.refused, 1):
         if is_first or not call.dtypes:
@@ -60,12 +55,12 @@ def _refused(survey: Survey, plain: Case, is_first: bool) -> Iterator[Case]:
             yield named(replace(stated_case(survey.operator, start, call), misuse="call"), "refused", str(number))
 
 
-def _row_cases(survey: Survey, plain: Case) -> Iterator[Case]:
+def _row_cases(survey: Survey, plain: Case, with_sizes: bool) -> Iterator[Case]:
     yield from survey.examples(plain)
     usual = survey.usual(plain)
     if survey.derives_shapes:
         yield from shape_cases(survey, plain)
-        yield from size_cases(survey, plain)
+        yield from size_cases(survey, plain) if with_sizes else ()
         usual = survey.at(plain, (37, 13))
     for attribute in survey.operator.attributes:
         if goes_with_shapes(survey, attribute.name):

@@ -1,12 +1,10 @@
 """Showing how far a run has got: a bar on a terminal, and elsewhere a line now and then."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 Show = Callable[[str, int, int], None]  # what is being done, how much of it is done, and of how much
 _SECONDS_BETWEEN_LINES = 10
@@ -15,13 +13,16 @@ _SECONDS_BETWEEN_LINES = 10
 @contextmanager
 def showing_progress(verbose: bool) -> Iterator[Show]:
     """A bar would mix with what a verbose run prints."""
-    console = Console(stderr=True)
-    with _bar(console) if console.is_terminal and not verbose else _lines() as show:
+    with _bar() if sys.stderr.isatty() and not verbose else _lines() as show:
         yield show
 
 
 @contextmanager
-def _bar(console: Console) -> Iterator[Show]:
+def _bar() -> Iterator[Show]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, redirect_stdout=False, redirect_stderr=False) as bar:
         task = bar.add_task("Starting", total=None)

@@ -37,7 +37,6 @@ _MAX_EXAMPLES = 4  # that are varied
 _BLOCK_BYTES, _REPEAT_BYTES, _MAX_REPEATS, _MAX_COPY_BLOCKS = 32, 256, 255, 4095
 _LONGEST_ROW = 2**16
 _BY_KIND = {Kind.FAULT: "path", Kind.KEY: "key", Kind.PATH: "path"}
-FAMILIES = {"size", "attribute", "axis", "broadcast", "list", "chip", "tiles", "key", "path", "edge"}
 
 
 class Searcher:
