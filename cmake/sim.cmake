@@ -75,7 +75,7 @@ opsmath_objects(host graph_plugin_math_obj ${warnings})
 opsmath_objects(api ophost_math_opapi_obj ${warnings} "-iquote${generated}/api")
 block()
     set(includes ${schedules})  # what is generated is written for the simulator's headers
-    opsmath_objects(api generated_api ${OPSMATH_WARNINGS})
+    opsmath_objects(api generated_api ${OPSMATH_WARNINGS} "-iquote${generated}/api")
 endblock()
 foreach(target ophost_math_tiling_obj ophost_math_opapi_obj)  # as ops-nn's build against a toolkit does
     target_compile_definitions(${target} PRIVATE NN_ENABLE_DLOPEN_LEGACY)
@@ -99,8 +99,19 @@ set(host_objects
 add_custom_target(host)
 add_dependencies(host ophost_math_opdef_obj ophost_math_infer_obj ophost_math_tiling_obj)
 
+# The generated sources are so short that starting the compiler for each would take longer than compiling them.
 opsmath_glob(sources "${generated}" api/*.cpp)
-target_sources(generated_api PRIVATE ${sources})
+if(sources)
+    list(TRANSFORM sources REPLACE "^.*/(.*)" "#include \"\\1\"\n")
+    string(CONCAT text ${sources})
+    file(CONFIGURE OUTPUT wrapper.cpp CONTENT "@text@" @ONLY)
+    target_sources(generated_api PRIVATE "${CMAKE_BINARY_DIR}/wrapper.cpp")
+endif()
+set(steps "")
+if(EXISTS "${generated}/api/opsmath_steps.h" AND NOT -fno-sanitize=address IN_LIST OPSMATH_FLAGS_api)
+    set(steps "${OPSMATH_PRECOMPILED}/wrapper_steps.o")
+    target_compile_definitions(generated_api PRIVATE OPSMATH_STEPS_ARE_LINKED)
+endif()
 
 get_property(kernel_options GLOBAL PROPERTY opsmath_kernel_options)
 # The toolkit's build tells a kernel its modes.
@@ -151,7 +162,7 @@ endforeach()
 # The fields of Manifest in scripts/opsmath/build/project.py.
 opsmath_note(definition_objects $<TARGET_OBJECTS:ophost_math_opdef_obj>)
 opsmath_note(host_objects ${host_objects})
-opsmath_note(api_objects $<TARGET_OBJECTS:ophost_math_opapi_obj> $<TARGET_OBJECTS:generated_api>)
+opsmath_note(api_objects $<TARGET_OBJECTS:ophost_math_opapi_obj> $<TARGET_OBJECTS:generated_api> ${steps})
 opsmath_note(graph_objects $<TARGET_OBJECTS:graph_plugin_math_obj>)
 opsmath_note(kernel_flags ${OPSMATH_FLAGS_kernel} ${includes} ${kernel_options})
 set(kinds host api)

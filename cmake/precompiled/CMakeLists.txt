@@ -1,4 +1,5 @@
-# What is compiled once for all operators: a header for each kind of code, and the initialiser of libcust_opapi.so.
+# What is compiled once for all operators: a header for each kind of code, the fixed steps of the aclnn wrapper, and
+# the initialiser of libcust_opapi.so.
 cmake_minimum_required(VERSION 3.25)
 project(precompiled CXX)
 include(../flags.cmake)
@@ -15,3 +16,8 @@ foreach(kind host api kernel)
     compile("${CMAKE_BINARY_DIR}/${kind}.h" ${kind}.h.gch ${OPSMATH_FLAGS_${kind}} -x c++-header)
 endforeach()
 compile("${CMAKE_SOURCE_DIR}/add_package.cpp" add_package.o ${OPSMATH_FLAGS} ${OPSMATH_WARNINGS})
+
+cmake_path(SET wrapper NORMALIZE "${CMAKE_SOURCE_DIR}/../../common/inc/wrapper")
+compile("${CMAKE_SOURCE_DIR}/wrapper_steps.cpp" wrapper_steps.o ${OPSMATH_FLAGS_api} ${OPSMATH_WARNINGS} "-I${wrapper}"
+    "-include${CMAKE_BINARY_DIR}/api.h" "-ffile-prefix-map=${wrapper}=build/generated/api")
+add_custom_command(OUTPUT wrapper_steps.o APPEND DEPENDS api.h.gch)

@@ -22,7 +22,7 @@ def compile_with(simulator, *arguments):
     subprocess.run(["g++", *flags, *arguments], check=True)
 
 
-@pytest.mark.parametrize("name", ["opsmath_call.h", "opsmath_parameter.h"])
+@pytest.mark.parametrize("name", ["opsmath_call.h", "opsmath_parameter.h", "opsmath_steps.h"])
 def test_a_header_includes_what_it_needs(simulator, name):
     compile_with(simulator, "-fsyntax-only", "-include", name, "-xc++", "/dev/null")
 

@@ -9,33 +9,10 @@
 
 #include "opdev/data_type_utils.h"
 #include "opdev/op_log.h"
-#include "opsmath_parameter.h"
+#include "opsmath_call.h"
 #include "opsmath_promotion.h"
 
-#define RETURN_IF_FAILED(...)                               \
-    do {                                                    \
-        const aclnnStatus stepStatus = (__VA_ARGS__);       \
-        CHECK_RET(stepStatus == ACLNN_SUCCESS, stepStatus); \
-    } while (false)
-
 namespace {  // each wrapper has its own copy, whatever version its neighbours in a library were made with
-
-// All that a call needs to know of its operator.
-struct Signature {
-    const op::DataType* rows;  // each has a column for each input, then for each output
-    size_t rowCount;
-    size_t kernelRowCount;  // in the rows after these, the output is a copy of the input
-    bool inPlace;           // the kernel may write its first output where it reads its first input
-    bool allNd;
-    uint64_t castColumns;  // a bit for each input that is cast to the argument `dtype`, or promoted
-    bool promotes;
-};
-
-template <typename T>
-std::string Text(const T& value)
-{
-    return op::ToString(value).GetString();
-}
 
 class Rows {
 public:

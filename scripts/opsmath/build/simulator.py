@@ -20,6 +20,7 @@ from opsmath.chips import all_chips
 from opsmath.chips.sources import HEADER_NAME, chip_description, chip_header
 
 SOURCES = ROOT / "sim"
+_WRAPPER = ROOT / "common" / "inc" / "wrapper"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -103,9 +104,8 @@ def _folder(sanitizers: str) -> Path:
     """A checkout builds step by step in build/; installed copies with the same sources share the user's cache."""
     if IN_CHECKOUT:
         return ROOT / "build" / ("simulator-sanitized" if sanitizers else "simulator")
-    digest = hashlib.sha256(
-        repr((find_compiler().identity, sanitizers, read_tree(SOURCES), read_tree(ROOT / "cmake"))).encode()
-    )
+    trees = [read_tree(folder) for folder in (SOURCES, ROOT / "cmake", _WRAPPER)]
+    digest = hashlib.sha256(repr((find_compiler().identity, sanitizers, trees)).encode())
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return cache / "opsmath" / f"simulator-{VERSION}-{digest.hexdigest()[:16]}"
 

@@ -1,0 +1,3 @@
+// Linked with each generated aclnn wrapper, which is then only a few lines to compile.
+#define OPSMATH_STEPS_ARE_LINKED
+#include "opsmath_steps.h"
