@@ -45,7 +45,10 @@ def lines_of(timeline: Timeline) -> tuple[LineCost, ...]:
     pipes = [pipe.label for pipe in chip.vector_core.pipes]
     cores = min(len(timeline.graph.issue_time), chip.vector_cores)
     causes = {
-        later: task for task in timeline.graph.tasks for later, delay in task.dependents if task.end + delay == later.start
+        later: task
+        for task in timeline.graph.tasks
+        for later, delay in task.dependents
+        if task.end + delay == later.start
     }
     covered: dict[tuple[int, int], float] = {}
     found: dict[tuple[str, int], list[tuple[Task, float, float]]] = defaultdict(list)
