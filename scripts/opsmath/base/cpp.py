@@ -4,7 +4,7 @@ Tokens come from every branch of an #if. Positions are in bytes, so a source may
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -80,6 +80,26 @@ def outer_namespaces(content: bytes) -> set[str]:
 
 def aclnn_prototypes(header: Path) -> dict[str, list[tuple[str, str]]]:
     """The name and the C type of each parameter, by function. A type that neither aclnn nor the header has is ""."""
+    return _prototypes(header, lambda c_type: str(c_type.spelling))
+
+
+def resolved_prototypes(source: Path) -> dict[str, list[tuple[str, str]]]:
+    """The same with one spelling for each type: no typedefs, integers by their size, and no const on a copy."""
+    return _prototypes(source, lambda c_type: _resolved(c_type.get_canonical()))
+
+
+def _resolved(c_type: Any) -> str:
+    kind = c_type.kind.name
+    if kind in ("POINTER", "INCOMPLETEARRAY", "CONSTANTARRAY"):
+        target = c_type.get_pointee() if kind == "POINTER" else c_type.get_array_element_type()
+        is_const = (target if kind == "POINTER" else c_type).is_const_qualified()
+        return f"{'const ' * (is_const and target.kind.name != 'POINTER')}{_resolved(target)}*"
+    if kind.removeprefix("U") in ("SCHAR", "CHAR", "SHORT", "INT", "LONG", "LONGLONG"):
+        return f"{'u' * kind.startswith('U')}int{8 * c_type.get_size()}_t"
+    return str(c_type.spelling).removeprefix("const ")
+
+
+def _prototypes(header: Path, spelled: Callable[[Any], str]) -> dict[str, list[tuple[str, str]]]:
     from clang import cindex
 
     include = ROOT / "sim" / "include"
@@ -95,7 +115,7 @@ def aclnn_prototypes(header: Path) -> dict[str, list[tuple[str, str]]]:
 
     return {
         function.spelling: [
-            (parameter.spelling, "" if is_invalid(parameter) else parameter.type.spelling)
+            (parameter.spelling, "" if is_invalid(parameter) else spelled(parameter.type))
             for parameter in function.get_children()
             if parameter.kind == cindex.CursorKind.PARM_DECL
         ]

@@ -20,6 +20,7 @@ from opsmath.build.cann_sources import staged_files
 from opsmath.build.clashes import find_clashes
 from opsmath.build.operator import Described, serving, sort_errors
 from opsmath.build.project import short_digest
+from opsmath.build.replacing import replacements_of
 from opsmath.build.request import BuildRequest
 from opsmath.build.result import Build, BuildError, Built, Failure, failure_of
 from opsmath.build.sim import describe_folders
@@ -144,7 +145,7 @@ def _package(
         "ASCEND_OPP_PATH": os.environ.get("ASCEND_OPP_PATH") or str(toolkit.home / "opp"),
         "LD_LIBRARY_PATH": ":".join(map(str, filter(None, libraries))),
     }
-    built = tuple(Built(done.folder, done.operator) for done in operators)
+    built = tuple(Built(done.folder, done.operator, replacements_of(done, work)) for done in operators)
     return Build(built, tuple(failures), tuple(skipped), tree, toolkit.home, environment, "cann", request.chip)
 
 

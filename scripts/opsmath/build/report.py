@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from opsmath.base.table import Row
 from opsmath.build.result import Build, Failure
+from opsmath.generate.built_ins import summary
 
 MAX_DETAIL_LINES = 60
 NOT_BUILT = "not built"
@@ -21,6 +22,15 @@ def print_failures(failures: Iterable[Failure]) -> int:
         print(*lines, f"error: {failure.folder.name}: {failure.message}", sep="\n", file=sys.stderr)
         status = max(status, failure.exit_status)
     return status
+
+
+def print_replacements(build: Build) -> None:
+    """A line for each operator that has functions with the names of built-ins."""
+    for built in (built for built in build.built if built.replaces):
+        if any(replacement.breaks_callers for replacement in built.replaces):
+            print(f"warning: {built.folder.name}: {summary(built.replaces)}; --check shows both", file=sys.stderr)
+        else:
+            print(f"note: {built.folder.name}: {summary(built.replaces)}", file=sys.stderr)
 
 
 def unbuilt_rows(build: Build) -> list[Row]:

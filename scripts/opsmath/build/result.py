@@ -6,6 +6,7 @@ from pathlib import Path
 
 from opsmath.base.errors import OpsmathError
 from opsmath.base.toolkit import BackendName
+from opsmath.generate.built_ins import Replacement
 from opsmath.operator.lookup import OperatorFolder
 from opsmath.operator.model import Operator
 
@@ -22,6 +23,7 @@ class BuildError(OpsmathError):
 class Built:
     folder: OperatorFolder
     operator: Operator
+    replaces: tuple[Replacement, ...] = ()  # its functions that have the names of built-ins
 
 
 @dataclass(frozen=True)

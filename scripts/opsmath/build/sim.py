@@ -12,6 +12,7 @@ from opsmath.build.host_checks import can_check_addresses, compilers_library, wi
 from opsmath.build.link import Linker
 from opsmath.build.operator import Compiled, Described, compile_operator, describe_operator, sort_errors
 from opsmath.build.project import Project, short_digest
+from opsmath.build.replacing import replacements_of
 from opsmath.build.request import BuildRequest
 from opsmath.build.result import Build, BuildError, Built
 from opsmath.build.simulator import Simulator, build_simulator, precompile
@@ -73,7 +74,8 @@ class _Builder:
             "LD_LIBRARY_PATH": ":".join(filter(None, libraries)),
             "OPSMATH_SIM_CHIP": self.request.chip,
         }
-        built = tuple(Built(done.folder, done.operator) for done in operators if done.folder in folders)
+        built = tuple(
+            Built(done.folder, done.operator, replacements_of(done, done.work)) for done in operators if done.folder in folders)
         namesakes = tuple(find_namesakes(operators))
         return Build(
             built,

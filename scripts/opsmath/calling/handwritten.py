@@ -13,10 +13,9 @@ from opsmath.base.cpp import aclnn_prototypes
 from opsmath.calling.call import ARRAYS, NUMBERS, CValues, PreparedCall, bare_type
 from opsmath.calling.operator import LoadedOperator, Operands
 from opsmath.calling.tensor import Tensor
+from opsmath.generate.built_ins import FIRST_PHASE
 from opsmath.generate.signature import signature
 from opsmath.operator.model import Attribute, Operator, Parameter
-
-FIRST_PHASE = "GetWorkspaceSize"
 
 Prototype = tuple[tuple[str, str], ...]  # the name and the C type of each argument
 Source = Parameter | Attribute

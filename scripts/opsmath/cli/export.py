@@ -8,7 +8,7 @@ from opsmath.base.errors import OpsmathError
 from opsmath.base.files import write_if_changed
 from opsmath.base.table import listed
 from opsmath.build.packages import build_each
-from opsmath.build.report import print_failures
+from opsmath.build.report import print_failures, print_replacements
 from opsmath.build.request import build_request
 from opsmath.build.result import Failure, failure_of
 from opsmath.cases.reference import GOLDEN
@@ -31,6 +31,7 @@ def run(options: Options) -> int:
     exports: dict[Path, dict[str, bytes]] = {}
     failures: list[Failure] = []
     for build in build_each(request, folders):
+        print_replacements(build)
         failures += build.failures + build.skipped
         for built in build.built:
             try:

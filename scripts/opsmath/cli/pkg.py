@@ -6,7 +6,7 @@ from opsmath.base.outputs import note_written, set_aside
 from opsmath.base.table import Row, print_table
 from opsmath.base.workspace import Workspace
 from opsmath.build import build_operators
-from opsmath.build.report import print_failures, unbuilt_rows
+from opsmath.build.report import print_failures, print_replacements, unbuilt_rows
 from opsmath.options import Options
 from opsmath.package import is_installer
 from opsmath.package.run_file import package_name, write_package
@@ -14,6 +14,7 @@ from opsmath.package.run_file import package_name, write_package
 
 def run(options: Options) -> int:
     build = build_operators(options)
+    print_replacements(build)
     status = print_failures(build.failures)
     workspace = Workspace(options.workspace)
     run_file = workspace.output_dir / package_name(options.vendor_name, options.backend)

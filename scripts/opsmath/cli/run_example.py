@@ -8,7 +8,7 @@ from opsmath.base.progress import in_parallel
 from opsmath.base.table import Row, print_table
 from opsmath.build.late import with_late_failures
 from opsmath.build.packages import build_each
-from opsmath.build.report import NOT_BUILT, print_failures, unbuilt_rows
+from opsmath.build.report import NOT_BUILT, print_failures, print_replacements, unbuilt_rows
 from opsmath.build.request import build_request
 from opsmath.build.result import Failure
 from opsmath.examples.programs import MODES, Example, compile_example, find_examples, run_example
@@ -52,6 +52,8 @@ def run(options: Options) -> int:
         raise UsageError(f"{', '.join(row.operator for row in rows[:8])}: {lacking}")
 
     builds = build_each(request, [folder for folder, found in sources.items() if found], on_demand=not options.noexec)
+    for build in builds:
+        print_replacements(build)
     status = print_failures(failure for build in builds for failure in build.failures)
     rows += [row for build in builds for row in unbuilt_rows(build)]
     examples = [

@@ -4,7 +4,7 @@ from opsmath.base.errors import UsageError
 from opsmath.base.table import print_table
 from opsmath.build.late import with_late_failures
 from opsmath.build.packages import build_together
-from opsmath.build.report import print_failures, unbuilt_rows
+from opsmath.build.report import print_failures, print_replacements, unbuilt_rows
 from opsmath.build.request import build_request, for_verifying
 from opsmath.cases.subject import with_spec_failures
 from opsmath.options import Options
@@ -23,6 +23,7 @@ def run(options: Options) -> int:
     build = build_together(request, folders, on_demand=options.case is not None)
     if options.settings is None:
         build = with_spec_failures(build)
+    print_replacements(build)
     status = print_failures(build.failures)
     results = verify(build, options)
     if build.built and not (build := with_late_failures(build)).built:

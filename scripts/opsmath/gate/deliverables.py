@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from opsmath.gate.result import PASSED, Outcome, outcome_of
+from opsmath.build.result import Built
+from opsmath.generate import built_ins
 from opsmath.operator.model import Operator
 from opsmath.operator.names import folded, spelling_fault, type_of
 
@@ -40,6 +42,18 @@ def check_files(folder: Path) -> Outcome:
 def _builtin_names() -> frozenset[str]:
     lines = Path(__file__).with_name("builtin_names.txt").read_text().splitlines()
     return frozenset(folded(name) for line in lines if not line.startswith("#") for name in line.split())
+
+
+def check_signatures(built: Built) -> Outcome:
+    """Of an operator that has functions with the names of built-ins."""
+    message = built_ins.summary(built.replaces)
+    if not (inexact := [each for each in built.replaces if not each.is_exact]):
+        return Outcome("notice", message)
+    return Outcome(
+        "FAILED" if any(each.breaks_callers for each in inexact) else "notice",
+        f"{message}; {built_ins.advice(built.operator, built.replaces)}",
+        "\n".join(each.both_signatures for each in inexact),
+    )
 
 
 def check_names(name: str, operator: Operator | None = None) -> Outcome:

@@ -58,6 +58,12 @@ def _failed(failure: Failure, advice: str) -> Outcome:
     return Outcome("FAILED", failure.message + advice, failure.details)
 
 
+def _naming(candidate: Candidate) -> Outcome:
+    outcome = deliverables.check_names(candidate.folder.name, *candidate.alone.operators)
+    replacing = [built for built in candidate.alone.built if built.replaces]
+    return deliverables.check_signatures(replacing[0]) if replacing and outcome.status != "FAILED" else outcome
+
+
 def _build(candidate: Candidate) -> Outcome:
     failures = candidate.alone.failures + candidate.alone.skipped
     command = f"--pkg --ops={candidate.folder.name}{candidate.request.build.search.flag}"
@@ -135,7 +141,7 @@ class Stage:
 
 STAGES = (
     Stage("files", lambda it: deliverables.check_files(it.folder.path), needs_build=False),
-    Stage("naming", lambda it: deliverables.check_names(it.folder.name, *it.alone.operators), needs_build=False),
+    Stage("naming", _naming, needs_build=False),
     Stage("format", lambda it: formatting.check(it.folder.path), needs_build=False),
     Stage("build", _build, needs_build=False),
     Stage("readme", lambda it: readme.check(it.folder.path, it.operator)),

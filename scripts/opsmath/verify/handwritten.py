@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from opsmath.calling.handwritten import FIRST_PHASE
+from opsmath.generate.built_ins import FIRST_PHASE
 from opsmath.cases.case import Case
 from opsmath.cases.plain import MEDIUM, plain_case
 from opsmath.cases.subject import Bench

@@ -1,0 +1,113 @@
+"""The aclnn functions of an operator that replace CANN's built-ins, and whether they can stand in for them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from opsmath.generate.signature import entries, signature
+from opsmath.operator.model import Operator
+
+FIRST_PHASE = "GetWorkspaceSize"
+Parameters = Sequence[tuple[str, str]]  # the name and the resolved C type of each
+
+_RESULTS = (("workspaceSize", "uint64_t*"), ("executor", "aclOpExecutor**"))
+_LAUNCH = (("workspace", "void*"), ("workspaceSize", "uint64_t"), ("executor", "aclOpExecutor*"), ("stream", "void*"))
+
+
+@dataclass(frozen=True)
+class Replacement:
+    function: str
+    ours: Parameters | None  # None if no declaration of it was found
+    theirs: Parameters
+
+    @property
+    def entry(self) -> str:
+        return self.function.removesuffix(FIRST_PHASE)
+
+    @property
+    def breaks_callers(self) -> bool:
+        """A compiled caller sees the types and their order, but neither const nor names."""
+        return self.ours is None or _bare_types(self.ours) != _bare_types(self.theirs)
+
+    @property
+    def is_exact(self) -> bool:
+        """The names of what every entry takes do not count, since the built-ins spell them in several ways."""
+        if self.ours is None or [c_type for _, c_type in self.ours] != [c_type for _, c_type in self.theirs]:
+            return False
+        own = len(self.theirs) - len(_RESULTS) if self.function != self.entry else 0
+        return tuple(self.ours[:own]) == tuple(self.theirs[:own])
+
+    @property
+    def both_signatures(self) -> str:
+        ours = "found in no source of op_api/" if self.ours is None else _declaration(self.function, self.ours)
+        return f"built-in: {_declaration(self.function, self.theirs)}\nours:     {ours}"
+
+
+def _bare_types(parameters: Parameters) -> list[str]:
+    return [c_type.removeprefix("const ") for _, c_type in parameters]
+
+
+def _declaration(function: str, parameters: Parameters) -> str:
+    listed = (f"{c_type or '<unknown type>'} {name}".strip() for name, c_type in parameters)
+    return f"{function}({', '.join(listed)})"
+
+
+@cache
+def built_in_functions() -> Mapping[str, Parameters]:
+    functions: dict[str, Parameters] = {}
+    for line in Path(__file__).with_name("built_in_signatures.txt").read_text().splitlines():
+        if not line.startswith("#"):
+            name, _, listed = line.removesuffix(")").partition("(")
+            words = (parameter.rpartition(" ") for parameter in listed.split(", ") if parameter)
+            own = tuple((argument, c_type) for c_type, _, argument in words)
+            functions |= {name[1:]: own} if name[0] == "=" else {name + FIRST_PHASE: own + _RESULTS, name: _LAUNCH}
+    return functions
+
+
+def generated_functions(operator: Operator) -> dict[str, Parameters | None]:
+    functions: dict[str, Parameters | None] = {}
+    for entry in entries(operator):
+        own = tuple((argument.name, argument.c_type) for argument in signature(operator, entry))
+        functions |= {entry + FIRST_PHASE: own + _RESULTS, entry: _LAUNCH}
+    return functions
+
+
+def replacements(functions: Mapping[str, Parameters | None]) -> tuple[Replacement, ...]:
+    built_in = built_in_functions()
+    return tuple(Replacement(name, ours, built_in[name]) for name, ours in functions.items() if name in built_in)
+
+
+def _entries_text(found: Sequence[Replacement]) -> str:
+    *others, last = dict.fromkeys(replacement.entry for replacement in found)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def summary(found: Sequence[Replacement]) -> str:
+    """One line, for an operator that has any."""
+    fact = f"it replaces CANN's built-in {_entries_text(found)}"
+    if breaking := [each for each in found if each.breaks_callers]:
+        return f"{fact}, but the signature of {_entries_text(breaking)} differs, which breaks the built-in's callers"
+    if inexact := [each for each in found if not each.is_exact]:
+        return f"{fact}, and the signature of {_entries_text(inexact)} differs only in const or in names"
+    return f"{fact}, with the same signature"
+
+
+def advice(operator: Operator, found: Sequence[Replacement]) -> str:
+    """How to come by the built-ins' signatures."""
+    if operator.handwritten_api:
+        return "declare it in op_api/ as the built-in is, or give it another name"
+    listed = ", ".join(
+        f"{each.entry}: [{', '.join(_as_stated(each, *parameter) for parameter in each.theirs[: -len(_RESULTS)])}]"
+        for each in found
+        if each.function != each.entry
+    )
+    rename = "rename the operator if it is not meant to replace the built-in"
+    return f"{rename}, or else give its OpDef the built-in's parameters and its op.yaml 'entries: {{{listed}}}'"
+
+
+def _as_stated(replacement: Replacement, name: str, c_type: str) -> str:
+    """As op.yaml's `entries` takes a parameter. It says const only of what is written."""
+    is_written = name.lower().endswith(("ref", "out", "output", "result"))
+    is_written |= replacement.entry.startswith("aclnnInplace") and name == replacement.theirs[0][0]
+    return f"const {name}" if c_type == "const char*" or (is_written and c_type.startswith("const ")) else name
