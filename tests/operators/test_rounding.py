@@ -52,6 +52,30 @@ def test_both_entries_are_exact(package, name, values):
             np.testing.assert_array_equal(y.astype(np.float64), REFERENCES[name](x.astype(np.float64)))
 
 
+@pytest.mark.parametrize("decimals", [1, 3, 8, -1, -4, -30, 30])
+@pytest.mark.parametrize("values", VALUES)
+def test_decimals_scale_in_float32_as_numpy_and_torch_do(package, values, decimals):
+    x = VALUES[values]
+    with np.errstate(all="ignore"):
+        wanted = np.round(x.astype(np.float32), decimals).astype(x.dtype).astype(np.float64)
+        np.testing.assert_array_equal(package.round(x, decimals=decimals).astype(np.float64), wanted)
+
+
+def test_decimals_give_the_values_that_torch_documents(package):
+    assert package.round(np.float32([0.1234567]), decimals=3) == np.float32(0.123)
+    assert package.round.inplace(np.float32([1200.1234567, 2500]), decimals=-3).tolist() == [1000, 2000]
+    assert package.round(np.float32([3e38, -3e38]), decimals=1).tolist() == [np.inf, -np.inf]
+    for decimals in (39, -39, 2**63 - 1, -(2**63)):
+        assert np.isnan(package.round(np.float32([0, 1.5]), decimals=decimals)).all()
+
+
+def test_integers_are_copied_only_where_that_is_their_rounding(package):
+    x = np.int64([15, 2**62 + 1])
+    assert package.round(x, decimals=2).tolist() == x.tolist()
+    with pytest.raises(CallError, match=r"161002.*decimals is -1; allowed with self of DT_INT64: 0 to inf"):
+        package.round(x, decimals=-1)
+
+
 def test_halves_round_to_even(package):
     assert package.round(np.float32([-2.5, -1.5, 0.5, 1.5, 2.5, 8388606.5])).tolist() == [-2, -2, 0, 2, 2, 8388606]
 

@@ -10,6 +10,7 @@ public:
         const std::vector<ge::Format> formats(dtypes.size(), ge::FORMAT_ND);
         Input("x").ParamType(REQUIRED).DataType(dtypes).Format(formats).UnknownShapeFormat(formats).AutoContiguous();
         Output("y").ParamType(REQUIRED).DataType(dtypes).Format(formats).UnknownShapeFormat(formats);
+        Attr("decimals").AttrType(OPTIONAL).Int(0);
         AICore().AddConfig("ascend910b");
         AICore().AddConfig("ascend910_93");
     }

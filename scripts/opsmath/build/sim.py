@@ -75,7 +75,10 @@ class _Builder:
             "OPSMATH_SIM_CHIP": self.request.chip,
         }
         built = tuple(
-            Built(done.folder, done.operator, replacements_of(done, done.work)) for done in operators if done.folder in folders)
+            Built(done.folder, done.operator, replacements_of(done, done.work))
+            for done in operators
+            if done.folder in folders
+        )
         namesakes = tuple(find_namesakes(operators))
         return Build(
             built,

@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from opsmath.gate.result import PASSED, Outcome, outcome_of
 from opsmath.build.result import Built
+from opsmath.gate.result import PASSED, Outcome, outcome_of
 from opsmath.generate import built_ins
 from opsmath.operator.model import Operator
 from opsmath.operator.names import folded, spelling_fault, type_of

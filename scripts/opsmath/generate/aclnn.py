@@ -85,6 +85,10 @@ def _values(operator: Operator) -> dict[str, object]:
         "attributes": attributes,
         "kernel_rows": rows if operator.tensors else [],
         "copied_rows": [[dtype] * len(operator.tensors) for dtype in operator.contract.passthrough],
+        "copy_limits": [
+            (taken[name].name, _literal(lowest, "double"), _literal(highest, "double"), f"{lowest} to {highest}")
+            for name, lowest, highest in operator.contract.passthrough_within
+        ],
         "checks_shapes": operator.checks_shapes,
         "all_nd": all(set(tensor.formats) <= {"ND"} for tensor in operator.tensors),
         "operands": _operands(operator, attributes),
@@ -175,4 +179,6 @@ def _literal(value: AttrValue, element: str) -> str:
         return "true" if value else "false"
     if element == "int64_t":
         return "INT64_MIN" if value == -(2**63) else str(value)
-    return f"{float(value)!r}F" if math.isfinite(value) else str(value).upper().replace("INF", "INFINITY")
+    if math.isfinite(value):
+        return f"{float(value)!r}{'F' * (element == 'float')}"
+    return str(value).upper().replace("INF", "INFINITY")

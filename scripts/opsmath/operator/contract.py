@@ -18,6 +18,7 @@ def read_contract(folder: Path, operator: Operator) -> Contract:
         {
             "inplace": reader.flag,
             "passthrough": lambda node: tuple(dict.fromkeys(reader.sequence(node, reader.dtype))),
+            "passthrough_within": lambda node: _limits(reader, node, operator),
             "auto_sync": reader.flag,
             "const_self_ref": reader.flag,
             "entries": lambda node: read_entries(reader, node, operator),
@@ -37,6 +38,20 @@ def read_contract(folder: Path, operator: Operator) -> Contract:
             raise reader.places.mistake((key,), message)
         keys["inplace"] = any(entry.inplace for entry in entries)
     return Contract(**keys, trusts_infershape=True)
+
+
+def _limits(reader: Reader, node: yaml.Node, operator: Operator) -> tuple[tuple[str, float, float], ...]:
+    def ends(item: yaml.Node) -> tuple[float, float]:
+        numbers = reader.sequence(item, lambda end: reader.number(end, "numbers"))
+        if len(numbers) != 2 or not numbers[0] <= numbers[1]:
+            reader.fail(item, f"{'.'.join(reader.keys)} takes the lowest and the highest value, as in [0, .inf]")
+        return numbers[0], numbers[1]
+
+    limits = reader.mapping(node, ends)
+    numeric = [attribute.name for attribute in operator.attributes if attribute.kind in ("int", "float")]
+    for name in (name for name in limits if name not in numeric):
+        raise reader.places.mistake(("passthrough_within", name), f"{operator.type} has no numeric attribute '{name}'")
+    return tuple((name, *pair) for name, pair in limits.items())
 
 
 def _promoted(reader: Reader, node: yaml.Node, operator: Operator) -> tuple[str, ...]:

@@ -66,6 +66,7 @@ class Contract:
 
     inplace: bool = False  # also aclnnInplace<Op>, in which the first input is the first output
     passthrough: tuple[DType, ...] = ()  # dtypes for which the output is a copy of the input
+    passthrough_within: tuple[tuple[str, float, float], ...] = ()  # attributes, with the ends between which it is one
     auto_sync: bool = True
     const_self_ref: bool = False  # as a few of CANN's built-ins declare their in-place entry
     entries: tuple[Entry, ...] = ()  # instead of the functions that follow from the OpDef

@@ -12,6 +12,8 @@ from opsmath.operator.op_yaml import CONTRACT_KEYS
 
 FORMAT = 1
 FOLDER = "opsmath"  # below vendors/V
+# Left out where they are not used, so that an earlier opsmath can read the record.
+_LATER_KEYS = ("entries", "promote", "passthrough_within")
 
 
 def operator_to_json(operator: Operator) -> str:
@@ -19,8 +21,7 @@ def operator_to_json(operator: Operator) -> str:
         return vars(tensor) | {"dtypes": [dtype.name for dtype in tensor.dtypes]}
 
     settings = dataclasses.asdict(operator.contract)
-    # Left out where they are not used, so that an earlier opsmath can read the record.
-    contract = {key: settings[key] for key in CONTRACT_KEYS if settings[key] or key not in ("entries", "promote")}
+    contract = {key: settings[key] for key in CONTRACT_KEYS if settings[key] or key not in _LATER_KEYS}
     record = vars(operator) | {
         "inputs": [parameter(tensor) for tensor in operator.inputs],
         "outputs": [parameter(tensor) for tensor in operator.outputs],
@@ -50,7 +51,7 @@ def operator_from_json(text: str | bytes) -> Operator:
     contract |= {
         "passthrough": tuple(BY_NAME[name] for name in contract["passthrough"]),
         "entries": tuple(entry(**each) for each in contract.get("entries", ())),
-        "promote": tuple(contract.get("promote", ())),
+        **{key: _frozen(contract.get(key, [])) for key in ("promote", "passthrough_within")},
     }
     record |= {
         "inputs": tuple(map(parameter, record["inputs"])),

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from opsmath.generate.built_ins import FIRST_PHASE
 from opsmath.cases.case import Case
 from opsmath.cases.plain import MEDIUM, plain_case
 from opsmath.cases.subject import Bench
+from opsmath.generate.built_ins import FIRST_PHASE
 from opsmath.verify.launcher import is_refused
 from opsmath.verify.misuse import INVALID_PARAMETER
 from opsmath.verify.result import Outcome, Verdict
