@@ -12,6 +12,7 @@ from opsmath.build.result import Built
 from opsmath.gate.deliverables import check_signatures
 from opsmath.generate.aclnn import aclnn_sources
 from opsmath.generate.built_ins import built_in_functions, generated_functions, replacements
+from opsmath.genop.create import create_operator
 from opsmath.operator.contract import read_contract
 from opsmath.operator.lookup import OperatorFolder
 from opsmath.operator.model import Attribute, Operator, Parameter
@@ -88,6 +89,7 @@ def test_entries_give_the_built_ins_signature(tmp_path, names, entries, declared
         ("entries: {aclnnTop: [self, int64_t dim, keepdim, out]}", "takes an argument such as"),
         ("entries: {aclnnTop: [this, dim, keepdim, out]}", "'this', a name that is taken"),
         ("inplace: true\nentries: {aclnnTop: [self, dim, keepdim, out]}", "op.yaml:1: 'entries' replaces 'inplace'"),
+        ("entry_name: Top", "op.yaml:1: entry_name takes a function's name"),
         ("promote: [y]", r"op.yaml:1: promote takes inputs .*\(x\)"),
         ("passthrough_within: {keepdim: [0, 1]}", "no numeric attribute 'keepdim'"),
         ("passthrough_within: {dim: [1, 0]}", "the lowest and the highest"),
@@ -111,8 +113,23 @@ def test_the_gate_shows_both_signatures(tmp_path, op_type, names, status):
 @pytest.mark.parametrize(("op_type", "names"), [("Cumsum", "x dim"), ("Round", "x"), ("Mul", "x1 x2")])
 def test_the_gates_advice_can_be_pasted(tmp_path, op_type, names):
     before = operator_with(tmp_path, op_type, names, f"inplace: {op_type != 'Cumsum'}")
-    advised = re.search("'(entries: .*)'", verdict(tmp_path, before).message)[1]
+    advised = re.search("'(entries: .*?)'", verdict(tmp_path, before).message)[1]
     assert verdict(tmp_path, operator_with(tmp_path, op_type, names, advised)).details == ""
+
+
+def test_another_name_leaves_the_built_in_alone(tmp_path):
+    clashing = operator_with(tmp_path, "Cumsum", "x dim", "")
+    advised = re.search("'(entry_name: .*?)'", verdict(tmp_path, clashing).message)[1]
+    functions = generated_functions(operator_with(tmp_path, "Cumsum", "x dim", f"{advised}\ninplace: true"))
+    assert {"aclnnCustomCumsum", "aclnnInplaceCustomCumsum"} < functions.keys()
+    assert replacements(functions) == ()
+
+
+@pytest.mark.parametrize(("name", "entry"), [("softplus", "aclnnCustomSoftplus"), ("cosh", "aclnnCosh")])
+def test_genop_takes_a_built_ins_name_only_with_its_signature(tmp_path, name, entry):
+    assert entry in create_operator(tmp_path / name, "unary", "opsmath")
+    for file in ("README.md", f"examples/test_aclnn_{name}.cpp"):
+        assert f"{entry}GetWorkspaceSize(" in (tmp_path / name / file).read_text()
 
 
 @pytest.mark.parametrize(

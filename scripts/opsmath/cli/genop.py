@@ -39,7 +39,7 @@ def run(options: Options) -> int:
     chosen = [*(parameters.inputs if options.inputs else ()), *(each.name for each in parameters.attributes)]
     if chosen and (fault := parameter_fault(folder.name, chosen)):
         raise UsageError(fault)
-    create_operator(folder, options.template, program, parameters)
+    remark = create_operator(folder, options.template, program, parameters)
 
     name, shown = folder.name, os.path.relpath(folder)
     edits = {
@@ -65,6 +65,8 @@ def run(options: Options) -> int:
         print(
             "For other inputs, or for attributes, create it with --inputs=x,weight or --attributes=alpha=1.0 instead."
         )
+    if remark:
+        print(remark)
     print("Then:")
     print(f"  {program} --run_example {name} eager{place}")
     print(f"  {program} --check --ops={name}{place} --fix")

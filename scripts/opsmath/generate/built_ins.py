@@ -102,8 +102,16 @@ def advice(operator: Operator, found: Sequence[Replacement]) -> str:
         for each in found
         if each.function != each.entry
     )
-    rename = "rename the operator if it is not meant to replace the built-in"
-    return f"{rename}, or else give its OpDef the built-in's parameters and its op.yaml 'entries: {{{listed}}}'"
+    matching = f"put 'entries: {{{listed}}}' in op.yaml"
+    matching += " instead of 'inplace'" if operator.contract.inplace and not operator.contract.entries else ""
+    if not any(each.breaks_callers for each in found):
+        return f"to make it exact, {matching}"
+    renaming = "rename its entries" if operator.contract.entries else f"put 'entry_name: {free_name(operator)}' there"
+    return f"to replace it, give the OpDef those parameters and {matching}; to leave it alone, {renaming}"
+
+
+def free_name(operator: Operator) -> str:
+    return f"aclnnCustom{operator.type}"
 
 
 def _as_stated(replacement: Replacement, name: str, c_type: str) -> str:

@@ -1,6 +1,7 @@
 """Filling the templates of templates/genop, in whose file names NAME stands for the operator's."""
 
 import shutil
+from dataclasses import replace
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from opsmath.base.dtypes import BY_NAME
 from opsmath.base.files import write_tree
 from opsmath.base.paths import PACKAGE
 from opsmath.chips import SOCS
-from opsmath.generate import readme
+from opsmath.generate import built_ins, readme
 from opsmath.generate.formatting import format_sources
 from opsmath.generate.render import render
 from opsmath.genop.parameters import Parameters
@@ -27,15 +28,31 @@ def _record(name: str, template: Template, parameters: Parameters) -> Operator:
     return Operator(name, type_of(name), tuple(inputs), (output,), attributes, SOCS, contract=contract)
 
 
-def create_operator(folder: Path, template_name: str, program: str, parameters: Parameters | None = None) -> None:
-    """`folder` must not exist, and is not left half made. `program` is how the README spells the command."""
+def _beside_built_ins(operator: Operator) -> tuple[Operator, str]:
+    """Its functions get other names if they would break the callers of a built-in."""
+    found = built_ins.replacements(built_ins.generated_functions(operator))
+    if not (breaking := [each for each in found if each.breaks_callers]):
+        return operator, f"Where it is installed, {built_ins.summary(found)}." if found else ""
+    renamed = replace(operator, contract=replace(operator.contract, entry_name=built_ins.free_name(operator)))
+    return renamed, (
+        f"CANN's built-in {breaking[0].entry} has another signature, so op.yaml calls this one {renamed.entry}.\n"
+        f"Its kernel would still answer for a built-in of type {operator.type}, which another name would avoid."
+    )
+
+
+def create_operator(folder: Path, template_name: str, program: str, parameters: Parameters | None = None) -> str:
+    """`folder` must not exist, and is not left half made. `program` is how the README spells the command.
+
+    Returns what its author should know of built-ins with its name, if there are any.
+    """
     template = TEMPLATES[template_name]
     parameters = parameters or Parameters(template.inputs)
-    operator = _record(folder.name, template, parameters)
+    operator, remark = _beside_built_ins(_record(folder.name, template, parameters))
     shapes = dict(zip(parameters.inputs, chain(template.input_shapes, repeat(template.input_shapes[-1])), strict=False))
     values = {
         "name": operator.name,
         "type": operator.type,
+        "entry": operator.entry,
         "inputs": list(parameters.inputs),
         "attributes": parameters.attributes,
         "all_attributes": operator.attributes,
@@ -59,3 +76,4 @@ def create_operator(folder: Path, template_name: str, program: str, parameters: 
     except BaseException:
         shutil.rmtree(folder)
         raise
+    return remark

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from opsmath.operator.entries import read_entries
+from opsmath.operator.entries import is_entry_name, read_entries
 from opsmath.operator.model import Contract, Operator
 from opsmath.operator.op_yaml import FILE_NAME, Reader
 
@@ -22,22 +22,28 @@ def read_contract(folder: Path, operator: Operator) -> Contract:
             "auto_sync": reader.flag,
             "const_self_ref": reader.flag,
             "entries": lambda node: read_entries(reader, node, operator),
+            "entry_name": lambda node: _entry_name(reader, node, operator),
             "promote": lambda node: _promoted(reader, node, operator),
         }
     )
     for key in ("inplace", "passthrough", "promote"):
         if keys.get(key) and not (operator.inputs and operator.outputs):
             raise reader.places.mistake((key,), f"'{key}' needs an input and an output, which {operator.type} lacks")
-    for key in ("entries", "promote"):
+    for key in ("entries", "entry_name", "promote"):
         if keys.get(key) and operator.handwritten_api:
             message = f"'{key}' shapes generated aclnn functions, and {operator.type} has hand-written ones"
             raise reader.places.mistake((key,), message)
     if entries := keys.get("entries"):
-        for key in keys.keys() & {"inplace", "const_self_ref"}:
-            message = f"'entries' replaces '{key}'; list aclnnInplace{operator.type} there, with its arguments"
+        for key in filter(keys.__contains__, ("inplace", "const_self_ref", "entry_name")):
+            message = f"'entries' replaces '{key}'; remove it, and list every function there"
             raise reader.places.mistake((key,), message)
         keys["inplace"] = any(entry.inplace for entry in entries)
     return Contract(**keys, trusts_infershape=True)
+
+
+def _entry_name(reader: Reader, node: yaml.Node, operator: Operator) -> str:
+    wanted = f"a function's name such as aclnnCustom{operator.type}"
+    return name if is_entry_name(name := reader.text(node, wanted)) else reader.wrong(node, wanted)
 
 
 def _limits(reader: Reader, node: yaml.Node, operator: Operator) -> tuple[tuple[str, float, float], ...]:

@@ -12,6 +12,10 @@ _ARGUMENT = re.compile(r"(const\s+)?([A-Za-z]\w*)(?:\s*=\s*(\S+))?", re.ASCII)
 _FORM = "an argument such as self, const selfRef or keepDim=keep_dims"
 
 
+def is_entry_name(name: str) -> bool:
+    return bool(re.fullmatch(r"aclnn\w+", name, re.ASCII)) and not name.endswith("GetWorkspaceSize")
+
+
 def read_entries(reader: Reader, node: yaml.Node, operator: Operator) -> tuple[Entry, ...]:
     def argument(item: yaml.Node) -> EntryArgument:
         found = _ARGUMENT.fullmatch(reader.text(item, _FORM)) or reader.wrong(item, _FORM)
@@ -31,7 +35,7 @@ def read_entries(reader: Reader, node: yaml.Node, operator: Operator) -> tuple[E
 
 
 def _entry(operator: Operator, name: str, arguments: Sequence[EntryArgument]) -> Entry:
-    if not re.fullmatch(r"aclnn\w+", name, re.ASCII) or name.endswith("GetWorkspaceSize"):
+    if not is_entry_name(name):
         raise ValueError(f"an entry has the name of its second phase, such as aclnn{operator.type}")
     if not (operator.inputs and operator.outputs):
         raise ValueError(f"'entries' needs an input and an output, which {operator.type} lacks")

@@ -70,6 +70,7 @@ class Contract:
     auto_sync: bool = True
     const_self_ref: bool = False  # as a few of CANN's built-ins declare their in-place entry
     entries: tuple[Entry, ...] = ()  # instead of the functions that follow from the OpDef
+    entry_name: str = ""  # instead of aclnn<Op>, for those that do
     promote: tuple[str, ...] = ()  # inputs that are cast to their common dtype; outputs are then cast too
     # CANN's own wrapper never calls infershape, so that of an operator written for it may well be wrong. One that has
     # an op.yaml, whatever is in it, was written for ours. A package does not record this.
@@ -114,7 +115,9 @@ class Operator:
     @property
     def entry(self) -> str:
         """The generated aclnn function, through which the operator is called from Python."""
-        return self._whole_entry(inplace=False) or f"{self.prefix}{self.type}"
+        return self._whole_entry(inplace=False) or self.prefix + (
+            self.contract.entry_name.removeprefix("aclnn") or self.type
+        )
 
     @property
     def inplace_entry(self) -> str:

@@ -15,7 +15,16 @@ from opsmath.base.files import users_text
 from opsmath.operator.model import MAX_RANK
 
 FILE_NAME = "op.yaml"
-CONTRACT_KEYS = ("inplace", "passthrough", "passthrough_within", "auto_sync", "const_self_ref", "entries", "promote")
+CONTRACT_KEYS = (
+    "inplace",
+    "passthrough",
+    "passthrough_within",
+    "auto_sync",
+    "const_self_ref",
+    "entries",
+    "entry_name",
+    "promote",
+)
 TEST_KEYS = (
     *("reference", "tolerance", "absolute_tolerance", "ranges", "values", "attributes"),
     *("ranks", "empty", "broadcast", "derive_shapes", "examples", "shapes", "indexes", "refused", "unreachable_keys"),

@@ -13,7 +13,7 @@ from opsmath.operator.op_yaml import CONTRACT_KEYS
 FORMAT = 1
 FOLDER = "opsmath"  # below vendors/V
 # Left out where they are not used, so that an earlier opsmath can read the record.
-_LATER_KEYS = ("entries", "promote", "passthrough_within")
+_LATER_KEYS = ("entries", "entry_name", "promote", "passthrough_within")
 
 
 def operator_to_json(operator: Operator) -> str:
