@@ -78,7 +78,7 @@ def main() -> None:
         if (group is calibration or not options.fit) and (traced := trace_row(row)):
             group.append(traced)
     if options.fit:
-        short = [each for each in calibration if sum(len(core.steps) for core in each.launch.cores) < _MOST_STEPS]
+        short = [each for each in calibration if each.launch.step_count < _MOST_STEPS]
         print(yaml.safe_dump(fit(short), sort_keys=False))
         return
 

@@ -1,17 +1,23 @@
-"""What each simulated core did in a launch, as NumPy records. The layouts are those of sim/trace/trace.cpp."""
+"""What each simulated core did in a launch. The steps stay in a file; their layouts are those of sim/trace/records.h."""
 
 import ctypes
 import itertools
 import json
+import os
+import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from opsmath.base.errors import OpsmathError
 
 Records = NDArray[np.void]
 
@@ -31,22 +37,37 @@ class Role(IntEnum):
     PARAMETERS = 3
 
 
-def _layout(**fields: str) -> np.dtype[np.void]:
+class Manner(IntEnum):
+    CHECKED = 0  # by the whole sanitizer
+    LIGHT = 1  # only the operands of each instruction are checked, which needs no memory
+    REHEARSED = 2  # as LIGHT, and no data is moved
+
+
+def record_layout(**fields: str) -> np.dtype[np.void]:
     return np.dtype([(name, kind) for kind, names in fields.items() for name in names.split()], align=True)
 
 
-STEP = _layout(u8="repeats", u4="site flag cycles_per_repeat hardware_steps", u1="kind pipe to_pipe rough")
+STEP = record_layout(
+    u8="repeats",
+    u4="site flag cycles_per_repeat hardware_steps touches queue_buffers queue_site",
+    u1="kind pipe to_pipe rough",
+)
 # One operand of one step: `bytes` in `runs` separate pieces between `begin` and `end`. In global memory, `owner` is
 # the index of the region and offsets count from its start.
-TOUCH = _layout(
-    i8="begin end bytes", u4="step runs block_stride repeat_stride", u2="owner", u1="space kind bits bypass_l2"
+TOUCH = record_layout(
+    i8="begin end bytes",
+    u4="step runs block_stride repeat_stride",
+    u2="owner queue_buffers",
+    u1="space kind bits bypass_l2",
 )
 
 
 class Site(NamedTuple):
-    name: str  # of the instruction; empty for synchronisation
+    name: str  # of the instruction
     file: str
     line: int
+    library: str = ""  # that holds its code, and the address of that in the file
+    address: int = 0
 
 
 @dataclass(frozen=True)
@@ -55,6 +76,19 @@ class Region:
     address: int
     size: int
     role: Role
+    copies: int
+    read: int  # bytes, by those copies
+    written: int
+    cached_read: int  # the parts of those that do not bypass L2
+    cached_written: int
+
+
+class Block(NamedTuple):
+    first_chunk: int  # in the file
+    steps: int
+    touches: int
+    meetings: int
+    accesses_elements: bool  # on the scalar unit
 
 
 @dataclass(frozen=True)
@@ -68,40 +102,77 @@ class CoreTrace:
         return touches
 
 
+class Spool:
+    """A nameless temporary file of steps, and the simulator that can read them."""
+
+    def __init__(self, simulator_lib: Path) -> None:
+        self.simulator = _simulator(simulator_lib)
+        with tempfile.TemporaryFile() as file:
+            self.file = os.dup(file.fileno())
+        weakref.finalize(self, os.close, self.file)
+
+
 @dataclass(frozen=True)
 class LaunchTrace:
     operator: str
+    manner: Manner
     auto_sync: bool
-    truncated: bool  # the launch had more than ten million steps
+    needs_data: bool  # a rehearsal was broken off, since the kernel's course could depend on its data
+    strays: bool  # an address lies in none of the regions
     regions: list[Region]
-    cores: list[CoreTrace]
+    sites: list[Site]
+    blocks: list[Block]
+    spool: Spool
+
+    @property
+    def step_count(self) -> int:
+        return sum(block.steps for block in self.blocks)
+
+    @cached_property
+    def cores(self) -> list[CoreTrace]:
+        """Reads the whole trace into memory, at up to 200 bytes a step."""
+        cores = [CoreTrace(np.empty(b.steps, STEP), np.empty(b.touches, TOUCH), self.sites) for b in self.blocks]
+        for block, core in zip(self.blocks, cores, strict=True):
+            places = core.steps.ctypes.data, core.touches.ctypes.data
+            self.spool.simulator.opsim_trace_unpack(self.spool.file, block.first_chunk, *places)
+        return cores
 
 
 @contextmanager
-def tracing(simulator_lib: Path) -> Iterator[list[LaunchTrace]]:
+def tracing(simulator_lib: Path, manner: Manner = Manner.CHECKED) -> Iterator[list[LaunchTrace]]:
     """Trace the launches that start and end within the block. The list is filled as the block ends."""
-    library = ctypes.CDLL(str(simulator_lib / "libopsim.so"))
-    library.opsim_trace_reset.argtypes = [ctypes.c_bool]
-    library.opsim_trace_launch.argtypes = [ctypes.c_size_t]
-    library.opsim_trace_launch.restype = ctypes.c_char_p
+    spool = Spool(simulator_lib)
     launches: list[LaunchTrace] = []
-    library.opsim_trace_reset(True)
+    spool.simulator.opsim_trace_reset(spool.file, manner)
     try:
         yield launches
     finally:
-        texts = itertools.takewhile(bool, map(library.opsim_trace_launch, itertools.count()))
-        launches.extend(_launch(json.loads(text.decode(errors="replace"))) for text in texts)
-        library.opsim_trace_reset(False)
+        texts = list(itertools.takewhile(bool, map(spool.simulator.opsim_trace_launch, itertools.count())))
+        spool.simulator.opsim_trace_reset(-1, Manner.CHECKED)
+        launches.extend(_launch(json.loads(text.decode(errors="replace")), manner, spool) for text in texts)
 
 
-def _launch(fields: dict[str, Any]) -> LaunchTrace:
-    regions = [Region(name, address, size, Role(role)) for name, address, size, role in fields["regions"]]
-    cores = [
-        CoreTrace(_copy(STEP, *core["steps"]), _copy(TOUCH, *core["touches"]), [Site(*site) for site in core["sites"]])
-        for core in fields["cores"]
-    ]
-    return LaunchTrace(fields["operator"], fields["auto_sync"], fields["truncated"], regions, cores)
+@cache
+def _simulator(simulator_lib: Path) -> ctypes.CDLL:
+    library = ctypes.CDLL(str(simulator_lib / "libopsim.so"))
+    library.opsim_trace_launch.argtypes = [ctypes.c_size_t]
+    library.opsim_trace_launch.restype = ctypes.c_char_p
+    library.opsim_trace_unpack.argtypes = [ctypes.c_int, ctypes.c_uint64, ctypes.c_void_p, ctypes.c_void_p]
+    return library
 
 
-def _copy(layout: np.dtype[np.void], address: int, count: int) -> Records:
-    return np.frombuffer(ctypes.string_at(address, count * layout.itemsize), layout)
+def _launch(fields: dict[str, Any], manner: Manner, spool: Spool) -> LaunchTrace:
+    if fields["errno"]:
+        reason = os.strerror(fields["errno"])
+        raise OpsmathError(f"cannot write a trace in {tempfile.gettempdir()}: {reason}; TMPDIR chooses another folder")
+    return LaunchTrace(
+        fields["operator"],
+        manner,
+        bool(fields["auto_sync"]),
+        bool(fields["needs_data"]),
+        bool(fields["strays"]),
+        [Region(name, address, size, Role(role), *rest) for name, address, size, role, *rest in fields["regions"]],
+        [Site(*site) for site in fields["sites"]],
+        [Block(*block) for block in fields["blocks"]],
+        spool,
+    )

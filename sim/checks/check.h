@@ -11,6 +11,7 @@ namespace opsim {
 // One mistake often breaks several rules; the most basic comes first.
 enum Rank : int {
     kOperandsRank = 10,
+    kLightTraceRank,  // the trace of a large call, which does without the later checks
     kOverlapRank,
     kPipeRacesRank,
     kCoreRacesRank,

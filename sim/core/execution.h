@@ -41,7 +41,7 @@ public:
     const Launch& launch() const { return launch_; }
     const Chip& chip() const { return *settings_.chip; }
     bool continuesOnError() const { return settings_.continuesOnError; }
-    bool rehearses() const { return !observers_.empty() && observers_[0]->Rehearses(); }
+    bool rehearses() const { return !observers_.empty() && observers_.back()->Rehearses(); }
     const std::vector<std::unique_ptr<LaunchObserver>>& observers() const { return observers_; }
 
 private:

@@ -112,11 +112,18 @@ uint64_t RunningCore::Run(const Instruction& instruction)
     }
     audience_.Show(instruction, footprint_);
     StopIfDue();
-    if (!Admit()) {
-        return 0;
+    uint64_t result = 0;
+    if (!fitsMemories_ || !footprint_.brokenLimits.empty()) {
+        return result;
     }
-    const uint64_t result =
-        faulted_ ? ExecuteWithinBuffers(instruction) : instruction.operation->execute(instruction, *this);
+    if (rehearses_ && NeedsData(footprint_)) {
+        const bool maySetMask =
+            instruction.operation->unit == Unit::Vector && instruction.lanes.form != Lanes::Form::Register;
+        registers.maskIsKnown &= !maySetMask;
+    } else {
+        AwaitTurn();
+        result = faulted_ ? ExecuteWithinBuffers(instruction) : instruction.operation->execute(instruction, *this);
+    }
     if (footprint_.aftermath) {
         Leave(*footprint_.aftermath, instruction.at);
     }
@@ -161,12 +168,9 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
     return true;
 }
 
-// Whether the instruction can be executed safely. Returns once it is this core's turn to.
-inline __attribute__((always_inline)) bool RunningCore::Admit()
+// Returns once it is this core's turn to execute the instruction.
+inline __attribute__((always_inline)) void RunningCore::AwaitTurn()
 {
-    if (!fitsMemories_ || !footprint_.brokenLimits.empty() || (rehearses_ && NeedsData(footprint_))) {
-        return false;
-    }
     for (const Access& access : footprint_.accesses) {
         const Address& address = access.operand.address;
         if (address.space != Space::Global) {
@@ -181,7 +185,6 @@ inline __attribute__((always_inline)) bool RunningCore::Admit()
             GiveWay();
         }
     }
-    return true;
 }
 
 // Executes an instruction that was found faulty, and takes back what it wrote outside its own buffers.

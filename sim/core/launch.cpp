@@ -31,12 +31,8 @@ std::vector<std::unique_ptr<LaunchObserver>> MakeObservers(const Launch& launch,
     std::vector<std::unique_ptr<LaunchObserver>> observers;
     for (const auto& [rank, factory] : Factories()) {
         if (auto observer = factory(launch, chip)) {
-            const bool rehearses = observer->Rehearses();
-            if (rehearses) {
-                observers.clear();
-            }
             observers.push_back(std::move(observer));
-            if (rehearses) {
+            if (observers.back()->IsLast()) {
                 break;
             }
         }

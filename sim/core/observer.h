@@ -62,8 +62,10 @@ public:
     // No core runs: each has ended or waits for other cores. Also called when the launch is over.
     virtual void OnCoresMet(LaunchReport&) {}
     virtual void OnLaunchEnd() {}  // every CoreObserver is gone; also after a fault
-    // An observer that rehearses is the launch's only one. No memory is touched, and scalar reads give 0.
+    // In a rehearsal no memory is touched, and scalar reads give 0.
     virtual bool Rehearses() const { return false; }
+    // Whether the observers of later ranks sit the launch out, as they must a rehearsal.
+    virtual bool IsLast() const { return Rehearses(); }
 };
 
 // Makes the observer of one launch, or null to sit it out.

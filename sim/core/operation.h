@@ -158,6 +158,7 @@ public:
         aftermath.reset();
         writesUndefined = false;
         bypassesCache = false;
+        steeredByData = false;
     }
 
     ReusedList<Access> accesses;
@@ -169,6 +170,7 @@ public:
     std::optional<Aftermath> aftermath;  // the core brings it about after `execute`
     bool writesUndefined = false;        // some written bytes are arbitrary even when every source is defined
     bool bypassesCache = false;          // a scalar access that goes straight to global memory
+    bool steeredByData = false;          // this footprint, or what the call returns, depends on values in memory
 
 private:
     __attribute__((noinline)) void TouchOddly(const char* role, const Operand& operand, AccessKind kind, uint64_t bytes,

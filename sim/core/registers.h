@@ -15,6 +15,7 @@ struct Registers {
     {
         maskLow = bits.low;
         maskHigh = bits.high;
+        maskIsKnown = true;
     }
 
     // With copies of an element of 16 or 32 bits.
@@ -25,6 +26,7 @@ struct Registers {
     }
 
     bool counterMask = false;  // SetMaskCount: maskLow is a number of elements
+    bool maskIsKnown = true;   // false once a rehearsal has skipped an instruction that may set it
     uint64_t maskLow = UINT64_MAX;
     uint64_t maskHigh = UINT64_MAX;
     uint64_t compareMask[2] = {};

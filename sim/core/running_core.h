@@ -129,7 +129,7 @@ private:
     void ShowRuns();
     uint64_t Run(const Instruction& instruction);
     bool Route(const Instruction& instruction);
-    bool Admit();
+    void AwaitTurn();
     uint64_t ExecuteWithinBuffers(const Instruction& instruction) __attribute__((cold));
 
     Execution* execution_ = nullptr;

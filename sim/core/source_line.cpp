@@ -144,6 +144,14 @@ CallSite PlaceInKernel(CallSite call)
     return {code};
 }
 
+std::pair<std::string, uint64_t> PlaceInLibrary(CallSite call)
+{
+    const uintptr_t address = reinterpret_cast<uintptr_t>(call.returnAddress) - 1;
+    const Locked locked(imageMonitor);
+    const Image* image = call.returnAddress != nullptr ? ImageOf(address) : nullptr;
+    return {image != nullptr ? image->path : "", image != nullptr ? address - image->bias : 0};
+}
+
 std::pair<uint64_t, uint64_t> SegmentAround(uint64_t address)
 {
     const std::optional<Image> image = FindImage(address);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "opsim/call_site.h"
@@ -30,6 +31,9 @@ bool IsLibraryFile(const char* file);
 // The call itself or, if the compiler has inlined it from such a header, a place on the kernel's line before it. None
 // if its whole function is from one.
 CallSite PlaceInKernel(CallSite call);
+
+// The file of the library that made the call, and the call's address in that file. No file if there is no library.
+std::pair<std::string, uint64_t> PlaceInLibrary(CallSite call);
 
 // The start and end of the part of a loaded library that holds the address. Equal if there is none.
 std::pair<uint64_t, uint64_t> SegmentAround(uint64_t address);

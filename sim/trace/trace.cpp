@@ -1,109 +1,153 @@
 // Records what each core does, for the timing model and for --verify. scripts/opsmath/trace.py reads the records.
 #include <algorithm>
-#include <atomic>
-#include <map>
-#include <mutex>
-#include <tuple>
 #include <utility>
 
-#include "core/core.h"
-#include "core/observer.h"
-#include "core/text.h"
+#include "checks/check.h"
+#include "core/monitor.h"
 #include "trace/scalar_tally.h"
+#include "trace/sites.h"
+#include "trace/spool.h"
 
 namespace opsim {
 namespace {
 
-constexpr int kRank = 1000;  // after the checks
-constexpr uint8_t kInstruction = 0;
-constexpr uint8_t kScalarWork = 254;
-constexpr uint8_t kClockTicks = 255;
-// About 1 GB; past it a launch is marked as truncated.
-constexpr int64_t kMaxSteps = 10'000'000;
+constexpr int kRankAfterChecks = 1000;
 
-struct Step {
-    uint64_t repeats;
-    uint32_t site;
-    uint32_t flag;
-    uint32_t cyclesPerRepeat;
-    uint32_t hardwareSteps;
-    uint8_t kind;  // kInstruction, kScalarWork, kClockTicks, or 1 + SyncEvent::Kind
-    uint8_t pipe;
-    uint8_t toPipe;
-    uint8_t rough;
+// As Manner in trace.py.
+enum class Manner : int { Checked, Light, Rehearsed };
+
+struct Traffic {
+    uint64_t copies = 0;
+    uint64_t read = 0;
+    uint64_t written = 0;
+    uint64_t cachedRead = 0;  // the parts of those that do not bypass L2
+    uint64_t cachedWritten = 0;
 };
 
-struct Touch {
-    uint64_t begin;  // from the start of the local memory or of the region
-    uint64_t end;
-    uint64_t bytes;
-    uint32_t step;
-    uint32_t runs;
-    uint32_t blockStride;
-    uint32_t repeatStride;
-    uint16_t owner;
-    uint8_t space;
-    uint8_t kind;
-    uint8_t bits;
-    uint8_t bypassL2;
+struct BlockSummary {
+    uint64_t firstChunk = Spool::kNoChunk;
+    uint64_t steps = 0;
+    uint64_t touches = 0;
+    uint64_t meetings = 0;
+    bool accessesElements = false;
 };
 
-struct CoreTrace {
-    std::vector<Step> steps;
-    std::vector<Touch> touches;
-    std::map<std::tuple<const char*, const char*, uint32_t>, uint32_t> sites;  // by operation, file and line
-    std::string sitesJson;
-};
-
+// What the cores of a launch share.
 struct LaunchTrace {
-    std::string json;
-    std::vector<CoreTrace> cores;
-    std::atomic<int64_t> room{kMaxSteps};
+    // The tables that the kernel reads become regions after the launch's own.
+    uint16_t IndexOfTable(const Region& table)
+    {
+        const Locked locked(monitor);
+        const auto same = [&](const Region& region) { return region.base == table.base; };
+        const size_t index = std::find_if(regions.begin(), regions.end(), same) - regions.begin();
+        if (index == regions.size()) {
+            regions.push_back(table);
+        }
+        return static_cast<uint16_t>(index);
+    }
+
+    std::shared_ptr<Spool> spool;
+    Manner manner;
+    std::vector<Region> regions;
+    std::vector<BlockSummary> blocks;
+    std::vector<Traffic> traffic = {};  // for each region
+    SiteTable sites = {};
+    std::atomic<bool> needsData{false};
+    std::atomic<bool> strays{false};  // an address lies in no region
+    Monitor monitor = {};
 };
 
-std::atomic<bool> tracing{false};
-std::mutex finishedMutex;
-std::vector<std::unique_ptr<LaunchTrace>> finished;
+// Whether the trace could come out otherwise if this instruction had its data.
+bool IsSteeredByData(const Instruction& instruction, const Footprint& footprint, const Registers& registers)
+{
+    if (footprint.steeredByData) {
+        return true;
+    }
+    if (instruction.operation->unit == Unit::Vector) {
+        return instruction.lanes.form == Lanes::Form::Register
+                   ? !registers.maskIsKnown
+                   : instruction.lanes.form == Lanes::Form::Count && registers.counterMask;
+    }
+    // A write through a pointer happens even in a rehearsal.
+    const auto needsMemory = [](const Access& access) {
+        const Address& address = access.operand.address;
+        return address.space == Space::Global ? !TableNumbered(address.owner) : access.kind == AccessKind::Read;
+    };
+    return instruction.operation->unit == Unit::Scalar &&
+           std::any_of(footprint.accesses.begin(), footprint.accesses.end(), needsMemory);
+}
 
 class CoreTracer : public CoreObserver {
 public:
-    CoreTracer(Core& core, LaunchTrace& whole) : core_(core), whole_(whole), trace_(whole.cores[core.block()])
+    CoreTracer(Core& core, LaunchTrace& whole) : core_(core), whole_(whole), sites_(whole.sites), writer_(*whole.spool)
     {
         // A wait on the system counter then lasts as many reads as ticks, however busy the host is.
         core.countedClock = true;
         core.tally = &tally_;
     }
-    ~CoreTracer() override { core_.tally = nullptr; }
+
+    ~CoreTracer() override
+    {
+        core_.tally = nullptr;
+        summary_.firstChunk = writer_.Finish();
+        const Locked locked(whole_.monitor);
+        whole_.blocks[core_.block()] = summary_;
+        whole_.traffic.resize(whole_.regions.size());
+        for (size_t region = 0; region < traffic_.size(); ++region) {
+            for (const auto sum :
+                 {&Traffic::copies, &Traffic::read, &Traffic::written, &Traffic::cachedRead, &Traffic::cachedWritten}) {
+                whole_.traffic[region].*sum += traffic_[region].*sum;
+            }
+        }
+    }
 
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
+        if (whole_.manner == Manner::Rehearsed &&
+            (whole_.needsData || IsSteeredByData(instruction, footprint, core_.registers))) {
+            whole_.needsData = true;
+            return core_.Stop();
+        }
         AddClockTicks();
         AddScalarWork();
-        if (--whole_.room < 0) {
-            return;
-        }
+        touches_.clear();
         for (const Access& access : footprint.accesses) {
             if (access.rangeCount > 0) {
                 AddTouch(access, footprint);
             }
         }
-        const Cost& cost = footprint.cost;
-        const auto pipe = static_cast<uint8_t>(footprint.pipe);
-        trace_.steps.push_back({cost.repeats, SiteOf(instruction.operation->name, instruction.at), 0,
-                                cost.cyclesPerRepeat, cost.steps, kInstruction, pipe, pipe, cost.rough});
+        Step step = StepOf(StepKind::Instruction, sites_.NumberOf(instruction.operation->name, instruction.at));
+        step.repeats = footprint.cost.repeats;
+        step.cyclesPerRepeat = footprint.cost.cyclesPerRepeat;
+        step.hardwareSteps = footprint.cost.steps;
+        step.rough = footprint.cost.rough;
+        step.pipe = step.toPipe = static_cast<uint8_t>(footprint.pipe);
+        step.touches = static_cast<uint32_t>(touches_.size());
+        summary_.accessesElements |= footprint.pipe == Pipe::Scalar && step.touches > 0;
+        Write(step);
     }
 
     void OnSync(const SyncEvent& event) override
     {
+        // In the order of SyncEvent::Kind.
+        static constexpr const char* kNames[] = {"SetFlag",     "WaitFlag", "PipeBarrier",
+                                                 "PipeBarrier", "SyncAll",  "DataCacheCleanAndInvalid"};
         AddClockTicks();
         if (tally_.IsMuch()) {
             AddScalarWork();
         }
-        if (--whole_.room >= 0) {
-            trace_.steps.push_back({0, SiteOf("", event.at), event.id, 0, 0,
-                                    static_cast<uint8_t>(1 + static_cast<int>(event.kind)),
-                                    static_cast<uint8_t>(event.from), static_cast<uint8_t>(event.to), false});
+        const int kind = static_cast<int>(event.kind);
+        Step step = StepOf(static_cast<StepKind>(1 + kind), sites_.NumberOf(kNames[kind], event.at));
+        step.flag = event.id;
+        step.pipe = static_cast<uint8_t>(event.from);
+        step.toPipe = static_cast<uint8_t>(event.to);
+        if (step.kind == StepKind::WaitFlag && event.id >= core_.kind().eventIds) {
+            const Buffer& buffer = core_.buffers()[event.id - core_.kind().eventIds];
+            step.queueBuffers = QueueBuffers(&buffer);
+            step.queueSite = sites_.NumberOf("InitBuffer", buffer.createdAt);
         }
+        summary_.meetings += step.kind == StepKind::MeetCores;
+        Write(step);
     }
 
     void OnKernelEnd() override
@@ -116,13 +160,28 @@ public:
     }
 
 private:
+    static Step StepOf(StepKind kind, uint32_t site, uint64_t repeats = 0)
+    {
+        Step step = {};
+        step.kind = kind;
+        step.site = site;
+        step.repeats = repeats;
+        return step;
+    }
+
+    void Write(const Step& step)
+    {
+        writer_.Write(step, touches_.data());
+        ++summary_.steps;
+        summary_.touches += step.touches;
+    }
+
     void AddScalarWork()
     {
         tally_.Take([&](SourceLine at, ScalarTally::Kind kind, uint64_t count) {
-            if (--whole_.room >= 0) {
-                trace_.steps.push_back(
-                    {count, SiteOf("plain C++", at), static_cast<uint32_t>(kind), 0, 0, kScalarWork, 0, 0, false});
-            }
+            Step step = StepOf(StepKind::ScalarWork, sites_.NumberOf("plain C++", at), count);
+            step.flag = static_cast<uint32_t>(kind);
+            Write(step);
         });
     }
 
@@ -131,137 +190,149 @@ private:
         const uint64_t reads = core_.clockReads - std::exchange(clockReads_, core_.clockReads);
         if (reads > 1) {
             tally_.Clear();  // the ticks include the loop that waits for them
-            trace_.steps.push_back(
-                {reads - 1, SiteOf("GetSystemCycle", SourceLine("", 0)), 0, 0, 0, kClockTicks, 0, 0, false});
+            Write(StepOf(StepKind::ClockTicks, sites_.NumberOf("GetSystemCycle", SourceLine("", 0)), reads - 1));
         }
+    }
+
+    // The buffers of a queue follow each other.
+    uint16_t QueueBuffers(const Buffer* buffer) const
+    {
+        if (buffer == nullptr || !buffer->inQueue) {
+            return 0;
+        }
+        const Buffer* const end = core_.buffers().data() + core_.buffers().size();
+        while (buffer + 1 != end && buffer[1].ordinal == buffer->ordinal + 1) {
+            ++buffer;
+        }
+        return buffer->ordinal + 1;
     }
 
     void AddTouch(const Access& access, const Footprint& footprint)
     {
         const Operand& operand = access.operand;
         const Address& address = operand.address;
-        Touch touch{UINT64_MAX,
-                    0,
-                    0,
-                    static_cast<uint32_t>(trace_.steps.size()),
-                    access.rangeCount,
-                    operand.blockStride,
-                    operand.repeatStride,
-                    address.owner,
-                    static_cast<uint8_t>(address.space),
-                    static_cast<uint8_t>(access.kind),
-                    static_cast<uint8_t>(BitsOf(operand.dtype)),
-                    address.bypassL2};
+        Range hull = {UINT64_MAX, 0};
+        uint64_t bytes = 0;
         for (const Range& range : footprint.RangesOf(access)) {
-            touch.begin = std::min(touch.begin, range.begin);
-            touch.end = std::max(touch.end, range.end);
-            touch.bytes += range.end - range.begin;
+            hull = {std::min(hull.begin, range.begin), std::max(hull.end, range.end)};
+            bytes += range.end - range.begin;
         }
-        if (const Region* region = RegionOf(core_.launch(), address)) {
-            const auto base = reinterpret_cast<uint64_t>(region->base);
-            touch.begin -= base;
-            touch.end -= base;
+        const Region* region = RegionOf(core_.launch(), address);
+        const uint64_t base = region != nullptr ? reinterpret_cast<uint64_t>(region->base) : 0;
+        uint16_t owner = address.owner;
+        if (region != nullptr) {
+            owner = owner < core_.launch().regions.size() ? owner : whole_.IndexOfTable(*region);
+            if (footprint.pipe != Pipe::Scalar) {
+                CountCopy(owner, bytes, access);
+            }
+        } else if (address.space == Space::Global) {
+            owner = Address::kNoOwner;
+            whole_.strays = true;
         }
-        trace_.touches.push_back(touch);
+        touches_.push_back({static_cast<int64_t>(hull.begin - base), static_cast<int64_t>(hull.end - base),
+                            static_cast<int64_t>(bytes), 0, access.rangeCount, operand.blockStride,
+                            operand.repeatStride, owner, QueueBuffers(access.buffer),
+                            static_cast<uint8_t>(address.space), static_cast<uint8_t>(access.kind),
+                            static_cast<uint8_t>(BitsOf(operand.dtype)), address.bypassL2});
     }
 
-    uint32_t SiteOf(const char* name, CallSite call)
+    void CountCopy(uint16_t region, uint64_t bytes, const Access& access)
     {
-        const auto [entry, added] = sitesByCall_.try_emplace({name, call.returnAddress});
-        if (added) {
-            entry->second = SiteOf(name, SourceLine(call));
-        }
-        return entry->second;
-    }
-
-    uint32_t SiteOf(const char* name, SourceLine at)
-    {
-        const auto [entry, added] = trace_.sites.try_emplace({name, at.file, at.line}, trace_.sites.size());
-        if (added) {
-            trace_.sitesJson += Format("%s[%s,%s,%u]", entry->second == 0 ? "" : ",", JsonString(name).c_str(),
-                                       JsonString(at.file).c_str(), at.line);
-        }
-        return entry->second;
+        traffic_.resize(std::max<size_t>(traffic_.size(), region + 1));
+        Traffic& traffic = traffic_[region];
+        const bool reads = access.kind == AccessKind::Read;
+        ++traffic.copies;
+        (reads ? traffic.read : traffic.written) += bytes;
+        (reads ? traffic.cachedRead : traffic.cachedWritten) += access.operand.address.bypassL2 ? 0 : bytes;
     }
 
     Core& core_;
-    ScalarTally tally_;
     LaunchTrace& whole_;
-    CoreTrace& trace_;
+    SiteCache sites_;
+    StepWriter writer_;
+    ScalarTally tally_;
+    BlockSummary summary_;
+    std::vector<Touch> touches_;  // of the current instruction
+    std::vector<Traffic> traffic_;
     uint64_t clockReads_ = 0;
-    std::map<std::pair<const char*, const void*>, uint32_t> sitesByCall_;
 };
+
+Monitor sessionMonitor;
+std::shared_ptr<Spool> currentSpool;  // null unless launches are traced
+Manner currentManner = Manner::Checked;
+std::vector<std::string> finished;
 
 class LaunchTracer : public LaunchObserver {
 public:
-    explicit LaunchTracer(const Launch& launch) : launch_(launch) { trace_->cores.resize(launch.blockCount); }
+    explicit LaunchTracer(const Launch& launch)
+        : launch_(launch),
+          trace_{currentSpool, currentManner, launch.regions, std::vector<BlockSummary>(launch.blockCount)}
+    {
+    }
 
-    std::unique_ptr<CoreObserver> Watch(Core& core) override { return std::make_unique<CoreTracer>(core, *trace_); }
+    bool Rehearses() const override { return trace_.manner == Manner::Rehearsed; }
+    bool IsLast() const override { return trace_.manner != Manner::Checked; }
+
+    std::unique_ptr<CoreObserver> Watch(Core& core) override { return std::make_unique<CoreTracer>(core, trace_); }
 
     void OnLaunchEnd() override
     {
         std::string regions;
-        for (const Region& region : RegionsWithTables()) {
-            regions += Format("%s[%s,%lu,%lu,%d]", regions.empty() ? "" : ",", JsonString(region.name).c_str(),
-                              reinterpret_cast<uint64_t>(region.base), region.bytes, static_cast<int>(region.role));
+        trace_.traffic.resize(trace_.regions.size());
+        for (size_t index = 0; index < trace_.regions.size(); ++index) {
+            const Region& region = trace_.regions[index];
+            const Traffic& traffic = trace_.traffic[index];
+            regions +=
+                Format("%s[%s,%lu,%lu,%d,%lu,%lu,%lu,%lu,%lu]", index == 0 ? "" : ",", JsonString(region.name).c_str(),
+                       reinterpret_cast<uint64_t>(region.base), region.bytes, static_cast<int>(region.role),
+                       traffic.copies, traffic.read, traffic.written, traffic.cachedRead, traffic.cachedWritten);
         }
-        std::string cores;
-        for (const CoreTrace& core : trace_->cores) {
-            cores +=
-                Format(R"(%s{"steps":[%lu,%zu],"touches":[%lu,%zu],"sites":[%s]})", cores.empty() ? "" : ",",
-                       reinterpret_cast<uint64_t>(core.steps.data()), core.steps.size(),
-                       reinterpret_cast<uint64_t>(core.touches.data()), core.touches.size(), core.sitesJson.c_str());
+        std::string blocks;
+        for (const BlockSummary& block : trace_.blocks) {
+            blocks += Format("%s[%lu,%lu,%lu,%lu,%d]", blocks.empty() ? "" : ",", block.firstChunk, block.steps,
+                             block.touches, block.meetings, block.accessesElements);
         }
-        trace_->json = Format(R"({"operator":%s,"auto_sync":%s,"truncated":%s,"regions":[%s],"cores":[%s]})",
-                              JsonString(launch_.operatorType).c_str(), launch_.autoSync ? "true" : "false",
-                              trace_->room < 0 ? "true" : "false", regions.c_str(), cores.c_str());
-        const std::lock_guard lock(finishedMutex);
-        finished.push_back(std::move(trace_));
+        std::string json = Format(R"({"operator":%s,"auto_sync":%d,"needs_data":%d,"strays":%d,"errno":%d,)",
+                                  JsonString(launch_.operatorType).c_str(), launch_.autoSync, trace_.needsData.load(),
+                                  trace_.strays.load(), trace_.spool->error());
+        json += R"("regions":[)" + regions + R"(],"blocks":[)" + blocks + R"(],"sites":)" + trace_.sites.Json() + "}";
+        const Locked locked(sessionMonitor);
+        if (trace_.spool == currentSpool) {
+            finished.push_back(std::move(json));
+        }
     }
 
 private:
-    // The tables that the kernel has read become regions after the launch's own.
-    std::vector<Region> RegionsWithTables()
-    {
-        std::vector<Region> regions = launch_.regions;
-        std::map<uint16_t, uint16_t> indices;
-        for (CoreTrace& core : trace_->cores) {
-            for (Touch& touch : core.touches) {
-                if (const Region* table = TableNumbered(touch.owner); table && Space{touch.space} == Space::Global) {
-                    const auto [entry, added] = indices.try_emplace(touch.owner, regions.size());
-                    if (added) {
-                        regions.push_back(*table);
-                    }
-                    touch.owner = entry->second;
-                }
-            }
-        }
-        return regions;
-    }
-
     const Launch& launch_;
-    std::unique_ptr<LaunchTrace> trace_ = std::make_unique<LaunchTrace>();
+    LaunchTrace trace_;
 };
 
-const ObserverRegistration registration(kRank,
-                                        [](const Launch& launch, const Chip&) -> std::unique_ptr<LaunchObserver> {
-                                            return tracing ? std::make_unique<LaunchTracer>(launch) : nullptr;
-                                        });
+template <bool kChecked>
+std::unique_ptr<LaunchObserver> WatchIfTracing(const Launch& launch, const Chip&)
+{
+    const Locked locked(sessionMonitor);
+    const bool isDue = currentSpool != nullptr && kChecked == (currentManner == Manner::Checked);
+    return isDue ? std::make_unique<LaunchTracer>(launch) : nullptr;
+}
+
+const ObserverRegistration checkedRegistration(kRankAfterChecks, WatchIfTracing<true>);
+const ObserverRegistration lightRegistration(kLightTraceRank, WatchIfTracing<false>);
 
 }  // namespace
 }  // namespace opsim
 
-// Turns tracing on or off, and forgets the traces so far.
-extern "C" void opsim_trace_reset(bool on)
+// Traces later launches into `file`, or none with -1, and forgets the traces so far.
+extern "C" void opsim_trace_reset(int file, opsim::Manner manner)
 {
-    const std::lock_guard lock(opsim::finishedMutex);
+    const opsim::Locked locked(opsim::sessionMonitor);
     opsim::finished.clear();
-    opsim::tracing = on;
+    opsim::currentSpool = file < 0 ? nullptr : std::make_shared<opsim::Spool>(file);
+    opsim::currentManner = manner;
 }
 
-// A traced launch as JSON, with the addresses of its records; null past the last. Valid until the next reset.
+// A traced launch as JSON, with the places of its steps in the file; null past the last. Valid until the next launch.
 extern "C" const char* opsim_trace_launch(size_t index)
 {
-    const std::lock_guard lock(opsim::finishedMutex);
-    return index < opsim::finished.size() ? opsim::finished[index]->json.c_str() : nullptr;
+    const opsim::Locked locked(opsim::sessionMonitor);
+    return index < opsim::finished.size() ? opsim::finished[index].c_str() : nullptr;
 }

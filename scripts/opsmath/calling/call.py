@@ -94,10 +94,11 @@ class PreparedCall:
         self._unlaunched = weakref.finalize(self, runtime.aclDestroyAclOpExecutor, self._executor)
         self._unlaunched.atexit = False
 
-    def allocate_workspace(self) -> None:
+    def allocate_workspace(self) -> Memory | None:
         """`launch` does this itself; do it beforehand to keep it out of a timing."""
         if self.workspace_bytes and self._workspace is None:
             self._workspace = Memory(self._runtime, self.workspace_bytes)
+        return self._workspace
 
     def launch(self, stream: Stream | None = None) -> None:
         """The second phase, which queues the work and returns."""

@@ -11,7 +11,7 @@ from opsmath.cases.case import Data
 from opsmath.operator.model import Shape
 
 # Long tensors repeat this many values. It is prime, so that no tile or core boundary falls in step with it.
-_PERIOD = 131_101
+PERIOD = 131_101
 _SPREAD = 5.0  # of ordinary floats, as in the ecosystem's precision standard
 _INTEGER_SPREAD = 10  # sums and products of two still fit int8
 _TIED_VALUES = 4
@@ -27,7 +27,7 @@ def make_values(
         return make_values(part, (*shape, 2), kind, bounds, seed, position).view(dtype).reshape(shape)
     size = math.prod(shape)
     random = np.random.default_rng([seed, position])
-    count = min(size, _PERIOD)
+    count = min(size, PERIOD)
     with np.errstate(all="ignore"):
         listed = _within(_listed(dtype, kind), bounds)
         if listed.size:

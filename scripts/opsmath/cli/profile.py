@@ -33,7 +33,8 @@ def run(options: Options) -> int:
             print(f"\n{built.operator.name} was not profiled: {error}", file=sys.stderr)
             status = 1
             continue
-        print(f"\n{report.title}", *(f"  {name:<11}{value}" for name, value in report.figures), report.note, sep="\n")
+        print(f"\n{report.title}", *(f"  {name:<11}{value}" for name, value in report.figures), sep="\n")
+        print(report.details + report.note)
         if options.json:
             options.json.parent.mkdir(parents=True, exist_ok=True)
             options.json.write_text(report.json)

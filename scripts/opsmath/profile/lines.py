@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from opsmath import trace
+import numpy as np
+
+from opsmath.profile.places import places_of
 from opsmath.timing.replay import Timeline
-from opsmath.timing.tasks import Task
 
 
 @dataclass(frozen=True)
@@ -41,34 +42,26 @@ class LineCost:
 
 def lines_of(timeline: Timeline) -> tuple[LineCost, ...]:
     """The dearest first."""
-    chip = timeline.hardware.chip
+    chip, places = timeline.hardware.chip, places_of(timeline.launch)
     pipes = [pipe.label for pipe in chip.vector_core.pipes]
-    cores = min(len(timeline.graph.issue_time), chip.vector_cores)
-    causes = {
-        later: task
-        for task in timeline.graph.tasks
-        for later, delay in task.dependents
-        if task.end + delay == later.start
-    }
-    covered: dict[tuple[int, int], float] = {}
-    found: dict[tuple[str, int], list[tuple[Task, float, float]]] = defaultdict(list)
-    for task in timeline.graph.tasks:
-        free = covered.get((task.core, task.pipe), task.start)
-        covered[task.core, task.pipe] = max(free, task.end)
-        if task.site.file:
-            found[task.site.file, task.site.line].append((task, task.end - max(free, task.start), task.start - free))
+    cores = min(len(timeline.blocks), chip.vector_cores)
+    waited: dict[tuple[str, int], dict[tuple[str, str, str, int], float]] = defaultdict(lambda: defaultdict(float))
+    for time, site, pipe, for_site, for_pipe in timeline.waits.tolist():
+        place, awaited = places[site], places[for_site]
+        waited[place.file, place.line][pipes[pipe], pipes[for_pipe], awaited.file, awaited.line] += time / cores
+    sites_by_line: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for site in np.union1d(np.flatnonzero(timeline.sites["busy"].any(axis=1)), timeline.waits["site"]).tolist():
+        if places[site].file:
+            sites_by_line[places[site].file, places[site].line].append(site)
     lines = []
-    for (file, line), tasks in found.items():
-        busy: dict[str, float] = defaultdict(float)
-        waited: dict[tuple[str, str, str, int], float] = defaultdict(float)
-        for task, worked, idle in tasks:
-            busy[pipes[task.pipe]] += max(0.0, worked) / cores
-            if idle > 0 and (cause := causes.get(task)):
-                waited[pipes[task.pipe], pipes[cause.pipe], cause.site.file, cause.site.line] += idle / cores
-        copies = [task.copy for task, _, _ in tasks if task.copy]
-        read = sum(copy.bytes for copy in copies if copy.kind == trace.READ)
-        names = tuple(dict.fromkeys(task.site.name for task, _, _ in tasks))
-        waits = tuple(sorted((Wait(*key, time) for key, time in waited.items()), key=lambda wait: -wait.time_us))
-        written = sum(copy.bytes for copy in copies) - read
-        lines.append(LineCost(file, line, names, len(tasks), dict(busy), read, written, waits))
+    for (file, line), sites in sorted(sites_by_line.items()):
+        accounts = timeline.sites[sites]
+        busy = zip(pipes, (accounts["busy"].sum(axis=0) / cores).tolist(), strict=False)
+        waits = [Wait(*key, time) for key, time in sorted(waited[file, line].items())]
+        instructions, read, written = (int(accounts[field].sum()) for field in ("instructions", "read", "written"))
+        dearest_first = sorted(sites, key=lambda site: (-timeline.sites["busy"][site].sum(), places[site].name))
+        names = tuple(dict.fromkeys(places[site].name for site in dearest_first))
+        longest_first = tuple(sorted(waits, key=lambda wait: -wait.time_us))
+        busy_us = {pipe: time for pipe, time in busy if time}
+        lines.append(LineCost(file, line, names, instructions, busy_us, read, written, longest_first))
     return tuple(sorted(lines, key=lambda cost: -cost.total_us))

@@ -3,43 +3,91 @@
 import math
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from opsmath.base.errors import OpsmathError, UsageError
+from opsmath.calling.call import PreparedCall
 from opsmath.calling.finding import Finding
-from opsmath.calling.runtime import findings_of
+from opsmath.calling.operator import Operands
+from opsmath.calling.runtime import CallError, findings_of
 from opsmath.cases.case import Case
-from opsmath.cases.outputs import outputs_of
+from opsmath.cases.outputs import OutputShapes, outputs_of
 from opsmath.cases.subject import Bench
 from opsmath.chips import find_chip
 from opsmath.operator.model import Shape
+from opsmath.profile.paging import Contents, kept_in_a_file
 from opsmath.profile.profile import Profile, SweepPoint
 from opsmath.profile.request import describe_case
 from opsmath.profile.summary import Summary
-from opsmath.profile.tensors import device_operands
+from opsmath.profile.tensors import device_operands, hollow_operands, tensor_bytes
 from opsmath.timing.hardware import Hardware
 from opsmath.timing.replay import replay
-from opsmath.trace import GLOBAL, LaunchTrace, tracing
+from opsmath.trace import LaunchTrace, Manner, tracing
 
 _SWEEP_FACTOR = 4
 _SWEEP_SMALLEST = 256
+# Of all tensors together. A larger call is neither held in memory nor watched by the whole sanitizer.
+_MOST_CHECKED_BYTES = 32 << 20
+_TIME_LIMIT, _CORE_SECONDS = "OPSMATH_SIM_TIME_LIMIT", 20  # the simulator's default
+
+_Traced = tuple[list[LaunchTrace], tuple[Finding, ...]]
 
 
 def trace_case(bench: Bench, case: Case, chip: str) -> tuple[LaunchTrace, tuple[Finding, ...]]:
     os.environ["OPSMATH_SIM_CHIP"] = chip
-    loaded = bench.loaded
-    operands = device_operands(loaded.runtime, bench.operator, case, outputs_of(bench, case))
-    call = loaded.prepare_operands(operands, case.attributes)
-    with tracing(loaded.runtime.folder) as launches:
-        ran = call.run()
-    loaded.check_launches(ran, operands)
+    outputs = outputs_of(bench, case)
+    size = tensor_bytes(bench.operator, case, outputs)
+    if size <= _MOST_CHECKED_BYTES:
+        operands = device_operands(bench.loaded.runtime, bench.operator, case, outputs)
+        traced = _trace(bench, operands, bench.loaded.prepare_operands(operands, case.attributes), Manner.CHECKED)
+    else:
+        with _longer_time_limit(size / _MOST_CHECKED_BYTES):
+            traced = _trace_large(bench, case, outputs)
+    launches, findings = traced
     if not launches:
         raise UsageError(f"{bench.operator.name} launches no kernel for an empty tensor, so there is nothing to time")
-    launch, findings = launches[-1], findings_of(ran)
-    for touches in (core.touches for core in launch.cores):
-        if (touches["owner"][touches["space"] == GLOBAL] >= len(launch.regions)).any():
-            lines = [f"{bench.operator.name} cannot be timed: it uses an address in none of its tensors", *findings]
-            raise OpsmathError("\n".join(map(str, lines)))
-    return launch, findings
+    if launches[-1].strays:
+        lines = [f"{bench.operator.name} cannot be timed: it uses an address in none of its tensors", *findings]
+        raise OpsmathError("\n".join(map(str, lines)))
+    return launches[-1], findings
+
+
+def _trace_large(bench: Bench, case: Case, outputs: OutputShapes) -> _Traced:
+    """By a rehearsal, unless the kernel looks at its data."""
+    loaded = bench.loaded
+    operands, contents = hollow_operands(loaded.runtime, bench.operator, case, outputs)
+    launches, findings = _trace(bench, operands, loaded.prepare_operands(operands, case.attributes), Manner.REHEARSED)
+    if not any(launch.needs_data for launch in launches):
+        return launches, findings
+    call = loaded.prepare_operands(operands, case.attributes)
+    if workspace := call.allocate_workspace():
+        contents.append(Contents(workspace.address, call.workspace_bytes))
+    with kept_in_a_file(contents):
+        return _trace(bench, operands, call, Manner.LIGHT)
+
+
+def _trace(bench: Bench, operands: Operands, call: PreparedCall, manner: Manner) -> _Traced:
+    launches: list[LaunchTrace] = []
+    try:
+        with tracing(bench.loaded.runtime.folder, manner) as launches:
+            ran = call.run()
+    except CallError:
+        if not any(launch.needs_data for launch in launches):
+            raise
+        return launches, ()  # the lack of data may be what it failed of
+    bench.loaded.check_launches(ran, operands)
+    return launches, findings_of(ran)
+
+
+@contextmanager
+def _longer_time_limit(factor: float) -> Iterator[None]:
+    """Unless the user has set one."""
+    given = os.environ.get(_TIME_LIMIT, "")
+    os.environ[_TIME_LIMIT] = given or str(_CORE_SECONDS * factor)
+    try:
+        yield
+    finally:
+        os.environ[_TIME_LIMIT] = given
 
 
 def _summarise(bench: Bench, case: Case, chip: str, warm: bool = False) -> tuple[Summary, tuple[Finding, ...]]:

@@ -5,11 +5,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from opsmath.calling.finding import Finding
-from opsmath.profile.bottleneck import Bottleneck, Cause, find_bottleneck, find_causes
+from opsmath.profile.bottleneck import Bottleneck, find_bottleneck
+from opsmath.profile.causes import Cause, find_causes
 from opsmath.profile.lines import LineCost, lines_of
 from opsmath.profile.spans import Span, spans_of
 from opsmath.profile.summary import Summary
 from opsmath.timing.accuracy import DISCLAIMER
+from opsmath.trace import Manner
+
+_PARTLY_CHECKED = "In so large a call only operands are checked, not races or uninitialized data; --verify checks all."
 
 
 class SweepPoint(NamedTuple):
@@ -36,9 +40,14 @@ class Profile:
         chip = self.summary.timeline.hardware.chip.name
         return f"{self.operator}({self.case}) on a modelled {chip}, L2 {'warm' if self.warm else 'cold'}"
 
+    @property
+    def fully_checked(self) -> bool:
+        """Whether every check of the sanitizer watched the call."""
+        return self.summary.timeline.launch.manner == Manner.CHECKED
+
     @cached_property
     def bottleneck(self) -> Bottleneck:
-        return find_bottleneck(self.summary)
+        return find_bottleneck(self.summary, self.causes)
 
     @cached_property
     def causes(self) -> tuple[Cause, ...]:
@@ -54,7 +63,7 @@ class Profile:
 
     @property
     def note(self) -> str:
-        rough = ", ".join(sorted(self.summary.timeline.graph.rough))
+        rough = ", ".join(sorted(self.summary.timeline.rough))
         return DISCLAIMER + (f" The cost of {rough} is only a rough one." if rough else "")
 
     def figures(self) -> list[tuple[str, str]]:
@@ -71,8 +80,13 @@ class Profile:
             rate = (read + written) / summary.duration / 1e3
             rows.append(("Roofline", f"{summary.roofline / summary.duration:.0%} ({rate:,.0f} GB/s read and written)"))
         rows.append(("Bottleneck", str(self.bottleneck)))
+        told = []
         if self.findings:
             firsts = {finding.rule: finding for finding in reversed(self.findings)}
             places = ", ".join(f"[{rule}] at {first.file}:{first.line}" for rule, first in sorted(firsts.items()))
-            rows.append(("Sanitizer", f"{places}. {self.advice}"))
+            told.append(f"{places}. {self.advice}")
+        if not self.fully_checked:
+            told.append(_PARTLY_CHECKED)
+        if told:
+            rows.append(("Sanitizer", " ".join(told)))
         return rows

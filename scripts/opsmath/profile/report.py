@@ -15,7 +15,7 @@ from opsmath.profile import device, exports
 from opsmath.profile.modelled import profile_case
 from opsmath.profile.page import html_page
 from opsmath.profile.request import describe_case
-from opsmath.timing.replay import collector_paused
+from opsmath.profile.terminal import details_of
 
 _TIME_LIMIT_SECONDS = 1200  # above the longest Sleep
 _FILES = {
@@ -31,6 +31,7 @@ class Report(NamedTuple):
     figures: list[tuple[str, str]]
     note: str
     json: str
+    details: str = ""  # tables, to follow the figures
 
 
 def model_time(subject: Subject, case: Case, chip: str, warm: bool, workspace: Workspace) -> Report:
@@ -38,7 +39,6 @@ def model_time(subject: Subject, case: Case, chip: str, warm: bool, workspace: W
     return in_worker(_TIME_LIMIT_SECONDS, _model, subject, case, chip, warm, workspace)
 
 
-@collector_paused()
 def _model(bench: Bench, case: Case, chip: str, warm: bool, workspace: Workspace) -> Report:
     profile = profile_case(bench, case, chip, warm)
     folder = workspace.output_dir / "profile" / bench.operator.name
@@ -46,7 +46,7 @@ def _model(bench: Bench, case: Case, chip: str, warm: bool, workspace: Workspace
         write_if_changed(folder / name, write(profile))
     note_written([folder / name for name in _FILES], workspace)
     files = "Files", f"{folder}/{{{','.join(_FILES)}}}"
-    return Report(profile.title, [*profile.figures(), files], profile.note, exports.summary_json(profile))
+    return Report(profile.title, [*profile.figures(), files], profile.note, exports.summary_json(profile), details_of(profile))
 
 
 def time_on_device(subject: Subject, case: Case, toolkit: Path) -> Report:

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from opsmath import trace
 from opsmath.chips import CoreKind
 from opsmath.timing.replay import Timeline
 
@@ -29,20 +28,13 @@ class Summary:
 
     @property
     def blocks(self) -> int:
-        return len(self.timeline.graph.issue_time)
+        return len(self.timeline.blocks)
 
     @cached_property
     def per_block(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The time for which each pipe of each block worked, and the time of each block."""
-        busy = [[issue] + [0.0] * (len(self.pipes) - 1) for issue in self.timeline.graph.issue_time]
-        covered = [[0.0] * len(self.pipes) for _ in busy]
-        starts = [self.duration] * len(busy)
-        for task in self.timeline.graph.tasks:
-            # Pipelined copies overlap, and the overlap counts once.
-            busy[task.core][task.pipe] += max(0.0, task.end - max(task.start, covered[task.core][task.pipe]))
-            covered[task.core][task.pipe] = max(task.end, covered[task.core][task.pipe])
-            starts[task.core] = min(starts[task.core], task.start)
-        return np.array(busy), np.array(covered).max(axis=1) - starts
+        blocks = self.timeline.blocks
+        return blocks["busy"][:, : len(self.pipes)], blocks["end"] - blocks["start"]
 
     @property
     def starting(self) -> float:
@@ -81,18 +73,12 @@ class Summary:
     @cached_property
     def bytes_moved(self) -> tuple[int, int]:
         """Read from and written to global memory by copies."""
-        copies = [task.copy for task in self.timeline.demands if task.copy]
-        read = sum(copy.bytes for copy in copies if copy.kind == trace.READ)
-        return read, sum(copy.bytes for copy in copies) - read
+        sites = self.timeline.sites
+        return int(sites["read"].sum()), int(sites["written"].sum())
 
     @cached_property
     def roofline(self) -> float:
         """What the memory system needs for those bytes in large aligned copies, with every core reading and writing."""
         hardware = self.timeline.hardware
-        totals = np.zeros(3)
-        if self.timeline.demands:
-            demands = np.array(list(self.timeline.demands.values()))
-            shared, wasted = demands[:, :3], demands[:, -2:].sum(axis=1)
-            totals = (1 - wasted / shared.max(axis=1)) @ shared
         copies = 2 * hardware.chip.vector_cores
-        return float(totals.max()) * (copies + hardware.half_rate_copies) / copies
+        return float(self.timeline.ideal_times.max()) * (copies + hardware.half_rate_copies) / copies

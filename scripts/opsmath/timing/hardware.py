@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from opsmath.chips import Chip
-from opsmath.timing.banks import BLOCK_BYTES, Banks
 
 
 @dataclass(frozen=True)
@@ -49,10 +48,6 @@ class Hardware:
         """When a block that has work to do starts to fetch its code, if its core is free."""
         launched = max(block, min(blocks, self.chip.vector_cores) - 1)
         return self.launch_us + launched * self.block_launch_us + block * self.core_stagger_us
-
-    @property
-    def banks(self) -> Banks:
-        return Banks(self.bank_groups, self.bank_span_bytes // BLOCK_BYTES, self.read_write_conflict_cycles)
 
     def cycles_us(self, cycles: float) -> float:
         return cycles / self.chip.clock_mhz

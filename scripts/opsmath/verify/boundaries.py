@@ -54,7 +54,7 @@ def watch_split(bench: Bench, case: Case) -> Split | None:
                     most_tiles=max(map(len, copies)),
                     granule=math.gcd(*(int(touches["begin"].min()) // width for touches in copies)),
                     tail=case.size - int(every["begin"].max()) // width,
-                    steps=sum(len(core.steps) for core in launch.cores),
+                    steps=launch.step_count,
                 )
     return None
 

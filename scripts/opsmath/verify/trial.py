@@ -86,7 +86,7 @@ class Trial:
             return False
         with tracing(self._runtime.folder) as launches, contextlib.suppress(EndOfTrialError):
             self._launcher.launch(POISON)
-        return any(site.name in _ESTIMATES for launch in launches for core in launch.cores for site in core.sites)
+        return any(site.name in _ESTIMATES for launch in launches for site in launch.sites)
 
     def _run(self) -> tuple[list[tuple[str, Array, bool]], tuple[Launch, ...], list[str]]:
         """The outputs, the launches, and the inputs that changed. The device's memory is free again afterwards."""

@@ -39,6 +39,7 @@ uint64_t GatheredBlocks(const Instruction& in)
 
 void DescribeBilinear(const Instruction& in, const Core& core, Footprint& footprint)
 {
+    footprint.steeredByData = true;
     const LaneSet lanes = LanesOfSums(in);
     if (!lanes.Require(footprint) || !footprint.Require({"vRepeat", in.lanes.repeats, 1, UINT8_MAX}) ||
         !footprint.Require({"hRepeat", in.parameters.interpolation.terms, 1, UINT8_MAX}) ||

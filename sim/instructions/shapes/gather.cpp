@@ -65,6 +65,7 @@ bool DescribeGatherOfCount(const LaneSet& lanes, const Core& core, Footprint& fo
 
 void DescribeGather(const Instruction& in, const Core& core, Footprint& footprint)
 {
+    footprint.steeredByData = true;
     const LaneSet lanes = LanesOfDst(in, core);
     if (!Require16Or32Bits(footprint, in.dst) || !lanes.Require(footprint) || lanes.empty() ||
         (in.lanes.form == Lanes::Form::Count && !DescribeGatherOfCount(lanes, core, footprint))) {
@@ -117,6 +118,7 @@ uint64_t BlocksOf(const Instruction& in) { return in.lanes.repeats * kBlocksPerR
 
 void DescribeGatherb(const Instruction& in, const Core& core, Footprint& footprint)
 {
+    footprint.steeredByData = true;
     const uint64_t blocks = BlocksOf(in);
     if (!IsIntrinsic(in)) {
         footprint.aftermath = {kFullMask};
@@ -184,6 +186,7 @@ void ForEachKept(const Instruction& in, const Core& core, Visit visit)
 
 void DescribeGatherMask(const Instruction& in, const Core& core, Footprint& footprint)
 {
+    footprint.steeredByData = true;
     const auto elements = static_cast<int64_t>(ElementsPerRepeat(in, core));
     const int64_t repeats = in.lanes.repeats;
     const int64_t size = ElementBytes(in.dst);

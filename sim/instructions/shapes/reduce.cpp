@@ -364,7 +364,8 @@ const Operation kReduceSum = FullReduction<Fold::Sum>("ReduceSum");
 const Operation kReduceMax = FullReduction<Fold::Max>("ReduceMax");
 const Operation kReduceMin = FullReduction<Fold::Min>("ReduceMin");
 const Operation kGetReduceResult = {
-    "GetReduceResult", Unit::Scalar, [](const Instruction&, const Core&, Footprint&) {},
+    "GetReduceResult", Unit::Scalar,
+    [](const Instruction&, const Core&, Footprint& footprint) { footprint.steeredByData = true; },
     [](const Instruction& in, Core& core) {
         return core.registers.reduceResult[static_cast<int>(in.parameters.reductionResult)];
     },

@@ -167,6 +167,7 @@ private:
 
 void DescribeMerge(const Instruction& in, const Core& core, Footprint& footprint)
 {
+    footprint.steeredByData = true;
     const Merge merge(in);
     if (!merge.Require(footprint) || merge.repeats == 0) {
         return;
