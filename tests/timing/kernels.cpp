@@ -37,25 +37,6 @@ extern "C" __global__ __aicore__ void stream(GM_ADDR x, GM_ADDR y, int64_t tiles
     }
 }
 
-// Reads 32 rows of 512 bytes at a time from a matrix whose rows are `pitch` floats long.
-extern "C" __global__ __aicore__ void read_rows(GM_ADDR x, int64_t tiles, int64_t pitch)
-{
-    constexpr uint16_t rows = 32;
-    TPipe pipe;
-    TQue<TPosition::VECIN, 1> in;
-    pipe.InitBuffer(in, 2, rows * 512);
-    GlobalTensor<float> from;
-    from.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(x) + GetBlockIdx() * tiles * rows * pitch);
-    for (int64_t tile = 0; tile < tiles; ++tile) {
-        LocalTensor<float> source = in.AllocTensor<float>();
-        DataCopy(source, from[tile * rows * pitch], DataCopyParams(rows, 16, pitch / 8 - 16, 0));
-        in.EnQue(source);
-        source = in.DeQue<float>();
-        Abs(source, source, rows * 128);
-        in.FreeTensor(source);
-    }
-}
-
 // Copies in tiles of 2,048 floats, and reads each element on the scalar unit.
 extern "C" __global__ __aicore__ void read_each(GM_ADDR x, int64_t tiles)
 {

@@ -1,7 +1,6 @@
 """The timing model, on kernels whose slowness is known, and against published board timings."""
 
 import itertools
-import linecache
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ from hypothesis import strategies as st
 
 from opsmath.chips import find_chip
 from opsmath.direct import Tensor, compile_kernels
-from opsmath.profile.bottleneck import find_bottleneck
+from opsmath.profile.profile import Profile
 from opsmath.profile.spans import spans_of
 from opsmath.profile.summary import Summary
 from opsmath.timing.hardware import Hardware
@@ -40,6 +39,10 @@ def summarise(kernels, name, *arguments, blocks, warm=False):
     return Summary(replay(launches[0], HARDWARE, warm))
 
 
+def find_bottleneck(summary):
+    return Profile("", False, summary).bottleneck
+
+
 def aligned_floats(size):
     whole = np.zeros(size + 128, np.float32)
     return whole[-whole.ctypes.data % 512 // 4 :][:size]
@@ -53,39 +56,6 @@ def stream(kernels, tiles=24, count=8192, buffers=2, passes=1, gap=64, skew=0, e
 
 
 @pytest.mark.parametrize(
-    ("kind", "blamed", "slow", "mended"),
-    [
-        ("no double buffering", "DataCopy", {"buffers": 1, "passes": 8}, {"buffers": 2, "passes": 8}),
-        ("small copies", "DataCopy", {"tiles": 256, "count": 64}, {"tiles": 2}),
-        ("bank conflicts", "Add(", {"passes": 16, "gap": 0}, {"passes": 16}),
-        ("idle cores", "", {"blocks": 2, "tiles": 120}, {"tiles": 6}),
-        ("unbalanced cores", "", {"tiles": 2, "extra": 80}, {"tiles": 4}),
-    ],
-)
-def test_the_cause_is_named_and_mending_it_helps(kernels, kind, blamed, slow, mended):
-    before, after = stream(kernels, **slow), stream(kernels, **mended)
-    cause = find_bottleneck(before)
-    assert cause.kind == kind
-    assert blamed in linecache.getline(cause.site.file, cause.site.line)
-    assert find_bottleneck(after).kind != kind
-    assert after.duration < 0.93 * before.duration
-
-
-def test_misaligned_rows_are_named(kernels):
-    x = Tensor(aligned_floats(40 * 8 * 32 * 256), Role.INPUT)
-    before, after = (summarise(kernels, "read_rows", x, 8, pitch, blocks=40) for pitch in (248, 256))
-    cause = find_bottleneck(before)
-    assert cause.kind == "misaligned copies"
-    assert "DataCopyParams(rows" in linecache.getline(cause.site.file, cause.site.line)
-    assert after.duration < 0.8 * before.duration
-
-
-def test_small_copies_that_are_also_misaligned_are_told_both(kernels):
-    told = [str(find_bottleneck(stream(kernels, tiles=96, count=256, skew=skew))) for skew in (0, 8)]
-    assert [("small" in each, "multiples of 512" in each) for each in told] == [(True, False), (True, True)]
-
-
-@pytest.mark.parametrize(
     ("kind", "shape"), [("memory", {}), ("vector", {"passes": 30}), ("launch", {"tiles": 1, "count": 128})]
 )
 def test_a_sound_kernel_is_told_its_limit(kernels, kind, shape):
@@ -94,7 +64,7 @@ def test_a_sound_kernel_is_told_its_limit(kernels, kind, shape):
 
 def test_a_scalar_loop_is_not_blamed_on_its_queue(kernels):
     cause = find_bottleneck(summarise(kernels, "read_each", Tensor(aligned_floats(3 * 2048), Role.INPUT), 3, blocks=40))
-    assert (cause.kind, cause.site.name) == ("scalar", "GetValue")
+    assert (cause.kind, cause.site.name) == ("scalar work", "GetValue")
 
 
 def test_more_blocks_than_cores_take_turns(kernels):

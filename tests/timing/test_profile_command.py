@@ -92,10 +92,7 @@ def test_names_from_user_code_stay_text(monkeypatch):
     name = '=cmd|"</script><script>alert(1)</script><img src=x>'
     bench = floor_bench()
     launch, _ = trace_case(bench, requested_case(bench.operator, bench.spec, shapes=["64"]), "Ascend910B3")
-    cores = [
-        dataclasses.replace(core, sites=[site._replace(file=name) for site in core.sites]) for core in launch.cores
-    ]
-    launch = dataclasses.replace(launch, operator=name, cores=cores)
+    launch = dataclasses.replace(launch, operator=name, sites=[site._replace(file=name) for site in launch.sites])
     hostile = Profile(name, False, Summary(replay(launch, Hardware.of(find_chip("Ascend910B3")))))
 
     tags = []
