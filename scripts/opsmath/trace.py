@@ -1,4 +1,4 @@
-"""What each simulated core did in a launch. The steps stay in a file; their layouts are those of sim/trace/records.h."""
+"""What each simulated core did in a launch. The steps stay in a file; sim/trace/records.h has their layouts."""
 
 import ctypes
 import itertools

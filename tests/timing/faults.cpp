@@ -54,7 +54,7 @@ extern "C" __global__ __aicore__ void stream(GM_ADDR x, GM_ADDR y, GM_ADDR param
             early = in.DeQue<float>();
             in.FreeTensor(early);
         }
-        LocalTensor<float> source = in.AllocTensor<float>();      // the allocation
+        LocalTensor<float> source = in.AllocTensor<float>();    // the allocation
         DataCopy(source, from[tile * p.rows * p.pitch], rows);  // the read
         in.EnQue(source);
         source = in.DeQue<float>();

@@ -46,7 +46,9 @@ def _model(bench: Bench, case: Case, chip: str, warm: bool, workspace: Workspace
         write_if_changed(folder / name, write(profile))
     note_written([folder / name for name in _FILES], workspace)
     files = "Files", f"{folder}/{{{','.join(_FILES)}}}"
-    return Report(profile.title, [*profile.figures(), files], profile.note, exports.summary_json(profile), details_of(profile))
+    return Report(
+        profile.title, [*profile.figures(), files], profile.note, exports.summary_json(profile), details_of(profile)
+    )
 
 
 def time_on_device(subject: Subject, case: Case, toolkit: Path) -> Report:

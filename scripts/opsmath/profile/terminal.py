@@ -47,7 +47,9 @@ def _lines(profile: Profile) -> Iterator[str]:
 
 def _row(cost: LineCost, pipes: Sequence[str], least: float) -> list[str]:
     awaited = [
-        f"{wait.for_pipe} at {PurePath(wait.for_file).name}:{wait.for_line}" if wait.for_file else "the start or the end"
+        f"{wait.for_pipe} at {PurePath(wait.for_file).name}:{wait.for_line}"
+        if wait.for_file
+        else "the start or the end"
         for wait in cost.waits[:1]
         if cost.wait_us >= least
     ]

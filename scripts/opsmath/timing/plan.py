@@ -24,8 +24,8 @@ def plan_blocks(launch: LaunchTrace, hardware: Hardware, mends: Mend, work: Sequ
     used = min(cores, blocks)
     shares = np.ones(used)
     if Mend.IMBALANCE in mends:
-        shares = np.bincount(np.arange(blocks) % used, work)
-        shares = np.maximum(shares / shares.mean(), _LEAST_SHARE)
+        loads = np.array([sum(work[core::used]) for core in range(used)])
+        shares = np.maximum(loads / loads.mean(), _LEAST_SHARE)
     spread = cores / used if Mend.IDLE_CORES in mends else 1
     plans = []
     for index, block in enumerate(launch.blocks):

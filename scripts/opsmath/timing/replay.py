@@ -15,7 +15,7 @@ from opsmath.timing.records import Mend
 from opsmath.trace import LaunchTrace, Records
 
 _Receiver = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_uint64)
-_TABLES = records.SITE_ACCOUNT, records.BLOCK_ACCOUNT, records.WAIT, records.SPAN, np.dtype("f8"), np.dtype("u8")
+_TABLES = records.SITE_ACCOUNT, records.BLOCK_ACCOUNT, records.WAIT, records.SPAN
 NO_MENDS = Mend(0)
 
 
@@ -75,7 +75,8 @@ def _replay(
         *(figures[name] for name in records.FIGURES.split()),
         footprint,
         *(table.ctypes.data for table in tables),
-        *map(len, (*tables, launch.sites)),
+        *map(len, tables),
+        len(launch.sites),
         sum(region.copies for region in launch.regions),
         *(chip.vector_cores, core.vector_pipe, launch.spool.file, warm, mends, bars_per_span),
     )
@@ -83,5 +84,6 @@ def _replay(
     received: list[bytes] = []
     receiver = _Receiver(lambda address, size: received.append(ctypes.string_at(address, size)))
     launch.spool.simulator.opsim_replay(ctypes.c_void_p(plan.ctypes.data), receiver)
-    sites, blocks, waits, spans, ideal, bars = map(np.frombuffer, received, _TABLES)
-    return Timeline(launch, hardware, warm, sites, blocks, waits, spans, ideal, int(bars[0]))
+    sites, blocks, waits, spans = map(np.frombuffer, received, _TABLES)
+    ideal, (bars,) = np.frombuffer(received[-2], np.float64), np.frombuffer(received[-1], np.uint64)
+    return Timeline(launch, hardware, warm, sites, blocks, waits, spans, ideal, int(bars))
