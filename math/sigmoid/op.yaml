@@ -1,0 +1,3 @@
+inplace: true
+promote: true
+reference: reference.sigmoid

@@ -1,0 +1,18 @@
+#include "register/op_def_registry.h"
+
+namespace ops {
+class Sigmoid : public OpDef {
+public:
+    explicit Sigmoid(const char* name) : OpDef(name)
+    {
+        const std::vector<ge::DataType> dtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16};
+        const std::vector<ge::Format> formats(dtypes.size(), ge::FORMAT_ND);
+        Input("x").ParamType(REQUIRED).DataType(dtypes).Format(formats).UnknownShapeFormat(formats).AutoContiguous();
+        Output("y").ParamType(REQUIRED).DataType(dtypes).Format(formats).UnknownShapeFormat(formats);
+        AICore().AddConfig("ascend910b");
+        AICore().AddConfig("ascend910_93");
+    }
+};
+
+OP_ADD(Sigmoid);
+}  // namespace ops
