@@ -31,4 +31,5 @@ def test_each_element_is_covered_once(split, chip, size, element, binary):
 
     tensors, scratch = (3, 3) if binary else (2, 0)
     queues, tiles = tensors * 2 * width, (tensors + scratch) * 4 if widened else scratch * width
-    assert 0 < plan.tile * (queues + tiles) <= chip.ub_bytes_reported - 8192
+    gaps = 256 * (tensors + scratch if widened else scratch)
+    assert 0 < plan.tile * (queues + tiles) <= chip.ub_bytes_reported - 8192 - gaps

@@ -9,6 +9,8 @@ namespace Elementwise {
 
 using Schedule::kBlockBytes;
 constexpr uint32_t kQueueBuffers = 2;
+// Left after each tile that is no queue's. Neighbours then start in opposite bank groups, and can be read at once.
+constexpr uint32_t kStaggerBytes = 256;
 
 // The UB buffers of an operator. The loop allocates them and the tiler budgets them from this one declaration.
 template <uint32_t kInputCount, uint32_t kScratchCount>

@@ -42,7 +42,7 @@ public:
         y_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(y) + start, length_);
         pipe_.InitBuffer(outQueue_, kQueueBuffers, tiling.bufferElements * sizeof(T));
         for (uint32_t i = 0; i != kComputeTiles; ++i) {
-            pipe_.InitBuffer(computeTiles_[i], tiling.bufferElements * sizeof(Computed));
+            pipe_.InitBuffer(computeTiles_[i], tiling.bufferElements * sizeof(Computed) + kStaggerBytes);
         }
     }
 

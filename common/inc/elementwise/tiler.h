@@ -31,11 +31,12 @@ struct Plan {
 };
 
 template <typename Buffers>
-constexpr uint64_t UbBytesPerElement(Element element)
+constexpr uint64_t FittingElements(Element element, uint64_t usableBytes)
 {
     const uint64_t computeBytes = element.widened ? sizeof(float) : element.bytes;
     const uint64_t computeTiles = Buffers::kScratch + (element.widened ? Buffers::kTensors : 0);
-    return Buffers::kTensors * kQueueBuffers * element.bytes + computeTiles * computeBytes;
+    const uint64_t bytesEach = Buffers::kTensors * kQueueBuffers * element.bytes + computeTiles * computeBytes;
+    return (usableBytes - std::min(usableBytes, computeTiles * kStaggerBytes)) / bytesEach;
 }
 
 // Nothing overlaps the copy of a core's first tile, nor the work on its last, so a short share gets several equal
@@ -59,8 +60,7 @@ Plan Split(uint64_t elements, Element element, Platform platform)
     const uint64_t cores =
         std::max<uint64_t>(1, std::min(blocks / minCoreBlocks, CoresWorthStarting(elements, platform.cores)));
 
-    const uint64_t usableBytes = Schedule::UsableUbBytes(platform);
-    const uint64_t fittingBlocks = usableBytes / (UbBytesPerElement<Buffers>(element) * blockElements);
+    const uint64_t fittingBlocks = FittingElements<Buffers>(element, Schedule::UsableUbBytes(platform)) / blockElements;
     const uint64_t shareBlocks = std::max<uint64_t>(1, CeilDiv(blocks, cores));
 
     Plan plan{};
