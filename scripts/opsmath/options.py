@@ -51,6 +51,7 @@ class Options:
     attributes: Sequence[str] = ()
     l2: Literal["cold", "warm"] = "cold"
     json: Path | None = None
+    compare: str | None = None
 
     # --export
     export: Path | None = None

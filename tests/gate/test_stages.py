@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from opsmath.base.paths import ROOT
+from opsmath.build import revision
 from opsmath.build.request import build_request
 from opsmath.gate import stages, timing
 from opsmath.gate.result import PASSED
@@ -155,7 +156,8 @@ def test_the_base_is_timed_with_its_own_common_code_and_under_its_former_name(tm
     start_repository(tmp_path)
     shutil.copy(ROOT / loop, tmp_path / loop)
     git(tmp_path, "mv", "math/floor", "math/round_down")
-    monkeypatch.setattr(timing, "ROOT", tmp_path)
+    for module in (timing, revision):
+        monkeypatch.setattr(module, "ROOT", tmp_path)
     monkeypatch.setattr(timing, "_SIZES", (100_003,))
 
     request = build_request(Options(workspace=tmp_path, backend="sim"))

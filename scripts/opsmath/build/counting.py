@@ -84,7 +84,8 @@ def _kind_of(statement: str) -> str | None:
 
 
 def _with_table(assembly: str, blocks: dict[tuple[str, int], _Work], flags: Sequence[str]) -> str:
-    lines, table, symbol = [], [], ""
+    lines, symbol = [], ""
+    table: list[str] = []
     files: dict[str, int] = {}
     for text in assembly.split("\n"):
         lines.append(text)

@@ -51,7 +51,7 @@ def _included_by(sources: Sequence[str], folder: OperatorFolder, chip: str) -> l
     return prerequisites(run.output) if run.succeeded else None
 
 
-def _reads_of_sources(folder: OperatorFolder, chip: str, dependencies: tuple[str, ...] = ()) -> Reads:
+def reads_of_sources(folder: OperatorFolder, chip: str, dependencies: tuple[str, ...] = ()) -> Reads:
     """Without building."""
     included = _included_by(source_files(folder.path), folder, chip)
     return Reads(_both_ways(included or ()), frozenset(), dependencies, None if included is None else "sources")
@@ -61,7 +61,7 @@ def _reads(project: Project, built: bool) -> Reads:
     folder = project.folder
     dependencies = project.manifest().dependencies if (project.binaries / "manifest.txt").is_file() else ()
     if not built:
-        return _reads_of_sources(folder, project.request.chip, dependencies)
+        return reads_of_sources(folder, project.request.chip, dependencies)
     ninja = [find_tool("ninja"), "-C", str(project.binaries), "-t"]
     headers, scripts = run_tool([*ninja, "deps"]), run_tool([*ninja, "query", "build.ninja"])
     lines = [*headers.output.split("\n"), *scripts.output.partition("\n  outputs:")[0].split("\n")]
@@ -81,7 +81,7 @@ def _reads(project: Project, built: bool) -> Reads:
 def reads_of(folders: Sequence[OperatorFolder], request: BuildRequest) -> dict[OperatorFolder, Reads]:
     """Brings their builds up to date first."""
     found = {
-        folder: _reads_of_sources(folder, request.chip) for folder in folders if not (folder.path / "op_host").is_dir()
+        folder: reads_of_sources(folder, request.chip) for folder in folders if not (folder.path / "op_host").is_dir()
     }
     if not (rest := [folder for folder in folders if folder not in found]):
         return found

@@ -37,7 +37,9 @@ ACTIONS = {
         ("--reference", "--settings", "--cases", "--case", "-k", "--junitxml", "--seed", "--timeout"),
     ),
     "profile": Action(
-        "--profile", "opsmath.cli.profile", ("--dtype", "--shape", "--attr", "--l2", "--json", "--settings")
+        "--profile",
+        "opsmath.cli.profile",
+        ("--dtype", "--shape", "--attr", "--l2", "--json", "--settings", "--cases", "--compare"),
     ),
     "export": Action("--export", "opsmath.cli.export", ("--license-header", "--force"), builds=False),
     "genop": Action("--genop", "opsmath.cli.genop", ("--template", "--inputs", "--attributes"), builds=False),
@@ -82,6 +84,12 @@ def _names(text: str) -> tuple[str, ...]:
     if not names:
         raise argparse.ArgumentTypeError("name at least one operator")
     return names
+
+
+def _word(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("it is empty")
+    return text.strip()
 
 
 def _reference(text: str) -> str:
@@ -144,11 +152,14 @@ def _parser() -> _Parser:
     add("--seed", type=int, metavar="N", help="other random values (default: 0)")
     add("--timeout", type=float, metavar="SECONDS", help=f"for each case (default: {Options.timeout})")
 
-    add = parser.add_argument_group("with --profile (the first three may be repeated)").add_argument
+    add = parser.add_argument_group(
+        "with --profile (the first three may be repeated; also --settings and --cases)"
+    ).add_argument
     add("--dtype", dest="dtypes", action="append", metavar="[INPUT=]TYPE", help="default: the OpDef's first")
     add("--shape", dest="shapes", action="append", metavar="[INPUT=]N,N", help="default: 1024,1024")
     add("--attr", dest="attributes", action="append", metavar="NAME=VALUE", help="default: op.yaml's first value")
     add("--l2", choices=("cold", "warm"), help="default: cold, as `msprof op` measures")
+    add("--compare", type=_word, metavar="REVISION|OPERATOR", help="time that too; a folder names an operator as well")
     add("--json", type=absolute_path, metavar="FILE", help="write the figures, task_duration_us among them")
 
     add = parser.add_argument_group("with --export").add_argument

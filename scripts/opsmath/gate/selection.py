@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from opsmath.base.errors import UsageError
+from opsmath.base.history import Base, NoHistoryError, find_base
 from opsmath.build.reads import reads_of
 from opsmath.build.request import BuildRequest
 from opsmath.gate.changes import NOT_OURS, Changes, keys, with_parents
 from opsmath.gate.file_list import read_file_list
-from opsmath.gate.history import Base, NoHistoryError, find_base
 from opsmath.operator.lookup import OperatorFolder, is_operator, is_searched, walk_operators
 
 # What every operator is built or checked with.

@@ -17,6 +17,7 @@ from opsmath.operator.model import Operator
 from opsmath.profile.tensors import device_operands
 
 WARM_UPS, RUNS = 3, 20
+NOTE = f"The median of {RUNS} runs between events, with L2 warm. Events add several µs to msprof's time."
 
 
 def time_own(bench: Bench, case: Case, outputs: OutputShapes) -> float:

@@ -99,13 +99,13 @@ def modelled_duration(bench: Bench, case: Case, chip: str) -> float:
     return _summarise(bench, case, chip)[0].duration
 
 
-def profile_case(bench: Bench, case: Case, chip: str, warm: bool) -> Profile:
-    """With a sweep of smaller sizes, where all tensors have one shape and the operator takes them."""
+def profile_case(bench: Bench, case: Case, chip: str, warm: bool, with_sweep: bool = True) -> Profile:
+    """The sweep is of smaller sizes, where all tensors have one shape and the operator takes them."""
     os.environ["OPSMATH_SIM_ON_ERROR"] = "continue"  # findings are told beside the time
     summary, findings = _summarise(bench, case, chip, warm)
     sweep = [SweepPoint(case.size, summary.duration, summary.roofline)]
-    bench.loaded.runtime.contain_host_crashes(True)  # a size that nobody asked for must not cost the profile
-    for shape in _smaller_shapes(case.common_shape or ()):
+    bench.loaded.runtime.contain_host_crashes(with_sweep)  # a size that nobody asked for must not cost the profile
+    for shape in smaller_shapes(case.common_shape or ()) if with_sweep else ():
         try:
             smaller, _ = _summarise(bench, case.with_shape(shape), chip, warm)
         except OpsmathError:
@@ -125,7 +125,7 @@ def _advice(bench: Bench, case: Case, findings: tuple[Finding, ...]) -> str:
     return advice
 
 
-def _smaller_shapes(shape: Shape) -> Iterator[Shape]:
+def smaller_shapes(shape: Shape) -> Iterator[Shape]:
     """The leading axes shrink first, so that an operator on rows keeps its rows."""
     lengths = list(shape)
     while math.prod(lengths) >= _SWEEP_FACTOR * _SWEEP_SMALLEST:

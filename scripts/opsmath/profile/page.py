@@ -1,11 +1,16 @@
 """A profile as one HTML page that needs nothing else."""
 
+from collections.abc import Iterator
+
 from opsmath.generate.render import render
+from opsmath.operator.lookup import OperatorFolder
 from opsmath.profile.profile import Profile
+from opsmath.profile.sources import read_sources
 from opsmath.trace import Site
 
 
-def html_page(profile: Profile) -> str:
+def html_page(profile: Profile, folder: OperatorFolder | None = None) -> str:
+    """The sources are shown if the operator's `folder` is given."""
     pipes = profile.summary.pipes
     sites: dict[Site, int] = {}
     lanes: list[list[list[float]]] = [[] for _ in range(profile.summary.blocks * len(pipes))]
@@ -18,6 +23,30 @@ def html_page(profile: Profile) -> str:
         "pipes": pipes,
         "lanes": lanes,
         "sites": [f"{site.name} at {site.file}:{site.line}" if site.file else site.name for site in sites],
-        "sweep": profile.sweep,
     }
-    return render("profile/page.html.j2", profile=profile, data=data)
+    files = list(dict.fromkeys(filter(None, _files_named(profile))))
+    return render(
+        "profile/page.html.j2",
+        profile=profile,
+        data=data,
+        plot={"curves": _curves(profile), "joined": True},
+        files={file: number for number, file in enumerate(files)},
+        sources=read_sources(files, folder) if folder else {},
+        totals={(cost.file, cost.line): cost.total_us for cost in profile.lines},
+    )
+
+
+def _files_named(profile: Profile) -> Iterator[str]:
+    yield from (cause.file for cause in profile.causes)
+    for cost in profile.lines:
+        yield cost.file
+        yield from (wait.for_file for wait in cost.waits)
+
+
+def _curves(profile: Profile) -> list[dict[str, object]]:
+    rooflines = [(size, roofline, f"{size:,} elements") for size, _, roofline in profile.sweep]
+    durations = [(size, duration, f"{size:,} elements") for size, duration, _ in profile.sweep]
+    return [
+        {"name": "memory roofline", "colour": "scalar", "points": rooflines},
+        {"name": "modelled", "colour": "mte2", "points": durations},
+    ]

@@ -1,5 +1,6 @@
 """What one run of `--profile` found."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +15,11 @@ from opsmath.timing.accuracy import DISCLAIMER
 from opsmath.trace import Manner
 
 _PARTLY_CHECKED = "In so large a call only operands are checked, not races or uninitialized data; --verify checks all."
+
+
+def model_note(rough: Collection[str]) -> str:
+    """`rough` are the instructions whose cost the model only estimates."""
+    return DISCLAIMER + (f" The cost of {', '.join(sorted(rough))} is only a rough one." if rough else "")
 
 
 class SweepPoint(NamedTuple):
@@ -63,8 +69,7 @@ class Profile:
 
     @property
     def note(self) -> str:
-        rough = ", ".join(sorted(self.summary.timeline.rough))
-        return DISCLAIMER + (f" The cost of {rough} is only a rough one." if rough else "")
+        return model_note(self.summary.timeline.rough)
 
     def figures(self) -> list[tuple[str, str]]:
         """The headline figures, for people."""

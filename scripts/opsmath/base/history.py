@@ -1,4 +1,4 @@
-"""What git knows: the base revision, what differs from it, and its files."""
+"""What git knows: another revision, what differs from it, and its files."""
 
 import io
 import os
@@ -86,8 +86,7 @@ class Base:
             return {name: stream.read() for name, stream in streams if stream}
 
 
-def find_base(folder: Path, revision: str | None) -> Base:
-    """Where HEAD left `revision`, or by default the main branch."""
+def _top_of(folder: Path) -> Path:
     if shutil.which("git") is None:
         raise NoHistoryError("git is not installed")
     found = _git(folder, "rev-parse", "--show-toplevel")
@@ -100,6 +99,20 @@ def find_base(folder: Path, revision: str | None) -> Base:
         raise NoHistoryError("git ignores this folder")
     if not _answer(top, "rev-parse", "--verify", "--quiet", "HEAD"):
         raise NoHistoryError("the repository has no commits")
+    return top
+
+
+def find_revision(folder: Path, revision: str) -> Base:
+    """That very revision, of the repository that holds `folder`."""
+    top = _top_of(folder)
+    if not (commit := _answer(top, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")):
+        raise NoHistoryError("git knows none of that name")
+    return Base(top, commit, revision)
+
+
+def find_base(folder: Path, revision: str | None) -> Base:
+    """Where HEAD left `revision`, or by default the main branch."""
+    top = _top_of(folder)
     if revision is not None:
         if not (commit := _answer(top, "merge-base", "--end-of-options", "HEAD", revision)):
             raise NoHistoryError(f"git knows no revision '{revision}' that shares history with HEAD")

@@ -1,0 +1,45 @@
+"""The call of another operator, or of another version of one, that corresponds to a case."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from opsmath.base.errors import UsageError
+from opsmath.cases.case import Case
+from opsmath.cases.operands import ranges_of
+from opsmath.cases.plain import plain_case
+from opsmath.cases.spec import Spec
+from opsmath.operator.model import Operator, is_of_kind
+
+_Item = TypeVar("_Item")
+
+
+def counterpart(case: Case, operator: Operator, other: Operator, spec: Spec, same_outputs: bool) -> Case:
+    """Tensors correspond by position, and attributes by name. What the case lacks comes from the other's `spec`."""
+    pairs = list(zip(operator.inputs, other.inputs, strict=False))
+    pairs += zip(operator.outputs, other.outputs, strict=False) if same_outputs else ()
+    names = {ours.name: theirs.name for ours, theirs in pairs}
+
+    def renamed(items: Mapping[str, _Item]) -> dict[str, _Item]:
+        return {names[name]: item for name, item in items.items() if name in names}
+
+    dtypes = renamed({tensor.name: dtype for tensor, dtype in zip(operator.tensors, case.dtypes, strict=True)})
+    plain = plain_case(other, spec, _row_with(dtypes, other), case.seed)
+    shapes, values = renamed(case.shapes), renamed(case.values)
+    values |= {name: value for name, value in plain.values.items() if name not in {*shapes, *values}}
+    for parameter in other.inputs:
+        if parameter.presence != "optional" and parameter.name in plain.shapes.keys() - {*shapes, *values}:
+            raise UsageError(f"{other.name} needs the input '{parameter.name}' too")
+    kinds = {attribute.name: attribute.kind for attribute in other.attributes}
+    stated = {a.name: a.default for a in operator.attributes if a.default is not None} | dict(case.attributes)
+    shared = {name: value for name, value in stated.items() if name in kinds and is_of_kind(value, kinds[name])}
+    ranges = {**plain.ranges, **renamed(ranges_of(operator, case))}
+    return replace(plain, shapes=shapes, values=values, ranges=ranges, attributes={**plain.attributes, **shared})
+
+
+def _row_with(dtypes: Mapping[str, str], operator: Operator) -> tuple[str, ...]:
+    rows = [{p.name: p.dtypes[row].name for p in operator.tensors} for row in range(operator.row_count)]
+    for row in rows:
+        if dtypes.items() <= row.items():
+            return tuple(row.values())
+    raise UsageError(f"{operator.name} has no kernel for {', '.join(dict.fromkeys(dtypes.values()))}")
