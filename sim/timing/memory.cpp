@@ -12,7 +12,7 @@ constexpr int64_t kPieces = 1024;
 constexpr double kVisits = 64;
 // Past this many different copies, the oldest are forgotten.
 constexpr uint64_t kMostMade = 1 << 18;
-constexpr uint64_t kProbes = 16;
+constexpr uint64_t kWays = 8;
 
 }  // namespace
 
@@ -32,8 +32,8 @@ double MemorySystem::Piece::Use(double amount, double size, double traffic)
 
 MemorySystem::MemorySystem(const Plan& plan) : plan_(plan), pieces_(plan.regionCount)
 {
-    size_t slots = kProbes;
-    while (slots < std::min(4 * plan.copyCount, kMostMade)) {
+    size_t slots = kWays;
+    while (slots < std::min(8 * plan.copyCount, kMostMade)) {
         slots *= 2;
     }
     lastMade_.resize(slots);
@@ -62,6 +62,21 @@ Demand MemorySystem::Serve(const Copy& copy)
     return demand;
 }
 
+void MemorySystem::Expect(const Copy& copy) const
+{
+    const Made* bucket = &lastMade_[BucketOf(DigestOf(copy))];
+    __builtin_prefetch(bucket);
+    __builtin_prefetch(bucket + kWays / 2);
+    __builtin_prefetch(bucket + kWays - 1);
+}
+
+uint64_t MemorySystem::DigestOf(const Copy& copy) const
+{
+    return Mixed(Mixed(Mixed(plan_.regions[copy.region].alias, copy.begin), copy.bytes), copy.runs);
+}
+
+size_t MemorySystem::BucketOf(uint64_t digest) const { return digest * kWays & (lastMade_.size() - 1); }
+
 double MemorySystem::Kept(double bytesSince) const
 {
     const Figures& chip = plan_.figures;
@@ -74,12 +89,11 @@ double MemorySystem::Use(const Copy& copy)
 {
     const double held = HeldInPieces(copy);
     // Pieces cannot tell the tiles of a strided matrix apart, but a repeated copy's age is known exactly.
-    const uint64_t place = Mixed(plan_.regions[copy.region].alias, copy.begin);
-    const uint64_t digest = Mixed(Mixed(place, copy.bytes), copy.runs);
+    const uint64_t digest = DigestOf(copy);
     Made& made = SlotOf(digest);
     const double share = made.digest == digest ? Kept(traffic_ - made.traffic) : held / copy.bytes;
     made = {digest, traffic_};
-    traffic_ += copy.bytes;
+    traffic_ += copy.bytes * static_cast<double>(plan_.stride);
     return share;
 }
 
@@ -107,16 +121,16 @@ double MemorySystem::HeldInPieces(const Copy& copy)
     return held;
 }
 
-// The one that holds the digest, or else an empty one, or else the oldest nearby.
+// The one that holds the digest, or else an empty one, or else the oldest of its bucket.
 MemorySystem::Made& MemorySystem::SlotOf(uint64_t digest)
 {
-    Made* oldest = nullptr;
-    for (uint64_t probe = 0; probe < kProbes; ++probe) {
-        Made& made = lastMade_[(digest + probe) & (lastMade_.size() - 1)];
-        if (made.digest == digest || made.digest == 0) {
-            return made;
+    Made* const bucket = &lastMade_[BucketOf(digest)];
+    Made* oldest = bucket;
+    for (Made* made = bucket; made != bucket + kWays; ++made) {
+        if (made->digest == digest || made->digest == 0) {
+            return *made;
         }
-        oldest = oldest == nullptr || made.traffic < oldest->traffic ? &made : oldest;
+        oldest = made->traffic < oldest->traffic ? made : oldest;
     }
     return *oldest;
 }

@@ -35,6 +35,8 @@ class MemorySystem {
 public:
     explicit MemorySystem(const Plan& plan);
 
+    // Only so that Serve is quicker.
+    void Expect(const Copy& copy) const;
     // Copies must come in the order in which they start.
     Demand Serve(const Copy& copy);
 
@@ -64,6 +66,8 @@ private:
     double Kept(double bytesSince) const;
     double Use(const Copy& copy);
     double HeldInPieces(const Copy& copy);
+    uint64_t DigestOf(const Copy& copy) const;
+    size_t BucketOf(uint64_t digest) const;
     Made& SlotOf(uint64_t digest);
 
     const Plan& plan_;

@@ -96,6 +96,7 @@ struct Plan {
     uint64_t file;  // of the trace
     uint64_t warm;
     uint64_t mends;        // a bit for each
+    uint64_t stride;       // one chunk of the trace in so many is replayed
     uint64_t barsPerSpan;  // 0 for no spans
 };
 

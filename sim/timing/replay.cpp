@@ -103,6 +103,7 @@ private:
     void StartCopy(uint32_t core, uint32_t pipe, double start, const Copy& copy) override
     {
         cores_[core]->flights[pipe] = {&copy, start, 0, 0};
+        memory_.Expect(copy);
         starting_.push({std::max(start, now_), serial_++, core, pipe, plan_.blocks[cores_[core]->unit->block()].cores});
     }
 

@@ -17,7 +17,7 @@ public:
 
 private:
     // Past this many stretches or strided copies, some are forgotten.
-    static constexpr size_t kMostKept = 4096;
+    static constexpr size_t kMostKept = 2048;
 
     // Only the very same copy is recognised.
     int64_t AddStrided(const Copy& copy)
@@ -32,9 +32,12 @@ private:
     int64_t AddContiguous(const Copy& copy)
     {
         std::map<int64_t, int64_t>& ends = stretches_[copy.region];
-        auto stretch = ends.upper_bound(copy.begin);
+        // Most copies lie past all earlier ones.
+        const auto after =
+            ends.empty() || ends.rbegin()->first <= copy.begin ? ends.end() : ends.upper_bound(copy.begin);
+        auto stretch = after;
         if (stretch == ends.begin() || (--stretch)->second < copy.begin) {
-            stretch = ends.emplace(copy.begin, copy.begin).first;
+            stretch = ends.emplace_hint(after, copy.begin, copy.begin);
         }
         int64_t known = std::min(stretch->second, copy.end) - copy.begin;
         stretch->second = std::max(stretch->second, copy.end);

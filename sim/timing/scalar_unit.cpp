@@ -19,7 +19,7 @@ ScalarUnit::ScalarUnit(const Plan& plan, uint32_t block, double free, Pipes& pip
       meetingsLeft_(plan.blocks[block].meetings),
       site_(static_cast<uint32_t>(plan.siteCount))
 {
-    reader_.Open(static_cast<int>(plan.file), plan.blocks[block].firstChunk);
+    reader_.Open(static_cast<int>(plan.file), plan.blocks[block].firstChunk, plan.stride);
     const double start = ledger.blocks[block].start = clock_;
     clock_ += plan.blocks[block].starting;
     ledger.AddBar(block, kScalar, site_, start, clock_);
@@ -32,6 +32,9 @@ ScalarUnit::State ScalarUnit::Run()
         if (!hasStep_) {
             hasStep_ = true;
             isEnding_ = !reader_.Next();
+            if (reader_.followsGap()) {
+                ForgetFlags();
+            }
             site_ = isEnding_ ? static_cast<uint32_t>(plan_.siteCount) : reader_.step().site;
             isEnding_ ? WaitForAllPipes() : Prepare(reader_.step());
         }
@@ -187,6 +190,16 @@ inline ScalarUnit::Flag& ScalarUnit::FlagOf(const Step& step)
         flags.resize(step.flag + 1);
     }
     return flags[step.flag];
+}
+
+// The steps that would have waited for them are left out.
+void ScalarUnit::ForgetFlags()
+{
+    for (auto& from : links_) {
+        for (Link& link : from) {
+            link.flags.clear();
+        }
+    }
 }
 
 void ScalarUnit::WaitForFlag(const Step& step)

@@ -45,6 +45,7 @@ private:
     void Perform(const Step& step);
     void Issue(const Step& step);
     void WaitForHazards(const Step& step);
+    void ForgetFlags();
     void WaitForFlag(const Step& step);
     void WaitForData(TaskNumber task, uint32_t pipe, uint32_t site);
     void WaitForAllPipes();

@@ -144,18 +144,19 @@ void StepWriter::Flush()
     last_ = spool_.Append(last_, chunk_.data(), filled_);
     first_ = first_ == Spool::kNoChunk ? last_ : first_;
     filled_ = 0;
+    sites_.clear();
 }
 
-void StepReader::Open(int file, uint64_t firstChunk)
+void StepReader::Open(int file, uint64_t firstChunk, uint64_t stride)
 {
     file_ = file;
     nextChunk_ = firstChunk;
-    at_ = end_ = nullptr;
-    sites_.clear();
+    stride_ = stride;
 }
 
 bool StepReader::Next()
 {
+    followsGap_ = false;
     if (at_ == end_ && !Load()) {
         return false;
     }
@@ -181,9 +182,17 @@ bool StepReader::Load()
         return pread(file_, to, count, static_cast<off_t>(place)) == static_cast<ssize_t>(count);
     };
     ChunkHeader header;
-    if (nextChunk_ == Spool::kNoChunk || !read(&header, sizeof(header), nextChunk_)) {
-        return false;
+    followsGap_ = toSkip_ > 0;
+    for (;; --toSkip_, nextChunk_ = header.next) {
+        if (nextChunk_ == Spool::kNoChunk || !read(&header, sizeof(header), nextChunk_)) {
+            return false;
+        }
+        if (toSkip_ == 0) {
+            break;
+        }
     }
+    toSkip_ = stride_ - 1;
+    sites_.clear();
     chunk_.resize(header.bytes);
     if (!read(chunk_.data(), header.bytes, nextChunk_ + sizeof(header))) {
         return false;

@@ -12,7 +12,7 @@
 
 namespace opsim {
 
-// A file in which each block has a chain of chunks.
+// A file in which each block has a chain of chunks. Each chunk can be read without the others.
 class Spool {
 public:
     static constexpr uint64_t kNoChunk = UINT64_MAX;
@@ -72,9 +72,12 @@ private:
 
 class StepReader {
 public:
-    void Open(int file, uint64_t firstChunk);
+    // Reads one chunk in `stride`, and leaves out the others.
+    void Open(int file, uint64_t firstChunk, uint64_t stride = 1);
     // False past the last step.
     bool Next();
+    // Whether steps were left out right before this one.
+    bool followsGap() const { return followsGap_; }
 
     // Valid until the next step.
     const Step& step() const { return current_->step.last(); }
@@ -85,6 +88,9 @@ private:
 
     int file_ = -1;
     uint64_t nextChunk_ = Spool::kNoChunk;
+    uint64_t stride_ = 1;
+    uint64_t toSkip_ = 0;
+    bool followsGap_ = false;
     std::vector<uint8_t> chunk_;
     const uint8_t* at_ = nullptr;
     const uint8_t* end_ = nullptr;

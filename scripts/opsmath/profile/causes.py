@@ -3,19 +3,17 @@
 import functools
 import operator
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from opsmath.base.tools import default_jobs
 from opsmath.profile.remedies import remedy_for
 from opsmath.profile.summary import Summary
 from opsmath.timing.plan import is_streamed
 from opsmath.timing.records import STEP_MENDS, Mend
 from opsmath.timing.replay import NO_MENDS, Timeline
+from opsmath.timing.trials import SAMPLE_STEPS, Trials
 
 WORTH_TELLING = 0.05  # of the duration
 _MOST_HARM = 0.02  # a mend that makes the launch so much longer is not tried with others
-_MOST_THREADS = 4  # each replay takes its own memory
 
 
 @dataclass(frozen=True)
@@ -29,36 +27,27 @@ class Cause:
     later_saving_us: float | None = None  # of one that saves little alone: once the other causes are mended
 
 
-def find_causes(summary: Summary) -> tuple[Cause, ...]:
+def find_causes(summary: Summary, sample_steps: int = SAMPLE_STEPS) -> tuple[Cause, ...]:
     """All that cost 5% or more, alone or once the others are mended. The largest saving comes first."""
-    timeline = summary.timeline
-    threshold = WORTH_TELLING * timeline.duration
-    replays = {NO_MENDS: timeline}
-
-    def durations(variants: list[Mend]) -> list[float]:
-        new = list(set(variants) - replays.keys())
-        with ThreadPoolExecutor(min(default_jobs(), _MOST_THREADS)) as threads:
-            replays.update(zip(new, threads.map(timeline.mended, new), strict=True))
-        return [replays[mends].duration for mends in variants]
-
+    trials, threshold = Trials(summary.timeline, sample_steps), WORTH_TELLING * summary.duration
     # One replay with every mend of the steps tells which of them find anything to do.
-    thorough = timeline.mended(_together(STEP_MENDS))
+    thorough = trials.sample.mended(_together(STEP_MENDS))
     found = [mend for mend, relief in zip(STEP_MENDS, thorough.sites["relief"].sum(axis=0), strict=True) if relief > 0]
-    found += _faults_of_plan(timeline)
-    alone = {mend: timeline.duration - duration for mend, duration in zip(found, durations(found), strict=True)}
+    found = list(dict.fromkeys([*found, *_suspects(summary.timeline)]))
+    alone = dict(zip(found, trials.savings(found), strict=True))
 
     major = [mend for mend in found if alone[mend] >= threshold]
-    minor = [mend for mend in found if -_MOST_HARM * timeline.duration <= alone[mend] < threshold]
+    minor = [mend for mend in found if -_MOST_HARM * summary.duration <= alone[mend] < threshold]
     everything = _together(major + minor)
     later: dict[Mend, float] = {}
-    obvious, best = durations([_together(major), everything])
-    if obvious - best >= threshold:
-        with_each = durations([everything & ~mend for mend in minor])
-        later = {mend: time - best for mend, time in zip(minor, with_each, strict=True) if time - best >= threshold}
+    obvious, most = trials.savings([_together(major), everything])
+    if most - obvious >= threshold:
+        without = zip(minor, trials.savings([everything & ~mend for mend in minor]), strict=True)
+        later = {mend: most - saving for mend, saving in without if most - saving >= threshold}
 
     causes = []
     for mend in [*major, *later]:
-        kind, sentence, site = remedy_for(mend, summary, replays[mend] if mend in major else thorough)
+        kind, sentence, site = remedy_for(mend, summary, trials.replays[mend if mend in major else everything])
         causes.append(Cause(kind, sentence, site.file, site.line, max(0.0, alone[mend]), site.name, later.get(mend)))
     return tuple(sorted(causes, key=lambda cause: (-cause.saving_us, -(cause.later_saving_us or 0))))
 
@@ -67,7 +56,8 @@ def _together(mends: Iterable[Mend]) -> Mend:
     return functools.reduce(operator.or_, mends, NO_MENDS)
 
 
-def _faults_of_plan(timeline: Timeline) -> Iterator[Mend]:
+def _suspects(timeline: Timeline) -> Iterator[Mend]:
+    """The faults that the launch's totals make possible."""
     hardware, regions, work = timeline.hardware, timeline.launch.regions, timeline.blocks["work"]
     cores = hardware.chip.vector_cores
     if work.any() and len(work) < cores:
@@ -77,6 +67,8 @@ def _faults_of_plan(timeline: Timeline) -> Iterator[Mend]:
         yield Mend.IMBALANCE
     if len(work) > cores:
         yield Mend.EXTRA_BLOCKS
+    if any(region.read > region.size for region in regions):
+        yield Mend.REREADS
     touched = sum(min(region.size, region.cached_read + region.cached_written) for region in regions)
     if touched > hardware.l2_keeps_all * hardware.chip.l2_bytes and any(map(is_streamed, regions)):
         yield Mend.L2_CROWDED

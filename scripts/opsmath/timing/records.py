@@ -53,7 +53,7 @@ REGION_PLAN = record_layout(u8="address bytes alias caching")
 PLAN = record_layout(
     f8=f"{FIGURES} footprint",
     u8="""pipes blocks regions pipe_count block_count region_count site_count copy_count core_count vector_pipe file
-    warm mends bars_per_span""",
+    warm mends stride bars_per_span""",
 )
 
 _BUSY = "busy", "f8", (_MOST_PIPES,)

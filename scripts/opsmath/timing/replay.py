@@ -26,6 +26,7 @@ class Timeline:
     launch: LaunchTrace
     hardware: Hardware
     warm: bool
+    stride: int  # 1, but for a sample
     sites: Records  # of SITE_ACCOUNT: one for each of the launch's sites, and then the start of the kernel
     blocks: Records  # of BLOCK_ACCOUNT
     waits: Records  # of WAIT
@@ -48,11 +49,15 @@ class Timeline:
 
     def mended(self, mends: Mend) -> "Timeline":
         """The same launch without these faults."""
-        return _replay(self.launch, self.hardware, self.warm, mends, self.blocks["work"].tolist(), 0)
+        return _replay(self.launch, self.hardware, self.warm, self.stride, mends, self.blocks["work"].tolist())
+
+    def sampled(self, stride: int) -> "Timeline":
+        """One stretch of each block's steps in `stride`. The launch must have no meetings."""
+        return _replay(self.launch, self.hardware, self.warm, stride)
 
     def with_spans(self, most: int) -> "Timeline":
         """Each span stands for several bars in a row if there would be more than `most`."""
-        return _replay(self.launch, self.hardware, self.warm, NO_MENDS, (), max(1, -(-self.bars // most)))
+        return _replay(self.launch, self.hardware, self.warm, bars_per_span=max(1, -(-self.bars // most)))
 
 
 def replay(launch: LaunchTrace, hardware: Hardware, warm: bool = False) -> Timeline:
@@ -60,11 +65,17 @@ def replay(launch: LaunchTrace, hardware: Hardware, warm: bool = False) -> Timel
         raise OpsmathError(f"{launch.operator} cannot be timed by a rehearsal, since its course may depend on its data")
     if launch.strays:
         raise OpsmathError(f"{launch.operator} cannot be timed: it uses an address in none of its tensors")
-    return _replay(launch, hardware, warm, NO_MENDS, (), 0)
+    return _replay(launch, hardware, warm)
 
 
 def _replay(
-    launch: LaunchTrace, hardware: Hardware, warm: bool, mends: Mend, work: Sequence[float], bars_per_span: int
+    launch: LaunchTrace,
+    hardware: Hardware,
+    warm: bool,
+    stride: int = 1,
+    mends: Mend = NO_MENDS,
+    work: Sequence[float] = (),
+    bars_per_span: int = 0,
 ) -> Timeline:
     chip, core = hardware.chip, hardware.chip.vector_core
     regions, footprint = plan_regions(launch.regions, mends)
@@ -78,7 +89,7 @@ def _replay(
         *map(len, tables),
         len(launch.sites),
         sum(region.copies for region in launch.regions),
-        *(chip.vector_cores, core.vector_pipe, launch.spool.file, warm, mends, bars_per_span),
+        *(chip.vector_cores, core.vector_pipe, launch.spool.file, warm, mends, stride, bars_per_span),
     )
     plan = np.array([fields], records.PLAN)
     received: list[bytes] = []
@@ -86,4 +97,4 @@ def _replay(
     launch.spool.simulator.opsim_replay(ctypes.c_void_p(plan.ctypes.data), receiver)
     sites, blocks, waits, spans = map(np.frombuffer, received, _TABLES)
     ideal, (bars,) = np.frombuffer(received[-2], np.float64), np.frombuffer(received[-1], np.uint64)
-    return Timeline(launch, hardware, warm, sites, blocks, waits, spans, ideal, int(bars))
+    return Timeline(launch, hardware, warm, stride, sites, blocks, waits, spans, ideal, int(bars))
