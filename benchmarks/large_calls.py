@@ -64,11 +64,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--largest", type=int, default=2**31, help="in elements")
     options = parser.parse_args()
-    print("| Operator | Elements | Run | Instructions | Peak MiB | Trace on disk, MiB | Tracing, s | One replay, s |", end="")
+    print(
+        "| Operator | Elements | Run | Instructions | Peak MiB | Trace on disk, MiB | Tracing, s | One replay, s |",
+        end="",
+    )
     print(" Causes, lines and spans, s |\n" + "|---" * 9 + "|")
     for title, (name, attributes, powers) in _KINDS.items():
         subject = timed_subject(name)
-        cases = [requested_case(subject.operator, subject.spec, ["float32"], [str(2**n)], attributes) for n in (8, *powers)]
+        cases = [
+            requested_case(subject.operator, subject.spec, ["float32"], [str(2**n)], attributes) for n in (8, *powers)
+        ]
         in_worker(_TIME_LIMIT_SECONDS, measure, subject, cases[0])
         for power, case in zip(powers, cases[1:], strict=True):
             if case.size <= options.largest:

@@ -10,7 +10,7 @@ from opsmath.profile.summary import Summary
 from opsmath.timing.plan import is_streamed
 from opsmath.timing.records import STEP_MENDS, Mend
 from opsmath.timing.replay import NO_MENDS, Timeline
-from opsmath.timing.trials import SAMPLE_STEPS, Trials
+from opsmath.timing.trials import Trials
 
 WORTH_TELLING = 0.05  # of the duration
 _MOST_HARM = 0.02  # a mend that makes the launch so much longer is not tried with others
@@ -27,9 +27,9 @@ class Cause:
     later_saving_us: float | None = None  # of one that saves little alone: once the other causes are mended
 
 
-def find_causes(summary: Summary, sample_steps: int = SAMPLE_STEPS) -> tuple[Cause, ...]:
+def find_causes(summary: Summary) -> tuple[Cause, ...]:
     """All that cost 5% or more, alone or once the others are mended. The largest saving comes first."""
-    trials, threshold = Trials(summary.timeline, sample_steps), WORTH_TELLING * summary.duration
+    trials, threshold = Trials(summary.timeline), WORTH_TELLING * summary.duration
     # One replay with every mend of the steps tells which of them find anything to do.
     thorough = trials.sample.mended(_together(STEP_MENDS))
     found = [mend for mend, relief in zip(STEP_MENDS, thorough.sites["relief"].sum(axis=0), strict=True) if relief > 0]

@@ -9,7 +9,7 @@ from opsmath.base.tools import default_jobs
 from opsmath.timing.records import Mend
 from opsmath.timing.replay import NO_MENDS, Timeline
 
-SAMPLE_STEPS = 2_000_000
+_SAMPLE_STEPS = 2_000_000
 _MOST_SAMPLING_ERROR = 0.05
 _MOST_THREADS = 4  # each replay takes its own memory
 # These depend on what was touched long before, which a sample does not know.
@@ -19,7 +19,7 @@ _FAR_SIGHTED = Mend.REREADS, Mend.L2_CROWDED, Mend.L2_BYPASSED
 class Trials:
     """A long launch is tried on a sample of its steps, provided that the sample behaves as the whole does."""
 
-    def __init__(self, whole: Timeline, sample_steps: int = SAMPLE_STEPS) -> None:
+    def __init__(self, whole: Timeline, sample_steps: int = _SAMPLE_STEPS) -> None:
         self.whole, self.sample = whole, _sample_of(whole, sample_steps)
         self.replays: dict[Mend, Timeline] = {NO_MENDS: self.sample}
 
@@ -27,7 +27,9 @@ class Trials:
         new = list(set(variants) - self.replays.keys())
         with ThreadPoolExecutor(min(default_jobs(), _MOST_THREADS)) as threads:
             self.replays.update(zip(new, threads.map(lambda mends: self._base(mends).mended(mends), new), strict=True))
-        return [self.whole.duration * (1 - self.replays[each].duration / self._base(each).duration) for each in variants]
+        return [
+            self.whole.duration * (1 - self.replays[each].duration / self._base(each).duration) for each in variants
+        ]
 
     def _base(self, mends: Mend) -> Timeline:
         return self.whole if mends in _FAR_SIGHTED else self.sample
