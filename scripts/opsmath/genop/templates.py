@@ -21,6 +21,7 @@ class Template:
 TEMPLATES = {
     "unary": Template("elementwise", ("x",), inplace=True),
     "binary": Template("elementwise", ("x1", "x2"), inplace=True),
+    "broadcast": Template("broadcast", ("x1", "x2"), input_shapes=((2, 3), (3,)), output_shape=(2, 3)),
     "plain": Template(
         "plain", ("x",), ("float32", "float16"), (Attribute("scale", "float", True, 2.0),), has_schedule=False
     ),

@@ -165,7 +165,7 @@ uint64_t OffsetInSource(const Operand& src, uint64_t repeat, uint64_t byte)
     return (repeat * src.repeatStride + byte / kBlockBytes * src.blockStride) * kBlockBytes + byte % kBlockBytes;
 }
 
-// Visits the offset in src0 of each element kept.
+// Visits (offset in src0, bytes) for the elements kept.
 template <typename Visit>
 void ForEachKept(const Instruction& in, const Core& core, Visit visit)
 {
@@ -176,9 +176,10 @@ void ForEachKept(const Instruction& in, const Core& core, Visit visit)
     for (int64_t repeat = 0; repeat < in.lanes.repeats; ++repeat) {
         const uint8_t* pattern = fixed ? &kFixedPatterns[in.parameters.fixedPattern.number]
                                        : core.Ub(in.src[1], repeat * in.src[1].repeatStride * kBlockBytes);
-        for (uint64_t element = 0; element < elements; ++element) {
+        const uint64_t atOnce = fixed && *pattern == 0xFF ? kBlockBytes / size : 1;
+        for (uint64_t element = 0; element < elements; element += atOnce) {
             if ((pattern[fixed ? 0 : element / 8] >> element % 8 & 1) != 0) {
-                visit(OffsetInSource(in.src[0], repeat, element * size));
+                visit(OffsetInSource(in.src[0], repeat, element * size), std::min(atOnce, elements - element) * size);
             }
         }
     }
@@ -218,15 +219,17 @@ void DescribeGatherMask(const Instruction& in, const Core& core, Footprint& foot
         }
     }
     uint64_t kept = 0;
-    ForEachKept(in, core, [&](uint64_t) { ++kept; });
-    TouchFirst(footprint, "dst", in.dst, AccessKind::Write, kept * size);
+    ForEachKept(in, core, [&](uint64_t, uint64_t length) { kept += length; });
+    TouchFirst(footprint, "dst", in.dst, AccessKind::Write, kept);
 }
 
 void PlanGatherMask(const Instruction& in, const Core& core, Moves& moves)
 {
-    const uint32_t size = ElementBytes(in.dst);
     uint64_t kept = 0;
-    ForEachKept(in, core, [&](uint64_t offset) { moves.Copy(in.dst, kept++ * size, in.src[0], offset, size); });
+    ForEachKept(in, core, [&](uint64_t offset, uint64_t bytes) {
+        moves.Copy(in.dst, kept, in.src[0], offset, bytes);
+        kept += bytes;
+    });
 }
 
 uint64_t ExecuteGatherMask(const Instruction& in, Core& core)

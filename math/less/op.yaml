@@ -1,0 +1,3 @@
+reference: numpy.less
+tolerance: 0
+broadcast: true

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "broadcasting/layout.h"
+
+using MaximumBuffers = Broadcasting::Buffers</* inputs */ 2, /* scratch tiles */ 0, Lanes::kForOrder>;

@@ -1,0 +1,3 @@
+reference: numpy.where
+tolerance: 0
+broadcast: true

@@ -1,0 +1,7 @@
+#include "broadcasting/infershape.h"
+
+namespace ops {
+
+IMPL_OP_INFERSHAPE(Select).InferShape(Broadcasting::InferShape).InferDataType(Broadcasting::DataTypeOfInput<1>);
+
+}  // namespace ops

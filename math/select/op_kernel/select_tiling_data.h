@@ -1,0 +1,5 @@
+#pragma once
+
+#include "broadcasting/layout.h"
+
+using SelectBuffers = Broadcasting::Buffers</* inputs */ 3, /* scratch tiles */ 0, Lanes::kForOrder>;
