@@ -57,9 +57,10 @@ target_link_libraries(opsim PRIVATE opsim_core)
 list(FILTER core_sources EXCLUDE REGEX "/current_core.cpp$")
 set_source_files_properties(${core_sources} PROPERTIES UNITY_GROUP core)
 set_target_properties(opsim opsim_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-# Every call of a kernel asks for the core of its thread. Other hosts have this cheap form of access by default.
+# Every call of a kernel asks for the core of its thread, and under --verify every block for its predecessor. Other hosts
+# have this cheap form of access by default.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    set_source_files_properties(core/current_core.cpp PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
+    set_source_files_properties(core/current_core.cpp trace/coverage.cpp PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
 endif()
 
 opsim_library(ascendcl FOLDERS acl LINKS opsim OPTIMISE -O1)

@@ -116,8 +116,27 @@ bool LaneSet::NextUnderMask(LaneRun& run, Span span) const
 void LaneSet::TouchRuns(Footprint& footprint, const Operand& operand) const
 {
     const Span span = SpanOf({&operand});
-    for (LaneRun run{}; Next(run, span);) {
-        footprint.Touch(ByteOffset(operand, run.lane), (run.count * BitsOf(operand.dtype) + 7) / 8);
+    const auto bytesOf = [&](LaneRun run) -> Range {
+        const uint64_t begin = ByteOffset(operand, run.lane);
+        return {begin, begin + (run.count * BitsOf(operand.dtype) + 7) / 8};
+    };
+    // Whole repeats all have the runs of the first.
+    const bool isOneRun = span == Span::Whole && mask_ == LowBits(perRepeat_);
+    const uint64_t whole = isOneRun || repeats_ < 2 ? 0 : end_ / perRepeat_;
+    Range pattern[kMaskBits];
+    size_t count = 0;
+    for (LaneRun run{}; whole > 0 && Next(run, span) && run.lane < perRepeat_;) {
+        pattern[count++] = bytesOf(run);
+    }
+    for (uint64_t repeat = 0; repeat < whole; ++repeat) {
+        const uint64_t start = repeat * operand.repeatStride * kBlockBytes;
+        for (const Range* range = pattern; range != pattern + count; ++range) {
+            footprint.Touch(start + range->begin, range->end - range->begin);
+        }
+    }
+    for (LaneRun run{whole * perRepeat_, 0}; Next(run, span);) {
+        const Range range = bytesOf(run);
+        footprint.Touch(range.begin, range.end - range.begin);
     }
 }
 

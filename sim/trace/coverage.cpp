@@ -1,7 +1,6 @@
 // The hooks of -fsanitize-coverage, under the names that opsim/coverage_hooks.h gives them, and the edges that ran.
 #include "trace/coverage.h"
 
-#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <memory>
@@ -15,9 +14,18 @@ namespace {
 // Takes no lock, since a core that crashes never returns from where it was.
 class EdgeSet {
 public:
+    // Nearly every edge is known, and a table that fits the host's first cache says so.
     void Add(Edge edge)
     {
         const uint64_t key = Mixed(edge.from, edge.to) | 1;
+        if (RecentSlot(key).load(std::memory_order_relaxed) != key) {
+            Insert(edge, key);
+        }
+    }
+
+    __attribute__((noinline)) void Insert(Edge edge, uint64_t key)
+    {
+        RecentSlot(key).store(key, std::memory_order_relaxed);
         for (uint64_t slot = key >> 1;; ++slot) {
             std::atomic<uint64_t>& held = keys_[slot % kSlots];
             uint64_t seen = held.load(std::memory_order_relaxed);
@@ -47,13 +55,20 @@ public:
         for (std::atomic<uint64_t>& key : keys_) {
             key.store(0, std::memory_order_relaxed);
         }
+        for (std::atomic<uint64_t>& key : recent_) {
+            key.store(0, std::memory_order_relaxed);
+        }
         taken_ = count_ = 0;
     }
 
 private:
     static constexpr uint64_t kSlots = 1 << 18;
     static constexpr uint64_t kMaxEdges = kSlots / 2;
+    static constexpr int kRecentBits = 12;
 
+    std::atomic<uint64_t>& RecentSlot(uint64_t key) { return recent_[key >> (64 - kRecentBits)]; }
+
+    std::atomic<uint64_t> recent_[1 << kRecentBits];
     std::atomic<uint64_t> keys_[kSlots];
     Edge edges_[kSlots];
     std::atomic<uint64_t> count_;
@@ -94,7 +109,7 @@ void WatchCourse(CourseWatcher* watcher)
 {
     currentWatcher = watcher;
     if (watcher != nullptr && lastBlocks != nullptr) {
-        std::fill_n(lastBlocks, kDepths, 0);
+        std::memset(lastBlocks, 0, kDepths * sizeof(*lastBlocks));
     }
 }
 

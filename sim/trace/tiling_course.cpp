@@ -44,14 +44,16 @@ const std::vector<Feature>& TilingCourse::End()
     return features_;
 }
 
-const TilingCourse::Site& TilingCourse::SiteAt(uint64_t address)
+inline const TilingCourse::Site& TilingCourse::SiteAt(uint64_t address)
 {
-    const auto known = sites_.find(address);
-    return known != sites_.end() ? known->second
-                                 : sites_.emplace(address, Site{AuthorOf(address), sites_.size() + 1}).first->second;
+    Site& site = sites_[address];
+    if (site.number == 0) {
+        site = {AuthorOf(address), sites_.size()};
+    }
+    return site;
 }
 
-void TilingCourse::Add(uint64_t place, Feature::Outcome outcome, int64_t left, int64_t right)
+inline void TilingCourse::Add(uint64_t place, Feature::Outcome outcome, int64_t left, int64_t right)
 {
     const uint64_t id = (place >> 8) * Feature::kOutcomes + outcome;
     if (uint64_t& last = lastRunWith_[id]; last != run_) {

@@ -1,6 +1,8 @@
 // The course of one run of host code, in the terms in which a search compares runs.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <unordered_map>
 #include <vector>
 
@@ -45,11 +47,32 @@ private:
         uint64_t number;  // in the order of first sight, since addresses differ from process to process
     };
 
+    // A map, with its latest answers in a table. Each block and comparison of a run asks it.
+    template <typename Value>
+    class QuickMap {
+    public:
+        Value& operator[](uint64_t key)
+        {
+            auto& [held, value] = recent_[key * 0x9E3779B97F4A7C15U >> (64 - kRecentBits)];
+            if (value == nullptr || held != key) {
+                held = key;
+                value = &all_[key];
+            }
+            return *value;
+        }
+        size_t size() const { return all_.size(); }
+
+    private:
+        static constexpr int kRecentBits = 12;
+        std::array<std::pair<uint64_t, Value*>, 1 << kRecentBits> recent_ = {};
+        std::unordered_map<uint64_t, Value> all_;
+    };
+
     const Site& SiteAt(uint64_t address);
     void Add(uint64_t place, Feature::Outcome outcome, int64_t left, int64_t right);
 
-    std::unordered_map<uint64_t, Site> sites_;
-    std::unordered_map<uint64_t, uint64_t> lastRunWith_;  // by a feature's id
+    QuickMap<Site> sites_;
+    QuickMap<uint64_t> lastRunWith_;  // by a feature's id
     std::vector<Feature> features_;
     uint64_t run_ = 0;
     uint64_t steps_ = 0;

@@ -14,7 +14,9 @@ from support.cli import build
 
 pytestmark = pytest.mark.filterwarnings("error::opsmath.calling.runtime.SanitizerWarning")
 MOST_ELEMENTS = 400_000
-lengths = st.one_of(st.integers(1, 9), st.sampled_from([16, 32, 49, 64, 256]), st.integers(10, 300), st.integers(1, 20_000))
+lengths = st.one_of(
+    st.integers(1, 9), st.sampled_from([16, 32, 49, 64, 256]), st.integers(10, 300), st.integers(1, 20_000)
+)
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import ml_dtypes
@@ -31,6 +32,7 @@ def is_float(dtype: np.dtype[Any]) -> bool:
     return dtype.kind == "f" or dtype == ml_dtypes.bfloat16
 
 
+@cache
 def float_facts(dtype: np.dtype[Any]) -> "np.finfo[Any]":
     """As numpy.finfo, which does not know bfloat16."""
     return ml_dtypes.finfo(dtype)  # type: ignore[no-untyped-call, unused-ignore]

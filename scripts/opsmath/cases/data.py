@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,8 @@ def make_values(
     size = math.prod(shape)
     random = np.random.default_rng([seed, position])
     count = min(size, PERIOD)
+    if count == PERIOD and kind == "ordinary" and len(bounds) <= 2:
+        return np.resize(_ordinary_period(dtype, tuple(bounds), seed, position), shape)
     with np.errstate(all="ignore"):
         listed = _within(_listed(dtype, kind), bounds)
         if listed.size:
@@ -52,6 +55,13 @@ def make_values(
         places = random.integers(0, size, max(rare.size, size // max(shape, default=1) // 2) if rare.size else 0)
         values[places] = np.resize(rare, places.size)
     return values.reshape(shape)
+
+
+@lru_cache(maxsize=8)
+def _ordinary_period(dtype: np.dtype[Any], bounds: tuple[float, ...], seed: int, position: int) -> Array:
+    """Most large cases of a dtype row have the same, and drawing it takes longer than many a kernel."""
+    with np.errstate(all="ignore"):
+        return _drawn(dtype, PERIOD, "ordinary", bounds, np.random.default_rng([seed, position]))
 
 
 def _window(dtype: np.dtype[Any], kind: Data) -> tuple[float, float] | None:

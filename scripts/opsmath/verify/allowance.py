@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from opsmath.calling.tensor import Array, float_facts, is_float
-from opsmath.verify.formula import Formula
+from opsmath.verify.formula import FEWEST_SLICES, Formula, FreeAxis
 from opsmath.verify.rounding import ESTIMATE_ERROR, FLOAT32, Rounding, is_inexact, unit_of, widened
 from opsmath.verify.ulp import STANDARDS, ulp_of
 
@@ -27,13 +27,18 @@ class Allowance:
     """`dtype` is the output's. `estimates` says that the kernel runs Reciprocal or Rsqrt."""
 
     def __init__(self, formula: Formula, dtype: np.dtype[Any], estimates: bool = False) -> None:
-        self._formula, self.estimates = formula, estimates
+        self.formula, self.estimates = formula, estimates
         self.dtype = dtype if is_float(dtype) and dtype.itemsize == 2 else FLOAT32
         self.least_ulp = _ULP_IN_FLOAT32 if self.dtype == FLOAT32 else _ULP_IN_16_BITS
 
     @cached_property
     def elementwise(self) -> bool:
-        return self._formula.is_elementwise()
+        return self.formula.is_elementwise()
+
+    @cached_property
+    def _free_axis(self) -> FreeAxis | None:
+        """Along which only the slices in question need to be evaluated, where that saves time."""
+        return self.formula.free_axis() if any(x.size > _COSTLY_SIZE for x in self.formula.arrays) else None
 
     def rounding(self, seed: int, gain: float = 1) -> Rounding:
         return Rounding(self.dtype, np.random.default_rng(seed), self.elementwise, self.estimates, gain)
@@ -63,14 +68,15 @@ class Allowance:
                     return allowed
             if number >= _HOPELESS_ROUND and self._is_hopeless(needed > _HOPELESS_FACTOR / number**2 * allowed, number):
                 break
-            if self.elementwise and 2 * np.count_nonzero(left := allowed < needed) <= open_.size:
+            left = allowed < needed
+            if (self.elementwise or self._free_axis) and 2 * np.count_nonzero(left) <= open_.size:
                 open_ = np.flatnonzero(left)
                 study = _Study(self, *self._about(places[open_]))
         return allowed
 
     def _is_hopeless(self, far_off: Array, number: int) -> bool:
         """A few elements may just lie at a step, which only some rounds cross."""
-        costly = not self.elementwise and any(x.size > _COSTLY_SIZE for x in self._formula.arrays)
+        costly = not self.elementwise and any(x.size > _COSTLY_SIZE for x in self.formula.arrays)
         if costly and number >= 3 * _HOPELESS_ROUND:
             return bool(far_off.any())
         return int(np.count_nonzero(far_off)) >= max(_HOPELESS_COUNT, 0.75 * far_off.size)
@@ -87,7 +93,18 @@ class Allowance:
 
     def _about(self, places: Array) -> tuple[Formula, Array | slice]:
         """What to evaluate for these elements, and where they are in its result."""
-        return (self._formula.at(places), slice(None)) if self.elementwise else (self._formula, places)
+        if self.elementwise:
+            return self.formula.at(places), slice(None)
+        if (axis := self._free_axis) is None:
+            return self.formula, places
+        shape = self.formula.wanted.shape
+        length, inner = shape[axis.of_output], math.prod(shape[axis.of_output + 1 :])
+        outer, rest = np.divmod(places, length * inner)
+        along, within = np.divmod(rest, inner)
+        chosen = np.arange(length) < FEWEST_SLICES
+        chosen[along] = True
+        indices, positions = np.flatnonzero(chosen), np.cumsum(chosen) - 1
+        return self.formula.slices(axis, indices), (outer * indices.size + positions[along]) * inner + within
 
     def shared(self, places: Array, directions: Array, needed: float) -> float:
         """In ULP, how far most of these elements may be off in one direction: a rounded constant moves all."""
@@ -108,7 +125,7 @@ class Allowance:
     def may_flip(self, places: Array) -> Array:
         """Which elements of an integer or bool output lie at a step that the rounding of floats can cross."""
         flips = np.zeros(places.size, bool)
-        if not any(is_inexact(x.dtype) for x in self._formula.arrays):
+        if not any(is_inexact(x.dtype) for x in self.formula.arrays):
             return flips
         formula, where = self._about(places)
         wanted = formula.wanted.reshape(-1)[where]
@@ -126,6 +143,7 @@ class _Study:
 
     def __init__(self, allowance: Allowance, formula: Formula, where: Array | slice) -> None:
         self._allowance, self._formula, self._where = allowance, formula, where
+        self._whole = allowance.formula
         self._dtype, self._elementwise = allowance.dtype, allowance.elementwise
         wanted = widened(formula.wanted.reshape(-1)[where])
         precise = formula.precisely() if formula.reference.golden else None
@@ -177,12 +195,12 @@ class _Study:
         """Where we cannot see the formula, it may hold a sum as long as any that its shapes allow."""
         if not self._hides_sums:
             return np.zeros(self.size.size)
-        outputs = self._formula.wanted.size
-        count = max((max(x.size // outputs, *x.shape, 1) for x in self._formula.arrays), default=1)
+        outputs = self._whole.wanted.size
+        count = max((max(x.size // outputs, *x.shape, 1) for x in self._whole.arrays), default=1)
         scale = self.size + self.slope(number)
         by_chance = 2 * math.sqrt(count) * unit_of(FLOAT32) * scale
         one_way = count / 2 * unit_of(FLOAT32) * scale
-        if not any(map(_are_alike, self._formula.arrays)):
+        if not any(map(_are_alike, self._whole.arrays)):
             one_way = np.minimum(one_way, STANDARDS["float32"].allows(self.size))
         as_a_tree = math.sqrt(math.log2(count)) * unit_of(self._dtype) * self.size
         allowed: Array = np.maximum(by_chance, one_way) + as_a_tree

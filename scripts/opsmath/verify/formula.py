@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,15 @@ from opsmath.verify.float32 import is_extreme
 from opsmath.verify.rounding import FLOAT32, Followed, Rounding, is_inexact, keeping_subclasses, unit_of, widened
 
 _PROBE = 61
+_PROBED_SLICES = 8
+FEWEST_SLICES = 64  # that stand for a formula, so that a reference that loops over them still shows a loop
+
+
+class FreeAxis(NamedTuple):
+    """Each slice of the output along it comes from the same slice of the inputs, as a row of a softmax does."""
+
+    of_inputs: int  # counted from the back
+    of_output: int
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,38 @@ class Formula:
         first = varied.at(np.arange(_PROBE // 2))
         whole, part = (each._evaluate(each.reference, each.inputs) for each in (varied, first))
         return whole is not None and _agree(part, whole[: _PROBE // 2])
+
+    def slices(self, axis: FreeAxis, indices: Array) -> "Formula":
+        length = self.wanted.shape[axis.of_output]
+
+        def taken(x: Array) -> Array:
+            has_axis = x.ndim >= -axis.of_inputs and x.shape[axis.of_inputs] == length
+            return x.take(indices, axis.of_inputs) if has_axis else x
+
+        return replace(self._with(taken), wanted=self.wanted.take(indices, axis.of_output))
+
+    def free_axis(self) -> FreeAxis | None:
+        """The longest. It is found by trying, as in `is_elementwise`."""
+        shape = max(self.arrays, key=np.size).shape if self.arrays else ()
+        pairs = [
+            FreeAxis(at - len(shape), out)
+            for at, length in sorted(enumerate(shape), key=lambda pair: -pair[1])
+            for out, own in enumerate(self.wanted.shape)
+            if own == length > FEWEST_SLICES
+        ]
+        return next(filter(self._is_free, pairs), None)
+
+    def _is_free(self, axis: FreeAxis) -> bool:
+        random = np.random.default_rng(0)
+        some = self.slices(axis, random.choice(self.wanted.shape[axis.of_output], _PROBED_SLICES, replace=False))
+        if not _agree(some._evaluate(some.reference, some.inputs), some.wanted.reshape(-1)):
+            return False
+        varied = some._with(lambda x: (x * random.uniform(0.5, 1, x.shape)).astype(x.dtype))
+        if (whole := varied._evaluate(varied.reference, varied.inputs)) is None:
+            return False
+        varied = replace(varied, wanted=whole.reshape(varied.wanted.shape))
+        last = varied.slices(axis, np.arange(_PROBED_SLICES // 2, _PROBED_SLICES))
+        return _agree(last._evaluate(last.reference, last.inputs), last.wanted.reshape(-1))
 
     def float32_error(self, seed: int) -> Array | None:
         """The reference's own, when it is given float32 inputs. Only seed 0 leaves their last bits as they are."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from unittest.mock import patch
 
@@ -31,6 +31,7 @@ _MOVES = {
 _MANY_ADDITIONS = 32  # a loop in Python, which is a sum too
 
 
+@cache
 def unit_of(dtype: np.dtype[Any]) -> float:
     """The largest relative error of one rounding."""
     return float(float_facts(dtype).eps) / 2

@@ -30,11 +30,12 @@ STANDARDS = {
 }
 STANDARD_ULP = 32
 STANDARD_SHARE = 0.99
+_EXPONENT_BITS = np.int64(0x7FF << 52)
 
 
 def ulp_of(values: Array, dtype: np.dtype[Any]) -> Array:
     """The distance between the dtype's numbers around each of the float64 values."""
     facts = float_facts(dtype)
-    exponents = np.frexp(np.clip(np.abs(values), float(facts.smallest_normal), float(facts.max)))[1]
-    spacing: Array = np.ldexp(1.0, exponents - 1 - facts.nmant)
+    sizes = np.fmin(np.fmax(np.abs(values), float(facts.smallest_normal), dtype=np.float64), float(facts.max))
+    spacing: Array = (sizes.view(np.int64) & _EXPONENT_BITS).view(np.float64) * 2.0**-facts.nmant
     return spacing

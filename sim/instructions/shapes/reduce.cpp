@@ -109,6 +109,24 @@ struct Layout {
         }
     }
 
+    // Those of a run of lanes lie side by side, unless it leaves its repeat and the repeats' results lie apart.
+    void TouchResults(const LaneSet& set, Footprint& footprint) const
+    {
+        const int groupShift = __builtin_ctz(lanes);
+        const int repeatShift = __builtin_ctz(perRepeat);
+        const bool dense = pitch == uint64_t{perRepeat} * bytes;
+        uint64_t next = 0;
+        for (LaneRun run{}; set.Next(run, LaneSet::Span::Whole);) {
+            const uint64_t end = ((run.lane + run.count - 1) >> groupShift) + 1;
+            for (next = std::max(next, run.lane >> groupShift); next < end;) {
+                const uint64_t place = next & (perRepeat - 1);
+                const uint64_t count = dense ? end - next : std::min(end - next, perRepeat - place);
+                footprint.Touch((next >> repeatShift) * pitch + place * bytes, count * bytes);
+                next += count;
+            }
+        }
+    }
+
     uint32_t lanes;      // of a group
     uint32_t perRepeat;  // groups
     uint32_t bytes;      // of a result
@@ -133,7 +151,7 @@ void DescribeGroups(Fold fold, Group group, const Instruction& in, const Core& c
     const Layout layout(fold, group, in);
     lanes.Touch(footprint, "src", in.src[0], AccessKind::Read);
     footprint.Begin("dst", in.dst, AccessKind::Write, std::min(kBlockBytes, layout.perRepeat * layout.bytes));
-    layout.ForEachGroup(lanes, [&](uint64_t lane) { footprint.Touch(layout.OffsetOf(lane), layout.bytes); });
+    layout.TouchResults(lanes, footprint);
     const bool slow = group == Group::Repeat || (group == Group::Block && in.src[0].dtype == DType::Half);
     footprint.cost = {lanes.repeats(), slow ? kTreeCycles : 1};
 }

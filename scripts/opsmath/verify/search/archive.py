@@ -1,8 +1,8 @@
 """The smallest call for each thing that tiling was seen to do."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -27,6 +27,7 @@ class Kind(IntEnum):
 
 
 Feature = tuple[Any, ...]  # begins with its Kind
+_PREFER_THICK = (Kind.BOUNDARY, Kind.CONSTANT)
 
 
 class Cost(NamedTuple):
@@ -38,11 +39,14 @@ class Cost(NamedTuple):
     changes: int
 
 
-@dataclass(frozen=True, eq=False)
-class _Course:
-    path: int  # a number for the set of its edges
-    sides: list[Feature]
-    boundaries: list[Feature]
+class _Offers(dict[int, Cost]):
+    """By the id of an edge or an outcome, the least cost at which it was offered. A call has hundreds of them."""
+
+    def undercut(self, ids: Iterable[int], cost: Cost) -> list[int]:
+        least, unseen = self.get, (math.inf,)
+        found = [each for each in ids if cost < least(each, unseen)]
+        self.update(dict.fromkeys(found, cost))
+        return found
 
 
 class Archive:
@@ -50,30 +54,32 @@ class Archive:
         self.space, self.targets, self._sees_axes = space, frozenset(targets), sees_axes
         self.best: dict[Feature, tuple[Cost, Point]] = {}
         self.outcomes: dict[int, set[int]] = defaultdict(set)  # by a comparison's place, also in refused calls
-        self._of_course: dict[tuple[int, ...], _Course] = {}
-        self._cheapest: dict[object, Cost] = {}
+        self._known: set[int] = set()  # ids
+        self._edges: set[int] = set()
+        self._sides = _Offers()
+        self._boundaries: dict[int, _Offers] = defaultdict(_Offers)  # by tiling key
         self._refusals: set[int] = set()
         self._forms = 0
 
     def offer(self, point: Point, tiled: Tiled) -> tuple[Kind | None, bool]:
         """The most deserving kind of feature that is new, and whether the point is now the smallest for any."""
-        course = self._course(tiled)
+        ids = tiled.course[::3].tolist()
+        self._note_outcomes(ids)
         if tiled.refused:  # it is not run, but may lead to a call that is taken
             known = len(self._refusals)
-            self._refusals.update(tiled.course[::3])
+            self._refusals.update(ids)
             return Kind.PATH if len(self._refusals) > known else None, False
         cost = self.cost(point, tiled)
-        # Most calls take a course that a smaller one has taken.
-        offered = course, cost.thin, point.chip is None, tiled.runs
-        is_cheapest = offered not in self._cheapest or cost < self._cheapest[offered]
-        if is_cheapest:
-            self._cheapest[offered] = cost
-        features = self.features(point, tiled) if is_cheapest or tiled.fault else self._of_data(point, tiled, course)
-        smallest = cost._replace(thin=0)
+        smallest = Cost(cost.uncompared, cost.dulled, 0, *cost[3:])
+        sides, boundaries = [], []
+        if tiled.runs:
+            sides = self._sides.undercut(ids, smallest)
+            boundaries = self._boundaries[tiled.key].undercut(ids, cost) if point.chip is None else []
+        features = self._features(point, tiled, ids, sides, boundaries)
         newest, kept = None, False
         for feature in features:
             held = self.best.get(feature)
-            own = cost if feature[0] in (Kind.BOUNDARY, Kind.CONSTANT) else smallest
+            own = cost if feature[0] in _PREFER_THICK else smallest
             if held is None:
                 if feature[0] is Kind.FORM and (self._forms >= _MAX_FORMS):
                     continue
@@ -99,40 +105,43 @@ class Archive:
         thin = (space.rank(point) < 2) + (1 in point.axes + point.lengths) if self._sees_axes else 0
         return Cost(not space.is_compared(point), dulled, thin, work, point.chip is not None, changes)
 
-    def features(self, point: Point, tiled: Tiled) -> list[Feature]:
+    def features(self, point: Point, tiled: Tiled) -> Iterator[Feature]:
+        ids = tiled.course[::3].tolist()
+        return self._features(point, tiled, ids, ids, ids if point.chip is None else [])
+
+    def _note_outcomes(self, ids: Sequence[int]) -> None:
+        for new in () if self._known.issuperset(ids) else set(ids) - self._known:
+            place, outcome = divmod(new, OUTCOMES)
+            self._known.add(new)
+            self.outcomes[place].add(outcome)
+            self._edges.update([new] * (outcome == EDGE))
+
+    def _features(
+        self, point: Point, tiled: Tiled, ids: Sequence[int], sides: Sequence[int], boundaries: Sequence[int]
+    ) -> Iterator[Feature]:
+        """`sides` and `boundaries` are the ids from which to take those two kinds."""
         if tiled.fault:
-            return [(Kind.FAULT, tiled.fault, tiled.key)]
-        course = self._course(tiled)
-        of_code = [*course.sides, *(course.boundaries if point.chip is None else ())] if tiled.runs else []
-        return [*of_code, *self._of_data(point, tiled, course)]
-
-    def _course(self, tiled: Tiled) -> _Course:
-        course = (tiled.key, *tiled.course[::3])
-        if course not in self._of_course:
-            sides: list[Feature] = [(Kind.KEY, tiled.key)]
-            boundaries: list[Feature] = []
-            for feature in course[1:]:
-                place, outcome = divmod(feature, OUTCOMES)
-                self.outcomes[place].add(outcome)
-                if outcome != EQUAL:
-                    sides.append((Kind.PATH, place, outcome if outcome >= EDGE else outcome > EQUAL))
-                if FAR_BELOW < outcome < FAR_ABOVE or outcome >= FLOAT_BELOW:
-                    boundaries.append((Kind.BOUNDARY, tiled.key, feature))
-            edges = frozenset(feature for feature in course[1:] if feature % OUTCOMES == EDGE)
-            self._of_course[course] = _Course(hash((tiled.key, edges)), sides, boundaries)
-        return self._of_course[course]
-
-    def _of_data(self, point: Point, tiled: Tiled, course: _Course) -> Iterator[Feature]:
-        if not tiled.runs or point.chip or tiled.elements > SWEPT_ELEMENTS:
+            yield Kind.FAULT, tiled.fault, tiled.key
+        if not tiled.runs:
             return
-        words, path = tiled.words, course.path
+        yield Kind.KEY, tiled.key
+        for place, outcome in (divmod(each, OUTCOMES) for each in sides):
+            if outcome != EQUAL:
+                yield Kind.PATH, place, outcome if outcome >= EDGE else outcome > EQUAL
+        for each in boundaries:
+            if FAR_BELOW < each % OUTCOMES < FAR_ABOVE or each % OUTCOMES >= FLOAT_BELOW:
+                yield Kind.BOUNDARY, tiled.key, each
+        if point.chip is None and tiled.elements <= SWEPT_ELEMENTS:
+            yield from self._of_data(point, tiled, hash((tiled.key, frozenset(self._edges.intersection(ids)))))
+
+    def _of_data(self, point: Point, tiled: Tiled, path: int) -> Iterator[Feature]:
+        """`path` is a number for the set of its edges."""
+        words, targets = tiled.words.tolist(), self.targets
         yield Kind.SIZE, path, tiled.elements.bit_length() // 3, tiled.elements % 8 == 0
-        yield Kind.FORM, path, min(tiled.blocks, 2), *(min(word, 2) for word in words)
-        for at, word in enumerate(words):
-            if word in self.targets:
-                yield Kind.CONSTANT, tiled.key, at, word
+        yield Kind.FORM, path, min(tiled.blocks, 2), bytes([word if word < 2 else 2 for word in words])
+        yield from [(Kind.CONSTANT, tiled.key, at, word) for at, word in enumerate(words) if word in targets]
         for knob in self.space.knobs(point):
-            if (value := value_at(point, knob)) in self.targets and self.tells_apart(knob):
+            if (value := value_at(point, knob)) in targets and self.tells_apart(knob):
                 yield Kind.CONSTANT, tiled.key, self.role(point, knob), value
 
     def tells_apart(self, knob: Knob) -> bool:

@@ -4,6 +4,7 @@ import random
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from opsmath.operator.model import MAX_RANK
@@ -61,18 +62,19 @@ class Explorer:
     def _try(self, point: Point | None) -> Tiled | None:
         if point is None:
             return None
-        if point not in self.tiled:
-            if self._calls_left <= 0:
-                raise _OutOfCallsError
-            tiled = self.tiled[point] = self._tile(point)
-            self._calls_left -= 1 + (tiled.steps / _STEPS_PER_CALL if tiled else 0)
-            if tiled is not None:
-                newest, kept = self._archive.offer(point, tiled)
-                self._kept.update([point] * kept)
-                if newest is not None and newest <= Kind.BOUNDARY:
-                    self._news += 1
-                    self._fresh.extend([point] * (newest <= Kind.PATH))
-        return self.tiled[point]
+        if point in self.tiled:
+            return self.tiled[point]
+        if self._calls_left <= 0:
+            raise _OutOfCallsError
+        tiled = self.tiled[point] = self._tile(point)
+        self._calls_left -= 1 + (tiled.steps / _STEPS_PER_CALL if tiled else 0)
+        if tiled is not None:
+            newest, kept = self._archive.offer(point, tiled)
+            self._kept.update([point] * kept)
+            if newest is not None and newest <= Kind.BOUNDARY:
+                self._news += 1
+                self._fresh.extend([point] * (newest <= Kind.PATH))
+        return tiled
 
     def _aim_at_news(self) -> None:
         """From each point that took a new path, at the outcomes that its comparisons have not yet had."""
@@ -181,7 +183,7 @@ class Explorer:
     def _wander(self, patience: int) -> bool:
         """Until something is new."""
         news, numbers = self._news, sorted(self._numbers) or [2]
-        starts = self._archive.holders(Kind.SIZE) + list(self.tiled)[:32]
+        starts = self._archive.holders(Kind.SIZE) + list(islice(self.tiled, 32))
         for _ in range(patience if starts else 0):
             point = self._random.choice(starts)
             for _ in range(self._random.choice((1, 1, 2, 3, 5))):
@@ -258,7 +260,7 @@ class Explorer:
 
 
 def _gap_of_comparison(place: int, wanted: int) -> Gap:
-    return lambda tiled: tiled.gaps[place] - wanted if place in tiled.gaps else None
+    return lambda tiled: None if (gap := tiled.gap(place)) is None else gap - wanted
 
 
 def _gap_of_word(at: int, target: int) -> Gap:

@@ -8,7 +8,6 @@ from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,8 @@ from opsmath.verify.search.space import MAX_ELEMENTS, Point, Space
 FAR_BELOW, JUST_BELOW, EQUAL, JUST_ABOVE, FAR_ABOVE, EDGE, FLOAT_BELOW = range(7)
 OUTCOMES = 16
 _MAX_WORDS = 48
+_FEATURE_BYTES = 24
+_DETAILS = re.compile(r"\d|\(.*", re.DOTALL)
 
 
 class _Tried(ctypes.Structure):  # sim/host/try_tiling.cpp
@@ -32,12 +33,12 @@ class _Tried(ctypes.Structure):  # sim/host/try_tiling.cpp
         *((name, ctypes.c_uint64) for name in ("blocks", "key", "output_elements", "steps")),
         ("data", ctypes.c_void_p),
         ("data_bytes", ctypes.c_uint64),
-        ("features", ctypes.POINTER(ctypes.c_int64)),
+        ("features", ctypes.c_void_p),
         ("feature_count", ctypes.c_uint64),
     )
 
 
-@dataclass
+@dataclass(slots=True)
 class Tiled:
     refused: bool
     fault: str  # what went wrong, other than a refusal
@@ -45,7 +46,7 @@ class Tiled:
     blocks: int
     key: int
     data: bytes
-    course: list[int]  # for each feature its id, and the two sides of its comparison
+    course: "array[int]"  # for each feature its id, and the two sides of its comparison
     steps: int  # blocks of host code
 
     @property
@@ -57,13 +58,13 @@ class Tiled:
         """All that the kernel learns of the call."""
         return self.blocks, self.key, self.data
 
-    @cached_property
-    def gaps(self) -> dict[int, int]:
-        """By a comparison's place: the difference of its sides where that was least."""
-        differences = ((place, left - right) for place, _, left, right in self.comparisons())
-        return dict(sorted(differences, key=lambda pair: -abs(pair[1])))
+    def gap(self, place: int) -> int | None:
+        """The difference of the sides of the comparison at this place, where that was least."""
+        ids = np.frombuffer(self.course, np.int64)[::3]
+        rows = (self.course[3 * at : 3 * at + 3] for at in (ids // OUTCOMES == place).nonzero()[0].tolist()[::-1])
+        return min((left - right for feature, left, right in rows if feature % OUTCOMES != EDGE), key=abs, default=None)
 
-    @cached_property
+    @property
     def words(self) -> "array[int]":
         """The first of the tiling data."""
         return array("I", self.data[: min(len(self.data) // 4, _MAX_WORDS) * 4])
@@ -108,7 +109,7 @@ class Probe:
         findings = self._runtime.take_host_findings()
         refused = is_plain_refusal(error) and not findings
         # The same for calls that fail in the same way.
-        fault = f"{findings[0].rule} {findings[0].line}" if findings else re.sub(r"\d|\(.*", "", error, flags=re.DOTALL)
+        fault = f"{findings[0].rule} {findings[0].line}" if findings else _DETAILS.sub("", error)
         return Tiled(
             refused,
             "" if refused else fault,
@@ -116,7 +117,7 @@ class Probe:
             tried.blocks,
             tried.key,
             ctypes.string_at(tried.data, tried.data_bytes),
-            tried.features[: 3 * tried.feature_count],
+            array("q", ctypes.string_at(tried.features, _FEATURE_BYTES * tried.feature_count)),
             tried.steps,
         )
 

@@ -1,6 +1,7 @@
 """What the search asks of a worker."""
 
 import contextlib
+import gc
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -119,6 +120,16 @@ class _LastCallError(Exception):
     pass
 
 
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A sweep keeps all that it makes, so Python would look through that again and again in vain."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def sweep(bench: Bench, request: Sweep) -> Swept:
     space, calls = request.space, 0
     archive, fatal = Archive(space, request.targets, request.sees_axes), []
@@ -135,7 +146,7 @@ def sweep(bench: Bench, request: Sweep) -> Swept:
             return probe.tile(point)
 
         explorer = Explorer(tile, archive, request.chips, request.seed)
-        with contextlib.suppress(_LastCallError):
+        with contextlib.suppress(_LastCallError), _without_collecting():
             explorer.explore((*request.seeds, *request.covered), request.calls, request.patience)
 
     def shown(point: Point) -> frozenset[Feature]:

@@ -38,6 +38,9 @@ class Point(NamedTuple):
     chip: str | None = None
 
 
+_FIELDS = {name: at for at, name in enumerate(Point._fields)}
+
+
 class Knob(NamedTuple):
     """One whole number of a point."""
 
@@ -74,7 +77,12 @@ class Space:
         self.least = self.origin.lengths if _may_hold_positions(survey, base) else (1,) * len(lengths)
         self.axis_settings = [at for at, each in enumerate(self.settings) if each.is_axis]
         self._ascending = [at for at, each in enumerate(self.settings) if each.ascends]
+        first = next(iter(self.patterns.values()), ((),))[0]
+        self._free_rank, self._fixed_rank = ANY_AXES in first, len(first) - (ANY_AXES in first)
         self._usual_rank = self.rank(self.origin)
+        # By a point's rank and settings, of which a sweep meets few.
+        self._fitting: dict[tuple[int, tuple[Any, ...]], bool] = {}
+        self._knobs: dict[tuple[int, tuple[Any, ...]], list[Knob]] = {}
 
     def _patterns(self, survey: Survey) -> tuple[dict[str, tuple[Pattern, ...]], Shape, dict[str, int]]:
         """And what their ANY_AXES and their names stand for at first."""
@@ -121,8 +129,7 @@ class Space:
 
     def rank(self, point: Point) -> int:
         """Of the first input, along which an axis counts."""
-        pattern = next(iter(self.patterns.values()), ((),))[0]
-        return len(pattern) + (len(point.axes) - 1) * (ANY_AXES in pattern)
+        return self._fixed_rank + len(point.axes) * self._free_rank
 
     def values(self, point: Point) -> Iterator[Any]:
         """Of the settings."""
@@ -136,8 +143,13 @@ class Space:
             or not 0 < point.listed <= MAX_LIST_LENGTH
         ):
             return False
-        if any(length < least for length, least in zip(point.lengths, self.least, strict=True)):
+        if point.lengths and any(length < least for length, least in zip(point.lengths, self.least, strict=True)):
             return False
+        if (key := (len(point.axes), point.settings)) not in self._fitting:
+            self._fitting[key] = self._settings_fit(point)
+        return self._fitting[key]
+
+    def _settings_fit(self, point: Point) -> bool:
         for at in self._ascending:
             if (numbers := [number for _, number in numbers_in(point.settings[at])]) != sorted(numbers):
                 return False
@@ -155,6 +167,11 @@ class Space:
         )
 
     def knobs(self, point: Point) -> list[Knob]:
+        if (key := (len(point.axes), point.settings)) not in self._knobs:
+            self._knobs[key] = self._knobs_of(point)
+        return self._knobs[key]
+
+    def _knobs_of(self, point: Point) -> list[Knob]:
         knobs = [Knob("axes", (axis,)) for axis in reversed(range(len(point.axes)))]
         knobs += [Knob("lengths", (at,)) for at in range(len(point.lengths))]
         knobs += [Knob("listed", ())] * self.varies_count
@@ -169,11 +186,11 @@ class Space:
             setting = self.settings[knob.place[0]]
             if not setting.lowest <= number <= setting.highest:
                 return None
-        moved = point._replace(**{knob.field: with_number(getattr(point, knob.field), knob.place, number)})
+        moved = Point._make(with_number(point, (_FIELDS[knob.field], *knob.place), number))
         return moved if self.admits(moved) else None
 
     def with_setting(self, point: Point, at: int, value: Any) -> Point:
-        return point._replace(settings=with_number(point.settings, (at,), value))
+        return Point._make(with_number(point, (_FIELDS["settings"], at), value))
 
     def positions(self, point: Point) -> Iterator[Point]:
         """The point with each axis setting at each position that it can have, from the front and from the back."""
