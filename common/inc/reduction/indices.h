@@ -1,0 +1,120 @@
+// Where in its line each extreme stands. The first of equal values wins, and so does the first NaN.
+#pragma once
+
+#include "reduction/pile.h"
+
+namespace Reduction {
+
+// Follows a Pile<T> of values. In the first pass it only notes from which tile each value came, and adds the position
+// within the tile at the end. In later passes each value brings its index.
+template <typename T>
+class Indices {
+public:
+    template <typename Buffers>
+    __aicore__ inline void Init(AscendC::TPipe& pipe, const Room<Buffers>& room, uint32_t elements,
+                                const Tensor<int32_t>& valuesTable, const Tensor<T>& work)
+    {
+        pipe.InitBuffer(buffer_, room.indices);
+        const Tensor<int32_t> all = buffer_.template Get<int32_t>();
+        positions_ = all[2 * elements];
+        same_ = Bits<uint8_t>(all[3 * elements]);
+        unordered_ = same_[room.mask];
+        pile_.Init(all, all[elements], kOwnTable ? Bits<int32_t>(unordered_[room.mask]) : valuesTable, room.blockOffsets);
+        work_ = work;
+    }
+
+    __aicore__ inline void MakeTables(const Pass& pass, bool firstPass)
+    {
+        firstPass_ = firstPass;
+        if constexpr (kOwnTable) {
+            pile_.MakeTables(pass);
+        }
+        if (firstPass) {
+            const Round& round = pass.byBlocks.rows != 0 ? pass.byBlocks : pass.byElements;
+            MakePositions(positions_, round, pass.steps / round.rows, Bits<float>(pile_.Free()));
+        }
+    }
+
+    // For an item's first tile. `several` says whether others follow.
+    __aicore__ inline void Start(bool several, uint32_t count)
+    {
+        noted_ = several || !firstPass_;
+        positionsDue_ = firstPass_;
+        if (firstPass_ && several) {
+            AscendC::Duplicate(pile_.Free(), 0, count);
+        }
+        pile_.Take(pile_.Free());
+    }
+
+    // The indices that came with a tile of a later pass; they must be received before Start or Merge.
+    __aicore__ inline const Tensor<int32_t>& Incoming() const { return pile_.Free(); }
+
+    // A tile that lies `step` steps into the part has turned the values from `before` to `after`.
+    __aicore__ inline void Merge(const Tensor<T>& before, const Tensor<T>& after, int32_t step, uint32_t count)
+    {
+        FindUnbeaten(before, after, count);
+        const Tensor<int32_t>& held = pile_.Values();
+        if (firstPass_) {
+            SelectOr(held, same_, held, step, count);
+        } else {
+            Lanes::Select(held, same_, held, Incoming(), count, held);
+        }
+    }
+
+    // `rows` have been folded to `best`. Of the indices of the elements that equal it, the lowest is kept.
+    __aicore__ inline void Fold(const Pass& pass, const Round& round, const Tensor<T>& rows, const Tensor<T>& best,
+                                const Tensor<T>& spare)
+    {
+        const uint32_t count = WholeRepeats(round.rows * round.width);
+        AscendC::DataCopy(spare, best, round.width);
+        RepeatFirstRow(spare, round.rows, round.width);
+        FindUnbeaten(rows, spare, count);
+        if (noted_) {
+            pile_.Regroup(pass, round);
+            if (positionsDue_) {
+                AscendC::Add(pile_.Values(), pile_.Values(), positions_, count);
+            }
+        }
+        SelectOr(pile_.Free(), same_, noted_ ? pile_.Values() : positions_, kNone, count);
+        pile_.Take(pile_.Free());
+        pile_.Combine(Lanes::Minimum{}, round);
+        noted_ = true;
+        positionsDue_ = false;
+    }
+
+    // `first` is the step at which the part began.
+    __aicore__ inline const Tensor<int32_t>& Finish(const Pass& pass, uint64_t first, uint32_t count)
+    {
+        pile_.RestoreOrder(pass);
+        if (firstPass_ && first != 0) {
+            AscendC::Adds(pile_.Values(), pile_.Values(), static_cast<int32_t>(first), count);
+        }
+        return pile_.Values();
+    }
+
+    static constexpr int32_t kNone = INT32_MAX;
+
+private:
+    static constexpr bool kOwnTable = sizeof(T) != sizeof(int32_t);
+
+    // Marks the elements that equal the extreme of a set which they are in. A NaN always does.
+    __aicore__ inline void FindUnbeaten(const Tensor<T>& x, const Tensor<T>& extreme, uint32_t count) const
+    {
+        Lanes::Equal(same_, x, extreme, count, work_);
+        if constexpr (Lanes::kSame<T, float>) {
+            AscendC::Compare(unordered_, x, x, AscendC::CMPMODE::NE, count);
+            AscendC::Or(Bits<uint16_t>(same_), Bits<uint16_t>(same_), Bits<uint16_t>(unordered_), count / 16);
+        }
+    }
+
+    AscendC::TBuf<AscendC::TPosition::VECCALC> buffer_;
+    Pile<int32_t> pile_;
+    Tensor<int32_t> positions_;
+    Tensor<T> work_;
+    Mask same_, unordered_;
+    bool firstPass_ = true;
+    bool noted_ = false;         // the pile holds something for each value
+    bool positionsDue_ = false;  // and that is only the tile's step
+};
+
+}  // namespace Reduction
