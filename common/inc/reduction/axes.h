@@ -39,7 +39,8 @@ Axes AxesOf(const gert::Shape& shape, const std::vector<int64_t>& dims)
     for (size_t index = 0; index < dims.size() && axes.fault.empty(); ++index) {
         const int64_t dim = dims[index];
         if (dim < -rank || dim >= rank) {
-            return {{}, "dim " + to_string(dim) + " is outside [" + to_string(-rank) + ", " + to_string(rank - 1) + "]"};
+            return {{},
+                    "dim " + to_string(dim) + " is outside [" + to_string(-rank) + ", " + to_string(rank - 1) + "]"};
         }
         const size_t axis = dim < 0 ? dim + rank : dim;
         if constexpr (Buffers::kOver == kListOfDims) {

@@ -161,7 +161,8 @@ inline Pass ChoosePass(Extent extent, const Means& means)
     // A padded tile always fits. Narrower ones differ from the first only if it has many columns.
     choice.TryPadded(tile);
     if (extent.inner * means.bytes > Schedule::kBlockBytes) {
-        for (const uint64_t columns : {tile / 8, tile / Max(extent.length, 1), extent.inner * extent.outer / means.cores}) {
+        for (const uint64_t columns :
+             {tile / 8, tile / Max(extent.length, 1), extent.inner * extent.outer / means.cores}) {
             choice.TryPadded(columns);
         }
     }

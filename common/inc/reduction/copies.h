@@ -67,7 +67,8 @@ __aicore__ inline void Copy(const Tensor<T>& local, const AscendC::GlobalTensor<
             const AscendC::DataCopyExtParams params{count, bytes, globalGap, localGap, 0};
             AscendC::DataCopyPad(local[done * bursts.pitch], far, params, AscendC::DataCopyPadExtParams<T>());
         } else {
-            AscendC::DataCopyPad(far, local[done * bursts.pitch], AscendC::DataCopyExtParams{count, bytes, localGap, globalGap, 0});
+            AscendC::DataCopyPad(far, local[done * bursts.pitch],
+                                 AscendC::DataCopyExtParams{count, bytes, localGap, globalGap, 0});
         }
     }
 }

@@ -78,11 +78,12 @@ public:
         const double alone = std::max(vector, tiles * std::max(link_, (kLatencyCycles + link_ + load_) / 2));
         const double shared = tiles * moved_ / kChipBytesPerCycle;
         const uint64_t rest = items % means_.cores;
-        const double turns =
-            items / means_.cores * std::max(alone, shared * means_.cores) + (rest != 0 ? std::max(alone, shared * rest) : 0);
+        const double turns = items / means_.cores * std::max(alone, shared * means_.cores) +
+                             (rest != 0 ? std::max(alone, shared * rest) : 0);
         // Nothing hides a core's last fold, unless the vector unit sets the pace anyway.
         const double last = alone > vector ? fold_ : 0;
-        return turns + last + (split ? kPassCycles + 3.0 * items * results_ * means_.valueBytes / kChipBytesPerCycle : 0);
+        return turns + last +
+               (split ? kPassCycles + 3.0 * items * results_ * means_.valueBytes / kChipBytesPerCycle : 0);
     }
 
 private:

@@ -10,6 +10,9 @@ namespace Reduction {
 template <typename T>
 using Computed = std::conditional_t<(sizeof(T) < 4), float, T>;
 
+constexpr float kInfinity = __builtin_inff();
+constexpr float kLargest = 0x1.fffffep127F;
+
 // What each function of a formula may use as it likes. Nothing in it lasts until the next call.
 template <typename T, typename Buffers>
 struct Spare {
@@ -38,7 +41,7 @@ struct Results : Spare<T, Buffers> {
     AscendC::LocalTensor<T> y;
 };
 
-// A formula derives from this, and has only the functions that it needs: static, or const if they read its members.
+// The formula that only combines. Any other has these two functions too: static, or const if they read its members.
 // With kOwn it also has Combine, and kIdentity, the value that changes nothing when it is combined with another.
 struct Plain {
     template <typename Tile>

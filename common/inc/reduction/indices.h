@@ -19,7 +19,8 @@ public:
         positions_ = all[2 * elements];
         same_ = Bits<uint8_t>(all[3 * elements]);
         unordered_ = same_[room.mask];
-        pile_.Init(all, all[elements], kOwnTable ? Bits<int32_t>(unordered_[room.mask]) : valuesTable, room.blockOffsets);
+        pile_.Init(all, all[elements], kOwnTable ? Bits<int32_t>(unordered_[room.mask]) : valuesTable,
+                   room.blockOffsets);
         work_ = work;
     }
 

@@ -202,7 +202,8 @@ private:
     {
         if constexpr (Buffers::kFoldsRows && kReal) {
             if (pass.byBlocks.rows == 0 && pass.byElements.rows == 0) {
-                const uint32_t columns = pass.lastSteps == pass.steps ? Schedule::Min(pass.steps, pass.length) : pass.steps;
+                const uint32_t columns =
+                    pass.lastSteps == pass.steps ? Schedule::Min(pass.steps, pass.length) : pass.steps;
                 Lanes::FoldRows<typename Fold::Fold>(pile_.Free(), pile_.Values(), pass.lines, columns, pass.steps,
                                                      incoming_);
                 pile_.Take(pile_.Free());

@@ -22,6 +22,13 @@ TEMPLATES = {
     "unary": Template("elementwise", ("x",), inplace=True),
     "binary": Template("elementwise", ("x1", "x2"), inplace=True),
     "broadcast": Template("broadcast", ("x1", "x2"), input_shapes=((2, 3), (3,)), output_shape=(2, 3)),
+    "reduce": Template(
+        "reduce",
+        ("x",),
+        attributes=(Attribute("dims", "list_int", True, (-1,)), Attribute("keep_dims", "bool", False, False)),
+        input_shapes=((2, 3),),
+        output_shape=(2,),
+    ),
     "plain": Template(
         "plain", ("x",), ("float32", "float16"), (Attribute("scale", "float", True, 2.0),), has_schedule=False
     ),

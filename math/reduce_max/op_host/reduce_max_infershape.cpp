@@ -1,0 +1,10 @@
+#include "../op_kernel/reduce_max_tiling_data.h"
+#include "reduction/infershape.h"
+
+namespace ops {
+
+IMPL_OP_INFERSHAPE(ReduceMax)
+    .InferShape(Reduction::InferShape<ReduceMaxBuffers>)
+    .InferDataType(Reduction::InferDataType<ReduceMaxBuffers>);
+
+}  // namespace ops

@@ -1,0 +1,10 @@
+#include "../op_kernel/reduce_sum_tiling_data.h"
+#include "reduction/infershape.h"
+
+namespace ops {
+
+IMPL_OP_INFERSHAPE(ReduceSum)
+    .InferShape(Reduction::InferShape<ReduceSumBuffers>)
+    .InferDataType(Reduction::InferDataType<ReduceSumBuffers>);
+
+}  // namespace ops

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "ascendc/host_api/tiling/template_argument.h"
+
+#define REDUCE_SUM_SCHEDULE 0
+
+ASCENDC_TPL_ARGS_DECL(ReduceSum, ASCENDC_TPL_UINT_DECL(schedule, 1, ASCENDC_TPL_UI_LIST, REDUCE_SUM_SCHEDULE));
+ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_UINT_SEL(schedule, ASCENDC_TPL_UI_LIST, REDUCE_SUM_SCHEDULE)));
