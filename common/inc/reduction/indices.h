@@ -103,7 +103,9 @@ private:
     {
         Lanes::Equal(same_, x, extreme, count, work_);
         if constexpr (Lanes::kSame<T, float>) {
-            AscendC::Compare(unordered_, x, x, AscendC::CMPMODE::NE, count);
+            // Every comparison with NaN is false, even NE.
+            AscendC::Compare(unordered_, x, x, AscendC::CMPMODE::EQ, count);
+            AscendC::Not(Bits<uint16_t>(unordered_), Bits<uint16_t>(unordered_), count / 16);
             AscendC::Or(Bits<uint16_t>(same_), Bits<uint16_t>(same_), Bits<uint16_t>(unordered_), count / 16);
         }
     }
