@@ -45,6 +45,6 @@ inline ge::graphStatus InferShape(gert::InferShapeContext* context)
     return ge::GRAPH_SUCCESS;
 }
 
-constexpr auto InferDataType = Schedule::DataTypeOfFirstInput;
+inline constexpr auto InferDataType = Schedule::DataTypeOfFirstInput;
 
 }  // namespace Elementwise

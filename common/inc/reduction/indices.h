@@ -111,7 +111,7 @@ private:
     }
 
     AscendC::TBuf<AscendC::TPosition::VECCALC> buffer_;
-    Pile<int32_t> pile_;
+    Pile<int32_t, sizeof(T) == 4> pile_;
     Tensor<int32_t> positions_;
     Tensor<T> work_;
     Mask same_, unordered_;

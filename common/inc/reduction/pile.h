@@ -8,7 +8,8 @@ namespace Reduction {
 
 static_assert(Lanes::kFoldSlack + kRepeat <= kTileSlack);
 
-template <typename T>
+// A transposition would part the two words of an int64, so no tile is transposed in an operator that has them.
+template <typename T, bool kTransposes = sizeof(T) == 4>
 class Pile {
 public:
     // The table has `blockOffsets` entries for each 4 bytes of T, and then those for single elements.
@@ -47,7 +48,7 @@ public:
     __aicore__ inline void Regroup(const Pass& pass, const Round& round)
     {
         const uint32_t words = round.rows * round.width * kWords;
-        if constexpr (kWords == 1) {
+        if constexpr (kTransposes) {
             if (pass.layout == kTransposed) {
                 Transpose<false>(free_, values_, words / kSegments);
                 Take(free_);
@@ -73,7 +74,7 @@ public:
     // Undoes for the results what Regroup did to their order.
     __aicore__ inline void RestoreOrder(const Pass& pass)
     {
-        if constexpr (kWords == 1) {
+        if constexpr (kTransposes) {
             if (pass.layout == kTransposed) {
                 Transpose<true>(free_, values_, pass.byBlocks.width / kSegments);
                 Take(free_);

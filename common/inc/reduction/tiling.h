@@ -18,6 +18,13 @@ ge::graphStatus FillTiling(gert::TilingContext* context, uint64_t tilingKey)
     OP_CHECK_NULL_WITH_CONTEXT(context, context->GetAttrs());
     OP_CHECK_NULL_WITH_CONTEXT(context, context->GetPlatformInfo());
     const gert::Shape& shape = context->GetInputShape(0)->GetStorageShape();
+    if constexpr (Buffers::kInputs > 1) {
+        for (uint32_t index = 1; index < Buffers::kInputs; ++index) {
+            OP_CHECK_NULL_WITH_CONTEXT(context, context->GetInputShape(index));
+            const bool alike = context->GetInputShape(index)->GetStorageShape() == shape;
+            OP_CHECK_IF(!alike, OP_LOGE(context, "the inputs differ in shape"), return ge::GRAPH_FAILED);
+        }
+    }
     const Axes axes = AxesOf<Buffers>(shape, DimsOf<Buffers>(*context->GetAttrs()));
     OP_CHECK_IF(!axes.fault.empty(), OP_LOGE(context, "%s", axes.fault.c_str()), return ge::GRAPH_FAILED);
     std::vector<Axis> lengths;
