@@ -11,6 +11,8 @@ namespace Reduction {
 constexpr uint64_t kMostTilesInAPart = 64;
 constexpr uint64_t kSmallestTile = 4096;  // elements; tuned in the timing model
 
+constexpr uint64_t kMostSlices = 64;
+
 struct Extent {
     uint64_t outer;
     uint64_t length;
@@ -44,17 +46,19 @@ public:
         Try(kPadded, Max(EvenPiece(length_, tile_ / pitch, 1), 2), columns, pitch, 1);
     }
 
-    // Few long slices, one of each line, or many short ones, which make for less folding at the end.
-    void TrySpread(uint64_t slice)
+    // A slice of each of about `lines` lines. Few give long bursts, and many less folding at the end.
+    void TrySpread(uint64_t lines)
     {
         const uint64_t inner = extent_.inner;
-        const uint64_t most = slice / inner;
-        const uint64_t aligned = Max(StepsToFill(means_.alignment), 2);
-        const uint64_t whole = Max(StepsToFill(Schedule::kBlockBytes / means_.bytes), aligned);
-        if (most >= aligned) {
-            const bool several = length_ > RoundDown(most, aligned);
-            const uint64_t steps = EvenPiece(length_, most, several && most >= whole ? whole : aligned);
-            Try(kSpread, steps, inner, inner, StepsToFill(kUbBlock));
+        const uint64_t most = tile_ / lines / inner;
+        // Blocks are regrouped in whole repeats, which the lines should fill.
+        const uint64_t spread = StepsToFill(lines > 1 ? Max(kRepeat / lines, kUbBlock) : kUbBlock);
+        const uint64_t unit = Max(Max(StepsToFill(means_.alignment), spread), 2);
+        const uint64_t aligned = Max(StepsToFill(Schedule::kBlockBytes / means_.bytes), unit);
+        if (most >= unit) {
+            const bool linesAligned = extent_.outer == 1 || length_ % aligned == 0;
+            const bool aligns = linesAligned && length_ > most && most >= aligned;
+            Try(kSpread, EvenPiece(length_, most, aligns ? aligned : unit), inner, inner, spread);
         }
     }
 
@@ -95,7 +99,9 @@ private:
         pass.inner = extent_.inner;
         pass.columnGroups = CeilDiv(extent_.inner, columns);
         const uint64_t coreLines = CeilDiv(extent_.outer, Max(means_.cores / pass.columnGroups, 1));
-        const uint64_t lines = EvenPiece(coreLines, most, unit);
+        uint64_t lines = EvenPiece(coreLines, most, unit);
+        // Segments of an odd number of units start in the most different banks.
+        lines -= layout == kTransposed && lines / unit % 2 == 0 ? unit : 0;
         pass.lines = lines;
         pass.steps = steps;
         pass.columns = columns;
@@ -154,8 +160,8 @@ inline Pass ChoosePass(Extent extent, const Means& means)
 {
     Choice choice(extent, means);
     const uint64_t tile = choice.Tile();
-    for (const uint64_t slices : {1, 4, 16}) {
-        choice.TrySpread(tile / slices);
+    for (uint64_t lines = 1; lines <= Min(extent.outer, kMostSlices); lines *= 4) {
+        choice.TrySpread(lines);
     }
     choice.TryWholeLines();
     // A padded tile always fits. Narrower ones differ from the first only if it has many columns.

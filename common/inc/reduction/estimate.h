@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "reduction/layout.h"
 #include "schedule/sizes.h"
@@ -55,10 +56,11 @@ public:
         const double sweep = kStartCycles + Lanes(elements);
         load_ = sweep * means.tensors;
         merge_ = sweep * (means.indexed ? 2 * means.combineSteps + 2 : means.combineSteps);
+        const uint64_t turns = std::gcd(pass.lines * pass.steps * pass.pitch / kSegments / kUbBlock, kSegments);
         const bool byRows = pass.byBlocks.rows == 0 && pass.byElements.rows == 0;
         fold_ = (byRows ? (5 + Min(pass.lines, pass.steps / kRepeat)) * kStartCycles + sweep : 0) +
                 Fold(pass.byBlocks, pass.byBlocks.lines > 1 ? kBlockGatherLanes : 0) +
-                Fold(pass.byElements, kElementGatherLanes) + (pass.layout == kTransposed ? 2 * sweep : 0);
+                Fold(pass.byElements, kElementGatherLanes) + (pass.layout == kTransposed ? (1 + turns) * sweep : 0);
 
         const uint64_t steps = Min(pass.steps, pass.length);
         const bool padded = pass.layout == kPadded;

@@ -5,20 +5,22 @@
 
 namespace Reduction {
 
+constexpr int32_t kNoIndex = INT32_MAX;
+
 // Follows a Pile<T> of values. In the first pass it only notes from which tile each value came, and adds the position
 // within the tile at the end. In later passes each value brings its index.
-template <typename T>
+template <typename T, bool kLowest>
 class Indices {
 public:
     template <typename Buffers>
     __aicore__ inline void Init(AscendC::TPipe& pipe, const Room<Buffers>& room, uint32_t elements,
                                 const Tensor<int32_t>& valuesTable, const Tensor<T>& work)
     {
-        pipe.InitBuffer(buffer_, room.indices);
+        pipe.InitBuffer(buffer_, Schedule::RoundUp(room.indices, 2 * kHalfBankRow));
         const Tensor<int32_t> all = buffer_.template Get<int32_t>();
         positions_ = all[2 * elements];
-        same_ = Bits<uint8_t>(all[3 * elements]);
-        unordered_ = same_[room.mask];
+        unbeaten_ = Bits<uint8_t>(all[3 * elements]);
+        unordered_ = unbeaten_[room.mask];
         pile_.Init(all, all[elements], kOwnTable ? Bits<int32_t>(unordered_[room.mask]) : valuesTable,
                    room.blockOffsets);
         work_ = work;
@@ -50,15 +52,16 @@ public:
     // The indices that came with a tile of a later pass; they must be received before Start or Merge.
     __aicore__ inline const Tensor<int32_t>& Incoming() const { return pile_.Free(); }
 
-    // A tile that lies `step` steps into the part has turned the values from `before` to `after`.
-    __aicore__ inline void Merge(const Tensor<T>& before, const Tensor<T>& after, int32_t step, uint32_t count)
+    // The tile x, which lies `step` steps into the part, has turned the values from `before` to `after`.
+    __aicore__ inline void Merge(const Tensor<T>& before, const Tensor<T>& x, const Tensor<T>& after, int32_t step, uint32_t count)
     {
-        FindUnbeaten(before, after, count);
+        // For floats either would do, and x is read from other banks.
+        FindUnbeaten(before, kReal ? x : after, count);
         const Tensor<int32_t>& held = pile_.Values();
         if (firstPass_) {
-            SelectOr(held, same_, held, step, count);
+            SelectOr(held, unbeaten_, held, step, count);
         } else {
-            Lanes::Select(held, same_, held, Incoming(), count, held);
+            Lanes::Select(held, unbeaten_, held, Incoming(), count, held);
         }
     }
 
@@ -76,7 +79,7 @@ public:
                 AscendC::Add(pile_.Values(), pile_.Values(), positions_, count);
             }
         }
-        SelectOr(pile_.Free(), same_, noted_ ? pile_.Values() : positions_, kNone, count);
+        SelectOr(pile_.Free(), unbeaten_, noted_ ? pile_.Values() : positions_, kNoIndex, count);
         pile_.Take(pile_.Free());
         pile_.Combine(Lanes::Minimum{}, round);
         noted_ = true;
@@ -93,20 +96,21 @@ public:
         return pile_.Values();
     }
 
-    static constexpr int32_t kNone = INT32_MAX;
-
-private:
+    private:
+    static constexpr bool kReal = Lanes::kSame<T, float>;
     static constexpr bool kOwnTable = sizeof(T) != sizeof(int32_t);
 
-    // Marks the elements that equal the extreme of a set which they are in. A NaN always does.
-    __aicore__ inline void FindUnbeaten(const Tensor<T>& x, const Tensor<T>& extreme, uint32_t count) const
+    // Marks the elements that no rival beats, as none beats a NaN. An integer's rival must be at least its equal.
+    __aicore__ inline void FindUnbeaten(const Tensor<T>& x, const Tensor<T>& rival, uint32_t count) const
     {
-        Lanes::Equal(same_, x, extreme, count, work_);
-        if constexpr (Lanes::kSame<T, float>) {
+        if constexpr (kReal) {
+            AscendC::Compare(unbeaten_, x, rival, kLowest ? AscendC::CMPMODE::LE : AscendC::CMPMODE::GE, count);
             // Every comparison with NaN is false, even NE.
             AscendC::Compare(unordered_, x, x, AscendC::CMPMODE::EQ, count);
             AscendC::Not(Bits<uint16_t>(unordered_), Bits<uint16_t>(unordered_), count / 16);
-            AscendC::Or(Bits<uint16_t>(same_), Bits<uint16_t>(same_), Bits<uint16_t>(unordered_), count / 16);
+            AscendC::Or(Bits<uint16_t>(unbeaten_), Bits<uint16_t>(unbeaten_), Bits<uint16_t>(unordered_), count / 16);
+        } else {
+            Lanes::Equal(unbeaten_, x, rival, count, work_);
         }
     }
 
@@ -114,7 +118,7 @@ private:
     Pile<int32_t, sizeof(T) == 4> pile_;
     Tensor<int32_t> positions_;
     Tensor<T> work_;
-    Mask same_, unordered_;
+    Mask unbeaten_, unordered_;
     bool firstPass_ = true;
     bool noted_ = false;         // the pile holds something for each value
     bool positionsDue_ = false;  // and that is only the tile's step

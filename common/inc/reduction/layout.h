@@ -34,6 +34,9 @@ constexpr uint32_t kUbBlock = 8;      // elements that fill whole blocks of the 
 constexpr uint32_t kSegments = 16;    // the rows of the matrix that the vector unit transposes
 constexpr uint32_t kTileSlack = 256;  // elements of each buffer that no tile fills; whole repeats spill into them
 
+// Bytes. Operands that start an odd multiple of this apart are read from different banks of the UB.
+constexpr uint32_t kHalfBankRow = 256;
+
 // int32 and int64 are computed as they are, and every other dtype as float.
 struct Element {
     uint32_t bytes;
@@ -55,7 +58,7 @@ struct Room {
           table((blockOffsets + gathered) * valueBytes),
           mask(elements / 8),
           results(elements / (Buffers::kIndexed ? 4 : 2)),
-          // Three tiles, a mask, and a table unless that of the values fits indices too.
+          // Three tiles, two masks, and a table unless that of the values fits indices too.
           indices(Buffers::kIndexed ? 3 * elements * kIndexBytes + 2 * mask + (valueBytes == 8 ? table / 2 : 0) : 0)
     {
     }

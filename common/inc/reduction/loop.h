@@ -20,35 +20,36 @@ public:
         y_ = GlobalAt<Y>(y);
         const uint32_t elements = tiling.bufferElements;
         const Room<Buffers> room({sizeof(X), kReal}, elements);
+        // The order keeps operands that meet in different banks: `incoming_` lies far from the pile, and it and the
+        // tables start half a row of banks further on.
+        pipe_.InitBuffer(tiles_, (room.tiles - 2) * room.tile);
+        pipe_.InitBuffer(tables_, Schedule::RoundUp(kHalfBankRow + room.table + room.mask, 2 * kHalfBankRow));
+        const Tensor<T> tiles = tiles_.template Get<T>();
+        const Tensor<int32_t> table = tables_.template Get<int32_t>()[kHalfBankRow / sizeof(int32_t)];
+        holdsData_ = Bits<uint8_t>(table)[room.table];
+        incoming_ = tiles[kHalfBankRow / sizeof(T)];
+        for (uint32_t i = 1; i != Buffers::kInputs; ++i) {
+            elements_.x[i] = tiles[i * elements];
+        }
+        for (uint32_t i = 0; i != Buffers::kScratch; ++i) {
+            elements_.scratch[i] = tiles[(Buffers::kInputs + i) * elements];
+        }
+        elements_.work = tiles[room.workTiles != 0 ? (Buffers::kInputs + Buffers::kScratch) * elements : 0];
+        elements_.length = tiling.lineLength;
+        if constexpr (kIndexed) {
+            indices_.Init(pipe_, room, elements, table, elements_.work);
+        }
         for (uint32_t i = 0; i < Buffers::kInputs; ++i) {
             x_[i] = GlobalAt<X>(x[i]);
             x_[i].SetL2CacheHint(tiling.bypassL2 != 0 ? AscendC::CacheMode::CACHE_MODE_DISABLE
                                                       : AscendC::CacheMode::CACHE_MODE_NORMAL);
             pipe_.InitBuffer(inQueues_[i], kQueueBuffers, room.queue);
         }
+        pipe_.InitBuffer(pileTiles_, 2 * room.tile);
+        pile_.Init(pileTiles_.template Get<T>(), pileTiles_.template Get<T>()[elements], table, room.blockOffsets);
         pipe_.InitBuffer(outQueue_, 1, room.results * room.partialBytes);
-        pipe_.InitBuffer(tiles_, room.tiles * room.tile);
-        pipe_.InitBuffer(tables_, room.table + room.mask);
         inIndices_ = (elements - kTileSlack) * sizeof(X) / kPartialBytes / kRepeat * kRepeat;
         outIndices_ = room.results;
-
-        const Tensor<T> tiles = tiles_.template Get<T>();
-        const Tensor<int32_t> table = tables_.template Get<int32_t>();
-        holdsData_ = Bits<uint8_t>(table)[room.table];
-        pile_.Init(tiles, tiles[elements], table, room.blockOffsets);
-        // 256 bytes in, so that it is read from other banks than the pile that it is combined with.
-        incoming_ = tiles[2 * elements + 256 / sizeof(T)];
-        for (uint32_t i = 1; i != Buffers::kInputs; ++i) {
-            elements_.x[i] = tiles[(2 + i) * elements];
-        }
-        for (uint32_t i = 0; i != Buffers::kScratch; ++i) {
-            elements_.scratch[i] = tiles[(2 + Buffers::kInputs + i) * elements];
-        }
-        elements_.work = tiles[room.workTiles != 0 ? (room.tiles - room.workTiles) * elements : 0];
-        elements_.length = tiling.lineLength;
-        if constexpr (kIndexed) {
-            indices_.Init(pipe_, room, elements, table, elements_.work);
-        }
     }
 
     __aicore__ inline void Process(const Formula& formula = {})
@@ -123,7 +124,7 @@ private:
                 if (opens) {
                     indices_.Start(step + pass.steps < item.end, count);
                 } else {
-                    indices_.Merge(pile_.Values(), pile_.Free(), step - item.first, count);
+                    indices_.Merge(pile_.Values(), x, pile_.Free(), step - item.first, count);
                 }
             }
             pile_.Take(pile_.Free());
@@ -192,7 +193,7 @@ private:
         }
         if constexpr (kIndexed) {
             if (!firstPass_) {
-                SelectOr(indices_.Incoming(), holdsData_, indices_.Incoming(), Indices<T>::kNone, count);
+                SelectOr(indices_.Incoming(), holdsData_, indices_.Incoming(), kNoIndex, count);
             }
         }
     }
@@ -258,13 +259,13 @@ private:
     AscendC::TPipe pipe_;
     AscendC::TQue<AscendC::TPosition::VECIN, 1> inQueues_[Buffers::kInputs];
     AscendC::TQue<AscendC::TPosition::VECOUT, 1> outQueue_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> tiles_, tables_;
+    AscendC::TBuf<AscendC::TPosition::VECCALC> tiles_, tables_, pileTiles_;
     AscendC::GlobalTensor<X> x_[Buffers::kInputs];
     AscendC::GlobalTensor<Y> y_;
     Partials<T> source_, target_;
     Elements<T, Buffers> elements_;
     Pile<T> pile_;
-    std::conditional_t<kIndexed, Indices<T>, Plain> indices_;
+    std::conditional_t<kIndexed, Indices<T, Fold::kLowest>, Plain> indices_;
     Tensor<T> incoming_;
     Mask holdsData_;  // in a line's last tile
     const TilingData* tiling_ = nullptr;

@@ -62,7 +62,10 @@ __aicore__ inline void Transpose(const Tensor<T>& y, const Tensor<T>& x, uint32_
     // A lone repeat would start one stride in.
     const uint16_t along = repeats > 1 ? 1 : 0;
     const uint16_t across = along * kSegments;
+    // Automatic synchronisation cannot see which tensors the addresses stand for.
+    AscendC::PipeBarrier<PIPE_V>();
     AscendC::TransDataTo5HD<T>(to, from, {false, false, repeats, kBack ? along : across, kBack ? across : along});
+    AscendC::PipeBarrier<PIPE_V>();
 }
 
 }  // namespace Reduction

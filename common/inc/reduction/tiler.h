@@ -26,7 +26,9 @@ struct Plan {
 template <typename Buffers>
 uint32_t BufferElements(Element element, Schedule::Platform platform)
 {
-    const uint64_t fitting = Schedule::UsableUbBytes(platform) / Room<Buffers>(element, kTileSlack).Total();
+    // The kernel skips some bytes to place its buffers in the banks.
+    const uint64_t usable = Schedule::UsableUbBytes(platform) - Min(Schedule::UsableUbBytes(platform), 5 * kHalfBankRow);
+    const uint64_t fitting = usable / Room<Buffers>(element, kTileSlack).Total();
     return Min(fitting * kTileSlack, kMostBufferElements);
 }
 

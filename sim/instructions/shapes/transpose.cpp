@@ -89,7 +89,10 @@ struct BlockListSide {
 
     void Touch(Footprint& footprint, const char* role, const Operand (&list)[kSide], AccessKind kind) const
     {
-        for (const Operand& block : list) {
+        for (Operand block : list) {
+            // An entry is one block in each repeat, where an ordinary operand has eight.
+            block.blockStride = 0;
+            block.repeatStride = pitch / kBlockBytes;
             footprint.Begin(role, block, kind);
             for (uint32_t repeat = 0; repeat < repeats; ++repeat) {
                 footprint.Touch(start + repeat * pitch, bytes);
