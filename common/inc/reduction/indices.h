@@ -53,7 +53,8 @@ public:
     __aicore__ inline const Tensor<int32_t>& Incoming() const { return pile_.Free(); }
 
     // The tile x, which lies `step` steps into the part, has turned the values from `before` to `after`.
-    __aicore__ inline void Merge(const Tensor<T>& before, const Tensor<T>& x, const Tensor<T>& after, int32_t step, uint32_t count)
+    __aicore__ inline void Merge(const Tensor<T>& before, const Tensor<T>& x, const Tensor<T>& after, int32_t step,
+                                 uint32_t count)
     {
         // For floats either would do, and x is read from other banks.
         FindUnbeaten(before, kReal ? x : after, count);
@@ -96,7 +97,7 @@ public:
         return pile_.Values();
     }
 
-    private:
+private:
     static constexpr bool kReal = Lanes::kSame<T, float>;
     static constexpr bool kOwnTable = sizeof(T) != sizeof(int32_t);
 

@@ -27,7 +27,8 @@ template <typename Buffers>
 uint32_t BufferElements(Element element, Schedule::Platform platform)
 {
     // The kernel skips some bytes to place its buffers in the banks.
-    const uint64_t usable = Schedule::UsableUbBytes(platform) - Min(Schedule::UsableUbBytes(platform), 5 * kHalfBankRow);
+    const uint64_t usable =
+        Schedule::UsableUbBytes(platform) - Min(Schedule::UsableUbBytes(platform), 5 * kHalfBankRow);
     const uint64_t fitting = usable / Room<Buffers>(element, kTileSlack).Total();
     return Min(fitting * kTileSlack, kMostBufferElements);
 }
