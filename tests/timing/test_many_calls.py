@@ -36,14 +36,14 @@ def parsed(page):
 
 def test_each_case_of_a_file_takes_what_it_takes_alone(tmp_path):
     file = tmp_path / "cases.csv"
-    file.write_text(CASES + """integers,floor,"((5,),)","('int32',)",\n""", encoding="utf-8-sig", newline="\r\n")
+    file.write_text(CASES + """refused,floor,"((5,),)","('complex64',)",\n""", encoding="utf-8-sig", newline="\r\n")
     printed, figures = profiled(ROOT, tmp_path, "--ops=floor", f"--cases={file}", "--l2=warm", status=1)
-    _, large, empty, integers = figures["cases"]
+    _, large, empty, refused = figures["cases"]
     _, alone = profiled(ROOT, tmp_path, "--ops=floor", "--dtype=float32", "--shape=512,1024", "--l2=warm")
     assert (large["name"], large["task_duration_us"]) == (HOSTILE, alone["task_duration_us"])
     assert "empty" in empty["error"]
-    assert integers["task_duration_us"] is None
-    for said in (f"{alone['task_duration_us']:.2f}", integers["error"], "2 of the file's 6", "Modelled, not measured"):
+    assert refused["task_duration_us"] is None
+    for said in (f"{alone['task_duration_us']:.2f}", refused["error"], "2 of the file's 6", "Modelled, not measured"):
         assert said in printed
     tags, texts = parsed(ROOT / "build_out/profile/floor/cases.html")
     assert (tags.count("script"), tags.count("img"), tags.count("tr")) == (1, 0, 5)

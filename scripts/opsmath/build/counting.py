@@ -29,7 +29,7 @@ _BLOCK = "\n;; Generating RTL for gimple basic block "
 _CALL = re.compile(r"^\(call_insn\S* (\d+) ", re.MULTILINE)
 _NUMBERED = re.compile(r"(?:#|//) (\d+)\t\[c=")
 _LABEL = re.compile(r"([\w.$]+):$")
-_BINARY = re.compile(r"\S+ = \S+ (\S+) (\S+);")
+_BINARY = re.compile(r"\S+ = \S+ ([-+*/%&|^]|/\[ex\]|r?<<|r?>>|u?[<>=!]=?|<>) (\S+);")
 _OTHER_OPERATION = re.compile(
     r"""(?:if|switch)\ \(
       | \S+\ =\ (?: [-~][A-Za-z_] | (?!VIEW_CONVERT)\w+_EXPR\ < | \(float\)\  | \S+\ \?\ )
@@ -78,8 +78,7 @@ def _kind_of(statement: str) -> str | None:
     """Copies, integer conversions and accesses to variables are free, since the device keeps those in registers."""
     if binary := _BINARY.fullmatch(statement):
         operator, right = binary.groups()
-        if not operator[0].isalnum() or operator in ("r<<", "r>>"):
-            return "divisions" if operator[0] in "/%" and right.lstrip("-")[0] not in "0123456789" else "operations"
+        return "divisions" if operator[0] in "/%" and right.lstrip("-")[0] not in "0123456789" else "operations"
     return "operations" if _OTHER_OPERATION.match(statement) else None
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from opsmath.base.errors import OpsmathError
+from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.base.files import write_if_changed
 from opsmath.base.outputs import note_written
 from opsmath.base.workspace import Workspace
@@ -44,7 +44,7 @@ def time_series(subject: Subject, calls: Calls, rival: Rival | None, chip: str |
     rows = list(map(Row, calls.cases, time_cases(timer, subject, calls.cases, TIME_LIMIT_SECONDS)))
     if calls.requested:
         if rows[0].ours.duration is None:
-            raise OpsmathError(rows[0].ours.problem)
+            raise (OpsmathError if rows[0].ours.failed else UsageError)(rows[0].ours.problem)
         rows = [row for row in rows if row.ours.duration]  # nobody has said that it takes the smaller sizes
     remarks = calls.remarks
     if rival:

@@ -33,6 +33,10 @@ _TIME_LIMIT, _CORE_SECONDS = "OPSMATH_SIM_TIME_LIMIT", 20  # the simulator's def
 _Traced = tuple[list[LaunchTrace], tuple[Finding, ...]]
 
 
+class NoLaunchError(UsageError):
+    """The call succeeds without a kernel."""
+
+
 def trace_case(bench: Bench, case: Case, chip: str) -> tuple[LaunchTrace, tuple[Finding, ...]]:
     os.environ["OPSMATH_SIM_CHIP"] = chip
     outputs = outputs_of(bench, case)
@@ -45,7 +49,11 @@ def trace_case(bench: Bench, case: Case, chip: str) -> tuple[LaunchTrace, tuple[
             traced = _trace_large(bench, case, outputs)
     launches, findings = traced
     if not launches:
-        raise UsageError(f"{bench.operator.name} launches no kernel for an empty tensor, so there is nothing to time")
+        is_empty = any(
+            0 in shape for shapes in (*map(case.shapes_of, case.shapes), *outputs.values()) for shape in shapes
+        )
+        call = "an empty tensor" if is_empty else "this call"
+        raise NoLaunchError(f"{bench.operator.name} launches no kernel for {call}, so there is nothing to time")
     if launches[-1].strays:
         lines = [f"{bench.operator.name} cannot be timed: it uses an address in none of its tensors", *findings]
         raise OpsmathError("\n".join(map(str, lines)))

@@ -13,7 +13,7 @@ from opsmath.cases.outputs import outputs_of
 from opsmath.cases.subject import Bench, Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
 from opsmath.profile import device
-from opsmath.profile.modelled import profile_case
+from opsmath.profile.modelled import NoLaunchError, profile_case
 from opsmath.profile.request import describe_case
 
 
@@ -22,6 +22,7 @@ class Timing:
     case: str  # as describe_case has it
     duration: float | None = None  # in µs
     problem: str = ""  # why there is none
+    failed: bool = False  # as against a call that needs no kernel
     # The rest is known only in the model.
     roofline: float | None = None
     bottleneck_kind: str = ""
@@ -37,8 +38,15 @@ def in_model(chip: str, warm: bool, bench: Bench, case: Case) -> Timing:
     profile = profile_case(bench, case, chip, warm, with_sweep=False)
     summary, bottleneck = profile.summary, profile.bottleneck
     rules = tuple(sorted({finding.rule for finding in profile.findings}))
-    rough = frozenset(summary.timeline.rough)
-    return Timing(profile.case, summary.duration, "", summary.roofline, bottleneck.kind, str(bottleneck), rules, rough)
+    return Timing(
+        profile.case,
+        summary.duration,
+        roofline=summary.roofline,
+        bottleneck_kind=bottleneck.kind,
+        bottleneck=str(bottleneck),
+        rules=rules,
+        rough=frozenset(summary.timeline.rough),
+    )
 
 
 def on_device(bench: Bench, case: Case) -> Timing:
@@ -56,7 +64,8 @@ def time_cases(timer: Timer, subject: Subject, cases: Sequence[Case | Timing], t
             except (OpsmathError, WorkerDiedError, RuntimeError) as error:
                 assert isinstance(case, Case)
                 problem = str(error).strip().splitlines()[0 if isinstance(error, OpsmathError) else -1]
-                timings.append(Timing(describe_case(subject.operator, case), problem=problem))
+                failed = not isinstance(error, NoLaunchError)
+                timings.append(Timing(describe_case(subject.operator, case), None, problem, failed))
             on_step(len(timings), len(cases))
     return timings
 
@@ -66,7 +75,7 @@ def counterparts(cases: Iterable[Case], ours: Subject, theirs: Subject, same_out
         try:
             return counterpart(case, ours.operator, theirs.operator, theirs.spec, same_outputs)
         except OpsmathError as error:
-            return Timing("", problem=str(error))
+            return Timing("", None, str(error), failed=True)
 
     return list(map(attempt, cases))
 
@@ -82,12 +91,6 @@ class Row:
         if self.ours.duration and self.theirs and self.theirs.duration:
             return self.ours.duration / self.theirs.duration
         return None
-
-    @property
-    def failed(self) -> bool:
-        """A call with an empty tensor may rightly launch nothing."""
-        is_empty = any(0 in shape for name in self.case.shapes for shape in self.case.shapes_of(name))
-        return self.ours.duration is None and not is_empty
 
 
 @dataclass(frozen=True)
@@ -109,4 +112,4 @@ class Series:
 
     @property
     def succeeded(self) -> bool:
-        return not any(row.failed for row in self.rows) and (self.rival is None or bool(self.ratios))
+        return not any(row.ours.failed for row in self.rows) and (self.rival is None or bool(self.ratios))
