@@ -38,8 +38,7 @@ def counterpart(case: Case, operator: Operator, other: Operator, spec: Spec, sam
 
 
 def _row_with(dtypes: Mapping[str, str], operator: Operator) -> tuple[str, ...]:
-    rows = [{p.name: p.dtypes[row].name for p in operator.tensors} for row in range(operator.row_count)]
-    for row in rows:
-        if dtypes.items() <= row.items():
-            return tuple(row.values())
+    for row in map(operator.dtypes_of_row, range(operator.row_count)):
+        if all(dtypes.get(tensor.name, dtype) == dtype for tensor, dtype in zip(operator.tensors, row, strict=True)):
+            return row
     raise UsageError(f"{operator.name} has no kernel for {', '.join(dict.fromkeys(dtypes.values()))}")

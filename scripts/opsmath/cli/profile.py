@@ -32,12 +32,14 @@ def run(options: Options) -> int:
     build = build_together(request, folders)
     status = print_failures(build.failures)
     alone = len(folders) == 1
-    in_file = {built: calls_in_file(options.cases, built.operator, alone) for built in build.built if options.cases}
+    in_file = {
+        built.folder: calls_in_file(options.cases, built.operator, alone) for built in build.built if options.cases
+    }
     if in_file and not any(calls.cases for calls in in_file.values()):
         raise UsageError(f"{options.cases} holds no enabled case of {', '.join(folder.name for folder in folders)}")
     for built in build.built:
         try:
-            status = max(status, _profile(built, build, in_file.get(built), rivals.get(built.folder), options))
+            status = max(status, _profile(built, build, in_file.get(built.folder), rivals.get(built.folder), options))
         except OpsmathError as error:
             if built not in with_late_failures(build).built:
                 continue  # reported below, as is a variant that only the sweep of smaller sizes launched
