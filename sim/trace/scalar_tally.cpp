@@ -49,7 +49,7 @@ std::vector<ScalarTally::Share> ScalarTally::SharesOf(const void* block)
     const Locked locked(partsMonitor);
     std::vector<Share> shares;
     for (auto [part, end] = PartsByBlock()[block]; part != end; ++part) {
-        Line& line = lines_[part->file].try_emplace(part->line, Line{{part->file, part->line}, 0, 0}).first->second;
+        Line& line = lines_[part->file].try_emplace(part->line, Line{{part->file, part->line}, 0, 0, 0}).first->second;
         shares.push_back({&line, part->operations, part->divisions});
     }
     return shares;

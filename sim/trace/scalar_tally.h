@@ -17,25 +17,28 @@ public:
     void Count(const void* block);
     bool IsMuch() const { return total_ >= kMany; }
 
-    // Calls add(line, kind, count), and starts afresh. The lines with few operations go under the dearest of them.
+    // Calls add(line, kind, count), and starts afresh. The lines with few operations go together, under
+    // the one that is owed most, so that over many calls each line gets its own share.
     template <typename Add>
     void Take(Add add)
     {
-        const Line* dearest = nullptr;
+        Line* chosen = nullptr;
         uint64_t few = 0;
-        for (const Line* line : pending_) {
+        for (Line* line : pending_) {
             if (line->operations >= kMany) {
                 add(line->at, Kind::Operations, line->operations);
             } else if (line->operations > 0) {
                 few += line->operations;
-                dearest = dearest != nullptr && dearest->operations >= line->operations ? dearest : line;
+                line->owed += static_cast<int64_t>(line->operations);
+                chosen = chosen != nullptr && chosen->owed >= line->owed ? chosen : line;
             }
             if (line->divisions > 0) {
                 add(line->at, Kind::Divisions, line->divisions);
             }
         }
-        if (dearest != nullptr) {
-            add(dearest->at, Kind::Operations, few);
+        if (chosen != nullptr) {
+            chosen->owed -= static_cast<int64_t>(few);
+            add(chosen->at, Kind::Operations, few);
         }
         Clear();
     }
@@ -46,6 +49,7 @@ private:
         SourceLine at;
         uint64_t operations;
         uint64_t divisions;
+        int64_t owed;  // operations that it has run, less those that went under it
     };
     struct Share {
         Line* line;

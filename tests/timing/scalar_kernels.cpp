@@ -34,6 +34,15 @@ extern "C" __global__ __aicore__ void by_constant(GM_ADDR y, uint64_t trips, uin
     Repeat(y, trips, [](uint64_t state) { return Quotient(state, 24) ^ state; });
 }
 
+extern "C" __global__ __aicore__ void between_accesses(GM_ADDR y, uint64_t trips, uint64_t number)
+{
+    uint64_t state = trips;
+    for (uint64_t i = 0; i < trips; ++i) {         // the loop
+        state = (state * state + number) ^ state;  // three operations
+        *reinterpret_cast<volatile __gm__ uint64_t*>(y) = state;
+    }
+}
+
 // The trips differ among the cores, and each core waits for the others in the middle of its work.
 extern "C" __global__ __aicore__ void uneven(GM_ADDR y, uint64_t trips, uint64_t number)
 {

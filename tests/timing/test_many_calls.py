@@ -42,6 +42,7 @@ def test_each_case_of_a_file_takes_what_it_takes_alone(tmp_path):
     _, alone = profiled(ROOT, tmp_path, "--ops=floor", "--dtype=float32", "--shape=512,1024", "--l2=warm")
     assert (large["name"], large["task_duration_us"]) == (HOSTILE, alone["task_duration_us"])
     assert "empty" in empty["error"]
+    assert "plain C++" not in figures["note"]
     assert refused["task_duration_us"] is None
     for said in (f"{alone['task_duration_us']:.2f}", refused["error"], "2 of the file's 6", "Modelled, not measured"):
         assert said in printed
@@ -64,6 +65,7 @@ def test_a_revision_and_a_folder_are_compared_with_the_working_tree(tmp_path):
     assert small["task_duration_us"] - small["other"]["task_duration_us"] == pytest.approx(added, rel=0.01)
     assert figures["geometric_mean_ratio"] == pytest.approx((small["ratio"] * large["ratio"]) ** 0.5)
     assert empty["ratio"] is None
+    assert "The cost of plain C++ is only a rough one" in figures["note"]
 
     _, figures = profiled(tmp_path, tmp_path, "--dtype=float32", "--shape=300", "--compare=./math/floor")
     assert (figures["task_duration_us"], figures["ratio"]) == (small["task_duration_us"], 1)

@@ -57,6 +57,11 @@ def test_a_long_loop_is_a_step_for_each_of_its_lines(kernels):
     assert operations_by_line(core) == pytest.approx(expected, abs=2)
 
 
+def test_short_stretches_add_up_to_each_lines_share(kernels):
+    (core,) = traced(kernels, "between_accesses", 1000).cores
+    assert operations_by_line(core) == pytest.approx({"the loop": LOOP * 1000, "three operations": 3 * 1000}, abs=10)
+
+
 def test_each_core_counts_its_own_work(kernels):
     totals = [operations_by_line(core).total() for core in traced(kernels, "uneven", 1000, blocks=8).cores]
     assert np.diff(totals[1:]).tolist() == [2 * 1000 * (LOOP + 2)] * 6

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from opsmath.base.tools import find_tool, run_tool
 from opsmath.trace import LaunchTrace, Site
 
+PLAIN_CODE = "plain C++"  # as sim/trace/trace.cpp names its sites
 START = Site("start of the kernel", "", 0)
 _ADDRESS = re.compile(r"^0x[0-9a-f]+$", re.MULTILINE)
 _LINE = re.compile(r"^(.+):(\d+)(?: \(discriminator \d+\))?$", re.MULTILINE)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from opsmath.calling.finding import Finding
 from opsmath.profile.bottleneck import Bottleneck, find_bottleneck
-from opsmath.profile.causes import Cause, find_causes
+from opsmath.profile.causes import WORTH_TELLING, Cause, find_causes
 from opsmath.profile.lines import LineCost, lines_of
+from opsmath.profile.places import PLAIN_CODE
 from opsmath.profile.spans import Span, spans_of
 from opsmath.profile.summary import Summary
 from opsmath.timing.accuracy import DISCLAIMER
@@ -68,8 +69,17 @@ class Profile:
         return spans_of(self.summary.timeline)
 
     @property
+    def rough(self) -> frozenset[str]:
+        """Plain C++ is among them only where it matters, since every kernel has some."""
+        timeline = self.summary.timeline
+        sites = zip(timeline.launch.sites, timeline.sites["busy"], strict=False)
+        plain = sum(busy.sum() for site, busy in sites if site.name == PLAIN_CODE)
+        matters = plain > WORTH_TELLING * timeline.duration * len(self.summary.core_times)
+        return frozenset([*timeline.rough, *[PLAIN_CODE] * bool(matters)])
+
+    @property
     def note(self) -> str:
-        return model_note(self.summary.timeline.rough)
+        return model_note(self.rough)
 
     def figures(self) -> list[tuple[str, str]]:
         """The headline figures, for people."""

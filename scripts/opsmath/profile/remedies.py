@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opsmath.profile.places import dearest_place
+from opsmath.profile.places import PLAIN_CODE, dearest_place
 from opsmath.profile.summary import Summary
 from opsmath.timing.plan import is_streamed
 from opsmath.timing.records import STEP_MENDS, Mend
@@ -12,7 +12,6 @@ from opsmath.timing.replay import Timeline
 from opsmath.trace import Site
 
 _BLOCK_BYTES = 32
-_PLAIN_CODE = "plain C++"
 _WORDS = {
     Mend.SINGLE_BUFFERS: (
         "no double buffering",
@@ -89,7 +88,7 @@ def remedy_for(mend: Mend, summary: Summary, mended: Timeline) -> Remedy:
     kind, sentence = _WORDS[mend]
     if mend == Mend.MISALIGNMENT and bursts > copies and moved / bursts < hardware.line_bytes:
         sentence = _SHORT_BURSTS
-    elif mend == Mend.SCALAR_WORK and site.name == _PLAIN_CODE:
+    elif mend == Mend.SCALAR_WORK and site.name == PLAIN_CODE:
         sentence = _MUCH_CODE
     facts = {
         "copy": moved / copies,

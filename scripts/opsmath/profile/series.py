@@ -45,7 +45,7 @@ def in_model(chip: str, warm: bool, bench: Bench, case: Case) -> Timing:
         bottleneck_kind=bottleneck.kind,
         bottleneck=str(bottleneck),
         rules=rules,
-        rough=frozenset(summary.timeline.rough),
+        rough=profile.rough,
     )
 
 
