@@ -44,21 +44,27 @@ const std::vector<Feature>& TilingCourse::End()
     return features_;
 }
 
-inline const TilingCourse::Site& TilingCourse::SiteAt(uint64_t address)
+inline TilingCourse::Site& TilingCourse::SiteAt(uint64_t address)
 {
     Site& site = sites_[address];
     if (site.number == 0) {
-        site = {AuthorOf(address), sites_.size()};
+        site = {AuthorOf(address), static_cast<uint32_t>(sites_.size()), 0, nullptr};
     }
     return site;
 }
 
-inline void TilingCourse::Add(uint64_t place, Feature::Outcome outcome, int64_t left, int64_t right)
+TilingCourse::Place& TilingCourse::PlaceOf(uint64_t key)
 {
-    const uint64_t id = (place >> 8) * Feature::kOutcomes + outcome;
-    if (uint64_t& last = lastRunWith_[id]; last != run_) {
-        last = run_;
-        features_.push_back({id, left, right});
+    Place& place = places_[key];
+    place.number = place.number != 0 ? place.number : places_.size();
+    return place;
+}
+
+inline void TilingCourse::Add(Place& place, Feature::Outcome outcome, int64_t left, int64_t right)
+{
+    if (place.lastRunWith[outcome] != run_) {
+        place.lastRunWith[outcome] = run_;
+        features_.push_back({place.number * Feature::kOutcomes + outcome, left, right});
     }
 }
 
@@ -67,9 +73,13 @@ void TilingCourse::OnEdge(Edge edge)
     if (++steps_ == kMaxSteps) {
         raise(SIGILL);  // which RunHostCode turns into the call's failure
     }
-    if (const Site& to = SiteAt(edge.to); to.author == Author::Operator) {
-        const bool fromOwn = edge.from != 0 && SiteAt(edge.from).author == Author::Operator;
-        Add(Mixed(fromOwn ? SiteAt(edge.from).number : 0, to.number), Feature::IsEdge, 0, 0);
+    if (Site& to = SiteAt(edge.to); to.author == Author::Operator) {
+        if (to.lastPlace == nullptr || to.lastContext != edge.from) {
+            const bool fromOwn = edge.from != 0 && SiteAt(edge.from).author == Author::Operator;
+            to.lastContext = edge.from;
+            to.lastPlace = &PlaceOf(Mixed(fromOwn ? SiteAt(edge.from).number : 0, to.number));
+        }
+        Add(*to.lastPlace, Feature::IsEdge, 0, 0);
         lastOwnBlock_ = to.number;
     }
 }
@@ -77,11 +87,15 @@ void TilingCourse::OnEdge(Edge edge)
 // All calls of std::min share one comparison, so their callers tell them apart. A switch has one for each case.
 void TilingCourse::OnComparison(const Comparison& comparison)
 {
-    const Site& site = SiteAt(comparison.site);
+    Site& site = SiteAt(comparison.site);
     if (site.author != Author::Other) {
         const bool constant = comparison.kind == Comparison::Kind::WithConstant;
         const uint64_t context = site.author == Author::MinOrMax ? lastOwnBlock_ : constant ? comparison.left : 0;
-        Add(Mixed(~site.number, context), OutcomeOf(comparison), comparison.left, comparison.right);
+        if (site.lastPlace == nullptr || site.lastContext != context) {
+            site.lastContext = context;
+            site.lastPlace = &PlaceOf(Mixed(~uint64_t{site.number}, context));
+        }
+        Add(*site.lastPlace, OutcomeOf(comparison), comparison.left, comparison.right);
     }
 }
 

@@ -26,7 +26,7 @@ struct Feature {
     };
     static constexpr uint64_t kOutcomes = 16;
 
-    uint64_t id;  // the place in the code times kOutcomes, plus the outcome
+    uint64_t id;  // the number of the place in the code times kOutcomes, plus the outcome
     int64_t left;
     int64_t right;
 };
@@ -42,9 +42,16 @@ public:
     void OnComparison(const Comparison& comparison) override;
 
 private:
+    // Both are numbered from 1 in the order of first sight, since addresses differ from process to process.
+    struct Place {
+        uint32_t number;
+        uint32_t lastRunWith[Feature::FloatAbove + 1];  // by outcome
+    };
     struct Site {
         Author author;
-        uint64_t number;  // in the order of first sight, since addresses differ from process to process
+        uint32_t number;
+        uint64_t lastContext;  // most sites are always reached in the same way
+        Place* lastPlace;
     };
 
     // A map, with its latest answers in a table. Each block and comparison of a run asks it.
@@ -63,18 +70,19 @@ private:
         size_t size() const { return all_.size(); }
 
     private:
-        static constexpr int kRecentBits = 12;
+        static constexpr int kRecentBits = 13;
         std::array<std::pair<uint64_t, Value*>, 1 << kRecentBits> recent_ = {};
         std::unordered_map<uint64_t, Value> all_;
     };
 
-    const Site& SiteAt(uint64_t address);
-    void Add(uint64_t place, Feature::Outcome outcome, int64_t left, int64_t right);
+    Site& SiteAt(uint64_t address);
+    Place& PlaceOf(uint64_t key);
+    void Add(Place& place, Feature::Outcome outcome, int64_t left, int64_t right);
 
     QuickMap<Site> sites_;
-    QuickMap<uint64_t> lastRunWith_;  // by a feature's id
+    QuickMap<Place> places_;
     std::vector<Feature> features_;
-    uint64_t run_ = 0;
+    uint32_t run_ = 0;
     uint64_t steps_ = 0;
     uint64_t lastOwnBlock_ = 0;
 };

@@ -1,11 +1,14 @@
 """The smallest call for each thing that tiling was seen to do."""
 
-import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from opsmath.calling.tensor import Array
 from opsmath.verify.search.probe import EDGE, EQUAL, FAR_ABOVE, FAR_BELOW, FLOAT_BELOW, OUTCOMES, Tiled
 from opsmath.verify.search.settings import numbers_in
 from opsmath.verify.search.space import Knob, Point, Space, value_at
@@ -38,14 +41,55 @@ class Cost(NamedTuple):
     other_chip: bool
     changes: int
 
+    def as_number(self) -> int:
+        """In the same order, as far as any chip's memory goes."""
+        kind = (self.uncompared << 6 | min(self.dulled, 63)) << 2 | self.thin
+        return ((kind << 46 | min(self.work, 2**46 - 1)) << 1 | self.other_chip) << 6 | min(self.changes, 63)
 
-class _Offers(dict[int, Cost]):
-    """By the id of an edge or an outcome, the least cost at which it was offered. A call has hundreds of them."""
 
-    def undercut(self, ids: Iterable[int], cost: Cost) -> list[int]:
-        least, unseen = self.get, (math.inf,)
-        found = [each for each in ids if cost < least(each, unseen)]
-        self.update(dict.fromkeys(found, cost))
+@dataclass(frozen=True)
+class Shown:
+    """The features of one call. There may be thousands, so they are spelled out only when they are asked for."""
+
+    key: int
+    sides: Array  # ids
+    boundaries: Array
+    others: tuple[Feature, ...]  # the key or the fault comes first
+
+    def features(self) -> Iterator[Feature]:
+        yield from self.others[:1]
+        for place, outcome in (divmod(each, OUTCOMES) for each in self.sides.tolist()):
+            if outcome != EQUAL:
+                yield Kind.PATH, place, outcome if outcome >= EDGE else outcome > EQUAL
+        for each in self.boundaries.tolist():
+            if FAR_BELOW < each % OUTCOMES < FAR_ABOVE or each % OUTCOMES >= FLOAT_BELOW:
+                yield Kind.BOUNDARY, self.key, each
+        yield from self.others[1:]
+
+
+def features_of_all(calls: Iterable[Shown]) -> set[Feature]:
+    sides, found = _Offers(), set[Feature]()
+    boundaries: dict[int, _Offers] = defaultdict(_Offers)
+    for each in calls:
+        news = sides.undercut(each.sides), boundaries[each.key].undercut(each.boundaries)
+        found.update(Shown(each.key, *news, each.others).features())
+    return found
+
+
+class _Offers:
+    """By the id of an edge or an outcome, the least cost at which it was offered, as one number."""
+
+    def __init__(self) -> None:
+        self._least = np.empty(0, np.int64)
+
+    def undercut(self, ids: Array, cost: int = 0) -> Array:
+        """Those for which this is a new low. Without a cost, those that are new."""
+        try:
+            found: Array = ids[self._least[ids] > cost]
+        except IndexError:
+            self._least = np.append(self._least, np.full(ids.max() + 1, np.iinfo(np.int64).max))
+            return self.undercut(ids, cost)
+        self._least[found] = cost
         return found
 
 
@@ -54,30 +98,23 @@ class Archive:
         self.space, self.targets, self._sees_axes = space, frozenset(targets), sees_axes
         self.best: dict[Feature, tuple[Cost, Point]] = {}
         self.outcomes: dict[int, set[int]] = defaultdict(set)  # by a comparison's place, also in refused calls
-        self._known: set[int] = set()  # ids
-        self._edges: set[int] = set()
-        self._sides = _Offers()
+        self._seen, self._refusals, self._sides = _Offers(), _Offers(), _Offers()
         self._boundaries: dict[int, _Offers] = defaultdict(_Offers)  # by tiling key
-        self._refusals: set[int] = set()
         self._forms = 0
 
     def offer(self, point: Point, tiled: Tiled) -> tuple[Kind | None, bool]:
         """The most deserving kind of feature that is new, and whether the point is now the smallest for any."""
-        ids = tiled.course[::3].tolist()
-        self._note_outcomes(ids)
+        for new in self._seen.undercut(tiled.ids).tolist():
+            self.outcomes[new // OUTCOMES].add(new % OUTCOMES)
         if tiled.refused:  # it is not run, but may lead to a call that is taken
-            known = len(self._refusals)
-            self._refusals.update(ids)
-            return Kind.PATH if len(self._refusals) > known else None, False
+            return Kind.PATH if self._refusals.undercut(tiled.ids).size else None, False
         cost = self.cost(point, tiled)
         smallest = Cost(cost.uncompared, cost.dulled, 0, *cost[3:])
-        sides, boundaries = [], []
-        if tiled.runs:
-            sides = self._sides.undercut(ids, smallest)
-            boundaries = self._boundaries[tiled.key].undercut(ids, cost) if point.chip is None else []
-        features = self._features(point, tiled, ids, sides, boundaries)
+        shown = self.shown(point, tiled)
+        sides = self._sides.undercut(shown.sides, smallest.as_number())
+        boundaries = self._boundaries[tiled.key].undercut(shown.boundaries, cost.as_number())
         newest, kept = None, False
-        for feature in features:
+        for feature in Shown(tiled.key, sides, boundaries, shown.others).features():
             held = self.best.get(feature)
             own = cost if feature[0] in _PREFER_THICK else smallest
             if held is None:
@@ -105,34 +142,15 @@ class Archive:
         thin = (space.rank(point) < 2) + (1 in point.axes + point.lengths) if self._sees_axes else 0
         return Cost(not space.is_compared(point), dulled, thin, work, point.chip is not None, changes)
 
-    def features(self, point: Point, tiled: Tiled) -> Iterator[Feature]:
-        ids = tiled.course[::3].tolist()
-        return self._features(point, tiled, ids, ids, ids if point.chip is None else [])
-
-    def _note_outcomes(self, ids: Sequence[int]) -> None:
-        for new in () if self._known.issuperset(ids) else set(ids) - self._known:
-            place, outcome = divmod(new, OUTCOMES)
-            self._known.add(new)
-            self.outcomes[place].add(outcome)
-            self._edges.update([new] * (outcome == EDGE))
-
-    def _features(
-        self, point: Point, tiled: Tiled, ids: Sequence[int], sides: Sequence[int], boundaries: Sequence[int]
-    ) -> Iterator[Feature]:
-        """`sides` and `boundaries` are the ids from which to take those two kinds."""
-        if tiled.fault:
-            yield Kind.FAULT, tiled.fault, tiled.key
+    def shown(self, point: Point, tiled: Tiled) -> Shown:
+        ids = tiled.ids.copy()
         if not tiled.runs:
-            return
-        yield Kind.KEY, tiled.key
-        for place, outcome in (divmod(each, OUTCOMES) for each in sides):
-            if outcome != EQUAL:
-                yield Kind.PATH, place, outcome if outcome >= EDGE else outcome > EQUAL
-        for each in boundaries:
-            if FAR_BELOW < each % OUTCOMES < FAR_ABOVE or each % OUTCOMES >= FLOAT_BELOW:
-                yield Kind.BOUNDARY, tiled.key, each
+            return Shown(tiled.key, ids[:0], ids[:0], ((Kind.FAULT, tiled.fault, tiled.key),) * bool(tiled.fault))
+        others: list[Feature] = [(Kind.KEY, tiled.key)]
         if point.chip is None and tiled.elements <= SWEPT_ELEMENTS:
-            yield from self._of_data(point, tiled, hash((tiled.key, frozenset(self._edges.intersection(ids)))))
+            edges = np.sort(ids[ids & OUTCOMES - 1 == EDGE])
+            others += self._of_data(point, tiled, hash((tiled.key, edges.tobytes())))
+        return Shown(tiled.key, ids, ids if point.chip is None else ids[:0], tuple(others))
 
     def _of_data(self, point: Point, tiled: Tiled, path: int) -> Iterator[Feature]:
         """`path` is a number for the set of its edges."""

@@ -50,7 +50,7 @@ def choose(finds: Sequence[Find], allowance: Allowance, compared_with: Collectio
             allowance.cases, allowance.elements, with_data = allowance.cases - 1, allowance.elements - work, True
         else:
             continue
-        shown |= find.shows if with_data and not find.cost.uncompared else find.holds
+        shown.update(find.shows.features() if find.shows and with_data and not find.cost.uncompared else find.holds)
         yield find, with_data
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from opsmath.calling.tensor import Array
 from opsmath.cases.chip import simulating
 from opsmath.cases.operands import dtypes_of
 from opsmath.cases.subject import Bench
@@ -58,10 +59,17 @@ class Tiled:
         """All that the kernel learns of the call."""
         return self.blocks, self.key, self.data
 
+    @property
+    def ids(self) -> Array:
+        """Of its features. They are small numbers."""
+        return np.frombuffer(self.course, np.int64)[::3]
+
     def gap(self, place: int) -> int | None:
         """The difference of the sides of the comparison at this place, where that was least."""
-        ids = np.frombuffer(self.course, np.int64)[::3]
-        rows = (self.course[3 * at : 3 * at + 3] for at in (ids // OUTCOMES == place).nonzero()[0].tolist()[::-1])
+        rows = (
+            self.course[3 * at : 3 * at + 3]
+            for at in (self.ids & -OUTCOMES == place * OUTCOMES).nonzero()[0].tolist()[::-1]
+        )
         return min((left - right for feature, left, right in rows if feature % OUTCOMES != EDGE), key=abs, default=None)
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
-from opsmath.verify.search.archive import SWEPT_ELEMENTS, Archive, Cost, Feature, Kind
+from opsmath.verify.search.archive import SWEPT_ELEMENTS, Archive, Cost, Feature, Kind, Shown, features_of_all
 from opsmath.verify.search.explorer import Explorer
 from opsmath.verify.search.probe import Probe, Tiled, probing
 from opsmath.verify.search.reference_words import words_of_reference
@@ -39,12 +39,12 @@ class Sweep:
     last_call: int | None = None  # which killed the worker when it was made
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Find:
     point: Point
     cost: Cost
     holds: frozenset[Feature]  # for which it is the smallest call
-    shows: frozenset[Feature]
+    shows: Shown | None  # None if it killed the worker
 
     @property
     def kind(self) -> Kind:
@@ -140,7 +140,7 @@ def sweep(bench: Bench, request: Sweep) -> Swept:
             calls += 1
             if calls == request.last_call:
                 features = frozenset([(Kind.FAULT,)])
-                fatal.append(Find(point, Cost(False, 0, 0, space.elements(point), False, 0), features, features))
+                fatal.append(Find(point, Cost(False, 0, 0, space.elements(point), False, 0), features, None))
                 raise _LastCallError
             now_in(f"{AT_CALL}{calls}")
             return probe.tile(point)
@@ -149,15 +149,14 @@ def sweep(bench: Bench, request: Sweep) -> Swept:
         with contextlib.suppress(_LastCallError), _without_collecting():
             explorer.explore((*request.seeds, *request.covered), request.calls, request.patience)
 
-    def shown(point: Point) -> frozenset[Feature]:
-        tiled = explorer.tiled.get(point)
-        return frozenset(archive.features(point, tiled) if tiled else ())
-
-    covered = frozenset().union(*map(shown, filter(space.is_compared, request.covered)))
+    tried = ((point, explorer.tiled.get(point)) for point in filter(space.is_compared, request.covered))
+    covered = features_of_all(archive.shown(point, tiled) for point, tiled in tried if tiled)
     held: dict[Point, set[Feature]] = {}
     for feature, (_, point) in archive.best.items():
         if feature not in covered:
             held.setdefault(point, set()).add(feature)
     tilings = ((point, explorer.tiled[point]) for point in held)
-    finds = [Find(p, archive.cost(p, tiled), frozenset(held[p]), shown(p)) for p, tiled in tilings if tiled]
+    finds = [
+        Find(p, archive.cost(p, tiled), frozenset(held[p]), archive.shown(p, tiled)) for p, tiled in tilings if tiled
+    ]
     return Swept(fatal + finds, calls)
