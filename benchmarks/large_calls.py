@@ -4,6 +4,7 @@ Each row runs in a process of its own. The kernel is compiled beforehand, and no
 """
 
 import argparse
+import itertools
 import os
 import resource
 import time
@@ -55,7 +56,7 @@ def measure(bench: Bench, case: Case) -> str:
         f"{timeline.sites['instructions'].sum():,}",
         f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10:.0f}",
         f"{os.fstat(launch.spool.file).st_size / 2**20:.1f}",
-        *(f"{after - before:.2f}" for before, after in zip(times, times[1:], strict=False)),
+        *(f"{after - before:.2f}" for before, after in itertools.pairwise(times)),
     ]
     return " | ".join(cells)
 

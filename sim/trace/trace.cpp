@@ -68,13 +68,16 @@ bool IsSteeredByData(const Instruction& instruction, const Footprint& footprint,
                    ? !registers.maskIsKnown
                    : instruction.lanes.form == Lanes::Form::Count && registers.counterMask;
     }
-    // A write through a pointer happens even in a rehearsal.
-    const auto needsMemory = [](const Access& access) {
+    const bool isScalar = instruction.operation->unit == Unit::Scalar;
+    return std::any_of(footprint.accesses.begin(), footprint.accesses.end(), [isScalar](const Access& access) {
         const Address& address = access.operand.address;
-        return address.space == Space::Global ? !TableNumbered(address.owner) : access.kind == AccessKind::Read;
-    };
-    return instruction.operation->unit == Unit::Scalar &&
-           std::any_of(footprint.accesses.begin(), footprint.accesses.end(), needsMemory);
+        const bool reads = access.kind == AccessKind::Read;
+        if (address.space != Space::Global) {
+            return isScalar && reads;
+        }
+        // A rehearsal has the kernel's tables as they began. It cannot stop a write through a pointer.
+        return TableNumbered(address.owner) != nullptr ? !reads : isScalar;
+    });
 }
 
 class CoreTracer : public CoreObserver {

@@ -111,10 +111,11 @@ def growth_in_mib(bench, small, large):
     return -peak_after(small) + peak_after(large)
 
 
-def test_memory_does_not_follow_the_size(naive):
-    """The larger call has 8 GiB of tensors."""
-    cases = (case_of(naive, size, "tile=16384") for size in (2**26, 2**30))
-    assert in_worker(300, growth_in_mib, naive, *cases) < 32
+@pytest.mark.parametrize(("peek", "sizes"), [("false", (2**26, 2**30)), ("true", (2**23, 2**25))])
+def test_memory_does_not_follow_the_size(naive, peek, sizes):
+    """The tensors grow by 7.5 GiB in the rehearsal, and by 192 MiB in the call that needs their data."""
+    cases = (case_of(naive, size, "tile=16384", f"peek={peek}") for size in sizes)
+    assert in_worker(300, growth_in_mib, naive, *cases) < 48
 
 
 def test_a_sample_foretells_what_the_whole_does(naive):

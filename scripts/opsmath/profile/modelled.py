@@ -15,7 +15,7 @@ from opsmath.cases.outputs import OutputShapes, outputs_of
 from opsmath.cases.subject import Bench
 from opsmath.chips import find_chip
 from opsmath.operator.model import Shape
-from opsmath.profile.paging import Contents, kept_in_a_file
+from opsmath.profile.paging import Contents, kept_in_files
 from opsmath.profile.profile import Profile, SweepPoint
 from opsmath.profile.request import describe_case
 from opsmath.profile.summary import Summary
@@ -70,7 +70,7 @@ def _trace_large(bench: Bench, case: Case, outputs: OutputShapes) -> _Traced:
     call = loaded.prepare_operands(operands, case.attributes)
     if workspace := call.allocate_workspace():
         contents.append(Contents(workspace.address, call.workspace_bytes))
-    with kept_in_a_file(contents):
+    with kept_in_files(loaded.runtime.simulator, contents):
         return _trace(bench, operands, call, Manner.LIGHT)
 
 

@@ -4,20 +4,19 @@ import ctypes
 import mmap
 import os
 import tempfile
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import numpy as np
+
 from opsmath.base.errors import OpsmathError
 
 _MAP_FIXED = 0x10
-_RELEASE_SECONDS = 0.005
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.mmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_int, ctypes.c_int, ctypes.c_long]
 _libc.mmap.restype = ctypes.c_void_p
-_libc.madvise.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
 
 
 class Contents(NamedTuple):
@@ -29,8 +28,8 @@ class Contents(NamedTuple):
 
 
 @contextmanager
-def kept_in_a_file(allocations: Sequence[Contents]) -> Iterator[None]:
-    """The file lasts until the allocations are freed. Within the block, their pages are released as they come in."""
+def kept_in_files(simulator: ctypes.CDLL, allocations: Sequence[Contents]) -> Iterator[None]:
+    """A file lasts until its allocation is freed. Within the block, launches release pages as they bring them in."""
     try:
         for allocation in allocations:
             _map_to_file(allocation)
@@ -40,20 +39,12 @@ def kept_in_a_file(allocations: Sequence[Contents]) -> Iterator[None]:
             f"the kernel reads its data, so its {size >> 20:,} MiB of tensors must lie in {tempfile.gettempdir()}: "
             f"{error.strerror}; TMPDIR chooses another folder"
         ) from None
-    done = threading.Event()
-
-    def release() -> None:
-        while not done.wait(_RELEASE_SECONDS):
-            for address, size, _ in allocations:
-                _libc.madvise(address, size, mmap.MADV_DONTNEED)
-
-    releaser = threading.Thread(target=release)
-    releaser.start()
+    ranges = np.array([(address, address + size) for address, size, _ in allocations], np.uint64)
+    simulator.opsim_page_out(ctypes.c_void_p(ranges.ctypes.data), ctypes.c_uint64(len(ranges)))
     try:
         yield
     finally:
-        done.set()
-        releaser.join()
+        simulator.opsim_page_out(None, ctypes.c_uint64(0))
 
 
 def _map_to_file(allocation: Contents) -> None:
