@@ -15,7 +15,7 @@ from opsmath.profile.summary import Summary
 from opsmath.timing.accuracy import DISCLAIMER
 from opsmath.trace import Manner
 
-_PARTLY_CHECKED = "In so large a call only operands are checked, not races or uninitialized data; --verify checks all."
+_PARTLY_CHECKED = "In so large a call only operands are checked, not races or uninitialized data as in --verify."
 
 
 def model_note(rough: Collection[str]) -> str:
