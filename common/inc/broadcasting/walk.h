@@ -14,11 +14,12 @@ public:
         const uint64_t core = AscendC::GetBlockIdx();
         left_ = tiling.smallCoreTiles + (core < tiling.bigCores ? 1 : 0);
         uint64_t number = core * tiling.smallCoreTiles + Schedule::Min(core, tiling.bigCores);
-        for (uint32_t loop = 0; loop < tiling.loops; ++loop) {
+        for (uint32_t loop = 0; loop + 1 < tiling.loops; ++loop) {
             const uint64_t outer = number / tiling.counts[loop];
             Shift(loop, number - outer * tiling.counts[loop]);
             number = outer;
         }
+        Shift(tiling.loops - 1, number);
     }
 
     __aicore__ inline bool Done() const { return left_ == 0; }
