@@ -13,6 +13,18 @@ constexpr uint32_t kRepeatBlocks = kRepeatBytes / kUbBlockBytes;
 
 __aicore__ inline uint32_t RepeatsOfBlocks(uint32_t blocks) { return (blocks + kRepeatBlocks - 1) / kRepeatBlocks; }
 
+__aicore__ inline float Real(uint32_t whole) { return static_cast<float>(static_cast<int32_t>(whole)); }
+
+// CreateVecIndex takes an instruction for each repeat, so its first repeat is doubled instead.
+__aicore__ inline void CountFrom(const AscendC::LocalTensor<float>& numbers, float first, uint32_t count)
+{
+    constexpr uint32_t kRepeat = kRepeatBytes / sizeof(float);
+    AscendC::CreateVecIndex(numbers, first, Schedule::Min(count, kRepeat));
+    for (uint32_t done = kRepeat; done < count; done *= 2) {
+        AscendC::Adds(numbers[done], numbers, Real(done), Schedule::Min(done, count - done));
+    }
+}
+
 // In float32, which is exact here. The half added to i keeps i / period clear of the integers.
 __aicore__ inline void FillTable(const Table& table, const Step& step, const Term* terms, const Bytes& spare,
                                  const Bytes& other)
@@ -22,7 +34,7 @@ __aicore__ inline void FillTable(const Table& table, const Step& step, const Ter
     for (uint32_t done = 0; done < entries; done += kTablePiece) {
         const uint32_t count = Schedule::Min(entries - done, kTablePiece);
         const auto sum = Lanes::Bits<float>(table[done]);
-        AscendC::CreateVecIndex(index, static_cast<float>(static_cast<int32_t>(done)) + 0.5F, count);
+        CountFrom(index, Real(done) + 0.5F, count);
         AscendC::Duplicate(sum, 0.0F, count);
         for (uint32_t term = 0; term < step.terms; ++term) {
             AscendC::Muls(quotient, index, terms[term].inversePeriod, count);

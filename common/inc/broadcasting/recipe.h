@@ -65,7 +65,9 @@ inline Expansion InLanes(const Pattern& pattern)
     const uint64_t slabs = pattern.lengths[pattern.rank - 1];
     Pattern all(pattern.lengths[0] * kLanes);
     all.Append(pattern, 1, pattern.rank - 1);
-    all.Append(Schedule::RoundUp(Schedule::CeilDiv(slabs, kLanes), RunsToAlign(pattern.sourceBytes / slabs)), false);
+    // Lanes that are an odd number of blocks apart lie in different banks.
+    const uint64_t aligned = RunsToAlign(pattern.sourceBytes / slabs);
+    all.Append((Schedule::CeilDiv(slabs, kLanes * aligned) | 1) * aligned, false);
     Expansion expansion(pattern.sourceBytes);
     expansion.Transpose(Move::kInterleave, all.sourceBytes);
     expansion.PickBlocks(all);
