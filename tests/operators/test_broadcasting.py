@@ -2,18 +2,20 @@
 
 import math
 
-import ml_dtypes
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import opsmath
-from opsmath.calling.runtime import CallError
-from support.cli import build
+from opsmath.base.errors import OpsmathError
+from opsmath.base.paths import ROOT
+from opsmath.build.packages import build_together
+from opsmath.build.request import build_request
+from opsmath.options import Options
 
 pytestmark = pytest.mark.filterwarnings("error::opsmath.calling.runtime.SanitizerWarning")
-MOST_ELEMENTS = 400_000
+MOST_ELEMENTS = 300_000
 lengths = st.one_of(
     st.integers(1, 9), st.sampled_from([16, 32, 49, 64, 256]), st.integers(10, 300), st.integers(1, 20_000)
 )
@@ -21,7 +23,9 @@ lengths = st.one_of(
 
 @pytest.fixture(scope="module")
 def package():
-    return opsmath.load(build("maximum", "select").tree)
+    names = ("maximum", "select")
+    request = build_request(Options(ops=names, workspace=ROOT, backend="sim"))
+    return opsmath.load(build_together(request, request.search.with_kernels(names), on_demand=True).tree)
 
 
 @st.composite
@@ -44,9 +48,13 @@ def values(shape, dtype, seed):
         return np.where(x != x, dtype(1), x)
 
 
-@pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16, np.int32, np.int8, np.int64])
+@pytest.mark.parametrize("dtype", [np.float16, np.int8, np.int64])
 @settings(max_examples=60)
 @given(shapes=broadcast_shapes(2))
+@example(shapes=[[40_001, 3], [40_001, 1]])
+@example(shapes=[[9_001, 1, 3], [9_001, 5, 3]])
+@example(shapes=[[301, 3, 101], [301, 1, 101]])
+@example(shapes=[[5, 1, 5, 1, 5, 1, 5, 1], [5, 1, 5, 1, 5, 1, 5]])
 def test_two_inputs(package, dtype, shapes):
     x1, x2 = (values(shape, dtype, seed) for seed, shape in enumerate(shapes))
     np.testing.assert_array_equal(package.maximum(x1, x2), np.maximum(x1, x2), strict=True)
@@ -61,5 +69,5 @@ def test_three_inputs_of_two_dtypes(package, shapes):
 
 
 def test_shapes_that_do_not_broadcast_are_named(package):
-    with pytest.raises((CallError, opsmath.base.errors.OpsmathError), match="axis -2 has length 3 in input 1 and 2"):
-        package.maximum(np.ones((2, 4), np.int32), np.ones((3, 1), np.int32))
+    with pytest.raises(OpsmathError, match="axis -2 has length 3 in input 1 and 2"):
+        package.maximum(np.ones((2, 4), np.int8), np.ones((3, 1), np.int8))

@@ -50,7 +50,8 @@ public:
     {
         const uint64_t laneBytes = allBytes / kLanes;
         const uint64_t lanesInABank = uint64_t{1} << __builtin_ctzll(laneBytes / kUbBlockBytes | kLanes);
-        Add(move, 0, laneBytes, allBytes, allBytes, Schedule::Max(lanesInABank, 2) * allBytes / kRepeatBytes + kListCycles);
+        Add(move, 0, laneBytes, allBytes, allBytes,
+            Schedule::Max(lanesInABank, 2) * allBytes / kRepeatBytes + kListCycles);
     }
 
     Recipe recipe{};
@@ -61,7 +62,7 @@ public:
 
 private:
     static constexpr uint64_t kStartCycles = 23;
-    static constexpr uint64_t kListCycles = 64;  // to list the blocks of a transposition
+    static constexpr uint64_t kListCycles = 64;       // to list the blocks of a transposition
     static constexpr uint64_t kCountingCycles = 200;  // to number the entries of a table
     static constexpr uint64_t kWordsPickedPerCycle = 5;
     static constexpr uint64_t kTermEntriesPerCycle = 12;
@@ -88,7 +89,8 @@ private:
             covered *= Pattern::Repeats(axis) ? 1 : length;
         }
         Last().terms = static_cast<uint16_t>(terms_ - first);
-        tableCycles += kCountingCycles + (terms_ - first + 1) * (Last().count / kTermEntriesPerCycle + 3 * kStartCycles);
+        tableCycles +=
+            kCountingCycles + (terms_ - first + 1) * (Last().count / kTermEntriesPerCycle + 3 * kStartCycles);
     }
 
     void Add(Move move, uint64_t count, uint64_t size, uint64_t read, uint64_t written, uint64_t stepCycles)
