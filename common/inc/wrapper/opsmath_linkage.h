@@ -5,7 +5,7 @@
 inline namespace OpsmathWrapper {
 }
 #define OPSMATH_WRAPPER OpsmathWrapper
-#define OPSMATH_INLINE
+#define OPSMATH_INLINE __attribute__((weak))  // each operator of a package brings the same
 #else
 // Each wrapper has its own copy, whatever version its neighbours in a library were made with.
 #define OPSMATH_WRAPPER
