@@ -16,7 +16,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["q", "selu_grad", "a_name_of_some_forty_letters_or_so_in_all", "n" * MAX_LENGTH])
-@pytest.mark.parametrize("template", ["unary", "binary", "plain"])
+@pytest.mark.parametrize("template", ["unary", "binary", "axis", "plain"])
 def test_any_name_gives_complete_formatted_and_short_sources(tmp_path, template, name):
     folder = tmp_path / "math" / name
     create_operator(folder, template, "opsmath")

@@ -12,7 +12,7 @@ from opsmath.operator.names import MAX_LENGTH, SNAKE_CASE, folded
 MAX_PARAMETERS = 8  # of each kind
 _FLOAT32_MAX = 3.4028234e38
 # What the templates' own code calls things in the same scopes.
-_TAKEN = ("y", "workspace", "tiling", "schedule", "op", "tile", "np")
+_TAKEN = ("y", "workspace", "tiling", "schedule", "op", "tile", "lines", "np")
 
 
 @dataclass(frozen=True)

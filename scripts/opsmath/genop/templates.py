@@ -29,6 +29,13 @@ TEMPLATES = {
         input_shapes=((2, 3),),
         output_shape=(2,),
     ),
+    "axis": Template(
+        "axis",
+        ("x",),
+        attributes=(Attribute("dim", "int", False, -1),),
+        input_shapes=((2, 3), (3,)),
+        output_shape=(2, 3),
+    ),
     "plain": Template(
         "plain", ("x",), ("float32", "float16"), (Attribute("scale", "float", True, 2.0),), has_schedule=False
     ),

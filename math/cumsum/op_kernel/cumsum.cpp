@@ -1,0 +1,13 @@
+#include "cumsum.h"
+#include "cumsum_tiling_key.h"
+
+template <uint32_t schedule>
+__global__ __aicore__ void cumsum(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
+{
+    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);
+    REGISTER_TILING_DEFAULT(AlongAxis::TilingData);
+    GET_TILING_DATA_WITH_STRUCT(AlongAxis::TilingData, tilingData, tiling);
+    AlongAxis::Loop<DTYPE_X, CumsumBuffers, CumsumFormula> op;
+    op.Init({x}, y, workspace, tilingData);
+    op.Process();
+}

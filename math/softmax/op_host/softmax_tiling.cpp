@@ -1,0 +1,14 @@
+#include "../op_kernel/softmax_tiling_data.h"
+#include "../op_kernel/softmax_tiling_key.h"
+#include "along_axis/tiling.h"
+
+namespace optiling {
+
+static ge::graphStatus Tile(gert::TilingContext* context)
+{
+    return AlongAxis::FillTiling<SoftmaxBuffers>(context, GET_TPL_TILING_KEY(0));
+}
+
+IMPL_OP_OPTILING(Softmax).Tiling(Tile).TilingParse<Schedule::CompileInfo>(Schedule::ParseNothing);
+
+}  // namespace optiling

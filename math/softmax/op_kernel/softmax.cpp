@@ -1,0 +1,13 @@
+#include "softmax.h"
+#include "softmax_tiling_key.h"
+
+template <uint32_t schedule>
+__global__ __aicore__ void softmax(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
+{
+    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);
+    REGISTER_TILING_DEFAULT(AlongAxis::TilingData);
+    GET_TILING_DATA_WITH_STRUCT(AlongAxis::TilingData, tilingData, tiling);
+    AlongAxis::Loop<DTYPE_X, SoftmaxBuffers, SoftmaxFormula> op;
+    op.Init({x}, y, workspace, tilingData);
+    op.Process();
+}
