@@ -1,12 +1,8 @@
 """The gate passes what --genop writes, and each stage fails a faulty change. Two runs serve most of these tests."""
 
-import os
 import re
 import shutil
-import subprocess
-import sys
 from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import pytest
 
@@ -21,34 +17,11 @@ from opsmath.genop.create import create_operator
 from opsmath.operator.lookup import OperatorFolder
 from opsmath.options import Options
 from support.cli import copy_operator, edit, write_files
+from support.gate import gate
 from support.git import git, start_repository
 
 TEMPLATES = {"square": "unary", "sum_of_two": "binary", "times": "plain"}
 SQUARING = "AscendC::Mul(tile.y, tile.x[0], tile.x[0], tile.count);"
-# The command, with the workspace's operators held to the warnings of those in a checkout's math/.
-STRICT = """
-import pathlib, sys
-from opsmath.cli import main as cli
-from opsmath.operator import lookup
-lookup.SHIPPED = pathlib.Path("math").resolve()
-sys.exit(cli.main())
-"""
-
-
-def gate(workspace, *arguments, status):
-    command = [sys.executable, "-c", STRICT, "--check", *arguments]
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
-    run = subprocess.run(command, cwd=workspace, env=environment, capture_output=True, text=True, check=False)
-    output = run.stdout
-    assert (run.returncode, "Traceback" in run.stderr) == (status, False), output + run.stderr
-    cases = ElementTree.parse(workspace / "build_out/check/junit.xml").iter("testcase")
-    failed = {(case.get("classname"), case.get("name")): case.find("failure") for case in cases}
-    return SimpleNamespace(
-        output=output,
-        ran=set(failed),
-        failures={key: f"{found.get('message')}\n{found.text}" for key, found in failed.items() if found is not None},
-        summary=(workspace / "build_out/check/summary.md").read_text(),
-    )
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +54,7 @@ def faulty(workspace, clean):
     create_operator(workspace / "math/untidy", "unary", "opsmath")
     edit(workspace / "math/untidy/op_kernel/untidy.h", SQUARING, "Elementwise::ScratchBytes<0>(tile);")
     write_files(workspace, {"my drafts/Half-Done/op_host/a.cpp": "#error not yet\n"})
-    return gate(workspace, status=1)
+    return gate(workspace, status=1, keywords="rank")  # the clean run has had all cases, and these show each fault
 
 
 def test_each_template_passes_every_stage(clean):

@@ -195,9 +195,11 @@ def prepare(selection: Selection, request: GateRequest) -> list[Candidate]:
         if failure.folder in selection.others:
             print(f"warning: {failure.folder.name} is left out of the link: {failure.message}", file=sys.stderr)
     baselines = timing.build_baselines(selection, working, request.build)
+    # So that no processor is left to verify a long one alone at the end.
+    longest_first = sorted(folders, key=lambda folder: -sum(each.row_count for each in builds[folder].operators))
     return [
         Candidate(folder, _finding(folder, request), builds[folder], together, baselines.get(folder))
-        for folder in folders
+        for folder in longest_first
     ]
 
 
