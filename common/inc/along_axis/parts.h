@@ -34,14 +34,14 @@ struct Parts {
                                    const LineMath<T, Buffers>& math) const
     {
         const TilingData& tiling = math.tiling;
-        const uint32_t half = WorkElements(tiling.layout, tiling.tileElements) / 2;
-        const uint32_t atOnce = half / tiling.values;
+        const uint32_t room = WorkElements(tiling.layout, tiling.tileElements) / 2;
+        const uint32_t atOnce = room / tiling.values;
         for (uint32_t done = 0; done < parts; done += atOnce) {
             const uint32_t now = Schedule::Min(atOnce, parts - done);
             PassFlag<AscendC::HardEvent::V_MTE2>();
             AscendC::DataCopy(math.work, TotalsOf(index, done, tiling), now * tiling.values);
             PassFlag<AscendC::HardEvent::MTE2_V>();
-            const Tensor folded = Lanes::FoldColumns(Fold(), math.work, now, tiling.values, math.work[half]);
+            const Tensor folded = Lanes::FoldColumns(Fold(), math.work, now, tiling.values, math.work[room]);
             Fold::Combine(total, total, folded, tiling.values);
         }
     }
