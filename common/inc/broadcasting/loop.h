@@ -155,7 +155,7 @@ private:
             }
             for (uint32_t i = 0; i < steps; ++i) {
                 const Bytes to = i + 1 == steps ? expanded : Stage(i % 2, kIndex);
-                Perform(input.recipe.steps[i], to, from, TableOf(input.recipe.steps[i]));
+                Perform<Computed<kIndex>>(input.recipe.steps[i], to, from, TableOf(input.recipe.steps[i]));
                 from = to;
             }
         }

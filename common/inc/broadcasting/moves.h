@@ -91,6 +91,8 @@ __aicore__ inline void MoveWords(const Bytes& to, const Bytes& from, const Step&
     }
 }
 
+// Words of 16 bits occur only where the elements, of T, have no more.
+template <typename T>
 __aicore__ inline void Perform(const Step& step, const Bytes& to, const Bytes& from, const Table& table)
 {
     if (step.move == Move::kCopy) {
@@ -102,7 +104,7 @@ __aicore__ inline void Perform(const Step& step, const Bytes& to, const Bytes& f
         Pack(to, from, step);
     } else if (step.move == Move::kInterleave || step.move == Move::kDeinterleave) {
         Transpose(to, from, step.bytes, step.move == Move::kInterleave);
-    } else if (step.bytes == sizeof(uint16_t)) {
+    } else if (sizeof(T) == sizeof(uint16_t) && step.bytes == sizeof(uint16_t)) {
         MoveWords<uint16_t>(to, from, step, table);
     } else {
         MoveWords<uint32_t>(to, from, step, table);

@@ -101,9 +101,7 @@ __aicore__ inline void Max(const Tensor<T>& y, const Tensor<T>& a, const Tensor<
                            [[maybe_unused]] const Tensor<T>& work)
 {
     if constexpr (sizeof(T) == 8) {
-        const Mask less = Bits<uint8_t>(Halves<T>(work, count).At(5));
-        Less(less, a, b, count, work);
-        Select(y, less, b, a, count, work);
+        Halves<T>(work, count).SelectByOrder(y, a, b, a, b);
     } else {
         AscendC::Max(y, a, b, count);
     }
@@ -114,9 +112,7 @@ __aicore__ inline void Min(const Tensor<T>& y, const Tensor<T>& a, const Tensor<
                            [[maybe_unused]] const Tensor<T>& work)
 {
     if constexpr (sizeof(T) == 8) {
-        const Mask less = Bits<uint8_t>(Halves<T>(work, count).At(5));
-        Less(less, a, b, count, work);
-        Select(y, less, a, b, count, work);
+        Halves<T>(work, count).SelectByOrder(y, a, b, b, a);
     } else {
         AscendC::Min(y, a, b, count);
     }

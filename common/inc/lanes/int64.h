@@ -61,7 +61,32 @@ public:
         TakeLowWhere(mask, At(1), Low(3, b));
     }
 
-    // `mask` may lie in plane 5.
+    // y = a >= b ? ifSo : ifNot. Words are compared where they lie, and only their bits of the mask are combined.
+    __aicore__ inline void SelectByOrder(const Tile& y, const Tile& a, const Tile& b, const Tile& ifSo,
+                                         const Tile& ifNot) const
+    {
+        // A repeat further on, the second lies in other banks than the first.
+        const Plane first = Ordered(At(0), a), second = Ordered(At(2)[kRepeat], b);
+        const auto chosen = Bits<uint16_t>(At(5)), atLeast = Bits<uint16_t>(At(5)[pitch_ / 2]),
+                   other = Bits<uint16_t>(At(0));
+        AscendC::Compare(Bits<uint8_t>(chosen), first, second, AscendC::CMPMODE::EQ, 2 * pitch_);
+        AscendC::Max(second, first, second, 2 * pitch_);
+        AscendC::Compare(Bits<uint8_t>(atLeast), first, second, AscendC::CMPMODE::EQ, 2 * pitch_);
+        // The high word's bit: it is at least b's, and it differs or the low word is at least b's too.
+        const uint32_t maskWords = 2 * pitch_ / 16;
+        AscendC::Not(chosen, chosen, maskWords);
+        AscendC::ShiftLeft<uint16_t>(other, atLeast, 1, maskWords);
+        AscendC::Or(chosen, chosen, other, maskWords);
+        AscendC::And(chosen, chosen, atLeast, maskWords);
+        // The low word gets the same.
+        AscendC::Duplicate<uint16_t>(other, 0xAAAA, maskWords);
+        AscendC::And(chosen, chosen, other, maskWords);
+        AscendC::ShiftRight<uint16_t>(other, chosen, 1, maskWords);
+        AscendC::Or(chosen, chosen, other, maskWords);
+        AscendC::Select(Bits<float>(y), Bits<uint8_t>(chosen), Bits<float>(ifSo), Bits<float>(ifNot), kByMask,
+                        2 * count_);
+    }
+
     __aicore__ inline void Select(const Tile& y, const Mask& mask, const Tile& a, const Tile& b) const
     {
         // Both words of -1 are -1, which gives each of them its element's bit.
@@ -103,6 +128,15 @@ private:
         uint64_t gathered = 0;
         AscendC::GatherMask(At(plane), Bits<int32_t>(x), pattern, true, 2 * count_, {1, 1, 8, 0}, gathered);
         return At(plane);
+    }
+
+    // A copy whose low words, which are unsigned, are moved to the signed range. No tile has kMostRepeats.
+    __aicore__ inline Plane Ordered(const Plane& words, const Tile& x) const
+    {
+        uint64_t even[2] = {0x5555555555555555ULL, 0};
+        AscendC::Adds(words, Bits<int32_t>(x), 0, 2 * count_);
+        AscendC::Adds(words, words, static_cast<int32_t>(INT32_MIN), even, 2 * pitch_ / kRepeat, {1, 1, 8, 8});
+        return words;
     }
 
     __aicore__ inline void ShiftDown(const Plane& y, const Plane& x, uint32_t bits) const
