@@ -32,9 +32,11 @@ __aicore__ inline void Convert(const Tensor<To>& y, const Tensor<From>& x, const
 template <typename T>
 __aicore__ inline void SelectOr(const Tensor<T>& y, const Mask& mask, const Tensor<T>& x, T other, uint32_t count)
 {
-    float bits;
-    __builtin_memcpy(&bits, &other, sizeof(bits));
-    AscendC::Select(Bits<float>(y), mask, Bits<float>(x), bits, AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE, count);
+    const union {
+        T value;
+        float bits;
+    } scalar{other};
+    AscendC::Select(Bits<float>(y), mask, Bits<float>(x), scalar.bits, AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE, count);
 }
 
 // Repeats the first row of x[rows][width] in the others.

@@ -9,7 +9,7 @@
 
 namespace Reduction {
 
-constexpr uint32_t kFewestBufferElements = 7 * kTileSlack;
+constexpr uint32_t kFewestBufferElements = 3 * kTileSlack;
 constexpr uint32_t kMostBufferElements = 63 * kTileSlack;  // a gather takes at most 255 repeats
 
 struct Axis {

@@ -110,6 +110,10 @@ class Rounding:
             terms = np.where(keywords.get("where", True), operands[0], 0.0)
             return self._sum(terms, keywords.get("axis", 0), result, running=method == "accumulate")
         self.lost_track = True
+        if ufunc is np.logaddexp and result.size and np.size(operands[0]) > 1:
+            # A sum of exponentials rounds relative to its size, which its logarithm turns into an absolute error.
+            error = unit_of(self.dtype) * (2 + np.abs(result))
+            result = result + np.where(np.isfinite(error), error, 0) * self._noise(result.shape)
         return result
 
     def _noise(self, shape: tuple[int, ...]) -> Array:
