@@ -11,6 +11,8 @@ namespace Reduction {
 constexpr uint64_t kMostTilesInAPart = 64;
 constexpr uint64_t kSmallestTile = 4096;  // elements; tuned in the timing model
 
+constexpr uint64_t kLongestSearchedRow = 1024;  // likewise
+constexpr uint64_t kMostRepeats = 255;
 constexpr uint64_t kMostSlices = 64;
 
 struct Extent {
@@ -39,8 +41,10 @@ public:
     void TryPadded(uint64_t wantedColumns)
     {
         const uint64_t most = RoundDown(Min(tile_ / 2, means_.results), means_.alignment);
-        const uint64_t unit = Min(Schedule::kBlockBytes / means_.bytes, most);
-        const uint64_t wanted = std::clamp(wantedColumns, unit, most);
+        const uint64_t shortest = Min(Schedule::kBlockBytes / means_.bytes, most);
+        const uint64_t wanted = std::clamp(wantedColumns, shortest, most);
+        // Bursts can be aligned only if the rows are.
+        const uint64_t unit = extent_.inner % shortest == 0 ? shortest : means_.alignment;
         const uint64_t columns = extent_.inner <= wanted ? extent_.inner : EvenPiece(extent_.inner, wanted, unit);
         const uint64_t pitch = RoundUp(columns, means_.alignment);
         Try(kPadded, Max(EvenPiece(length_, tile_ / pitch, 1), 2), columns, pitch, 1);
@@ -81,13 +85,16 @@ private:
     // `spread` steps lie side by side in each row of the round by blocks, and are left to the round by elements.
     void Try(Layout layout, uint64_t steps, uint64_t columns, uint64_t pitch, uint64_t spread)
     {
-        const bool byRows = means_.foldsRows && layout == kSpread && pitch == 1;
+        // Rows are searched for an index only if a tile holds several whole ones.
+        const bool searchable = steps >= extent_.length && steps <= kLongestSearchedRow;
+        const bool byRows = means_.foldsRows && layout == kSpread && pitch == 1 && (searchable || !means_.indexed);
         const uint64_t rows = byRows ? 1 : steps / spread;
         const uint64_t gatheredRows = byRows ? 1 : spread;
         // The lines that fit each buffer, with the padding that regrouping adds.
         uint64_t most = Min(tile_ / (steps * pitch), means_.results / pitch);
         most = Min(most, rows > 1 ? Max(RoundDown(means_.tile / rows, kRepeat) / (spread * pitch), 1) : most);
         most = Min(most, gatheredRows > 1 ? RoundDown(means_.gathered / spread, kUbBlock) / pitch : most);
+        most = Min(most, byRows && means_.indexed ? kMostRepeats : most);
         most = Min(most, layout == kPadded && steps != extent_.length ? 1 : most);
         const uint64_t unit = layout == kTransposed ? kSegments * StepsToFill(kUbBlock) : 1;
         if (most < unit) {
@@ -100,8 +107,8 @@ private:
         pass.columnGroups = CeilDiv(extent_.inner, columns);
         const uint64_t coreLines = CeilDiv(extent_.outer, Max(means_.cores / pass.columnGroups, 1));
         uint64_t lines = EvenPiece(coreLines, most, unit);
-        // Segments of an odd number of units start in the most different banks.
-        lines -= layout == kTransposed && lines / unit % 2 == 0 ? unit : 0;
+        // Segments of an odd number of units start in the most different banks, which is worth a little of a tile.
+        lines -= layout == kTransposed && lines > 2 * unit && lines / unit % 2 == 0 ? unit : 0;
         pass.lines = lines;
         pass.steps = steps;
         pass.columns = columns;
@@ -126,7 +133,7 @@ private:
         const Estimate estimate(pass, means_);
         const uint64_t items = CeilDiv(pass.outer, pass.lines) * pass.columnGroups;
         const uint64_t tiles = CeilDiv(length_, pass.steps);
-        const uint64_t fewest = CeilDiv(tiles, kMostTilesInAPart);
+        const uint64_t fewest = means_.rounds ? CeilDiv(tiles, kMostTilesInAPart) : 1;
         const uint64_t filling = CeilDiv(items * fewest, means_.cores) * means_.cores / items;
         uint64_t tried = 0;
         for (const uint64_t wanted : {fewest, filling, 4 * means_.cores / items}) {

@@ -44,6 +44,7 @@ struct Means {
     uint64_t combineSteps;
     bool indexed;
     bool foldsRows;
+    bool rounds;  // in combining
     bool maySplit;
 };
 
@@ -57,8 +58,10 @@ public:
         load_ = sweep * means.tensors;
         merge_ = sweep * (means.indexed ? 2 * means.combineSteps + 2 : means.combineSteps);
         const uint64_t turns = std::gcd(pass.lines * pass.steps * pass.pitch / kSegments / kUbBlock, kSegments);
-        const bool byRows = pass.byBlocks.rows == 0 && pass.byElements.rows == 0;
-        fold_ = (byRows ? (5 + Min(pass.lines, pass.steps / kRepeat)) * kStartCycles + sweep : 0) +
+
+        const double rowFold = (5 + Min(pass.lines, pass.steps / kRepeat)) * kStartCycles + sweep;
+        const double rowSearch = rowFold + 4 * sweep + pass.steps / kRepeat * kStartCycles;
+        fold_ = (pass.ByRows() ? rowFold + (means.indexed ? rowSearch : 0) : 0) +
                 Fold(pass.byBlocks, pass.byBlocks.lines > 1 ? kBlockGatherLanes : 0) +
                 Fold(pass.byElements, kElementGatherLanes) + (pass.layout == kTransposed ? (1 + turns) * sweep : 0);
 
@@ -69,7 +72,7 @@ public:
         const uint64_t stride = (padded ? pass.inner : pass.length * pass.inner) * means.bytes;
         const double bytes = results_ * steps * means.bytes;
         // Bursts with gaps between them reach into one more line, the more often the fuller their own last one is.
-        const bool lossless = burst == stride || stride % Schedule::kBlockBytes == 0;
+        const bool lossless = burst == stride || (stride | burst) % Schedule::kBlockBytes == 0;
         moved_ = means.tensors * (bytes + (lossless ? 0 : bursts * ((burst - 1) % Schedule::kBlockBytes + 1)));
         link_ = means.tensors * std::max(bytes / kCoreBytesPerCycle, bursts * kBurstCycles);
     }

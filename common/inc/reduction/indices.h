@@ -32,7 +32,9 @@ public:
         if constexpr (kOwnTable) {
             pile_.MakeTables(pass);
         }
-        if (firstPass) {
+        if (kReal && pass.ByRows()) {
+            CountInEachLine(Bits<float>(positions_), pass.lines, pass.steps);
+        } else if (firstPass) {
             const Round& round = pass.byBlocks.rows != 0 ? pass.byBlocks : pass.byElements;
             MakePositions(positions_, round, pass.steps / round.rows, Bits<float>(pile_.Free()));
         }
@@ -85,6 +87,24 @@ public:
         pile_.Combine(Lanes::Minimum{}, round);
         noted_ = true;
         positionsDue_ = false;
+    }
+
+    // Likewise for a tile of whole rows, which is lost, and their extremes. Here the positions are floats.
+    __aicore__ inline void Search(const Pass& pass, const Tensor<T>& rows, const Tensor<T>& best,
+                                  const Tensor<T>& spare)
+    {
+        const uint32_t count = WholeRepeats(pass.lines * pass.steps);
+        const Tensor<float> found = Bits<float>(pile_.Free());
+        AscendC::Brcb(found, best, (pass.lines + kUbBlock - 1) / kUbBlock, AscendC::BrcbRepeatParams());
+        const AscendC::CopyRepeatParams downTheRows(1, 0, pass.steps / kUbBlock, 1);
+        for (uint32_t done = 0; done < pass.steps; done += kRepeat) {
+            AscendC::Copy(spare[done], found, Schedule::Min(kRepeat, pass.steps - done), pass.lines, downTheRows);
+        }
+        FindUnbeaten(rows, spare, count);
+        SelectOr(rows, unbeaten_, Bits<float>(positions_), Lanes::Highest<float>(), count);
+        Lanes::FoldRows<Lanes::Minimum>(found, rows, pass.lines, pass.length, pass.steps, spare);
+        AscendC::Cast(pile_.Free(), found, AscendC::RoundMode::CAST_RINT, pass.lines);
+        pile_.Take(pile_.Free());
     }
 
     // `first` is the step at which the part began.

@@ -23,7 +23,7 @@ struct Buffers {
     // An empty line has a sum, and no extreme.
     static constexpr bool kTakesEmptyLines = kHow == kOwn || kHow == kSum;
     // The vector unit has instructions that fold a row of floats in these ways.
-    static constexpr bool kFoldsRows = kHow != kOwn && !kIndexed;
+    static constexpr bool kFoldsRows = kHow != kOwn;
     static_assert(!kIndexed || kWhere == kOneDim, "an index counts along one axis: declare Reduction::kOneDim");
 };
 
@@ -118,6 +118,8 @@ struct Pass {
     Layout layout;
     Round byBlocks;    // no rows if there is no such round
     Round byElements;  // likewise. With neither, the vector unit folds each line
+
+    constexpr bool ByRows() const { return byBlocks.rows == 0 && byElements.rows == 0; }
 };
 
 // A tensor of rank 8 has at most four runs of reduced axes. The other passes join what was split.

@@ -202,12 +202,15 @@ private:
     __aicore__ inline void FoldTile(const Fold& fold, const Pass& pass)
     {
         if constexpr (Buffers::kFoldsRows && kReal) {
-            if (pass.byBlocks.rows == 0 && pass.byElements.rows == 0) {
-                const uint32_t columns =
-                    pass.lastSteps == pass.steps ? Schedule::Min(pass.steps, pass.length) : pass.steps;
-                Lanes::FoldRows<typename Fold::Fold>(pile_.Free(), pile_.Values(), pass.lines, columns, pass.steps,
-                                                     incoming_);
+            if (pass.ByRows()) {
+                const bool cleared = pass.lastSteps != pass.steps;
+                const uint32_t columns = cleared ? pass.steps : Schedule::Min(pass.steps, pass.length);
+                const Tensor<T> rows = pile_.Values();
+                Lanes::FoldRows<typename Fold::Fold>(pile_.Free(), rows, pass.lines, columns, pass.steps, incoming_);
                 pile_.Take(pile_.Free());
+                if constexpr (kIndexed) {
+                    indices_.Search(pass, rows, pile_.Values(), incoming_);
+                }
             }
         }
         for (uint32_t number = 0; number < 2; ++number) {

@@ -36,7 +36,8 @@ __aicore__ inline void SelectOr(const Tensor<T>& y, const Mask& mask, const Tens
         T value;
         float bits;
     } scalar{other};
-    AscendC::Select(Bits<float>(y), mask, Bits<float>(x), scalar.bits, AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE, count);
+    AscendC::Select(Bits<float>(y), mask, Bits<float>(x), scalar.bits, AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE,
+                    count);
 }
 
 // Repeats the first row of x[rows][width] in the others.

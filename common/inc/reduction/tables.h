@@ -21,6 +21,12 @@ __aicore__ inline void Count(const Tensor<float>& y, uint32_t count)
     ContinueRows(y, count / kUbBlock, kUbBlock, kUbBlock);
 }
 
+__aicore__ inline void CountInEachLine(const Tensor<float>& y, uint32_t lines, uint32_t span)
+{
+    Count(y, span);
+    RepeatFirstRow(y, lines, span);
+}
+
 // Rounds down. Exact for the small whole numbers of a tile.
 __aicore__ inline void Divide(const Tensor<float>& y, const Tensor<float>& x, int32_t divisor, uint32_t count)
 {
@@ -63,8 +69,7 @@ __aicore__ inline void MakePositions(const Tensor<int32_t>& table, const Round& 
 __aicore__ inline void MakeMask(const Mask& mask, uint32_t lines, uint32_t span, int32_t chosen,
                                 const Tensor<float>& spare)
 {
-    Count(spare, span);
-    RepeatFirstRow(spare, lines, span);
+    CountInEachLine(spare, lines, span);
     AscendC::CompareScalar(mask, spare, static_cast<float>(chosen), AscendC::CMPMODE::LT, WholeRepeats(lines * span));
 }
 
