@@ -36,10 +36,9 @@ ge::graphStatus InferShape(gert::InferShapeContext* context)
     return status;
 }
 
-template <typename Buffers>
-ge::graphStatus InferDataType(gert::InferDataTypeContext* context)
+inline ge::graphStatus IndexDataType(gert::InferDataTypeContext* context)
 {
-    return context->SetOutputDataType(0, Buffers::kIndexed ? ge::DT_INT64 : context->GetInputDataType(0));
+    return context->SetOutputDataType(0, ge::DT_INT64);
 }
 
 }  // namespace Reduction

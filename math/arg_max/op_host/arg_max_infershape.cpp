@@ -3,8 +3,6 @@
 
 namespace ops {
 
-IMPL_OP_INFERSHAPE(ArgMax)
-    .InferShape(Reduction::InferShape<ArgMaxBuffers>)
-    .InferDataType(Reduction::InferDataType<ArgMaxBuffers>);
+IMPL_OP_INFERSHAPE(ArgMax).InferShape(Reduction::InferShape<ArgMaxBuffers>).InferDataType(Reduction::IndexDataType);
 
 }  // namespace ops

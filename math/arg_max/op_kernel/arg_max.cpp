@@ -1,6 +1,5 @@
-#include "arg_max_tiling_data.h"
+#include "arg_max.h"
 #include "arg_max_tiling_key.h"
-#include "reduction/loop.h"
 
 template <uint32_t schedule>
 __global__ __aicore__ void arg_max(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
@@ -8,7 +7,7 @@ __global__ __aicore__ void arg_max(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_A
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);
     REGISTER_TILING_DEFAULT(Reduction::TilingData);
     GET_TILING_DATA_WITH_STRUCT(Reduction::TilingData, tilingData, tiling);
-    Reduction::Loop<DTYPE_X, DTYPE_Y, ArgMaxBuffers> op;
+    ArgMaxKernel op;
     op.Init({x}, y, workspace, tilingData);
     op.Process();
 }

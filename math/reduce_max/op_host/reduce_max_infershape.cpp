@@ -5,6 +5,6 @@ namespace ops {
 
 IMPL_OP_INFERSHAPE(ReduceMax)
     .InferShape(Reduction::InferShape<ReduceMaxBuffers>)
-    .InferDataType(Reduction::InferDataType<ReduceMaxBuffers>);
+    .InferDataType(Schedule::DataTypeOfFirstInput);
 
 }  // namespace ops

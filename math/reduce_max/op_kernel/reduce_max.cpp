@@ -1,6 +1,5 @@
-#include "reduce_max_tiling_data.h"
+#include "reduce_max.h"
 #include "reduce_max_tiling_key.h"
-#include "reduction/loop.h"
 
 template <uint32_t schedule>
 __global__ __aicore__ void reduce_max(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
@@ -8,7 +7,7 @@ __global__ __aicore__ void reduce_max(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, G
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);
     REGISTER_TILING_DEFAULT(Reduction::TilingData);
     GET_TILING_DATA_WITH_STRUCT(Reduction::TilingData, tilingData, tiling);
-    Reduction::Loop<DTYPE_X, DTYPE_Y, ReduceMaxBuffers> op;
+    ReduceMaxKernel op;
     op.Init({x}, y, workspace, tilingData);
     op.Process();
 }

@@ -5,6 +5,6 @@ namespace ops {
 
 IMPL_OP_INFERSHAPE(ReduceSum)
     .InferShape(Reduction::InferShape<ReduceSumBuffers>)
-    .InferDataType(Reduction::InferDataType<ReduceSumBuffers>);
+    .InferDataType(Schedule::DataTypeOfFirstInput);
 
 }  // namespace ops
