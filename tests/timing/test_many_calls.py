@@ -70,6 +70,7 @@ def test_a_revision_and_a_folder_are_compared_with_the_working_tree(tmp_path):
     _, figures = profiled(tmp_path, tmp_path, "--dtype=float32", "--shape=300", "--compare=./math/floor")
     assert (figures["task_duration_us"], figures["ratio"]) == (small["task_duration_us"], 1)
     assert "--compare=floor^0" in opsmath(tmp_path, "--profile", "--compare=floor", status=2).stderr
+    assert "is a range" in opsmath(tmp_path, "--profile", "--compare=HEAD..HEAD", status=2).stderr
 
     _, figures = profiled(tmp_path, tmp_path, "--dtype=float32", "--shape=300")
     dearest = figures["lines"][0]

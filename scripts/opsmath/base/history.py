@@ -107,6 +107,8 @@ def find_revision(folder: Path, revision: str) -> Base:
     top = _top_of(folder)
     if not (commit := _answer(top, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")):
         raise NoHistoryError("git knows none of that name")
+    if "^" in commit:  # as git prints what a range leaves out
+        raise NoHistoryError("it is a range; name one commit")
     return Base(top, commit, revision)
 
 
