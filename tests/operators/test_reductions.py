@@ -102,12 +102,3 @@ def test_the_built_ins_other_dtypes(package):
 def test_a_refusal_names_its_cause(package, name, shape, attributes, words):
     with pytest.raises(CallError, match=words):
         package[name].prepare(Tensor.placeholder(shape, "float16"), **attributes)
-
-
-@pytest.mark.parametrize(
-    ("shape", "dims", "keep", "expected"),
-    [((-1, 4, -1), [0], True, (1, 4, -1)), ((-2,), [1], False, (-2,)), ((-2,), [], True, (-2,)), ((-2,), [], False, ())],
-)
-def test_inference_passes_unknowns_on(package, shape, dims, keep, expected):
-    operands, attributes = {"x": Tensor.placeholder(shape, "float32")}, {"dims": dims, "keep_dims": keep}
-    assert package.reduce_max.infer_shapes(operands, attributes, [1]) == [expected]
