@@ -10,6 +10,7 @@ constexpr uint64_t kShortestRow = 128;    // shorter lines of the last axis are 
 constexpr uint64_t kLongInner = 32;       // with a shorter `inner`, tiles are transposed
 constexpr uint64_t kNarrowestStrip = 32;  // that is still better than reading wide strips again for each pass
 constexpr uint64_t kFewestStripRows = 16;
+constexpr uint64_t kStraddlingBursts = 3;  // in a strip's row, which then pays for one more
 // Below this, a lane may not hold one position of a slab.
 constexpr uint64_t kSmallestTile = 1536;
 
@@ -75,13 +76,17 @@ private:
         data_.layout = kColumns;
         data_.tileElements = budget_.TileElements(kColumns, fewestRows);
         uint64_t widest = data_.tileElements / data_.length;
+        uint64_t narrowest = burst;
         if (widest < (Buffers::kFolds > 0 ? kNarrowestStrip : burst)) {
-            // The lines take several tiles. What all cores read again should still be in L2.
+            // The lines take several tiles. If they are so few that cores must share them anyway, strips that
+            // straddle 512 bytes are better wide. Otherwise, what all cores read again should still be in L2.
+            const bool few = data_.outer * data_.inner < cores_ / 2 * burst;
             const uint64_t cached = l2Bytes_ / 2 / cores_ / (Buffers::kTensors * budget_.elementBytes) / data_.length;
-            widest = Min(data_.tileElements / fewestRows, Buffers::kFolds > 0 ? Max(cached, burst) : UINT64_MAX);
+            narrowest = few && data_.inner % burst != 0 ? kStraddlingBursts * burst : burst;
+            widest = Min(data_.tileElements / fewestRows, Buffers::kFolds > 0 ? Max(cached, narrowest) : UINT64_MAX);
         }
         // Where slabs are few, strips give each core its own lines.
-        const uint64_t strip = Min(widest, Max(data_.inner / CeilDiv(cores_, data_.outer), burst));
+        const uint64_t strip = Min(widest, Max(data_.inner / CeilDiv(cores_, data_.outer), narrowest));
         if (data_.inner > Min(strip, RoundDown(widest, budget_.PerUbBlock()))) {
             const bool aligned = data_.inner % burst == 0 && strip >= burst;
             data_.columns = EvenPiece(data_.inner, strip, aligned ? burst : kNarrowestStrip);

@@ -8,6 +8,22 @@ namespace AlongAxis {
 
 enum Direction { kToColumns, kToLanes };
 
+// The addresses of one instruction. Unrolled, this costs the scalar unit one addition for each.
+template <Direction kDirection, typename T, uint32_t kEntry = 0>
+__aicore__ inline void ListBlocks(uint64_t* to, uint64_t* from, uint64_t lane, uint64_t laneBytes, uint64_t column,
+                                  uint64_t columnBytes)
+{
+    // Of 32-bit elements, sixteen take two blocks, which follow each other in the list of results.
+    constexpr uint32_t kResult = sizeof(T) == 2 ? kEntry : kEntry % kPerBlock * 2 + kEntry / kPerBlock;
+    constexpr bool kTurns = sizeof(T) != 2 && kEntry == kPerBlock - 1;
+    to[kResult] = kDirection == kToColumns ? column : lane;
+    from[kEntry] = kDirection == kToColumns ? lane : column;
+    if constexpr (kEntry + 1 < kLanesAtOnce) {
+        const uint64_t next = kTurns ? column - kEntry * columnBytes + kUbBlockBytes : column + columnBytes;
+        ListBlocks<kDirection, T, kEntry + 1>(to, from, lane + laneBytes, laneBytes, next, columnBytes);
+    }
+}
+
 // `lanes` is a multiple of 16, and the length counts as rounded up to whole blocks. The tensors lie apart.
 template <Direction kDirection, typename T>
 __aicore__ inline void Transpose(const AscendC::LocalTensor<T>& byColumn, const AscendC::LocalTensor<T>& byLane,
@@ -29,14 +45,7 @@ __aicore__ inline void Transpose(const AscendC::LocalTensor<T>& byColumn, const 
     for (uint32_t done = 0; done < lanes; done += kLanesAtOnce) {
         uint64_t to[kLanesAtOnce];
         uint64_t from[kLanesAtOnce];
-        for (uint32_t i = 0; i < kLanesAtOnce; ++i) {
-            // Of 32-bit elements, sixteen take two blocks, which follow each other in the list of results.
-            const uint32_t result = sizeof(T) == 2 ? i : i % kPerUbBlock * 2 + i / kPerUbBlock;
-            const uint64_t lane = firstLane + i * pitch * sizeof(T);
-            const uint64_t column = firstColumn + i % kPerUbBlock * lanes * sizeof(T) + i / kPerUbBlock * kUbBlockBytes;
-            to[result] = kDirection == kToColumns ? column : lane;
-            from[i] = kDirection == kToColumns ? lane : column;
-        }
+        ListBlocks<kDirection, T>(to, from, firstLane, pitch * sizeof(T), firstColumn, lanes * sizeof(T));
         AscendC::TransDataTo5HD<Word>(to, from, params);
         firstLane += kLanesAtOnce * pitch * sizeof(T);
         firstColumn += kLanesAtOnce * sizeof(T);
