@@ -1,3 +1,4 @@
+entry_name: aclnnReduceMax
 reference: reference.reduce_max
 empty: false  # along dims; see the example
 examples:

@@ -1,3 +1,4 @@
+entry_name: aclnnSelect
 reference: numpy.where
 tolerance: 0
 broadcast: true

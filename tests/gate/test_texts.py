@@ -166,6 +166,8 @@ def test_other_ways_of_saving_a_readme_pass_and_are_left_alone(folder):
 
 def test_a_type_that_is_not_the_folders_and_a_leftover_fail(folder):
     assert "rename the class to RoundDown" in deliverables.check_names("round_down", FLOOR).message
+    assert deliverables.check_names("floor", dataclasses.replace(FLOOR, type="CustomFloor")).status == "passed"
+    assert deliverables.check_names("round_down", dataclasses.replace(FLOOR, type="CustomRoundDown")).status == "FAILED"
     (folder / "op_kernel/floor.o").touch()
     assert deliverables.check_files(folder).message == "op_kernel/floor.o is no source; delete it"
 

@@ -2,9 +2,9 @@
 
 namespace ops {
 
-class Cumsum : public OpDef {
+class CustomCumsum : public OpDef {
 public:
-    explicit Cumsum(const char* name) : OpDef(name)
+    explicit CustomCumsum(const char* name) : OpDef(name)
     {
         const std::vector<ge::DataType> dtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32};
         const std::vector<ge::Format> formats(dtypes.size(), ge::FORMAT_ND);
@@ -16,6 +16,6 @@ public:
     }
 };
 
-OP_ADD(Cumsum);
+OP_ADD(CustomCumsum);
 
 }  // namespace ops

@@ -2,7 +2,7 @@
 #include "along_axis/infershape.h"
 
 namespace ops {
-
-IMPL_OP_INFERSHAPE(Cumsum).InferShape(AlongAxis::InferShape<CumsumBuffers>).InferDataType(AlongAxis::InferDataType);
-
+IMPL_OP_INFERSHAPE(CustomCumsum)
+    .InferShape(AlongAxis::InferShape<CumsumBuffers>)
+    .InferDataType(AlongAxis::InferDataType);
 }  // namespace ops

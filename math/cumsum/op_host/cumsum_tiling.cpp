@@ -9,6 +9,6 @@ static ge::graphStatus Tile(gert::TilingContext* context)
     return AlongAxis::FillTiling<CumsumBuffers>(context, GET_TPL_TILING_KEY(0));
 }
 
-IMPL_OP_OPTILING(Cumsum).Tiling(Tile).TilingParse<Schedule::CompileInfo>(Schedule::ParseNothing);
+IMPL_OP_OPTILING(CustomCumsum).Tiling(Tile).TilingParse<Schedule::CompileInfo>(Schedule::ParseNothing);
 
 }  // namespace optiling

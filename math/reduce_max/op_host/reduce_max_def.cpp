@@ -2,9 +2,9 @@
 
 namespace ops {
 
-class ReduceMax : public OpDef {
+class CustomReduceMax : public OpDef {
 public:
-    explicit ReduceMax(const char* name) : OpDef(name)
+    explicit CustomReduceMax(const char* name) : OpDef(name)
     {
         const std::vector<ge::DataType> dtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32,
                                                   ge::DT_INT64, ge::DT_INT8,    ge::DT_UINT8};
@@ -18,6 +18,6 @@ public:
     }
 };
 
-OP_ADD(ReduceMax);
+OP_ADD(CustomReduceMax);
 
 }  // namespace ops

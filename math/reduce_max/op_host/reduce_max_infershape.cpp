@@ -3,7 +3,7 @@
 
 namespace ops {
 
-IMPL_OP_INFERSHAPE(ReduceMax)
+IMPL_OP_INFERSHAPE(CustomReduceMax)
     .InferShape(Reduction::InferShape<ReduceMaxBuffers>)
     .InferDataType(Schedule::DataTypeOfFirstInput);
 

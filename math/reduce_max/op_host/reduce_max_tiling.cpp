@@ -9,6 +9,6 @@ static ge::graphStatus Tile(gert::TilingContext* context)
     return Reduction::FillTiling<ReduceMaxBuffers>(context, GET_TPL_TILING_KEY(REDUCE_MAX_SCHEDULE));
 }
 
-IMPL_OP_OPTILING(ReduceMax).Tiling(Tile).TilingParse<Schedule::CompileInfo>(Schedule::ParseNothing);
+IMPL_OP_OPTILING(CustomReduceMax).Tiling(Tile).TilingParse<Schedule::CompileInfo>(Schedule::ParseNothing);
 
 }  // namespace optiling

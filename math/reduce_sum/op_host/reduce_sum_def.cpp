@@ -2,9 +2,9 @@
 
 namespace ops {
 
-class ReduceSum : public OpDef {
+class CustomReduceSum : public OpDef {
 public:
-    explicit ReduceSum(const char* name) : OpDef(name)
+    explicit CustomReduceSum(const char* name) : OpDef(name)
     {
         const std::vector<ge::DataType> dtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32,
                                                   ge::DT_INT64};
@@ -18,6 +18,6 @@ public:
     }
 };
 
-OP_ADD(ReduceSum);
+OP_ADD(CustomReduceSum);
 
 }  // namespace ops

@@ -3,7 +3,7 @@
 
 namespace ops {
 
-IMPL_OP_INFERSHAPE(ReduceSum)
+IMPL_OP_INFERSHAPE(CustomReduceSum)
     .InferShape(Reduction::InferShape<ReduceSumBuffers>)
     .InferDataType(Schedule::DataTypeOfFirstInput);
 

@@ -9,6 +9,6 @@ static ge::graphStatus Tile(gert::TilingContext* context)
     return Reduction::FillTiling<ReduceSumBuffers>(context, GET_TPL_TILING_KEY(REDUCE_SUM_SCHEDULE));
 }
 
-IMPL_OP_OPTILING(ReduceSum).Tiling(Tile).TilingParse<Schedule::CompileInfo>(Schedule::ParseNothing);
+IMPL_OP_OPTILING(CustomReduceSum).Tiling(Tile).TilingParse<Schedule::CompileInfo>(Schedule::ParseNothing);
 
 }  // namespace optiling

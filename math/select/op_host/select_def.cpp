@@ -2,9 +2,9 @@
 
 namespace ops {
 
-class Select : public OpDef {
+class CustomSelect : public OpDef {
 public:
-    explicit Select(const char* name) : OpDef(name)
+    explicit CustomSelect(const char* name) : OpDef(name)
     {
         const std::vector<ge::DataType> dtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32,
                                                   ge::DT_INT8,  ge::DT_INT64,   ge::DT_UINT8};
@@ -19,6 +19,6 @@ public:
     }
 };
 
-OP_ADD(Select);
+OP_ADD(CustomSelect);
 
 }  // namespace ops

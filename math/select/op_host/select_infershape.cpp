@@ -2,6 +2,6 @@
 
 namespace ops {
 
-IMPL_OP_INFERSHAPE(Select).InferShape(Broadcasting::InferShape).InferDataType(Broadcasting::DataTypeOfInput<1>);
+IMPL_OP_INFERSHAPE(CustomSelect).InferShape(Broadcasting::InferShape).InferDataType(Broadcasting::DataTypeOfInput<1>);
 
 }  // namespace ops

@@ -5,6 +5,6 @@ namespace optiling {
 
 static ge::graphStatus Tile(gert::TilingContext* context) { return Broadcasting::FillTiling<SelectBuffers>(context); }
 
-IMPL_OP_OPTILING(Select).Tiling(Tile).TilingParse<Schedule::CompileInfo>(Schedule::ParseNothing);
+IMPL_OP_OPTILING(CustomSelect).Tiling(Tile).TilingParse<Schedule::CompileInfo>(Schedule::ParseNothing);
 
 }  // namespace optiling

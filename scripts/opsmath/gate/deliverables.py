@@ -60,9 +60,17 @@ def check_names(name: str, operator: Operator | None = None) -> Outcome:
     """`operator` is None if it did not build."""
     if fault := spelling_fault(name):
         return Outcome("FAILED", f"rename the folder {name}: {fault}")
+    is_built_in = folded(name) in _builtin_names()
+    # CANN finds a kernel by its type, so one with other inputs than the built-in's needs another.
+    if operator and is_built_in and operator.type == f"Custom{type_of(name)}":
+        return PASSED
     if operator and operator.type != type_of(name):
         advice = f"rename the class to {type_of(name)}, or the folder and its files after the class"
         return Outcome("FAILED", f"the folder is {name}, but its OpDef is {operator.type}; {advice}")
-    if folded(name) in _builtin_names():
-        return Outcome("notice", "CANN has a built-in of this name, which this operator replaces where it is installed")
+    if is_built_in:
+        return Outcome(
+            "notice",
+            "CANN has a built-in of this name, which this operator replaces where it is installed; "
+            f"unless their inputs, attributes and meaning are the same, name the class Custom{type_of(name)}",
+        )
     return PASSED
