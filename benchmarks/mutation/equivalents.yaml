@@ -5,8 +5,8 @@
   reason: The value is overwritten before it is read.
   mutants: |
     sleep/sleep.h Spin: int64_t now = «0 → 1»;
-    binary/tiling.h FillTiling: Platform platform{device.GetCoreNumAiv(), «0 → 1», 0};
-    binary/tiling.h FillTiling: Platform platform{device.GetCoreNumAiv(), 0, «0 → 1»};
+    binary/tiling.h PlatformOf: Platform platform{device.GetCoreNumAiv(), «0 → 1», 0};
+    binary/tiling.h PlatformOf: Platform platform{device.GetCoreNumAiv(), 0, «0 → 1»};
     binary/loop.h uint64_t length_ = «0 → 1»;
     binary/loop.h uint32_t tileElements_ = «0 → 1»;
     plain/plain_tiling.cpp Tile: uint64_t ubBytes = «0 → 1»;
@@ -110,7 +110,7 @@
   reason: The only key is 0, which is the default.
   mutants: |
     sleep/sleep_tiling.cpp TileSleep: «context->SetTilingKey(GET_TPL_TILING_KEY(SLEEP_SCHEDULE)) → dropped»;
-    binary/tiling.h FillTiling: «context->SetTilingKey(tilingKey) → dropped»;
+    binary/tiling.h Finish: «context->SetTilingKey(tilingKey) → dropped»;
     plain/plain_tiling.cpp Tile: «context->SetTilingKey(GET_TPL_TILING_KEY(PLAIN_SCHEDULE)) → dropped»;
 
 - effect: speed
@@ -125,7 +125,7 @@
     floor/tiler.h Split: plan.data.bypassL2 = elements > platform.l2Bytes / (Buffers::kTensors * element.bytes) ? «1 → 0» : 0;
     floor/tiler.h Split: plan.data.bypassL2 = elements > platform.l2Bytes / (Buffers::kTensors * element.bytes) ? «1 → 2» : 0;
     floor/tiler.h Split: plan.data.bypassL2 = elements > platform.l2Bytes / (Buffers::kTensors * element.bytes) ? 1 : «0 → 1»;
-    binary/tiling.h FillTiling: «device.GetCoreMemSize(platform_ascendc::CoreMemType::L2, platform.l2Bytes) → dropped»;
+    binary/tiling.h PlatformOf: «device.GetCoreMemSize(platform_ascendc::CoreMemType::L2, platform.l2Bytes) → dropped»;
     binary/loop.h Init: if (tiling.bypassL2 «!= → ==» 0) {
     binary/loop.h Init: if (tiling.bypassL2 != «0 → 1») {
     binary/loop.h Init: «x_[i].SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE) → dropped»;
@@ -134,7 +134,7 @@
   reason: A byte of workspace is asked for and not used.
   mutants: |
     sleep/sleep_tiling.cpp TileSleep: *workspaceBytes = «0 → 1»;
-    binary/tiling.h FillTiling: *workspaceBytes = «0 → 1»;
+    binary/tiling.h Finish: uint64_t workspaceBytes = «0 → 1»)
     plain/plain_tiling.cpp Tile: *workspaceBytes = «0 → 1»;
 
 - effect: speed
@@ -176,7 +176,7 @@
 - effect: speed
   reason: Blocks keep their number of elements, and only the preferred length of a tile changes.
   mutants: |
-    binary/layout.h constexpr uint32_t kBlockBytes = «512 → 513»;
+    floor/sizes.h constexpr uint32_t kBlockBytes = «512 → 513»;
 
 - effect: speed
   reason: Shares or tiles have other lengths. The shares still cover the tensor, and the tiles fit the UB.
@@ -198,22 +198,21 @@
   mutants: |
     floor/tiler.h constexpr uint64_t kMinCoreElements = «512 → 511»;
     floor/tiler.h constexpr uint64_t kMinCoreElements = «512 → 513»;
-    floor/tiler.h constexpr uint64_t kWorthACore = «1024 → 1023»;
-    floor/tiler.h constexpr uint64_t kWorthACore = «1024 → 1025»;
-    floor/tiler.h constexpr uint64_t kWorthEachFurtherCore = «256 → 255»;
-    floor/tiler.h constexpr uint64_t kWorthEachFurtherCore = «256 → 257»;
-    floor/tiler.h CoresWorthStarting: uint64_t cores = «1 → 0»;
-    floor/tiler.h CoresWorthStarting: uint64_t cores = «1 → 2»;
-    floor/tiler.h CoresWorthStarting: while (cores «< → <=» available && elements > cores * std::max(kWorthACore, cores * kWorthEachFurtherCore)) {
-    floor/tiler.h CoresWorthStarting: while (cores «< → >» available && elements > cores * std::max(kWorthACore, cores * kWorthEachFurtherCore)) {
-    floor/tiler.h CoresWorthStarting: while (cores < available «&& → ||» elements > cores * std::max(kWorthACore, cores * kWorthEachFurtherCore)) {
-    floor/tiler.h CoresWorthStarting: while (cores < available && elements «> → <» cores * std::max(kWorthACore, cores * kWorthEachFurtherCore)) {
-    floor/tiler.h CoresWorthStarting: while (cores < available && elements «> → >=» cores * std::max(kWorthACore, cores * kWorthEachFurtherCore)) {
-    floor/tiler.h CoresWorthStarting: while (cores < available && elements > cores «* → /» std::max(kWorthACore, cores * kWorthEachFurtherCore)) {
-    floor/tiler.h CoresWorthStarting: while (cores < available && elements > cores * std::«max → min»(kWorthACore, cores * kWorthEachFurtherCore)) {
-    floor/tiler.h CoresWorthStarting: while (cores < available && elements > cores * std::max(«kWorthACore → + 1», cores * kWorthEachFurtherCore)) {
-    floor/tiler.h CoresWorthStarting: while (cores < available && elements > cores * std::max(«kWorthACore → - 1», cores * kWorthEachFurtherCore)) {
-    floor/tiler.h CoresWorthStarting: while (cores < available && elements > cores * std::max(kWorthACore, cores «* → /» kWorthEachFurtherCore)) {
+    floor/platform.h constexpr uint64_t kWorthACore = «1024 → 1023»;
+    floor/platform.h constexpr uint64_t kWorthACore = «1024 → 1025»;
+    floor/platform.h constexpr uint64_t kWorthEachFurtherCore = «256 → 255»;
+    floor/platform.h constexpr uint64_t kWorthEachFurtherCore = «256 → 257»;
+    floor/platform.h CoresWorthStarting: uint64_t cores = «1 → 0»;
+    floor/platform.h CoresWorthStarting: uint64_t cores = «1 → 2»;
+    floor/platform.h CoresWorthStarting: while (cores «< → <=» available && elements > cores * Max(kWorthACore, cores * kWorthEachFurtherCore)) {
+    floor/platform.h CoresWorthStarting: while (cores «< → >» available && elements > cores * Max(kWorthACore, cores * kWorthEachFurtherCore)) {
+    floor/platform.h CoresWorthStarting: while (cores < available «&& → ||» elements > cores * Max(kWorthACore, cores * kWorthEachFurtherCore)) {
+    floor/platform.h CoresWorthStarting: while (cores < available && elements «> → <» cores * Max(kWorthACore, cores * kWorthEachFurtherCore)) {
+    floor/platform.h CoresWorthStarting: while (cores < available && elements «> → >=» cores * Max(kWorthACore, cores * kWorthEachFurtherCore)) {
+    floor/platform.h CoresWorthStarting: while (cores < available && elements > cores «* → /» Max(kWorthACore, cores * kWorthEachFurtherCore)) {
+    floor/platform.h CoresWorthStarting: while (cores < available && elements > cores * Max(«kWorthACore → + 1», cores * kWorthEachFurtherCore)) {
+    floor/platform.h CoresWorthStarting: while (cores < available && elements > cores * Max(«kWorthACore → - 1», cores * kWorthEachFurtherCore)) {
+    floor/platform.h CoresWorthStarting: while (cores < available && elements > cores * Max(kWorthACore, cores «* → /» kWorthEachFurtherCore)) {
     floor/tiler.h Split: const uint64_t minCoreBlocks = «CeilDiv(kMinCoreElements, blockElements) + (elements % blockElements != 0 ? 1 : 0) → + 1»;
     floor/tiler.h Split: const uint64_t minCoreBlocks = «CeilDiv(kMinCoreElements, blockElements) + (elements % blockElements != 0 ? 1 : 0) → - 1»;
     floor/tiler.h Split: const uint64_t minCoreBlocks = CeilDiv(«kMinCoreElements → + 1», blockElements) + (elements % blockElements != 0 ? 1 : 0);
@@ -236,20 +235,18 @@
 - effect: speed
   reason: Another part of the UB is used. The buffers still fit, and Floor needs none of the space kept for Select.
   mutants: |
-    floor/tiler.h constexpr uint64_t kApiScratchBytes = «8 → 7» * 1024;
-    floor/tiler.h constexpr uint64_t kApiScratchBytes = «8 → 9» * 1024;
-    floor/tiler.h constexpr uint64_t kApiScratchBytes = 8 «* → /» 1024;
-    floor/tiler.h constexpr uint64_t kApiScratchBytes = 8 * «1024 → 1023»;
-    floor/tiler.h constexpr uint64_t kApiScratchBytes = 8 * «1024 → 1025»;
-    floor/tiler.h UbBytesPerElement: const uint64_t computeBytes = «element.widened ? sizeof(float) : element.bytes → + 1»;
-    floor/tiler.h UbBytesPerElement: const uint64_t computeTiles = «Buffers::kScratch + (element.widened ? Buffers::kTensors : 0) → + 1»;
-    floor/tiler.h UbBytesPerElement: const uint64_t computeTiles = Buffers::kScratch + (element.widened ? Buffers::kTensors : «0 → 1»);
-    floor/tiler.h Split: const uint64_t usableBytes = «platform.ubBytes - std::min(platform.ubBytes, kApiScratchBytes) → + 1»;
-    floor/tiler.h Split: const uint64_t usableBytes = «platform.ubBytes - std::min(platform.ubBytes, kApiScratchBytes) → - 1»;
-    floor/tiler.h Split: const uint64_t usableBytes = platform.ubBytes - std::min(platform.ubBytes, «kApiScratchBytes → + 1»);
-    floor/tiler.h Split: const uint64_t usableBytes = platform.ubBytes - std::min(platform.ubBytes, «kApiScratchBytes → - 1»);
-    floor/tiler.h Split: const uint64_t fittingBlocks = «usableBytes / (UbBytesPerElement<Buffers>(element) * blockElements) → + 1»;
-    floor/tiler.h Split: const uint64_t fittingBlocks = «usableBytes / (UbBytesPerElement<Buffers>(element) * blockElements) → - 1»;
+    floor/sizes.h constexpr uint64_t kApiScratchBytes = «8 → 7» * 1024;
+    floor/sizes.h constexpr uint64_t kApiScratchBytes = «8 → 9» * 1024;
+    floor/sizes.h constexpr uint64_t kApiScratchBytes = 8 «* → /» 1024;
+    floor/sizes.h constexpr uint64_t kApiScratchBytes = 8 * «1024 → 1023»;
+    floor/sizes.h constexpr uint64_t kApiScratchBytes = 8 * «1024 → 1025»;
+    floor/tiler.h FittingElements: const uint64_t computeBytes = «element.widened ? sizeof(float) : element.bytes → + 1»;
+    floor/tiler.h FittingElements: const uint64_t computeTiles = «Buffers::kScratch + (element.widened ? Buffers::kTensors : 0) → + 1»;
+    floor/tiler.h FittingElements: const uint64_t computeTiles = Buffers::kScratch + (element.widened ? Buffers::kTensors : «0 → 1»);
+    floor/platform.h UsableUbBytes: return platform.ubBytes - Min(platform.ubBytes, «kApiScratchBytes → + 1»);
+    floor/platform.h UsableUbBytes: return platform.ubBytes - Min(platform.ubBytes, «kApiScratchBytes → - 1»);
+    floor/tiler.h Split: const uint64_t fittingBlocks = «FittingElements<Buffers>(element, Schedule::UsableUbBytes(platform)) / blockElements → + 1»;
+    floor/tiler.h Split: const uint64_t fittingBlocks = «FittingElements<Buffers>(element, Schedule::UsableUbBytes(platform)) / blockElements → - 1»;
     floor/tiler.h Split: plan.data.bufferElements = «static_cast<uint32_t>(fittingBlocks * blockElements) → + 1»;
     floor/tiler.h Split: plan.data.bufferElements = «static_cast<uint32_t>(fittingBlocks * blockElements) → - 1»;
 
@@ -298,7 +295,7 @@
 - effect: speed
   reason: The shares have other lengths, and still cover each element once.
   mutants: |
-    floor/tiler.h CeilDiv: constexpr uint64_t CeilDiv(uint64_t value, uint64_t step) { return value / step + (value % step != 0 ? 1 : «0 → 1»); }
+    floor/sizes.h CeilDiv: constexpr uint64_t CeilDiv(uint64_t value, uint64_t step) { return value / step + (value % step != 0 ? 1 : «0 → 1»); }
     floor/tiler.h Split: const uint64_t blocks = «CeilDiv(elements, blockElements) → + 1»;
     floor/tiler.h Split: const uint64_t blocks = CeilDiv(«elements → + 1», blockElements);
     floor/tiler.h Split: const uint64_t blocks = CeilDiv(elements, «blockElements → - 1»);

@@ -14,10 +14,15 @@ from opsmath.base.files import read_tree, write_tree
 from opsmath.build.simulator import Simulator
 from opsmath.generate.standalone import with_common
 from opsmath.genop.create import create_operator
-from opsmath.operator.lookup import SHIPPED, operators_under
+from opsmath.operator.lookup import SHIPPED
 
+# Those on the other schedules take up to minutes to verify, which is too long for thousands of mutants.
+_SHIPPED = ("ceil", "floor", "round", "sleep", "trunc")
 # A shared header is mutated in one operator. The binary template uses most of the loop, and Floor is quick to verify.
-_SHARED = {"binary": ("loop.h", "layout.h", "tiling.h"), "floor": ("tiler.h",)}
+_SHARED = {
+    "binary": ("elementwise/loop.h", "elementwise/layout.h", "elementwise/tiling.h", "schedule/tiling.h"),
+    "floor": ("elementwise/tiler.h", "schedule/platform.h", "schedule/sizes.h"),
+}
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,8 @@ class Target:
     kinds: tuple[str, ...] = KINDS
 
     def mutates(self, file: str) -> bool:
-        if "/elementwise/" in file:
-            return Path(file).name in _SHARED.get(self.name, ())
+        if "/" in (below := file.partition("/")[2]):
+            return below in _SHARED.get(self.name, ())
         return file.startswith("op_kernel/") or fnmatch(file, "op_host/*_tiling.cpp")
 
 
@@ -62,7 +67,7 @@ class Mutant:
 
 
 def all_targets() -> list[Target]:
-    shipped = [Target(name, _files(folder.path)) for name, folder in operators_under(SHIPPED).items()]
+    shipped = [Target(name, _files(SHIPPED / name)) for name in _SHIPPED]
     templates = [_generated(name, name) for name in ("unary", "binary", "plain")]
     kernel = Path(__file__).with_name("hand_synchronised.h").read_bytes()
     by_queues = _without_auto_sync("by_queues", {})
