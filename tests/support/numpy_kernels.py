@@ -76,6 +76,10 @@ def softmax(x, total=row_sum):
     return e * (1 / total(e))
 
 
+def log_of_sum(x):
+    return np.logaddexp.reduce(x, -1)
+
+
 def layer_norm(x, total=row_sum):
     centred = x - total(x) * x.dtype.type(1 / x.shape[-1])
     return centred / np.sqrt(total(centred * centred) / x.shape[-1] + 1e-5)
@@ -182,6 +186,7 @@ SOUND_ALONG_ROWS = {
     "a layer norm that converts": Kernel(
         lambda x: layer_norm(np.asarray(x, np.float64)), lambda x: layer_norm(x, one_by_one), THOUSAND
     ),
+    "logsumexp": Kernel(log_of_sum, lambda x: x.max(-1) + np.log(np.exp(x - x.max(-1)[:, None]).sum(-1)), THOUSAND),
     "a hidden sum": Kernel(hidden(row_sum), one_by_one, THOUSAND),
     "a hidden softmax": Kernel(hidden(softmax), lambda x: softmax(x, one_by_one), THOUSAND),
     "a hidden layer norm": Kernel(hidden(layer_norm), lambda x: layer_norm(x, one_by_one), THOUSAND),
@@ -230,6 +235,12 @@ UNSOUND = {
         "wide",
         ROW,
     ),
+    "logsumexp without its last term": (
+        Kernel(log_of_sum, lambda x: log_of_sum(x[:, :-1]), (-1, 1)),
+        "ordinary",
+        SHORT,
+    ),
+    "logsumexp, 3e-5 high": (Kernel(log_of_sum, lambda x: log_of_sum(x) + 3e-5, (-1, 1), (F32,)), "ordinary", SHORT),
     "naive expm1": (Kernel(np.expm1, lambda x: np.exp(x) - 1, (), (F32,)), "tiny", ROW),
     "a sine that gives up": (Kernel(np.sin, lambda x: np.sin(np.clip(x, -1e4, 1e4))), "wide", ROW),
     "a square that overflows": (
