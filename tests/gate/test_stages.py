@@ -138,3 +138,16 @@ def test_the_base_is_timed_with_its_own_common_code_and_under_its_former_name(tm
     (baseline,) = timing.build_baselines(selection, selection.folders, request).values()
     outcome = timing.check(OperatorFolder("floor", ROOT / "math/floor"), baseline, request, timeout=120)
     assert re.search(r"at worst -[1-9]\d\.\d% in 3 of 3 calls", outcome.message)
+
+
+def test_a_committed_template_is_no_baseline_for_the_operator_made_of_it(tmp_path):
+    folder = tmp_path / "math/mine"
+    create_operator(folder, "unary", "opsmath")
+    start_repository(tmp_path)
+    edit(folder / "op_kernel/mine.h", SQUARING, SQUARING * 8)
+    edit(folder / "README.md", "The reference that [op.yaml](op.yaml) names defines the result.", "It is a square.")
+
+    request = build_request(Options(workspace=tmp_path, backend="sim"))
+    selection = select(Scope(), request)
+    (outcome,) = timing.build_baselines(selection, selection.folders, request).values()
+    assert (outcome.status, "as --genop described it" in outcome.message) == ("notice", True)

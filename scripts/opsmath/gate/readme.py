@@ -137,6 +137,11 @@ def _prose_faults(text: str, operator: Operator) -> Iterator[str]:
                 yield f"README.md {says} {product} ({soc}) as supported, unlike the OpDef"
 
 
+def is_unwritten(folder: Path) -> bool:
+    """Whether it still has the template's words."""
+    return (path := folder / "README.md").is_file() and _PLACEHOLDER in users_text(path.read_bytes())
+
+
 def check(folder: Path, operator: Operator) -> Outcome:
     if not (folder / "README.md").is_file():
         return Outcome("skipped", "there is no README.md")
@@ -144,7 +149,8 @@ def check(folder: Path, operator: Operator) -> Outcome:
     prose = list(_prose_faults(text, operator))
     faults = [*prose, *_table_faults(text, operator), *_prototype_faults(text, operator)]
     if not faults and _PLACEHOLDER in text:
-        return Outcome("notice", "README.md still has the template's words under Function; say what it computes")
+        advice = f"put what it computes in place of '{_PLACEHOLDER}'"
+        return Outcome("notice", f"README.md still has the template's words under Function; {advice}")
     by_hand = prose or ((section := _section(text, "Parameters")) and not _is_mendable(text, section, operator))
     return outcome_of(faults, "edit README.md" if by_hand else "run --check --fix, which keeps all that you wrote")
 

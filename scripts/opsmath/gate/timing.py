@@ -15,6 +15,7 @@ from opsmath.build.revision import restore
 from opsmath.cases.case import Case
 from opsmath.cases.spec import Spec
 from opsmath.cases.subject import Bench, subject_of
+from opsmath.gate import readme
 from opsmath.gate.changes import Changes
 from opsmath.gate.result import Outcome
 from opsmath.gate.selection import Selection
@@ -60,6 +61,10 @@ def build_baselines(
     if formers:
         read = {path for folder in formers for path in reads[folder].code}
         restored = restore(base, formers, read, request.build_dir / "check" / "base")
+        for folder in formers:
+            if readme.is_unwritten(restored[folder].path) and not readme.is_unwritten(folder.path):
+                baselines[folder] = Outcome("notice", f"not compared: at {base}, it was still as --genop described it")
+                del restored[folder]
         for folder, build in zip(restored, build_each(for_timing(request), list(restored.values())), strict=True):
             causes = [failure.message for failure in build.failures + build.skipped]
             baselines[folder] = Outcome("notice", f"not compared: at {base}, {causes[0]}") if causes else build
