@@ -2,12 +2,11 @@
 #pragma once
 
 #include "broadcasting/layout.h"
-#include "kernel_operator.h"
+#include "lanes/arithmetic.h"
 
 namespace Broadcasting {
 
-template <typename T>
-using Tensor = AscendC::LocalTensor<T>;
+using Lanes::Tensor;
 
 // T is the widest of the computed types; among several as wide, that of the last input.
 template <typename T, typename Buffers>

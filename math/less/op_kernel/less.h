@@ -3,13 +3,9 @@
 #include "broadcasting/loop.h"
 #include "less_tiling_data.h"
 
-namespace NsLess {
-
-using Broadcasting::Tensor;
-
-struct Formula {
+struct LessFormula {
     template <typename T>
-    __aicore__ inline static void Compute(Tensor<half> y, Tensor<T> x1, Tensor<T> x2,
+    __aicore__ inline static void Compute(Lanes::Tensor<half> y, Lanes::Tensor<T> x1, Lanes::Tensor<T> x2,
                                           const Broadcasting::Tile<T, LessBuffers>& tile)
     {
         Lanes::Less(tile.mask, x1, x2, tile.count, tile.work);
@@ -17,5 +13,3 @@ struct Formula {
         AscendC::Select(y, tile.mask, y, half(0), AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE, tile.count);
     }
 };
-
-}  // namespace NsLess

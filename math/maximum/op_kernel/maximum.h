@@ -3,17 +3,11 @@
 #include "broadcasting/loop.h"
 #include "maximum_tiling_data.h"
 
-namespace NsMaximum {
-
-using Broadcasting::Tensor;
-
-struct Formula {
+struct MaximumFormula {
     template <typename T>
-    __aicore__ inline static void Compute(Tensor<T> y, Tensor<T> x1, Tensor<T> x2,
+    __aicore__ inline static void Compute(Lanes::Tensor<T> y, Lanes::Tensor<T> x1, Lanes::Tensor<T> x2,
                                           const Broadcasting::Tile<T, MaximumBuffers>& tile)
     {
         Lanes::Max(y, x1, x2, tile.count, tile.work);
     }
 };
-
-}  // namespace NsMaximum

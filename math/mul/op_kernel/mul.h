@@ -3,17 +3,11 @@
 #include "broadcasting/loop.h"
 #include "mul_tiling_data.h"
 
-namespace NsMul {
-
-using Broadcasting::Tensor;
-
-struct Formula {
+struct MulFormula {
     template <typename T>
-    __aicore__ inline static void Compute(Tensor<T> y, Tensor<T> x1, Tensor<T> x2,
+    __aicore__ inline static void Compute(Lanes::Tensor<T> y, Lanes::Tensor<T> x1, Lanes::Tensor<T> x2,
                                           const Broadcasting::Tile<T, MulBuffers>& tile)
     {
         Lanes::Mul(y, x1, x2, tile.count, tile.work);
     }
 };
-
-}  // namespace NsMul

@@ -1,12 +1,14 @@
 #include "select.h"
+#include "select_tiling_key.h"
 
+template <uint32_t schedule>
 __global__ __aicore__ void select(GM_ADDR condition, GM_ADDR x1, GM_ADDR x2, GM_ADDR y,
                                   [[maybe_unused]] GM_ADDR workspace, GM_ADDR tiling)
 {
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
     REGISTER_TILING_DEFAULT(SelectBuffers::TilingData);
     GET_TILING_DATA_WITH_STRUCT(SelectBuffers::TilingData, tilingData, tiling);
-    Broadcasting::Loop<SelectBuffers, NsSelect::Formula, DTYPE_CONDITION, DTYPE_X1, DTYPE_X2, DTYPE_Y> op;
+    Broadcasting::Loop<SelectBuffers, SelectFormula, DTYPE_CONDITION, DTYPE_X1, DTYPE_X2, DTYPE_Y> op;
     op.Init({condition, x1, x2, y}, tilingData);
     op.Process();
 }
