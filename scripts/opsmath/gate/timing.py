@@ -65,7 +65,8 @@ def build_baselines(
             if readme.is_unwritten(restored[folder].path) and not readme.is_unwritten(folder.path):
                 baselines[folder] = Outcome("notice", f"not compared: at {base}, it was still as --genop described it")
                 del restored[folder]
-        for folder, build in zip(restored, build_each(for_timing(request), list(restored.values())), strict=True):
+        builds = build_each(for_timing(request), list(restored.values())) if restored else []
+        for folder, build in zip(restored, builds, strict=True):
             causes = [failure.message for failure in build.failures + build.skipped]
             baselines[folder] = Outcome("notice", f"not compared: at {base}, {causes[0]}") if causes else build
     return baselines
