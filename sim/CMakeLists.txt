@@ -39,12 +39,10 @@ function(opsim_library name)
     endif()
 endfunction()
 
-opsim_library(opsim FOLDERS instructions timing trace OPTIMISE -O2)
+opsim_library(opsim FOLDERS instructions trace OPTIMISE -O2)
 set_source_files_properties(instructions/float_loops.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
 file(GLOB shape_sources instructions/shapes/*.cpp)
 set_source_files_properties(${shape_sources} PROPERTIES UNITY_GROUP shapes)
-file(GLOB timing_sources timing/*.cpp)
-set_source_files_properties(${timing_sources} PROPERTIES UNITY_GROUP timing)
 # Calls within the library need not go through its table of exported functions.
 target_link_options(opsim PRIVATE -Wl,-Bsymbolic-functions)
 

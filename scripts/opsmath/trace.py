@@ -131,11 +131,37 @@ class LaunchTrace:
     @cached_property
     def cores(self) -> list[CoreTrace]:
         """Reads the whole trace into memory, at up to 200 bytes a step."""
-        cores = [CoreTrace(np.empty(b.steps, STEP), np.empty(b.touches, TOUCH), self.sites) for b in self.blocks]
-        for block, core in zip(self.blocks, cores, strict=True):
-            places = core.steps.ctypes.data, core.touches.ctypes.data
-            self.spool.simulator.opsim_trace_unpack(self.spool.file, block.first_chunk, *places)
+        cores = []
+        for index, block in enumerate(self.blocks):
+            with BlockReader(self, index) as reader:
+                cores.append(CoreTrace(*reader.take(block.steps), self.sites))
         return cores
+
+
+class Batch(NamedTuple):
+    steps: Records  # of STEP
+    touches: Records  # of TOUCH, whose `step` counts from the first of the batch
+
+
+class BlockReader:
+    """Goes through one block's steps in order."""
+
+    def __init__(self, launch: LaunchTrace, block: int) -> None:
+        self._spool = launch.spool
+        self._reader = self._spool.simulator.opsim_trace_open(self._spool.file, launch.blocks[block].first_chunk)
+
+    def __enter__(self) -> "BlockReader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._spool.simulator.opsim_trace_close(self._reader)
+
+    def take(self, count: int, only_meetings: bool = False) -> Batch:
+        """The next `count` steps, or the meetings among them."""
+        tables = (ctypes.c_uint64 * 4)()
+        self._spool.simulator.opsim_trace_read(self._reader, count, only_meetings, tables)
+        steps, touches = (bytearray(ctypes.string_at(*tables[first : first + 2])) for first in (0, 2))
+        return Batch(np.frombuffer(steps, STEP), np.frombuffer(touches, TOUCH))
 
 
 @contextmanager
@@ -157,7 +183,10 @@ def _simulator(simulator_lib: Path) -> ctypes.CDLL:
     library = ctypes.CDLL(str(simulator_lib / "libopsim.so"))
     library.opsim_trace_launch.argtypes = [ctypes.c_size_t]
     library.opsim_trace_launch.restype = ctypes.c_char_p
-    library.opsim_trace_unpack.argtypes = [ctypes.c_int, ctypes.c_uint64, ctypes.c_void_p, ctypes.c_void_p]
+    library.opsim_trace_open.argtypes = [ctypes.c_int, ctypes.c_uint64]
+    library.opsim_trace_open.restype = ctypes.c_void_p
+    library.opsim_trace_read.argtypes = [ctypes.c_void_p, ctypes.c_uint64, ctypes.c_bool, ctypes.c_void_p]
+    library.opsim_trace_close.argtypes = [ctypes.c_void_p]
     return library
 
 

@@ -147,16 +147,8 @@ void StepWriter::Flush()
     sites_.clear();
 }
 
-void StepReader::Open(int file, uint64_t firstChunk, uint64_t stride)
-{
-    file_ = file;
-    nextChunk_ = firstChunk;
-    stride_ = stride;
-}
-
 bool StepReader::Next()
 {
-    followsGap_ = false;
     if (at_ == end_ && !Load()) {
         return false;
     }
@@ -182,16 +174,9 @@ bool StepReader::Load()
         return pread(file_, to, count, static_cast<off_t>(place)) == static_cast<ssize_t>(count);
     };
     ChunkHeader header;
-    followsGap_ = toSkip_ > 0;
-    for (;; --toSkip_, nextChunk_ = header.next) {
-        if (nextChunk_ == Spool::kNoChunk || !read(&header, sizeof(header), nextChunk_)) {
-            return false;
-        }
-        if (toSkip_ == 0) {
-            break;
-        }
+    if (nextChunk_ == Spool::kNoChunk || !read(&header, sizeof(header), nextChunk_)) {
+        return false;
     }
-    toSkip_ = stride_ - 1;
     sites_.clear();
     chunk_.resize(header.bytes);
     if (!read(chunk_.data(), header.bytes, nextChunk_ + sizeof(header))) {
@@ -203,18 +188,43 @@ bool StepReader::Load()
     return true;
 }
 
+// What scripts/opsmath/trace.py reads a block through.
+struct BatchReader {
+    StepReader reader;
+    std::vector<Step> steps = {};
+    std::vector<Touch> touches = {};
+};
+
 }  // namespace opsim
 
-// Writes out all the records of one block.
-extern "C" void opsim_trace_unpack(int file, uint64_t firstChunk, opsim::Step* steps, opsim::Touch* touches)
+extern "C" {
+
+opsim::BatchReader* opsim_trace_open(int file, uint64_t firstChunk)
 {
-    opsim::StepReader reader;
-    reader.Open(file, firstChunk);
-    for (uint32_t number = 0; reader.Next(); ++number) {
-        steps[number] = reader.step();
-        for (uint32_t index = 0; index < reader.step().touches; ++index) {
-            *touches = reader.touch(index);
-            touches++->step = number;
+    return new opsim::BatchReader{opsim::StepReader(file, firstChunk)};
+}
+
+void opsim_trace_close(opsim::BatchReader* batch) { delete batch; }
+
+// Goes on by `count` steps. `tables` gets the address and the bytes of those steps, and then of their touches, which
+// stay valid until the next call.
+void opsim_trace_read(opsim::BatchReader* batch, uint64_t count, bool onlyMeetings, uint64_t* tables)
+{
+    auto& [reader, steps, touches] = *batch;
+    steps.clear();
+    touches.clear();
+    for (; count > 0 && reader.Next(); --count) {
+        if (onlyMeetings && reader.step().kind != opsim::StepKind::MeetCores) {
+            continue;
         }
+        for (uint32_t index = 0; index < reader.step().touches; ++index) {
+            touches.emplace_back(reader.touch(index)).step = static_cast<uint32_t>(steps.size());
+        }
+        steps.push_back(reader.step());
     }
+    tables[0] = reinterpret_cast<uint64_t>(steps.data());
+    tables[1] = steps.size() * sizeof(opsim::Step);
+    tables[2] = reinterpret_cast<uint64_t>(touches.data());
+    tables[3] = touches.size() * sizeof(opsim::Touch);
+}
 }

@@ -72,12 +72,10 @@ private:
 
 class StepReader {
 public:
-    // Reads one chunk in `stride`, and leaves out the others.
-    void Open(int file, uint64_t firstChunk, uint64_t stride = 1);
+    StepReader(int file, uint64_t firstChunk) : file_(file), nextChunk_(firstChunk) {}
+
     // False past the last step.
     bool Next();
-    // Whether steps were left out right before this one.
-    bool followsGap() const { return followsGap_; }
 
     // Valid until the next step.
     const Step& step() const { return current_->step.last(); }
@@ -86,11 +84,8 @@ public:
 private:
     bool Load();
 
-    int file_ = -1;
-    uint64_t nextChunk_ = Spool::kNoChunk;
-    uint64_t stride_ = 1;
-    uint64_t toSkip_ = 0;
-    bool followsGap_ = false;
+    int file_;
+    uint64_t nextChunk_;
     std::vector<uint8_t> chunk_;
     const uint8_t* at_ = nullptr;
     const uint8_t* end_ = nullptr;

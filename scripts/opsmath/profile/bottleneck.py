@@ -28,32 +28,38 @@ def find_bottleneck(summary: Summary, causes: Sequence[Cause]) -> Bottleneck:
     if causes and (worst := causes[0]).saving_us >= _BEFORE_THE_LIMIT * summary.duration:
         site = Site(worst.name, worst.file, worst.line) if worst.file else None
         return Bottleneck(worst.kind, worst.sentence, site, worst.saving_us)
-    return max(_limits(summary), key=lambda limit: limit.lost)
+    limit, pipes = _worst_limit(summary)
+    site, _ = dearest_place(summary.timeline.launch, summary.timeline.details.busy[:, pipes].sum(axis=1))
+    if not site.file:
+        return limit
+    rest = "; the rest is little work, chiefly one line" if limit.kind == "launch" else ""
+    return Bottleneck(limit.kind, limit.sentence + rest, site, limit.lost)
 
 
-def _busiest(summary: Summary, *pipes: int) -> Site | None:
-    site, _ = dearest_place(summary.timeline.launch, summary.timeline.sites["busy"][:, pipes].sum(axis=1))
-    return site if site.file else None
+def find_limit(summary: Summary) -> Bottleneck:
+    """With neither a cause nor a line, each of which takes more replays."""
+    return _worst_limit(summary)[0]
 
 
-def _limits(summary: Summary) -> Iterator[Bottleneck]:
+def _worst_limit(summary: Summary) -> tuple[Bottleneck, list[int]]:
+    """Also gives the pipes that it concerns."""
+    kind, sentence, pipes, lost = max(_limits(summary), key=lambda limit: limit[-1])
+    return Bottleneck(kind, sentence, None, lost), pipes
+
+
+def _limits(summary: Summary) -> Iterator[tuple[str, str, list[int], float]]:
     hardware = summary.timeline.hardware
     busy = summary.busy.max(axis=0)
-    working_line = _busiest(summary, *range(len(summary.pipes)))
     launch = hardware.start_us(summary.blocks - 1, summary.blocks) + summary.starting
     sentence = f"The launch is the limit, at {min(1.0, launch / summary.duration):.0%} of the time"
-    sentence += "; the rest is little work, chiefly one line" if working_line else ""
-    yield Bottleneck("launch", sentence, working_line, launch)
+    yield "launch", sentence, list(range(len(summary.pipes))), launch
     copy_pipes = [number for number, pipe in enumerate(summary.core.pipes) if pipe.unit == "copy"]
     copying, fraction = max(busy[copy_pipes], default=0.0), summary.roofline / summary.duration
     sentence = f"Global memory is the limit, at {fraction:.0%} of its roofline"
     if summary.roofline < copying / 2:
         sentence = f"Copies are the limit, at only {fraction:.0%} of the memory roofline; keep more bytes in flight"
-    yield Bottleneck("memory", sentence, _busiest(summary, *copy_pipes), copying)
+    yield "memory", sentence, copy_pipes, copying
     # A saturated vector unit also stalls the copies, which then look as busy.
     vector = summary.core.vector_pipe
-    yield Bottleneck(
-        "vector", "The vector unit is the limit; use fewer passes", _busiest(summary, vector), busy[vector]
-    )
-    scalar = busy[SCALAR] - summary.starting
-    yield Bottleneck("scalar", "The scalar unit is the limit", _busiest(summary, SCALAR), scalar)
+    yield "vector", "The vector unit is the limit; use fewer passes", [vector], busy[vector]
+    yield "scalar", "The scalar unit is the limit", [SCALAR], busy[SCALAR] - summary.starting

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from opsmath.profile.remedies import remedy_for
 from opsmath.profile.summary import Summary
 from opsmath.timing.plan import is_streamed
-from opsmath.timing.records import STEP_MENDS, Mend
-from opsmath.timing.replay import NO_MENDS, Timeline
+from opsmath.timing.records import NO_MENDS, STEP_MENDS, Mend
+from opsmath.timing.replay import Timeline
 from opsmath.timing.trials import Trials
 
 WORTH_TELLING = 0.05  # of the duration
@@ -31,17 +31,19 @@ class Cause:
 def find_causes(summary: Summary) -> tuple[Cause, ...]:
     """All that cost 5% or more, alone or once the others are mended. The largest saving comes first."""
     trials, threshold = Trials(summary.timeline), WORTH_TELLING * summary.duration
-    # One replay with every mend of the steps tells which of them find anything to do.
-    thorough = trials.sample.mended(_together(STEP_MENDS))
-    found = [mend for mend, relief in zip(STEP_MENDS, thorough.sites["relief"].sum(axis=0), strict=True) if relief > 0]
+    # Pricing the steps with all their mends tells which of them find anything to do.
+    reliefs = trials.sample.priced(_together(STEP_MENDS))[0]["relief"].sum(axis=0)
+    found = [mend for mend, relief in zip(STEP_MENDS, reliefs, strict=True) if relief > 0]
     found = list(dict.fromkeys([*found, *_suspects(summary.timeline)]))
-    alone = dict(zip(found, trials.savings(found), strict=True))
+    slight = [mend for mend in found if trials.most_saving(mend) < threshold]
+    tried = [mend for mend in found if mend not in slight]
+    alone = dict(zip(tried, trials.savings(tried), strict=True))
 
-    major = [mend for mend in found if alone[mend] >= threshold]
-    minor = [mend for mend in found if -_MOST_HARM * summary.duration <= alone[mend] < threshold]
-    everything = _together(major + minor)
+    major = [mend for mend in tried if alone[mend] >= threshold]
+    minor = [mend for mend in tried if -_MOST_HARM * summary.duration <= alone[mend] < threshold]
+    everything = _together(major + minor + slight)
     later: dict[Mend, float] = {}
-    obvious, most = trials.savings([_together(major), everything])
+    obvious, most = trials.savings([_together(major), everything]) if minor else (0, 0)
     if most - obvious >= threshold:
         without = zip(minor, trials.savings([everything & ~mend for mend in minor]), strict=True)
         later = {mend: most - saving for mend, saving in without if most - saving >= threshold}

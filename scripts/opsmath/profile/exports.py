@@ -37,6 +37,7 @@ def summary_json(profile: Profile) -> str:
         },
         "causes": [dataclasses.asdict(cause) for cause in profile.causes],
         "lines": [dataclasses.asdict(line) for line in profile.lines],
+        "sampled": bool(profile.sampling),
         "fully_checked": profile.fully_checked,
         "findings": [{"rule": found.rule, "file": found.file, "line": found.line} for found in profile.findings],
         "sweep": [

@@ -46,20 +46,20 @@ def lines_of(timeline: Timeline) -> tuple[LineCost, ...]:
     pipes = [pipe.label for pipe in chip.vector_core.pipes]
     cores = min(len(timeline.blocks), chip.vector_cores)
     waited: dict[tuple[str, int], dict[tuple[str, str, str, int], float]] = defaultdict(lambda: defaultdict(float))
-    for time, site, pipe, for_site, for_pipe in timeline.waits.tolist():
+    for time, site, pipe, for_site, for_pipe in timeline.details.waits.tolist():
         place, awaited = places[site], places[for_site]
         waited[place.file, place.line][pipes[pipe], pipes[for_pipe], awaited.file, awaited.line] += time / cores
     sites_by_line: dict[tuple[str, int], list[int]] = defaultdict(list)
-    for site in np.union1d(np.flatnonzero(timeline.sites["busy"].any(axis=1)), timeline.waits["site"]).tolist():
+    for site in np.union1d(np.flatnonzero(timeline.details.busy.any(axis=1)), timeline.details.waits["site"]).tolist():
         if places[site].file:
             sites_by_line[places[site].file, places[site].line].append(site)
     lines = []
     for (file, line), sites in sorted(sites_by_line.items()):
         accounts = timeline.sites[sites]
-        busy = zip(pipes, (accounts["busy"].sum(axis=0) / cores).tolist(), strict=False)
+        busy = zip(pipes, (timeline.details.busy[sites].sum(axis=0) / cores).tolist(), strict=True)
         waits = [Wait(*key, time) for key, time in sorted(waited[file, line].items())]
         instructions, read, written = (int(accounts[field].sum()) for field in ("instructions", "read", "written"))
-        dearest_first = sorted(sites, key=lambda site: (-timeline.sites["busy"][site].sum(), places[site].name))
+        dearest_first = sorted(sites, key=lambda site: (-timeline.details.busy[site].sum(), places[site].name))
         names = tuple(dict.fromkeys(places[site].name for site in dearest_first))
         longest_first = tuple(sorted(waits, key=lambda wait: -wait.time_us))
         busy_us = {pipe: time for pipe, time in busy if time}

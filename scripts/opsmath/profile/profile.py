@@ -12,7 +12,7 @@ from opsmath.profile.lines import LineCost, lines_of
 from opsmath.profile.places import PLAIN_CODE
 from opsmath.profile.spans import Span, spans_of
 from opsmath.profile.summary import Summary
-from opsmath.timing.accuracy import DISCLAIMER
+from opsmath.timing.accuracy import DISCLAIMER, SAMPLING_ERROR
 from opsmath.trace import Manner
 
 _PARTLY_CHECKED = "In so large a call only operands are checked, not races or uninitialized data as in --verify."
@@ -52,6 +52,12 @@ class Profile:
         """Whether every check of the sanitizer watched the call."""
         return self.summary.timeline.launch.manner == Manner.CHECKED
 
+    @property
+    def sampling(self) -> str:
+        """Empty if every step was replayed."""
+        stride = self.summary.timeline.stride
+        return f"times are scaled up from one step in {stride}" if stride > 1 else ""
+
     @cached_property
     def bottleneck(self) -> Bottleneck:
         return find_bottleneck(self.summary, self.causes)
@@ -72,8 +78,8 @@ class Profile:
     def rough(self) -> frozenset[str]:
         """Plain C++ is among them only where it matters, since every kernel has some."""
         timeline = self.summary.timeline
-        sites = zip(timeline.launch.sites, timeline.sites["busy"], strict=False)
-        plain = sum(busy.sum() for site, busy in sites if site.name == PLAIN_CODE)
+        sites = zip(timeline.launch.sites, timeline.sites["scalar_time"], strict=False)
+        plain = sum(time for site, time in sites if site.name == PLAIN_CODE)
         matters = plain > WORTH_TELLING * timeline.duration * len(self.summary.core_times)
         return frozenset([*timeline.rough, *[PLAIN_CODE] * bool(matters)])
 
@@ -94,6 +100,8 @@ class Profile:
         if read + written:
             rate = (read + written) / summary.duration / 1e3
             rows.append(("Roofline", f"{summary.roofline / summary.duration:.0%} ({rate:,.0f} GB/s read and written)"))
+        if self.sampling:
+            rows.append(("Sample", f"The call is very long, so {self.sampling}. {SAMPLING_ERROR}"))
         rows.append(("Bottleneck", str(self.bottleneck)))
         told = []
         if self.findings:

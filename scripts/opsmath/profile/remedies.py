@@ -78,8 +78,10 @@ def remedy_for(mend: Mend, summary: Summary, mended: Timeline) -> Remedy:
     hardware, sites = timeline.hardware, timeline.sites
     if mend in STEP_MENDS:
         blame = mended.sites["relief"][:, STEP_MENDS.index(mend)]
+    elif mend >= Mend.L2_CROWDED:
+        blame = sites["read"] + 1e-3 * sites["written"]
     else:
-        blame = sites["read"] + 1e-3 * sites["written"] if mend >= Mend.L2_CROWDED else sites["busy"].sum(axis=1)
+        blame = timeline.details.busy.sum(axis=1)
     site, blamed = dearest_place(timeline.launch, blame)
     moved, copies, bursts = (
         max(1, int(np.sum([sites[field][blamed] for field in fields])))

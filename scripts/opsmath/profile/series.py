@@ -13,6 +13,7 @@ from opsmath.cases.outputs import outputs_of
 from opsmath.cases.subject import Bench, Subject
 from opsmath.cases.worker import Worker, WorkerDiedError
 from opsmath.profile import device
+from opsmath.profile.bottleneck import find_limit
 from opsmath.profile.modelled import NoLaunchError, profile_case
 from opsmath.profile.request import describe_case
 
@@ -29,6 +30,7 @@ class Timing:
     bottleneck: str = ""
     rules: tuple[str, ...] = ()  # of the sanitizer, that the call broke
     rough: frozenset[str] = frozenset()  # instructions whose cost is only a rough one
+    sampling: str = ""  # empty if every step was replayed
 
 
 Timer = Callable[[Bench, Case], Timing]  # runs in a Worker
@@ -36,7 +38,7 @@ Timer = Callable[[Bench, Case], Timing]  # runs in a Worker
 
 def in_model(chip: str, warm: bool, bench: Bench, case: Case) -> Timing:
     profile = profile_case(bench, case, chip, warm, with_sweep=False)
-    summary, bottleneck = profile.summary, profile.bottleneck
+    summary, bottleneck = profile.summary, find_limit(profile.summary)
     rules = tuple(sorted({finding.rule for finding in profile.findings}))
     return Timing(
         profile.case,
@@ -46,6 +48,7 @@ def in_model(chip: str, warm: bool, bench: Bench, case: Case) -> Timing:
         bottleneck=str(bottleneck),
         rules=rules,
         rough=profile.rough,
+        sampling=profile.sampling,
     )
 
 

@@ -72,6 +72,8 @@ def _notes(row: Row) -> Iterator[str]:
             yield prefix + timing.problem
         elif timing and timing.rules:
             yield f"{prefix}the sanitizer found {', '.join(f'[{rule}]' for rule in timing.rules)}"
+        if timing and timing.sampling:
+            yield prefix + timing.sampling
 
 
 def series_table(series: Series) -> str:
@@ -106,6 +108,7 @@ def _timing_fields(timing: Timing) -> dict[str, Any]:
         "task_duration_us": timing.duration,
         "roofline_us": timing.roofline,
         "roofline_fraction": _roofline_fraction(timing),
+        "sampled": bool(timing.sampling),
         "bottleneck": {"kind": timing.bottleneck_kind, "sentence": timing.bottleneck} if timing.bottleneck else None,
         "findings": [{"rule": rule} for rule in timing.rules],
         "error": timing.problem or None,

@@ -24,7 +24,7 @@ class Span:
 
 def spans_of(timeline: Timeline) -> list[Span]:
     """In a long launch, each span stands for several instructions in a row."""
-    places, spans = places_of(timeline.launch), timeline.with_spans(MAX_SPANS).spans
+    places, spans = places_of(timeline.launch), timeline.spans(MAX_SPANS)
     return [
         Span(block, pipe, places[site], start, end, bars, busy)
         for start, end, busy, block, pipe, site, bars in spans[np.lexsort((spans["pipe"], spans["block"]))].tolist()

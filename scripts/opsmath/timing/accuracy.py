@@ -8,3 +8,6 @@ DISCLAIMER = (
     "Modelled, not measured. On {rows} published board timings that played no part in making the model, its "
     "median error is {median_error:.0%}, and 9 in 10 are within {p90_error:.0%}."
 ).format_map(EXPECTED_ERROR)
+
+# docs/timing-model.md has the method.
+SAMPLING_ERROR = "On the calls that we tried, that changed the duration by at most 1%."

@@ -1,25 +1,70 @@
 """How a launch is laid on a chip for a replay: when each block starts, and what passes through L2."""
 
+import enum
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from opsmath.chips import GLOBAL_MEMORY, CoreKind
 from opsmath.timing.hardware import Hardware
-from opsmath.timing.records import BLOCK_PLAN, PIPE_PLAN, REGION_PLAN, Caching, Mend
-from opsmath.trace import LaunchTrace, Records, Region, Role
+from opsmath.timing.records import Mend
+from opsmath.trace import LaunchTrace, Region, Role
 
 _LEAST_SHARE = 1e-3  # of a core
 
 
-def plan_pipes(core: CoreKind) -> Records:
+class Caching(enum.Enum):
+    AS_TRACED = enum.auto()
+    BYPASS_READS = enum.auto()
+    ALWAYS = enum.auto()
+
+
+class BlockPlan(NamedTuple):
+    start: float  # if its core is free by then
+    starting: float  # the time for fetching its code
+    cores: float  # that share its work: 1, but for a mend
+    meetings: int
+    auto_sync: bool  # the scalar unit waits for the pipes that used a buffer
+
+
+class RegionPlan(NamedTuple):
+    address: int
+    size: int
+    alias: int  # the first region with this address
+    caching: Caching
+
+
+@dataclass(frozen=True)
+class Plan:
+    hardware: Hardware
+    mends: frozenset[Mend]
+    # A sample keeps one step in so many. It is a scale model: the times that do not come from steps shrink with it.
+    stride: int
+    stages: list[int]  # of each pipe. Data flows from the lower to the higher: in, work, out
+    blocks: list[BlockPlan]
+    regions: list[RegionPlan]
+    footprint: int  # the bytes of global memory that pass through L2, each counted once
+    outer_site: int  # follows the launch's sites, and stands for the start and the end of the kernel
+
+
+def plan_launch(launch: LaunchTrace, hardware: Hardware, stride: int, mends: Mend, work: Sequence[float]) -> Plan:
+    """`work` is that of each block, in any unit. Only a mend of the balance needs it."""
+    stages, blocks = _stages(hardware.chip.vector_core), _plan_blocks(launch, hardware, stride, mends, work)
+    regions, footprint = _plan_regions(launch.regions, mends)
+    return Plan(hardware, frozenset(mends), stride, stages, blocks, regions, footprint, len(launch.sites))
+
+
+def _stages(core: CoreKind) -> list[int]:
     stages = {pipe: 0 for source, _, pipe in core.routes if source == GLOBAL_MEMORY}
     stages |= {pipe: 2 for _, target, pipe in core.routes if target == GLOBAL_MEMORY}
-    return np.array([(pipe.bytes_per_cycle, stages.get(pipe.name, 1)) for pipe in core.pipes], PIPE_PLAN)
+    return [stages.get(pipe.name, 1) for pipe in core.pipes]
 
 
-def plan_blocks(launch: LaunchTrace, hardware: Hardware, mends: Mend, work: Sequence[float]) -> Records:
-    """`work` is that of each block, in any unit. Only a mend of the balance needs it."""
+def _plan_blocks(
+    launch: LaunchTrace, hardware: Hardware, stride: int, mends: Mend, work: Sequence[float]
+) -> list[BlockPlan]:
     cores, blocks = hardware.chip.vector_cores, len(launch.blocks)
     used = min(cores, blocks)
     shares = np.ones(used)
@@ -34,9 +79,9 @@ def plan_blocks(launch: LaunchTrace, hardware: Hardware, mends: Mend, work: Sequ
             # It starts as the last of the cores that it is spread over would.
             start = hardware.start_us(round((index + 1) * spread) - 1, round(blocks * spread))
             starting = hardware.core_start_us
-        auto_sync = launch.auto_sync and block.accesses_elements
-        plans.append((start, starting, shares[index % used] * spread, block.first_chunk, block.meetings, auto_sync))
-    return np.array(plans, BLOCK_PLAN)
+        sharing, auto_sync = float(shares[index % used] * spread), launch.auto_sync and bool(block.accesses_elements)
+        plans.append(BlockPlan(start / stride, starting / stride, sharing, block.meetings, auto_sync))
+    return plans
 
 
 def is_streamed(region: Region) -> bool:
@@ -44,8 +89,7 @@ def is_streamed(region: Region) -> bool:
     return region.role == Role.INPUT and 0 < region.cached_read <= region.read <= region.size
 
 
-def plan_regions(regions: Sequence[Region], mends: Mend) -> tuple[Records, int]:
-    """Also gives the bytes that pass through L2, each counted once."""
+def _plan_regions(regions: Sequence[Region], mends: Mend) -> tuple[list[RegionPlan], int]:
     plans = []
     # Keyed by address, since an operator that works in place has one tensor under two names.
     aliases: dict[int, int] = {}
@@ -57,5 +101,5 @@ def plan_regions(regions: Sequence[Region], mends: Mend) -> tuple[Records, int]:
         elif Mend.L2_BYPASSED in mends:
             caching, size = Caching.ALWAYS, region.read + region.written
         cached[region.address] = max(cached.get(region.address, 0), min(region.size, size))
-        plans.append((region.address, region.size, aliases.setdefault(region.address, index), caching))
-    return np.array(plans, REGION_PLAN), sum(cached.values())
+        plans.append(RegionPlan(region.address, region.size, aliases.setdefault(region.address, index), caching))
+    return plans, sum(cached.values())

@@ -1,38 +1,51 @@
-"""Replaying a launch's trace in time. The loop itself is in sim/timing, since it runs once for every step."""
+"""Replaying a launch's trace in time: as it is, with faults mended, or from a sample of its steps."""
 
-import ctypes
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from opsmath.base.errors import OpsmathError
-from opsmath.timing import records
+from opsmath.timing.census import fair_sample
 from opsmath.timing.hardware import Hardware
-from opsmath.timing.plan import plan_blocks, plan_pipes, plan_regions
-from opsmath.timing.records import Mend
-from opsmath.trace import LaunchTrace, Records
+from opsmath.timing.ledger import Details, Ledger
+from opsmath.timing.library import Library
+from opsmath.timing.memory import MemorySystem
+from opsmath.timing.plan import Plan, plan_launch
+from opsmath.timing.records import COUNTS, NO_MENDS, Mend
+from opsmath.timing.run import Run
+from opsmath.timing.steps import Course, Steps
+from opsmath.trace import SCALAR, LaunchTrace, Records
 
-_Receiver = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_uint64)
-_TABLES = records.SITE_ACCOUNT, records.BLOCK_ACCOUNT, records.WAIT, records.SPAN
-NO_MENDS = Mend(0)
+_SAMPLE_STEPS = 2_000_000  # a launch of at least twice as many is sampled
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """Sums, whose size does not depend on the number of steps."""
+    """Sums, whose size does not depend on the number of steps. Those of a sample are scaled up to the whole."""
 
-    launch: LaunchTrace
-    hardware: Hardware
+    steps: Steps
+    courses: list[Course]
+    plan: Plan
     warm: bool
-    stride: int  # 1, but for a sample
     sites: Records  # of SITE_ACCOUNT: one for each of the launch's sites, and then the start of the kernel
     blocks: Records  # of BLOCK_ACCOUNT
-    waits: Records  # of WAIT
-    spans: Records  # of SPAN, if they were asked for
     ideal_times: NDArray[np.float64]  # of HBM, of reading L2 and of writing L2, for large aligned copies at full rate
-    bars: int  # stretches of work, on all pipes
+
+    @property
+    def launch(self) -> LaunchTrace:
+        return self.steps.launch
+
+    @property
+    def hardware(self) -> Hardware:
+        return self.plan.hardware
+
+    @property
+    def stride(self) -> int:
+        """1, but for a sample."""
+        return self.steps.stride
 
     @property
     def operator(self) -> str:
@@ -47,54 +60,62 @@ class Timeline:
         """The instructions whose cost is only a rough one."""
         return {self.launch.sites[index].name for index in np.flatnonzero(self.sites["rough"])}
 
+    @cached_property
+    def details(self) -> Details:
+        """They take a replay of their own."""
+        return self._details(bars_per_span=0)
+
+    def spans(self, most: int) -> Records:
+        """Each stands for several bars in a row if there would be more than `most`."""
+        return self._details(bars_per_span=max(1, -(-self.details.bars // most))).spans
+
     def mended(self, mends: Mend) -> "Timeline":
         """The same launch without these faults."""
-        return _replay(self.launch, self.hardware, self.warm, self.stride, mends, self.blocks["work"].tolist())
+        return _replay(self.steps, self.courses, self.hardware, self.warm, mends, self.blocks["work"].tolist())
+
+    def priced(self, mends: Mend) -> tuple[Records, NDArray[np.float64]]:
+        """The sites and each block's work under these mends of the steps, which takes no replay."""
+        plan = plan_launch(self.launch, self.hardware, self.stride, mends, ())
+        return Library(plan, self.steps, self.courses).totals()[:2]
 
     def sampled(self, stride: int) -> "Timeline":
-        """One stretch of each block's steps in `stride`. The launch must have no meetings."""
-        return _replay(self.launch, self.hardware, self.warm, stride)
+        steps = Steps(self.launch, self.hardware, stride)
+        return _replay(steps, steps.courses(), self.hardware, self.warm)
 
-    def with_spans(self, most: int) -> "Timeline":
-        """Each span stands for several bars in a row if there would be more than `most`."""
-        return _replay(self.launch, self.hardware, self.warm, bars_per_span=max(1, -(-self.bars // most)))
+    def _details(self, bars_per_span: int) -> Details:
+        plan, ledger = self.plan, Ledger(self.plan, bars_per_span)
+        Run(plan, Library(plan, self.steps, self.courses), MemorySystem(plan, self.warm), ledger).blocks()
+        return ledger.details()
 
 
-def replay(launch: LaunchTrace, hardware: Hardware, warm: bool = False) -> Timeline:
+def replay(launch: LaunchTrace, hardware: Hardware, warm: bool = False, sample_steps: int = _SAMPLE_STEPS) -> Timeline:
     if launch.needs_data:
         raise OpsmathError(f"{launch.operator} cannot be timed by a rehearsal, since its course may depend on its data")
     if launch.strays:
         raise OpsmathError(f"{launch.operator} cannot be timed: it uses an address in none of its tensors")
-    return _replay(launch, hardware, warm)
+    if (stride := launch.step_count // sample_steps) < 2:
+        steps = Steps(launch, hardware, 1)
+        return _replay(steps, steps.courses(), hardware, warm)
+    steps, counts = fair_sample(launch, hardware, stride)
+    timeline = _replay(steps, steps.courses(), hardware, warm)
+    for field, exact in zip(COUNTS, counts, strict=True):
+        timeline.sites[field] = exact
+    return timeline
 
 
 def _replay(
-    launch: LaunchTrace,
+    steps: Steps,
+    courses: list[Course],
     hardware: Hardware,
     warm: bool,
-    stride: int = 1,
     mends: Mend = NO_MENDS,
     work: Sequence[float] = (),
-    bars_per_span: int = 0,
 ) -> Timeline:
-    chip, core = hardware.chip, hardware.chip.vector_core
-    regions, footprint = plan_regions(launch.regions, mends)
-    tables = plan_pipes(core), plan_blocks(launch, hardware, mends, work), regions
-    figures = {name: getattr(chip, name) for name in ("clock_mhz", "system_counter_mhz", "l2_bytes")}
-    figures |= {"cache_line_bytes": core.cache_line_bytes, **vars(hardware)}
-    fields = (
-        *(figures[name] for name in records.FIGURES.split()),
-        footprint,
-        *(table.ctypes.data for table in tables),
-        *map(len, tables),
-        len(launch.sites),
-        sum(region.copies for region in launch.regions),
-        *(chip.vector_cores, core.vector_pipe, launch.spool.file, warm, mends, stride, bars_per_span),
-    )
-    plan = np.array([fields], records.PLAN)
-    received: list[bytes] = []
-    receiver = _Receiver(lambda address, size: received.append(ctypes.string_at(address, size)))
-    launch.spool.simulator.opsim_replay(ctypes.c_void_p(plan.ctypes.data), receiver)
-    sites, blocks, waits, spans = map(np.frombuffer, received, _TABLES)
-    ideal, (bars,) = np.frombuffer(received[-2], np.float64), np.frombuffer(received[-1], np.uint64)
-    return Timeline(launch, hardware, warm, stride, sites, blocks, waits, spans, ideal, int(bars))
+    plan = plan_launch(steps.launch, hardware, steps.stride, mends, work)
+    library, memory = Library(plan, steps, courses), MemorySystem(plan, warm)
+    blocks = Run(plan, library, memory).blocks()
+    for field in "start", "end", "busy":
+        blocks[field] *= steps.stride
+    sites, blocks["work"], scalar_time = library.totals()
+    blocks["busy"][:, SCALAR] += scalar_time
+    return Timeline(steps, courses, plan, warm, sites, blocks, steps.stride * np.array(memory.ideal_times))

@@ -1,0 +1,120 @@
+"""Reading the steps of a launch's blocks, all of them or a sample, and finding the blocks that do the same."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from opsmath.timing.hardware import Hardware
+from opsmath.trace import GLOBAL, Batch, BlockReader, LaunchTrace
+
+_BATCH_STEPS = 8192
+# A sample of a block is up to so many evenly spaced stretches, if each can have so many steps.
+_MOST_STRETCHES = 32
+_LEAST_STRETCH = 512
+# Longer blocks are not compared, as their programs are too long to keep.
+MOST_SHARED_STEPS = 100_000
+
+
+class Step(NamedTuple):
+    """A record of trace.STEP."""
+
+    repeats: int
+    site: int
+    flag: int
+    cycles_per_repeat: int
+    hardware_steps: int
+    touches: int
+    queue_buffers: int
+    queue_site: int
+    kind: int
+    pipe: int
+    to_pipe: int
+    rough: int
+
+
+class Touch(NamedTuple):
+    """A record of trace.TOUCH."""
+
+    begin: int
+    end: int
+    bytes: int
+    step: int
+    runs: int
+    block_stride: int
+    repeat_stride: int
+    owner: int
+    queue_buffers: int
+    space: int
+    kind: int
+    bits: int
+    bypass_l2: int
+
+
+class Course(NamedTuple):
+    """What a block does: the steps of the block `leader`, with each region's addresses shifted by whole lines."""
+
+    leader: int
+    shifts: list[int]
+
+
+class Steps:
+    """One in `stride` of a launch's steps, and all its meetings."""
+
+    def __init__(self, launch: LaunchTrace, hardware: Hardware, stride: int) -> None:
+        self.launch, self.stride = launch, stride
+        self._line = math.lcm(hardware.line_bytes, hardware.chip.vector_core.cache_line_bytes)
+
+    def count(self, block: int) -> int:
+        return self.launch.blocks[block].steps // self.stride
+
+    def batches(self, block: int, most: int = _BATCH_STEPS) -> Iterator[tuple[Batch, bool]]:
+        """Each comes with whether steps were left out before it."""
+        _, total, _, meetings, _ = self.launch.blocks[block]
+        parts = 1 if self.stride == 1 else min(_MOST_STRETCHES, max(1, self.count(block) // _LEAST_STRETCH))
+        with BlockReader(self.launch, block) as reader:
+            for part in range(parts):
+                length = total * (part + 1) // parts - total * part // parts
+                kept = -(-length // self.stride)
+                for first in range(0, kept, most):
+                    yield reader.take(min(most, kept - first)), part > 0 and first == 0
+                if kept < length and (part + 1 < parts or meetings):
+                    yield reader.take(length - kept, only_meetings=True), True
+
+    def courses(self) -> list[Course]:
+        leaders: dict[bytes, Course] = {}
+        courses = []
+        for block in range(len(self.launch.blocks)):
+            digest, origins = self._digest(block)
+            leader = leaders.setdefault(digest, Course(block, origins))
+            courses.append(Course(leader.leader, [own - its for own, its in zip(origins, leader.shifts, strict=True)]))
+        return courses
+
+    def _digest(self, block: int) -> tuple[bytes, list[int]]:
+        """Of its steps, with addresses counted from the line that it first touches in each region. Also gives those."""
+        origins = np.zeros(len(self.launch.regions), np.int64)
+        if self.count(block) > MOST_SHARED_STEPS:
+            return str(block).encode(), origins.tolist()
+        digest = hashlib.sha1(str(self.launch.blocks[block][1:]).encode(), usedforsecurity=False)
+        untouched = set(range(len(origins)))
+        for (steps, touches), _ in self.batches(block):
+            places = np.flatnonzero(touches["space"] == GLOBAL)
+            owners = touches["owner"][places]
+            for region in untouched.intersection(owners.tolist()):
+                origins[region] = touches["begin"][places[np.argmax(owners == region)]] // self._line * self._line
+                untouched.remove(region)
+            touches["begin"][places] -= origins[owners]
+            touches["end"][places] -= origins[owners]
+            digest.update(steps.data)
+            digest.update(touches.data)
+        return digest.digest(), origins.tolist()
+
+
+def one_by_one(batch: Batch) -> Iterator[tuple[Step, list[Touch]]]:
+    touches, first = list(map(Touch._make, batch.touches.tolist())), 0
+    for step in map(Step._make, batch.steps.tolist()):
+        last = first + step.touches
+        yield step, touches[first:last]
+        first = last

@@ -1,0 +1,188 @@
+"""Turning a block's steps into its program, with the dependencies that the kernel has, less those that are mended."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from opsmath import trace
+from opsmath.timing.plan import Plan
+from opsmath.timing.prices import Prices
+from opsmath.timing.program import NO_TASK, Meeting, Order, Program
+from opsmath.timing.records import Mend
+from opsmath.timing.steps import Step, Steps, Touch, one_by_one
+from opsmath.timing.tally import Tally
+from opsmath.timing.uses import Uses
+from opsmath.trace import GLOBAL, READ, SCALAR, UB
+
+_BATCH_STEPS = 256  # each running block holds as many
+
+
+@dataclass(slots=True)
+class _Flag:
+    pending: deque[int] = field(default_factory=deque)  # the task of each SetFlag that nobody has waited for
+    previous: int = NO_TASK
+
+
+@dataclass(slots=True)
+class _Link:
+    """What concerns the flags from one pipe to another."""
+
+    last_id: int = -1
+    skipped: int = NO_TASK  # by a mend, since the last instruction
+    skipped_at: int = 0
+    needed: int = NO_TASK  # the latest task that any data had to wait for
+
+
+class Translation:
+    def __init__(self, plan: Plan, block: int) -> None:
+        self._plan, self._block = plan, block
+        _, _, cores, self._meetings_left, self._auto_sync = plan.blocks[block]
+        self._pipes = range(len(plan.stages))
+        self._vector_pipe = plan.hardware.chip.vector_core.vector_pipe
+        self.tally = Tally(plan.outer_site + 1, plan.mends)
+        self._prices, self._program, self._uses = Prices(plan, cores, self.tally), Program(len(self._pipes)), Uses()
+        # In place of the waits that a mend takes out, each instruction waits for the data that it uses.
+        self._follows_data = not plan.mends.isdisjoint((Mend.BARRIERS, Mend.NEEDLESS_WAITS))
+        self._flags: dict[tuple[int, int, int], _Flag] = defaultdict(_Flag)
+        self._links = [[_Link() for _ in self._pipes] for _ in self._pipes]
+        self._last_awaited = [NO_TASK for _ in self._pipes]  # by the scalar unit
+
+    def orders(self, steps: Steps) -> Iterator[Order]:
+        """The tally is whole once all have been taken."""
+        program = self._program
+        for batch, follows_gap in steps.batches(self._block, _BATCH_STEPS):
+            if follows_gap:
+                self._flags.clear()  # the steps that would have waited for them are left out
+            for step, touches in one_by_one(batch):
+                self._follow(step, touches)
+            yield from program.orders
+            program.orders.clear()
+        program.stall_for_all(self._plan.outer_site)
+        program.act(None)
+        yield from program.orders
+
+    def _follow(self, step: Step, touches: list[Touch]) -> None:
+        kind, program = step.kind, self._program
+        if kind == trace.INSTRUCTION:
+            self.tally.instructions[step.site] += 1
+            self.tally.rough[step.site] |= step.rough
+            if step.pipe == SCALAR:
+                self._scalar_instruction(step, touches)
+            else:
+                self._issue(step, touches)
+        elif kind == trace.SET_FLAG:
+            self._flags[step.pipe, step.to_pipe, step.flag].pending.append(program.last[step.pipe])
+        elif kind == trace.WAIT_FLAG:
+            self._wait_for_flag(step)
+        elif kind == trace.SCALAR_WORK:
+            self._work(step.site, self._prices.of_plain_code(step))
+        elif kind == trace.BARRIER:
+            # The vector pipe ends each instruction before it starts the next anyway.
+            if step.pipe not in (SCALAR, self._vector_pipe) and not self.tally.mends(Mend.BARRIERS, step.site):
+                program.add_wait(step.pipe, program.last[step.pipe])
+        elif kind == trace.BARRIER_ALL:
+            if not self.tally.mends(Mend.BARRIERS, step.site):
+                program.stall_for_all(step.site)
+        elif kind == trace.MEET_CORES:
+            self._meet(step.site)
+        elif kind == trace.FLUSH_CACHE:
+            self._prices.cached_lines.clear()
+        elif kind == trace.CLOCK_TICKS:
+            self._work(step.site, step.repeats / self._plan.hardware.chip.system_counter_mhz)
+        program.make_room()
+
+    def _work(self, site: int, time: float, is_bar: bool = True) -> None:
+        if time > 0:
+            self.tally.scalar_time[site] += time
+            self._program.work(site, time, is_bar)
+
+    def _meet(self, site: int) -> None:
+        self._program.stall_for_all(site)
+        self._meetings_left -= 1
+        if self._meetings_left == 0 or not self.tally.mends(Mend.MEETINGS, site):
+            self._program.act(Meeting(site, self._meetings_left == 0))
+            self._work(site, self._plan.hardware.sync_all_us / self._plan.stride)
+
+    def _scalar_instruction(self, step: Step, touches: list[Touch]) -> None:
+        if self._follows_data or self._auto_sync:
+            # The compiler's auto-sync makes the scalar unit wait for the pipes that used the buffer.
+            hazards = [
+                (use.pipe, use.task)
+                for touch in touches
+                for use in self._uses.hazards(touch, whole_buffer=self._auto_sync and touch.space != GLOBAL)
+            ]
+            self._wait_for_data(step.site, hazards)
+        self._work(step.site, self._prices.of_scalar_instruction(step, touches))
+
+    def _issue(self, step: Step, touches: list[Touch]) -> None:
+        issue, duration, copy = self._prices.of_pipe_instruction(step, touches)
+        self._work(step.site, issue, is_bar=False)
+        if not touches:
+            return
+        if self._follows_data:
+            self._wait_for_hazards(step, touches)
+        task = self._program.add_work(step.pipe, step.site, duration, copy)
+        for touch in touches if self._follows_data or self._auto_sync else ():
+            if self._follows_data or touch.space == UB:
+                self._uses.add(touch, step.pipe, task)
+
+    def _wait_for_hazards(self, step: Step, touches: list[Touch]) -> None:
+        needed = [NO_TASK] * len(self._pipes)
+        for touch in touches:
+            of_queue = touch.queue_buffers > 0
+            is_only_buffer = touch.queue_buffers == 1 if of_queue else self._prices.refills_one_place
+            refills = is_only_buffer and touch.space != GLOBAL and touch.kind != READ
+            for use in self._uses.hazards(touch):
+                # A wait for a queue's flag has named the queue's own line.
+                doubled = (
+                    refills
+                    and self._flows_back(use.pipe, step.pipe)
+                    and self.tally.mends(Mend.SINGLE_BUFFERS, step.site, not of_queue)
+                )
+                needed[use.pipe] = max(needed[use.pipe], use.one_round_ago() if doubled else use.task)
+        for source in self._pipes[SCALAR + 1 :]:
+            link = self._links[source][step.pipe]
+            if source != step.pipe and needed[source] > link.needed:
+                link.needed = needed[source]
+                self._program.add_wait(step.pipe, link.needed)
+            if link.skipped > link.needed:
+                self.tally.mends(Mend.NEEDLESS_WAITS, link.skipped_at)
+            link.skipped = NO_TASK
+
+    def _wait_for_flag(self, step: Step) -> None:
+        flag, link = self._flags[step.pipe, step.to_pipe, step.flag], self._links[step.pipe][step.to_pipe]
+        if not flag.pending:
+            return
+        task = flag.pending.popleft()
+        previous, flag.previous = flag.previous, task
+        # Hand-written double buffering takes turns with its flags.
+        is_single = step.queue_buffers == 1 if step.queue_buffers else link.last_id == step.flag
+        link.last_id = step.flag
+        if (
+            is_single
+            and self._flows_back(step.pipe, step.to_pipe)
+            and self.tally.mends(Mend.SINGLE_BUFFERS, step.queue_site if step.queue_buffers else step.site)
+        ):
+            task = previous
+        if step.to_pipe == SCALAR:
+            self._wait_for_data(step.site, [(step.pipe, task)])
+        elif Mend.NEEDLESS_WAITS in self._plan.mends and step.pipe != step.to_pipe:
+            link.skipped, link.skipped_at = task, step.site
+        else:
+            self._program.add_wait(step.to_pipe, task)
+
+    def _wait_for_data(self, site: int, pipes_and_tasks: list[tuple[int, int]]) -> None:
+        """On the scalar unit. The mend leaves the data to the vector unit, which must then wait instead."""
+        awaited = []
+        for pipe, task in pipes_and_tasks:
+            if task > self._last_awaited[pipe] and task > self._program.retired:
+                self._last_awaited[pipe] = task
+                if not self.tally.mends(Mend.SCALAR_WAITS, site):
+                    awaited.append(task)
+                elif pipe != self._vector_pipe:
+                    self._program.add_wait(self._vector_pipe, task)
+        if awaited:
+            self._program.stall(site, awaited)
+
+    def _flows_back(self, source: int, target: int) -> bool:
+        return self._plan.stages[source] > self._plan.stages[target]
