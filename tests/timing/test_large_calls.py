@@ -82,7 +82,7 @@ def test_an_irregular_trace_comes_back_from_its_file(kernels, seed, count):
 
 @pytest.mark.parametrize(("peek", "manner"), [("false", Manner.REHEARSED), ("true", Manner.LIGHT)])
 def test_a_large_call_is_timed_as_a_small_one_and_says_what_was_checked(naive, monkeypatch, peek, manner):
-    bench, case = Bench(naive), case_of(naive, 300_007, "tile=200", f"peek={peek}")
+    bench, case = Bench(naive), case_of(naive, 200_007, "tile=200", f"peek={peek}")
     small = profile_of(bench, case)
     monkeypatch.setattr(modelled, "_MOST_CHECKED_BYTES", 2**20)
     large = profile_of(bench, case)
@@ -119,13 +119,30 @@ def test_memory_does_not_follow_the_size(naive, peek, sizes):
 
 
 def test_a_sample_foretells_what_the_whole_does(naive):
-    timeline = profile_of(Bench(naive), case_of(naive, 2**20, "tile=16")).summary.timeline
+    timeline = profile_of(Bench(naive), case_of(naive, 2**17, "tile=16")).summary.timeline
     sampled, mends = Trials(timeline, timeline.launch.step_count // 2), [Mend.SMALL_COPIES, Mend.SINGLE_BUFFERS]
     assert sampled.sample.stride == 2
     assert sampled.savings(mends) == pytest.approx(Trials(timeline).savings(mends), rel=0.03)
 
 
 def test_a_sample_that_misses_a_phase_is_not_used(kernels):
-    timeline = replay(traced(kernels, Manner.REHEARSED, "two_phases", 100_000), HARDWARE)
+    timeline = replay(traced(kernels, Manner.REHEARSED, "two_phases", 20_000), HARDWARE)
     steps = timeline.launch.step_count
-    assert Trials(timeline, steps // 100).sample is timeline
+    assert Trials(timeline, steps // 200).sample is timeline
+
+
+def test_a_very_long_call_is_scaled_up_from_a_sample_and_says_so(naive):
+    whole = profile_of(Bench(naive), case_of(naive, 2**17, "tile=16"))
+    launch = whole.summary.timeline.launch
+    sampled = Profile("", False, Summary(replay(launch, HARDWARE, sample_steps=launch.step_count // 3)))
+    assert sampled.summary.duration == pytest.approx(whole.summary.duration, rel=0.03)
+    assert sampled.summary.bytes_moved == whole.summary.bytes_moved
+    assert "one step in 3" in dict(sampled.figures())["Sample"]
+    assert "Sample" not in dict(whole.figures())
+
+
+def test_the_duration_is_not_taken_from_a_sample_that_misses_a_phase(kernels):
+    launch = traced(kernels, Manner.REHEARSED, "two_phases", 4000)
+    timeline = replay(launch, HARDWARE, sample_steps=500)
+    assert 1 < timeline.stride < launch.step_count // 500
+    assert timeline.duration == pytest.approx(replay(launch, HARDWARE).duration, rel=0.01)

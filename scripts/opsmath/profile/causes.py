@@ -25,7 +25,7 @@ class Cause:
     saving_us: float  # if this alone were mended
     name: str = ""  # of the instruction on that line
     later_saving_us: float | None = None  # of one that saves little alone: once the other causes are mended
-    sampled: bool = False  # the savings come from a sample of the steps
+    sampled: bool = False  # the savings come from a sample of the steps or the blocks
 
 
 def find_causes(summary: Summary) -> tuple[Cause, ...]:
@@ -50,11 +50,10 @@ def find_causes(summary: Summary) -> tuple[Cause, ...]:
 
     causes = []
     for mend in [*major, *later]:
-        mended = trials.replays[mend if mend in major else everything]
-        kind, sentence, (name, file, line, *_) = remedy_for(mend, summary, mended)
-        causes.append(
-            Cause(kind, sentence, file, line, max(0.0, alone[mend]), name, later.get(mend), mended.stride > 1)
-        )
+        mends = mend if mend in major else everything
+        kind, sentence, (name, file, line, *_) = remedy_for(mend, summary, trials.replays[mends])
+        saving, sampled = max(0.0, alone[mend]), trials.is_sampled(mends)
+        causes.append(Cause(kind, sentence, file, line, saving, name, later.get(mend), sampled))
     return tuple(sorted(causes, key=lambda cause: (-cause.saving_us, -(cause.later_saving_us or 0))))
 
 

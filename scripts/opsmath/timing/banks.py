@@ -22,7 +22,7 @@ class Banks(NamedTuple):
         return {(block // self.span, block % self.groups) for block in blocks}
 
 
-class Stream(NamedTuple):
+class _Stream(NamedTuple):
     """One operand of a vector instruction, in blocks."""
 
     first: int
@@ -32,9 +32,13 @@ class Stream(NamedTuple):
     written: bool
 
 
-@lru_cache(maxsize=4096)
-def slowdown(streams: tuple[Stream, ...], repeats: int, banks: Banks) -> float:
-    """The mean number of turns that a repeat needs at the banks; 1 when nothing conflicts."""
+@lru_cache(maxsize=1 << 14)
+def slowdown(operands: tuple[tuple[int, int, int, int, bool], ...], repeats: int, banks: Banks) -> float:
+    """The mean number of turns that a repeat needs at the banks; 1 when nothing conflicts.
+
+    The operands have the fields of _Stream, and are plain since most calls only look them up.
+    """
+    streams = list(map(_Stream._make, operands))
     if not streams or repeats == 0:
         return 1.0
     widest = max(stream.bits for stream in streams)
@@ -53,7 +57,7 @@ def slowdown(streams: tuple[Stream, ...], repeats: int, banks: Banks) -> float:
     return turns / len(sampled)
 
 
-def _blocks(stream: Stream, repeat: int, widest: int) -> list[int]:
+def _blocks(stream: _Stream, repeat: int, widest: int) -> list[int]:
     count = max(1, _BLOCKS_PER_REPEAT * stream.bits // widest)
     # Operands narrower than the widest lie packed, unless the kernel gave a stride of its own.
     stride = count if stream.repeat_stride == _BLOCKS_PER_REPEAT else stream.repeat_stride

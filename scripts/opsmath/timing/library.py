@@ -1,4 +1,4 @@
-"""The programs of a launch's blocks. One that several blocks share is translated once, while there is room."""
+"""The programs of a launch's blocks. Each is translated once while there is room to keep it, and else as it runs."""
 
 from collections import Counter, deque
 from collections.abc import Iterable
@@ -22,23 +22,23 @@ class Library:
         self._plan, self._steps = plan, steps
         self._keys = [(course.leader, block.cores) for course, block in zip(courses, plan.blocks, strict=True)]
         self._users = Counter(self._keys)
-        self._shifts = [course.shifts for course in courses]
-        self._kept: dict[_Key, tuple[list[Order], int]] = {}  # with the block that it was made of
+        self._origins = [course.origins for course in courses]
+        self._kept: dict[_Key, list[Order]] = {}
         self._room = MOST_SHARED_STEPS
         self._tallies: dict[_Key, Tally] = {}
 
     def program(self, block: int) -> tuple[Iterable[Order], list[int]]:
         """Also gives what to add to the addresses of its copies, by region."""
-        key = self._keys[block]
+        key = leader, cores = self._keys[block]
+        shifts = [own - its for own, its in zip(self._origins[block], self._origins[leader], strict=True)]
         if key not in self._kept:
-            translation = Translation(self._plan, block)
+            translation = Translation(self._plan, leader, cores)
             self._tallies.setdefault(key, translation.tally)
-            orders, length = translation.orders(self._steps), self._steps.count(block)
-            if self._users[key] == 1 or length > self._room:
-                return orders, [0] * len(self._plan.regions)
-            self._kept[key], self._room = (list(orders), block), self._room - length
-        kept, origin = self._kept[key]
-        return kept, [own - its for own, its in zip(self._shifts[block], self._shifts[origin], strict=True)]
+            orders, length = translation.orders(self._steps), self._steps.count(leader)
+            if length > self._room:
+                return orders, shifts
+            self._kept[key], self._room = list(orders), self._room - length
+        return self._kept[key], shifts
 
     def totals(self) -> tuple[Records, NDArray[np.float64], NDArray[np.float64]]:
         """The table of SITE_ACCOUNT, and each block's work and time on the scalar unit. No program may be half run."""

@@ -1,6 +1,6 @@
 """What each step of one block costs by itself, less the faults that the replay mends."""
 
-from opsmath.timing.banks import BLOCK_BYTES, Banks, Stream, slowdown
+from opsmath.timing.banks import BLOCK_BYTES, Banks, slowdown
 from opsmath.timing.memory import Copy
 from opsmath.timing.plan import Caching, Plan
 from opsmath.timing.records import Mend
@@ -132,11 +132,11 @@ class Prices:
         # A composite's operands say nothing about those of its hardware instructions.
         is_simple = step.hardware_steps == 1
         if is_simple:
-            streams = tuple(
-                Stream(each.begin // BLOCK_BYTES, each.block_stride, each.repeat_stride, each.bits, each.kind != READ)
+            streams = [
+                (each.begin // BLOCK_BYTES, each.block_stride, each.repeat_stride, each.bits, each.kind != READ)
                 for each in operands
-            )
-            conflicts = cycles * (slowdown(streams, step.repeats, self._banks) - 1)
+            ]
+            conflicts = cycles * (slowdown(tuple(streams), step.repeats, self._banks) - 1)
             if conflicts > 0 and not self._tally.mends(Mend.BANK_CONFLICTS, step.site, conflicts):
                 cycles += conflicts
         start = self._hardware.vector_start_cycles * step.hardware_steps

@@ -37,21 +37,11 @@ class Meeting(NamedTuple):
     is_last: bool
 
 
-class Spell(NamedTuple):
-    """Of work on the scalar unit."""
-
-    site: int
-    time: float
-    is_bar: bool  # the timeline does not show the issuing of instructions
-
-
-class Order(NamedTuple):
-    """The scalar unit waits for room in the window, works, and then acts."""
-
-    in_the_way: int  # a slot
-    time: float
-    spells: tuple[Spell, ...]  # that the time consists of
-    action: Task | Stall | Meeting | None
+# These two are plain tuples, as there is one for nearly every step.
+# Work on the scalar unit: its site, its time, and whether the timeline shows it, as it does all but issuing.
+Spell = tuple[int, float, bool]
+# The scalar unit waits for the slot that is in the way of the window, works for a time made of spells, and then acts.
+Order = tuple[int, float, tuple[Spell, ...], Task | Stall | Meeting | None]
 
 
 def _slot(task: int) -> int:
@@ -71,7 +61,7 @@ class Program:
 
     def work(self, site: int, time: float, is_bar: bool) -> None:
         self._time += time
-        self._spells.append(Spell(site, time, is_bar))
+        self._spells.append((site, time, is_bar))
         if len(self._spells) == _MOST_SPELLS:
             self.act(None)
 
@@ -101,6 +91,6 @@ class Program:
             self._in_the_way = _slot(self.retired)
 
     def act(self, action: Task | Stall | Meeting | None) -> None:
-        self.orders.append(Order(self._in_the_way, self._time, tuple(self._spells), action))
+        self.orders.append((self._in_the_way, self._time, tuple(self._spells), action))
         self._in_the_way, self._time = NO_TASK, 0.0
         self._spells.clear()

@@ -33,6 +33,7 @@ class Timeline:
     sites: Records  # of SITE_ACCOUNT: one for each of the launch's sites, and then the start of the kernel
     blocks: Records  # of BLOCK_ACCOUNT
     ideal_times: NDArray[np.float64]  # of HBM, of reading L2 and of writing L2, for large aligned copies at full rate
+    library: Library | None  # kept for the details, unless faults were mended
 
     @property
     def launch(self) -> LaunchTrace:
@@ -82,9 +83,15 @@ class Timeline:
         steps = Steps(self.launch, self.hardware, stride)
         return _replay(steps, steps.courses(), self.hardware, self.warm)
 
+    def led_by(self, leaders: Sequence[int]) -> "Timeline":
+        """Each block does what another does, but at its own addresses."""
+        courses = [Course(leader, own.origins) for leader, own in zip(leaders, self.courses, strict=True)]
+        return _replay(self.steps, courses, self.hardware, self.warm)
+
     def _details(self, bars_per_span: int) -> Details:
         plan, ledger = self.plan, Ledger(self.plan, bars_per_span)
-        Run(plan, Library(plan, self.steps, self.courses), MemorySystem(plan, self.warm), ledger).blocks()
+        library = self.library or Library(plan, self.steps, self.courses)
+        Run(plan, library, MemorySystem(plan, self.warm), ledger).blocks()
         return ledger.details()
 
 
@@ -118,4 +125,5 @@ def _replay(
         blocks[field] *= steps.stride
     sites, blocks["work"], scalar_time = library.totals()
     blocks["busy"][:, SCALAR] += scalar_time
-    return Timeline(steps, courses, plan, warm, sites, blocks, steps.stride * np.array(memory.ideal_times))
+    ideal_times = steps.stride * np.array(memory.ideal_times)
+    return Timeline(steps, courses, plan, warm, sites, blocks, ideal_times, None if mends else library)

@@ -1,5 +1,6 @@
 """Running all the blocks of a launch in time, with the copies of all cores sharing the memory system."""
 
+import gc
 import math
 from dataclasses import dataclass
 from heapq import heappop, heappush
@@ -41,6 +42,17 @@ class Run:
 
     def blocks(self) -> Records:
         """Runs them, and gives their accounts, less what their programs alone tell."""
+        # The collector would walk the programs again and again, and find nothing.
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            self._run()
+        finally:
+            if was_enabled:
+                gc.enable()
+        return self._blocks
+
+    def _run(self) -> None:
         for core in [self._begin(block, 0.0) for block in range(self._cores)]:
             self._advance(core)
         starting, (hbm, l2_read, l2_write) = self._starting, self._channels
@@ -60,7 +72,7 @@ class Run:
                     flight.core.end_copy(flight.pipe, max(now, flight.earliest_end), flight.latency)
                     self._advance(flight.core)
             else:
-                return self._blocks
+                return
 
     def _begin(self, block: int, free: float) -> Core:
         self._expected += self._plan.blocks[block].meetings > 0

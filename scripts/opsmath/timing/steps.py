@@ -15,7 +15,7 @@ _BATCH_STEPS = 8192
 _MOST_STRETCHES = 32
 _LEAST_STRETCH = 512
 # Longer blocks are not compared, as their programs are too long to keep.
-MOST_SHARED_STEPS = 100_000
+MOST_SHARED_STEPS = 150_000
 
 
 class Step(NamedTuple):
@@ -54,10 +54,10 @@ class Touch(NamedTuple):
 
 
 class Course(NamedTuple):
-    """What a block does: the steps of the block `leader`, with each region's addresses shifted by whole lines."""
+    """What a block does: the steps of the block `leader`, with addresses that count from its own origins."""
 
     leader: int
-    shifts: list[int]
+    origins: list[int]  # the line that it first touches in each region
 
 
 class Steps:
@@ -84,16 +84,15 @@ class Steps:
                     yield reader.take(length - kept, only_meetings=True), True
 
     def courses(self) -> list[Course]:
-        leaders: dict[bytes, Course] = {}
+        leaders: dict[bytes, int] = {}
         courses = []
         for block in range(len(self.launch.blocks)):
             digest, origins = self._digest(block)
-            leader = leaders.setdefault(digest, Course(block, origins))
-            courses.append(Course(leader.leader, [own - its for own, its in zip(origins, leader.shifts, strict=True)]))
+            courses.append(Course(leaders.setdefault(digest, block), origins))
         return courses
 
     def _digest(self, block: int) -> tuple[bytes, list[int]]:
-        """Of its steps, with addresses counted from the line that it first touches in each region. Also gives those."""
+        """Of its steps, with addresses counted from its origins. Also gives those."""
         origins = np.zeros(len(self.launch.regions), np.int64)
         if self.count(block) > MOST_SHARED_STEPS:
             return str(block).encode(), origins.tolist()

@@ -34,9 +34,9 @@ class _Link:
 
 
 class Translation:
-    def __init__(self, plan: Plan, block: int) -> None:
+    def __init__(self, plan: Plan, block: int, cores: float) -> None:
         self._plan, self._block = plan, block
-        _, _, cores, self._meetings_left, self._auto_sync = plan.blocks[block]
+        self._meetings_left, self._auto_sync = plan.blocks[block].meetings, plan.blocks[block].auto_sync
         self._pipes = range(len(plan.stages))
         self._vector_pipe = plan.hardware.chip.vector_core.vector_pipe
         self.tally = Tally(plan.outer_site + 1, plan.mends)
