@@ -30,7 +30,7 @@ def _causes(profile: Profile) -> Iterator[str]:
         yield f"  {number}. {cause.kind}: {saving}{place}"
         yield textwrap.fill(f"{cause.sentence}.", _WIDTH, initial_indent=" " * 5, subsequent_indent=" " * 5)
     if any(cause.sampled for cause in profile.causes):
-        yield "  The call is long, so savings come from a sample of its instructions."
+        yield "  The call is long, so savings come from a sample of its instructions or of its blocks."
 
 
 def _lines(profile: Profile) -> Iterator[str]:

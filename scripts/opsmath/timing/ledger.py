@@ -45,8 +45,9 @@ class Ledger:
     def details(self) -> Details:
         waits = np.array([(time, site, pipe, *origin) for (site, pipe, origin), time in self.waits.items()], WAIT)
         spans = np.array([(s.start, s.end, s.busy, s.block, s.pipe, s.site, s.bars) for s in self.spans], SPAN)
-        for times in waits["time"], spans["start"], spans["end"], spans["busy"]:
-            times *= self._stride
+        waits["time"] *= self._stride
+        for field in "start", "end", "busy":
+            spans[field] *= self._stride
         return Details(np.array(self.busy).T * self._stride, waits, spans, self.bars)
 
 

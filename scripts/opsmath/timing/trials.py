@@ -23,7 +23,7 @@ _OF_PRICES = Mend.BANK_CONFLICTS, Mend.SHORT_VECTORS, Mend.SCALAR_WORK
 
 
 class Trials:
-    """A long launch is tried on a sample of its steps and its blocks, provided that the sample behaves as the whole does."""
+    """A long launch is tried on a sample of its steps and its blocks, if that behaves as the whole does."""
 
     def __init__(self, whole: Timeline, sample_steps: int = _SAMPLE_STEPS) -> None:
         self.whole = whole
