@@ -44,6 +44,12 @@ def restore_what_tracing_sets(monkeypatch):
     monkeypatch.setenv("OPSMATH_SIM_CHIP", HARDWARE.chip.name)
 
 
+@pytest.fixture(autouse=True)
+def seek_no_causes(monkeypatch):
+    """The headline figures would ask for them, at many replays."""
+    monkeypatch.setattr(Profile, "causes", ())
+
+
 def traced(kernels, manner, name, *arguments, blocks=1):
     with tracing(kernels.simulator.lib, manner) as launches:
         kernels.run(name, *arguments, blocks=blocks)
@@ -82,7 +88,7 @@ def test_an_irregular_trace_comes_back_from_its_file(kernels, seed, count):
 
 @pytest.mark.parametrize(("peek", "manner"), [("false", Manner.REHEARSED), ("true", Manner.LIGHT)])
 def test_a_large_call_is_timed_as_a_small_one_and_says_what_was_checked(naive, monkeypatch, peek, manner):
-    bench, case = Bench(naive), case_of(naive, 200_007, "tile=200", f"peek={peek}")
+    bench, case = Bench(naive), case_of(naive, 300_007, "tile=200", f"peek={peek}")
     small = profile_of(bench, case)
     monkeypatch.setattr(modelled, "_MOST_CHECKED_BYTES", 2**20)
     large = profile_of(bench, case)
@@ -132,7 +138,7 @@ def test_a_sample_that_misses_a_phase_is_not_used(kernels):
 
 
 def test_a_very_long_call_is_scaled_up_from_a_sample_and_says_so(naive):
-    whole = profile_of(Bench(naive), case_of(naive, 2**16, "tile=16"))
+    whole = profile_of(Bench(naive), case_of(naive, 2**17, "tile=16"))
     launch = whole.summary.timeline.launch
     sampled = Profile("", False, Summary(replay(launch, HARDWARE, sample_steps=launch.step_count // 3)))
     assert sampled.summary.duration == pytest.approx(whole.summary.duration, rel=0.03)

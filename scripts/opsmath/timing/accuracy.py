@@ -10,4 +10,4 @@ DISCLAIMER = (
 ).format_map(EXPECTED_ERROR)
 
 # docs/timing-model.md has the method.
-SAMPLING_ERROR = "On the calls that we tried, that changed the duration by at most 1%."
+SAMPLING_ERROR = "On the two calls that we compared, that shortened the duration by 0.9% and 1.5%."
