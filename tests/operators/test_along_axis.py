@@ -92,6 +92,32 @@ def test_cumsum_wraps_as_numpy_does(package, call):
 
 
 @on_all_layouts
+def test_cumsum_of_int64_carries_and_wraps_as_numpy_does(package, call):
+    shape, dim = call
+    x = np.random.default_rng(0).integers(-(2**63), 2**63, shape, np.int64)
+    np.testing.assert_array_equal(package.cumsum(x, dim=dim), np.cumsum(x, dim), strict=True)
+
+
+@pytest.mark.parametrize("shape", [(500, 9, 1), (2, 3001, 1), (2, 200, 17)])
+def test_cumsum_of_int64_carries_exactly_at_the_ends_of_a_word(package, shape):
+    ends = np.array([0, 1, -1, 2, -2, 2**31 - 1, 2**31, 2**32 - 1, 2**32, 2**63 - 1, -(2**63)])
+    sums = np.random.default_rng(0).choice(ends, shape)
+    np.testing.assert_array_equal(package.cumsum(np.diff(sums, axis=1, prepend=0), dim=1), sums, strict=True)
+
+
+@pytest.mark.parametrize("values", [np.array([False, True]), np.array([-(2**31), -1, 2**31 - 1], np.int32)])
+def test_cumsum_into_int64_as_pytorch_calls_it(package, values):
+    x = np.random.default_rng(0).choice(values, (4, 777))
+    np.testing.assert_array_equal(package.cumsum(x, dim=-1, dtype="int64"), x.cumsum(-1, np.int64), strict=True)
+
+
+def test_one_long_line_of_int64_takes_all_cores(package):
+    x = np.full(2**19, -1, np.int64)
+    np.testing.assert_array_equal(package.cumsum(x), x.cumsum())
+    assert package.cumsum.launches[0].blocks == 40
+
+
+@on_all_layouts
 def test_further_inputs_and_weights_meet_their_own_elements(mixed, call):
     shape, dim = call
     random = np.random.default_rng(0)

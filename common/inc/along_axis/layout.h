@@ -41,6 +41,11 @@ struct Buffers {
     static_assert(kInputs > 0 && kTotals > 0, "a formula along an axis has an input, and a fold or a scan");
 };
 
+// An int64 is computed as two words. Each of its scans then takes two, and they share a further tile.
+template <typename Declared>
+using InWords = Buffers<Declared::kInputs, Declared::kWeights, Declared::kFolds, 2 * Declared::kScans,
+                        Declared::kScratch + (Declared::kScans > 0 ? 1 : 0)>;
+
 // How a tile lies in the UB. In all but the first, a line runs down a column.
 enum Layout : uint32_t {
     kRows,     // a line of the last axis in each row

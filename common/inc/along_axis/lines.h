@@ -84,6 +84,8 @@ public:
 private:
     template <typename, typename, typename>
     friend class Loop;
+    template <typename, typename>
+    friend class Lines;
 
     __aicore__ inline void Begin(uint32_t known, bool firstTile)
     {

@@ -1,7 +1,7 @@
 // The kernel of an operator along an axis, all but its formula.
 #pragma once
 
-#include "along_axis/lines.h"
+#include "along_axis/int64.h"
 #include "along_axis/staging.h"
 
 namespace AlongAxis {
@@ -188,6 +188,15 @@ private:
     AscendC::GlobalTensor<T> inputs_[Buffers::kInputs + Buffers::kWeights];
     AscendC::GlobalTensor<T> y_;
     Lines<Computed, Buffers> lines_;
+};
+
+template <typename Buffers, typename Formula>
+class Loop<int64_t, Buffers, Formula> : public Loop<int32_t, InWords<Buffers>, OnWords<Buffers, Formula>> {
+public:
+    __aicore__ inline void Process(const Formula& formula = {})
+    {
+        Loop<int32_t, InWords<Buffers>, OnWords<Buffers, Formula>>::Process({formula});
+    }
 };
 
 }  // namespace AlongAxis

@@ -24,7 +24,10 @@ ge::graphStatus PlanAndFinish(gert::TilingContext* context, Extents extents, uin
 {
     OP_CHECK_NULL_WITH_CONTEXT(context, context->GetPlatformInfo());
     const Schedule::Platform platform = Schedule::PlatformOf(context);
-    const Plan plan = Split<Buffers>(extents, ge::GetSizeByDataType(context->GetInputDesc(0)->GetDataType()), platform);
+    const uint32_t bytes = ge::GetSizeByDataType(context->GetInputDesc(0)->GetDataType());
+    const uint32_t words = Schedule::CeilDiv(bytes, kComputedBytes);
+    const auto split = words > 1 ? &Split<InWords<Buffers>> : &Split<Buffers>;
+    const Plan plan = split({extents.outer, extents.length, extents.inner * words}, bytes / words, platform);
     OP_CHECK_IF(plan.cores == 0,
                 OP_LOGE(context, "the declared buffers do not fit in %lu bytes of UB", platform.ubBytes),
                 return ge::GRAPH_FAILED);

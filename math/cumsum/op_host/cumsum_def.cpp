@@ -6,7 +6,7 @@ class CustomCumsum : public OpDef {
 public:
     explicit CustomCumsum(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> dtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32};
+        const std::vector dtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32, ge::DT_INT64};
         const std::vector<ge::Format> formats(dtypes.size(), ge::FORMAT_ND);
         Input("x").ParamType(REQUIRED).DataType(dtypes).Format(formats).UnknownShapeFormat(formats).AutoContiguous();
         Output("y").ParamType(REQUIRED).DataType(dtypes).Format(formats).UnknownShapeFormat(formats);
