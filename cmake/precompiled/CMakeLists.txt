@@ -7,7 +7,8 @@ include(../flags.cmake)
 function(compile source output)
     add_custom_command(OUTPUT ${output} DEPENDS "${source}" DEPFILE ${output}.d VERBATIM
         COMMAND "${CMAKE_CXX_COMPILER}" ${ARGN} "-ffile-prefix-map=${CMAKE_BINARY_DIR}=precompiled"
-            "-ffile-prefix-map=${OPSMATH_TOOLKIT}=simulator" -MD -MF ${output}.d -c "${source}" -o ${output})
+            "-ffile-prefix-map=${CMAKE_SOURCE_DIR}=cmake/precompiled" "-ffile-prefix-map=${OPSMATH_TOOLKIT}=simulator"
+            -MD -MF ${output}.d -c "${source}" -o ${output})
     add_custom_target(make_${output} ALL DEPENDS ${output})
 endfunction()
 
