@@ -36,7 +36,8 @@ def _beside_built_ins(operator: Operator) -> tuple[Operator, str]:
     renamed = replace(operator, contract=replace(operator.contract, entry_name=built_ins.free_name(operator)))
     return renamed, (
         f"CANN's built-in {breaking[0].entry} has another signature, so op.yaml calls this one {renamed.entry}.\n"
-        f"Its kernel would still answer for a built-in of type {operator.type}, unless you name its class Custom{operator.type}."
+        f"Its kernel would still answer for a built-in of type {operator.type}, "
+        f"unless you name its class Custom{operator.type}."
     )
 
 
