@@ -41,7 +41,7 @@ def test_each_naive_step_fails_on_its_pattern(tmp_path):
 def test_reciprocal_is_allowed_its_own_error_and_the_standard_is_still_reported():
     case = {"dtypes": ["float32", "float32", "int32", "float32"], "shapes": {"x": [5, 64]}, "attributes": {"way": 2}}
     output = opsmath(ROOT, *FACTS, f"--case={json.dumps(case)}").stdout
-    assert re.search(r"float32: worst error \d\.\d+e\+04 ULP; fails the precision standard", output)
+    assert re.search(r"float32: worst error \d\.\d+e\+04 ULP; fails the precision standard, as in the case \S", output)
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def _build(candidate: Candidate) -> Outcome:
 def verify_caveats(operator: Operator, spec: Spec, precision: Sequence[Precision]) -> list[str]:
     """Where op.yaml, which the author writes, made --verify ask for less."""
     caveats = []
-    if loose := [f"{item.dtype} ({item.worst_ulp:.4g} ULP)" for item in precision if not item.meets_standard]:
+    if loose := [f"{item.dtype} (in the case {item.case})" for item in precision if not item.meets_standard]:
         caveats.append(f"outside the precision standard: {', '.join(loose)}")
     if spec.tolerance or spec.absolute_tolerance:
         caveats = [f"{caveat}, under op.yaml's tolerance" for caveat in caveats]

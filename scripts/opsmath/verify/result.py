@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from opsmath.cases.case import Case
@@ -41,6 +41,7 @@ class Precision:
     dtype: str
     worst_ulp: float  # 0 when every element is correctly rounded
     meets_standard: bool
+    case: str  # its name
 
 
 @dataclass(frozen=True)
@@ -99,10 +100,13 @@ class OperatorResult:
 
     @property
     def precision(self) -> tuple[Precision, ...]:
-        """The worst over all cases, for each dtype."""
+        """The worst over all cases, for each dtype. The case named is one that misses the standard, if any does."""
         found = [item for _, outcome in self.outcomes for item in outcome.precision]
         groups = {dtype: [item for item in found if item.dtype == dtype] for dtype in {item.dtype for item in found}}
         return tuple(
-            Precision(dtype, max(item.worst_ulp for item in group), all(item.meets_standard for item in group))
-            for dtype, group in sorted(groups.items())
+            replace(
+                min(group, key=lambda item: (item.meets_standard, -item.worst_ulp)),
+                worst_ulp=max(item.worst_ulp for item in group),
+            )
+            for _, group in sorted(groups.items())
         )

@@ -46,8 +46,8 @@ def _lines(result: OperatorResult) -> Iterator[str]:
         yield f"  {count} skipped: {reason}"
     for item in result.precision:
         if "float" in item.dtype or "complex" in item.dtype:
-            standing = "meets" if item.meets_standard else "fails"
-            yield f"  {item.dtype}: worst error {item.worst_ulp:.4g} ULP; {standing} the precision standard"
+            standing, where = ("meets", "") if item.meets_standard else ("fails", f", as in the case {item.case}")
+            yield f"  {item.dtype}: worst error {item.worst_ulp:.4g} ULP; {standing} the precision standard{where}"
     if result.coverage:
         yield from (f"  {line}" for line in coverage_lines(result.coverage))
     for verdict in Verdict:

@@ -64,7 +64,7 @@ class Trial:
                 faults.append(Fault(Verdict.WRONG, "shape", message))
             elif wanted is not None:
                 found = self._compare(index, actual, wanted)
-                precision.append(Precision(actual.dtype.name, found.worst_ulp, found.meets_standard))
+                precision.append(Precision(actual.dtype.name, found.worst_ulp, found.meets_standard, self._case.name))
                 if found.fault:
                     faults.append(self._mismatch(name, actual, wanted, found, findings_of(launches)))
         return Outcome(tuple(faults), tuple(precision))
