@@ -9,6 +9,10 @@ import numpy as np
 import pytest
 
 from opsmath.base.paths import ROOT
+from opsmath.build.request import build_request
+from opsmath.build.sim import describe_folders
+from opsmath.chips import SOCS
+from opsmath.options import Options
 from support.cli import copy_operator, edit, opsmath, write_files
 
 LICENCE = "Copyright 2026 算子 Ltd.\n\nEnds with */ and --> and \\"
@@ -89,6 +93,22 @@ def test_verifying_goes_through_the_exported_wrapper(exported, tmp_path):
         "return 1 + aclnnInnerSleepGetWorkspaceSize(",
     )
     assert re.search(r"^sleep +FAILED", opsmath(tmp_path, "--verify", "-j1", status=1).stdout, re.MULTILINE)
+
+
+def test_an_opdef_that_is_not_named_after_its_folder_says_where_its_kernel_is(tmp_path, exported):
+    opsmath(tmp_path, "--genop=math/softplus")
+    own = 'OpAICoreConfig own;\nAICore().AddConfig("ascend910_93", /* ) */ own.DynamicFormatFlag(true));'
+    edit(tmp_path / "math/softplus/op_host/softplus_def.cpp", 'AICore().AddConfig("ascend910_93");', own)
+    opsmath(tmp_path, "--export", "out")
+    shutil.rmtree(tmp_path / "math")
+    request = build_request(Options(workspace=tmp_path, ops_dir=tmp_path / "out", backend="sim"))
+    (described,) = describe_folders(request, request.search.with_kernels(("softplus",))).values()
+    assert described.operator.type == "CustomSoftplus"
+    for soc in SOCS:
+        config = described.description.configs[soc]
+        assert (config["opFile.value"], config["opInterface.value"]) == ("softplus", "softplus")
+        assert config["dynamicFormat.flag"] == "true"
+    assert "ExtendCfgInfo" not in (exported / "floor/op_host/floor_def.cpp").read_text()
 
 
 def test_cmake_lists_are_upstreams(exported):

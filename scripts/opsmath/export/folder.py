@@ -17,6 +17,7 @@ from opsmath.cases.spec import Spec
 from opsmath.cases.subject import subject_of
 from opsmath.cases.worker import in_worker
 from opsmath.export.cases import kit_files
+from opsmath.export.definition import naming_the_kernel
 from opsmath.export.pages import pages
 from opsmath.generate.aclnn import aclnn_sources
 from opsmath.generate.proto import proto_sources
@@ -69,6 +70,8 @@ def _exported_files(described: Described, spec: Spec, kit: Mapping[str, bytes]) 
     _refuse_what_upstream_would_not_find(described)
     operator = described.operator
     files = with_common(_own_files(described.folder.path), namespace_prefix=operator.type)
+    for name in [name for name in files if fnmatch(name, f"op_host/*{operator.name}_def*.cpp")]:
+        files[name] = naming_the_kernel(files[name], described)
     if not operator.handwritten_api and not described.folder.exported:
         files |= {f"op_api/{name}": text.encode() for name, text in aclnn_sources(operator, "cann").items()}
     if not any(fnmatch(name, "op_graph/*_proto*.h") for name in files):
