@@ -110,9 +110,19 @@ def test_the_gate_shows_both_signatures(tmp_path, op_type, names, status):
     assert re.fullmatch(rf"built-in: aclnn{op_type}\w+\(const aclTensor\* self, .*\nours: .* x, .*", outcome.details)
 
 
-@pytest.mark.parametrize(("op_type", "names"), [("Cumsum", "x dim"), ("Round", "x"), ("Mul", "x1 x2")])
+@pytest.mark.parametrize(
+    ("op_type", "names"),
+    [
+        ("Cumsum", "x dim"),
+        ("Round", "x"),
+        ("Mul", "x1 x2"),
+        ("LogSumExp", "x dims keep_dims"),
+        ("Amax", "x keep_dims dims"),
+        ("ArgMax", "x dim keep_dims"),
+    ],
+)
 def test_the_gates_advice_can_be_pasted(tmp_path, op_type, names):
-    before = operator_with(tmp_path, op_type, names, f"inplace: {op_type != 'Cumsum'}")
+    before = operator_with(tmp_path, op_type, names, f"inplace: {op_type in ('Round', 'Mul')}")
     advised = re.search("'(entries: .*?)'", verdict(tmp_path, before).message)[1]
     assert verdict(tmp_path, operator_with(tmp_path, op_type, names, advised)).details == ""
 
@@ -125,9 +135,17 @@ def test_another_name_leaves_the_built_in_alone(tmp_path):
     assert replacements(functions) == ()
 
 
-@pytest.mark.parametrize(("name", "entry"), [("softplus", "aclnnCustomSoftplus"), ("cosh", "aclnnCosh")])
-def test_genop_takes_a_built_ins_name_only_with_its_signature(tmp_path, name, entry):
+@pytest.mark.parametrize(
+    ("name", "op_type", "entry"),
+    [
+        ("softplus", "CustomSoftplus", "aclnnCustomSoftplus"),
+        ("amax", "Amax", "aclnnCustomAmax"),  # CANN has the function, but no type of that name
+        ("cosh", "Cosh", "aclnnCosh"),
+    ],
+)
+def test_genop_takes_a_built_ins_name_only_with_its_signature(tmp_path, name, op_type, entry):
     assert entry in create_operator(tmp_path / name, "unary", "opsmath")
+    assert f"OP_ADD({op_type});" in (tmp_path / name / f"op_host/{name}_def.cpp").read_text()
     for file in ("README.md", f"examples/test_aclnn_{name}.cpp"):
         assert f"{entry}GetWorkspaceSize(" in (tmp_path / name / file).read_text()
 

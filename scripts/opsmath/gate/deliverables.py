@@ -1,13 +1,12 @@
 """The files that an operator must have, and its names."""
 
-from functools import cache
 from pathlib import Path
 
 from opsmath.build.result import Built
 from opsmath.gate.result import PASSED, Outcome, outcome_of
 from opsmath.generate import built_ins
 from opsmath.operator.model import Operator
-from opsmath.operator.names import folded, spelling_fault, type_of
+from opsmath.operator.names import spelling_fault, type_of
 
 # The standard operator of ops-math, with our examples in place of its unit tests.
 _REQUIRED = (
@@ -38,12 +37,6 @@ def check_files(folder: Path) -> Outcome:
     return outcome_of([f"{path.relative_to(folder)} is no source" for path in leftovers], "delete it")
 
 
-@cache
-def _builtin_names() -> frozenset[str]:
-    lines = Path(__file__).with_name("builtin_names.txt").read_text().splitlines()
-    return frozenset(folded(name) for line in lines if not line.startswith("#") for name in line.split())
-
-
 def check_signatures(built: Built) -> Outcome:
     """Of an operator that has functions with the names of built-ins."""
     message = built_ins.summary(built.replaces)
@@ -60,7 +53,7 @@ def check_names(name: str, operator: Operator | None = None) -> Outcome:
     """`operator` is None if it did not build."""
     if fault := spelling_fault(name):
         return Outcome("FAILED", f"rename the folder {name}: {fault}")
-    is_built_in = folded(name) in _builtin_names()
+    is_built_in = built_ins.is_built_in_type(name)
     # CANN finds a kernel by its type, so one with other inputs than the built-in's needs another.
     if operator and is_built_in and operator.type == f"Custom{type_of(name)}":
         return PASSED
@@ -71,6 +64,7 @@ def check_names(name: str, operator: Operator | None = None) -> Outcome:
         return Outcome(
             "notice",
             "CANN has a built-in of this name, which this operator replaces where it is installed; "
-            f"unless their inputs, attributes and meaning are the same, name the class Custom{type_of(name)}",
+            f"unless their inputs, attributes and meaning are the same, name the class Custom{type_of(name)}, "
+            "also in IMPL_OP_OPTILING, IMPL_OP_INFERSHAPE and ASCENDC_TPL_ARGS_DECL",
         )
     return PASSED

@@ -6,7 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from opsmath.generate.signature import entries, signature
+from opsmath.operator.entries import folded_argument
 from opsmath.operator.model import Operator
+from opsmath.operator.names import folded
 
 FIRST_PHASE = "GetWorkspaceSize"
 Parameters = Sequence[tuple[str, str]]  # the name and the resolved C type of each
@@ -65,6 +67,17 @@ def built_in_functions() -> Mapping[str, Parameters]:
     return functions
 
 
+@cache
+def _built_in_types() -> frozenset[str]:
+    lines = Path(__file__).with_name("built_in_types.txt").read_text().splitlines()
+    return frozenset(folded(name) for line in lines if not line.startswith("#") for name in line.split())
+
+
+def is_built_in_type(name: str) -> bool:
+    """`name` may also be that of an operator's folder."""
+    return folded(name) in _built_in_types()
+
+
 def generated_functions(operator: Operator) -> dict[str, Parameters | None]:
     functions: dict[str, Parameters | None] = {}
     for entry in entries(operator):
@@ -97,11 +110,7 @@ def advice(operator: Operator, found: Sequence[Replacement]) -> str:
     """How to come by the built-ins' signatures."""
     if operator.handwritten_api:
         return "declare it in op_api/ as the built-in is, or give it another name"
-    listed = ", ".join(
-        f"{each.entry}: [{', '.join(_as_stated(each, *parameter) for parameter in each.theirs[: -len(_RESULTS)])}]"
-        for each in found
-        if each.function != each.entry
-    )
+    listed = ", ".join(_entry_as_stated(operator, each) for each in found if each.function != each.entry)
     matching = f"put 'entries: {{{listed}}}' in op.yaml"
     matching += " instead of 'inplace'" if operator.contract.inplace and not operator.contract.entries else ""
     if not any(each.breaks_callers for each in found):
@@ -112,6 +121,23 @@ def advice(operator: Operator, found: Sequence[Replacement]) -> str:
 
 def free_name(operator: Operator) -> str:
     return f"aclnnCustom{operator.type}"
+
+
+def _entry_as_stated(operator: Operator, replacement: Replacement) -> str:
+    """An attribute with another name than the built-in's is paired with the first free parameter of its type."""
+    theirs = replacement.theirs[: -len(_RESULTS)]
+    attributes = [each for each in signature(operator) if each.role == "attribute"]
+    names = {folded_argument(name) for name, _ in theirs}
+    unpaired = [each for each in attributes if folded_argument(each.source.name) not in names]
+    paired = {folded_argument(each.source.name) for each in attributes}
+    stated = []
+    for name, c_type in theirs:
+        stated.append(_as_stated(replacement, name, c_type))
+        alike = [each for each in unpaired if each.c_type.removeprefix("const ") == c_type.removeprefix("const ")]
+        if alike and folded_argument(name) not in paired:
+            unpaired.remove(alike[0])
+            stated[-1] += f"={alike[0].source.name}"
+    return f"{replacement.entry}: [{', '.join(stated)}]"
 
 
 def _as_stated(replacement: Replacement, name: str, c_type: str) -> str:

@@ -29,16 +29,15 @@ def _record(name: str, template: Template, parameters: Parameters) -> Operator:
 
 
 def _beside_built_ins(operator: Operator) -> tuple[Operator, str]:
-    """Its functions get other names if they would break the callers of a built-in."""
+    """It gets other names if they would break the callers of a built-in."""
     found = built_ins.replacements(built_ins.generated_functions(operator))
     if not (breaking := [each for each in found if each.breaks_callers]):
         return operator, f"Where it is installed, {built_ins.summary(found)}." if found else ""
-    renamed = replace(operator, contract=replace(operator.contract, entry_name=built_ins.free_name(operator)))
-    return renamed, (
-        f"CANN's built-in {breaking[0].entry} has another signature, so op.yaml calls this one {renamed.entry}.\n"
-        f"Its kernel would still answer for a built-in of type {operator.type}, "
-        f"unless you name its class Custom{operator.type}."
-    )
+    cause = f"CANN's built-in {breaking[0].entry} has another signature, so this one is {built_ins.free_name(operator)}"
+    if built_ins.is_built_in_type(operator.type):
+        renamed = replace(operator, type=f"Custom{operator.type}")
+        return renamed, f"{cause}, and its class {renamed.type}."
+    return replace(operator, contract=replace(operator.contract, entry_name=built_ins.free_name(operator))), f"{cause}."
 
 
 def create_operator(folder: Path, template_name: str, program: str, parameters: Parameters | None = None) -> str:
@@ -52,7 +51,8 @@ def create_operator(folder: Path, template_name: str, program: str, parameters: 
     shapes = dict(zip(parameters.inputs, chain(template.input_shapes, repeat(template.input_shapes[-1])), strict=False))
     values = {
         "name": operator.name,
-        "type": operator.type,
+        "type": type_of(operator.name),
+        "registered": operator.type,
         "entry": operator.entry,
         "inputs": list(parameters.inputs),
         "attributes": parameters.attributes,

@@ -64,8 +64,8 @@ def _sources(arguments: Sequence[EntryArgument], tensors: Sequence[str], attribu
     known = [*tensors, *attributes]
     if unknown := [argument.source for argument in arguments if argument.source not in ("", DTYPE, *known)]:
         raise ValueError(f"it has no '{unknown[0]}' to pass; choose from {', '.join(known)}")
-    by_name = {_folded(name): name for name in (DTYPE, *known)}
-    sources = [argument.source or by_name.get(_folded(argument.name), "") for argument in arguments]
+    by_name = {folded_argument(name): name for name in (DTYPE, *known)}
+    sources = [argument.source or by_name.get(folded_argument(argument.name), "") for argument in arguments]
     free = [name for name in tensors if name not in sources]
     unnamed = [argument.name for argument, source in zip(arguments, sources, strict=True) if not source]
     if len(unnamed) > len(free):
@@ -81,5 +81,5 @@ def _sources(arguments: Sequence[EntryArgument], tensors: Sequence[str], attribu
     return [source or free.pop(0) for source in sources]
 
 
-def _folded(name: str) -> str:
+def folded_argument(name: str) -> str:
     return re.sub(r"(?<=.)(Optional|Ref)$", "", name).replace("_", "").lower()
