@@ -4,7 +4,7 @@ Tokens come from every branch of an #if. Positions are in bytes, so a source may
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,6 +14,7 @@ from opsmath.base.paths import ROOT
 from opsmath.base.tools import find_compiler, run_tool
 
 _SKIP_BODIES, _KEEP_GOING, _SINGLE_FILE = 0x40, 0x200, 0x400  # of CXTranslationUnit_Flags
+_PARENTHESES = {b"(": 1, b")": -1}
 _ACLNN_TYPES = ("aclnn/acl_meta.h", "aclnn_util.h")
 
 
@@ -63,6 +64,15 @@ def includes(content: bytes, lexed: Iterable[Token]) -> Iterator[Include]:
             closing = {b'"': b'"', b"<": b">"}.get(name.text[:1])
             if closing and (last := content.find(closing, name.start + 1)) > 0:
                 yield Include(os.fsdecode(content[name.start + 1 : last]), closing == b'"', name.start, last + 1)
+
+
+def partner(texts: Sequence[bytes], at: int, step: int = 1, nesting: Mapping[bytes, int] = _PARENTHESES) -> int:
+    """The bracket that matches the one `at`."""
+    depth = nesting[texts[at]]
+    while depth and 0 <= at + step < len(texts):
+        at += step
+        depth += nesting.get(texts[at], 0)
+    return at
 
 
 def edited(content: bytes, edits: Iterable[tuple[int, int, bytes]]) -> bytes:

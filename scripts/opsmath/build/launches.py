@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from opsmath.base.cpp import Token, edited, includes, tokens
+from opsmath.base.cpp import Token, edited, includes, partner, tokens
 
 _NESTING = {b"<": 1, b">": -1, b">>": -2, b">>>": -3}
 
@@ -37,16 +37,7 @@ def _launches(code: list[Token]) -> Iterator[tuple[int, int]]:
         arguments = next((at + 1 for at in range(opening, len(texts)) if texts[at : at + 2] == [b">>>", b"("]), None)
         if arguments is None:
             continue  # g++ will say what is wrong with it
-        first = _partner(texts, opening - 1, -1, _NESTING) - 1 if texts[opening - 1] in _NESTING else opening - 1
+        first = partner(texts, opening - 1, -1, _NESTING) - 1 if texts[opening - 1] in _NESTING else opening - 1
         while first > 0 and texts[first - 1] == b"::":
             first -= 2 if code[first - 2].kind == "IDENTIFIER" else 1
-        yield code[first].start, code[_partner(texts, arguments, 1, {b"(": 1, b")": -1})].end
-
-
-def _partner(texts: list[bytes], at: int, step: int, nesting: dict[bytes, int]) -> int:
-    """The bracket that matches the one `at`."""
-    depth = nesting[texts[at]]
-    while depth and 0 <= at + step < len(texts):
-        at += step
-        depth += nesting.get(texts[at], 0)
-    return at
+        yield code[first].start, code[partner(texts, arguments)].end

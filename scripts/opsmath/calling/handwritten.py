@@ -16,6 +16,7 @@ from opsmath.calling.tensor import Tensor
 from opsmath.generate.built_ins import FIRST_PHASE
 from opsmath.generate.signature import signature
 from opsmath.operator.model import Attribute, Operator, Parameter
+from opsmath.operator.names import folded
 
 Prototype = tuple[tuple[str, str], ...]  # the name and the C type of each argument
 Source = Parameter | Attribute
@@ -128,22 +129,18 @@ def bind(operator: Operator, entry: str, declared: Mapping[str, Prototype]) -> B
 
 
 def _stem(entry: str) -> str:
-    return _folded(entry.removeprefix("aclnn").removeprefix("Inplace"))
-
-
-def _folded(name: str) -> str:
-    return name.replace("_", "").lower()
+    return folded(entry.removeprefix("aclnn").removeprefix("Inplace"))
 
 
 def _own_stems(operator: Operator) -> set[str]:
     """As in aclnnRound, aclnnRoundDecimals and aclnnBitwiseAndTensor; not aclnnAdds or aclnnLog10."""
-    suffixes = ["", "tensor", "tensortensor", "tensorout", *(_folded(item.name) for item in operator.attributes)]
-    return {_folded(name) + suffix for name in (operator.type, operator.name) for suffix in suffixes}
+    suffixes = ["", "tensor", "tensortensor", "tensorout", *(folded(item.name) for item in operator.attributes)]
+    return {folded(name) + suffix for name in (operator.type, operator.name) for suffix in suffixes}
 
 
 def _plain(name: str) -> str:
     """Without what aclnn's conventions add to a name, and without a plural's s."""
-    return _folded(re.sub(r"(?<=.)(Optional|Ref|Scalar)$", "", name)).removesuffix("s")
+    return folded(re.sub(r"(?<=.)(Optional|Ref|Scalar)$", "", name)).removesuffix("s")
 
 
 class _Matcher:
@@ -158,7 +155,7 @@ class _Matcher:
         inputs, attributes = self._operator.inputs, self._operator.attributes
         for group in (inputs, attributes, self._outputs):
             self._pair(group, lambda name, source: _plain(name) == _plain(source.name))
-        self._pair(self._outputs, lambda name, source: _plain(name) == _folded(source.name) + "out")
+        self._pair(self._outputs, lambda name, source: _plain(name) == folded(source.name) + "out")
         self._pair(inputs[:1], lambda name, _: _plain(name) in _FIRST_INPUT)
         self._pair(self._outputs, lambda name, _: bool(_OUTPUT.fullmatch(name)))
         if in_order:

@@ -2,24 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from opsmath.base.cpp import Token, edited, tokens
+from opsmath.base.cpp import Token, edited, partner, tokens
 from opsmath.build.operator import Described
 from opsmath.operator.names import snake_case
 
-_DEPTH = {b"(": 1, b")": -1}
 
-
-def _configurations(code: Sequence[Token]) -> Iterator[tuple[Token, Token | None, Token]]:
-    """Of each AddConfig: the opening parenthesis, the comma before its config, and the closing parenthesis."""
-    for first, name in enumerate(code[:-1], 1):
-        if (name.text, code[first].text) == (b"AddConfig", b"("):
-            depth, comma = 0, None
-            for token in code[first:]:
-                depth += _DEPTH.get(token.text, 0)
-                comma = comma or (token if (depth, token.text) == (1, b",") else None)
-                if not depth:
-                    yield code[first], comma, token
-                    break
+def _configurations(code: Sequence[Token]) -> Iterator[tuple[Token, Token, bool]]:
+    """Of each AddConfig: its two parentheses, and whether it passes a config after the SoC."""
+    texts = [token.text for token in code]
+    for opening in (at + 1 for at in range(len(texts)) if texts[at : at + 2] == [b"AddConfig", b"("]):
+        closing, at = partner(texts, opening), opening + 1
+        while at < closing and texts[at] != b",":
+            at = (partner(texts, at) if texts[at] == b"(" else at) + 1
+        yield code[opening], code[closing], at < closing
 
 
 def naming_the_kernel(source: bytes, described: Described) -> bytes:
@@ -35,7 +30,7 @@ def naming_the_kernel(source: bytes, described: Described) -> bytes:
     keys = [key for key in ("opFile.value", "opInterface.value") if key not in stated]
     settings = "".join(f'\n            .ExtendCfgInfo("{key}", "{folder}")' for key in keys).encode()
     edits = []
-    for opening, comma, closing in _configurations([token for token in tokens(source) if token.kind != "COMMENT"]):
-        config = b"" if comma else b", OpAICoreConfig(%s)" % source[opening.end : closing.start]
+    for opening, closing, has_config in _configurations([token for token in tokens(source) if token.kind != "COMMENT"]):
+        config = b"" if has_config else b", OpAICoreConfig(%s)" % source[opening.end : closing.start]
         edits.append((closing.start, closing.start, config + settings))
     return edited(source, edits)

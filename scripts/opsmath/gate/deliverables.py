@@ -6,7 +6,7 @@ from opsmath.build.result import Built
 from opsmath.gate.result import PASSED, Outcome, outcome_of
 from opsmath.generate import built_ins
 from opsmath.operator.model import Operator
-from opsmath.operator.names import spelling_fault, type_of
+from opsmath.operator.names import custom_type, spelling_fault, type_of
 
 # The standard operator of ops-math, with our examples in place of its unit tests.
 _REQUIRED = (
@@ -55,7 +55,7 @@ def check_names(name: str, operator: Operator | None = None) -> Outcome:
         return Outcome("FAILED", f"rename the folder {name}: {fault}")
     is_built_in = built_ins.is_built_in_type(name)
     # CANN finds a kernel by its type, so one with other inputs than the built-in's needs another.
-    if operator and is_built_in and operator.type == f"Custom{type_of(name)}":
+    if operator and is_built_in and operator.type == custom_type(type_of(name)):
         return PASSED
     if operator and operator.type != type_of(name):
         advice = f"rename the class to {type_of(name)}, or the folder and its files after the class"
@@ -64,7 +64,7 @@ def check_names(name: str, operator: Operator | None = None) -> Outcome:
         return Outcome(
             "notice",
             "CANN has a built-in of this name, which this operator replaces where it is installed; "
-            f"unless their inputs, attributes and meaning are the same, name the class Custom{type_of(name)}, "
+            f"unless their inputs, attributes and meaning are the same, name the class {custom_type(type_of(name))}, "
             "also in IMPL_OP_OPTILING, IMPL_OP_INFERSHAPE and ASCENDC_TPL_ARGS_DECL",
         )
     return PASSED

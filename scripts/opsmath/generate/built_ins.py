@@ -8,7 +8,7 @@ from pathlib import Path
 from opsmath.generate.signature import entries, signature
 from opsmath.operator.entries import folded_argument
 from opsmath.operator.model import Operator
-from opsmath.operator.names import folded
+from opsmath.operator.names import custom_type, folded
 
 FIRST_PHASE = "GetWorkspaceSize"
 Parameters = Sequence[tuple[str, str]]  # the name and the resolved C type of each
@@ -120,7 +120,7 @@ def advice(operator: Operator, found: Sequence[Replacement]) -> str:
 
 
 def free_name(operator: Operator) -> str:
-    return f"aclnnCustom{operator.type}"
+    return f"aclnn{custom_type(operator.type)}"
 
 
 def _entry_as_stated(operator: Operator, replacement: Replacement) -> str:

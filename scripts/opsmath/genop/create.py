@@ -15,7 +15,7 @@ from opsmath.generate.render import render
 from opsmath.genop.parameters import Parameters
 from opsmath.genop.templates import TEMPLATES, Template
 from opsmath.operator.model import Contract, Operator, Parameter
-from opsmath.operator.names import type_of
+from opsmath.operator.names import custom_type, type_of
 
 _FILES = PACKAGE / "templates"
 
@@ -35,7 +35,7 @@ def _beside_built_ins(operator: Operator) -> tuple[Operator, str]:
         return operator, f"Where it is installed, {built_ins.summary(found)}." if found else ""
     cause = f"CANN's built-in {breaking[0].entry} has another signature, so this one is {built_ins.free_name(operator)}"
     if built_ins.is_built_in_type(operator.type):
-        renamed = replace(operator, type=f"Custom{operator.type}")
+        renamed = replace(operator, type=custom_type(operator.type))
         return renamed, f"{cause}, and its class {renamed.type}."
     return replace(operator, contract=replace(operator.contract, entry_name=built_ins.free_name(operator))), f"{cause}."
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import yaml
 
 from opsmath.operator.model import DTYPE, Entry, EntryArgument, Operator
+from opsmath.operator.names import folded
 from opsmath.operator.op_yaml import Reader
 
 _ARGUMENT = re.compile(r"(const\s+)?([A-Za-z]\w*)(?:\s*=\s*(\S+))?", re.ASCII)
@@ -82,4 +83,4 @@ def _sources(arguments: Sequence[EntryArgument], tensors: Sequence[str], attribu
 
 
 def folded_argument(name: str) -> str:
-    return re.sub(r"(?<=.)(Optional|Ref)$", "", name).replace("_", "").lower()
+    return folded(re.sub(r"(?<=.)(Optional|Ref)$", "", name))

@@ -19,6 +19,11 @@ def type_of(name: str) -> str:
     return "".join(word.capitalize() for word in name.split("_"))
 
 
+def custom_type(op_type: str) -> str:
+    """The type that leaves CANN's built-in of this one alone."""
+    return f"Custom{op_type}"
+
+
 def spelling_fault(name: str) -> str | None:
     if len(name) > MAX_LENGTH:
         return f"it is longer than {MAX_LENGTH} characters"
