@@ -44,6 +44,7 @@ class Options:
     junitxml: Path | None = None
     seed: int = 0
     timeout: float = 120
+    debug: bool = False
 
     # --profile
     dtypes: Sequence[str] = ()
@@ -63,6 +64,7 @@ class Options:
     template: str = "unary"
     inputs: str | None = None
     new_attributes: str | None = None
+    proto: Path | None = None
 
     # --check
     changed_files: Path | None = None

@@ -34,7 +34,7 @@ ACTIONS = {
     "verify": Action(
         "--verify",
         "opsmath.cli.verify",
-        ("--reference", "--settings", "--cases", "--case", "-k", "--junitxml", "--seed", "--timeout"),
+        ("--reference", "--settings", "--cases", "--case", "-k", "--junitxml", "--seed", "--timeout", "--debug"),
     ),
     "profile": Action(
         "--profile",
@@ -42,7 +42,9 @@ ACTIONS = {
         ("--dtype", "--shape", "--attr", "--l2", "--json", "--settings", "--cases", "--compare"),
     ),
     "export": Action("--export", "opsmath.cli.export", ("--license-header", "--force"), builds=False),
-    "genop": Action("--genop", "opsmath.cli.genop", ("--template", "--inputs", "--attributes"), builds=False),
+    "genop": Action(
+        "--genop", "opsmath.cli.genop", ("--template", "--inputs", "--attributes", "--proto"), builds=False
+    ),
     "check": Action(
         "--check",
         "opsmath.cli.check",
@@ -58,7 +60,7 @@ UPSTREAM_ONLY = {
     **dict.fromkeys(("--aicpu", "--noaicpu", "--opkernel_aicpu", "--genop_aicpu"), "AI CPU operators are not built"),
     **dict.fromkeys(("--onnxplugin", "--tfplugin"), "framework plugins are not built"),
     **dict.fromkeys(("--mssanitizer", "--oom"), "the simulator's sanitizer is always on"),
-    **dict.fromkeys(("--debug", "--build-type", "-O"), "simulated kernels always have debug information"),
+    **dict.fromkeys(("--build-type", "-O"), "for a build without optimisation, use --debug"),
     **dict.fromkeys(("--pkg-type", "--jit", "--static"), "the package is always a .run file with compiled kernels"),
     **dict.fromkeys(("--asan", "--valgrind"), "set OPSMATH_SIM_SANITIZE=address,undefined"),
     **dict.fromkeys(("--gtest_filter", "--cov"), "arguments after `-u --` go to pytest"),
@@ -145,12 +147,13 @@ def _parser() -> _Parser:
         metavar="FILE",
         help="an op.yaml to verify or profile by, instead of the operator's",
     )
-    add("--cases", type=absolute_path, metavar="FILE", help="run the cases of a TTK CSV or ATK JSON file instead")
+    add("--cases", type=absolute_path, metavar="FILE", help="the cases of a TTK CSV, ATK JSON or cann-bench task")
     add("--case", metavar="JSON", help="run one case, as a failure prints it")
     add("-k", dest="keywords", metavar="EXPRESSION", help="only the cases whose names match, as in pytest")
     add("--junitxml", type=absolute_path, metavar="FILE", help="write a JUnit report")
     add("--seed", type=int, metavar="N", help="other random values (default: 0)")
     add("--timeout", type=float, metavar="SECONDS", help=f"for each case (default: {Options.timeout})")
+    add("--debug", action="store_true", help="build without optimisation, and stop gdb at the cause of the failure")
 
     add = parser.add_argument_group(
         "with --profile (the first three may be repeated; also --settings and --cases)"
@@ -172,6 +175,7 @@ def _parser() -> _Parser:
     add("--template", choices=tuple(TEMPLATES), help="the schedule to build on; plain has none (default: unary)")
     add("--inputs", metavar="A,B", help="the names of the inputs")
     add("--attributes", dest="new_attributes", metavar="NAME=DEFAULT,...", help="numbers or flags for the formula")
+    add("--proto", type=absolute_path, metavar="TASK", help="start from a cann-bench task folder or its proto.yaml")
 
     add = parser.add_argument_group("with --check (also --junitxml, --seed and --timeout)").add_argument
     add("-f", dest="changed_files", type=absolute_path, metavar="LIST", help="a file that lists the changed files")
