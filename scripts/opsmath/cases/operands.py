@@ -19,6 +19,14 @@ def dtypes_of(operator: Operator, case: Case) -> dict[str, np.dtype[Any]]:
     return {parameter.name: numpy_dtype(name) for parameter, name in zip(operator.tensors, case.dtypes, strict=True)}
 
 
+def attributes_of(operator: Operator, case: Case) -> dict[str, Any]:
+    """As the operator sees them: with its defaults, and with floats of 32 bits."""
+    values = {a.name: case.attributes.get(a.name, a.default) for a in operator.attributes}
+    floats = {a.name for a in operator.attributes if a.kind == "float"}
+    with np.errstate(over="ignore"):
+        return {k: float(np.array(v, np.float32)) if k in floats else v for k, v in values.items() if v is not None}
+
+
 def as_operand(parameter: Parameter, items: list[Any]) -> Any:
     several = parameter.presence == "dynamic" or parameter.passing == "scalar_list"
     return items if several else next(iter(items), None)

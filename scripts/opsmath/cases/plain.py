@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from opsmath.cases.case import Case
+from opsmath.cases.namesakes import AXIS_NAMES
 from opsmath.cases.spec import Example, Spec
 from opsmath.operator.model import Attribute, AttrValue, Operator, Parameter
 
 MEDIUM = 4_099
-_AXIS_NAMES = ("axis", "axes", "dim", "dims", "dimension")
 
 
 def plain_case(operator: Operator, spec: Spec, dtypes: tuple[str, ...], seed: int = 0) -> Case:
@@ -66,7 +66,7 @@ def choices(attribute: Attribute, spec: Spec, followed: bool) -> tuple[AttrValue
 
 
 def is_axis(name: str) -> bool:
-    return name.lower() in _AXIS_NAMES
+    return name.lower() in AXIS_NAMES
 
 
 def is_shaped(parameter: Parameter, spec: Spec) -> bool:

@@ -1,14 +1,10 @@
-"""Finding and calling the function that says what an operator should give."""
+"""Calling the function that says what an operator should give."""
 
-import importlib.util
 import inspect
-import pkgutil
-import sys
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import ml_dtypes
@@ -16,13 +12,15 @@ import numpy as np
 
 from opsmath.base.errors import UsageError
 from opsmath.calling.tensor import Array, is_float
+from opsmath.cases import pytorch
 from opsmath.cases.memory import PIECE, pieces
-from opsmath.operator.model import Operator
 
 GOLDEN = Path("tests/assets/golden.py")
 # One rounding of an exact result, which is also what the vector unit gives.
 _CORRECTLY_ROUNDED = (np.add, np.subtract, np.multiply, np.square)
 _DIVISIONS = (np.divide, np.floor_divide, np.remainder, np.fmod)
+_TORCH_CORRECTLY_ROUNDED = ("add", "sub", "subtract", "mul", "multiply", "square")
+_TORCH_DIVISIONS = ("div", "divide", "true_divide", "floor_divide", "remainder", "fmod")
 
 Input = Array | list[Array] | None
 
@@ -31,25 +29,29 @@ class UnloadableError(UsageError):
     """A reference could not even be imported."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reference:
     name: str
     function: Callable[..., Any]
     golden: bool = False  # upstream's convention: inputs keep their dtypes, and keywords describe the case
+    tensors: bool = False  # it takes torch's tensors instead of arrays. A call may find that out
+    keywords: Mapping[str, str] | None = None  # for the attributes that it takes, if its signature does not tell
 
     @property
     def correctly_rounded(self) -> bool:
-        return self.function in _CORRECTLY_ROUNDED
+        return self.function in _CORRECTLY_ROUNDED or pytorch.own_name(self.function) in _TORCH_CORRECTLY_ROUNDED
 
     @property
     def divides(self) -> bool:
-        return self.function in _DIVISIONS
+        return self.function in _DIVISIONS or pytorch.own_name(self.function) in _TORCH_DIVISIONS
 
     @property
     def is_elementwise(self) -> bool:
         return isinstance(self.function, np.ufunc) and self.function.signature is None
 
     def takes(self, keyword: str) -> bool:
+        if self.keywords is not None:
+            return keyword in self.keywords
         if isinstance(self.function, np.ufunc):
             return False
         try:
@@ -57,6 +59,10 @@ class Reference:
         except ValueError:
             return False
         return keyword in parameters or any(item.kind is item.VAR_KEYWORD for item in parameters.values())
+
+    def keywords_for(self, names: Iterable[str]) -> dict[str, str]:
+        """What the function calls each of these attributes, if it takes it."""
+        return {name: (self.keywords or {}).get(name, name) for name in names if self.takes(name)}
 
     def __call__(
         self, inputs: Sequence[Input], attributes: Mapping[str, Any], dtypes: Sequence[str], floats: type = np.float64
@@ -66,19 +72,33 @@ class Reference:
         if self.is_elementwise and len(arrays) == len(inputs) and any(array.size > PIECE for array in arrays):
             return self._in_pieces(np.broadcast_arrays(*arrays), floats)
         arguments = [map_input(value, np.copy if self.golden else partial(_widened, floats)) for value in inputs]
-        return [np.asarray(result) for result in self.apply(arguments, attributes, dtypes)]
+        try:
+            return [np.asarray(result) for result in self.apply(arguments, attributes, dtypes)]
+        except (TypeError, AttributeError) as refusal:
+            if self.golden or self.tensors or not pytorch.is_loaded():
+                raise
+            try:
+                results = replace(self, tensors=True)(inputs, attributes, dtypes, floats)
+            except MemoryError:
+                raise
+            except Exception as error:
+                raise TypeError(f"given arrays, {refusal}; given tensors, {error}") from None
+        self.tensors = True
+        return results
 
     def apply(self, inputs: Sequence[Input], attributes: Mapping[str, Any], dtypes: Sequence[str]) -> list[Array]:
         """On the inputs as they are, which the function may change."""
         keywords, arguments = dict(attributes), list(inputs)
         if self.golden:
             keywords |= {"input_dtypes": tuple(dtypes[: len(inputs)]), "output_dtypes": tuple(dtypes[len(inputs) :])}
-        while isinstance(self.function, np.ufunc) and arguments and arguments[-1] is None:
+        while (isinstance(self.function, np.ufunc) or pytorch.own_name(self.function)) and arguments and arguments[-1] is None:
             arguments.pop()
         if isinstance(self.function, np.ufunc) and len(arguments) != self.function.nin:
             raise TypeError(f"it takes {self.function.nin} inputs, and the operator has {len(arguments)}")
+        keywords = {theirs: keywords[ours] for ours, theirs in self.keywords_for(keywords).items()}
         with np.errstate(all="ignore"):
-            results = _flattened(self.function(*arguments, **{k: v for k, v in keywords.items() if self.takes(k)}))
+            returned = self.function(*(pytorch.as_tensors(arguments) if self.tensors else arguments), **keywords)
+        results = _flattened(pytorch.as_arrays(returned))
         if any(result.dtype.kind not in "biufc" and not is_float(result.dtype) for result in results):
             raise TypeError("it must return arrays of numbers")
         return results
@@ -120,53 +140,6 @@ def map_input(value: Input, change: Callable[[Array], Array]) -> Input:
     if isinstance(value, list):
         return [change(item) for item in value]
     return None if value is None else change(value)
-
-
-def find_reference(name: str | None, operator: Operator, folders: Sequence[Path]) -> Reference | None:
-    """`name` is module.function or a golden.py. Modules are looked for in `folders`, then among the installed ones."""
-    if name is None:
-        return None
-    try:
-        if name.endswith(".py"):
-            return _golden(Path(name), operator)
-        module, _, attribute = name.rpartition(".")
-        if not module:
-            raise ValueError("write it as module.function, such as numpy.floor")
-        files = [file for folder in folders if (file := folder / f"{module.replace('.', '/')}.py").is_file()]
-        function = getattr(_run_file(files[0]), attribute) if files else pkgutil.resolve_name(name)
-        if not callable(function):
-            raise TypeError("it is not a function")
-    except (Exception, SystemExit) as error:
-        raise UsageError(f"cannot load the reference {name}: {type(error).__name__}: {error}") from None
-    return Reference(name, function)
-
-
-def unloadable(name: str, cause: str) -> Reference:
-    """Stands for a reference that exists and cannot run, so that each comparison fails."""
-
-    def fail(*_inputs: object, **_keywords: object) -> None:
-        raise UnloadableError(f"{cause}. Install or mend what it needs, or name another reference")
-
-    return Reference(name, fail, golden=True)
-
-
-def _golden(path: Path, operator: Operator) -> Reference:
-    module = _run_file(path)
-    functions = getattr(module, "__golden__", {}).get("kernel", {})
-    name = functions.get(operator.name) or functions.get(operator.type)
-    if name is None:
-        raise LookupError(f"its __golden__['kernel'] does not list '{operator.name}'")
-    return Reference(f"{name} of {path.name}", getattr(module, name), golden=True)
-
-
-def _run_file(path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"opsmath_reference_{path.stem}", path)
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent))
-    sys.dont_write_bytecode = True  # operators' folders are only read
-    spec.loader.exec_module(module)
-    return module
 
 
 def _widened(floats: type, array: Array) -> Array:

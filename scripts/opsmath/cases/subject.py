@@ -82,7 +82,8 @@ class Bench:
 
     @cached_property
     def reference(self) -> "Reference | None":
-        from opsmath.cases.reference import GOLDEN, find_reference, unloadable
+        from opsmath.cases.loading import find_reference, unloadable
+        from opsmath.cases.reference import GOLDEN
 
         if self.subject.reference is not None:
             return find_reference(self.subject.reference, self.operator, self.subject.reference_folders)

@@ -8,15 +8,16 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
 from opsmath.base.errors import UsageError
 from opsmath.cases.case import Case
-from opsmath.cases.operands import ranges_of
+from opsmath.cases.operands import attributes_of, make_inputs, ranges_of
 from opsmath.cases.outputs import outputs_of
 from opsmath.cases.plain import plain_case, stated_case
-from opsmath.cases.reference import GOLDEN
+from opsmath.cases.reference import GOLDEN, Reference
 from opsmath.cases.spec import Spec
 from opsmath.cases.subject import Bench
 from opsmath.generate.render import render
@@ -54,9 +55,19 @@ def _golden(bench: Bench) -> dict[str, bytes]:
         function=function,
         own_file=own and file,
         inputs=[_python_name(parameter) for parameter in operator.inputs],
-        attributes=[each.name for each in operator.attributes if reference and reference.takes(each.name)],
+        attributes=reference.keywords_for(each.name for each in operator.attributes) if reference else {},
+        tensors=reference is not None and _takes_tensors(reference, bench),
     )
     return {str(GOLDEN): text.encode()} | ({file: own.read_bytes()} if own else {})
+
+
+def _takes_tensors(reference: Reference, bench: Bench) -> bool:
+    """A function of the author's may show that only when it is called."""
+    for case in islice(_cases(bench.operator, bench.spec), 2):
+        with suppress(Exception):  # --verify reports that
+            inputs = make_inputs(bench.operator, case)
+            reference(list(inputs.values()), attributes_of(bench.operator, case), case.dtypes)
+    return reference.tensors
 
 
 def _python_name(parameter: Parameter) -> str:

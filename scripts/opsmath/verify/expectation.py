@@ -11,7 +11,8 @@ from opsmath.calling.operator import items_of
 from opsmath.calling.tensor import Array, is_float
 from opsmath.cases.case import Case
 from opsmath.cases.memory import require_memory
-from opsmath.cases.operands import dtypes_of, make_inputs
+from opsmath.cases.operands import attributes_of, dtypes_of, make_inputs
+from opsmath.cases.pytorch import cause_of
 from opsmath.cases.reference import Input, UnloadableError, map_input
 from opsmath.cases.subject import Bench
 from opsmath.cases.worker import now_in
@@ -29,6 +30,7 @@ class Expectation:
     def __init__(self, bench: Bench, case: Case) -> None:
         self._bench, self._case, self._operator = bench, case, bench.operator
         self.dtypes = dtypes_of(bench.operator, case)
+        self._attributes = attributes_of(bench.operator, case)
         require_memory(self._bytes_needed())
         self.inputs = self._draw(case)
         self.passes_through = bench.loaded.passes_through(self.inputs)
@@ -54,14 +56,6 @@ class Expectation:
         return inputs
 
     @cached_property
-    def _attributes(self) -> dict[str, Any]:
-        """As the operator sees them: with its defaults, and with floats of 32 bits."""
-        values = {a.name: self._case.attributes.get(a.name, a.default) for a in self._operator.attributes}
-        floats = {a.name for a in self._operator.attributes if a.kind == "float"}
-        with np.errstate(over="ignore"):
-            return {k: float(np.array(v, np.float32)) if k in floats else v for k, v in values.items() if v is not None}
-
-    @cached_property
     def results(self) -> list[Array] | None:
         if self.passes_through:
             return items_of(self.inputs[self._operator.inputs[0].name])
@@ -80,7 +74,7 @@ class Expectation:
         except Exception as error:
             if self._case.family == "empty":  # NumPy has no maximum of nothing, for one
                 return None
-            message = f"{self._bench.reference.name} raised {type(error).__name__}: {error}"
+            message = f"{self._bench.reference.name} raised {cause_of(error)}"
             raise EndOfTrialError(failure(Verdict.NO_REFERENCE, type(error).__name__, message)) from None
         finally:
             now_in(IN_COMPARISON)

@@ -1,6 +1,7 @@
 """One output of a reference on the inputs of a case, evaluated in the ways that show how much it may vary."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opsmath.calling.tensor import Array, is_float
+from opsmath.cases import pytorch
 from opsmath.cases.reference import Input, Reference, map_input
 from opsmath.verify.float32 import is_extreme
 from opsmath.verify.rounding import FLOAT32, Followed, Rounding, is_inexact, keeping_subclasses, unit_of, widened
@@ -131,7 +133,7 @@ class Formula:
         return None if marked is None or unmarked is None else np.isnan(marked) & ~np.isnan(unmarked)
 
     def rounded(self, rounding: Rounding, follows_integers: bool = True) -> Array | None:
-        with keeping_subclasses():
+        with _following_torch(rounding), keeping_subclasses():
             result = self._widely(lambda x: rounding.follow(x) if follows_integers or is_inexact(x.dtype) else x)
         rounding.lost_track |= not isinstance(result, Followed)
         return None if result is None else np.asarray(result)
@@ -180,6 +182,14 @@ class Formula:
         except Exception:
             return None
         return result.reshape(-1) if result.size == self.wanted.size else None
+
+
+def _following_torch(rounding: Rounding) -> AbstractContextManager[None]:
+    if not pytorch.is_loaded():
+        return nullcontext()
+    from opsmath.verify.torch_steps import following_torch
+
+    return following_torch(rounding)
 
 
 def _is_fraction(value: Any) -> bool:

@@ -1,6 +1,6 @@
 """Arrays on which NumPy's functions err as a kernel's instructions may, each time in another way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache, partial
@@ -87,7 +87,7 @@ class Rounding:
             keywords["out"] = tuple(copied(out) for out in outs)
         operands = [widened(x) if isinstance(x, np.ndarray) else x for x in operands]
         if name not in _EXACT and method == "__call__" and any(_is_inexact_array(x) for x in operands):
-            operands = [self._constant(x) if isinstance(x, float) and name != "power" else x for x in operands]
+            operands = self.with_constants(name, operands)
         result = getattr(ufunc, method)(*operands, **keywords)
         if name not in _EXACT and ufunc.nout == 1:
             result = asarray(result)
@@ -105,10 +105,10 @@ class Rounding:
         self, ufunc: np.ufunc, method: str, operands: list[Any], keywords: dict[str, Any], result: Array
     ) -> Array:
         if method in ("__call__", "outer") and ufunc.signature is None:
-            return self._lanewise(ufunc.__name__, operands, result)
+            return self.lanewise(ufunc.__name__, operands, result)
         if ufunc is np.add and method in ("reduce", "accumulate") and result.dtype.kind == "f":
             terms = np.where(keywords.get("where", True), operands[0], 0.0)
-            return self._sum(terms, keywords.get("axis", 0), result, running=method == "accumulate")
+            return self.sum(terms, keywords.get("axis", 0), result, running=method == "accumulate")
         self.lost_track = True
         if ufunc is np.logaddexp and result.size and np.size(operands[0]) > 1:
             # A sum of exponentials rounds relative to its size, which its logarithm turns into an absolute error.
@@ -120,11 +120,15 @@ class Rounding:
         noise: Array = (self.random.random(shape, np.float32) - 0.5) * (2 * self.gain)
         return noise
 
+    def with_constants(self, name: str, operands: Sequence[Any]) -> list[Any]:
+        """Plain numbers among them are rounded too, unless they are exponents."""
+        return [self._constant(x) if isinstance(x, float) and name != "power" else x for x in operands]
+
     def _constant(self, value: float) -> float:
         held = float(copied(value).astype(self.dtype)) == value
         return value if held else value * (1 + unit_of(self.dtype) * float(self._noise(())))
 
-    def _lanewise(self, name: str, operands: list[Any], result: Array) -> Array:
+    def lanewise(self, name: str, operands: list[Any], result: Array) -> Array:
         self.products += name in ("multiply", "divide")
         self._additions += name == "add"
         self.lost_track |= self._additions > _MANY_ADDITIONS
@@ -156,7 +160,7 @@ class Rounding:
             return np.where(size > float(float_facts(FLOAT32).max), result * np.inf, result)
         return result
 
-    def _sum(self, terms: Array, axis: Any, result: Array, running: bool) -> Array:
+    def sum(self, terms: Array, axis: Any, result: Array, running: bool) -> Array:
         """One term after the other in float32, which is the worst sound order; or as a tree in a narrower dtype."""
         axes = tuple(range(terms.ndim)) if axis is None or not terms.ndim else tuple(np.atleast_1d(axis))
         rows = np.moveaxis(terms, axes, range(-len(axes), 0))

@@ -1,0 +1,69 @@
+"""Finding the function that says what an operator should give."""
+
+import importlib.util
+import pkgutil
+import sys
+from collections.abc import Sequence
+from operator import attrgetter
+from pathlib import Path
+from types import ModuleType
+
+from opsmath.base.errors import UsageError
+from opsmath.cases import pytorch
+from opsmath.cases.namesakes import namesakes
+from opsmath.cases.reference import Reference, UnloadableError
+from opsmath.operator.model import Operator
+
+
+def find_reference(name: str, operator: Operator, folders: Sequence[Path]) -> Reference:
+    """`name` is module.function or a golden.py. Modules are looked for in `folders`, then among the installed ones."""
+    pytorch.keep_to_one_thread()
+    try:
+        return _golden(Path(name), operator) if name.endswith(".py") else _function(name, operator, folders)
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"cannot load the reference {name}: {pytorch.cause_of(error)}") from None
+
+
+def unloadable(name: str, cause: str) -> Reference:
+    """Stands for a reference that exists and cannot run, so that each comparison fails."""
+
+    def fail(*_inputs: object, **_keywords: object) -> None:
+        raise UnloadableError(f"{cause}. Install or mend what it needs, or name another reference")
+
+    return Reference(name, fail, golden=True)
+
+
+def _function(name: str, operator: Operator, folders: Sequence[Path]) -> Reference:
+    module, _, attribute = name.rpartition(".")
+    if not module:
+        raise ValueError("write it as module.function, such as numpy.floor")
+    files = [file for folder in folders if (file := folder / f"{module.replace('.', '/')}.py").is_file()]
+    function = getattr(run_file(files[0]), attribute) if files else pkgutil.resolve_name(name)
+    if not callable(function):
+        raise TypeError("it is not a function")
+    keywords = None
+    if pytorch.own_name(function):
+        keywords = namesakes((each.name for each in operator.attributes), pytorch.own_keywords(function))
+    return Reference(name, function, tensors=pytorch.asks_for_tensors(function), keywords=keywords)
+
+
+def _golden(path: Path, operator: Operator) -> Reference:
+    """Upstream names either a function, or a class with the method `golden`."""
+    module = run_file(path)
+    classes = vars(module)["__spec__"]  # Python's own record of the module, unless the file has replaced it
+    listed = {key: f"{name}.golden" for key, name in classes.items()} if isinstance(classes, dict) else {}
+    listed |= getattr(module, "__golden__", {}).get("kernel", {})
+    name = listed.get(operator.name) or listed.get(operator.type)
+    if name is None:
+        raise LookupError(f"its __golden__['kernel'] does not list '{operator.name}', and nor does its __spec__")
+    return Reference(f"{name} of {path.name}", attrgetter(name)(module), golden=True)
+
+
+def run_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"opsmath_reference_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    sys.dont_write_bytecode = True  # operators' folders are only read
+    spec.loader.exec_module(module)
+    return module
