@@ -48,7 +48,7 @@ class Places:
         return UsageError(f"{self.path}:{self.lines[keys]}: {message}")
 
 
-def _compose(path: Path) -> yaml.Node | None:
+def compose(path: Path) -> yaml.Node | None:
     if path.stat().st_size > MAX_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_BYTES // 1024} KiB")
     # A web page leaves no-break spaces, and UTF-16 without a BOM leaves NULs.
@@ -77,7 +77,7 @@ class Reader:
 
     def read(self, readers: Mapping[str, Callable[[yaml.Node], Any]]) -> dict[str, Any]:
         """The values of the keys that have a reader. The other record's keys are passed over."""
-        if (root := _compose(self.places.path)) is None:
+        if (root := compose(self.places.path)) is None:
             return {}
         nodes = self.mapping(root, lambda node: node, (*CONTRACT_KEYS, *TEST_KEYS))
         values = {}
