@@ -49,6 +49,7 @@ class Case:
     guessed: bool = False
     compared: bool = True  # false where an attribute is varied that the reference does not take
     seed: int = 0
+    prepared_by: str = ""  # the golden.py of a task, whose get_input makes the drawn inputs valid
 
     family: str = field(default="given", compare=False)
     label: str = field(default="", compare=False)
@@ -143,5 +144,7 @@ def check_case(case: Case, operator: Operator) -> None:
         raise ValueError(f"{case.cores!r} is no number of cores")
     if type(case.seed) is not int or case.seed < 0:
         raise ValueError(f"{case.seed!r} is no seed")
+    if type(case.prepared_by) is not str:
+        raise ValueError(f"{case.prepared_by!r} is no path")
     if case.inplace and not operator.contract.inplace:
         raise ValueError(f"{operator.type} has no in-place entry")

@@ -34,7 +34,10 @@ def counterpart(case: Case, operator: Operator, other: Operator, spec: Spec, sam
     stated = {a.name: a.default for a in operator.attributes if a.default is not None} | dict(case.attributes)
     shared = {name: value for name, value in stated.items() if name in kinds and is_of_kind(value, kinds[name])}
     ranges = {**plain.ranges, **renamed(ranges_of(operator, case))}
-    return replace(plain, shapes=shapes, values=values, ranges=ranges, attributes={**plain.attributes, **shared})
+    attributes = {**plain.attributes, **shared}
+    return replace(
+        plain, shapes=shapes, values=values, ranges=ranges, attributes=attributes, prepared_by=case.prepared_by
+    )
 
 
 def _row_with(dtypes: Mapping[str, str], operator: Operator) -> tuple[str, ...]:

@@ -1,17 +1,16 @@
 """Finding the function that says what an operator should give."""
 
-import importlib.util
 import pkgutil
-import sys
 from collections.abc import Sequence
 from operator import attrgetter
 from pathlib import Path
-from types import ModuleType
 
 from opsmath.base.errors import UsageError
 from opsmath.cases import pytorch
 from opsmath.cases.namesakes import namesakes
-from opsmath.cases.reference import Reference, UnloadableError
+from opsmath.cases.reference import Reference, UnloadableError, run_file
+from opsmath.cases.tasks.golden import task_reference
+from opsmath.cases.tasks.proto import PROTO, read_task
 from opsmath.operator.model import Operator
 
 
@@ -48,7 +47,9 @@ def _function(name: str, operator: Operator, folders: Sequence[Path]) -> Referen
 
 
 def _golden(path: Path, operator: Operator) -> Reference:
-    """Upstream names either a function, or a class with the method `golden`."""
+    """Upstream names either a function, or a class with the method `golden`. A task names its function elsewhere."""
+    if path.with_name(PROTO).is_file():
+        return task_reference(read_task(path.with_name(PROTO)), path, operator)
     module = run_file(path)
     classes = vars(module)["__spec__"]  # Python's own record of the module, unless the file has replaced it
     listed = {key: f"{name}.golden" for key, name in classes.items()} if isinstance(classes, dict) else {}
@@ -57,13 +58,3 @@ def _golden(path: Path, operator: Operator) -> Reference:
     if name is None:
         raise LookupError(f"its __golden__['kernel'] does not list '{operator.name}', and nor does its __spec__")
     return Reference(f"{name} of {path.name}", attrgetter(name)(module), golden=True)
-
-
-def run_file(path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"opsmath_reference_{path.stem}", path)
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent))
-    sys.dont_write_bytecode = True  # operators' folders are only read
-    spec.loader.exec_module(module)
-    return module

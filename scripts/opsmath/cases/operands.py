@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from opsmath.calling.tensor import Array, Tensor, numpy_dtype
 from opsmath.cases.case import Case
 from opsmath.cases.data import make_values
 from opsmath.cases.reference import Input
+from opsmath.cases.tasks.golden import prepared_inputs
 from opsmath.operator.model import Operator, Parameter, Shape
 
 
@@ -68,6 +70,8 @@ def make_inputs(operator: Operator, case: Case) -> dict[str, Input]:
         elif parameter.passing.startswith("scalar") and parameter.presence != "optional":
             arrays = [make_values(dtype, (), "ordinary", bounds, case.seed, len(operator.inputs) + len(inputs))]
         inputs[name] = as_operand(parameter, arrays) if arrays else None
+    if case.prepared_by:
+        return prepared_inputs(Path(case.prepared_by), operator, inputs, attributes_of(operator, case), case.seed)
     return inputs
 
 
@@ -75,7 +79,7 @@ def placeholders(operator: Operator, case: Case) -> dict[str, Any]:
     """The inputs, with no memory behind those that have a shape."""
     dtypes = dtypes_of(operator, case)
     shaped = {name for name in case.shapes if name not in case.values}
-    small = dataclasses.replace(case, shapes={k: v for k, v in case.shapes.items() if k not in shaped})
+    small = dataclasses.replace(case, shapes={k: v for k, v in case.shapes.items() if k not in shaped}, prepared_by="")
     operands: dict[str, Any] = make_inputs(operator, small)
     for parameter in operator.inputs:
         if (name := parameter.name) in shaped:

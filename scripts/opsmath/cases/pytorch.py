@@ -34,7 +34,7 @@ def as_tensors(value: Any) -> Any:
         return value
     import torch
 
-    array = np.require(value, requirements="CW")
+    array = np.require(value, requirements=("C", "W"))
     if array.dtype == ml_dtypes.bfloat16:
         return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
     return torch.from_numpy(array)

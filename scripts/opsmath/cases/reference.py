@@ -1,10 +1,13 @@
 """Calling the function that says what an operator should give."""
 
+import importlib.util
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import ml_dtypes
@@ -36,6 +39,8 @@ class Reference:
     golden: bool = False  # upstream's convention: inputs keep their dtypes, and keywords describe the case
     tensors: bool = False  # it takes torch's tensors instead of arrays. A call may find that out
     keywords: Mapping[str, str] | None = None  # for the attributes that it takes, if its signature does not tell
+    # Given an output's index, the inputs, the attributes, the kernel's result and its own: one that is as right.
+    alternative: Callable[[int, Sequence[Input], Mapping[str, Any], Array, Array], Array] | None = None
 
     @property
     def correctly_rounded(self) -> bool:
@@ -91,7 +96,11 @@ class Reference:
         keywords, arguments = dict(attributes), list(inputs)
         if self.golden:
             keywords |= {"input_dtypes": tuple(dtypes[: len(inputs)]), "output_dtypes": tuple(dtypes[len(inputs) :])}
-        while (isinstance(self.function, np.ufunc) or pytorch.own_name(self.function)) and arguments and arguments[-1] is None:
+        while (
+            (isinstance(self.function, np.ufunc) or pytorch.own_name(self.function))
+            and arguments
+            and arguments[-1] is None
+        ):
             arguments.pop()
         if isinstance(self.function, np.ufunc) and len(arguments) != self.function.nin:
             raise TypeError(f"it takes {self.function.nin} inputs, and the operator has {len(arguments)}")
@@ -140,6 +149,16 @@ def map_input(value: Input, change: Callable[[Array], Array]) -> Input:
     if isinstance(value, list):
         return [change(item) for item in value]
     return None if value is None else change(value)
+
+
+def run_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"opsmath_reference_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    sys.dont_write_bytecode = True  # operators' folders are only read
+    spec.loader.exec_module(module)
+    return module
 
 
 def _widened(floats: type, array: Array) -> Array:

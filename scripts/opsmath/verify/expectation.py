@@ -15,6 +15,7 @@ from opsmath.cases.operands import attributes_of, dtypes_of, make_inputs
 from opsmath.cases.pytorch import cause_of
 from opsmath.cases.reference import Input, UnloadableError, map_input
 from opsmath.cases.subject import Bench
+from opsmath.cases.tasks.golden import PreparationError
 from opsmath.cases.worker import now_in
 from opsmath.verify.allowance import Allowance
 from opsmath.verify.ending import IN_COMPARISON, IN_REFERENCE, EndOfTrialError
@@ -49,7 +50,10 @@ class Expectation:
         return held + max(held, 8 * widened if reference and not reference.golden else 0)
 
     def _draw(self, case: Case) -> dict[str, Input]:
-        inputs = make_inputs(self._operator, case)
+        try:
+            inputs = make_inputs(self._operator, case)
+        except PreparationError as error:
+            raise EndOfTrialError(failure(Verdict.NO_REFERENCE, "get_input", str(error))) from None
         if self._bench.reference and self._bench.reference.divides and len(inputs) == 2:
             divisor = self._operator.inputs[1].name  # an integer divided by 0 has no right answer
             inputs[divisor] = map_input(inputs[divisor], lambda x: x if is_float(x.dtype) else x + (x == 0))
@@ -79,9 +83,14 @@ class Expectation:
         finally:
             now_in(IN_COMPARISON)
 
-    def allowing_for_float32(self, index: int, actual: Array, wanted: Array) -> Array:
+    def nearest_right(self, index: int, actual: Array, wanted: Array) -> Array:
+        """`wanted`, but with the elements of `actual` that are another right answer."""
         reference, inputs = self._bench.reference, list(self.inputs.values())
-        if reference is None or self.passes_through or actual.dtype.name in self._bench.spec.tolerance:
+        if reference is None or self.passes_through:
+            return wanted
+        if reference.alternative:
+            wanted = reference.alternative(index, inputs, self._attributes, actual, wanted)
+        if actual.dtype.name in self._bench.spec.tolerance:
             return wanted
 
         def in_float32() -> Array:
@@ -115,7 +124,10 @@ class Expectation:
     def _reference_is_exact(self) -> bool:
         reference = self._bench.reference
         assert reference
-        sample = dataclasses.replace(self._case, data="ordinary", ranges=self._bench.spec.ranges)
+        # Integers may be positions, which must stay valid.
+        ranges = {name: ends for name, ends in self._case.ranges.items() if not is_float(self.dtypes[name])}
+        ranges |= self._bench.spec.ranges
+        sample = dataclasses.replace(self._case, data="ordinary", ranges=ranges, prepared_by="")
         if sample.common_shape and self._bench.spec.derive_shapes:
             # No axis shrinks to 1, over which even a sum would be exact.
             sample = sample.with_shape(tuple(min(length, _SAMPLE_LENGTH) for length in sample.common_shape))
