@@ -11,6 +11,7 @@ from opsmath.build.report import print_failures
 from opsmath.build.request import build_request, for_timing
 from opsmath.build.result import Build, Built, Failure
 from opsmath.cases.case import Case
+from opsmath.cases.case_files import chosen_by
 from opsmath.cases.subject import Subject, subject_of
 from opsmath.operator.lookup import OperatorFolder
 from opsmath.options import Options
@@ -25,7 +26,7 @@ def run(options: Options) -> int:
     if options.cases and (options.dtypes or options.shapes or options.attributes):
         raise UsageError("--cases gives the dtypes, shapes and attributes; leave --dtype, --shape and --attr out")
     request = for_timing(build_request(options))
-    folders = request.search.with_kernels(options.ops)
+    folders = chosen_by(options.cases, request.search.with_kernels(options.ops))
     if options.json and len(folders) > 1:
         raise UsageError(f"--json is for one operator; choose it with --ops, such as --ops={folders[0].name}")
     rivals = build_rivals(options.compare, folders, request) if options.compare else {}

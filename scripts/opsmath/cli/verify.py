@@ -6,6 +6,7 @@ from opsmath.build.late import with_late_failures
 from opsmath.build.packages import build_together
 from opsmath.build.report import print_failures, print_replacements, unbuilt_rows
 from opsmath.build.request import build_request, for_verifying
+from opsmath.cases.case_files import chosen_by
 from opsmath.cases.subject import with_spec_failures
 from opsmath.options import Options
 from opsmath.verify.run import verify
@@ -16,7 +17,7 @@ def run(options: Options) -> int:
     if options.case is not None and options.cases is not None:
         raise UsageError("--case and --cases cannot be used together")
     request = for_verifying(build_request(options))
-    folders = request.search.with_kernels(options.ops)
+    folders = chosen_by(options.cases, request.search.with_kernels(options.ops))
     for flag, value in (("--reference", options.reference), ("--settings", options.settings), ("--case", options.case)):
         if value is not None and len(folders) > 1:
             raise UsageError(f"{flag} is for one operator; choose it with --ops, such as --ops={folders[0].name}")

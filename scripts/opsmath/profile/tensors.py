@@ -40,8 +40,8 @@ def hollow_operands(
     """As device_operands, but the large tensors have only addresses. Also gives what belongs in those."""
 
     def shortened(shape: Shape) -> Shape:
-        """Made-up values repeat after this many."""
-        return (PERIOD,) if math.prod(shape) > PERIOD else shape
+        """Made-up values repeat after this many, unless a task prepares them."""
+        return (PERIOD,) if math.prod(shape) > PERIOD and not case.prepared_by else shape
 
     inputs = [each for each in operator.inputs if each.passing == "tensor" and each.name in case.shapes]
     shapes = {**case.shapes, **{each.name: tuple(map(shortened, case.shapes_of(each.name))) for each in inputs}}

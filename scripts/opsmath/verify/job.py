@@ -17,7 +17,7 @@ from opsmath.build.packages import build_together
 from opsmath.build.request import BuildRequest, for_verifying
 from opsmath.build.result import Build, Built
 from opsmath.cases.case import case_from_json
-from opsmath.cases.case_files import read_cases
+from opsmath.cases.case_files import golden_of, read_cases
 from opsmath.cases.subject import Subject, subject_of
 from opsmath.chips import DEFAULT_CHIP, SOCS
 from opsmath.verify.result import OperatorResult
@@ -63,7 +63,9 @@ def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
     alone = len(build.built) + len(build.failures) == 1
     if build.built and build.backend == "sim" and not build.instrumented:
         build = _instrumented(build, request.build)
-    subjects = tuple(_with_given_cases(_subject(built, build.tree, request), request, alone) for built in build.built)
+    subjects = tuple(
+        _with_given_cases(_subject(built, build.tree, request, alone), request, alone) for built in build.built
+    )
     if not subjects:
         return []
     arguments = ["-v"] if request.build.verbose else []
@@ -114,7 +116,9 @@ def _with_given_cases(subject: Subject, request: VerifyRequest, alone: bool) -> 
     return dataclasses.replace(subject, cases=cases, notes=subject.notes + (note,) * (len(cases) < len(entries)))
 
 
-def _subject(built: Built, tree: Path, request: VerifyRequest) -> Subject:
+def _subject(built: Built, tree: Path, request: VerifyRequest, alone: bool) -> Subject:
+    reference = request.reference or golden_of(request.cases, built.operator, alone)
+    request = dataclasses.replace(request, reference=reference)
     subject = subject_of(built, tree, request.settings, request.reference)
     notes = (WITHOUT_ADDRESSES,) if request.build.backend == "sim" and not can_check_addresses() else ()
     return dataclasses.replace(subject, seed=request.seed, notes=notes, command=_command(built.operator.name, request))

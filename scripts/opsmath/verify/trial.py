@@ -73,7 +73,7 @@ class Trial:
         """Only a result that fails is given the excuses that take time to find."""
         tolerance = self._expected.tolerance(index, actual.dtype)
         found = compare(actual, wanted, tolerance)
-        if found.fault and (narrow := self._expected.allowing_for_float32(index, actual, wanted)) is not wanted:
+        if found.fault and (narrow := self._expected.nearest_right(index, actual, wanted)) is not wanted:
             found = compare(actual, narrow, tolerance)
         if found.fault and found.by_allowance and self._runs_estimates:
             found = compare(actual, narrow, self._expected.tolerance(index, actual.dtype, estimates=True))
