@@ -1,6 +1,7 @@
 """Filling the templates of templates/genop, in whose file names NAME stands for the operator's."""
 
 import shutil
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, repeat
 from pathlib import Path
@@ -28,7 +29,7 @@ def _record(name: str, template: Template, parameters: Parameters) -> Operator:
     return Operator(name, type_of(name), tuple(inputs), (output,), attributes, SOCS, contract=contract)
 
 
-def _beside_built_ins(operator: Operator) -> tuple[Operator, str]:
+def beside_built_ins(operator: Operator) -> tuple[Operator, str]:
     """It gets other names if they would break the callers of a built-in."""
     found = built_ins.replacements(built_ins.generated_functions(operator))
     if not (breaking := [each for each in found if each.breaks_callers]):
@@ -47,29 +48,41 @@ def create_operator(folder: Path, template_name: str, program: str, parameters: 
     """
     template = TEMPLATES[template_name]
     parameters = parameters or Parameters(template.inputs)
-    operator, remark = _beside_built_ins(_record(folder.name, template, parameters))
+    operator, remark = beside_built_ins(_record(folder.name, template, parameters))
     shapes = dict(zip(parameters.inputs, chain(template.input_shapes, repeat(template.input_shapes[-1])), strict=False))
+    values = {
+        "attributes": parameters.attributes,
+        "inplace": template.inplace,
+        "shapes": shapes | {"y": template.output_shape},
+    }
+    write_operator(folder, operator, ("every", template.folder), program, values)
+    return remark
+
+
+def write_operator(
+    folder: Path, operator: Operator, layers: Sequence[str], program: str, own_values: Mapping[str, object]
+) -> None:
+    """`layers` are folders of templates/genop. A file of a later one replaces its namesake."""
     values = {
         "name": operator.name,
         "type": type_of(operator.name),
         "registered": operator.type,
         "entry": operator.entry,
-        "inputs": list(parameters.inputs),
-        "attributes": parameters.attributes,
+        "operator": operator,
+        "inputs": [parameter.name for parameter in operator.inputs],
+        "output": operator.outputs[0].name,
         "all_attributes": operator.attributes,
-        "dtypes": operator.outputs[0].dtypes,
-        "socs": operator.socs,
-        "inplace": template.inplace,
-        "shapes": shapes | {"y": template.output_shape},
         "program": program,
         "parameters": readme.parameter_table(operator),
         "declarations": readme.declarations(operator),
+        **own_values,
     }
-    files = {}
-    for top in (_FILES / "genop" / "every", _FILES / "genop" / template.folder):
-        for path in top.rglob("*.j2"):
-            name = str(path.relative_to(top).with_suffix("")).replace("NAME", operator.name)
-            files[name] = render(str(path.relative_to(_FILES)), **values)
+    sources = {
+        str(path.relative_to(top).with_suffix("")).replace("NAME", operator.name): str(path.relative_to(_FILES))
+        for top in (_FILES / "genop" / layer for layer in layers)
+        for path in top.rglob("*.j2")
+    }
+    files = {name: render(source, **values) for name, source in sources.items()}
     folder.mkdir(parents=True)
     try:
         write_tree(folder, files)
@@ -77,4 +90,3 @@ def create_operator(folder: Path, template_name: str, program: str, parameters: 
     except BaseException:
         shutil.rmtree(folder)
         raise
-    return remark

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from opsmath.base.errors import UsageError
@@ -12,7 +13,7 @@ from opsmath.operator.names import MAX_LENGTH, SNAKE_CASE, folded
 MAX_PARAMETERS = 8  # of each kind
 _FLOAT32_MAX = 3.4028234e38
 # What the templates' own code calls things in the same scopes.
-_TAKEN = ("y", "workspace", "tiling", "schedule", "op", "tile", "lines", "np")
+_TAKEN = ("workspace", "tiling", "schedule", "op", "tile", "lines", "np")
 
 
 @dataclass(frozen=True)
@@ -28,16 +29,22 @@ def read_parameters(template: Template, inputs: str | None, attributes: str | No
         template.inputs if inputs is None else _items("--inputs", inputs),
         () if attributes is None else tuple(map(_attribute, _items("--attributes", attributes))),
     )
-    seen = {folded(attribute.name) for attribute in template.attributes}
-    for name in (*parameters.inputs, *(attribute.name for attribute in parameters.attributes)):
+    names = [*parameters.inputs, *(attribute.name for attribute in parameters.attributes)]
+    check_names(names, [attribute.name for attribute in template.attributes], (*_TAKEN, "y"))
+    return parameters
+
+
+def check_names(names: Sequence[str], others: Sequence[str] = (), taken: Sequence[str] = _TAKEN) -> None:
+    """`others` are further parameters of the operator."""
+    seen = set(map(folded, others))
+    for name in names:
         if not SNAKE_CASE.fullmatch(name) or len(name) > MAX_LENGTH:
             raise UsageError(f"cannot name a parameter {name!r}: use snake_case, of up to {MAX_LENGTH} characters")
-        if name in _TAKEN or keyword.iskeyword(name):
+        if name in taken or keyword.iskeyword(name):
             raise UsageError(f"cannot name a parameter {name!r}: the operator's C++ or Python already uses that word")
         if folded(name) in seen:
             raise UsageError(f"cannot name a parameter {name!r}: the operator already has one of that name")
         seen.add(folded(name))
-    return parameters
 
 
 def _items(flag: str, text: str) -> tuple[str, ...]:
