@@ -64,6 +64,11 @@ def test_a_sound_kernel_passes_when_only_the_rows_in_question_are_studied(name):
     assert fault_of(kernel, kernel.dtypes[0], (521, 67)) == ""
 
 
+@pytest.mark.parametrize("reference", [softmax, np.exp])
+def test_a_large_result_that_is_all_wrong_is_not_studied_to_its_end(reference):
+    assert fault_of(Kernel(reference, np.zeros_like), F32, (4100, 128)).startswith("many of 524800")
+
+
 def test_one_unsound_row_among_many_fails():
     def kernel(x):
         return np.where(np.arange(len(x))[:, None] == 400, softmax(x.astype(np.float16)), softmax(x))

@@ -12,6 +12,8 @@ from opsmath.verify.allowance import Allowance
 from opsmath.verify.bias import bias_of
 from opsmath.verify.ulp import STANDARD_SHARE, STANDARD_ULP, STANDARDS, ulp_of
 
+_LARGE, _MANY, _SAMPLE = 2**19, 2**12, 32  # elements of an output; suspects in its first piece; those tried first
+
 
 @dataclass(frozen=True)
 class Tolerance:
@@ -153,20 +155,29 @@ def _judge_soundness(
             if (kept := (errors > least) & (errors > absolute)).any():
                 yield places[kept], errors[kept], least[kept]
 
-    bad, allowed = _Tally(), ""
-    groups = suspects()
-    for group in groups:
-        # Any other formula is evaluated whole, so once for all its elements.
-        parts = [group] if allowance.elementwise else [group, *groups]
-        places, errors, least = map(np.concatenate, zip(*parts, strict=True))
-        more = allowance.beyond_least(places if whole is None else places // 2, errors - least)
-        worst, excess = bad.worst, errors / (least + more)
-        bad.add(places, excess, more < errors - least)
-        if bad.worst > worst:
-            at = int(np.searchsorted(places, bad.index))
-            step = float(ulp_of(np.array(expected[bad.index].real, np.float64), actual.dtype))
-            allowed = allowance.explain(errors[at] / step, least[at] / step, more[at] / step)
+    def judged(groups: Iterator[tuple[Array, ...]]) -> tuple[_Tally, str]:
+        bad, allowed = _Tally(), ""
+        for group in groups:
+            # Any other formula is evaluated whole, so once for all its elements.
+            parts = [group] if allowance.elementwise else [group, *groups]
+            places, errors, least = map(np.concatenate, zip(*parts, strict=True))
+            more = allowance.beyond_least(places if whole is None else places // 2, errors - least)
+            worst, excess = bad.worst, errors / (least + more)
+            bad.add(places, excess, more < errors - least)
+            if bad.worst > worst:
+                at = int(np.searchsorted(places, bad.index))
+                step = float(ulp_of(np.array(expected[bad.index].real, np.float64), actual.dtype))
+                allowed = allowance.explain(errors[at] / step, least[at] / step, more[at] / step)
+        return bad, allowed
+
+    # To study millions of elements that are plainly wrong would take minutes, and change only their count.
+    bad, allowed, count = _Tally(), "", "many"
+    if actual.size > _LARGE and (first := next(suspects(), None)) and first[0].size > _MANY:
+        bad, allowed = judged(iter([tuple(part[:_SAMPLE] for part in first)]))
+    if 2 * bad.count <= _SAMPLE:
+        bad, allowed = judged(suspects())
+        count = str(bad.count)
     if not bad.count:
         return found
-    fault = f"{bad.count} of {actual.size} elements are off by more than a sound {actual.dtype.name} kernel is"
+    fault = f"{count} of {actual.size} elements are off by more than a sound {actual.dtype.name} kernel is"
     return replace(found, fault=fault, worst_index=bad.index, allowed=allowed)
