@@ -118,7 +118,7 @@ def stepped(y, steps):
 
 
 def hidden(function):
-    """The reference as one written for torch is: nothing shows of its steps."""
+    """The reference as a compiled one is: nothing shows of its steps."""
     return lambda x: function(x.view(np.ndarray))
 
 
