@@ -21,6 +21,7 @@ from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.base.files import locked, write_if_changed
 from opsmath.base.tools import find_compiler
 from opsmath.build.counting import compile_counted
+from opsmath.build.kernel_flags import KERNEL_FLAGS, RAW_ACCESSES, READABLE_LINES
 from opsmath.build.simulator import Simulator, build_simulator
 from opsmath.calling.finding import Finding, read_findings
 from opsmath.chips import Chip
@@ -29,17 +30,6 @@ from opsmath.trace import Role
 
 MAX_ARGUMENTS = 16  # as in opsim/direct_entry.h
 _ALIGNMENT = 64  # that of aclrtMalloc
-_FLAGS = ("-std=c++17", "-fPIC", "-fno-plt", "-g1", "-fno-strict-aliasing", "-ffp-contract=off", "-Wno-narrowing")
-# As in cmake/flags.cmake, which says why.
-_CALL_SITES = ("-fno-optimize-sibling-calls", "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf")
-_RAW_ACCESSES = (
-    "-fsanitize=kernel-address",
-    "-fsanitize-recover=kernel-address",
-    "--param=asan-instrumentation-with-call-threshold=0",
-    "--param=asan-globals=1",
-    "--param=asan-stack=0",
-    "-fno-omit-frame-pointer",
-)
 
 
 @dataclass(frozen=True)
@@ -194,11 +184,11 @@ def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None, c
         includes.insert(0, folder / hashlib.sha256(header.encode()).hexdigest()[:16])
         with locked(includes[0]):
             write_if_changed(includes[0] / HEADER_NAME, header)
-    options = [*_FLAGS, *_CALL_SITES, *(f"-I{include}" for include in includes), "-includeopsim/direct_entry.h"]
+    options = ["-std=c++17", "-g1", *KERNEL_FLAGS, *(f"-I{each}" for each in includes), "-includeopsim/direct_entry.h"]
     if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
         # The simulator's own check of addresses excludes g++'s.
         options += [f"-fsanitize={sanitizers}", "-fno-sanitize=address", "-fno-sanitize-recover=all"]
-    options += [*_RAW_ACCESSES, *flags]
+    options += [*RAW_ACCESSES, *flags]
     source = source.resolve()
     digest = hashlib.sha256(
         repr((find_compiler().identity, options, source, counted)).encode() + _compile("-E", *options, source)
@@ -207,7 +197,7 @@ def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None, c
     with locked(library.parent):
         if not library.exists():
             unfinished = library.with_suffix(".tmp")
-            links = f"-L{simulator.lib}", "-lopsim", "-Wl,-Bsymbolic,--no-undefined,--compress-debug-sections=none"
+            links = f"-L{simulator.lib}", "-lopsim", "-Wl,-Bsymbolic,--no-undefined", READABLE_LINES
             if counted:
                 compile_counted([source], ["-shared", *options, *links], unfinished, [simulator.home], _compile)
             else:

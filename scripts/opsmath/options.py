@@ -35,6 +35,12 @@ class Options:
     example_name: str | None = None
     noexec: bool = False
 
+    # --run, and --profile of a program
+    sources: Sequence[Path] = ()
+    definitions: Sequence[str] = ()
+    include_dirs: Sequence[Path] = ()
+    program_arguments: tuple[str, ...] = ()
+
     # --verify
     reference: str | None = None
     settings: Path | None = None

@@ -117,6 +117,18 @@ std::shared_ptr<Allocation> AllocationAt(const void* pointer)
     return offset <= allocation->bytes ? allocation : nullptr;
 }
 
+std::vector<std::shared_ptr<Allocation>> DeviceAllocations()
+{
+    const std::lock_guard lock(heap.mutex);
+    std::vector<std::shared_ptr<Allocation>> found;
+    for (const auto& [base, allocation] : heap.allocations) {
+        if (allocation->onDevice) {
+            found.push_back(allocation);
+        }
+    }
+    return found;
+}
+
 int64_t DeviceBytesFrom(const void* pointer)
 {
     const auto allocation = AllocationAt(pointer);

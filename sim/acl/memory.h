@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 namespace opsim {
 
@@ -20,6 +21,7 @@ public:
     const size_t bytes;
     const bool onDevice;  // or else it is the host's, and pinned
     std::atomic<bool> freed{false};
+    std::atomic<bool> written{false};  // in any part; it may be set too early, but never too late
 
 private:
     const size_t reservedBytes_;
@@ -28,5 +30,7 @@ private:
 
 // The live one that the pointer lies in, or just behind; null for any other memory, such as pageable host memory.
 std::shared_ptr<Allocation> AllocationAt(const void* pointer);
+// The live ones on the device, by address.
+std::vector<std::shared_ptr<Allocation>> DeviceAllocations();
 
 }  // namespace opsim

@@ -147,6 +147,7 @@ std::function<LaunchResult()> Guarded(std::function<LaunchResult()> task, const 
     std::vector<std::shared_ptr<Allocation>> held;
     for (const void* address : uses.addresses) {
         if (auto allocation = AllocationAt(address)) {
+            allocation->written = true;
             held.push_back(std::move(allocation));
         }
     }

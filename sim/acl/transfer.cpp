@@ -22,6 +22,12 @@ struct Side {
     {
     }
     bool IsOnDevice() const { return allocation && allocation->onDevice; }
+    void NoteWritten() const
+    {
+        if (allocation) {
+            allocation->written = true;
+        }
+    }
 
     const char* name;
     uint8_t* start;
@@ -92,6 +98,7 @@ aclError Copy::Check() const
 
 void Copy::Run() const
 {
+    target.NoteWritten();
     for (size_t row = 0; row < height; ++row) {
         memmove(target.start + row * target.pitch, source.start + row * source.pitch, width);
     }
@@ -191,6 +198,7 @@ aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count)
     }
     const aclError status = CheckFill(__func__, devPtr, maxCount, count);
     if (status == ACL_SUCCESS) {
+        Side("the destination", devPtr, count).NoteWritten();
         memset(devPtr, value, count);
     }
     return status;

@@ -23,6 +23,10 @@ WritableMemory::WritableMemory(const Launch& launch)
 {
     parts_.reserve(launch.regions.size());
     for (const Region& region : launch.regions) {
+        if (IsWritable(region) && region.bytes > 0) {
+            parts_.push_back(ExtentOf(region));
+            continue;
+        }
         Range part{UINT64_MAX, 0};
         for (const Region& alias : launch.regions) {
             const Range common = Common(ExtentOf(region), ExtentOf(alias));

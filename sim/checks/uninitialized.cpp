@@ -60,7 +60,7 @@ public:
     Uninitialized(const Launch& launch, const Chip&) : launch_(launch), writable_(launch), views_(launch.blockCount)
     {
         for (const Region& region : launch.regions) {
-            if (region.role == Region::Role::Workspace) {
+            if (region.written != nullptr ? !*region.written : region.role == Region::Role::Workspace) {
                 undefined_.Assign(InBits(ExtentOf(region)), kUntouchedMark);
             }
         }
@@ -100,6 +100,15 @@ public:
         }
     }
 
+    void OnLaunchEnd() override
+    {
+        for (const Region& region : launch_.regions) {
+            if (region.written != nullptr && !*region.written && !IsUntouched(InBits(ExtentOf(region)))) {
+                *region.written = true;
+            }
+        }
+    }
+
 private:
     friend class Tracker;
 
@@ -115,6 +124,15 @@ private:
                 }
             }
         }
+    }
+
+    bool IsUntouched(Range bits) const
+    {
+        uint64_t untouched = 0;
+        for (const RangeMap::Piece piece : undefined_.Within(bits)) {
+            untouched += piece.mark.tag == kUntouched ? piece.range.end - piece.range.begin : 0;
+        }
+        return untouched == bits.end - bits.begin;
     }
 
     bool IsExcused(SourceLine read) const
@@ -417,7 +435,10 @@ private:
         for (const RangeMap::Piece piece : shared_.undefined_.Within(bits)) {
             found_.push_back({Space::Global, piece.range, piece.mark});
             if (piece.mark.tag == kUntouched) {
-                found_.back().origin = {"the workspace", instruction_->at, kFromWorkspace};
+                const Region* region = RegionOf(core_.launch(), AddressOf(found_.back()));
+                const bool isAllocation = region != nullptr && region->written != nullptr;
+                found_.back().origin = {isAllocation ? region->name.c_str() : "the workspace", instruction_->at,
+                                        kFromWorkspace};
                 view_.blindReads.Assign(piece.range, found_.back().origin);
             }
         }

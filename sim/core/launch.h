@@ -1,6 +1,7 @@
 // One run of a kernel on the simulated cores.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ struct Region {
     uint8_t* base;
     uint64_t bytes;
     Role role;
+    // For a whole allocation: whether anything has stored to it yet. Otherwise only a workspace starts undefined.
+    std::atomic<bool>* written = nullptr;
 };
 
 using KernelEntry = void (*)(uint8_t* const* arguments);

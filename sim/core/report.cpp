@@ -166,6 +166,11 @@ LaunchResult RefuseLaunch(const Launch& launch, const std::string& cause)
                     Format("opsmath: %s was not launched: %s\n", launch.operatorType.c_str(), cause.c_str()), "");
 }
 
+LaunchResult FailLaunch(const Launch& launch, const std::string& cause)
+{
+    return Conclude(launch, true, Format("opsmath: %s failed: %s\n", launch.operatorType.c_str(), cause.c_str()), "");
+}
+
 }  // namespace opsim
 
 const char* opsim_take_journal()

@@ -34,6 +34,8 @@ private:
 
 // Publishes why a launch could not start.
 LaunchResult RefuseLaunch(const Launch& launch, const std::string& cause);
+// Publishes a fault that was found only after the launch.
+LaunchResult FailLaunch(const Launch& launch, const std::string& cause);
 
 }  // namespace opsim
 

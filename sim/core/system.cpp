@@ -75,7 +75,9 @@ Address GlobalAddressOf(const void* pointer)
             address.owner = static_cast<uint16_t>(index);
         }
     }
-    if (std::get<0>(best) != 0 && pointer != nullptr) {
+    // A variable whose address the host has passed is the host's.
+    const bool isArgument = address.owner != Address::kNoOwner && regions[address.owner].base == pointer;
+    if (std::get<0>(best) != 0 && pointer != nullptr && !isArgument) {
         if (const std::optional<Region> variable = VariableAround(address.value)) {
             address.owner = NumberOfTable(*variable);
         }

@@ -2,6 +2,8 @@
 #include "basic_api/debug.h"
 
 #include <cinttypes>
+#include <cstdarg>
+#include <cstdio>
 #include <cstring>
 
 #include "basic_api/system.h"
@@ -119,7 +121,9 @@ const Operation kDump = {"DumpTensor", Unit::Scalar, &DescribeDump, &ExecuteDump
 
 }  // namespace
 
-void Print(const Message& message) { RunningCore::Current().Print(Render(message)); }
+bool IsOnHost() { return CoreOnThisThread() == nullptr; }
+
+void Print(const Message& message) { opsim_printf("%s", Render(message).c_str()); }
 
 void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, CallSite at)
 {
@@ -137,14 +141,19 @@ void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::
 
 void FailAssertion(const char* condition, const Message& message, CallSite at)
 {
-    RunningCore& core = RunningCore::Current();
+    RunningCore* core = CoreOnThisThread();
     {
         std::string text = Render(message);
         text.erase(text.find_last_not_of('\n') + 1);
-        core.Report(
-            {&rules::kAssertion, at, Format("%s is false%s%s", condition, text.empty() ? "" : ": ", text.c_str())});
+        text = Format("%s is false%s%s", condition, text.empty() ? "" : ": ", text.c_str());
+        if (core == nullptr) {
+            const SourceLine line(at);
+            std::fprintf(stderr, "%s:%u: assertion failed: %s\n", line.file, line.line, text.c_str());
+            std::abort();
+        }
+        core->Report({&rules::kAssertion, at, text});
     }
-    core.Halt();
+    core->Halt();
 }
 
 void FailDebugAssertion(const char* condition)
@@ -155,6 +164,22 @@ void FailDebugAssertion(const char* condition)
 }  // namespace opsim
 
 using namespace opsim;
+
+int opsim_printf(const char* format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = 0;
+    if (RunningCore* core = CoreOnThisThread()) {
+        const std::string text = FormatList(format, arguments);
+        core->Print(text);
+        length = static_cast<int>(text.size());
+    } else {
+        length = std::vprintf(format, arguments);
+    }
+    va_end(arguments);
+    return length;
+}
 
 AscendC::ShapeInfo::ShapeInfo(CallSite at, uint8_t rank, const uint32_t dims[], uint8_t originalRank,
                               const uint32_t originalDims[], DataFormat format)

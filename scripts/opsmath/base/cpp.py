@@ -33,6 +33,13 @@ class Include:
     end: int
 
 
+class KernelParameter(NamedTuple):
+    name: str
+    type: str  # as it can be spelled outside any namespace
+    is_pointer: bool
+    number: str  # the built-in type of a number or an enumeration; otherwise empty
+
+
 def _parse(path: bytes, arguments: list[str], options: int, content: bytes | None = None) -> Any:
     from clang import cindex  # a large library, which a warm build never needs
 
@@ -86,6 +93,37 @@ def edited(content: bytes, edits: Iterable[tuple[int, int, bytes]]) -> bytes:
 def outer_namespaces(content: bytes) -> set[str]:
     declarations = _alone(content).cursor.get_children()
     return {each.spelling for each in declarations if each.kind.name == "NAMESPACE" and not each.is_anonymous()}
+
+
+def declared_kernels(source: Path, flags: Sequence[str]) -> dict[str, list[KernelParameter]]:
+    """By their names with scopes. `flags` must make __global__ an annotation."""
+    unit = _parse(os.fsencode(source), ["-x", "c++", *flags, f"-idirafter{_compilers_headers()}"], 0)
+    kernels = {}
+
+    def search(scope: Any, prefix: str) -> None:
+        for each in scope.get_children():
+            if each.location.is_in_system_header:
+                continue
+            kind = each.kind.name
+            if kind in ("NAMESPACE", "LINKAGE_SPEC", "UNEXPOSED_DECL"):
+                search(each, f"{prefix}{each.spelling}::" if each.spelling else prefix)
+            elif kind == "FUNCTION_DECL" and any(part.kind.name == "ANNOTATE_ATTR" for part in each.get_children()):
+                kernels[prefix + each.spelling] = [_kernel_parameter(*pair) for pair in enumerate(each.get_arguments())]
+
+    search(unit.cursor, "")
+    return kernels
+
+
+def _kernel_parameter(position: int, parameter: Any) -> KernelParameter:
+    c_type = parameter.type.get_canonical()
+    kind = c_type.kind.name
+    number = c_type.get_declaration().enum_type.get_canonical() if kind == "ENUM" else c_type
+    return KernelParameter(
+        parameter.spelling or f"argument{position + 1}",
+        c_type.spelling.replace("(anonymous namespace)::", ""),
+        kind == "POINTER",
+        "" if kind in ("POINTER", "RECORD") else number.spelling,
+    )
 
 
 def aclnn_prototypes(header: Path) -> dict[str, list[tuple[str, str]]]:

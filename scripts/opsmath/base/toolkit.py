@@ -15,7 +15,6 @@ BackendName = Literal["sim", "cann"]
 MIN_VERSION = (9, 0)
 
 _HOST = f"{platform.machine()}-linux"
-# A simulator package also sets ASCEND_HOME_PATH, but has no kernel compiler.
 _COMPILERS = ("compiler", "bin/bisheng", "bin/ccec", "*-linux/tikcpp")
 _VERSION_FILES = ("compiler/version.info", f"{_HOST}/ascend_toolkit_install.info")
 _CMAKE_PACKAGES = tuple(
@@ -39,7 +38,9 @@ class Toolkit:
 def has_toolkit() -> bool:
     """Whether ASCEND_HOME_PATH is a real toolkit, of whatever version."""
     home = os.environ.get("ASCEND_HOME_PATH")
-    return bool(home) and any(any(Path(home or "").glob(pattern)) for pattern in _COMPILERS)
+    if not home or Path(home, "lib64", "libopsim.so").exists():  # a simulator package, or the folder of --env
+        return False
+    return any(any(Path(home).glob(pattern)) for pattern in _COMPILERS)
 
 
 def find_toolkit() -> Toolkit:

@@ -13,6 +13,7 @@ from opsmath.build.result import BuildError
 
 _ENTRY = "opsmath_key_"  # see kernel_dispatch.cpp.j2
 _ON_DEVICE = "no_icf"  # what __aicore__ stands for
+_KERNEL = "noclone"  # what __global__ stands for in a program
 _STANDARD = re.compile(r"_ZN?[KVRO]*(?:S[tabsiod]|9__gnu_cxx)")
 # AscendC::Std and the device compiler have their own of these, which here are the host's.
 _BUILT_IN = {
@@ -64,7 +65,7 @@ class _Unit:
 
     def refusals(self) -> Iterator[tuple[Statement, str]]:
         """In the operator's own lines that a launch can reach, callers first."""
-        reached = [key for key in self._functions if key.startswith(_ENTRY)]
+        reached = [key for key, each in self._functions.items() if key.startswith(_ENTRY) or _KERNEL in each.attributes]
         for key in reached:
             function = self._functions[key]
             reached += sorted((function.symbols & self._functions.keys()).difference(reached))

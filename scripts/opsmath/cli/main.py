@@ -31,6 +31,8 @@ class Action:
 ACTIONS = {
     "pkg": Action("--pkg", "opsmath.cli.pkg"),
     "run_example": Action("--run_example", "opsmath.cli.run_example", ("--example_name", "--noexec")),
+    "run": Action("--run", "opsmath.cli.run", ("-D", "-I", "--debug")),
+    "env": Action("--env", "opsmath.cli.env", builds=False),
     "verify": Action(
         "--verify",
         "opsmath.cli.verify",
@@ -41,6 +43,7 @@ ACTIONS = {
         "opsmath.cli.profile",
         ("--dtype", "--shape", "--attr", "--l2", "--json", "--settings", "--cases", "--compare"),
     ),
+    "profile_program": Action("--profile FILE", "opsmath.cli.profile_program", ("-D", "-I", "--l2", "--json")),
     "export": Action("--export", "opsmath.cli.export", ("--license-header", "--force"), builds=False),
     "genop": Action(
         "--genop", "opsmath.cli.genop", ("--template", "--inputs", "--attributes", "--proto"), builds=False
@@ -53,6 +56,7 @@ ACTIONS = {
     "test": Action("-u", "opsmath.cli.test", builds=False),
     "make_clean": Action("--make_clean", "opsmath.cli.make_clean", builds=False),
 }
+_OF_PROGRAMS = ("run", "profile_program")
 
 # Flags of upstream's build.sh that have no counterpart here, with what to do instead.
 UPSTREAM_ONLY = {
@@ -110,8 +114,16 @@ def _parser() -> _Parser:
     add = parser.add_argument_group("actions").add_argument
     add("--pkg", action="store_true", help="build the .run package into build_out/ (the default)")
     add("--run_example", nargs="+", metavar="WORD", help="OP[,OP...]|all eager|graph [cust]: build and run examples")
+    add("--run", nargs="+", type=absolute_path, metavar="FILE", help="build and run a program with <<<>>> launches")
+    add("--env", action="store_true", help='for a vendor-style CMake project: eval "$(opsmath --env)"')
     add("--verify", action="store_true", help="check operators against their references, under the sanitizer")
-    add("--profile", action="store_true", help="modelled device time and a timeline; measured with --backend=cann")
+    add(
+        "--profile",
+        nargs="*",
+        type=absolute_path,
+        metavar="FILE",
+        help="modelled device time of operators, or of a program's launches; measured with --backend=cann",
+    )
     add("--export", type=absolute_path, metavar="DIR", help="write DIR/experimental/math/OP/, for a merge request")
     add("--genop", metavar="math/NAME", help="create an operator that already works")
     add("--check", action="store_true", help="the merge gate, for the operators that differ from the main branch")
@@ -133,6 +145,12 @@ def _parser() -> _Parser:
     add = parser.add_argument_group("with --run_example").add_argument
     add("--example_name", metavar="NAME", help="only test_aclnn_NAME.cpp or test_geir_NAME.cpp")
     add("--noexec", action="store_true", help="compile the examples, but do not run them")
+
+    add = parser.add_argument_group(
+        "with --run or --profile FILE (arguments after -- go to the program; also --debug, or --l2 and --json)"
+    ).add_argument
+    add("-D", dest="definitions", action="append", type=_word, metavar="NAME[=VALUE]", help="define a macro")
+    add("-I", dest="include_dirs", action="append", type=absolute_path, metavar="DIR", help="look for headers here")
 
     add = parser.add_argument_group("with --verify (arguments after -- go to pytest)").add_argument
     add(
@@ -221,14 +239,20 @@ def parse_arguments(arguments: Sequence[str]) -> Options:
     if unknown:
         _refuse(unknown[0], list(flags))
     given = vars(namespace)
+    if given.get("profile"):
+        given["profile_program"] = given.pop("profile")
     action = _chosen_action(given, flags)
-    if given.get(action) is True:
+    if action in _OF_PROGRAMS:
+        if {"ops", "ops_dir", "experimental"} & given.keys():
+            raise UsageError(f"{ACTIONS[action].flag} builds a program, and no operator; leave --ops and --ops-dir out")
+        given |= {"sources": tuple(dict.fromkeys(given.pop(action))), "program_arguments": tuple(arguments[split + 1 :])}
+    elif given.get(action) in (True, []):
         del given[action]
     if action == "run_example":
         given |= _example_fields(given.pop(action))
-    if passed_on := tuple(arguments[split + 1 :]):
+    if action not in _OF_PROGRAMS and (passed_on := tuple(arguments[split + 1 :])):
         if action not in ("test", "verify"):
-            raise UsageError("arguments after -- go only with -u or --verify")
+            raise UsageError("arguments after -- go only with -u, --verify, --run or --profile FILE")
         given["test_arguments"] = passed_on
     if action == "check" and given.setdefault("backend", "sim") != "sim":
         raise UsageError("--check needs the simulator's sanitizer and timing model; leave --backend out")

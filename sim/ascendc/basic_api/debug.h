@@ -3,6 +3,9 @@
 
 #include "basic_api/tensor.h"
 
+// The C library's printf on the host. On a core, the text is kept until the launch ends.
+extern "C" int opsim_printf(const char* format, ...);
+
 namespace opsim {
 
 // An argument of printf, in each of the forms that a conversion may ask for.
@@ -33,6 +36,8 @@ struct Message {
     size_t count;
 };
 
+// Host code that shares a file with kernels also gets their printf and their assert.
+bool IsOnHost();
 void Print(const Message& message);
 void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, CallSite at);
 bool PointsIntoUb(const void* pointer);
@@ -55,6 +60,12 @@ namespace AscendC {
 template <typename... Args>
 void printf(const char* format, const Args&... args)
 {
+    if constexpr ((std::is_scalar_v<std::decay_t<Args>> && ...)) {
+        if (opsim::IsOnHost()) {
+            opsim_printf(format, args...);
+            return;
+        }
+    }
     const opsim::Printable arguments[] = {args..., 0};
     opsim::Print({format, arguments, sizeof...(args)});
 }
@@ -91,6 +102,13 @@ OPSIM_API inline void PrintTimeStamp(uint32_t descId) { opsim::PrintSystemCounte
 OPSIM_API inline void Trap() { opsim::FailOnTrap(OPSIM_CALLER); }
 
 }  // namespace AscendC
+
+// The C library's would misread these types.
+template <typename... Args, std::enable_if_t<(opsim::kIsOneOf<std::decay_t<Args>, half, bfloat16_t> || ...), int> = 0>
+void printf(const char* format, Args&&... args)
+{
+    AscendC::printf(format, args...);
+}
 
 OPSIM_API inline void asc_time_stamp(uint32_t descId) { opsim::PrintSystemCounter(descId, OPSIM_CALLER); }
 

@@ -1,0 +1,20 @@
+# CMake reads this file, CMakeASCInformation.cmake and CMakeTestASCCompiler.cmake when the language is first enabled.
+get_filename_component(_opsmath_compiler "${CMAKE_CURRENT_LIST_DIR}/../../../bin/bisheng" ABSOLUTE)
+set(CMAKE_ASC_COMPILER "${_opsmath_compiler}" CACHE FILEPATH "The compiler of Ascend C")
+find_program(CMAKE_AR ar)
+find_program(CMAKE_RANLIB ranlib)
+set(CMAKE_ASC_COMPILER_ENV_VAR ASC_COMPILER)
+if(NOT CMAKE_ASC_SOURCE_FILE_EXTENSIONS)
+    set(CMAKE_ASC_SOURCE_FILE_EXTENSIONS asc)
+endif()
+
+file(WRITE "${CMAKE_PLATFORM_INFO_DIR}/CMakeASCCompiler.cmake" "
+set(CMAKE_ASC_COMPILER [==[${CMAKE_ASC_COMPILER}]==])
+set(CMAKE_ASC_COMPILER_ENV_VAR ASC_COMPILER)
+set(CMAKE_ASC_COMPILER_LOADED 1)
+set(CMAKE_ASC_COMPILER_WORKS 1)
+set(CMAKE_ASC_SOURCE_FILE_EXTENSIONS ${CMAKE_ASC_SOURCE_FILE_EXTENSIONS})
+set(CMAKE_ASC_OUTPUT_EXTENSION .o)
+set(CMAKE_ASC_LINKER_PREFERENCE 35)
+set(CMAKE_ASC_LINKER_PREFERENCE_PROPAGATES 1)
+")

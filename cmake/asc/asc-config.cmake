@@ -1,0 +1,11 @@
+# find_package(ASC): the language ASC, compiled for the simulator. docs/direct-launch.md says what it offers.
+get_filename_component(OPSMATH_ASC_HOME "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+if(NOT CMAKE_CURRENT_LIST_DIR IN_LIST CMAKE_MODULE_PATH)
+    list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+endif()
+if(NOT ASCEND_CANN_PACKAGE_PATH)
+    set(ASCEND_CANN_PACKAGE_PATH "${OPSMATH_ASC_HOME}")
+endif()
+include_directories(SYSTEM "${OPSMATH_ASC_HOME}/include")
+link_directories("${OPSMATH_ASC_HOME}/lib64")
+include("${CMAKE_CURRENT_LIST_DIR}/ascendc_library.cmake")

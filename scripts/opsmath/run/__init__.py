@@ -1,0 +1,1 @@
+"""Programs that hold kernels and host code together: --run, --env, and the compiler behind both."""

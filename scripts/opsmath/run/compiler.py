@@ -1,0 +1,97 @@
+"""Compiling sources that hold kernels and host code together, and linking them with the simulator."""
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from opsmath.base.tools import find_compiler, find_tool, run_tool
+from opsmath.build.counting import compile_counted
+from opsmath.build.device_subset import require_device_subset
+from opsmath.build.diagnose import explain
+from opsmath.build.kernel_flags import KERNEL_FLAGS, RAW_ACCESSES, READABLE_LINES
+from opsmath.build.simulator import Simulator
+from opsmath.run.rewrite import LaunchStyle, with_plain_launches
+
+HOST_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
+# The device compiler links these by default, or the high-level API needs them.
+_LIBRARIES = ("ascendcl", "register", "graph", "opsim")
+_INLINE_FUNCTION = re.compile(r" FUNC +WEAK +HIDDEN +\d+ (\S+)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    simulator: Simulator
+    flags: tuple[str, ...] = ()  # the user's, for g++
+    style: LaunchStyle = LaunchStyle()  # noqa: RUF009
+    optimised: bool = True
+    counted: bool = False  # so that traces include the kernels' plain C++
+    verbose: bool = False
+
+    @property
+    def source_flags(self) -> list[str]:
+        """Those that decide what a source means."""
+        simulator = self.simulator
+        ours = simulator.include / "opsim" / "program"
+        includes = [f"-isystem{folder}" for folder in (ours, simulator.include, simulator.kernel_include)]
+        return ["-std=c++17", *self.flags, *includes, f"-include{ours / 'prelude.h'}", "-U_FORTIFY_SOURCE"]
+
+    @property
+    def _code_flags(self) -> list[str]:
+        return [
+            *KERNEL_FLAGS,
+            *RAW_ACCESSES,
+            *("-Og" if self.optimised else "-O0", "-g", "-gno-statement-frontiers", "-pipe", "-fmax-errors=8"),
+            *("-fno-builtin-printf", "-fno-gnu-unique", "-fvisibility=default", "-fvisibility-inlines-hidden"),
+            *([] if self.counted else ["-fsanitize=signed-integer-overflow"]),
+        ]
+
+    def compile(self, source: Path, output: Path, dependency_flags: Sequence[str] = ()) -> None:
+        """The preprocessor runs first, so that a launch may stand in a header or a macro."""
+        with tempfile.TemporaryDirectory() as folder:
+            unit, dump, plain = (Path(folder, name) for name in ("unit.ii", "unit.ssa", "unit.o"))
+            flags = [*self.source_flags, *self._code_flags]
+            counting = ["-includeopsim/counted_kernel.h"] if self.counted else []
+            self._gxx(*flags, *counting, *dependency_flags, "-E", "-x", "c++", source.absolute(), "-o", unit)
+            unit.write_bytes(with_plain_launches(unit.read_bytes(), self.style))
+            self._gxx(*flags, f"-fdump-tree-ssa-lineno-asmname={dump}", "-c", unit, "-o", plain)
+            require_device_subset([dump] if dump.exists() else [], [self.simulator.home.parent])
+            if self.counted:
+                compile_counted([unit], ["-c", *flags], plain, [self.simulator.home], self._gxx)
+            self._keep_inline_functions(plain, output)
+
+    def list_dependencies(self, source: Path, dependency_flags: Sequence[str]) -> None:
+        self._gxx(*self.source_flags, *dependency_flags, "-M", "-x", "c++", source.absolute())
+
+    def _keep_inline_functions(self, plain: Path, output: Path) -> None:
+        """The device compiler inlines them, so two sources may each have a class of one name. A linker keeps one."""
+        listing = self._run(find_tool("readelf"), "--syms", "--wide", plain)
+        names = plain.with_name("inline.txt")
+        names.write_text("\n".join(["#", *_INLINE_FUNCTION.findall(listing), ""]), errors="surrogateescape")
+        self._run(find_tool("objcopy"), "--remove-section=.group", f"--localize-symbols={names}", plain, output)
+
+    def compile_host_code(self, source: Path, output: Path, dependency_flags: Sequence[str] = ()) -> None:
+        language = ["-x", "c"] if source.suffix == ".c" else ["-std=c++17"]
+        flags = [*language, "-g", "-fPIC", *self.flags, f"-isystem{self.simulator.include}", *dependency_flags]
+        self._gxx(*flags, "-c", source.absolute(), "-o", output)
+
+    def link(self, inputs: Sequence[str | Path], output: Path) -> None:
+        """`inputs` are objects, libraries and the linker's options."""
+        lib = self.simulator.lib
+        ours = [f"-L{lib}", "-Xlinker", "-rpath", "-Xlinker", str(lib), "-Wl,--as-needed"]
+        ours += [f"-l{name}" for name in _LIBRARIES]
+        if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
+            ours.append(f"-fsanitize={sanitizers}")
+        self._gxx(*inputs, *ours, "-pthread", READABLE_LINES, "-o", output)
+
+    def _gxx(self, *arguments: str | Path) -> None:
+        sys.stderr.write(self._run(find_compiler().path, *arguments))
+
+    def _run(self, *command: str | Path) -> str:
+        run = run_tool(command, self.verbose)
+        if not run.succeeded:
+            raise explain(run.output, self.simulator.home)
+        return run.output

@@ -1,0 +1,72 @@
+"""Turning the launches of a preprocessed source into the C++ of opsim/kernel_launch.h, each on its own lines."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from opsmath.base.chevrons import KernelCall, code_of, kernel_calls
+from opsmath.base.cpp import Token, edited
+
+_LINE_MARKER = re.compile(rb'^# \d+ "(.*)"[ \d]*$', re.MULTILINE)
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class LaunchStyle:
+    auto_sync: bool = True
+    workspace_from_end: int = 0  # as in LaunchSite
+    loose: bool = False  # see LooseArgument
+
+
+def with_plain_launches(preprocessed: bytes, style: LaunchStyle) -> bytes:
+    if b"<<<" not in preprocessed:
+        return preprocessed
+    calls = kernel_calls(code_of(_files_with_launches(preprocessed)))
+    return edited(preprocessed, (edit for call in calls for edit in _edits(call, style)))
+
+
+def _files_with_launches(preprocessed: bytes) -> bytes:
+    """With spaces for all else, which is mostly the C++ library and would take seconds to read."""
+    markers = list(_LINE_MARKER.finditer(preprocessed))
+    ends = [*(marker.start() for marker in markers[1:]), len(preprocessed)]
+    parts = [(marker[1], marker.end(), end) for marker, end in zip(markers, ends, strict=True)]
+    wanted = {file for file, start, end in parts if preprocessed.find(b"<<<", start, end) >= 0}
+    kept = bytearray(b" " * len(preprocessed))
+    for file, start, end in parts:
+        if file in wanted:
+            kept[start:end] = preprocessed[start:end]
+    return bytes(kept)
+
+
+def _edits(call: KernelCall, style: LaunchStyle) -> Iterator[tuple[int, int, bytes]]:
+    kernel = b" ".join(token.text for token in call.kernel)
+    site = launch_site(_spelled(call.kernel), map(_spelled, call.arguments))
+    yield from ((token.start, token.end, b"") for token in call.kernel)
+    yield call.opening.start, call.opening.end, b" ::opsim::MakeLauncher<%d>(%s" % (style.loose, site)
+    probed = b"[&](auto opsimProbe) -> decltype(opsimProbe(%s)) { return {}; }" % kernel
+    yield call.closing.start, call.closing.end, b"%s, %s, %s)" % (end_of_site(style), probed, caller_of(kernel))
+
+
+def launch_site(kernel: bytes, arguments: Iterable[bytes]) -> bytes:
+    """The start of a LaunchSite. The launch's configuration follows, and then `end_of_site`."""
+    return b"{%s, {%s}, ::opsim::LaunchConfig(" % (_literal(kernel), b", ".join(map(_literal, arguments)))
+
+
+def end_of_site(style: LaunchStyle) -> bytes:
+    return b"), %s, %d}" % (b"true" if style.auto_sync else b"false", style.workspace_from_end)
+
+
+def caller_of(kernel: bytes) -> bytes:
+    return b"[=](auto&... opsimValues) { %s(opsimValues...); }" % kernel
+
+
+def _spelled(code: list[Token]) -> bytes:
+    """With a space wherever the source has any."""
+    gaps = (b" " * (before.end < token.start) for before, token in zip(code, code[1:], strict=False))
+    return code[0].text + b"".join(gap + token.text for gap, token in zip(gaps, code[1:], strict=True)) if code else b""
+
+
+def _literal(name: bytes) -> bytes:
+    text = name.decode(errors="replace")
+    shown = text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}..."
+    return b'"%s"' % b"".join(b"\\%03o" % byte for byte in shown.encode())

@@ -1,0 +1,140 @@
+// Launching a kernel of the program itself. Nothing declares its tensors, so its regions are the live allocations.
+#include "opsim/kernel_launch.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "acl/device.h"
+#include "acl/handles.h"
+#include "acl/memory.h"
+#include "acl/program_trace.h"
+#include "acl/status.h"
+#include "acl/stream.h"
+#include "core/chip.h"
+#include "core/current_core.h"
+#include "core/report.h"
+#include "core/text.h"
+
+namespace opsim {
+namespace {
+
+constexpr size_t kMostAllocations = 30000;  // with the arguments, below the first number of a table
+
+// Owns all that the launch needs, since it runs after the call has returned.
+class ProgramsLaunch {
+public:
+    ProgramsLaunch(const LaunchSite& site, KernelEntry entry, const void* call, size_t callBytes)
+        : allocations_(DeviceAllocations())
+    {
+        launch_.operatorType = site.kernel;
+        launch_.entry = entry;
+        launch_.blockCount = site.config.blocks;
+        launch_.autoSync = site.autoSync;
+        launch_.arguments.resize((callBytes + sizeof(uint8_t*) - 1) / sizeof(uint8_t*));
+        std::memcpy(launch_.arguments.data(), call, callBytes);
+        for (const auto& allocation : allocations_) {
+            launch_.regions.push_back(
+                {{}, allocation->base, allocation->bytes, Region::Role::Output, &allocation->written});
+        }
+    }
+
+    void AddArgument(const std::string& name, const KernelArgument& argument, bool isWorkspace)
+    {
+        for (size_t offset = 0; offset + sizeof(uint8_t*) <= argument.bytes; offset += sizeof(uint8_t*)) {
+            uint8_t* pointer = nullptr;
+            std::memcpy(&pointer, static_cast<const uint8_t*>(argument.value) + offset, sizeof(pointer));
+            if (isWorkspace && argument.isPointer && pointer != nullptr) {
+                launch_.systemWorkspace = pointer -= CurrentChip().systemWorkspaceBytes;
+            }
+            if (const size_t index = IndexOf(pointer); index < allocations_.size()) {
+                Region& region = launch_.regions[index];
+                if (region.name.empty()) {
+                    region.name = argument.isPointer ? name : Format("the pointer at byte %zu of ", offset) + name;
+                }
+                if (isWorkspace || strcasestr(name.c_str(), "workspace") != nullptr) {
+                    region.role = Region::Role::Workspace;
+                }
+                named_.push_back(allocations_[index]);
+            } else if (argument.isPointer && pointer != nullptr) {
+                // Passing it is no fault, only using it.
+                launch_.regions.push_back({name + ", which is not from aclrtMalloc or has been freed", pointer, 0,
+                                           Region::Role::Output});
+            }
+        }
+    }
+
+    LaunchResult Execute()
+    {
+        if (allocations_.size() > kMostAllocations) {
+            return Refuse(Format("the simulator follows at most %zu live allocations", kMostAllocations));
+        }
+        for (Region& region : launch_.regions) {
+            if (region.name.empty()) {
+                region.name = Format("an allocation of %zu bytes", static_cast<size_t>(region.bytes));
+            }
+        }
+        const LaunchResult result = Run(launch_);
+        const auto isFreed = [](const auto& allocation) { return allocation->freed.load(); };
+        if (!result.failed && std::any_of(named_.begin(), named_.end(), isFreed)) {
+            return FailLaunch(launch_, "aclrtFree released its memory before it ended; synchronise the stream first");
+        }
+        return result;
+    }
+
+    LaunchResult Refuse(const std::string& cause) const { return RefuseLaunch(launch_, cause); }
+
+private:
+    // Past the last if the pointer lies in none.
+    size_t IndexOf(const uint8_t* pointer) const
+    {
+        const auto endsBefore = [&](const auto& allocation) { return allocation->base + allocation->bytes < pointer; };
+        const auto found = std::partition_point(allocations_.begin(), allocations_.end(), endsBefore);
+        return found != allocations_.end() && (*found)->base <= pointer ? found - allocations_.begin()
+                                                                        : allocations_.size();
+    }
+
+    std::vector<std::shared_ptr<Allocation>> allocations_;  // by address
+    std::vector<std::shared_ptr<Allocation>> named_;        // by an argument
+    Launch launch_;
+};
+
+// A program may end without waiting for its kernels, whose findings would then be lost.
+void FinishLaunches()
+{
+    if (CoreOnThisThread() == nullptr) {
+        for (const auto& [handle, stream] : Handles<Stream>::Live().All()) {
+            stream->Close(false);
+        }
+        EndProgramTrace();
+    }
+}
+
+}  // namespace
+
+int EnqueueProgramsKernel(const LaunchSite& site, KernelEntry entry, const void* call, size_t callBytes,
+                          std::initializer_list<KernelArgument> arguments)
+{
+    [[maybe_unused]] static const int registered = (BeginProgramTrace(), std::atexit(&FinishLaunches));
+    const auto launch = std::make_shared<ProgramsLaunch>(site, entry, call, callBytes);
+    const bool isNamed = site.arguments.size() == arguments.size();
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        launch->AddArgument(isNamed ? site.arguments.begin()[index] : Format("argument %zu", index + 1),
+                            arguments.begin()[index], arguments.size() - index == site.workspaceFromEnd);
+    }
+    if (site.config.reserved != nullptr) {
+        launch->Refuse("the second value in <<<>>> must be 0 or nullptr; the stream is the third");
+        return ACL_ERROR_INVALID_PARAM;
+    }
+    const aclError status = Enqueue(site.config.stream, [launch] { return launch->Execute(); });
+    if (status != ACL_SUCCESS) {
+        launch->Refuse(TakeRecentError());  // <<<>>> has no result, so nobody else would tell
+    }
+    return status;
+}
+
+uintptr_t PastSystemWorkspace(uintptr_t workspace) { return workspace + CurrentChip().systemWorkspaceBytes; }
+
+void CopyCall(void* to, const void* from, size_t bytes) { std::memcpy(to, from, bytes); }
+
+}  // namespace opsim

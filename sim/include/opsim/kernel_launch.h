@@ -1,0 +1,153 @@
+// What `kernel<<<blocks, nullptr, stream>>>(...)` becomes; scripts/opsmath/run/chevrons.py writes the calls.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <type_traits>
+
+#include "opsim/call_site.h"
+
+namespace opsim {
+
+// What stands between <<< and >>>. The second is a size of dynamic UB, or in older programs a null pointer.
+struct LaunchConfig {
+    LaunchConfig(uint32_t blocks, const void* reserved = nullptr, void* stream = nullptr)
+        : blocks(blocks), reserved(reserved), stream(stream)
+    {
+    }
+    template <typename Bytes, std::enable_if_t<std::is_integral_v<Bytes>, int> = 0>
+    LaunchConfig(uint32_t blocks, Bytes, void* stream = nullptr) : LaunchConfig(blocks, nullptr, stream)
+    {
+    }
+
+    uint32_t blocks;
+    const void* reserved;
+    void* stream;
+};
+
+struct LaunchSite {
+    const char* kernel;
+    std::initializer_list<const char*> arguments;  // as the source spells them
+    LaunchConfig config;
+    bool autoSync;
+    uint32_t workspaceFromEnd;  // with HAVE_WORKSPACE: 1 for the last argument, 2 for the one before it
+};
+
+struct KernelArgument {
+    const void* value;
+    size_t bytes;
+    bool isPointer;
+};
+
+// The cores call `entry` with a copy of `call`. Returns an aclError.
+int EnqueueProgramsKernel(const LaunchSite& site, void (*entry)(uint8_t* const*), const void* call, size_t callBytes,
+                          std::initializer_list<KernelArgument> arguments);
+// The user's part of a workspace that begins with the system's.
+uintptr_t PastSystemWorkspace(uintptr_t workspace);
+// Unlike memcpy, it is no access of the kernel's.
+void CopyCall(void* to, const void* from, size_t bytes);
+
+template <typename Call>
+void RunOnCore(uint8_t* const* words)
+{
+    alignas(Call) unsigned char call[sizeof(Call)];
+    CopyCall(call, words, sizeof(Call));
+    (*reinterpret_cast<Call*>(call))();
+}
+
+template <typename Kernel, typename... Values>
+int LaunchKernel(const LaunchSite& site, Kernel kernel, Values... values)
+{
+    static_assert((std::is_trivially_copyable_v<Values> && ...),
+                  "a kernel takes only numbers, pointers and plain structures of those");
+    [[maybe_unused]] size_t fromEnd = sizeof...(Values);
+    [[maybe_unused]] const auto place = [&](auto& value) {
+        using Value = std::remove_reference_t<decltype(value)>;
+        if constexpr (std::is_pointer_v<Value>) {
+            if (fromEnd == site.workspaceFromEnd && value != nullptr) {
+                value = reinterpret_cast<Value>(PastSystemWorkspace(reinterpret_cast<uintptr_t>(value)));
+            }
+        }
+        --fromEnd;
+    };
+    (place(values), ...);
+    auto call = [kernel, values...]() mutable { kernel(values...); };
+    return EnqueueProgramsKernel(site, &RunOnCore<decltype(call)>, &call, sizeof(call),
+                                 {{&values, sizeof(Values), std::is_pointer_v<Values>}...});
+}
+
+// The kernels of ascendc_library are launched with any pointer for a pointer, and with the address of a structure.
+template <typename T>
+struct LooseArgument {
+    LooseArgument(T value) : value(value) {}
+    template <typename U, std::enable_if_t<std::is_pointer_v<T> && !std::is_convertible_v<U*, T>, int> = 0>
+    LooseArgument(U* pointer) : value(reinterpret_cast<T>(reinterpret_cast<uintptr_t>(pointer)))
+    {
+    }
+    template <typename U = T, std::enable_if_t<std::is_class_v<U>, int> = 0>
+    LooseArgument(const T* address) : value(*address)
+    {
+    }
+    template <typename U, std::enable_if_t<!std::is_pointer_v<U> && std::is_convertible_v<U, T>, int> = 0>
+    LooseArgument(U other) : value(other)
+    {
+    }
+    operator T() const { return value; }
+
+    T value;
+};
+
+template <typename... Parameters>
+struct Signature {};
+struct UnknownSignature {};  // of overloads, and of a template whose arguments are deduced
+
+struct SignatureProbe {
+    template <typename... Parameters>
+    Signature<Parameters...> operator()(void (*)(Parameters...)) const;
+};
+
+template <typename Kernel, typename Known, bool kLoose>
+struct Launcher {
+    template <typename... Values>
+    void operator()(Values... values) const
+    {
+        LaunchKernel(site, kernel, values...);
+    }
+
+    const LaunchSite& site;
+    Kernel kernel;
+};
+
+// Knowing the parameters lets NULL, 0 and braces be arguments, as in a call.
+template <typename Kernel, typename... Parameters, bool kLoose>
+struct Launcher<Kernel, Signature<Parameters...>, kLoose> {
+    static_assert(!(std::is_reference_v<Parameters> || ...), "a kernel's parameters cannot be references");
+
+    void operator()(std::conditional_t<kLoose, LooseArgument<Parameters>, Parameters>... values) const
+    {
+        LaunchKernel<Kernel, Parameters...>(site, kernel, values...);
+    }
+    // The kernel may have default arguments.
+    template <typename... Values, std::enable_if_t<(sizeof...(Values) < sizeof...(Parameters)), int> = 0>
+    void operator()(Values... values) const
+    {
+        LaunchKernel(site, kernel, values...);
+    }
+
+    const LaunchSite& site;
+    Kernel kernel;
+};
+
+// `probed` hands the kernel's name to its argument, and `kernel` calls it.
+template <bool kLoose, typename Probed, typename Kernel>
+auto MakeLauncher(const LaunchSite& site, Probed, Kernel kernel)
+{
+    if constexpr (std::is_invocable_v<Probed, SignatureProbe>) {
+        return Launcher<Kernel, std::invoke_result_t<Probed, SignatureProbe>, kLoose>{site, kernel};
+    } else {
+        return Launcher<Kernel, UnknownSignature, kLoose>{site, kernel};
+    }
+}
+
+}  // namespace opsim

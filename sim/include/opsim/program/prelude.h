@@ -1,0 +1,20 @@
+// Precedes each source that holds kernels and host code together.
+#pragma once
+
+#include "basic_api/qualifiers.h"
+#include "opsim/kernel_hooks.h"
+#include "opsim/kernel_launch.h"
+
+// The attribute changes nothing. It marks the kernels for scripts/opsmath/build/device_subset.py, or for libclang.
+#undef __global__
+#ifdef __clang__
+#define __global__ __attribute__((annotate("kernel")))
+#else
+#define __global__ __attribute__((noclone))
+#endif
+
+#define __cube__ _Pragma("GCC error \"the simulator has no cube unit, on which a __cube__ kernel runs\"")
+#define __aicpu__ _Pragma("GCC error \"the simulator has no AI CPU, on which an __aicpu__ kernel runs\"")
+
+// Host and kernel share the name, and a kernel's text is kept until its launch ends.
+asm(".set printf, opsim_printf");
