@@ -178,6 +178,17 @@ def tracing(simulator_lib: Path, manner: Manner = Manner.CHECKED) -> Iterator[li
         launches.extend(_launch(json.loads(text.decode(errors="replace")), manner, spool) for text in texts)
 
 
+@contextmanager
+def tracing_a_program(simulator_lib: Path) -> Iterator[tuple[tuple[int, int], list[LaunchTrace]]]:
+    """Gives the files for sim/acl/program_trace.h to fill in another process, and a list as `tracing` does."""
+    spool = Spool(simulator_lib)
+    launches: list[LaunchTrace] = []
+    with tempfile.TemporaryFile("w+", errors="replace") as lines:
+        yield (spool.file, lines.fileno()), launches
+        lines.seek(0)
+        launches.extend(_launch(json.loads(line), Manner.CHECKED, spool) for line in lines)
+
+
 @cache
 def _simulator(simulator_lib: Path) -> ctypes.CDLL:
     library = ctypes.CDLL(str(simulator_lib / "libopsim.so"))

@@ -33,10 +33,6 @@ public:
         launch_.autoSync = site.autoSync;
         launch_.arguments.resize((callBytes + sizeof(uint8_t*) - 1) / sizeof(uint8_t*));
         std::memcpy(launch_.arguments.data(), call, callBytes);
-        for (const auto& allocation : allocations_) {
-            launch_.regions.push_back(
-                {{}, allocation->base, allocation->bytes, Region::Role::Output, &allocation->written});
-        }
     }
 
     void AddArgument(const std::string& name, const KernelArgument& argument, bool isWorkspace)
@@ -47,19 +43,15 @@ public:
             if (isWorkspace && argument.isPointer && pointer != nullptr) {
                 launch_.systemWorkspace = pointer -= CurrentChip().systemWorkspaceBytes;
             }
-            if (const size_t index = IndexOf(pointer); index < allocations_.size()) {
-                Region& region = launch_.regions[index];
-                if (region.name.empty()) {
-                    region.name = argument.isPointer ? name : Format("the pointer at byte %zu of ", offset) + name;
-                }
-                if (isWorkspace || strcasestr(name.c_str(), "workspace") != nullptr) {
-                    region.role = Region::Role::Workspace;
-                }
-                named_.push_back(allocations_[index]);
+            if (const auto allocation = AllocationAt(pointer); allocation && allocation->onDevice) {
+                const bool isScratch = isWorkspace || strcasestr(name.c_str(), "workspace") != nullptr;
+                AddRegion(allocation, argument.isPointer ? name : Format("the pointer at byte %zu of ", offset) + name,
+                          isScratch ? Region::Role::Workspace : Region::Role::Output);
+                named_.push_back(allocation);
             } else if (argument.isPointer && pointer != nullptr) {
                 // Passing it is no fault, only using it.
-                launch_.regions.push_back({name + ", which is not from aclrtMalloc or has been freed", pointer, 0,
-                                           Region::Role::Output});
+                launch_.regions.push_back(
+                    {name + ", which is not from aclrtMalloc or has been freed", pointer, 0, Region::Role::Output});
             }
         }
     }
@@ -69,10 +61,9 @@ public:
         if (allocations_.size() > kMostAllocations) {
             return Refuse(Format("the simulator follows at most %zu live allocations", kMostAllocations));
         }
-        for (Region& region : launch_.regions) {
-            if (region.name.empty()) {
-                region.name = Format("an allocation of %zu bytes", static_cast<size_t>(region.bytes));
-            }
+        // The kernel may find their addresses in memory.
+        for (const auto& allocation : allocations_) {
+            AddRegion(allocation, Format("an allocation of %zu bytes", allocation->bytes), Region::Role::Output);
         }
         const LaunchResult result = Run(launch_);
         const auto isFreed = [](const auto& allocation) { return allocation->freed.load(); };
@@ -85,16 +76,15 @@ public:
     LaunchResult Refuse(const std::string& cause) const { return RefuseLaunch(launch_, cause); }
 
 private:
-    // Past the last if the pointer lies in none.
-    size_t IndexOf(const uint8_t* pointer) const
+    void AddRegion(const std::shared_ptr<Allocation>& allocation, std::string name, Region::Role role)
     {
-        const auto endsBefore = [&](const auto& allocation) { return allocation->base + allocation->bytes < pointer; };
-        const auto found = std::partition_point(allocations_.begin(), allocations_.end(), endsBefore);
-        return found != allocations_.end() && (*found)->base <= pointer ? found - allocations_.begin()
-                                                                        : allocations_.size();
+        if (std::find(named_.begin(), named_.end(), allocation) == named_.end()) {
+            launch_.regions.push_back(
+                {std::move(name), allocation->base, allocation->bytes, role, &allocation->written});
+        }
     }
 
-    std::vector<std::shared_ptr<Allocation>> allocations_;  // by address
+    std::vector<std::shared_ptr<Allocation>> allocations_;  // all that were live at the call
     std::vector<std::shared_ptr<Allocation>> named_;        // by an argument
     Launch launch_;
 };

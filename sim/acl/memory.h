@@ -30,7 +30,7 @@ private:
 
 // The live one that the pointer lies in, or just behind; null for any other memory, such as pageable host memory.
 std::shared_ptr<Allocation> AllocationAt(const void* pointer);
-// The live ones on the device, by address.
+// The live ones on the device.
 std::vector<std::shared_ptr<Allocation>> DeviceAllocations();
 
 }  // namespace opsim

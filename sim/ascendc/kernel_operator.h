@@ -4,7 +4,11 @@
 #include "basic_api/qualifiers.h"
 #include "basic_api/types.h"
 #include "basic_api/constants.h"
+#ifdef __NPU_HOST__
+#include "basic_api/dtype_enums.h"
+#else
 #include "basic_api/dtype_macros.h"
+#endif
 #include "basic_api/standard_library.h"
 #include "basic_api/tensor.h"
 #include "basic_api/tensor_list.h"
@@ -13,6 +17,7 @@
 #include "basic_api/debug.h"
 #include "basic_api/pipe_sync.h"
 #include "basic_api/core_sync.h"
+#include "basic_api/group_barrier.h"
 #include "basic_api/queue.h"
 #include "basic_api/pipe.h"
 #include "basic_api/data_copy.h"

@@ -13,9 +13,12 @@ constexpr Rule kReadRace{"core-read-race", "put SyncAll between the write and th
 constexpr Rule kSharedLine{"shared-cache-line",
                            "split the work at whole cache lines, or write from the UB with DataCopyPad"};
 
+constexpr uint32_t kSpinningRefetches = 8;
+
 enum Use : uint8_t {
     kRead,
-    kPoll,  // ReadGmByPassDCache
+    kPoll,     // ReadGmByPassDCache
+    kRefetch,  // GetValue straight after a flush of its line; a plain read, unless the core has spun on such
     kWrite,
     kSignal,     // WriteGmByPassDCache
     kClear,      // zeros, which every core writes before a software SyncAll, or before all accumulate
@@ -31,8 +34,9 @@ constexpr bool Writes(Use use) { return use >= kWrite && use <= kStore; }
 // The rule that is broken, and blamed on `use`, when another core does `other` to the same bytes.
 const Rule* RuleFor(Use use, Use other)
 {
-    if (use == kRead || use == kPoll) {
-        const bool isHandshake = use == kPoll && other == kSignal;
+    if (use <= kRefetch) {
+        const bool isHandshake =
+            use == kPoll ? other == kSignal : use == kRefetch && (other == kSignal || other == kStore);
         return other == kUnflushed ? &kStaleCache : Writes(other) && !isHandshake ? &kReadRace : nullptr;
     }
     const bool commute = use == other && (use == kAtomic || use == kClear);
@@ -53,6 +57,13 @@ struct CoreLog {
     uint64_t stage = 0;
     uint64_t lastSignalStage = 0;
     uint64_t firstPollStage = UINT64_MAX;
+
+    // Through the scalar cache, a flush of a store is the signal and a refetch the poll. A kernel that lacks a SyncAll
+    // does just the same, so they count only for a core that was seen to wait.
+    bool HasSpun() const { return idleRefetches >= kSpinningRefetches; }
+    uint64_t lastFlushStage = 0;
+    uint64_t firstRefetchStage = UINT64_MAX;
+    uint32_t idleRefetches = 0;  // of bytes that it has refetched before, with no other access between
 };
 
 struct Touch {
@@ -101,7 +112,11 @@ public:
     void OnSync(const SyncEvent& event) override
     {
         if (event.kind == SyncEvent::Kind::FlushCache) {
-            log_.cache.Flush(core_, event.lines);
+            if (hasCopied_ && log_.cache.dirty().Meets(event.lines)) {
+                log_.lastFlushStage = ++log_.stage;
+                hasCopied_ = false;
+            }
+            log_.cache.Flush(core_, flushed_ = event.lines);
         }
         log_.waiting |= event.kind == SyncEvent::Kind::MeetCores;
     }
@@ -118,7 +133,8 @@ private:
     {
         const Range window = writable_.Of(access.operand.address);
         const Use use = UseOf(instruction, footprint, access);
-        AdvanceStage(use);
+        AdvanceStage(use, access.hull);
+        hasCopied_ |= instruction.operation->unit != Unit::Scalar;
         for (const Range& range : footprint.RangesOf(access)) {
             if (Meet(range, window)) {
                 Log(use, instruction, Common(range, window));
@@ -129,7 +145,11 @@ private:
     Use UseOf(const Instruction& instruction, const Footprint& footprint, const Access& access) const
     {
         if (access.kind != AccessKind::Write) {
-            return access.kind == AccessKind::Atomic ? kAtomic : footprint.bypassesCache ? kPoll : kRead;
+            const bool refetches = instruction.operation->unit == Unit::Scalar && Meet(flushed_, access.hull);
+            return access.kind == AccessKind::Atomic ? kAtomic
+                   : footprint.bypassesCache         ? kPoll
+                   : refetches                       ? kRefetch
+                                                     : kRead;
         }
         if (instruction.operation->unit == Unit::Scalar) {
             return footprint.bypassesCache ? kSignal : kStore;
@@ -152,8 +172,15 @@ private:
         return instruction.scalar == 0;
     }
 
-    void AdvanceStage(Use use)
+    void AdvanceStage(Use use, Range bytes)
     {
+        if (!log_.HasSpun()) {
+            log_.idleRefetches = use == kRefetch ? log_.idleRefetches + log_.uses[kRefetch].Meets(bytes) : 0;
+        }
+        if (use == kRefetch && log_.firstRefetchStage == UINT64_MAX) {
+            log_.firstRefetchStage = ++log_.stage;
+        }
+        flushed_ = {};
         if (use == kPoll && log_.firstPollStage == UINT64_MAX) {
             log_.firstPollStage = ++log_.stage;
         } else if (use == kSignal) {
@@ -177,7 +204,7 @@ private:
             if (!log_.cache.empty()) {
                 log_.cache.NoteWrite(bytes, mark);
             }
-        } else if (use == kRead && instruction.operation->unit == Unit::Scalar) {
+        } else if (use != kPoll && instruction.operation->unit == Unit::Scalar) {
             log_.cache.Load(core_, bytes, mark);
         } else {
             log_.cache.NoteRead(core_, bytes, mark);
@@ -188,6 +215,8 @@ private:
     const WritableMemory& writable_;
     CoreLog& log_;
     Use lastUse_ = kRead;
+    Range flushed_ = {};      // since the last access
+    bool hasCopied_ = false;  // since the last flush of a store
 };
 
 class CoreRaces : public LaunchObserver {
@@ -232,7 +261,8 @@ private:
         for (uint32_t block = 0; block < logs_.size(); ++block) {
             for (uint8_t use = 0; use < kUseCount; ++use) {
                 for (const RangeMap::Piece piece : logs_[block].uses[use].All()) {
-                    touches.push_back({piece.range, &piece.mark, block, static_cast<Use>(use)});
+                    const bool isPlain = use == kRefetch && !logs_[block].HasSpun();
+                    touches.push_back({piece.range, &piece.mark, block, isPlain ? kRead : static_cast<Use>(use)});
                 }
             }
         }
@@ -243,8 +273,11 @@ private:
 
     bool Precedes(const Touch& earlier, const Touch& later) const
     {
-        return earlier.use < kStore && earlier.mark->tag < logs_[earlier.block].lastSignalStage &&
-               later.mark->tag >= logs_[later.block].firstPollStage;
+        const CoreLog &from = logs_[earlier.block], &to = logs_[later.block];
+        const uint64_t before = earlier.mark->tag, after = later.mark->tag;
+        return earlier.use < kStore &&
+               ((before < from.lastSignalStage && after >= to.firstPollStage) ||
+                (to.HasSpun() && before < from.lastFlushStage && after >= to.firstRefetchStage));
     }
 
     // The first of each rule between any two lines.
@@ -316,8 +349,8 @@ private:
         for (RangeMap& uses : log.uses) {
             uses.Erase(kEverything);
         }
-        log.stage = log.lastSignalStage = 0;
-        log.firstPollStage = UINT64_MAX;
+        log.stage = log.lastSignalStage = log.lastFlushStage = log.idleRefetches = 0;
+        log.firstPollStage = log.firstRefetchStage = UINT64_MAX;
         for (const RangeMap::Piece piece : log.cache.dirty().All()) {
             log.uses[kUnflushed].Assign(piece.range, piece.mark);
             log.uses[kDirtyLine].Assign(RoundedOut(piece.range, log.cache.lineBytes), piece.mark);

@@ -7,7 +7,7 @@ void CoreTask::Start(void (*body)(), bool hasCompany)
     hasCompany_ = hasCompany;
     hasAtomicTurn_ = completed_ = false;
     interruptedBy_ = 0;
-    lastRead_ = sameReads_ = totalTicks = 0;
+    lastRead_ = sameReads_ = cacheBypasses_ = totalTicks = 0;
     ticks.store(0, std::memory_order_relaxed);
     overdue.store(false, std::memory_order_relaxed);
     fiber_.Prepare(body);

@@ -48,12 +48,13 @@ public:
     // Whether the core has now read this global address so often in a row that it must be waiting for another's write.
     bool IsPolling(uint64_t address)
     {
-        constexpr uint32_t kPollingReads = 256;
         sameReads_ = address == lastRead_ ? sameReads_ + 1 : 1;
         lastRead_ = address;
         return sameReads_ % kPollingReads == 0;
     }
-    void NoteGlobalWrite() { lastRead_ = 0; }
+    // The same for going past the scalar cache, at whatever addresses: a core may wait for several flags in turn.
+    bool IsPollingPastCache() { return ++cacheBypasses_ % kPollingReads == 0; }
+    void NoteGlobalWrite() { lastRead_ = cacheBypasses_ = 0; }
 
     // Guarded by the execution's mutex.
     State state = State::Ended;
@@ -66,10 +67,13 @@ public:
     std::atomic<bool> overdue{false};
 
 private:
+    static constexpr uint32_t kPollingReads = 256;
+
     void Suspend(State next);
 
     uint64_t lastRead_ = 0;
     uint32_t sameReads_ = 0;
+    uint32_t cacheBypasses_ = 0;
     State next_ = State::Ended;
     bool hasCompany_ = false;
     bool hasAtomicTurn_ = false;

@@ -181,7 +181,7 @@ inline __attribute__((always_inline)) void RunningCore::AwaitTurn()
             if (access.kind == AccessKind::Atomic) {
                 task.AwaitAtomicTurn();
             }
-        } else if (task.IsPolling(address.value)) {
+        } else if (footprint_.bypassesCache ? task.IsPollingPastCache() : task.IsPolling(address.value)) {
             GiveWay();
         }
     }

@@ -23,8 +23,10 @@ RunningCore::RunningCore() : Core(queues.buffers) {}
 
 RunningCore& RunningCore::AbortOutsideLaunch()
 {
-    std::fputs("opsmath: an Ascend C call was made outside a kernel launch, as by a global TPipe or by calling a kernel "
-               "without <<<>>>\n", stderr);
+    std::fputs(
+        "opsmath: an Ascend C call was made outside a kernel launch, as by a global TPipe or by calling a kernel "
+        "without <<<>>>\n",
+        stderr);
     std::abort();
 }
 

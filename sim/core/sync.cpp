@@ -1,5 +1,6 @@
 // Flags and barriers between the pipes of a core, and rendezvous between cores.
 #include "basic_api/core_sync.h"
+#include "basic_api/group_barrier.h"
 #include "core/rules.h"
 #include "core/running_core.h"
 #include "core/text.h"
@@ -35,7 +36,7 @@ std::optional<SyncEvent> FlagEvent(RunningCore& core, Kind kind, pipe_t from, pi
     return SyncEvent{kind, at, *source, *target, static_cast<uint32_t>(id)};
 }
 
-enum class Channel : uint64_t { Hardware, Software, CrossCore, BlockFlag, NextBlock, CubeCores };
+enum class Channel : uint64_t { Hardware, Software, CrossCore, BlockFlag, NextBlock, CubeCores, Group };
 
 uint64_t ChannelOf(Channel kind, uint32_t major, uint32_t minor = 0)
 {
@@ -87,7 +88,37 @@ uint64_t BlockFlagChannel(RunningCore& core, const Address& global, const Addres
     return ChannelOf(Channel::BlockFlag, 0, static_cast<uint32_t>(global.value / kBlockBytes + slot));
 }
 
+// Each round of a barrier has a channel of its own.
+uint64_t GroupChannel(RunningCore& core, const CoreGroups& groups, uint32_t round, uint32_t index, uint32_t groupSize,
+                      CallSite at)
+{
+    constexpr uint32_t kMostRounds = (1 << 20) - 1;
+    const Address workspace = GlobalAddressOf(groups.workspace);
+    if (index >= groupSize || round >= kMostRounds) {
+        core.Fault(rules::kGroupArgument, at, "GroupBarrier has index %u in round %u; allowed: %u cores and %u rounds",
+                   index, round + 1, groupSize, kMostRounds);
+    }
+    if (workspace.value % CoreGroups::kBytesPerCore != 0) {
+        core.Fault(rules::kGroupArgument, at, "the workspace of GroupBarrier is not at a multiple of 512 bytes");
+    }
+    RequireBlocks(core, workspace, groups.WorkspaceBytes() / kBlockBytes, at);
+    return ChannelOf(Channel::Group, round, static_cast<uint32_t>(workspace.value / CoreGroups::kBytesPerCore));
+}
+
 }  // namespace
+
+void ArriveForGroup(CoreGroups& groups, uint32_t index, CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
+    SignalAfterAllPipes(core, GroupChannel(core, groups, groups.arrivals++, index, groups.arriving, at), at);
+}
+
+void WaitForGroup(CoreGroups& groups, uint32_t index, CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
+    const uint64_t channel = GroupChannel(core, groups, groups.waits++, index, groups.waiting, at);
+    Meet(core, {channel, groups.arriving, false, "GroupBarrier::Wait"}, at);
+}
 
 void ReportRaisedFlags(RunningCore& core)
 {

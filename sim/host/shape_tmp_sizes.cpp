@@ -1,6 +1,8 @@
 // The temporary sizes and tilings of the high-level APIs that work on shapes.
 #include "tiling/shape_tiling.h"
 
+#include <cstdio>
+
 #include "opsim/shape_scratch.h"
 
 namespace AscendC {
@@ -82,6 +84,11 @@ uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t, ui
 uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t elemCount, uint32_t)
 {
     return scratch::Sizes{uint64_t{elemCount} * 8}.Least();
+}
+
+void GetSortMaxMinTmpSize(const ge::Shape&, ge::DataType, ge::DataType, bool, const SortConfig&, uint32_t&, uint32_t&)
+{
+    std::fputs("opsmath: GetSortMaxMinTmpSize sets no size on the Atlas A2; use GetSortTmpSize\n", stderr);
 }
 
 void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) { maxValue = minValue = 0; }

@@ -265,7 +265,11 @@ void FlushDataCache(const Address& address, bool wholeCache, CallSite at)
     const uint64_t lineBytes = Core::Current().kind().cacheLineBytes;
     const uint64_t line = address.value / lineBytes * lineBytes;
     const Range lines = wholeCache ? Range{0, UINT64_MAX} : Range{line, line + lineBytes};
-    RunningCore::Current().Announce({SyncEvent::Kind::FlushCache, at, {}, {}, 0, lines});
+    RunningCore& core = RunningCore::Current();
+    core.Announce({SyncEvent::Kind::FlushCache, at, {}, {}, 0, lines});
+    if (core.task.IsPollingPastCache()) {
+        core.GiveWay();
+    }
 }
 
 void FillGlobal(const Operand& dst, uint64_t count, uint64_t bits, CallSite at)

@@ -34,11 +34,11 @@ _MEANINGS = (
     ),
     (
         r"'(\w+)' was not declared in this scope; did you mean '(\S+)'",
-        "{0} is declared neither by the simulator nor by the operator; the nearest name is {1}",
+        "{0} is declared neither by the simulator nor by the {subject}; the nearest name is {1}",
     ),
     (
         r"(?:there are no arguments to )?'(\w+)' (?:was not decl|has not been decl|does not name a|that depend)",
-        "{0} is declared neither by the simulator nor by the operator",
+        "{0} is declared neither by the simulator nor by the {subject}",
     ),
     (
         r"(?:cannot convert '|no matching function for call to '\S*Compute\()Elementwise::Tile<([^,]+),",
@@ -52,7 +52,7 @@ def undefined_symbols(output: str) -> list[str]:
     return list(dict.fromkeys(_UNDEFINED.findall(output)))
 
 
-def explain(output: str, toolkit: os.PathLike[str]) -> BuildError:
+def explain(output: str, toolkit: os.PathLike[str], subject: owners.Subject = "operator") -> BuildError:
     """An error in the simulator's headers, or an assertion of common/, is blamed on the line that led there."""
     if error := _ERROR.search(output):
         callers = [error, *_CALLER.finditer(output, 0, error.start())]
@@ -62,10 +62,10 @@ def explain(output: str, toolkit: os.PathLike[str]) -> BuildError:
         if unknown := _UNKNOWN_TEMPLATE.match(output, error.start("text")):
             text = f"'{unknown[1]}' was not declared"
         if header := re.match(r"(.*): No such file or directory", text):
-            text = f"the header {header[1]} {owners.of_header(header[1], error['file'])}"
+            text = f"the header {header[1]} {owners.of_header(header[1], error['file'], subject)}"
         for pattern, meaning in _MEANINGS:
             if found := re.match(pattern, text):
-                text = meaning.format(*found.groups())
+                text = meaning.format(*found.groups(), subject=subject)
                 break
         return BuildError(f"{os.path.basename(place['file'])}:{place['line']}: {text}", output)
     if error := _CMAKE_ERROR.search(output):
@@ -77,6 +77,6 @@ def explain(output: str, toolkit: os.PathLike[str]) -> BuildError:
         more = f" (and {len(symbols) - 1} more)" if len(symbols) > 1 else ""
         if "::" in symbols[0] and "(" not in symbols[0]:
             more += "; if it is a static const member, declare it static constexpr"
-        return BuildError(f"{symbols[0]} {owners.of_function(symbols[0])}{more}", output)
+        return BuildError(f"{symbols[0]} {owners.of_function(symbols[0], subject)}{more}", output)
     lines = output.strip().splitlines() or ["the build failed without a message"]
     return BuildError(next((line for line in lines if "multiple definition" in line), lines[-1]), output)

@@ -2,6 +2,9 @@
 
 import re
 from pathlib import Path
+from typing import Literal
+
+Subject = Literal["operator", "program"]  # what is being built
 
 _CANNS_HEADER = re.compile(
     r"(acl|aclnn|aclnn_kernels|adv_api|aicpu|ascendc|base|basic_api|c_api|exe_graph|external|ge|ge_common|graph|hccl"
@@ -22,7 +25,7 @@ _CANNS = "is CANN's, and the simulator lacks it"
 _NOT_OURS = "is neither this operator's nor its repository's; the simulator has no aclnn functions of CANN's own"
 
 
-def of_header(name: str, includer: str) -> str:
+def of_header(name: str, includer: str, subject: Subject) -> str:
     first = name.partition("/")[0]
     if "atvoss/" in name:
         return "is part of the vendor's atvoss templates, which are for later chips and which the simulator lacks"
@@ -32,6 +35,8 @@ def of_header(name: str, includer: str) -> str:
         return _NOT_OURS
     if _CANNS_HEADER.match(name):
         return _CANNS
+    if subject == "program":
+        return "is not among CANN's that the simulator knows, nor beside the source; name its folder with -I"
     if first != name and any((parent / first).is_dir() for parent in Path(includer).parents[:-1]):
         return "would be the operator's or its repository's, but there is no such file"
     return "is not among CANN's that the simulator knows, and neither the operator nor its repository has it"
@@ -41,7 +46,7 @@ def is_canns_function(name: str) -> bool:
     return _CANNS_FUNCTION.match(name) is not None
 
 
-def of_function(symbol: str) -> str:
+def of_function(symbol: str, subject: Subject = "operator") -> str:
     name = symbol.partition("(")[0]
     if name.startswith("l0op::"):
         return "is an L0 function that its repository does not define; if it is CANN's, the simulator lacks it"
@@ -49,6 +54,8 @@ def of_function(symbol: str) -> str:
         return _NOT_OURS
     if is_canns_function(name):
         return _CANNS
+    if subject == "program":
+        return "is not CANN's, and none of the program's sources defines it"
     return "is not CANN's, and no definition was found in the operator or its repository"
 
 

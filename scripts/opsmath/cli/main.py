@@ -245,7 +245,10 @@ def parse_arguments(arguments: Sequence[str]) -> Options:
     if action in _OF_PROGRAMS:
         if {"ops", "ops_dir", "experimental"} & given.keys():
             raise UsageError(f"{ACTIONS[action].flag} builds a program, and no operator; leave --ops and --ops-dir out")
-        given |= {"sources": tuple(dict.fromkeys(given.pop(action))), "program_arguments": tuple(arguments[split + 1 :])}
+        given |= {
+            "sources": tuple(dict.fromkeys(given.pop(action))),
+            "program_arguments": tuple(arguments[split + 1 :]),
+        }
     elif given.get(action) in (True, []):
         del given[action]
     if action == "run_example":

@@ -15,7 +15,7 @@ from opsmath.cases.subject import Subject, subject_of
 from opsmath.operator.lookup import OperatorFolder
 from opsmath.options import Options
 from opsmath.profile.many import Calls, calls_in_file, calls_up_to, time_series, write_page
-from opsmath.profile.report import model_time, time_on_device
+from opsmath.profile.report import Report, model_time, time_on_device
 from opsmath.profile.request import requested_case
 from opsmath.profile.rival import Rival, build_rivals
 from opsmath.profile.series_views import note_of, series_json, series_table, title_of
@@ -85,9 +85,13 @@ def _print_call(subject: Subject, build: Build, options: Options) -> None:
         report = model_time(subject, case, options.chip, options.l2 == "warm", Workspace(options.workspace))
     else:
         report = time_on_device(subject, case, build.toolkit)
+    print_report(report)
+    write_json(report.json, options)
+
+
+def print_report(report: Report) -> None:
     print(f"\n{report.title}", *(f"  {name:<11}{value}" for name, value in report.figures), sep="\n")
     print(report.details + report.note)
-    _write_json(report.json, options)
 
 
 def _print_series(subject: Subject, calls: Calls, rival: Rival | None, options: Options) -> int:
@@ -95,11 +99,11 @@ def _print_series(subject: Subject, calls: Calls, rival: Rival | None, options: 
     series = time_series(subject, calls, rival, chip, options.l2 == "warm")
     page = write_page(series, calls.requested, Workspace(options.workspace))
     print(f"\n{title_of(series)}", series_table(series), f"The plot is in {page}", note_of(series), sep="\n")
-    _write_json(series_json(series, calls.requested), options)
+    write_json(series_json(series, calls.requested), options)
     return 0 if series.succeeded else 1
 
 
-def _write_json(text: str, options: Options) -> None:
+def write_json(text: str, options: Options) -> None:
     if options.json:
         options.json.parent.mkdir(parents=True, exist_ok=True)
         options.json.write_text(text)

@@ -5,22 +5,20 @@ from pathlib import Path
 
 from opsmath.base.workspace import Workspace
 from opsmath.build.result import BuildError
-from opsmath.build.simulator import build_simulator
+from opsmath.build.simulator import Simulator, build_simulator
 from opsmath.calling.ending import Ending
 from opsmath.options import Options
 from opsmath.run.compiler import Toolchain
 from opsmath.run.program import build_for_device, build_program, require_sources, run_program
 
 
-def built_program(options: Options, counted: bool = False) -> Path:
-    require_sources(options.sources)
+def built_program(options: Options, simulator: Simulator | None, counted: bool = False) -> Path:
+    """For a device if there is no `simulator`."""
     build_dir = Workspace(options.workspace).build_dir
     flags = (*(f"-D{each}" for each in options.definitions), *(f"-I{each}" for each in options.include_dirs))
     try:
-        if options.backend != "sim":
+        if simulator is None:
             return build_for_device(options.sources, flags, options.chip, build_dir, options.verbose)
-        simulator = build_simulator(options.jobs, options.verbose)
-        flags += (f"-fdebug-prefix-map={Path.cwd()}/=",)
         toolchain = Toolchain(simulator, flags, optimised=not options.debug, counted=counted, verbose=options.verbose)
         return build_program(toolchain, options.sources, build_dir, options.jobs)
     except BuildError as error:
@@ -37,8 +35,10 @@ def exit_status(program: Path, ending: Ending) -> int:
 
 
 def run(options: Options) -> int:
-    program = built_program(options)
+    require_sources(options.sources)
+    simulator = build_simulator(options.jobs, options.verbose) if options.backend == "sim" else None
+    program = built_program(options, simulator)
     ending = run_program([program, *options.program_arguments], {"OPSMATH_SIM_CHIP": options.chip})
-    if options.backend == "sim" and not ending.launches and not ending.fault:
+    if simulator and not ending.launches and not ending.fault:
         print(f"warning: {program.name} launched no kernel", file=sys.stderr)
     return exit_status(program, ending)

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 
 from opsmath.generate.render import render
-from opsmath.operator.lookup import OperatorFolder
 from opsmath.profile.profile import Profile
-from opsmath.profile.sources import read_sources
+from opsmath.profile.sources import SourceReader
 from opsmath.trace import Site
 
 
-def html_page(profile: Profile, folder: OperatorFolder | None = None) -> str:
-    """The sources are shown if the operator's `folder` is given."""
+def html_page(profile: Profile, sources: SourceReader | None = None) -> str:
     pipes = profile.summary.pipes
     sites: dict[Site, int] = {}
     lanes: list[list[list[float]]] = [[] for _ in range(profile.summary.blocks * len(pipes))]
@@ -31,7 +29,7 @@ def html_page(profile: Profile, folder: OperatorFolder | None = None) -> str:
         data=data,
         plot={"curves": _curves(profile), "joined": True},
         files={file: number for number, file in enumerate(files)},
-        sources=read_sources(files, folder) if folder else {},
+        sources=sources(files) if sources else {},
         totals={(cost.file, cost.line): cost.total_us for cost in profile.lines},
     )
 

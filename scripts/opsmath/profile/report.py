@@ -1,6 +1,7 @@
 """The time of one call: modelled on the simulator, or taken between events on a device."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ from opsmath.operator.lookup import OperatorFolder
 from opsmath.profile import device, exports
 from opsmath.profile.modelled import profile_case
 from opsmath.profile.page import html_page
+from opsmath.profile.profile import Profile
 from opsmath.profile.request import describe_case
+from opsmath.profile.sources import SourceReader, read_sources
 from opsmath.profile.terminal import details_of
 
 TIME_LIMIT_SECONDS = 1200  # above the longest Sleep
@@ -41,9 +44,13 @@ def model_time(subject: Subject, case: Case, chip: str, warm: bool, workspace: W
 
 def _model(bench: Bench, case: Case, chip: str, warm: bool, workspace: Workspace) -> Report:
     profile = profile_case(bench, case, chip, warm)
-    folder = workspace.output_dir / "profile" / bench.operator.name
-    page = html_page(profile, OperatorFolder(bench.operator.name, bench.subject.folder))
-    texts = {"profile.html": page} | {name: write(profile) for name, write in _EXPORTS.items()}
+    sources = partial(read_sources, folder=OperatorFolder(bench.operator.name, bench.subject.folder))
+    return report_of(profile, sources, workspace.output_dir / "profile" / bench.operator.name, workspace)
+
+
+def report_of(profile: Profile, sources: SourceReader, folder: Path, workspace: Workspace) -> Report:
+    """Also writes the page and the tables to `folder`."""
+    texts = {"profile.html": html_page(profile, sources)} | {name: write(profile) for name, write in _EXPORTS.items()}
     for name, text in texts.items():
         write_if_changed(folder / name, text)
     note_written([folder / name for name in texts], workspace)

@@ -36,8 +36,10 @@ class Toolchain:
         """Those that decide what a source means."""
         simulator = self.simulator
         ours = simulator.include / "opsim" / "program"
-        includes = [f"-isystem{folder}" for folder in (ours, simulator.include, simulator.kernel_include)]
-        return ["-std=c++17", *self.flags, *includes, f"-include{ours / 'prelude.h'}", "-U_FORTIFY_SOURCE"]
+        options = [f"-isystem{folder}" for folder in (ours, simulator.include, simulator.kernel_include)]
+        # The device compiler reads a program twice, with one of these each time. We read it once.
+        options += [] if self.style.loose else ["-D__NPU_HOST__", "-D__NPU_DEVICE__"]
+        return ["-std=c++17", *self.flags, *options, f"-include{ours / 'prelude.h'}", "-U_FORTIFY_SOURCE"]
 
     @property
     def _code_flags(self) -> list[str]:
@@ -93,5 +95,5 @@ class Toolchain:
     def _run(self, *command: str | Path) -> str:
         run = run_tool(command, self.verbose)
         if not run.succeeded:
-            raise explain(run.output, self.simulator.home)
+            raise explain(run.output, self.simulator.home, "program")
         return run.output

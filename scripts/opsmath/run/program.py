@@ -68,15 +68,24 @@ def build_program(toolchain: Toolchain, files: Sequence[Path], build_dir: Path, 
 def build_for_device(files: Sequence[Path], flags: Sequence[str], chip: str, build_dir: Path, verbose: bool) -> Path:
     toolkit = find_toolkit().home
     program = _folder(build_dir, files, "device") / files[0].stem
-    sources = [word for file in files if file.suffix not in (".c", *_LINKED_SUFFIXES) for word in ("-x", "asc", file)]
+    sources: list[str | Path] = [
+        word for file in files if file.suffix not in (".c", *_LINKED_SUFFIXES) for word in ("-x", "asc", file)
+    ]
     others = [file for file in files if file not in sources]
-    command = [toolkit / "bin" / "bisheng", f"--npu-arch=dav-{find_chip(chip).macros['__NPU_ARCH__']}", *flags]
-    libraries = [f"-L{toolkit / 'lib64'}", *(f"-l{name}" for name in ("tiling_api", "register", "platform", "graph_base"))]
+    command: list[str | Path] = [
+        toolkit / "bin" / "bisheng",
+        f"--npu-arch=dav-{find_chip(chip).macros['__NPU_ARCH__']}",
+        *flags,
+    ]
+    libraries = [
+        f"-L{toolkit / 'lib64'}",
+        *(f"-l{name}" for name in ("tiling_api", "register", "platform", "graph_base")),
+    ]
     with claimed(build_dir / AREA):
         program.parent.mkdir(exist_ok=True)
         run = run_tool([*command, *others, *sources, *libraries, "-o", program], verbose)
     if not run.succeeded:
-        raise explain(run.output, toolkit)
+        raise explain(run.output, toolkit, "program")
     return program
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from opsmath.base.chevrons import KernelCall, code_of, kernel_calls
 from opsmath.base.cpp import Token, edited
@@ -62,8 +63,8 @@ def caller_of(kernel: bytes) -> bytes:
 
 def _spelled(code: list[Token]) -> bytes:
     """With a space wherever the source has any."""
-    gaps = (b" " * (before.end < token.start) for before, token in zip(code, code[1:], strict=False))
-    return code[0].text + b"".join(gap + token.text for gap, token in zip(gaps, code[1:], strict=True)) if code else b""
+    rest = (b" " * (before.end < token.start) + token.text for before, token in pairwise(code))
+    return b"".join([*(token.text for token in code[:1]), *rest])
 
 
 def _literal(name: bytes) -> bytes:

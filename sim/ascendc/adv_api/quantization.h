@@ -151,6 +151,10 @@ void IssueAntiQuant(const AscendC::LocalTensor<Out>& dst, const AscendC::LocalTe
         const uint32_t given = kTransposed ? shape.scaleWidth : shape.scaleHeight;
         groups = given != 0 ? given : scale.tensor->GetShapeInfo().shape[kTransposed];
     }
+    if (groups == 0 && offset.tensor != nullptr) {  // the two have one shape, so either may state it
+        const uint32_t given = kTransposed ? shape.offsetWidth : shape.offsetHeight;
+        groups = given != 0 ? given : offset.tensor->GetShapeInfo().shape[kTransposed];
+    }
     const uint32_t groupSize = groups == 0 || groups > k ? 1 : k / groups;
     const auto factors = [&](const char* role, const Factor<Out>& factor) {
         return kTransposed ? factor.AsRows(role, groups, groups)

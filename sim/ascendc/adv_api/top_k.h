@@ -25,7 +25,6 @@ OPSIM_API void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& 
     using namespace opsim;
     OPSIM_TAKES(TopK, T);
     constexpr bool kSmall = mode == TopKMode::TOPK_NSMALL;
-    static_assert(!kSmall || !isHasfinish, "TopK takes no finishLocal with TOPK_NSMALL");
     const uint32_t n = info.n;
     const auto pitch = [&](uint32_t block) { return kSmall ? k : (k + block - 1) / block * block; };
     // Indices pass as the bits of floats, which would round their values.
@@ -41,7 +40,10 @@ OPSIM_API void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& 
                 {RowsOf("srcLocal", src, n, info.inner).Reduced(n),
                  retyped(RowsOf("srcIndexLocal", srcIndex, isInitIndex ? n : 0, kSmall ? info.inner : 0), DType::Float),
                  retyped(RowsOf("finishLocal", finish, isHasfinish, 1), DType::Uint8)},
-                {{"inner", info.inner, 32, kSmall ? 32 : 4096, 32}, {"n", info.n, 1, info.inner}, {"k", k, 1, info.n}},
+                {{"inner", info.inner, 32, kSmall ? 32 : 4096, 32},
+                 {"n", info.n, 1, info.inner},
+                 {"k", k, 1, info.n},
+                 {"isHasfinish", isHasfinish, 0, !kSmall}},
                 40}
             .Needing(scratch::TopK({uint32_t(info.outter), uint32_t(info.inner)}, kSmall, isInitIndex, isLargest)),
         [&](RowResults y, RowSources x) {

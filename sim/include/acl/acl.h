@@ -8,6 +8,8 @@
 #include "../opsim/host_fp16.h"
 #include "acl_rt.h"
 
+#define aclmdlRI _Pragma("GCC error \"the simulator cannot capture a stream into an aclmdlRI\"") void*
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -1,16 +1,20 @@
-// What the host tells the kernel about the high-level APIs. The fields that only steer CANN's own loops are left out.
+// What the host tells the kernel about the high-level APIs. Most fields that only steer CANN's own loops are left out.
 #pragma once
 
 #include <cstdint>
 
 #include "opsim/row_scratch.h"
 
+// Each field is F(its type, its name), and S is the usual type.
 // clang-format off
 #define OPSIM_SOFTMAX_FIELDS(F, S)                                                                             \
     F(S, srcM) F(S, srcK) F(S, srcSize) F(S, outMaxM) F(S, outMaxK) F(S, outMaxSize) F(S, splitM) F(S, splitK) \
     F(S, splitSize) F(S, reduceM) F(S, reduceK) F(S, reduceSize) F(S, rangeM) F(S, tailM) F(S, tailSplitSize)  \
     F(S, tailReduceSize)
 #define OPSIM_NORM_FIELDS(F, S) F(S, bLength) F(S, sLength) F(S, hLength) F(S, originalHLength)
+#define OPSIM_RMS_FIELDS(F, S)                                                                          \
+    OPSIM_NORM_FIELDS(F, S) F(float, reciprocalOfHLength) F(S, mainBshLength) F(S, mainBsLength)        \
+    F(S, mainBsLengthAlign) F(S, loopRound) F(S, inputTailPos) F(S, tailBshLength) F(S, tailBsLength)
 #define OPSIM_AR_FIELDS(F, S) F(S, aLength) F(S, rLength)
 #define OPSIM_GROUP_FIELDS(F, S) F(S, n) F(S, c) F(S, hw) F(S, g) F(S, d) F(S, hwAlignSize)
 #define OPSIM_BATCH_FIELDS(F, S) F(S, originalBLength) F(S, meanVarSize)
@@ -26,7 +30,7 @@
     X(LayerNormSeparateTiling, OPSIM_AR_FIELDS)     \
     X(LayerNormGradTiling, OPSIM_NORM_FIELDS)       \
     X(LayerNormGradBetaTiling, OPSIM_NORM_FIELDS)   \
-    X(RmsNormTiling, OPSIM_NORM_FIELDS)             \
+    X(RmsNormTiling, OPSIM_RMS_FIELDS)              \
     X(DeepNormTiling, OPSIM_NORM_FIELDS)            \
     X(GroupNormTiling, OPSIM_GROUP_FIELDS)          \
     X(BatchNormTiling, OPSIM_BATCH_FIELDS)          \
@@ -61,10 +65,10 @@ enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
 
 namespace tiling {
 
-#define OPSIM_PLAIN_FIELD(Struct, name) uint32_t name = 0;
-#define OPSIM_PLAIN_TILING(Struct, FIELDS) \
-    struct Struct {                        \
-        FIELDS(OPSIM_PLAIN_FIELD, Struct)  \
+#define OPSIM_PLAIN_FIELD(Type, name) Type name = 0;
+#define OPSIM_PLAIN_TILING(Struct, FIELDS)  \
+    struct Struct {                         \
+        FIELDS(OPSIM_PLAIN_FIELD, uint32_t) \
     };
 OPSIM_EACH_API_TILING(OPSIM_PLAIN_TILING)
 

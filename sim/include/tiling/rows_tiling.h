@@ -23,6 +23,26 @@ bool PutNormTiling(Tiling& tiling, const ge::Shape& shape, uint32_t originalH)
     return shape.GetDimNum() >= 3 && originalH > 0 && originalH <= DimOf(shape, 2);
 }
 
+// As many rows at once as the space holds.
+inline AscendC::tiling::RmsNormTiling SplitRmsNorm(AscendC::tiling::RmsNormTiling split, uint32_t typeSize,
+                                                   uint32_t spaceBytes)
+{
+    const uint32_t rows = split.bLength * split.sLength;
+    uint32_t fit = 1;
+    while (fit < rows && fit < 255 && scratch::RmsNorm({fit + 1, split.hLength}, typeSize).most <= spaceBytes) {
+        ++fit;
+    }
+    split.reciprocalOfHLength = 1.0f / static_cast<float>(split.originalHLength);
+    split.mainBsLength = fit;
+    split.mainBshLength = fit * split.hLength;
+    split.mainBsLengthAlign = (fit + 7) / 8 * 8;
+    split.loopRound = rows / fit;
+    split.inputTailPos = split.loopRound * split.mainBshLength;
+    split.tailBsLength = rows % fit;
+    split.tailBshLength = split.tailBsLength * split.hLength;
+    return split;
+}
+
 template <typename Plain, typename Tiling>
 void PutSoftMaxTiling(Tiling& tiling, const ge::Shape& shape, uint32_t typeSize, uint32_t spaceBytes, uint64_t rowBytes)
 {
@@ -233,8 +253,10 @@ bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& originShape, 
                           Tiling& tiling, bool isBasicBlock = false)
 {
     uint32_t most = 0, least = 0;
-    return opsim::PutNormTiling<tiling::RmsNormTiling>(tiling, shape, opsim::DimOf(originShape, 2)) &&
-           GetRmsNormMaxMinTmpSize(shape, typeSize, most, least, isBasicBlock) && spaceBytes >= least;
+    tiling::RmsNormTiling lengths;
+    const bool fits = opsim::PutNormTiling<tiling::RmsNormTiling>(lengths, shape, opsim::DimOf(originShape, 2));
+    opsim::PutTiling(tiling, opsim::SplitRmsNorm(lengths, typeSize, spaceBytes));
+    return fits && GetRmsNormMaxMinTmpSize(shape, typeSize, most, least, isBasicBlock) && spaceBytes >= least;
 }
 
 template <typename Tiling>
