@@ -1,12 +1,12 @@
 # Options that operator code and the precompiled headers must have in common.
 
 # A call's return address names its line (sim/include/opsim/call_site.h), so no call may become a jump or share its
-# instruction with another, and the line table must stay readable. scripts/opsmath/direct.py has the same.
+# instruction with another, and the line table must stay readable. kernel_flags.py has the same.
 set(OPSMATH_CALL_SITES -fno-optimize-sibling-calls -fno-crossjumping -fno-tree-tail-merge -fno-ipa-icf)
 set(OPSMATH_KERNEL_LINK_FLAGS -Wl,--compress-debug-sections=none)
 
 # Each access through a pointer calls a function of sim/core/kernel_hooks.cpp, which follows frame pointers out of our
-# headers. scripts/opsmath/direct.py has the same.
+# headers. kernel_flags.py has the same.
 set(OPSMATH_RAW_ACCESSES -fsanitize=kernel-address --param=asan-instrumentation-with-call-threshold=0
     --param=asan-stack=0 -fno-omit-frame-pointer)
 

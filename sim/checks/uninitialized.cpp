@@ -10,6 +10,7 @@ namespace {
 
 constexpr Rule kStore{"uninitialized-store",
                       "compute every element that is copied out, or fill the buffer first with Duplicate"};
+constexpr Rule kAccumulation{"uninitialized-store", "clear the memory first, with aclrtMemset or in an earlier kernel"};
 constexpr Rule kRead{"uninitialized-read", "write the element before it is read, and check the index"};
 
 // The tag of a mark says why its bits are undefined.
@@ -150,7 +151,12 @@ private:
     {
         for (const RangeMap::Piece store : stores_.All()) {
             for (const RangeMap::Piece left : undefined_.Within(store.range)) {
-                if (left.mark.tag != kFromWorkspace || !IsExcused(left.mark.at)) {
+                if (left.mark.tag == kUntouched) {
+                    const std::string what =
+                        Format("%s accumulates into memory that nothing has cleared", store.mark.by);
+                    report.Add(store.mark.tag, AboutGlobal(launch_, kAccumulation, store.mark.at, what,
+                                                           InBytes(left.range), store.mark.at));
+                } else if (left.mark.tag != kFromWorkspace || !IsExcused(left.mark.at)) {
                     report.Add(store.mark.tag, AboutGlobal(launch_, kStore, store.mark.at,
                                                            Format("%s stores data that was never written: %s",
                                                                   store.mark.by, Explain(left.mark).c_str()),
@@ -265,6 +271,24 @@ private:
         ForEachRange(AccessKind::Write, [&](Space space, Range bits) { Define(space, bits); });
         for (const Undefined& result : results_) {
             Set(result);
+        }
+        for (const Access& access : footprint.accesses) {
+            if (access.kind == AccessKind::Atomic) {
+                NoteAccumulation(access);
+            }
+        }
+    }
+
+    // It leaves fresh memory undefined, which matters unless that is a workspace.
+    void NoteAccumulation(const Access& access)
+    {
+        const Region* region = RegionOf(core_.launch(), access.operand.address);
+        if (region == nullptr || region->written == nullptr || region->role == Region::Role::Workspace) {
+            return;
+        }
+        for (const Range& range : footprint_->RangesOf(access)) {
+            view_.stores.Assign(InBits(Common(range, ExtentOf(*region))),
+                                {instruction_->operation->name, instruction_->at, core_.block()});
         }
     }
 

@@ -42,7 +42,7 @@ inline constexpr Rule kFlagLeftSet = {"flag-left-set",
 inline constexpr Rule kDeadlock = {
     "deadlock",
     "let every core make the same synchronising calls, idle ones too, and launch no more blocks than cores"};
-inline constexpr Rule kGroupArgument = {"parameter-out-of-range",
+inline constexpr Rule kGroupArgument = {"group-barrier-argument",
                                         "number the cores of each group from 0, and align the workspace to 512 bytes"};
 inline constexpr Rule kSyncWorkspaceSize = {"sync-workspace-too-small",
                                             "give the workspace 32 bytes for each core, and for each event of IBSet"};

@@ -126,3 +126,13 @@ def test_operators_that_share_names_each_keep_their_own_code(tmp_path, toolkit):
     command = [sys.executable, "-c", script, tmp_path / "build/opsmath/last/op_api/lib/libcust_opapi.so"]
     printed = subprocess.check_output(command, env=os.environ | toolkit.environment, text=True)
     assert list(map(int, printed.split())) == [*ANSWERS.values(), 2]
+
+
+def test_a_program_is_handed_to_the_toolkits_compiler(toolkit, tmp_path):
+    compiler = '#!/bin/sh\nfor last; do :; done\nprintf "#!/bin/sh\\necho %s \\$*" "$*" >"$last"; chmod +x "$last"\n'
+    write_files(toolkit.home, {"bin/bisheng": compiler}).joinpath("bin/bisheng").chmod(0o755)
+    write_files(tmp_path, {"add.asc": "", "more.cpp": "", "plain.c": ""})
+    words = toolkit.run(tmp_path, "--run", "add.asc", "more.cpp", "plain.c", "-DN=1", "--", "mine").stdout
+    assert f"--npu-arch=dav-2201 -DN=1 {tmp_path}/plain.c -x asc {tmp_path}/add.asc -x asc {tmp_path}/more.cpp" in words
+    assert words.endswith(" mine\n")
+    assert "msprof" in toolkit.run(tmp_path, "--profile", "add.asc", status=2).stderr

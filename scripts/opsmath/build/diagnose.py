@@ -44,6 +44,7 @@ _MEANINGS = (
         r"(?:cannot convert '|no matching function for call to '\S*Compute\()Elementwise::Tile<([^,]+),",
         "no Compute takes a Tile<{0}, ...>: add that overload, or take the dtype out of the OpDef",
     ),
+    (r"no match for call to '.*opsim::Signature<(.*)>, \w+>\) (\(.*\))'", "the kernel takes ({0}), and is given {1}"),
     (r"no matching function for call to '([^(]*)(\(.*\))'", "no form of {0} takes {1}"),
 )
 

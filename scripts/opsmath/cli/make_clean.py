@@ -10,7 +10,7 @@ from opsmath.base.table import listed
 from opsmath.base.workspace import Workspace
 from opsmath.options import Options
 
-_AREAS = ("check", "sim", "simulator", "simulator-sanitized", outputs.AREA)
+_AREAS = ("check", "run", "sim", "simulator", "simulator-sanitized", outputs.AREA)
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -1,6 +1,7 @@
 """The profile of each launch that a program made."""
 
 import dataclasses
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -41,5 +42,9 @@ def _as_an_operators(trace: LaunchTrace, program: Path) -> LaunchTrace:
         dataclasses.replace(each, role=Role.INPUT) if each.role == Role.OUTPUT and not each.written else each
         for each in trace.regions
     ]
-    sites = [site._replace(library=str(program)) if site.library == _OWN_FILE else site for site in trace.sites]
+    here, own = os.path.join(os.getcwd(), ""), {_OWN_FILE: str(program)}
+    sites = [
+        site._replace(file=site.file.removeprefix(here), library=own.get(site.library, site.library))
+        for site in trace.sites
+    ]
     return dataclasses.replace(trace, regions=regions, sites=sites)

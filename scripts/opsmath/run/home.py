@@ -44,7 +44,7 @@ def make_home(simulator: Simulator) -> Path:
 def exports(home: Path) -> str:
     """For a POSIX shell. The user's own CMake and Ninja come before ours."""
     lines = [f"export {name}={shlex.quote(str(home))}" for name in ("ASCEND_HOME_PATH", "ASCEND_INSTALL_PATH")]
-    firsts = {"PATH": "bin", "CMAKE_PREFIX_PATH": "lib64/cmake", "LIBRARY_PATH": "lib64", "LD_LIBRARY_PATH": "lib64"}
+    firsts = {"PATH": "bin", "CMAKE_PREFIX_PATH": "lib64/cmake", "LD_LIBRARY_PATH": "lib64"}
     for name, folder in firsts.items():
         lines.append(f'export {name}={shlex.quote(str(home / folder))}"${{{name}:+:${name}}}"')
     tools = dict.fromkeys(os.path.dirname(find_tool(name)) for name in ("cmake", "ninja"))

@@ -1,7 +1,7 @@
 // Kernels for test_cores.py.
 #include "kernel_support.h"
 
-enum Meeting { kHardware, kSoftware, kCrossCore, kPairwise };
+enum Meeting { kHardware, kSoftware, kCrossCore, kPairwise, kGroups };
 
 // In each round every core takes the row of the next.
 KERNEL rotate(GM_ADDR rows, GM_ADDR zeros, Meeting barrier, int rounds)
@@ -9,6 +9,8 @@ KERNEL rotate(GM_ADDR rows, GM_ADDR zeros, Meeting barrier, int rounds)
     Staging staging;
     const int32_t own = GetBlockIdx();
     const int32_t next = (own + 1) % GetBlockNum();
+    GroupBarrier<PipeMode::MTE3_MODE> groups(zeros + -reinterpret_cast<uintptr_t>(zeros) % 512, GetBlockNum(),
+                                             GetBlockNum());
     const auto meet = [&](int32_t neighbour, int32_t event) {
         if (barrier == kHardware) {
             SyncAll();
@@ -17,6 +19,9 @@ KERNEL rotate(GM_ADDR rows, GM_ADDR zeros, Meeting barrier, int rounds)
         } else if (barrier == kCrossCore) {
             CrossCoreSetFlag<0, PIPE_MTE3>(event);
             CrossCoreWaitFlag(event);
+        } else if (barrier == kGroups) {
+            groups.Arrive(own);
+            groups.Wait(own);
         } else {
             IBSet(Global(zeros), staging.ub[256], own, event);
             IBWait(Global(zeros), staging.ub[256], neighbour, event);
@@ -60,6 +65,54 @@ KERNEL accumulate(GM_ADDR x, GM_ADDR y, int type, int mode, uint32_t count)
                                                         Accumulate<bfloat16_t>, Accumulate<int32_t>,
                                                         Accumulate<int16_t>,    Accumulate<int8_t>};
     kByType[type](x, y, mode, count);
+}
+
+// The last two cores each write a row, and the others wait for `arrivals` of them and copy both.
+KERNEL two_groups(GM_ADDR rows, GM_ADDR zeros, uint32_t arrivals, GM_ADDR length)
+{
+    Staging staging;
+    const uint32_t own = GetBlockIdx(), readers = GetBlockNum() - 2;
+    GroupBarrier<PipeMode::MTE3_MODE> groups(zeros + -reinterpret_cast<uintptr_t>(zeros) % 512, arrivals, readers);
+    if (own >= readers) {
+        staging.Load(rows + (own - readers) * 32, 8);
+        staging.Store(rows + (own - readers + 2) * 32, 8);
+        groups.Arrive(own - readers);
+        return;
+    }
+    groups.Wait(own);
+    staging.Load(rows + 64, 16);
+    staging.Store(rows + 128 + own * 64, 16);
+    if (own == 0) {
+        Global(length).SetValue(0, groups.GetWorkspaceLen());
+    }
+}
+
+enum Waiting { kLooksOnce, kThroughCache, kPastCache };
+
+// The other cores each write a row and then a flag. Core 0 goes round the flags until all are set, and copies the rows.
+KERNEL gather_rows(GM_ADDR flags, GM_ADDR x, GM_ADDR rows, GM_ADDR y, Waiting waiting)
+{
+    Staging staging;
+    const auto flagOf = [&](int64_t core) { return Global(flags + core * 64); };
+    const auto flush = [](GlobalTensor<int32_t> flag) {
+        DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(flag);
+    };
+    if (const int64_t own = GetBlockIdx(); own > 0) {
+        staging.Load(x + (own - 1) * 32, 8);
+        staging.Store(rows + (own - 1) * 32, 8);
+        PipeBarrier<PIPE_ALL>();
+        waiting == kPastCache ? WriteGmByPassDCache(flagOf(own).GetPhyAddr(0), 1) : flagOf(own).SetValue(0, 1);
+        return flush(flagOf(own));
+    }
+    for (int64_t set = 0; set < GetBlockNum() - 1;) {
+        set = waiting == kLooksOnce ? GetBlockNum() : 0;
+        for (int64_t core = 1; core < GetBlockNum(); ++core) {
+            set += waiting == kPastCache ? ReadGmByPassDCache(flagOf(core).GetPhyAddr(0))
+                                         : (flush(flagOf(core)), flagOf(core).GetValue(0));
+        }
+    }
+    staging.Load(rows, 8 * (GetBlockNum() - 1));
+    staging.Store(y, 8 * (GetBlockNum() - 1));
 }
 
 // Core 0 waits, by hand, for the last core.

@@ -313,6 +313,18 @@ KERNEL sync_workspace_not_zero(bool bad, GM_ADDR zeros, GM_ADDR ones)
     SyncAll(Global(bad ? ones : zeros), staging.ub);  // blamed
 }
 
+KERNEL group_barrier_argument__index(bool bad, GM_ADDR zeros)
+{
+    GroupBarrier<PipeMode::MTE3_MODE> groups(zeros + -reinterpret_cast<uintptr_t>(zeros) % 512, 2, 1);
+    groups.Arrive(GetBlockIdx() + 2 * bad);  // blamed
+}
+
+KERNEL group_barrier_argument__alignment(bool bad, GM_ADDR zeros)
+{
+    GroupBarrier<PipeMode::MTE3_MODE> groups(zeros + -reinterpret_cast<uintptr_t>(zeros) % 512 + 32 * bad, 2, 1);
+    groups.Arrive(GetBlockIdx());  // blamed
+}
+
 KERNEL atomic_type(bool bad)
 {
     bad ? SetAtomicAdd<uint32_t>() : SetAtomicAdd<int32_t>();  // blamed

@@ -11,7 +11,7 @@ from ml_dtypes import bfloat16
 from opsmath.direct import Tensor, compile_kernels
 from opsmath.trace import Role
 
-BARRIERS = ["SyncAll", "SyncAll through memory", "CrossCoreWaitFlag", "IBWait"]
+BARRIERS = ["SyncAll", "SyncAll through memory", "CrossCoreWaitFlag", "IBWait", "groups"]
 ATOMIC_TYPES = [np.float32, np.float16, bfloat16, np.int32, np.int16, np.int8]
 ATOMIC_MODES = [np.add, np.maximum, np.minimum]
 
@@ -68,6 +68,31 @@ def test_atomic_writes_come_in_the_order_of_the_blocks(kernels, threads, dtype, 
 def test_a_core_that_polls_memory_lets_the_others_run(kernels, threads):
     run = kernels.launch("poll", large_zeros(), blocks=8)
     assert "time-limit" not in run.rules
+
+
+def test_one_group_of_cores_waits_for_another(kernels, threads):
+    rows, length = np.arange(32 + 5 * 16, dtype=np.int32), np.zeros(16, np.int32)
+    kernels.run("two_groups", rows, large_zeros(), 2, length, blocks=7)
+    np.testing.assert_array_equal(rows, np.tile(np.arange(16), 7))
+    assert length[0] == 5 * 512
+
+
+@pytest.mark.parametrize(
+    ("arrivals", "words", "rule"),
+    [(3, 1024, "deadlock"), (2, 512, "sync-workspace-too-small")],
+)
+def test_a_group_barrier_that_is_set_up_wrongly(kernels, arrivals, words, rule):
+    rows, zeros, length = (np.zeros(size, np.int32) for size in (112, words, 16))
+    assert set(kernels.launch("two_groups", rows, zeros, arrivals, length, blocks=7).rules) == {rule}
+
+
+@pytest.mark.parametrize("waiting", ["looks once", "through the cache", "past the cache"])
+def test_waiting_for_several_flags_orders_the_cores_but_looking_at_them_does_not(kernels, waiting):
+    x, flags, rows, y = np.arange(1, 25, dtype=np.int32), *(np.zeros(size, np.int32) for size in (64, 24, 24))
+    way = ["looks once", "through the cache", "past the cache"].index(waiting)
+    run = kernels.launch("gather_rows", flags, x, rows, y, way, blocks=4)
+    assert run.rules == (["core-read-race"] * 2 if waiting == "looks once" else [])
+    assert np.array_equal(y, x) == (waiting != "looks once")
 
 
 def test_the_clock_counts_50_mhz_and_is_spared_the_time_limit(kernels, monkeypatch):

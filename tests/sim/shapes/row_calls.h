@@ -79,6 +79,15 @@ inline bool CallByRows(int64_t api, const Call<float>& c)
             AscendAntiQuant<int4b_t, half, false>(y.As<half>(2), weights.ReinterpretCast<int4b_t>(), half(1),
                                                   half(0.5F), rows);
         });
+        API(AntiQuantShapedByOffset, {
+            LocalTensor<half> offset = x.As<half>(1);
+            const uint32_t shape[] = {2, columns};
+            offset.SetShapeInfo(ShapeInfo(2, shape));
+            AscendAntiQuant<int8_t, half, false>(y.As<half>(0), x.As<int8_t>(0, rows * columns), offset, x.As<half>(2),
+                                                 rows);
+        });
+        API(SmallTopKWithFinish, TopK<float, false, true, false, TopKMode::TOPK_NSMALL>(
+                                     y[0], y.As<int32_t>(1), x[0], {}, x.As<bool>(2), more, {}, top));
         API(TopK, TopK(y[0], y.As<int32_t>(1), x[0], {}, {}, more, {}, top));
         API(BottomK, TopK<float, true, true>(y[0], y.As<int32_t>(1), x[0], x.As<int32_t>(1), x.As<bool>(2), tmp, more,
                                              {}, top, false));

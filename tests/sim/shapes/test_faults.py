@@ -40,6 +40,7 @@ def words(*values):
         ("BroadcastColumns", "f4", None, [2**31, 2**31, 2**31, 1], "rows"),
         ("Pad", "f4", None, [8, 7, 7, 1, 1], "padded width"),
         ("UnPad", "f4", None, [2, 16, 8], "rightPad"),
+        ("SmallTopKWithFinish", "f4", None, [4, 32, 32, 8], "isHasfinish"),
         ("Sort32", "f4", words(0), [256], "repeatTime"),
         ("MrgSort", "f4", None, [4, 4, 4, 4, 5, False, 1], "validBit"),
         ("MrgSort", "f4", None, [4095, 4095, 4095, 4095, 15, False, 255], "src1"),

@@ -138,6 +138,7 @@ def test_dequantisation():
     weights, offset, scale = (X * 14).astype("i1"), OTHER.astype("f2"), noise("f2", (2, COLUMNS), 5)
     results = run("AscendAntiQuant", weights, offset, scale).view("f2")
     holds(results[0], (weights + offset[:2].repeat(2, 0)) * scale.repeat(2, 0), 0)
+    holds(run("AntiQuantShapedByOffset", weights, offset, scale).view("f2")[0], results[0], 0)
     holds(results[1], weights * scale[0, : 2 * ROWS].reshape(ROWS, 2).repeat(COLUMNS // 2, 1), 0)
     holds(results[2], (np.stack([weights << 4 >> 4, weights >> 4], -1) + 1) / 2, 0)
 

@@ -118,6 +118,9 @@ ANSWERS = {
     "a = GetRmsNormTilingInfo(block, block, 256, 4, rms), b = GetRmsNormTilingInfo(block, block, 288, 4, rms)": (0, 1),
     "GetRmsNormTilingInfo(block, Shape({5, 4, 60}), 288, 4, rms), a = rms.hLength, b = rms.originalHLength": (64, 60),
     "a = rms.bLength, b = rms.sLength": (5, 4),
+    "GetRmsNormTilingInfo(block, block, 1600, 4, rms), a = rms.mainBsLength, b = rms.loopRound": (6, 3),
+    "a = rms.inputTailPos + rms.tailBshLength, b = 1 / rms.reciprocalOfHLength": (5 * 4 * 64, 64),
+    "a = b = 7, GetSortMaxMinTmpSize(row, DT_FLOAT, DT_UINT32, false, {SortType::MERGE_SORT}, a, b)": (7, 7),
     "PadTilingFunc(wide, matrix, 1024, 2, pad), a = pad.get_srcWidth(), b = pad.get_srcOriWidth()": (128, 100),
     "GetSoftMaxFlashV3MaxMinTmpSize(wide, 2, 4, a, b, true)": (57600, 1440),
     "SoftMaxFlashV3TilingFunc(wide, 2, 4, 3 * 1440, split, true), a = split.get_splitM(), b = split.get_srcK()": (

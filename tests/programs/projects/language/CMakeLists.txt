@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.16)
+set(CMAKE_ASC_ARCHITECTURES dav-2201 CACHE STRING "")
+find_package(ASC REQUIRED)
+project(language LANGUAGES ASC CXX)
+
+add_library(formula STATIC formula.asc)
+target_compile_options(formula PRIVATE -dc -fPIC)
+add_library(kernels SHARED kernels.cpp)
+set_source_files_properties(kernels.cpp PROPERTIES LANGUAGE ASC)
+target_compile_options(kernels PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${CMAKE_ASC_ARCHITECTURES} -dc -O3>)
+target_compile_definitions(kernels PRIVATE FIRST=3)
+target_link_libraries(kernels PRIVATE formula tiling_api platform register m dl)
+
+add_executable(demo main.cpp)
+target_include_directories(demo PRIVATE ../../sources)
+target_link_libraries(demo PRIVATE kernels ascendcl)

@@ -1,0 +1,6 @@
+#pragma once
+
+struct ScaleTiling {
+    int count;
+    float factor;
+};
