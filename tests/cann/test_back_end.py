@@ -134,5 +134,5 @@ def test_a_program_is_handed_to_the_toolkits_compiler(toolkit, tmp_path):
     write_files(tmp_path, {"add.asc": "", "more.cpp": "", "plain.c": ""})
     words = toolkit.run(tmp_path, "--run", "add.asc", "more.cpp", "plain.c", "-DN=1", "--", "mine").stdout
     assert f"--npu-arch=dav-2201 -DN=1 {tmp_path}/plain.c -x asc {tmp_path}/add.asc -x asc {tmp_path}/more.cpp" in words
-    assert words.endswith(" mine\n")
+    assert "/add mine" in words
     assert "msprof" in toolkit.run(tmp_path, "--profile", "add.asc", status=2).stderr
