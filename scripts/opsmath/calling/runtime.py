@@ -26,6 +26,7 @@ _FUNCTIONS: dict[str, dict[str, tuple[Any, ...]]] = {
     "libascendcl.so": {
         "aclInit": (c_int, c_char_p),
         "aclGetRecentErrMsg": (c_char_p,),
+        "aclrtGetDevice": (c_int, POINTER(c_int)),
         "aclrtSetDevice": (c_int, c_int),
         "aclrtMalloc": (c_int, POINTER(c_void_p), c_size_t, c_int),
         "aclrtFree": (c_int, c_void_p),
@@ -124,7 +125,9 @@ class Runtime:
     def attach(self) -> None:
         """Each thread needs the device before its first call."""
         if not hasattr(self._thread, "stream"):
-            self.check("aclrtSetDevice", self.aclrtSetDevice(int(os.environ.get("ASCEND_DEVICE_ID") or 0)))
+            if self.simulated or self.aclrtGetDevice(byref(c_int())):  # torch_npu may have chosen one
+                self.take_error()
+                self.check("aclrtSetDevice", self.aclrtSetDevice(int(os.environ.get("ASCEND_DEVICE_ID") or 0)))
             self._thread.stream = None
 
     @property
