@@ -3,11 +3,13 @@
 import os
 from typing import TYPE_CHECKING
 
+from opsmath import torch as torch  # imports PyTorch only when it is used
 from opsmath.base.version import VERSION
 
 if TYPE_CHECKING:
     from opsmath.calling.package import Package
 
+__all__ = ["load"]  # a * must not hide the real torch
 __version__ = VERSION
 
 

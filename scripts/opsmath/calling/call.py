@@ -104,13 +104,16 @@ class PreparedCall:
         """The second phase, which queues the work and returns."""
         stream = stream or self._runtime.stream
         self._runtime.attach()
-        self.allocate_workspace()
+        workspace = self.allocate_workspace()
+        stream.in_use.append(self)
+        self.launch_on(stream.handle, workspace.address if workspace else 0)
+
+    def launch_on(self, stream: int, workspace: int) -> None:
+        """With a stream and a workspace that the caller owns, and keeps until the work is done."""
         if self._unlaunched.detach() is None:
             raise ValueError("this call has been launched; prepare another")
-        stream.in_use.append(self)
-        workspace = c_void_p(self._workspace.address if self._workspace else None)
         function = getattr(self._library, self._entry)
-        status = function(workspace, c_uint64(self.workspace_bytes), self._executor, c_void_p(stream.handle))
+        status = function(c_void_p(workspace), c_uint64(self.workspace_bytes), self._executor, c_void_p(stream))
         self._runtime.check(self._entry, status)
 
     def run(self) -> tuple[Launch, ...]:

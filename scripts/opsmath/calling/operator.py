@@ -67,6 +67,13 @@ class LoadedOperator:
         given, attributes = self._bind(inputs, out, keywords, inplace=False)
         return self.prepare_operands(self._with_outputs(self._on_device(given), attributes), attributes)
 
+    def plan(
+        self, inputs: Sequence[Any], out: Any, keywords: Mapping[str, Any], inplace: bool
+    ) -> tuple[dict[str, Any], dict[str, AttrValue]]:
+        """The operands and attributes of a call on device tensors, with placeholders for the outputs to allocate."""
+        given, attributes = self._bind(inputs, out, dict(keywords), inplace)
+        return self._with_outputs(given, attributes, allocate=False), attributes
+
     def prepare_operands(
         self, operands: Operands, attributes: Mapping[str, Any], inplace: bool = False
     ) -> PreparedCall:
@@ -228,7 +235,7 @@ class LoadedOperator:
         rows = self._rows_for(given) or range(operator.row_count)
         for parameter in operator.inputs:
             dtypes = [parameter.dtypes[row].name for row in rows]
-            given[parameter.name] = _mapped(given.get(parameter.name), lambda item: _typed(item, dtypes))  # noqa: B023
+            given[parameter.name] = mapped(given.get(parameter.name), lambda item: _typed(item, dtypes))  # noqa: B023
         return given, {name: value for name, value in attributes.items() if value is not None}
 
     def _rows_for(self, operands: Operands) -> list[int]:
@@ -251,9 +258,11 @@ class LoadedOperator:
             return uploaded[id(item)]
 
         tensors = {parameter.name for parameter in self.description.tensors if parameter.passing == "tensor"}
-        return {name: _mapped(value, upload) if name in tensors else value for name, value in given.items()}
+        return {name: mapped(value, upload) if name in tensors else value for name, value in given.items()}
 
-    def _with_outputs(self, operands: dict[str, Any], attributes: Mapping[str, Any]) -> dict[str, Any]:
+    def _with_outputs(
+        self, operands: dict[str, Any], attributes: Mapping[str, Any], allocate: bool = True
+    ) -> dict[str, Any]:
         operator = self.description
         missing = [parameter for parameter in operator.outputs if parameter.name not in operands]
         if not missing:
@@ -262,32 +271,48 @@ class LoadedOperator:
             raise TypeError(f"{operator.type} gives a list of tensors; pass one with out=")
         tensors = [item for operand in operands.values() for item in items_of(operand) if isinstance(item, Tensor)]
         make: Callable[[Shape, Any], Tensor] = Tensor.placeholder
-        if all(tensor.memory for tensor in tensors):
+        if allocate and all(tensor.memory for tensor in tensors):
             make = lambda shape, dtype: Tensor.empty(self.runtime, shape, dtype)  # noqa: E731
         rows = self._rows_for(operands)
+        counts = [len(items_of(operands.get(parameter.name, True))) for parameter in operator.outputs]
         # Wrong dtypes and ranks are the operator's to refuse, in its own words.
         if not (rows or operator.cast_inputs) or any(len(tensor.shape) > MAX_RANK for tensor in tensors):
+            if not allocate:  # no call may follow, which would refuse them
+                self.infer_shapes(operands, attributes, counts)
             return operands | {parameter.name: make(tensors[0].shape, tensors[0].dtype) for parameter in missing}
         if not operator.infers_shape:
             raise TypeError(f"{operator.type} has no infershape; pass its output with out=")
-        counts = [len(items_of(operands.get(parameter.name, True))) for parameter in operator.outputs]
         shapes = self.infer_shapes(operands, attributes, counts)
-        promoted = self._infer("InferResultTypes", operands, attributes, counts, 1) if operator.cast_inputs else []
+        dtypes = self._output_dtypes(operands, attributes, counts)
         for index, parameter in enumerate(operator.outputs):
             if parameter in missing:
                 shape = shapes[place := sum(counts[:index])]
                 if min(shape, default=0) < 0:
                     raise TypeError(f"the shape of '{parameter.name}' depends on the data; pass it with out=")
-                dtype = BY_CODE[promoted[place][0]] if promoted else parameter.dtypes[rows[0]]
-                operands[parameter.name] = make(shape, dtype.name)
+                operands[parameter.name] = make(shape, dtypes[place])
         return operands
+
+    def _output_dtypes(self, operands: Operands, attributes: Mapping[str, Any], counts: Sequence[int]) -> list[str]:
+        """One for each tensor of the outputs."""
+        operator = self.description
+        if operator.cast_inputs:
+            return [BY_CODE[code].name for (code,) in self._infer("InferResultTypes", operands, attributes, counts, 1)]
+        outputs = [output for output, count in zip(operator.outputs, counts, strict=True) for _ in range(count)]
+        first, *others = choices = [[each.dtypes[row].name for each in outputs] for row in self._rows_for(operands)]
+        if all(other == first for other in others):
+            return first
+        # As for a cast, where an attribute decides.
+        if not self.runtime.simulated:
+            raise TypeError(f"the inputs of {operator.type} leave the dtype of its output open; pass it with out=")
+        inferred = self.infer_dtypes(operands, attributes, counts)
+        return next((choice for choice in choices if choice == inferred), first)
 
 
 def _is_list(parameter: Parameter) -> bool:
     return parameter.presence == "dynamic" or parameter.passing == "scalar_list"
 
 
-def _mapped(operand: Any, change: Callable[[Any], Any]) -> Any:
+def mapped(operand: Any, change: Callable[[Any], Any]) -> Any:
     return (
         [change(item) for item in operand]
         if isinstance(operand, list)
@@ -306,7 +331,7 @@ def _typed(value: Any, dtypes: Sequence[str]) -> Array | Tensor:
     if hasattr(value, "dtype"):
         return array
     held = [numpy_dtype(name) for name in dtypes if name not in UNHELD_DTYPES]
-    kinds = {"b": "biufc", "i": "iufc", "u": "uifc", "f": "fc", "c": "c"}[array.dtype.kind]
+    kinds = {"b": "biufc", "i": "iufc", "u": "uifc", "f": "fc", "c": "c"}[array.dtype.kind if array.size else "b"]
     for kind in kinds:
         if fitting := [dtype for dtype in held if ("f" if is_float(dtype) else dtype.kind) == kind]:
             return np.array(value, max(fitting, key=lambda dtype: dtype.itemsize))

@@ -25,6 +25,7 @@ class Package(Mapping[str, LoadedOperator]):
         files = [(path, path.stat().st_ino, path.stat().st_mtime_ns) for path in sorted(vendor.glob("op_*/**/*.so"))]
         if _loaded.setdefault(vendor, files) != files:
             raise UsageError(f"{vendor} has changed since this process loaded it; start Python again")
+        self.version = files  # changes with each build
         self.runtime = open_runtime(_runtime_folder(vendor))
         library = open_library(vendor / "op_api" / "lib" / "libcust_opapi.so")
         self._operators = {item.name: LoadedOperator(item, self.runtime, library, vendor) for item in operators}
