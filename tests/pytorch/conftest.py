@@ -23,10 +23,9 @@ def light_torch(tmp_path_factory):
 
     torch.set_num_threads(1)  # later tests fork, which OpenMP's threads do not survive
     # Trying each vector extension and precompiling headers take longer than all that the tests compile.
-    light = {"cpp.simdlen": 1, "cpp.vec_isa_ok": False, "compile_threads": 1}
+    light = {"cpp.simdlen": 1, "cpp.vec_isa_ok": False, "cpp_cache_precompile_headers": False, "compile_threads": 1}
     with pytest.MonkeyPatch.context() as patch, torch._inductor.config.patch(light):
         patch.setenv("TORCHINDUCTOR_CACHE_DIR", str(tmp_path_factory.mktemp("inductor")))
-        patch.setattr(torch._inductor.config, "cpp_cache_precompile_headers", False, raising=False)
         yield
 
 

@@ -183,7 +183,7 @@ def test_calls_without_a_result_survive_compiling(package, ops):
 
 
 SHAPES = {
-    "linear": lambda a, b: (a + b, 2 * a + 1),
+    "linear": lambda a, b: (a + b, 2 * b - 3),
     "product": lambda a, b: (a * b,),
     "larger": lambda a, b: (max(a, b),),
     "capped": lambda a, b: (min(a, 100), b),

@@ -25,6 +25,7 @@ _origins: dict[str, Path] = {}  # the package of each operator that is defined
 def define_package(package: Package) -> Any:
     namespace = identifier(package.vendor.name)
     operators = {f"{namespace}::{identifier(name)}": loaded for name, loaded in package.items()}
+    stamp = short_digest(package.version)
     with _lock:
         for name in operators:
             if _origins.get(name, package.vendor) != package.vendor:
@@ -35,7 +36,7 @@ def define_package(package: Package) -> Any:
         for name, loaded in operators.items():
             if name not in _origins:
                 for overload in overloads(loaded.description):
-                    _define(namespace, loaded, overload, short_digest(package.version))
+                    _define(namespace, loaded, overload, stamp)
                 _origins[name] = package.vendor
     return getattr(torch.ops, namespace)
 

@@ -21,7 +21,7 @@ _ANY_SIZE = 64  # stands for a size that depends on data
 
 
 def output_sizes(infer: Infer, shapes: Sequence[Sequence[Size]]) -> Sequence[Sequence[Size]]:
-    """`infer` gives the outputs' shapes for those of the inputs, or raises CallError."""
+    """`infer` gives the outputs' shapes for those of the inputs, or raises as a call would."""
     symbols = {size.node.expr: size for shape in shapes for size in shape if not isinstance(size, int)}
     if symbols and (found := _Fit(infer, shapes).sizes(list(symbols.values()))) is not None:
         return found
@@ -119,7 +119,7 @@ class _Fit:
             return None
         try:
             return [list(shape) for shape in self._infer(shapes)]
-        except CallError:
+        except (CallError, TypeError):  # the second for a length below 0
             return None
 
 
