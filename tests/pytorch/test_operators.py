@@ -151,6 +151,7 @@ def test_lists_scalars_values_and_several_outputs(planted):
     arguments = [a], b, 1.0, [], 1.0, "subtract", [0, 1, 2], True
     assert planted.mixer(*arguments)[0].tolist() == [6, 19]
     torch.library.opcheck(planted.mixer.default, arguments)
+    same(planted.mixer([a], b, 1, [0], 1.0, mode="subtract")[0], a - b)
     function = compiled(lambda x, weight: planted.mixer([x, x], x, weight, [len(x)], gain=1)[0], dynamic=True)
     for x, weight in [(a, 2), (ROW, 3), (ROW, 0.5)]:
         same(function(x, weight), 2 * x * weight + len(x) + x)
@@ -159,14 +160,14 @@ def test_lists_scalars_values_and_several_outputs(planted):
 def test_an_output_that_is_an_input_and_a_list_of_outputs(mixed):
     def call(x):
         total, y, facts, copies = x + 1, torch.empty_like(x), torch.empty(9), [torch.empty_like(x)]
-        mixed(x, None, [x * 2], 3, [100, 200.0], [1000, 77], total, -5, y=y, facts=facts, copies=copies)
+        mixed(x, None, [x * 2], 3, [100, 200.0], [1000, 77], total, -5, mode_="xy", y=y, facts=facts, copies=copies)
         return y, total, copies[0], facts
 
     assert mixed.overloads() == ["out"]
     for function in (call, compiled(call)):
         *results, facts = function(ROW)
         same(results, [3 * ROW + 1300, 2 * ROW + 1, 2 * ROW])
-        assert facts.tolist() == [-5, 1, 0, 22, ord('"'), 7, 1000.25, 2, 77]
+        assert facts.tolist() == [-5, 1, 0, 2, ord("y"), 7, 1000.25, 2, 77]
 
 
 def test_calls_without_a_result_survive_compiling(package, ops):
@@ -183,7 +184,7 @@ def test_calls_without_a_result_survive_compiling(package, ops):
 
 
 SHAPES = {
-    "linear": lambda a, b: (a + b, 2 * b - 3),
+    "linear": lambda a, b: (a + b, 2 * b - 1),
     "product": lambda a, b: (a * b,),
     "larger": lambda a, b: (max(a, b),),
     "capped": lambda a, b: (min(a, 100), b),

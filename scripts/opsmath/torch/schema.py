@@ -84,7 +84,10 @@ def _overload(
     outs: Sequence[Parameter] = (),
     inplace: bool = False,
 ) -> Overload:
-    taken: set[str] = set()
+    written = {output.name for output in operator.outputs} | ({operator.inputs[0].name} if inplace else set())
+    writes = bool(outs) or any(parameter.name in written for parameter in operator.inputs)
+    # torch.compile passes the arguments of such a call by name, to functions that have parameters of these names.
+    taken = {"mode", "dispatch_key"} if writes else set()
 
     def distinct(argument: Argument) -> Argument:
         name = identifier(argument.name)
@@ -93,7 +96,6 @@ def _overload(
         taken.add(name)
         return dataclasses.replace(argument, name=name)
 
-    written = {output.name for output in operator.outputs} | ({operator.inputs[0].name} if inplace else set())
     inputs = [
         # PyTorch takes tensors by position, so only the last ones can be left out.
         _parameter(each, each.name, each.name in written, operator.inputs[place:])

@@ -12,7 +12,7 @@ ge::graphStatus InferShapes(gert::InferShapeContext* context)
 {
     const int64_t a = context->GetInputShape(0)->GetDim(0), b = context->GetInputShape(1)->GetDim(0);
     const std::map<std::string, gert::Shape> shapes = {
-        {"linear", {a + b, 2 * b - 3}},       {"product", {a * b}},
+        {"linear", {a + b, 2 * b - 1}},       {"product", {a * b}},
         {"larger", {std::max(a, b)}},         {"capped", {std::min<int64_t>(a, 100), b}},
         {"padded", {(a + 7) / 8 * 8}},        {"squeezed", a == 1 ? gert::Shape({b}) : gert::Shape({a, b})},
         {"exception", {a == 77 ? a + 1 : a}}, {"open", {-1}},
