@@ -1,4 +1,4 @@
-"""What rebuilds, --verify and --profile cost, in a scratch copy of the checkout. Setting up .venv is not counted."""
+"""What rebuilds, --run, --verify and --profile cost, in a scratch copy of the checkout. Setting up .venv is not counted."""
 
 import os
 import shutil
@@ -42,6 +42,12 @@ def build_after_kernel_edit(checkout: Path) -> float:
     return build(checkout)
 
 
+def run_new_program(checkout: Path) -> float:
+    source = Path(tempfile.mkdtemp(dir=checkout), "twice.asc")
+    source.write_text((ROOT / "README.md").read_text().partition("```cpp\n")[2].partition("```")[0])
+    return python(checkout, "-m", "opsmath", "--backend=sim", "--run", str(source))
+
+
 def on_floor(*arguments: str) -> Callable[[Path], float]:
     return lambda checkout: python(checkout, "-m", "opsmath", "--backend=sim", "--ops=floor", *arguments)
 
@@ -68,6 +74,7 @@ def main() -> int:
         for title, command, unit, unit_name, limit in (
             ("rebuild with no change", build, cold, "cold build", 0.05),
             ("rebuild after a kernel edit", build_after_kernel_edit, cold, "cold build", 0.25),
+            ("first `--run` of the README's program", run_new_program, cold, "cold build", 0.04),
             ("`--verify` of Floor", on_floor("--verify"), cold, "cold build", 1),
             ("`--profile` of that run", profile, plain, "plain run", 5),
         ):

@@ -15,6 +15,7 @@ from opsmath.base.paths import ROOT
 from opsmath.build import simulator as simulator_module
 from opsmath.build.simulator import build_simulator, precompile
 from support.cli import edit, write_files
+from support.programs import readme_program
 
 
 def run(command, folder, environment=None):
@@ -81,6 +82,12 @@ def empty(tmp_path):
 def test_our_operators_are_packaged_from_an_empty_folder(installed, empty):
     assert "Packaged floor, sleep" in installed.shell("opsmath --pkg --ops=floor,sleep", empty)
     assert len(list(empty.glob("build_out/*-sim.run"))) == 1
+
+
+def test_the_readmes_program_runs_in_an_empty_folder_and_builds_by_hand(installed, empty):
+    write_files(empty, {"twice.asc": readme_program()})
+    assert installed.shell("opsmath --run twice.asc", empty).endswith("\n2046\n")
+    assert installed.shell('eval "$(opsmath --env)"; bisheng twice.asc -o twice; ./twice', empty) == "2046\n"
 
 
 def test_the_tutorial_from_genop_to_export(installed, empty):
