@@ -1,4 +1,4 @@
-"""What rebuilds, --run, --verify and --profile cost, in a scratch copy of the checkout. Setting up .venv is not counted."""
+"""What rebuilds, --run, --verify and --profile cost, in a scratch copy of the checkout, without setting up .venv."""
 
 import os
 import shutil

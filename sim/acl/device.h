@@ -15,6 +15,7 @@ namespace opsim {
 struct Uses {
     std::string taskName;
     std::vector<const void*> addresses;
+    bool mayWriteAll = true;
 };
 
 // Queues work behind all that the stream holds; null is the default stream. A failed task makes the next

@@ -58,14 +58,15 @@ public:
 
     LaunchResult Execute()
     {
-        if (allocations_.size() > kMostAllocations) {
+        if (allocations_->size() > kMostAllocations) {
             return Refuse(Format("the simulator follows at most %zu live allocations", kMostAllocations));
         }
         // The kernel may find their addresses in memory.
-        for (const auto& allocation : allocations_) {
-            AddRegion(allocation, Format("an allocation of %zu bytes", allocation->bytes), Region::Role::Output);
+        for (const auto& allocation : *allocations_) {
+            AddRegion(allocation, "an allocation", Region::Role::Output);
         }
         const LaunchResult result = Run(launch_);
+        WriteProgramTrace();  // now, since the program may yet abort
         const auto isFreed = [](const auto& allocation) { return allocation->freed.load(); };
         if (!result.failed && std::any_of(named_.begin(), named_.end(), isFreed)) {
             return FailLaunch(launch_, "aclrtFree released its memory before it ended; synchronise the stream first");
@@ -84,8 +85,8 @@ private:
         }
     }
 
-    std::vector<std::shared_ptr<Allocation>> allocations_;  // all that were live at the call
-    std::vector<std::shared_ptr<Allocation>> named_;        // by an argument
+    std::shared_ptr<const Allocations> allocations_;  // all that were live at the call
+    Allocations named_;                               // by an argument
     Launch launch_;
 };
 
@@ -96,16 +97,19 @@ void FinishLaunches()
         for (const auto& [handle, stream] : Handles<Stream>::Live().All()) {
             stream->Close(false);
         }
-        EndProgramTrace();
+        WriteProgramTrace();
     }
 }
+
+// From the start, since the program may also call operators.
+[[maybe_unused]] const bool kIsTraced = BeginProgramTrace() && std::atexit(&FinishLaunches) == 0;
 
 }  // namespace
 
 int EnqueueProgramsKernel(const LaunchSite& site, KernelEntry entry, const void* call, size_t callBytes,
                           std::initializer_list<KernelArgument> arguments)
 {
-    [[maybe_unused]] static const int registered = (BeginProgramTrace(), std::atexit(&FinishLaunches));
+    [[maybe_unused]] static const int registered = std::atexit(&FinishLaunches);
     const auto launch = std::make_shared<ProgramsLaunch>(site, entry, call, callBytes);
     const bool isNamed = site.arguments.size() == arguments.size();
     for (size_t index = 0; index < arguments.size(); ++index) {

@@ -27,6 +27,7 @@ size_t RoundUp(size_t value, size_t step) { return (value + step - 1) / step * s
 struct Heap {
     std::mutex mutex;
     std::map<const void*, std::shared_ptr<Allocation>> allocations;
+    std::shared_ptr<Allocations> onDevice;  // null until asked for
     size_t deviceBytes = 0;
 };
 
@@ -46,6 +47,7 @@ aclError Allocate(const char* caller, void** pointer, size_t size, bool onDevice
     OPSIM_REQUIRE(allocation->base, ACL_ERROR_RT_MEMORY_ALLOCATION, "%s: the host cannot map %zu bytes: %s", caller,
                   size, strerror(errno));
     heap.allocations[allocation->base] = allocation;
+    heap.onDevice = nullptr;
     heap.deviceBytes += onDevice ? size : 0;
     *pointer = allocation->base;
     return ACL_SUCCESS;
@@ -63,6 +65,7 @@ aclError Free(const char* caller, void* pointer, bool onDevice)
                       onDevice ? "aclrtMalloc" : "aclrtMallocHost");
         allocation = heap.allocations.extract(entry).mapped();
         allocation->freed = true;
+        heap.onDevice = nullptr;
         heap.deviceBytes -= onDevice ? allocation->bytes : 0;
     }
     // A task may also reach memory that it has not named, through an address among its data.
@@ -117,16 +120,18 @@ std::shared_ptr<Allocation> AllocationAt(const void* pointer)
     return offset <= allocation->bytes ? allocation : nullptr;
 }
 
-std::vector<std::shared_ptr<Allocation>> DeviceAllocations()
+std::shared_ptr<const Allocations> DeviceAllocations()
 {
     const std::lock_guard lock(heap.mutex);
-    std::vector<std::shared_ptr<Allocation>> found;
-    for (const auto& [base, allocation] : heap.allocations) {
-        if (allocation->onDevice) {
-            found.push_back(allocation);
+    if (!heap.onDevice) {
+        heap.onDevice = std::make_shared<Allocations>();
+        for (const auto& [base, allocation] : heap.allocations) {
+            if (allocation->onDevice) {
+                heap.onDevice->push_back(allocation);
+            }
         }
     }
-    return found;
+    return heap.onDevice;
 }
 
 int64_t DeviceBytesFrom(const void* pointer)

@@ -21,7 +21,7 @@ public:
     const size_t bytes;
     const bool onDevice;  // or else it is the host's, and pinned
     std::atomic<bool> freed{false};
-    std::atomic<bool> written{false};  // in any part; it may be set too early, but never too late
+    std::atomic<bool> written{false};  // in any part
 
 private:
     const size_t reservedBytes_;
@@ -30,7 +30,8 @@ private:
 
 // The live one that the pointer lies in, or just behind; null for any other memory, such as pageable host memory.
 std::shared_ptr<Allocation> AllocationAt(const void* pointer);
-// The live ones on the device.
-std::vector<std::shared_ptr<Allocation>> DeviceAllocations();
+// The live ones on the device. Callers share one list until it changes.
+using Allocations = std::vector<std::shared_ptr<Allocation>>;
+std::shared_ptr<const Allocations> DeviceAllocations();
 
 }  // namespace opsim

@@ -3,9 +3,9 @@
 
 namespace opsim {
 
-// Steps go to the first file from here on.
-void BeginProgramTrace();
-// Writes a line for each launch to the second.
-void EndProgramTrace();
+// Steps go to the first file from here on. False if no trace is asked for.
+bool BeginProgramTrace();
+// Writes a line to the second for each launch that has ended since the last call.
+void WriteProgramTrace();
 
 }  // namespace opsim

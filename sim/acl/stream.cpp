@@ -147,11 +147,15 @@ std::function<LaunchResult()> Guarded(std::function<LaunchResult()> task, const 
     std::vector<std::shared_ptr<Allocation>> held;
     for (const void* address : uses.addresses) {
         if (auto allocation = AllocationAt(address)) {
-            allocation->written = true;
             held.push_back(std::move(allocation));
         }
     }
-    return [task = std::move(task), held = std::move(held), name = uses.taskName] {
+    return [task = std::move(task), held = std::move(held), name = uses.taskName, writes = uses.mayWriteAll] {
+        for (const auto& allocation : held) {
+            if (writes) {
+                allocation->written = true;
+            }
+        }
         LaunchResult result = task();
         const auto freed = std::find_if(held.begin(), held.end(), [](const auto& each) { return each->freed.load(); });
         if (freed != held.end() && !result.failed) {

@@ -127,7 +127,8 @@ aclError Copy::Queue(aclrtStream stream) const
     OPSIM_REQUIRE(target.IsOnDevice() || source.IsOnDevice(), ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
                   "%s: a stream cannot copy from the host to the host", caller);
     if (target.allocation && source.allocation) {
-        return Enqueue(stream, [*this] { return Run(), LaunchResult{}; }, {caller, {target.start, source.start}});
+        return Enqueue(stream, [*this] { return Run(), LaunchResult{}; },
+                       {caller, {target.start, source.start}, false});
     }
     // With pageable memory the runtime no longer corrects the direction, and waits for the stream to copy by itself.
     const int opposite = source.allocation ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST;

@@ -1,6 +1,8 @@
 // The simulated chip, as tiling sees it.
 #include <strings.h>
 
+#include <cstdio>
+
 #include "core/chip.h"
 #include "host/failure.h"
 #include "host/packages.h"
@@ -138,7 +140,13 @@ uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t sliceCount, uint32_t cubeCo
 PlatformAscendC* PlatformAscendCManager::GetInstance(const char* socVersion)
 {
     const opsim::Chip* chip = opsim::FindChip();
-    if (!chip || (socVersion && strcasecmp(socVersion, chip->name) != 0 && strcasecmp(socVersion, chip->soc) != 0)) {
+    if (!chip) {
+        return nullptr;
+    }
+    if (socVersion && strcasecmp(socVersion, chip->name) != 0 && strcasecmp(socVersion, chip->soc) != 0) {
+        // Callers seldom look at the result before they use it.
+        std::fprintf(stderr, "opsmath: there is no platform %s, since %s is simulated; OPSMATH_SIM_CHIP chooses\n",
+                     socVersion, chip->name);
         return nullptr;
     }
     thread_local fe::PlatFormInfos infos;

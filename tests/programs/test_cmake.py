@@ -13,7 +13,7 @@ from support.programs import readme_program
 
 @pytest.fixture(scope="module")
 def shell(tmp_path_factory):
-    exports = opsmath(tmp_path_factory.mktemp("env"), "--env", "--chip=Ascend910B2").stdout
+    exports = opsmath(tmp_path_factory.mktemp("env"), "--env").stdout
 
     def run(folder, script, status=0):
         command = ["sh", "-ec", f'eval "$0"; {script}', exports]
@@ -34,7 +34,8 @@ def test_the_language_builds_libraries_and_follows_headers(shell, projects):
     shell(folder, "cmake -B build -G Ninja; cmake --build build")
     assert subprocess.check_output([folder / "build" / "demo"], env={}, text=True) == "y: 34 40\n"
     edit(folder / "factor.h", "10", "20")
-    assert shell(folder, "cmake --build build >&2; build/demo").stdout == "y: 64 48\n"
+    other_chip = opsmath(folder, "--env", "--chip=Ascend910B2").stdout
+    assert shell(folder, f"{other_chip}cmake --build build >&2; build/demo").stdout == "y: 64 48\n"
     refused = shell(folder, "cmake -B build -DCMAKE_ASC_ARCHITECTURES=dav-3510; cmake --build build", status=1)
     assert "--npu-arch=dav-3510: the simulator models the Atlas A2 only" in refused.stdout
 
@@ -46,7 +47,7 @@ def test_ascendc_library_gives_launch_functions(shell, projects, generator):
     folder = projects / "library"
     shell(folder, f"cmake -B build -G '{generator}'; cmake --build build; cmake --install build --prefix out")
     result = shell(folder, "build/demo")
-    assert result.stdout == "data: -9 -18 3\nworkspace: 3\n0 507035\n"
+    assert result.stdout == "data: -9 -18 3\nworkspace: 3\nAscend910B1 0 507035\n"
     assert "race.cpp:8: error: [same-pipe-race]" in result.stderr
     assert "scale" not in result.stderr
     installed = {str(path.relative_to(folder / "out")) for path in (folder / "out").rglob("*.*")}

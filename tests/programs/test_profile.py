@@ -28,6 +28,10 @@ def test_each_launch_gets_its_profile(tmp_path):
     assert ("twice.asc", line_with(source, "Muls(")) in [(each["file"], each["line"]) for each in launches[0]["lines"]]
     assert "Muls(tile, tile" in (tmp_path / "build_out/profile/twice.asc/launch-2/profile.html").read_text()
 
+    source.write_text(readme_program().replace("return aclFinalize();", "__builtin_trap();"))
+    assert "Launch 1: twice<128>" in opsmath(tmp_path, "--profile", "twice.asc", status=1).stdout
+    assert [path.name for path in (tmp_path / "build_out/profile/twice.asc").iterdir()] == ["launch-1"]
+
 
 def test_plain_code_takes_time_and_a_fault_is_told_beside_it(tmp_path):
     source = write_files(tmp_path, {"twice.asc": readme_program()}) / "twice.asc"
@@ -42,4 +46,4 @@ def test_plain_code_takes_time_and_a_fault_is_told_beside_it(tmp_path):
 
 def test_a_program_without_a_launch_has_no_time(tmp_path):
     write_files(tmp_path, {"idle.asc": "int main() {}"})
-    assert "launched no kernel; nothing was timed" in opsmath(tmp_path, "--profile", "idle.asc", status=1).stderr
+    assert "ran no kernel to its end; nothing was timed" in opsmath(tmp_path, "--profile", "idle.asc", status=1).stderr

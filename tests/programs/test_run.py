@@ -46,10 +46,17 @@ FAULTS = {
 }
 SETTER = """
 #include "kernel_operator.h"
+template <typename T>
 struct Kernel {{
-    __aicore__ inline void Process(__gm__ float* y) {{ y[{0}] = {0} + VALUE; }}
+    static constexpr T kTable[2] = {{{0}, {0}}};
+    __aicore__ inline void Process(__gm__ T* y) {{ y[{0}] = kTable[AscendC::GetBlockIdx()] + Value(); }}
+    __aicore__ T Value();
 }};
-__global__ __vector__ void set{0}(__gm__ float* y) {{ Kernel().Process(y); }}
+template <typename T>
+__aicore__ T Kernel<T>::Value() {{ return VALUE; }}
+template <int>
+__global__ __vector__ void set{0}(__gm__ float* y) {{ Kernel<float>().Process(y); }}
+template __global__ __vector__ void set{0}<1>(__gm__ float*);
 """
 
 
@@ -96,28 +103,32 @@ def test_a_source_as_people_save_it(tmp_path):
     (folder / "gbk.cpp").write_bytes(text.encode("gbk"))
     for name in ("with bom.ASC", "gbk.cpp"):
         assert printed(opsmath(folder, "--run", name)) == "2046\n"
+    (folder / "wide.asc").write_text(text, "utf-16")
+    assert "wide.asc is in UTF-16" in opsmath(folder, "--run", "wide.asc", status=2).stderr
 
 
 def test_sources_keep_their_own_classes_and_are_compiled_only_when_changed(tmp_path, sources):
     main = """
         #include "device.h"
-        __global__ __vector__ void set0(__gm__ float*);
-        __global__ __vector__ void set1(__gm__ float*);
+        template <int> __global__ __vector__ void set0(__gm__ float*);
+        template <int> __global__ __vector__ void set1(__gm__ float*);
         extern "C" int blocks();
         int main() {
             Device device;
             float* y = device.Allocate<float>(2);
-            set0<<<blocks(), 0, device.stream>>>(y);
-            set1<<<blocks(), 0, device.stream>>>(y);
+            set0<1><<<blocks(), 0, device.stream>>>(y);
+            set1<1><<<blocks(), 0, device.stream>>>(y);
             device.Print("y", y, 2);
         }"""
     files = {"main.cpp": main, "0.asc": SETTER.format(0), "1.asc": f'#include "value.h"\n{SETTER.format(1)}'}
     files["blocks.c"] = "int blocks(void) { int class = 1; return class; }"
-    write_files(tmp_path, files | {"value.h": "#undef VALUE\n#define VALUE 20\n"})
-    command = "--run", *files, "-DVALUE=10", "-I", sources, "-v"
+    write_files(tmp_path, files | {"late/value.h": "#undef VALUE\n#define VALUE 20\n"})
+    command = "--run", "main.cpp", "-DVALUE=10", "-I", sources, *files, "-Iearly", "-Ilate", "-v"
     assert printed(opsmath(tmp_path, *command)) == "y: 10 21\n"
     assert ".asc" not in opsmath(tmp_path, *command).stderr
-    edit(tmp_path / "value.h", "20", "30")
+    edit(tmp_path / "late/value.h", "20", "25")
+    assert printed(opsmath(tmp_path, *command)) == "y: 10 26\n"
+    write_files(tmp_path, {"early/value.h": "#undef VALUE\n#define VALUE 30\n"})
     again = opsmath(tmp_path, *command)
     assert printed(again) == "y: 10 31\n"
     assert "1.asc" in again.stderr

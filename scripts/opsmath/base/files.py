@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,6 +56,11 @@ def write_tree(folder: Path, files: Mapping[str, str | bytes]) -> None:
             os.rmdir(parent)
     for name, content in files.items():
         write_if_changed(folder / name, content)
+
+
+def remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):  # or if it is a link, which the user made
+        folder.rmdir()
 
 
 def link_folder(link: Path, target: Path) -> None:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from opsmath.base.files import claimed, write_if_changed
+from opsmath.base.files import claimed, remove_if_empty, write_if_changed
 from opsmath.base.workspace import Workspace
 
 AREA = "outputs"  # of the build folder
@@ -40,3 +40,12 @@ def written_files(workspace: Workspace) -> list[Path]:
     """Those that are still as we left them."""
     output_dir, digests = workspace.output_dir, _read(workspace.build_dir).items()
     return [output_dir / name for name, digest in digests if digest and _digest(output_dir / name) == digest]
+
+
+def remove_written(workspace: Workspace, below: Path) -> None:
+    """And the folders that this leaves empty."""
+    for path in written_files(workspace):
+        if path.is_relative_to(below):
+            path.unlink()
+            for parent in path.relative_to(workspace.output_dir).parents:
+                remove_if_empty(workspace.output_dir / parent)

@@ -14,7 +14,7 @@ from pathlib import Path
 from opsmath.base.errors import UsageError
 
 MIN_GCC = 11
-_BINUTILS = ("addr2line", "ar", "c++filt", "ld", "nm", "objcopy", "objdump", "readelf")
+_BINUTILS = ("addr2line", "ar", "c++filt", "ld", "nm", "objcopy", "objdump")
 
 
 @dataclass(frozen=True)

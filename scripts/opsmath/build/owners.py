@@ -55,7 +55,7 @@ def of_function(symbol: str, subject: Subject = "operator") -> str:
     if is_canns_function(name):
         return _CANNS
     if subject == "program":
-        return "is not CANN's, and none of the program's sources defines it"
+        return "is defined by none of the program's sources"
     return "is not CANN's, and no definition was found in the operator or its repository"
 
 

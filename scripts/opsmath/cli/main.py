@@ -236,9 +236,12 @@ def parse_arguments(arguments: Sequence[str]) -> Options:
     parser = _parser()
     flags = {flag: action.dest for action in parser._actions for flag in action.option_strings}
     namespace, unknown = parser.parse_known_args(arguments[:split])
+    given = vars(namespace)
+    if files := given.get("run") or given.get("profile"):  # more may follow an option
+        files += [absolute_path(word) for word in unknown if not word.startswith("-")]
+        unknown = [word for word in unknown if word.startswith("-")]
     if unknown:
         _refuse(unknown[0], list(flags))
-    given = vars(namespace)
     if given.get("profile"):
         given["profile_program"] = given.pop("profile")
     action = _chosen_action(given, flags)

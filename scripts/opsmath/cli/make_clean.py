@@ -1,21 +1,15 @@
 """--make_clean: remove what our builds wrote, and nothing else."""
 
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from opsmath.base import outputs
-from opsmath.base.files import is_claimed, locked
+from opsmath.base.files import is_claimed, locked, remove_if_empty
 from opsmath.base.table import listed
 from opsmath.base.workspace import Workspace
 from opsmath.options import Options
 
 _AREAS = ("check", "run", "sim", "simulator", "simulator-sanitized", outputs.AREA)
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):  # or if it is a link, which the user made
-        folder.rmdir()
 
 
 def _remove_area(area: Path) -> None:
@@ -26,22 +20,19 @@ def _remove_area(area: Path) -> None:
                 shutil.rmtree(entry)
             else:
                 entry.unlink()
-    _remove_if_empty(area)
+    remove_if_empty(area)
 
 
 def run(options: Options) -> int:
     workspace = Workspace(options.workspace)
     build, output = workspace.build_dir, workspace.output_dir
-    for path in outputs.written_files(workspace):
-        path.unlink()
-        for parent in path.relative_to(output).parents:
-            _remove_if_empty(output / parent)
+    outputs.remove_written(workspace, output)
     for area in filter(is_claimed, [*build.glob("cann/*"), *(build / name for name in _AREAS)]):
         _remove_area(area)
     if (last := workspace.last_build).is_symlink() and not last.exists():
         last.unlink()
     for folder in (build / "cann", build, options.workspace / "build", output):
-        _remove_if_empty(folder)
+        remove_if_empty(folder)
 
     print(f"Removed what builds wrote to {build} and {output}")
     if kept := [entry for folder in (build, output) if folder.is_dir() for entry in folder.iterdir()]:

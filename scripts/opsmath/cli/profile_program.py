@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from opsmath.base.errors import OpsmathError, UsageError
+from opsmath.base.outputs import remove_written
 from opsmath.base.workspace import Workspace
 from opsmath.build.simulator import build_simulator
 from opsmath.cli.profile import print_report, write_json
@@ -33,7 +34,7 @@ def run(options: Options) -> int:
         ending = run_program([program, *options.program_arguments], variables, files)
     status = exit_status(program, ending)
     if not traces:
-        raise OpsmathError(f"{program.name} {'ended too early' if status else 'launched no kernel'}; nothing was timed")
+        raise OpsmathError(f"{program.name} ran no kernel to its end; nothing was timed")
 
     profiles = profiles_of(program, traces, ending.launches, options.chip, options.l2 == "warm")
     launches = _print_launches(profiles, options)
@@ -47,6 +48,7 @@ def _print_launches(profiles: Iterable[Profile | OpsmathError], options: Options
     """One that repeats an earlier one gets a single line. Returns the JSON of each that could be timed."""
     workspace = Workspace(options.workspace)
     folder = workspace.output_dir / "profile" / options.sources[0].name
+    remove_written(workspace, folder)  # an earlier run may have made more launches
     sources = partial(read_programs_sources, tops=[*(each.parent for each in options.sources), *options.include_dirs])
     firsts: dict[object, tuple[int, dict[str, Any]]] = {}
     launches = []

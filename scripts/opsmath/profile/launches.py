@@ -25,7 +25,9 @@ def profiles_of(
     hardware = Hardware.of(find_chip(chip))
     records = list(journal)
     for trace in traces:
-        record = next(each for each in records if each["operator"] == trace.operator)
+        record = next(
+            each for each in records if (each["operator"], each["blocks"]) == (trace.operator, len(trace.blocks))
+        )
         records.remove(record)
         try:
             summary = Summary(replay(_as_an_operators(trace, program), hardware, warm))

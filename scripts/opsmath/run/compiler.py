@@ -1,5 +1,6 @@
 """Compiling sources that hold kernels and host code together, and linking them with the simulator."""
 
+import codecs
 import os
 import re
 import sys
@@ -8,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from opsmath.base.errors import UsageError
 from opsmath.base.tools import find_compiler, find_tool, run_tool
 from opsmath.build.counting import compile_counted
 from opsmath.build.device_subset import require_device_subset
@@ -18,8 +20,9 @@ from opsmath.run.rewrite import LaunchStyle, with_plain_launches
 
 HOST_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
 # The device compiler links these by default, or the high-level API needs them.
-_LIBRARIES = ("ascendcl", "register", "graph", "opsim")
-_INLINE_FUNCTION = re.compile(r" FUNC +WEAK +HIDDEN +\d+ (\S+)$", re.MULTILINE)
+_LIBRARIES = ("ascendcl", "register", "graph", "nnopbase", "opsim")
+# In objdump's listing: the offset, kind, section and name of an inline function, a template or a constant of theirs.
+_MERGEABLE = re.compile(r"^(\w+)  w +([FO]) (\.(?:text|rodata)\.\S+)\t\w+ +(?:\.hidden )?(\S+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,15 @@ class Toolchain:
             *KERNEL_FLAGS,
             *RAW_ACCESSES,
             *("-Og" if self.optimised else "-O0", "-g", "-gno-statement-frontiers", "-pipe", "-fmax-errors=8"),
-            *("-fno-builtin-printf", "-fno-gnu-unique", "-fvisibility=default", "-fvisibility-inlines-hidden"),
+            *("-fno-builtin-printf", "-fno-gnu-unique"),
             *([] if self.counted else ["-fsanitize=signed-integer-overflow"]),
         ]
 
     def compile(self, source: Path, output: Path, dependency_flags: Sequence[str] = ()) -> None:
         """The preprocessor runs first, so that a launch may stand in a header or a macro."""
+        with source.open("rb") as file:
+            if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+                raise UsageError(f"{source.name} is in UTF-16, which no C++ compiler here reads; save it as UTF-8")
         with tempfile.TemporaryDirectory() as folder:
             unit, dump, plain = (Path(folder, name) for name in ("unit.ii", "unit.ssa", "unit.o"))
             flags = [*self.source_flags, *self._code_flags]
@@ -63,17 +69,23 @@ class Toolchain:
             require_device_subset([dump] if dump.exists() else [], [self.simulator.home.parent])
             if self.counted:
                 compile_counted([unit], ["-c", *flags], plain, [self.simulator.home], self._gxx)
-            self._keep_inline_functions(plain, output)
+            self._bind_to_own_code(plain, output)
 
     def list_dependencies(self, source: Path, dependency_flags: Sequence[str]) -> None:
         self._gxx(*self.source_flags, *dependency_flags, "-M", "-x", "c++", source.absolute())
 
-    def _keep_inline_functions(self, plain: Path, output: Path) -> None:
-        """The device compiler inlines them, so two sources may each have a class of one name. A linker keeps one."""
-        listing = self._run(find_tool("readelf"), "--syms", "--wide", plain)
-        names = plain.with_name("inline.txt")
-        names.write_text("\n".join(["#", *_INLINE_FUNCTION.findall(listing), ""]), errors="surrogateescape")
-        self._run(find_tool("objcopy"), "--remove-section=.group", f"--localize-symbols={names}", plain, output)
+    def _bind_to_own_code(self, plain: Path, output: Path) -> None:
+        """On a device two sources may each have a class of one name, of which the host's linker would keep one.
+
+        Each such symbol becomes local. A weak twin stays, for sources that only declare it.
+        """
+        options = ["--remove-section=.group"]
+        for offset, kind, section, name in _MERGEABLE.findall(self._run(find_tool("objdump"), "--syms", plain)):
+            twin = f"{name}={section}:0x{offset},weak,{'function' if kind == 'F' else 'object'}"
+            options += [f"--localize-symbol={name}", f"--add-symbol={twin}"]
+        listed = plain.with_name("options.txt")
+        listed.write_text("\n".join(options), errors="surrogateescape")
+        self._run(find_tool("objcopy"), f"@{listed}", plain, output)
 
     def compile_host_code(self, source: Path, output: Path, dependency_flags: Sequence[str] = ()) -> None:
         language = ["-x", "c"] if source.suffix == ".c" else ["-std=c++17"]
@@ -83,8 +95,10 @@ class Toolchain:
     def link(self, inputs: Sequence[str | Path], output: Path) -> None:
         """`inputs` are objects, libraries and the linker's options."""
         lib = self.simulator.lib
-        ours = [f"-L{lib}", "-Xlinker", "-rpath", "-Xlinker", str(lib), "-Wl,--as-needed"]
-        ours += [f"-l{name}" for name in _LIBRARIES]
+        given = [each.parent for each in inputs if isinstance(each, Path) and each.suffix == ".so"]
+        ours = [word for folder in (lib, *given) for word in ("-Xlinker", "-rpath", "-Xlinker", str(folder))]
+        # The older tag outranks LD_LIBRARY_PATH, where a toolkit or a package may have another runtime.
+        ours += [f"-L{lib}", "-Wl,--disable-new-dtags,--as-needed", *(f"-l{name}" for name in _LIBRARIES)]
         if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
             ours.append(f"-fsanitize={sanitizers}")
         self._gxx(*inputs, *ours, "-pthread", READABLE_LINES, "-o", output)

@@ -11,7 +11,7 @@ from opsmath.base.tools import find_tool, run_tool
 from opsmath.base.version import VERSION
 from opsmath.build.result import BuildError
 from opsmath.build.simulator import Simulator
-from opsmath.chips import DEFAULT_CHIP, find_chip
+from opsmath.chips import DEFAULT_CHIP, SOCS, find_chip
 from opsmath.run.compiler import HOST_SUFFIXES, Toolchain
 from opsmath.run.rewrite import LaunchStyle
 
@@ -81,6 +81,8 @@ def _read(arguments: Sequence[str]) -> _Request:
             request.flags.append(f"-D{value}")
         elif option in ("--npu-arch", "--npu-soc"):
             _require_a2(option, value)
+            if option == "--npu-soc" and value.lower() not in SOCS:
+                request.flags.append(f'-DOPSIM_PROGRAMS_CHIP="{find_chip(value).name}"')
         elif option == "--enable-simt":
             raise UsageError("--enable-simt: the simulator has no SIMT, which only the Ascend 950 has")
         elif option in ("-c", "-dc"):

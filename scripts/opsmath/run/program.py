@@ -50,8 +50,8 @@ def build_program(toolchain: Toolchain, files: Sequence[Path], build_dir: Path, 
             compile_it = toolchain.compile_host_code if file.suffix == ".c" else toolchain.compile
             compile_it(file, output, ["-MD", "-MT", "object", "-MF", str(depfile)])
             read = files_in_depfile(depfile)
-            # A new header beside the source would hide one of that name elsewhere.
-            return output, [output, *read, *(file.with_name(os.path.basename(path)) for path in read)]
+            searched = [file.parent, *(Path(flag[2:]) for flag in toolchain.flags if flag.startswith("-I"))]
+            return output, [output, *read, *_rival_headers(read, searched)]
 
         return remembered(folder / f"{number}.memo", key, compile_now)
 
@@ -63,6 +63,14 @@ def build_program(toolchain: Toolchain, files: Sequence[Path], build_dir: Path, 
         objects = in_parallel("Sources", object_of, range(len(files)), jobs)
         remembered(folder / "link.memo", key, partial(link, objects))
     return program
+
+
+def _rival_headers(read: Sequence[str], searched: Sequence[Path]) -> list[Path]:
+    """Where a new header would hide one that was read."""
+    paths = list(map(Path, read))
+    names = {Path(path.name) for path in paths}
+    names |= {path.relative_to(folder) for path in paths for folder in searched if path.is_relative_to(folder)}
+    return [folder / name for folder in searched for name in names]
 
 
 def build_for_device(files: Sequence[Path], flags: Sequence[str], chip: str, build_dir: Path, verbose: bool) -> Path:

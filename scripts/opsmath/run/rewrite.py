@@ -44,7 +44,7 @@ def _edits(call: KernelCall, style: LaunchStyle) -> Iterator[tuple[int, int, byt
     site = launch_site(_spelled(call.kernel), map(_spelled, call.arguments))
     yield from ((token.start, token.end, b"") for token in call.kernel)
     yield call.opening.start, call.opening.end, b" ::opsim::MakeLauncher<%d>(%s" % (style.loose, site)
-    probed = b"[&](auto opsimProbe) -> decltype(opsimProbe(%s)) { return {}; }" % kernel
+    probed = b"[&](auto opsimProbe) -> decltype(opsimProbe(%s)) { return opsimProbe(%s); }" % (kernel, kernel)
     yield call.closing.start, call.closing.end, b"%s, %s, %s)" % (end_of_site(style), probed, caller_of(kernel))
 
 

@@ -1,4 +1,4 @@
-// What `kernel<<<blocks, nullptr, stream>>>(...)` becomes; scripts/opsmath/run/chevrons.py writes the calls.
+// What `kernel<<<blocks, nullptr, stream>>>(...)` becomes; scripts/opsmath/run/rewrite.py writes the calls.
 #pragma once
 
 #include <cstddef>
@@ -99,12 +99,17 @@ struct LooseArgument {
 };
 
 template <typename... Parameters>
-struct Signature {};
+struct Signature {
+    void (*function)(Parameters...);
+};
 struct UnknownSignature {};  // of overloads, and of a template whose arguments are deduced
 
 struct SignatureProbe {
     template <typename... Parameters>
-    Signature<Parameters...> operator()(void (*)(Parameters...)) const;
+    Signature<Parameters...> operator()(void (*function)(Parameters...)) const
+    {
+        return {function};
+    }
 };
 
 template <typename Kernel, typename Known, bool kLoose>
@@ -126,7 +131,7 @@ struct Launcher<Kernel, Signature<Parameters...>, kLoose> {
 
     void operator()(std::conditional_t<kLoose, LooseArgument<Parameters>, Parameters>... values) const
     {
-        LaunchKernel<Kernel, Parameters...>(site, kernel, values...);
+        LaunchKernel<void (*)(Parameters...), Parameters...>(site, signature.function, values...);
     }
     // The kernel may have default arguments.
     template <typename... Values, std::enable_if_t<(sizeof...(Values) < sizeof...(Parameters)), int> = 0>
@@ -137,14 +142,16 @@ struct Launcher<Kernel, Signature<Parameters...>, kLoose> {
 
     const LaunchSite& site;
     Kernel kernel;
+    Signature<Parameters...> signature;
 };
 
 // `probed` hands the kernel's name to its argument, and `kernel` calls it.
 template <bool kLoose, typename Probed, typename Kernel>
-auto MakeLauncher(const LaunchSite& site, Probed, Kernel kernel)
+auto MakeLauncher(const LaunchSite& site, [[maybe_unused]] Probed probed, Kernel kernel)
 {
     if constexpr (std::is_invocable_v<Probed, SignatureProbe>) {
-        return Launcher<Kernel, std::invoke_result_t<Probed, SignatureProbe>, kLoose>{site, kernel};
+        return Launcher<Kernel, std::invoke_result_t<Probed, SignatureProbe>, kLoose>{site, kernel,
+                                                                                      probed(SignatureProbe{})};
     } else {
         return Launcher<Kernel, UnknownSignature, kLoose>{site, kernel};
     }

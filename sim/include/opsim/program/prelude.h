@@ -18,3 +18,9 @@
 
 // Host and kernel share the name, and a kernel's text is kept until its launch ends.
 asm(".set printf, opsim_printf");
+
+// Of --npu-soc. The user's own setting comes first.
+#ifdef OPSIM_PROGRAMS_CHIP
+extern "C" int setenv(const char* name, const char* value, int overwrites) noexcept;
+__attribute__((constructor(101))) static void OpsimChooseChip() { setenv("OPSMATH_SIM_CHIP", OPSIM_PROGRAMS_CHIP, 0); }
+#endif

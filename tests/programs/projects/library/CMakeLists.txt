@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.16)
 project(library)
-set(SOC_VERSION Ascend910B3 CACHE STRING "")
+set(SOC_VERSION Ascend910B1 CACHE STRING "")
 include($ENV{ASCEND_HOME_PATH}/tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
 
 ascendc_library(scaling SHARED scale.cpp)

@@ -17,5 +17,5 @@ int main()
     device.Print("data", data, 3);
     device.Print("workspace", workspace + kSystemBytes, 1);
     ACLRT_LAUNCH_KERNEL(race)(1, device.stream);
-    std::printf("%u %d\n", queued, aclrtSynchronizeStream(device.stream));
+    std::printf("%s %u %d\n", aclrtGetSocName(), queued, aclrtSynchronizeStream(device.stream));
 }
