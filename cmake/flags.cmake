@@ -35,4 +35,11 @@ if(OPSMATH_INSTRUMENTED)
     endforeach()
 endif()
 
+# --debug builds operators apart too.
+if(OPSMATH_DEBUG)
+    foreach(kind host api kernel)
+        list(APPEND OPSMATH_FLAGS_${kind} -O0 -g)
+    endforeach()
+endif()
+
 set(OPSMATH_WARNINGS -Wall -Wextra -Werror)
