@@ -49,7 +49,8 @@ def with_address_checks(environment: Mapping[str, str]) -> dict[str, str]:
     """
     preload = environment.get("LD_PRELOAD", "")
     if "libasan" not in preload:  # as it is for a simulator that is itself sanitized
-        preload = f"libc.so.6:{compilers_library('libasan.so')}:{compilers_library('libstdc++.so')}:{preload}"
+        cpp = os.path.realpath(compilers_library("libstdc++.so"))  # gdb looks for its printers from there
+        preload = f"libc.so.6:{compilers_library('libasan.so')}:{cpp}:{preload}"
     options = ":".join(f"{name}={value}" for name, value in _OPTIONS.items())
     before = {_BEFORE + name: environment.get(name, "") for name in _NAMES}
     return {**environment, **before, "LD_PRELOAD": preload, "ASAN_OPTIONS": options}
