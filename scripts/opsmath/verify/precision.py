@@ -29,6 +29,7 @@ class Comparison:
     worst_index: int = 0  # into the flat output
     allowed: str = ""  # what a sound kernel may do at that element, and why
     by_allowance: bool = False  # neither a tolerance nor an exact reference decided
+    first_index: int = 0  # of the elements that are not good enough
 
 
 def compare(actual: Array, expected: Array, tolerance: Tolerance) -> Comparison:
@@ -38,19 +39,22 @@ def compare(actual: Array, expected: Array, tolerance: Tolerance) -> Comparison:
         if actual.dtype.kind == "c":
             parts = actual.view(np.finfo(actual.dtype).dtype), expected.astype(np.complex128).view(np.float64)
             found = _compare_floats(*parts, tolerance, whole=expected)
-            return replace(found, worst_index=found.worst_index // 2)
+            return replace(found, worst_index=found.worst_index // 2, first_index=found.first_index // 2)
         return (_compare_floats if is_float(actual.dtype) else _compare_integers)(actual, expected, tolerance)
 
 
 @dataclass
 class _Tally:
-    """How many elements are bad, and the first of the worst."""
+    """How many elements are bad, the first of the worst, and the first of all. They come in order."""
 
     count: int = 0
     worst: float = 0.0
     index: int = 0
+    first: int = 0
 
     def add(self, places: Array, sizes: Array, bad: Array) -> None:
+        if not self.count and bad.any():
+            self.first = int(places[bad.argmax()])
         self.count += int(np.count_nonzero(bad))
         if bad.any() and sizes[at := np.where(bad, sizes, 0).argmax()] > self.worst:
             self.worst, self.index = float(sizes[at]), int(places[at])
@@ -81,7 +85,9 @@ def _compare_integers(actual: Array, expected: Array, tolerance: Tolerance) -> C
             bad &= ~tolerance.allowance.may_flip(places + piece.start)
         over.add(places + piece.start, errors, bad)
     fault = f"{over.count} of {actual.size} elements differ" + (f" by more than {allowed:g}" if allowed else "")
-    return Comparison(off.worst, False, fault if over.count else "", off.index) if off.count else Comparison()
+    if not off.count:
+        return Comparison()
+    return Comparison(off.worst, False, fault if over.count else "", off.index, first_index=over.first)
 
 
 class _Misrounded(NamedTuple):
@@ -140,8 +146,10 @@ def _compare_floats(actual: Array, expected: Array, tolerance: Tolerance, whole:
         if found.fault or whole is not None:
             return found
         fault, index = bias_of(actual, expected, tolerance.allowance, tolerance.absolute)
-        return replace(found, fault=fault, worst_index=index) if fault else found
-    return replace(found, fault=f"{over.count} of {actual.size} elements {why}", worst_index=over.index)
+        return replace(found, fault=fault, worst_index=index, first_index=index) if fault else found
+    return replace(
+        found, fault=f"{over.count} of {actual.size} elements {why}", worst_index=over.index, first_index=over.first
+    )
 
 
 def _judge_soundness(
@@ -169,4 +177,4 @@ def _judge_soundness(
     if not bad.count:
         return found
     fault = f"{bad.count} of {actual.size} elements are off by more than a sound {actual.dtype.name} kernel is"
-    return replace(found, fault=fault, worst_index=bad.index, allowed=allowed)
+    return replace(found, fault=fault, worst_index=bad.index, allowed=allowed, first_index=bad.first)
