@@ -158,7 +158,9 @@ public:
         for (uint8_t space = 0; space < core.kind().spaceCount; ++space) {
             local_[space].Assign(InBits({0, core.BytesOf(Space{space})}), kUntouchedMark);
         }
+        core.undefinedBits = {local_, &shared.undefined_, &view_.changes, kDefined};
     }
+    ~Tracker() override { core_.undefinedBits = {}; }
 
     void OnBufferCreated(uint16_t index) override
     {

@@ -13,6 +13,8 @@
 
 namespace opsim {
 
+class CoreObserver;
+class RangeMap;
 class ScalarTally;
 
 // One buffer of a TQue or TBuf.
@@ -88,6 +90,14 @@ public:
     bool countedClock = false;  // set by an observer: GetSystemCycle gives clockReads++ instead of real time
     uint64_t clockReads = 0;
     ScalarTally* tally = nullptr;  // set by an observer: counts the plain C++ of a kernel that is compiled to be timed
+    CoreObserver* watcherOfAllocations = nullptr;  // set by an observer
+    // Set by an observer, for a debugger: the bits that were never written, or that come from such bits.
+    struct {
+        const RangeMap* local;    // one for each space
+        const RangeMap* global;   // as of the last meeting of the cores
+        const RangeMap* changes;  // this core's since then, in which those with the tag `defined` are not among them
+        uint64_t defined;
+    } undefinedBits = {};
 
 protected:
     explicit Core(const std::vector<Buffer>& buffers) : buffers_(buffers) {}

@@ -1,5 +1,7 @@
 #include "core/core_task.h"
 
+#include "core/debugger.h"
+
 namespace opsim {
 
 void CoreTask::Start(void (*body)(), bool hasCompany)
@@ -56,6 +58,9 @@ void CoreTask::Complete()
 
 void CoreTask::Interrupt(int signal)
 {
+    if (signal == SIGURG) {  // a debugger has seen any other signal
+        StopInDebugger("[time-limit] the kernel is still running, here");
+    }
     interruptedBy_ = signal;
     fiber_.Abandon();
 }

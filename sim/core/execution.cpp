@@ -29,6 +29,14 @@ uint64_t TensorBytes(const Launch& launch)
     return bytes;
 }
 
+void WriteOut(std::string_view text)
+{
+    if (!text.empty()) {
+        std::fwrite(text.data(), 1, text.size(), stdout);
+        std::fflush(stdout);
+    }
+}
+
 }  // namespace
 
 Execution::Execution(const Launch& launch, const Settings& settings,
@@ -37,23 +45,39 @@ Execution::Execution(const Launch& launch, const Settings& settings,
 {
 }
 
-LaunchResult Execution::Run()
+void Execution::RunCores()
 {
     Machine& machine = Machine::Get();
     machine.Enter(*this);
-    if (TensorBytes(launch_) >= kBytesWorthThreads) {
+    const auto needsOneThread = [](const auto& observer) { return observer->NeedsOneThread(); };
+    if (TensorBytes(launch_) >= kBytesWorthThreads &&
+        std::none_of(observers_.begin(), observers_.end(), needsOneThread)) {
         machine.Invite(*this, std::min(settings_.threads, launch_.blockCount) - 1);
     }
     Work();
     machine.Leave(*this);
+}
+
+LaunchResult Execution::Conclude()
+{
     for (const auto& observer : observers_) {
         observer->OnLaunchEnd();
     }
+    std::string printed;
     for (const auto& [block, text] : output_) {
-        std::fwrite(text.data(), 1, text.size(), stdout);
-        std::fflush(stdout);
+        printed += text;
     }
-    return log_.Publish(launch_, chip().name, failed_ || (!continuesOnError() && log_.HasFailure()));
+    if (!settings_.printsAtOnce) {
+        WriteOut(printed);
+    }
+    return log_.Publish(launch_, chip().name, failed_ || (!continuesOnError() && log_.HasFailure()), printed);
+}
+
+void Execution::Echo(std::string_view printed) const
+{
+    if (settings_.printsAtOnce) {
+        WriteOut(printed);
+    }
 }
 
 void Execution::Work()

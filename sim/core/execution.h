@@ -20,13 +20,16 @@ struct Settings {
     uint32_t threads;
     uint32_t tickLimit;  // 0 for none
     bool continuesOnError;
+    bool printsAtOnce;  // instead of after the launch
 };
 
 class Execution : private LaunchReport {
 public:
     Execution(const Launch& launch, const Settings& settings, std::vector<std::unique_ptr<LaunchObserver>> observers);
 
-    LaunchResult Run();
+    // The two halves of a launch.
+    void RunCores();
+    LaunchResult Conclude();
     // Runs cores on the calling thread until the launch is over.
     void Work();
     // From the watchdog, kTicksPerSecond times a second.
@@ -36,9 +39,11 @@ public:
     void Add(uint32_t block, uint64_t order, Finding finding);
     void Fail();
     void Signal(uint64_t channel);
+    void Echo(std::string_view printed) const;
     std::string DescribeTimeLimit(const CoreTask& task) const;
 
     const Launch& launch() const { return launch_; }
+    const FindingLog& log() const { return log_; }
     const Chip& chip() const { return *settings_.chip; }
     bool continuesOnError() const { return settings_.continuesOnError; }
     bool rehearses() const { return !observers_.empty() && observers_.back()->Rehearses(); }

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "core/debugger.h"
 #include "core/execution.h"
 #include "core/text.h"
 #include "opsim/recent_error.h"
@@ -85,7 +86,31 @@ Settings ReadSettings(const Launch& launch, std::string& error)
             error = Format("OPSMATH_SIM_ON_ERROR is '%s'; it must be 'stop' or 'continue'", onError);
         }
     }
+    if (IsDebugged()) {
+        settings.threads = 1;
+        settings.printsAtOnce = true;
+    }
     return settings;
+}
+
+// Silently, and with no trace in the journal.
+void Rerun(const Launch& launch, std::unique_ptr<LaunchObserver> first)
+{
+    std::string error;
+    Settings settings = ReadSettings(launch, error);
+    settings.printsAtOnce = false;
+    auto observers = MakeObservers(launch, *settings.chip);
+    observers.insert(observers.begin(), std::move(first));
+    Execution(launch, settings, std::move(observers)).RunCores();
+}
+
+void RunCoresInDebugger(Execution& execution)
+{
+    const Revisits revisits(execution.launch());
+    execution.RunCores();
+    for (const FindingLog::Entry* entry : execution.log().Sorted()) {
+        revisits.StopAt(entry->block, entry->finding, &Rerun);
+    }
 }
 
 }  // namespace
@@ -103,7 +128,13 @@ LaunchResult Run(const Launch& launch)
         return RefuseLaunch(launch, error);
     }
     KeepLinesOf(reinterpret_cast<const void*>(launch.entry));
-    return Execution(launch, settings, MakeObservers(launch, *settings.chip)).Run();
+    Execution execution(launch, settings, MakeObservers(launch, *settings.chip));
+    if (IsDebugged() && !execution.rehearses()) {  // whose memory must not be touched
+        RunCoresInDebugger(execution);
+    } else {
+        execution.RunCores();
+    }
+    return execution.Conclude();
 }
 
 }  // namespace opsim

@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <ctime>
 #include <utility>
 
+#include "core/debugger.h"
 #include "core/execution.h"
 
 namespace opsim {
@@ -215,12 +217,15 @@ void* Machine::Help(void* machine)
     }
 }
 
-// Counting ticks, not reading a clock, leaves out the time that the process spends stopped in a debugger.
+// Counting ticks, not reading a clock, leaves out the time that the process spends stopped in a debugger. But each step
+// in one would still end a sleep, so there a tick also takes its share of processor time.
 void* Machine::Watch(void* machine)
 {
     Machine& self = *static_cast<Machine*>(machine);
-    while (true) {
-        usleep(1'000'000 / kTicksPerSecond);
+    for (std::clock_t lastTick = std::clock();; lastTick = std::clock()) {
+        do {
+            usleep(1'000'000 / kTicksPerSecond);
+        } while (IsDebugged() && std::clock() - lastTick < CLOCKS_PER_SEC / kTicksPerSecond / 2);
         const Locked locked(self.jobMonitor_);
         for (const Job& job : self.jobs_) {
             job.execution->Tick();

@@ -39,6 +39,7 @@ public:
     virtual void OnSync(const SyncEvent&) = 0;
     virtual bool WatchesFlags() const { return true; }   // if not, OnSync gets the other events only
     virtual void OnBufferCreated(uint16_t /*index*/) {}  // InitBuffer; contents are arbitrary, and an index may return
+    virtual void OnBufferAllocated(uint16_t /*index*/) {}  // AllocTensor; only for Core::watcherOfAllocations
     // The core has just shown a scalar access, which gave no finding. Returns the part of `window`, around that
     // element, in which more of the same can give none either, whatever other elements the core reads and writes
     // meanwhile. Where all observers agree, the core shows those accesses late and together, as one instruction with
@@ -64,6 +65,7 @@ public:
     virtual void OnLaunchEnd() {}  // every CoreObserver is gone; also after a fault
     // In a rehearsal no memory is touched, and scalar reads give 0.
     virtual bool Rehearses() const { return false; }
+    virtual bool NeedsOneThread() const { return false; }
     // Whether the observers of later ranks sit the launch out, as they must a rehearsal.
     virtual bool IsLast() const { return Rehearses(); }
 };

@@ -133,6 +133,9 @@ LocalSpan AllocBuffer(Queue& queue, CallSite at)
             Change(buffer, Buffer::State::Held, at);
             ++buffer.lease;
             AwaitFlagOf(core, index, at);
+            if (core.watcherOfAllocations != nullptr) {
+                core.watcherOfAllocations->OnBufferAllocated(index);
+            }
             return core.queues.SpanOf(index);
         }
     }

@@ -18,6 +18,7 @@ namespace {
 
 constexpr size_t kMaxFindingsShown = 20;
 constexpr size_t kMaxFindingsJournalled = 1000;
+constexpr size_t kMaxOutputJournalled = 256 << 10;
 constexpr size_t kMaxJournalBytes = 1 << 20;
 
 Monitor journalMonitor;
@@ -49,14 +50,20 @@ void AppendToJournal(const std::string& line)
     }
 }
 
-LaunchResult Conclude(const Launch& launch, bool failed, std::string report, const std::string& findings)
+LaunchResult Conclude(const Launch& launch, bool failed, std::string report, const std::string& findings,
+                      std::string_view printed = {})
 {
     std::fputs(report.c_str(), stderr);
+    std::string output(printed.substr(0, kMaxOutputJournalled));
+    if (output.size() < printed.size()) {
+        output += Format("\nopsmath: %zu more bytes are left out\n", printed.size() - output.size());
+    }
     std::string record = Format(
-        R"({"operator":%s,"origin":%s,"blocks":%u,"tiling_key":%)" PRIu64 R"(,"failed":%s,"findings":[%s],"report":%s})"
+        R"({"operator":%s,"origin":%s,"blocks":%u,"tiling_key":%)" PRIu64 R"(,"failed":%s,"findings":[%s],"report":%s,)"
+        R"("output":%s})"
         "\n",
         JsonString(launch.operatorType).c_str(), JsonString(launch.origin).c_str(), launch.blockCount, launch.tilingKey,
-        failed ? "true" : "false", findings.c_str(), JsonString(report).c_str());
+        failed ? "true" : "false", findings.c_str(), JsonString(report).c_str(), JsonString(output).c_str());
     AppendToJournal(record);
     return {failed, std::move(report), std::move(record)};
 }
@@ -131,7 +138,7 @@ std::string FindingLog::JsonOf(const Entry& entry)
     return json + "}";
 }
 
-LaunchResult FindingLog::Publish(const Launch& launch, const char* chip, bool failed)
+std::vector<const FindingLog::Entry*> FindingLog::Sorted() const
 {
     std::vector<const Entry*> sorted;
     for (const Entry& entry : entries_) {
@@ -142,7 +149,12 @@ LaunchResult FindingLog::Publish(const Launch& launch, const char* chip, bool fa
     };
     std::sort(sorted.begin(), sorted.end(),
               [&](const Entry* left, const Entry* right) { return rank(left) < rank(right); });
+    return sorted;
+}
 
+LaunchResult FindingLog::Publish(const Launch& launch, const char* chip, bool failed, std::string_view printed)
+{
+    const std::vector<const Entry*> sorted = Sorted();
     std::string report;
     std::string findings;
     if (!sorted.empty()) {
@@ -157,7 +169,7 @@ LaunchResult FindingLog::Publish(const Launch& launch, const char* chip, bool fa
             report += Format("and %zu more findings\n", sorted.size() - kMaxFindingsShown);
         }
     }
-    return Conclude(launch, failed, std::move(report), findings);
+    return Conclude(launch, failed, std::move(report), findings, printed);
 }
 
 LaunchResult RefuseLaunch(const Launch& launch, const std::string& cause)

@@ -10,14 +10,6 @@ namespace opsim {
 
 class FindingLog {
 public:
-    // `order` counts the findings of that block. The log does not depend on the order of the calls.
-    void Add(uint32_t block, uint64_t order, Finding finding);
-    bool HasFailure() const;
-
-    // Writes the report to standard error and the record to the journal.
-    LaunchResult Publish(const Launch& launch, const char* chip, bool failed);
-
-private:
     struct Entry {
         Finding finding;
         uint32_t block;
@@ -26,6 +18,19 @@ private:
         std::vector<bool> blocks;
     };
 
+    // `order` counts the findings of that block. The log does not depend on the order of the calls.
+    void Add(uint32_t block, uint64_t order, Finding finding);
+    bool HasFailure() const;
+
+    // Errors first, then by core and in its order.
+    std::vector<const Entry*> Sorted() const;
+
+    // Writes the report to standard error and the record to the journal.
+    LaunchResult Publish(const Launch& launch, const char* chip, bool failed, std::string_view printed);
+
+    static std::string TextOf(uint32_t block, const Finding& finding) { return TextOf({finding, block, 0, 1, {}}); }
+
+private:
     static std::string TextOf(const Entry& entry);
     static std::string JsonOf(const Entry& entry);
 

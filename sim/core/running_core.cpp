@@ -7,6 +7,7 @@
 
 #include <cstring>
 
+#include "core/debugger.h"
 #include "core/execution.h"
 #include "core/machine.h"
 #include "core/rules.h"
@@ -147,6 +148,9 @@ void RunningCore::Report(Finding finding)
         faulted_ = true;
         mustStop_ |= finding.rule->stopsCore && !execution_->continuesOnError();
     }
+    if (IsDebugged()) {
+        StopAtFinding(block_, finding);
+    }
     execution_->Add(block_, findings_++, std::move(finding));
 }
 
@@ -186,10 +190,12 @@ void RunningCore::Print(const std::string& text)
 {
     std::string& output = kernel.output;
     if (output.size() <= kMaxOutputBytes) {
+        const size_t earlier = output.size();
         output += text;
         if (output.size() > kMaxOutputBytes) {
             output += Format("\nopsmath: core %u printed more than 1 MiB; the rest is left out\n", block_);
         }
+        execution_->Echo(std::string_view(output).substr(earlier));
     }
 }
 
