@@ -41,6 +41,8 @@ endfunction()
 
 opsim_library(opsim FOLDERS instructions trace OPTIMISE -O2)
 set_source_files_properties(instructions/float_loops.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
+# From which gdb's printers learn the layout of a core.
+set_source_files_properties(trace/debugger_view.cpp PROPERTIES COMPILE_OPTIONS "-g;-gno-record-gcc-switches")
 file(GLOB shape_sources instructions/shapes/*.cpp)
 set_source_files_properties(${shape_sources} PROPERTIES UNITY_GROUP shapes)
 # Calls within the library need not go through its table of exported functions.
