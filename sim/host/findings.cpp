@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "core/debugger.h"
 #include "core/source_line.h"
 #include "host/failure.h"
 
@@ -28,6 +29,8 @@ struct PendingFindings {
 };
 PendingFindings& pendingFindings = *new PendingFindings;
 
+bool stopsAtLoggedErrors = false;
+
 thread_local LoggedErrors* innermostErrors = nullptr;
 
 constexpr HostRule kIgnoredError{"ignored-error",
@@ -46,6 +49,11 @@ std::string FindingJson(const HostRule& rule, const std::string& what, const std
 {
     return Format(R"({"rule":"%s",%s,"what":%s,"remedy":%s})", rule.name, place.c_str(),
                   JsonString(what.substr(0, kMaxFindingText)).c_str(), JsonString(rule.remedy).c_str());
+}
+
+void StopAtHostFinding(const HostRule& rule, const std::string& what)
+{
+    StopInDebugger(Format("[%s] %s\n    remedy: %s", rule.name, what.c_str(), rule.remedy).c_str());
 }
 
 std::string TakeFindings()
@@ -76,6 +84,7 @@ void NoteHostFinding(const HostRule& rule, const std::string& what, const CallSt
     const std::lock_guard lock(pendingFindings.mutex);
     if (pendingFindings.lines.size() < kMaxHostFindings && pendingFindings.places.emplace(&rule, place).second) {
         pendingFindings.lines.push_back(FindingJson(rule, what, place));
+        StopAtHostFinding(rule, what);
     }
 }
 
@@ -88,6 +97,7 @@ bool IsNewSite(const void* site)
 void EndWithHostFinding(const HostRule& rule, const std::string& what)
 {
     const std::string last = FindingJson(rule, what, CallStack().OperatorsPlace());
+    StopAtHostFinding(rule, what);
     std::fflush(stdout);
     std::fprintf(stderr, "\nopsmath: host code cannot go on after\n%s%s\n", TakeFindings().c_str(), last.c_str());
     _exit(1);
@@ -99,6 +109,9 @@ LoggedErrors::~LoggedErrors() { innermostErrors = outer_; }
 
 void LoggedErrors::Add(const std::string& text)
 {
+    if (stopsAtLoggedErrors) {
+        StopInDebugger(("an error is logged: " + text).c_str());
+    }
     if (innermostErrors != nullptr && innermostErrors->entries_.size() < kMaxLoggedErrors) {
         innermostErrors->entries_.push_back({text, {}});
     }
@@ -121,6 +134,9 @@ void LoggedErrors::NoteAsIgnored(const char* step) const
 }
 
 }  // namespace opsim
+
+// For a debugger.
+extern "C" void opsim_stop_at_logged_errors(bool stop) { opsim::stopsAtLoggedErrors = stop; }
 
 // A line of JSON for each finding since the last call. Valid until the next one on this thread.
 extern "C" const char* opsim_take_host_findings()
