@@ -21,6 +21,7 @@ class BuildRequest:
     named: bool  # the operators were asked for by name, so one for another SoC fails instead of being skipped
     instrumented: bool = False  # for --verify on the simulator: with coverage and further checks, and never packaged
     counted: bool = False  # for the timing model: kernels are compiled on demand, and count their plain C++
+    debug: bool = False  # for gdb: without optimisation
 
     @property
     def workspace(self) -> Workspace:
@@ -47,6 +48,10 @@ def build_request(options: Options) -> BuildRequest:
 def for_timing(request: BuildRequest) -> BuildRequest:
     """The caller must look for late.with_late_failures."""
     return replace(request, counted=request.backend == "sim")
+
+
+def for_debugging(request: BuildRequest) -> BuildRequest:
+    return replace(for_verifying(request), debug=True)
 
 
 def for_verifying(request: BuildRequest) -> BuildRequest:

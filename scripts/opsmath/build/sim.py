@@ -25,7 +25,8 @@ class _Builder:
         self.request = request
         self.on_demand = on_demand or request.counted
         libasan = compilers_library("libasan.so") if request.instrumented and can_check_addresses() else ""
-        self.simulator = Simulator(build_simulator(request.jobs, request.verbose).home, request.instrumented, libasan)
+        home = build_simulator(request.jobs, request.verbose).home
+        self.simulator = Simulator(home, request.instrumented, libasan, request.debug)
         precompile(self.simulator, request.jobs, request.verbose)
         self.outcomes: dict[OperatorFolder, Compiled | OpsmathError] = {}
         self.dependencies: dict[OperatorFolder, list[OperatorFolder]] = {}

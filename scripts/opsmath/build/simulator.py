@@ -28,6 +28,7 @@ class Simulator:
     home: Path  # what ASCEND_HOME_PATH points at
     instrumented: bool = False  # how operators are compiled for it; the simulator itself is the same
     libasan: str = ""  # what instrumented host code needs, unless it does without
+    debug: bool = False  # operators are compiled without optimisation, and with all debug information
 
     @property
     def include(self) -> Path:
@@ -43,12 +44,16 @@ class Simulator:
 
     @property
     def precompiled(self) -> Path:
-        return self.home.parent / ("precompiled-instrumented" if self.instrumented else "precompiled")
+        return self.home.parent / ("precompiled" + "-instrumented" * self.instrumented + "-debug" * self.debug)
 
     @property
     def definitions(self) -> dict[str, str]:
         """What cmake/flags.cmake needs."""
-        return {"OPSMATH_TOOLKIT": str(self.home), "OPSMATH_INSTRUMENTED": str(self.instrumented)}
+        return {
+            "OPSMATH_TOOLKIT": str(self.home),
+            "OPSMATH_INSTRUMENTED": str(self.instrumented),
+            "OPSMATH_DEBUG": str(self.debug),
+        }
 
 
 def build_simulator(jobs: int | None = None, verbose: bool = False) -> Simulator:

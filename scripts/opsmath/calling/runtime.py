@@ -5,7 +5,8 @@ import json
 import os
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from ctypes import POINTER, byref, c_char_p, c_float, c_int, c_int64, c_size_t, c_uint64, c_void_p
 from dataclasses import dataclass
 from functools import cache
@@ -64,6 +65,7 @@ class Launch:
     blocks: int
     tiling_key: int
     findings: tuple[Finding, ...]
+    printed: str  # by printf, DumpTensor and their kin
 
 
 def findings_of(launches: Iterable[Launch]) -> tuple[Finding, ...]:
@@ -92,6 +94,7 @@ class Runtime:
         self.simulated = (folder / "libopsim.so").is_file()
         self._functions: dict[str, Any] = {}
         self.launched: set[tuple[str, int]] = set()  # operator types and tiling keys, on the simulator
+        self._heard: list[str] | None = None
         self._thread = threading.local()
         # A stream does not survive a fork, so the child makes its own.
         os.register_at_fork(after_in_child=lambda: vars(self._thread).clear())
@@ -151,7 +154,19 @@ class Runtime:
         lines = (self.simulator.opsim_take_journal() or b"").splitlines() if self.simulated else ()
         launches = tuple(_launch(json.loads(line.decode(errors="replace"))) for line in lines)
         self.launched.update((launch.operator, launch.tiling_key) for launch in launches)
+        if launches and self._heard is not None:
+            self._heard.append("".join(launch.printed for launch in launches))
         return launches
+
+    @contextmanager
+    def listening(self) -> Iterator[list[str]]:
+        """The list receives what the kernels print: a text for each call that launches any, even if it fails."""
+        self.take_launches()
+        self._heard = []
+        try:
+            yield self._heard
+        finally:
+            self._heard = None
 
     def take_host_findings(self) -> tuple[HostFinding, ...]:
         """What host code has done wrong since the last call, and survived. Only the simulator knows."""
@@ -255,4 +270,7 @@ def _shared(path: Path) -> ctypes.CDLL:
 
 
 def _launch(entry: dict[str, Any]) -> Launch:
-    return Launch(entry["operator"], entry["origin"], entry["blocks"], entry["tiling_key"], read_findings(entry))
+    printed = entry.get("output", "")  # an installed package may carry a simulator that does not record it
+    return Launch(
+        entry["operator"], entry["origin"], entry["blocks"], entry["tiling_key"], read_findings(entry), printed
+    )

@@ -7,14 +7,19 @@ from opsmath.build.packages import build_together
 from opsmath.build.report import print_failures, print_replacements, unbuilt_rows
 from opsmath.build.request import build_request, for_verifying
 from opsmath.cases.subject import with_spec_failures
+from opsmath.debugger.session import find_gdb
 from opsmath.options import Options
-from opsmath.verify.run import verify
+from opsmath.verify.run import debug, verify
 from opsmath.verify.summary import describe_result, table_row
 
 
 def run(options: Options) -> int:
     if options.case is not None and options.cases is not None:
         raise UsageError("--case and --cases cannot be used together")
+    if options.debug:
+        if options.backend != "sim":
+            raise UsageError("--debug works on the simulator; add --backend=sim")
+        find_gdb()
     request = for_verifying(build_request(options))
     folders = request.search.with_kernels(options.ops)
     for flag, value in (("--reference", options.reference), ("--settings", options.settings), ("--case", options.case)):
@@ -36,4 +41,6 @@ def run(options: Options) -> int:
     for result in results:
         print(f"\n{describe_result(result)}")
     print_table([*map(table_row, results), *unbuilt_rows(build)])
+    if options.debug and results:
+        debug(build, options, results)
     return status or int(not results or not all(result.passed for result in results))

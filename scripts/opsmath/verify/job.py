@@ -63,7 +63,9 @@ def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
     alone = len(build.built) + len(build.failures) == 1
     if build.built and build.backend == "sim" and not build.instrumented:
         build = _instrumented(build, request.build)
-    subjects = tuple(_with_given_cases(_subject(built, build.tree, request), request, alone) for built in build.built)
+    subjects = tuple(
+        _with_given_cases(subject_for(built, build.tree, request), request, alone) for built in build.built
+    )
     if not subjects:
         return []
     arguments = ["-v"] if request.build.verbose else []
@@ -79,8 +81,7 @@ def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
     )
 
     # pytest and the operators get a process of their own, whatever this one has loaded or is itself run by.
-    environment = build.environment | _ENVIRONMENT
-    environment["PYTHONPATH"] = python_path(environment.get("PYTHONPATH"))
+    environment = environment_for_cases(build)
     with tempfile.TemporaryDirectory(prefix="opsmath-verify-") as name:
         folder = Path(name)
         (folder / "job").write_bytes(pickle.dumps(job))
@@ -94,6 +95,10 @@ def verify_build(build: Build, request: VerifyRequest) -> list[OperatorResult]:
     if isinstance(answer, OpsmathError):
         raise answer
     return answer
+
+
+def environment_for_cases(build: Build) -> dict[str, str]:
+    return build.environment | _ENVIRONMENT | {"PYTHONPATH": python_path(build.environment.get("PYTHONPATH"))}
 
 
 def _instrumented(build: Build, request: BuildRequest) -> Build:
@@ -114,7 +119,7 @@ def _with_given_cases(subject: Subject, request: VerifyRequest, alone: bool) -> 
     return dataclasses.replace(subject, cases=cases, notes=subject.notes + (note,) * (len(cases) < len(entries)))
 
 
-def _subject(built: Built, tree: Path, request: VerifyRequest) -> Subject:
+def subject_for(built: Built, tree: Path, request: VerifyRequest) -> Subject:
     subject = subject_of(built, tree, request.settings, request.reference)
     notes = (WITHOUT_ADDRESSES,) if request.build.backend == "sim" and not can_check_addresses() else ()
     return dataclasses.replace(subject, seed=request.seed, notes=notes, command=_command(built.operator.name, request))

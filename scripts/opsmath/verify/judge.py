@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from opsmath.calling.printed import excerpt
 from opsmath.calling.runtime import CallError
 from opsmath.calling.tensor import UNHELD_DTYPES
 from opsmath.cases.case import Case
@@ -41,7 +42,7 @@ def outcome_of(worker: Worker, subject: Subject, case: Case) -> Outcome:
 
 def _in_worker(worker: Worker, subject: Subject, case: Case) -> Outcome:
     try:
-        outcome = worker.run(_measured, subject, case)
+        outcome = worker.run(judge_here, subject, case)
     except WorkerDiedError as death:
         if death.how == "SIGKILL":
             return _too_large(case, f"{death}, which is how Linux ends a process when memory runs out")
@@ -57,11 +58,16 @@ def _in_worker(worker: Worker, subject: Subject, case: Case) -> Outcome:
     return outcome
 
 
-def _measured(bench: Bench, case: Case) -> Outcome:
+def judge_here(bench: Bench, case: Case) -> Outcome:
+    """In this process, which the operator may end."""
+    runtime = bench.loaded.runtime
     begin_reach(bench, case)
-    with simulating(case.chip), showing_cores(bench.loaded.runtime, case.cores):
+    with simulating(case.chip), showing_cores(runtime, case.cores), runtime.listening() as calls:
         outcome = _judge(bench if case.compared else bench.without_reference(), case)
-    return replace(outcome, reach=take_reach(bench))
+    printed = calls[0] if calls and not case.huge else ""  # judging may repeat the call
+    if case.family != "given":
+        printed = excerpt(printed) if outcome.faults else ""
+    return replace(outcome, reach=take_reach(bench), printed=printed)
 
 
 def _judge(bench: Bench, case: Case) -> Outcome:

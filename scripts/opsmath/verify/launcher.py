@@ -32,6 +32,7 @@ class Launcher:
         self._bench, self._case, self._operator = bench, case, bench.operator
         self.expected = Expectation(bench, case)
         self._binding = _binding_of(bench, case)
+        self.is_handwritten = bool(self._binding and self._operator.handwritten_api)
         # Outputs that lie on an input, and that input.
         self.aliases = {p.name: p.name for p in self._operator.outputs if p.name in self.expected.inputs}
         if self._binding.inplace if self._binding else case.inplace:
@@ -71,8 +72,10 @@ class Launcher:
         return staged, operands
 
     def launch(self, poison: int) -> tuple[dict[str, list[Staged]], tuple[Launch, ...]]:
-        loaded = self._bench.loaded
         staged, operands = self.stage(poison)
+        return staged, self.call(operands)
+
+    def call(self, operands: Mapping[str, Any]) -> tuple[Launch, ...]:
         now_in(IN_FIRST_PHASE)
         try:
             call = self._prepare(operands)
@@ -81,10 +84,8 @@ class Launcher:
         now_in("the kernel")
         try:
             launches = call.run()
-            if not (
-                self._binding and self._operator.handwritten_api
-            ):  # a hand-written function may answer with built-in operators
-                loaded.check_launches(launches, operands)
+            if not self.is_handwritten:  # such a function may answer with built-in operators
+                self._bench.loaded.check_launches(launches, operands)
         except CallError as error:
             if error.status == NO_DEVICE_MEMORY:
                 raise MemoryError(error.report) from None
@@ -95,7 +96,7 @@ class Launcher:
         except WrongLibraryError as error:
             raise EndOfTrialError(failure(Verdict.WRONG, "not launched", str(error))) from None
         now_in(IN_COMPARISON)
-        return staged, launches
+        return launches
 
     def _prepare(self, operands: Mapping[str, Any]) -> PreparedCall:
         loaded, case = self._bench.loaded, self._case

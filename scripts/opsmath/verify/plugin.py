@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from opsmath.calling.printed import describe_printed
 from opsmath.cases.case import Case
 from opsmath.cases.subject import Subject
 from opsmath.cases.worker import Worker
@@ -78,7 +79,8 @@ class CaseItem(pytest.Item):
         if self.outcome.skipped:
             pytest.skip(self.outcome.skipped)
         if faults := [f"{fault.verdict.value}: {fault.message}" for fault in self.outcome.faults]:
-            pytest.fail("\n".join([*faults, f"Repeat with: {plan.subject.repeat_command(case)}"]), pytrace=False)
+            more = describe_printed(self.outcome.printed), f"Repeat with: {plan.subject.repeat_command(case)}"
+            pytest.fail("\n".join(filter(None, [*faults, *more])), pytrace=False)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> str:
         return str(excinfo.value)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from opsmath.cases.case import Case
+from opsmath.operator.model import Shape
 from opsmath.verify.coverage.measure import Coverage
 from opsmath.verify.coverage.reach import Reach
 
@@ -24,6 +25,14 @@ class Verdict(Enum):
 
 
 @dataclass(frozen=True)
+class Element:
+    parameter: str
+    position: int  # of the tensor, if the parameter is a list
+    shape: Shape
+    index: int  # into the flat tensor
+
+
+@dataclass(frozen=True)
 class Fault:
     verdict: Verdict
     cause: str  # the same for cases that fail in the same way: a rule and its line, a status, a signal
@@ -32,6 +41,7 @@ class Fault:
     culprits: Mapping[str, float] = field(default_factory=dict)
     hung: bool = False
     in_host_code: bool = False  # a crash or a finding, before any kernel ran
+    element: Element | None = None  # the first that is wrong
 
 
 @dataclass(frozen=True)
@@ -50,6 +60,7 @@ class Outcome:
     precision: tuple[Precision, ...] = ()
     skipped: str = ""  # why the case says nothing
     reach: Reach = field(default_factory=Reach, compare=False)
+    printed: str = ""  # by the kernel; kept for a case that fails, and in full for that of --case
 
     @property
     def passed(self) -> bool:
@@ -71,6 +82,7 @@ class Problem:
     case: Case
     command: str  # repeats that case
     seen_in: tuple[Case, ...]
+    printed: str = ""  # by the kernel, in that case
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -21,6 +22,7 @@ from opsmath.verify.judge import outcome_of
 from opsmath.verify.plugin import Plan
 from opsmath.verify.result import PROBLEMS_IN_FULL, Fault, OperatorResult, Outcome, Problem, Verdict
 from opsmath.verify.shrink import shrink
+from opsmath.verify.stores import CANNOT_TELL, origin_of
 from opsmath.verify.survey import Facts, Survey, facts_of
 
 
@@ -92,17 +94,36 @@ def _run_pytest(job: Job, folder: Path, records: dict[str, _Record], show: Show)
         raise OpsmathError("\n".join(["the cases could not be run (-v shows pytest's output)", *listener.errors[:1]]))
 
 
-def _repeatable(case: Case, fault: Fault, worker: Worker, subject: Subject) -> tuple[Case, Fault]:
+class _Failure(NamedTuple):
+    case: Case
+    fault: Fault
+    printed: str
+
+
+def _repeatable(failure: _Failure, worker: Worker, subject: Subject) -> _Failure:
     """The smallest case that also fails as the first call of a process, which is how the printed command runs it."""
+    case, fault, printed = failure
     if case.misuse or case.huge or fault.hung or fault.verdict is Verdict.NO_MEMORY:
-        return case, fault
+        return failure
     smallest, _ = shrink(case, fault, subject.spec, partial(outcome_of, worker, subject))
     for candidate in (smallest, case):
         worker.stop()
-        if same := outcome_of(worker, subject, candidate).fault_like(fault):
-            return candidate, same
+        outcome = outcome_of(worker, subject, candidate)
+        if same := outcome.fault_like(fault):
+            return _Failure(candidate, same, outcome.printed)
     hint = "It fails so only after other calls in one process. Look for global and static variables that keep a value"
-    return case, replace(fault, message=f"{fault.message}\n{hint}")
+    return _Failure(case, replace(fault, message=f"{fault.message}\n{hint}", element=None), printed)
+
+
+def _with_origin(case: Case, fault: Fault, worker: Worker, subject: Subject) -> Fault:
+    if fault.element is None:
+        return fault
+    worker.stop()  # so that it is again the first call of a process
+    try:
+        origin = worker.run(origin_of, subject, case, fault.element).text
+    except WorkerDiedError as death:
+        origin = f"{CANNOT_TELL}: when the case was run again, there was {death}"
+    return replace(fault, message=f"{fault.message}\n{origin}")
 
 
 def _coverage(record: _Record, job: Job, worker: Worker) -> Coverage | None:
@@ -117,18 +138,22 @@ def _result(record: _Record, job: Job, worker: Worker) -> OperatorResult:
     subject = record.plan.subject
     shrinks = not {"-x", "--exitfirst"} & set(job.pytest_arguments)
     outcomes = tuple((record.plan.cases[index], record.outcomes[index]) for index in sorted(record.outcomes))
-    groups: dict[tuple[Verdict, str], list[tuple[Case, Fault]]] = defaultdict(list)
+    groups: dict[tuple[Verdict, str], list[_Failure]] = defaultdict(list)
     for case, outcome in outcomes:
         for key, fault in {(fault.verdict, fault.cause): fault for fault in outcome.faults}.items():
-            groups[key].append((case, fault))
+            groups[key].append(_Failure(case, fault, outcome.printed))
     problems: list[Problem] = []
     for key in sorted(groups, key=lambda key: list(Verdict).index(key[0])):
         # Rank 0 is too special to stand for a fault that other cases show as well.
-        case, fault = min(groups[key], key=lambda pair: (pair[0].common_shape == (), pair[0].size, pair[0].guessed))
-        in_full = sum(item.fault.verdict is fault.verdict for item in problems) < PROBLEMS_IN_FULL
-        if shrinks and in_full and case.family != "given":
-            case, fault = _repeatable(case, fault, worker, subject)
-        problems.append(Problem(fault, case, subject.repeat_command(case), tuple(case for case, _ in groups[key])))
+        least = min(groups[key], key=lambda each: (each.case.common_shape == (), each.case.size, each.case.guessed))
+        in_full = sum(item.fault.verdict is least.fault.verdict for item in problems) < PROBLEMS_IN_FULL
+        if shrinks and in_full and least.case.family != "given":
+            least = _repeatable(least, worker, subject)
+        case, fault, printed = least
+        if in_full and record.facts.simulated:
+            fault = _with_origin(case, fault, worker, subject)
+        seen_in = tuple(each.case for each in groups[key])
+        problems.append(Problem(fault, case, subject.repeat_command(case), seen_in, printed))
     name, facts = subject.operator.name, record.facts
     return OperatorResult(
         name,

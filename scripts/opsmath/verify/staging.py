@@ -41,11 +41,15 @@ class Staged:
         inner = self._whole.part(self._fence, (view.storage,))
         self.tensor = dataclasses.replace(view, address=inner.address, memory=inner.memory)
 
-    def is_unchanged(self) -> bool:
+    def changes(self) -> tuple[int | None, bool]:
+        """The first element that is not as it was given, and whether all around the elements is as it was."""
         assert self._values is not None
         values, fenced = self.fetch()
         now, before = (np.ascontiguousarray(array).reshape(-1).view(np.uint8) for array in (values, self._values))
-        return fenced and all(np.array_equal(now[piece], before[piece]) for piece in pieces(now.size))
+        for piece in pieces(now.size):
+            if (differs := now[piece] != before[piece]).any():
+                return (piece.start + int(differs.argmax())) // values.itemsize, fenced
+        return None, fenced
 
     def fetch(self) -> tuple[Array, bool]:
         """The tensor's values, and whether all around them is as it was."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from opsmath.base.table import Row
+from opsmath.calling.printed import describe_printed
 from opsmath.cases.case import Case
 from opsmath.verify.coverage.text import coverage_lines
 from opsmath.verify.result import PROBLEMS_IN_FULL, OperatorResult, Problem, Verdict
@@ -50,12 +51,17 @@ def _lines(result: OperatorResult) -> Iterator[str]:
             yield f"  {item.dtype}: worst error {item.worst_ulp:.4g} ULP; {standing} the precision standard{where}"
     if result.coverage:
         yield from (f"  {line}" for line in coverage_lines(result.coverage))
+    for case, outcome in result.outcomes:
+        if case.family == "given" and (printed := describe_printed(outcome.printed)):
+            yield textwrap.indent(printed, "  ")
     for verdict in Verdict:
         problems = [problem for problem in result.problems if problem.fault.verdict is verdict]
         for problem in problems[:PROBLEMS_IN_FULL]:
             yield textwrap.indent("\n".join(_problem_lines(problem)), "  ")
         if more := problems[PROBLEMS_IN_FULL:]:
             yield f"\n  {verdict.value.upper()} also: {'; '.join(problem.fault.cause for problem in more)}"
+    if result.problems and result.sanitized:
+        yield "\n  Add --debug to a command that repeats a failure, and gdb stops at its cause"
 
 
 def _problem_lines(problem: Problem) -> Iterator[str]:
@@ -64,6 +70,8 @@ def _problem_lines(problem: Problem) -> Iterator[str]:
     yield f"\n{problem.fault.verdict.value.upper()} in {count} case{'s' * (count > 1)} ({families})"
     yield f"  smallest: {_call(problem.case)}"
     yield textwrap.indent(problem.fault.message, "  ")
+    if problem.case.family != "given" and (printed := describe_printed(problem.printed)):
+        yield textwrap.indent(printed, "  ")
     yield f"  repeat: {problem.command}"
 
 

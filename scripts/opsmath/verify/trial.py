@@ -2,8 +2,8 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,8 @@ from opsmath.trace import tracing
 from opsmath.verify.ending import EndOfTrialError, faults_of
 from opsmath.verify.launcher import Launcher
 from opsmath.verify.precision import Comparison, compare
-from opsmath.verify.result import Fault, Outcome, Precision, Verdict
-from opsmath.verify.staging import OTHER_POISON, POISON, poisoned
+from opsmath.verify.result import Element, Fault, Outcome, Precision, Verdict
+from opsmath.verify.staging import OTHER_POISON, POISON, Staged, poisoned
 
 _ESTIMATES = ("Reciprocal", "Rsqrt")
 
@@ -42,7 +42,7 @@ class Trial:
             and all(launch.operator != self._operator.type for launch in launches)
         )
         faults, precision = [*self._launcher.infershape_faults, *faults_of(findings_of(launches))], []
-        faults += [Fault(Verdict.WRONG, "input changed", f"the input '{name}' was written to") for name in changed]
+        faults += changed
         try:
             expected = self._expected.results
         except EndOfTrialError as end:
@@ -57,7 +57,8 @@ class Trial:
             if not fenced:
                 faults.append(Fault(Verdict.WRONG, "fence", f"bytes beside the elements of '{name}' were written to"))
             wanted = None if expected is None else expected[index]
-            if unwritten := self._unwritten(index, name, actual, wanted):
+            at = partial(Element, name, sum(earlier == name for earlier, _, _ in outputs[:index]), actual.shape)
+            if unwritten := self._unwritten(index, name, actual, wanted, at):
                 faults.append(unwritten)
             elif wanted is not None and actual.squeeze().shape != wanted.squeeze().shape:
                 message = f"'{name}' has the shape {actual.shape}, and the reference gives {wanted.shape}"
@@ -66,7 +67,8 @@ class Trial:
                 found = self._compare(index, actual, wanted)
                 precision.append(Precision(actual.dtype.name, found.worst_ulp, found.meets_standard, self._case.name))
                 if found.fault:
-                    faults.append(self._mismatch(name, actual, wanted, found, findings_of(launches)))
+                    mismatch = self._mismatch(name, actual, wanted, found, findings_of(launches))
+                    faults.append(dataclasses.replace(mismatch, element=at(found.first_index)))
         return Outcome(tuple(faults), tuple(precision))
 
     def _compare(self, index: int, actual: Array, wanted: Array) -> Comparison:
@@ -88,16 +90,18 @@ class Trial:
             self._launcher.launch(POISON)
         return any(site.name in _ESTIMATES for launch in launches for site in launch.sites)
 
-    def _run(self) -> tuple[list[tuple[str, Array, bool]], tuple[Launch, ...], list[str]]:
-        """The outputs, the launches, and the inputs that changed. The device's memory is free again afterwards."""
+    def _run(self) -> tuple[list[tuple[str, Array, bool]], tuple[Launch, ...], list[Fault]]:
+        """The outputs, the launches, and faults for changed inputs. It frees the device's memory again."""
         staged, launches = self._launcher.launch(POISON)
         read = [
             name for name in staged if name in self._expected.inputs and name not in self._launcher.aliases.values()
         ]
-        changed = [name for name in read if not all(item.is_unchanged() for item in staged[name])]
+        changed = [fault for name in read if (fault := _changed_input(name, staged[name]))]
         return [(p.name, *item.fetch()) for p in self._operator.outputs for item in staged[p.name]], launches, changed
 
-    def _unwritten(self, index: int, name: str, actual: Array, wanted: Array | None) -> Fault | None:
+    def _unwritten(
+        self, index: int, name: str, actual: Array, wanted: Array | None, at: Callable[[int], Element]
+    ) -> Fault | None:
         """An element that follows the poison from one run to the next was never written."""
         suspects = poisoned(actual, POISON)
         if name in self._launcher.aliases or not suspects.any():
@@ -116,6 +120,7 @@ class Trial:
             Verdict.WRONG,
             "unwritten",
             f"{places.size} of the {actual.size} elements of '{name}' were never written: {where}",
+            element=at(int(places[0])),
         )
 
     def _mismatch(
@@ -143,6 +148,15 @@ class Trial:
         for name, array in self._expected.inputs.items():
             if isinstance(array, np.ndarray) and name not in self._case.values and array.shape in (shape, ()):
                 yield name, _number(array, place if array.ndim else 0)
+
+
+def _changed_input(name: str, tensors: Sequence[Staged]) -> Fault | None:
+    for position, item in enumerate(tensors):
+        first, fenced = item.changes()
+        if first is not None or not fenced:
+            element = None if first is None else Element(name, position, item.tensor.shape, first)
+            return Fault(Verdict.WRONG, "input changed", f"the input '{name}' was written to", element=element)
+    return None
 
 
 def _number(array: Array, place: int) -> Any:

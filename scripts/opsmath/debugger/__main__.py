@@ -1,0 +1,5 @@
+"""`python -m opsmath.debugger` prints the file that a plain gdb can load."""
+
+from opsmath.debugger.session import EXTENSION
+
+print(EXTENSION)
