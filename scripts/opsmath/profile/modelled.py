@@ -9,6 +9,7 @@ from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.calling.call import PreparedCall
 from opsmath.calling.finding import Finding
 from opsmath.calling.operator import Operands
+from opsmath.calling.printed import describe_printed, excerpt
 from opsmath.calling.runtime import CallError, findings_of
 from opsmath.cases.case import Case
 from opsmath.cases.outputs import OutputShapes, outputs_of
@@ -110,7 +111,13 @@ def modelled_duration(bench: Bench, case: Case, chip: str) -> float:
 def profile_case(bench: Bench, case: Case, chip: str, warm: bool, with_sweep: bool = True) -> Profile:
     """The sweep is of smaller sizes, where all tensors have one shape and the operator takes them."""
     os.environ["OPSMATH_SIM_ON_ERROR"] = "continue"  # findings are told beside the time
-    summary, findings = _summarise(bench, case, chip, warm)
+    with bench.loaded.runtime.listening() as runs:  # of which the last is the one that is timed
+        try:
+            summary, findings = _summarise(bench, case, chip, warm)
+        except OpsmathError as error:
+            if runs and (printed := describe_printed(excerpt(runs[-1]))):
+                raise OpsmathError(f"{str(error).rstrip()}\n{printed}") from None
+            raise
     sweep = [SweepPoint(case.size, summary.duration, summary.roofline)]
     bench.loaded.runtime.contain_host_crashes(with_sweep)  # a size that nobody asked for must not cost the profile
     for shape in smaller_shapes(case.common_shape or ()) if with_sweep else ():
@@ -120,7 +127,8 @@ def profile_case(bench: Bench, case: Case, chip: str, warm: bool, with_sweep: bo
             break
         sweep.append(SweepPoint(math.prod(shape), smaller.duration, smaller.roofline))
     described = describe_case(bench.operator, case)
-    return Profile(described, warm, summary, tuple(reversed(sweep)), findings, _advice(bench, case, findings))
+    advice = _advice(bench, case, findings)
+    return Profile(described, warm, summary, tuple(reversed(sweep)), findings, advice, excerpt(runs[-1]))
 
 
 def _advice(bench: Bench, case: Case, findings: tuple[Finding, ...]) -> str:

@@ -37,6 +37,7 @@ class Profile:
     sweep: tuple[SweepPoint, ...] = ()
     findings: tuple[Finding, ...] = ()
     advice: str = ""  # on those findings
+    printed: str = ""  # by the kernel
 
     @property
     def operator(self) -> str:

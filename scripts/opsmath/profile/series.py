@@ -31,6 +31,7 @@ class Timing:
     rules: tuple[str, ...] = ()  # of the sanitizer, that the call broke
     rough: frozenset[str] = frozenset()  # instructions whose cost is only a rough one
     sampling: str = ""  # empty if every step was replayed
+    printed: str = ""  # by the kernel
 
 
 Timer = Callable[[Bench, Case], Timing]  # runs in a Worker
@@ -49,6 +50,7 @@ def in_model(chip: str, warm: bool, bench: Bench, case: Case) -> Timing:
         rules=rules,
         rough=profile.rough,
         sampling=profile.sampling,
+        printed=profile.printed,
     )
 
 

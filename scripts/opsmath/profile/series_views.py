@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from opsmath.base.table import aligned
+from opsmath.calling.printed import describe_printed
 from opsmath.generate.render import render
 from opsmath.profile import device
 from opsmath.profile.profile import model_note
@@ -81,7 +82,13 @@ def series_table(series: Series) -> str:
     for column in columns:
         if column[0] in _NUMERIC:
             column[:] = [cell.rjust(max(map(len, column))) for cell in column]
-    return "\n".join([aligned(list(zip(*columns, strict=True))), *_conclusions(series)])
+    return "\n".join([aligned(list(zip(*columns, strict=True))), *_conclusions(series), *_printed(series)])
+
+
+def _printed(series: Series) -> list[str]:
+    """Of the first call that printed anything."""
+    timings = [row.ours for row in series.rows if row.ours.printed.strip()]
+    return [f"With {timing.case}:\n{describe_printed(timing.printed)}" for timing in timings[:1]]
 
 
 def series_json(series: Series, requested: bool) -> str:

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
+from opsmath.calling.printed import describe_printed
 from opsmath.profile.causes import WORTH_TELLING
 from opsmath.profile.lines import LineCost
 from opsmath.profile.profile import Profile
@@ -14,7 +15,8 @@ _LEAST_SHARE = 0.01  # of the duration, that a line or a wait takes to be shown
 
 
 def details_of(profile: Profile) -> str:
-    return "\n".join(["", *_causes(profile), "", *_lines(profile), "", ""])
+    printed = [describe_printed(profile.printed), ""] if profile.printed.strip() else []
+    return "\n".join(["", *printed, *_causes(profile), "", *_lines(profile), "", ""])
 
 
 def _causes(profile: Profile) -> Iterator[str]:
