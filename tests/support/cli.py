@@ -11,11 +11,13 @@ from opsmath.build import build_operators
 from opsmath.options import Options
 
 
-def opsmath(folder, *arguments, status=0, env=None):
+def opsmath(folder, *arguments, status=0, env=None, typed=None):
     """Run the command in `folder`, which gets its build/ and build_out/. `status=None` accepts any exit status."""
     environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts"), "ASCEND_HOME_PATH": ""} | (env or {})
     command = [sys.executable, "-m", "opsmath", *map(str, arguments)]
-    result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+    result = subprocess.run(
+        command, cwd=folder, env=environment, input=typed, capture_output=True, text=True, check=False
+    )
     assert "Traceback" not in result.stderr, result.stderr
     assert status in (None, result.returncode), f"exit status {result.returncode}\n{result.stdout}\n{result.stderr}"
     return result
