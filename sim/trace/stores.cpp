@@ -17,7 +17,8 @@
 struct StoreSearch {
     const char* operatorType;  // with `name`, says which region is meant
     const char* name;
-    const uint8_t* base;  // if not null, says so instead
+    const uint8_t* base;  // if not null, says so instead, with `bytes`
+    uint64_t bytes;
     uint64_t elements;
     uint64_t index;
     uint64_t stopAt;  // the serial number of the access at which to stop a debugger, or 0
@@ -207,7 +208,7 @@ std::unique_ptr<LaunchObserver> WatchStores(const Launch& launch, const Chip&)
     const auto tensor = std::find_if(launch.regions.rbegin(), launch.regions.rend(), [&](const Region& region) {
         return (region.role == Region::Role::Output || region.role == Region::Role::Input) && region.bytes > 0 &&
                region.bytes % search.elements == 0 &&
-               (search.base != nullptr ? region.base == search.base
+               (search.base != nullptr ? region.base == search.base && region.bytes == search.bytes
                                        : launch.operatorType == search.operatorType && region.name == search.name);
     });
     if (tensor == launch.regions.rend()) {

@@ -23,7 +23,7 @@ class _Search(ctypes.Structure):
     _fields_ = (
         *((name, ctypes.c_char_p) for name in ("operator_type", "name")),
         ("base", ctypes.c_void_p),
-        *((name, ctypes.c_uint64) for name in ("elements", "index", "stop_at")),
+        *((name, ctypes.c_uint64) for name in ("bytes", "elements", "index", "stop_at")),
         ("why", ctypes.c_char_p),
     )
 
@@ -57,7 +57,7 @@ def origin_of(bench: Bench, case: Case, element: Element, stop_at: Origin | None
     runtime, launcher = bench.loaded.runtime, Launcher(bench, case, doubts_infershape=True)
     parameter = next(each for each in bench.operator.tensors if each.name == element.parameter)
     name = parameter.name + f"[{element.position}]" * (parameter.presence == "dynamic")
-    search = _Search(bench.operator.type.encode(), name.encode(), None, math.prod(element.shape), element.index)
+    search = _Search(bench.operator.type.encode(), name.encode(), None, 0, math.prod(element.shape), element.index)
     if stop_at and stop_at.store:
         search.stop_at, search.why = stop_at.store.serial, stop_at.text.encode()
     end = runtime.simulator.opsim_end_store_search
@@ -69,7 +69,7 @@ def origin_of(bench: Bench, case: Case, element: Element, stop_at: Origin | None
             tensor = staged[element.parameter][element.position].tensor
             if not tensor.fills_storage:
                 return Origin(f"{CANNOT_TELL}: {case.entry} is hand-written, and '{name}' is a view")
-            search.base = tensor.address
+            search.base, search.bytes = tensor.address, tensor.size * tensor.dtype.itemsize
         runtime.simulator.opsim_begin_store_search(ctypes.byref(search))
         try:
             with contextlib.suppress(EndOfTrialError):
