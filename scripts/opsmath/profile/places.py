@@ -1,6 +1,5 @@
 """The source line that each site is charged to, which for a helper's instruction is the line that called the helper."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,15 +7,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from opsmath.base.tools import find_tool, run_tool
+from opsmath.base.callers import Line, formula_in, inlined_from, is_helper, is_shared
 from opsmath.trace import LaunchTrace, Site
 
 PLAIN_CODE = "plain C++"  # as sim/trace/trace.cpp names its sites
 START = Site("start of the kernel", "", 0)
-_ADDRESS = re.compile(r"^0x[0-9a-f]+$", re.MULTILINE)
-_LINE = re.compile(r"^(.+):(\d+)(?: \(discriminator \d+\))?$", re.MULTILINE)
-
-Line = tuple[str, int]
 
 
 def places_of(launch: LaunchTrace) -> list[Site]:
@@ -33,44 +28,22 @@ def dearest_place(launch: LaunchTrace, amounts: NDArray[np.float64]) -> tuple[Si
     return max(sorted(sites.items()), key=lambda entry: amounts[entry[1]].sum(), default=(START, []))
 
 
-def _is_shared(file: str) -> bool:
-    return "/common/inc/" in f"/{file}"
-
-
-def _is_helper(file: str) -> bool:
-    return "/lanes/" in file or "/include/c++/" in file
-
-
 @lru_cache(maxsize=1)
 def _places(sites: tuple[Site, ...]) -> list[Site]:
     asked: dict[str, list[Site]] = defaultdict(list)
     for site in sites:
-        if site.library and (_is_shared(site.file) or _is_helper(site.file)):
+        if site.library and (is_shared(site.file) or is_helper(site.file)):
             asked[site.library].append(site)
     lines = {
         site: _charged(stack)
         for library, group in asked.items()
-        for site, stack in zip(group, _inlined_from(library, group), strict=False)
+        for site, stack in zip(
+            group, inlined_from(library, [(each.address, (each.file, each.line)) for each in group]), strict=False
+        )
     }
     return [*(Site(site.name, *lines.get(site, (site.file, site.line))) for site in sites), START]
 
 
-def _inlined_from(library: str, sites: Sequence[Site]) -> list[list[Line]]:
-    """For each site, its own line and then those of the calls around it. A kernel that is timed is all inlined."""
-    run = run_tool([find_tool("addr2line"), "-a", "-i", "-e", library, *(hex(site.address) for site in sites)])
-    stacks = []
-    for site, text in zip(sites, _ADDRESS.split(run.output)[1:], strict=False):
-        found = _LINE.findall(text)
-        # addr2line puts the folder of the compilation before each relative path.
-        folder = found[0][0].removesuffix(site.file) if found else ""
-        stacks.append([(site.file, site.line), *((file.removeprefix(folder), int(line)) for file, line in found[1:])])
-    return stacks
-
-
 def _charged(stack: Sequence[Line]) -> Line:
-    """The line of the formula that a schedule has called, if there is one; else the innermost that is no helper's."""
-    lines = [line for line in stack if not _is_helper(line[0])]
-    for depth, line in enumerate(lines):
-        if not _is_shared(line[0]) and any(_is_shared(file) for file, _ in lines[depth:]):
-            return line
-    return (lines or stack)[0]
+    """The line of the formula, or else the innermost that is no helper's. A timed kernel is all inlined."""
+    return formula_in(stack) or next((line for line in stack if not is_helper(line[0])), stack[0])
