@@ -30,6 +30,7 @@ namespace {
 
 constexpr int kMostFrames = 64;
 
+using Stack = std::vector<void*>;                                     // return addresses, the innermost first
 using Counts = std::map<std::pair<std::string, uint32_t>, uint64_t>;  // of one core's stores, by file and line
 
 struct Store {
@@ -38,7 +39,7 @@ struct Store {
     uint32_t block;
     const char* name;
     CallSite at;
-    CallSite formula;
+    std::vector<Stack> computations;  // of a schedule: the distinct vector instructions before it, the latest last
     bool isAtomic;
     uint64_t ordinal;       // among the stores of its core and line,
     const uint64_t* total;  // of which there are so many
@@ -57,16 +58,6 @@ struct Progress {
 
 std::optional<Progress> progress;
 
-enum class Author : uint8_t { Operator, Schedule, Other };
-
-Author AuthorOf(SourceLine line)
-{
-    return line.line == 0 || IsLibraryFile(line.file)             ? Author::Other
-           : std::string_view(line.file).rfind("common/", 0) == 0 ? Author::Schedule
-           : std::string_view(line.file).rfind("sim/", 0) == 0    ? Author::Other
-                                                                  : Author::Operator;
-}
-
 class StoreWatcher : public CoreObserver {
 public:
     StoreWatcher(const Core& core, Range tensor)
@@ -79,7 +70,7 @@ public:
 
     void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
     {
-        NoteFormula(instruction);
+        NoteCallers(instruction);
         for (const Access& access : footprint.accesses) {
             if (!ReachesTensor(access)) {
                 continue;
@@ -106,7 +97,7 @@ public:
 
 private:
     struct Site {
-        Author author;
+        bool isShared;
         uint64_t* stores;
         uint64_t lastRead;  // its serial number
     };
@@ -116,26 +107,21 @@ private:
         auto [entry, isNew] = sites_.try_emplace(call.returnAddress);
         if (isNew) {
             const SourceLine line = call;
-            entry->second = {AuthorOf(line), &counts_[{line.file, line.line}], 0};
+            entry->second = {std::strstr(line.file, "common/inc/") != nullptr, &counts_[{line.file, line.line}], 0};
         }
         return entry->second;
     }
 
-    // The operator's own line that a schedule has called, be it by way of a shared helper.
-    void NoteFormula(const Instruction& instruction)
+    // Which of them is the operator's formula takes the compiler's record of inlining, so Python decides that.
+    void NoteCallers(const Instruction& instruction)
     {
-        if (SiteOf(instruction.at).author == Author::Operator) {
-            formula_ = instruction.at;
-        } else if (instruction.operation->unit == Unit::Vector) {
-            void* frames[kMostFrames];
-            void** const end = frames + backtrace(frames, kMostFrames);
-            const auto by = [&](Author author) {
-                return [this, author](const void* frame) { return SiteOf({frame}).author == author; };
-            };
-            if (void** own = std::find_if(frames, end, by(Author::Operator));
-                std::any_of(own, end, by(Author::Schedule))) {
-                formula_ = {*own};
-            }
+        usesSchedule_ |= SiteOf(instruction.at).isShared;
+        if (usesSchedule_ && instruction.operation->unit == Unit::Vector) {
+            Stack stack(kMostFrames);
+            stack.resize(backtrace(stack.data(), kMostFrames));
+            stack.erase(stack.begin(), std::find(stack.begin(), stack.end(), instruction.at.returnAddress));
+            computations_.erase(std::remove(computations_.begin(), computations_.end(), stack), computations_.end());
+            computations_.push_back(std::move(stack));
         }
     }
 
@@ -168,7 +154,7 @@ private:
                              core_.block(),
                              instruction.operation->name,
                              instruction.at,
-                             site.author == Author::Schedule ? formula_ : CallSite{},
+                             site.isShared ? computations_ : std::vector<Stack>(),
                              access.kind == AccessKind::Atomic,
                              ++*site.stores,
                              site.stores,
@@ -185,7 +171,8 @@ private:
     const uint64_t width_;  // of the kernel's elements, which the caller's may have been cast from
     Counts& counts_;
     std::unordered_map<const void*, Site> sites_;
-    CallSite formula_;
+    bool usesSchedule_ = false;
+    std::vector<Stack> computations_;
 };
 
 class Stores : public LaunchObserver {
@@ -220,20 +207,34 @@ std::unique_ptr<LaunchObserver> WatchStores(const Launch& launch, const Chip&)
 
 const ObserverRegistration kRegistration{kStoppingRank, &WatchStores};
 
-std::string PlaceJson(CallSite call)
+// Of each, the calls in the kernel's library, as [address, file, line].
+std::string JsonOf(const std::vector<Stack>& stacks, const std::string& library)
 {
-    const SourceLine line = call;
-    return JsonString(call.returnAddress == nullptr ? "" : Format("%s:%u", line.file, line.line));
+    std::string json;
+    for (const Stack& stack : stacks) {
+        std::string calls;
+        for (const void* frame : stack) {
+            if (const auto [file, address] = PlaceInLibrary({frame}); file == library) {
+                const SourceLine line = CallSite{frame};
+                calls += Format(",[%" PRIu64 ",%s,%u]", address, JsonString(line.file).c_str(), line.line);
+            }
+        }
+        json += ",[" + calls.erase(0, 1) + "]";
+    }
+    return "[" + json.erase(0, 1) + "]";
 }
 
 std::string JsonOf(const Store& store)
 {
-    return Format(
-        R"({"serial":%)" PRIu64 R"(,"core":%u,"name":%s,"place":%s,"formula":%s,"atomic":%s,"ordinal":%)" PRIu64
-        R"(,"total":%)" PRIu64 R"(,"first":%)" PRIu64 R"(,"last":%)" PRIu64 R"(,"pieces":%u,"hits":%)" PRIu64 "}",
-        store.serial, store.block, JsonString(store.name).c_str(), PlaceJson(store.at).c_str(),
-        PlaceJson(store.formula).c_str(), store.isAtomic ? "true" : "false", store.ordinal, *store.total,
-        store.elements.begin, store.elements.end - 1, store.pieces, progress->hits);
+    const SourceLine line = store.at;
+    const std::string library = PlaceInLibrary(store.at).first;
+    return Format(R"({"serial":%)" PRIu64 R"(,"core":%u,"name":%s,"file":%s,"line":%u,"atomic":%s,"ordinal":%)" PRIu64
+                  R"(,"total":%)" PRIu64 R"(,"first":%)" PRIu64 R"(,"last":%)" PRIu64 R"(,"pieces":%u,"hits":%)" PRIu64
+                  R"(,"library":%s,"computations":%s})",
+                  store.serial, store.block, JsonString(store.name).c_str(), JsonString(line.file).c_str(), line.line,
+                  store.isAtomic ? "true" : "false", store.ordinal, *store.total, store.elements.begin,
+                  store.elements.end - 1, store.pieces, progress->hits, JsonString(library).c_str(),
+                  JsonOf(store.computations, library).c_str());
 }
 
 }  // namespace

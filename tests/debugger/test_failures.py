@@ -14,6 +14,7 @@ import pytest
 from opsmath.base.paths import ROOT
 from support.cli import opsmath, write_files
 from support.gdb import line_marked, needs_gdb, stops_in
+from support.planted import OPERATORS
 
 KERNEL = Path(__file__).with_name("twice.cpp")
 NONE, WRONG_TILE, DROPPED_TILE, SET_VALUE, RAW_POINTER, ATOMIC, SHORT_COMPUTE, CRASH, CHATTER = range(9)
@@ -70,14 +71,25 @@ def test_a_wrong_result_names_its_store(workspace, fault, more, expected):
     assert expected in unindented(opsmath(workspace, *verify_case(fault, **more), status=1).stdout)
 
 
-def test_behind_a_schedule_the_formula_is_named_too(tmp_path):
-    reference = "import numpy\ndef floor(x):\n    return numpy.floor(x) + (numpy.arange(x.size) >= 7000)\n"
-    write_files(tmp_path, {"op.yaml": "reference: other.floor\n", "other.py": reference})
-    case = json.dumps({"dtypes": ["float16"] * 2, "shapes": {"x": [8000]}})
-    arguments = "--verify", "--ops=floor", f"--settings={tmp_path / 'op.yaml'}", f"--case={case}"
-    report = opsmath(ROOT, *arguments, status=1).stdout
+def spoiled(tmp_path, name, signature, result, case, *more):
+    """The report on a sound operator, against a reference that is wrong from element 7000 on."""
+    reference = f"import numpy\ndef {name}({signature}):\n    return {result} + (numpy.arange(8000) >= 7000)\n"
+    write_files(tmp_path, {"op.yaml": f"reference: other.{name}\n", "other.py": reference})
+    arguments = "--verify", f"--ops={name}", f"--settings={tmp_path / 'op.yaml'}", f"--case={json.dumps(case)}"
+    return opsmath(ROOT, *arguments, *more, status=1).stdout
+
+
+def test_a_hand_written_function_is_followed_only_as_far_as_is_certain(tmp_path):
+    case = {"dtypes": ["float32"] * 2, "shapes": {"x": [8000]}, "entry": "aclnnScaler"}
+    for layout, words in (("contiguous", "y[7000], with DataCopyPad at scaler/"), ("strided", "cannot be told")):
+        assert words in spoiled(tmp_path, "scaler", "x", "2 * x", case | {"layout": layout}, f"--ops-dir={OPERATORS}")
+
+
+def test_behind_a_schedule_and_a_cast_the_formula_is_named_too(tmp_path):
+    case = {"dtypes": ["float16", "float32", "float16"], "shapes": {"x1": [8000], "x2": [8000]}}
+    report = spoiled(tmp_path, "maximum", "x1, x2", "numpy.maximum(x1, x2)", case)
     store, formula = re.search(r"y\[7000\], with DataCopyPad at (\S+)\n.*\n.* own line .* is (\S+)", report).groups()
-    for folder, place, words in ((ROOT, store, "DataCopyPad(y_"), (ROOT / "math", formula, "CAST_FLOOR")):
+    for folder, place, words in ((ROOT, store, "DataCopyPad("), (ROOT / "math", formula, "Max")):
         file, line = place.split(":")
         assert words in linecache.getline(str(folder / file), int(line))
     first, last = map(int, re.search(r"the elements (\d+) to (\d+)", report).groups())

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from opsmath.base.callers import Line, formula_in, inlined_from
 from opsmath.cases.case import Case
 from opsmath.cases.chip import showing_cores, simulating
 from opsmath.cases.subject import Bench
@@ -35,8 +36,8 @@ class Store:
     serial: int  # among all accesses to the tensor
     core: int
     name: str
-    place: str
-    formula: str  # where `place` is in a shared schedule: the operator's own line that ran last
+    file: str
+    line: int
     atomic: bool
     ordinal: int  # among the `total` from this line on this core
     total: int
@@ -44,6 +45,16 @@ class Store:
     last: int
     pieces: int
     hits: int  # the stores that cover the element
+    library: str
+    # If the line is a shared schedule's: the calls behind each vector instruction before it, the latest last.
+    computations: list[list[tuple[int, str, int]]]
+
+    @property
+    def formula(self) -> Line | None:
+        calls = {address: (file, line) for stack in self.computations for address, file, line in stack}
+        lines = dict(zip(calls, inlined_from(self.library, list(calls.items())), strict=False)) if calls else {}
+        stacks = ([line for call in stack for line in lines.get(call[0], ())] for stack in reversed(self.computations))
+        return next(filter(None, map(formula_in, stacks)), None)
 
 
 @dataclass(frozen=True)
@@ -91,7 +102,7 @@ def _spelled(name: str, element: Element) -> str:
 def _describe(element: str, tensor: str, store: Store | None) -> str:
     if store is None:
         return f"Nothing stored {element}, or any other of '{tensor}'"
-    by = f"{'an atomic ' * store.atomic}{store.name} at {store.place}"
+    by = f"{'an atomic ' * store.atomic}{store.name} at {store.file}:{store.line}"
     if store.hits:
         lines = [f"Core {store.core} stored {element}, with {by}"]
     else:
@@ -101,6 +112,6 @@ def _describe(element: str, tensor: str, store: Store | None) -> str:
     lines.append(f"That is store {store.ordinal} of {store.total} from this line on this core, for {tile}{pieces}")
     if store.hits > 1:
         lines.append(f"It is the last of {store.hits} stores to that element")
-    if store.formula:
-        lines.append(f"The operator's own line that ran last before it is {store.formula}")
+    if formula := store.formula:
+        lines.append("The operator's own line that last computed before it is {}:{}".format(*formula))
     return "\n".join(lines)
