@@ -7,6 +7,7 @@ import re
 import pytest
 
 from support.cli import edit, opsmath, write_files
+from support.gdb import needs_gdb
 from support.programs import line_with, readme_program
 
 FORMS = """\
@@ -83,6 +84,15 @@ def test_a_fault_fails_the_run_though_the_program_ignores_it(folder, sources, fa
     assert re.search(message, report), report
     assert not mark or f"faults.asc:{line_with(source, mark)}: " in report
     assert not opsmath(folder, "--run", source, "--", fault, "mended").stderr
+
+
+@needs_gdb
+def test_debug_stops_at_the_finding(folder, sources):
+    source = sources / "faults.asc"
+    run = opsmath(folder, "--run", source, "--debug", "--", "overrun", typed="print count\nprint tile\n", status=None)
+    assert f"faults.asc:{line_with(source, '// writes')}: error: [global-write-out-of-bounds]" in run.stdout
+    assert "$1 = 48" in run.stdout
+    assert "$2 = LocalTensor<float> of 64 elements (16 unwritten)" in run.stdout
 
 
 def test_the_readmes_program_and_the_race_that_it_suggests(tmp_path):

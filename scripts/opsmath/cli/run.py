@@ -1,12 +1,15 @@
 """--run: build a program that holds kernels and host code together, and run it."""
 
+import os
 import sys
 from pathlib import Path
 
+from opsmath.base.errors import UsageError
 from opsmath.base.workspace import Workspace
 from opsmath.build.result import BuildError
 from opsmath.build.simulator import Simulator, build_simulator
 from opsmath.calling.ending import Ending
+from opsmath.debugger.session import find_gdb, run_in_gdb
 from opsmath.options import Options
 from opsmath.run.compiler import Toolchain
 from opsmath.run.program import build_for_device, build_program, require_sources, run_program
@@ -36,9 +39,20 @@ def exit_status(program: Path, ending: Ending) -> int:
 
 def run(options: Options) -> int:
     require_sources(options.sources)
+    if options.debug:
+        if options.backend != "sim":
+            raise UsageError("--debug needs the simulator; add --backend=sim")
+        find_gdb()
     simulator = build_simulator(options.jobs, options.verbose) if options.backend == "sim" else None
     program = built_program(options, simulator)
-    ending = run_program([program, *options.program_arguments], {"OPSMATH_SIM_CHIP": options.chip})
+    command: list[str | Path] = [program, *options.program_arguments]
+    variables = {"OPSMATH_SIM_CHIP": options.chip}
+    if options.debug:
+        return int(run_in_gdb(command, os.environ | variables) != 0)
+    ending = run_program(command, variables)
     if simulator and not ending.launches and not ending.fault:
         print(f"warning: {program.name} launched no kernel", file=sys.stderr)
-    return exit_status(program, ending)
+    status = exit_status(program, ending)
+    if simulator and (ending.rules or ending.status < 0):
+        print("Add --debug to stop there in gdb.", file=sys.stderr)
+    return status
