@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from opsmath.base.tools import find_compiler
-from opsmath.examples.programs import MODES
+from opsmath.build.example_modes import MODES
 from support.cli import build
 
 HERE = Path(__file__).parent

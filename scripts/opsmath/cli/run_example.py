@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from opsmath.base.errors import UsageError
 from opsmath.base.progress import in_parallel
 from opsmath.base.table import Row, print_table
+from opsmath.build.example_modes import MODES
 from opsmath.build.late import with_late_failures
 from opsmath.build.packages import build_each
 from opsmath.build.report import NOT_BUILT, print_failures, print_replacements, unbuilt_rows
 from opsmath.build.request import build_request
 from opsmath.build.result import Failure
-from opsmath.examples.programs import MODES, Example, compile_example, find_examples, run_example
+from opsmath.examples.programs import Example, compile_example, find_examples, run_example
 from opsmath.options import Options
 
 _SUCCESSES = ("passed", "passed with findings", "compiled", "skipped")

@@ -13,32 +13,9 @@ from opsmath.base.files import locked
 from opsmath.base.staleness import files_in_depfile, remembered, source_files
 from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.diagnose import explain
+from opsmath.build.example_modes import MODES
 from opsmath.build.result import Build, BuildError, Built, Failure
 from opsmath.operator.lookup import OperatorFolder
-
-
-@dataclass(frozen=True)
-class _Mode:
-    prefix: str
-    package_headers: tuple[str, ...]
-    toolkit_headers: tuple[str, ...]
-    libraries: tuple[str, ...]
-
-
-MODES = {
-    "eager": _Mode(
-        "test_aclnn_",
-        ("op_api/include",),
-        ("include", "include/aclnn", "include/aclnnop"),
-        ("cust_opapi", "ascendcl", "nnopbase"),
-    ),
-    "graph": _Mode(
-        "test_geir_",
-        ("op_proto/inc",),
-        ("include", "include/graph", "include/ge", "include/external", "opp/built-in/op_proto/inc"),
-        ("graph", "ge_runner", "graph_base", "ge_compiler"),
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -91,9 +68,8 @@ def compile_example(example: Example, verbose: bool) -> Failure | None:
     command += ["-Wall", "-Wextra", "-Werror"] if folder.shipped else ["-w"]
     if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
         command.append(f"-fsanitize={sanitizers}")
-    command += [f"-I{build.tree / name}" for name in mode.package_headers]
-    command += [f"-isystem{build.toolkit / name}" for name in mode.toolkit_headers]
-    command += [f"-idirafter{folder.repository}", "-MD", "-MT", "program", "-MF", depfile, example.source]
+    command += mode.includes([build.tree], build.toolkit, folder.repository)
+    command += ["-MD", "-MT", "program", "-MF", depfile, example.source]
     for libraries in (build.tree / "op_api" / "lib", build.toolkit / "lib64"):
         command += [f"-L{libraries}", "-Xlinker", "-rpath", "-Xlinker", libraries]
     command += [*(f"-l{name}" for name in mode.libraries), "-pthread", "-o", program]

@@ -5,9 +5,10 @@ import tempfile
 from pathlib import Path
 
 from opsmath.base.tools import run_tool
+from opsmath.build.example_modes import MODES
 from opsmath.build.request import BuildRequest
 from opsmath.build.result import Build
-from opsmath.examples.programs import MODES, Example, compile_example, find_examples, run_example
+from opsmath.examples.programs import Example, compile_example, find_examples, run_example
 from opsmath.gate.result import Outcome
 from opsmath.package.run_file import write_package
 
