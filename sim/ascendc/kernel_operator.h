@@ -1,5 +1,6 @@
 // The Ascend C kernel API of the simulated Atlas A2 vector core.
 #pragma once
+// IWYU pragma: always_keep
 
 #include "basic_api/qualifiers.h"
 #include "basic_api/types.h"

@@ -62,7 +62,7 @@ constexpr uint64_t KEEP_FP16 = 0;
 #define IMPL_MODE_IS(mode) constexpr(impl_mode::mode == 1)
 
 // The build finds the registrations, and defines OPSIM_TILING_STRUCT as the structure that GET_TILING_DATA reads.
-#define REGISTER_TILING_DEFAULT(Struct) static_assert(sizeof(Struct) > 0);
+#define REGISTER_TILING_DEFAULT(Struct) static_assert(sizeof(Struct) != 0);
 #define REGISTER_TILING_FOR_TILINGKEY(expression, Struct) REGISTER_TILING_DEFAULT(Struct)
 #define REGISTER_NONE_TILING
 

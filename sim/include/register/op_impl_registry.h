@@ -131,9 +131,10 @@ private:
 
 }  // namespace gert
 
-#define OPSIM_JOIN_EXPANDED(left, right) left##right
-#define OPSIM_UNIQUE_NAME_WITH(counter) OPSIM_JOIN_EXPANDED(opsimRegistered, counter)
-#define OPSIM_UNIQUE_NAME OPSIM_UNIQUE_NAME_WITH(__COUNTER__)
+// With the line, since clangd starts to count again after a file's includes.
+#define OPSIM_JOIN_EXPANDED(counter, line) opsimRegistered##counter##_##line
+#define OPSIM_UNIQUE_NAME_WITH(counter, line) OPSIM_JOIN_EXPANDED(counter, line)
+#define OPSIM_UNIQUE_NAME OPSIM_UNIQUE_NAME_WITH(__COUNTER__, __LINE__)
 
 #define IMPL_OP(type) [[maybe_unused]] static gert::OpImplRegisterV2 OPSIM_UNIQUE_NAME = gert::OpImplRegisterV2(#type)
 #define IMPL_OP_INFERSHAPE IMPL_OP

@@ -41,7 +41,7 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 #define OPSIM_TPL_LIST(kind, ...) sizeof(std::initializer_list<size_t>{__VA_ARGS__})
 #endif
 
-#define ASCENDC_TPL_ARGS_DECL(type, ...) static_assert(OPSIM_TPL_LIST("declare", __VA_ARGS__) > 0);
+#define ASCENDC_TPL_ARGS_DECL(type, ...) static_assert(OPSIM_TPL_LIST("declare", __VA_ARGS__) != 0);
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) OPSIM_TPL_ITEM("number", #name, __VA_ARGS__)
 #define ASCENDC_TPL_DATATYPE_DECL(name, ...) OPSIM_TPL_ITEM("datatype", #name, __VA_ARGS__)
 #define ASCENDC_TPL_FORMAT_DECL(name, ...) OPSIM_TPL_ITEM("format", #name, __VA_ARGS__)
@@ -49,7 +49,7 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 #define ASCENDC_TPL_BOOL_DECL(name, ...) OPSIM_TPL_ITEM("flag", #name, __VA_ARGS__)
 #define ASCENDC_TPL_KERNEL_TYPE_DECL ASCENDC_TPL_DTYPE_DECL
 
-#define ASCENDC_TPL_SEL(...) static_assert(OPSIM_TPL_LIST("select", __VA_ARGS__) > 0);
+#define ASCENDC_TPL_SEL(...) static_assert(OPSIM_TPL_LIST("select", __VA_ARGS__) != 0);
 #define ASCENDC_TPL_ARGS_SEL(...) OPSIM_TPL_LIST("selection", __VA_ARGS__)
 #define ASCENDC_TPL_DTYPE_SEL ASCENDC_TPL_DTYPE_DECL
 #define ASCENDC_TPL_DATATYPE_SEL ASCENDC_TPL_DATATYPE_DECL
