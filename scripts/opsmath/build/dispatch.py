@@ -1,5 +1,6 @@
 """Generating the sources that lead from a dtype row and a tiling key to the right instance of a kernel."""
 
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -67,6 +68,11 @@ def _row_macros(operator: Operator, row: int) -> dict[str, str]:
     return macros
 
 
+def plain_prelude(operator: Operator) -> str:
+    """As much of `Dispatcher.prelude` as is known without reading the kernel."""
+    return "".join(f"#define {name} {value}\n" for name, value in _row_macros(operator, 0).items())
+
+
 class Dispatcher:
     def __init__(self, prober: Prober, description: Description, operator: Operator, folder: Path, soc: str) -> None:
         self.prober = prober
@@ -100,6 +106,18 @@ class Dispatcher:
             )
         sources, _ = self._variant(row, launched, constant_key=True)
         return self._shared_sources() | {f"variant/{file}": text for file, text in sources.items()}
+
+    def prelude(self, rows: Iterable[int]) -> tuple[str, tuple[str, ...]]:
+        """What precedes the kernel's source, and the files then read, for the first of `rows` and of its keys."""
+        row, calls = next(((row, calls) for row in rows if (calls := self._calls(row)) is not None), (0, []))
+        macros = _row_macros(self.operator, row)
+        units = self._keyed_units(calls[:1], macros, constant_key=True) or self._any_key_units(macros)[0]
+        # With the macros that it does not read yet, which its author may be about to type.
+        unit = replace(units[0], macros=macros | units[0].macros)
+        text = self._render(unit, source=None, keys=[], any_key=not calls, choices=[])
+        if self.copy and self.entry.name_is_taken:  # in a launch, no parenthesis follows the name
+            text += f"#undef {self.entry.name}\n#define {self.entry.name} {self.entry.name}_kernel\n"
+        return text, self.prober.probe(unit.macros).files
 
     def _shared_sources(self) -> dict[str, str | bytes]:
         return {"tiling_data.h": self.description.tiling_header, "source.h": self.copy}
@@ -183,23 +201,29 @@ class Dispatcher:
             return {}, True
         macros = _row_macros(self.operator, row or 0)
         units, choices = (self._keyed_units(calls, macros, constant_key), []) if calls else self._any_key_units(macros)
-        is_template = units[0].calls[0].function != self.entry.name
         sources = {
-            f"key_{unit.calls[0].key}.cpp" if index else "main.cpp": render(
-                "kernel_dispatch.cpp.j2",
-                unit=unit,
-                renamed=self.entry.name if self.entry.name_is_taken and not is_template else None,
+            f"key_{unit.calls[0].key}.cpp" if index else "main.cpp": self._render(
+                unit,
                 source="../source.h" if self.copy else self.source,
-                argument_count=self.entry.argument_count,
                 keys=[] if index else [call.key for each in units for call in each.calls],
                 any_key=not calls,
                 choices=choices,
-                no_struct=_NO_STRUCT,
-                auto_sync=self.operator.contract.auto_sync,
             )
             for index, unit in enumerate(units)
         }
         return sources, any(unit.macros.keys() & macros.keys() for unit in units)
+
+    def _render(self, unit: _Unit, **values: object) -> str:
+        is_template = unit.calls[0].function != self.entry.name
+        return render(
+            "kernel_dispatch.cpp.j2",
+            unit=unit,
+            renamed=self.entry.name if self.entry.name_is_taken and not is_template else None,
+            argument_count=self.entry.argument_count,
+            no_struct=_NO_STRUCT,
+            auto_sync=self.operator.contract.auto_sync,
+            **values,
+        )
 
     def _libraries(self, jobs: int, constant_key: bool) -> dict[str, dict[str, str]]:
         def variant(row: int | None) -> tuple[dict[str, str], bool]:

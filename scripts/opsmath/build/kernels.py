@@ -1,17 +1,21 @@
 """Compiling an operator's kernel: all its variants for a package, or none until a launch asks for one."""
 
 import json
+import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from opsmath.base.errors import OpsmathError
 from opsmath.base.files import write_tree
 from opsmath.base.staleness import is_remembered, remembered
 from opsmath.base.tools import find_compiler
 from opsmath.build.device_subset import require_device_subset
-from opsmath.build.dispatch import Dispatch, Dispatcher
+from opsmath.build.dispatch import Dispatch, Dispatcher, plain_prelude
 from opsmath.build.on_demand import Plan, prepare
+from opsmath.build.prelude import Prelude
 from opsmath.build.probe import Prober
 from opsmath.build.project import Project
 from opsmath.build.result import BuildError
@@ -71,12 +75,31 @@ class KernelBuilder:
         self.project.make("all")
 
         def plan() -> tuple[Plan, set[str]]:
-            dispatcher = self._dispatcher()
+            dispatcher = self._dispatcher
             files = {*dispatcher.prober.files_read, str(project.simulator.precompiled / "kernel.h.gch")}
             return Plan(project.folder.name, dispatcher, flags, counted), files
 
         return Kernels({}, prepare(project.work / ("counted" if counted else "on_demand"), (self.key, flags), plan))
 
+    def write_prelude(self) -> None:
+        """The kernel need not compile."""
+        source = self.project.folder.path / self.source
+
+        def find() -> tuple[Prelude, set[str]]:
+            unlisted, dispatcher = _unlisted_rows(self.operator, self.config), self._dispatcher
+            text, files = dispatcher.prelude(sorted(range(self.operator.row_count), key=unlisted.__contains__))
+            headers = {os.path.realpath(file) for file in files} - {os.path.realpath(source)}
+            prelude = Prelude(text, str(source), sorted(headers), launches=bool(dispatcher.copy))
+            return prelude, dispatcher.prober.files_read | {str(self.config)}
+
+        try:
+            prelude = remembered(self.project.work / "prelude.memo", self.key, find)
+        except OpsmathError:  # the build reports it
+            earlier = Prelude.read(self.project.for_editor)
+            prelude = earlier if earlier.source else Prelude(plain_prelude(self.operator))
+        prelude.write(self.project.for_editor, self.description.tiling_header)
+
+    @cached_property
     def _dispatcher(self) -> Dispatcher:
         project, request = self.project, self.project.request
         prober = Prober(self.source, self.manifest.kernel_flags, project.simulator, project.work, request.verbose)
@@ -101,7 +124,7 @@ class KernelBuilder:
 
     def _find_what_compiles(self) -> tuple[tuple[Dispatch, list[str]], set[str]]:
         """Keys share a compilation if they can. Only trying shows whether the kernel needs its key to be a constant."""
-        dispatcher, jobs = self._dispatcher(), self.project.request.jobs
+        dispatcher, jobs = self._dispatcher, self.project.request.jobs
         shared = dispatcher.all_variants(jobs, constant_key=False)
         try:
             result = self._compile(shared)

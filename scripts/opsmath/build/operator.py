@@ -174,7 +174,10 @@ def compile_operator(project: Project, on_demand: bool) -> Compiled:
         kernels = Kernels({})
     else:
         builder = KernelBuilder(project, described.description, described.operator, described.kernel_source)
-        kernels = builder.on_demand() if on_demand else builder.all_variants()
+        try:
+            kernels = builder.on_demand() if on_demand else builder.all_variants()
+        finally:
+            builder.write_prelude()
     manifest, lender = project.manifest(), Lender(project)
     if project.folder.composes:  # without an OpDef, an infershape serves nothing
         manifest = dataclasses.replace(manifest, host_objects=(), graph_objects=())

@@ -47,6 +47,7 @@ class Outline:
 class Probe:
     text: str  # the kernel after preprocessing
     used_macros: frozenset[str]
+    files: tuple[str, ...]  # that it read
 
     @cached_property
     def _records(self) -> list[list[str]]:
@@ -150,10 +151,11 @@ class Prober:
             if not (run := run_tool(command, self.verbose)).succeeded:
                 raise explain(run.output, self.simulator.home)
             _, _, text = output.read_text("utf-8", errors="replace").partition(_START)
-            self.files_read.update(files_in_depfile(depfile)[1:])
+            files = tuple(files_in_depfile(depfile)[1:])
+        self.files_read.update(files)
         lines = text.split("\n")
         used = frozenset(line.split()[1] for line in lines if line.startswith("#define "))  # the report of -dU
-        return Probe("\n".join(line for line in lines if not line.startswith("#")), used)
+        return Probe("\n".join(line for line in lines if not line.startswith("#")), used, files)
 
     def _provoke(self, macros: dict[str, str], names: Sequence[str], tiling_header: str) -> str:
         """The compiler's messages about kernel_outline.cpp.j2."""

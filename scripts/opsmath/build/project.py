@@ -66,6 +66,8 @@ class Project:
         self.work = request.build_dir / "sim" / "operators" / f"{folder.name}-{digest}"
         self.generated = self.work / "generated"
         self.binaries = self.work / "cmake"
+        # Shared by all kinds of build, so that one that fails leaves what an earlier one found.
+        self.for_editor = request.build_dir / "sim" / "editor" / f"{folder.name}-{short_digest(folder.path)}"
         self._built_in_api = folder.built_in_api
         self.sources = source_files(folder.path, ROOT / "common", *filter(None, [self._built_in_api]))
         self.neighbours = Neighbours(folder, simulator, self.work / "mentions")

@@ -7,9 +7,10 @@ from opsmath.base import outputs
 from opsmath.base.files import is_claimed, locked, remove_if_empty
 from opsmath.base.table import listed
 from opsmath.base.workspace import Workspace
+from opsmath.build import compile_commands
 from opsmath.options import Options
 
-_AREAS = ("check", "run", "sim", "simulator", "simulator-sanitized", outputs.AREA)
+_AREAS = ("check", "run", "sim", "simulator", "simulator-sanitized", outputs.AREA, compile_commands.AREA)
 
 
 def _remove_area(area: Path) -> None:
@@ -27,6 +28,7 @@ def run(options: Options) -> int:
     workspace = Workspace(options.workspace)
     build, output = workspace.build_dir, workspace.output_dir
     outputs.remove_written(workspace, output)
+    compile_commands.remove_published(workspace)
     for area in filter(is_claimed, [*build.glob("cann/*"), *(build / name for name in _AREAS)]):
         _remove_area(area)
     if (last := workspace.last_build).is_symlink() and not last.exists():
