@@ -8,7 +8,9 @@ from opsmath.base.errors import OpsmathError
 from opsmath.base.files import claimed
 from opsmath.base.progress import in_parallel
 from opsmath.build.clashes import find_clashes, find_namesakes
+from opsmath.build.editor import tell_editors
 from opsmath.build.host_checks import can_check_addresses, compilers_library, with_address_checks
+from opsmath.build.kernels import KernelBuilder
 from opsmath.build.link import Linker
 from opsmath.build.operator import Compiled, Described, compile_operator, describe_operator, sort_errors
 from opsmath.build.project import Project, short_digest
@@ -30,6 +32,7 @@ class _Builder:
         precompile(self.simulator, request.jobs, request.verbose)
         self.outcomes: dict[OperatorFolder, Compiled | OpsmathError] = {}
         self.dependencies: dict[OperatorFolder, list[OperatorFolder]] = {}
+        self.projects: list[Project] = []
 
     def compile(self, folders: Sequence[OperatorFolder]) -> None:
         """A dependency that is in no folder is taken to be built in; the link shows whether it is."""
@@ -39,6 +42,7 @@ class _Builder:
             try:
                 project = Project(folder, self.simulator, share)
                 with project.configured():
+                    self.projects.append(project)
                     return compile_operator(project, self.on_demand)
             except OpsmathError as error:
                 return error
@@ -101,6 +105,7 @@ def describe_folders(
     """Only host code is compiled, and of that only the OpDef has to compile."""
     with claimed(request.build_dir / "sim"):
         simulator = _Builder(request).simulator
+        projects: list[Project] = []
 
         def attempt(folder: OperatorFolder) -> Described | OpsmathError:
             if folder.composes:
@@ -108,15 +113,21 @@ def describe_folders(
             project = Project(folder, simulator, request)
             try:
                 with project.configured():
-                    return describe_operator(project, definition_suffices=True)
+                    projects.append(project)
+                    done = describe_operator(project, definition_suffices=True)
+                    KernelBuilder(project, done.description, done.operator, done.kernel_source).write_prelude()
+                    return done
             except OpsmathError as error:
                 return error
 
-        return dict(zip(folders, in_parallel("Definitions", attempt, folders, request.jobs), strict=True))
+        outcomes = dict(zip(folders, in_parallel("Definitions", attempt, folders, request.jobs), strict=True))
+        tell_editors(projects, outcomes, {})
+        return outcomes
 
 
 def build_packages(request: BuildRequest, groups: Sequence[Sequence[OperatorFolder]], on_demand: bool) -> list[Build]:
     with claimed(request.build_dir / "sim"):
         builder = _Builder(request, on_demand)
         builder.compile(list(dict.fromkeys(folder for group in groups for folder in group)))
+        tell_editors(builder.projects, builder.outcomes, builder.dependencies)
         return in_parallel("Packages", builder.package, groups, request.jobs)
