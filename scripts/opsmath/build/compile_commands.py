@@ -42,17 +42,18 @@ def add_entries(workspace: Workspace, entries: Iterable[Entry]) -> None:
     area = workspace.build_dir / AREA
     with claimed(area):
         standard = _standard_headers(area)
-        records = {each["file"]: each for each in _read(area / _NAME) if _is_current(each)}
+        earlier = {each["file"]: each for each in _read(area / _NAME)}
+        records = {file: each for file, each in earlier.items() if _is_current(each)}
         for entry in entries:
             file, arguments = str(entry.file), _arguments(entry, *standard)
             record = {"file": file, "directory": str(entry.directory), "arguments": arguments, "output": _MARK}
             if _is_at_home(record) or not (file in records and _is_at_home(records[file])):
                 records[file] = record
-        lines = (json.dumps(records[file], ensure_ascii=False) for file in sorted(records))
-        text = os.fsencode("[\n" + ",\n".join(lines) + "\n]\n")
-        write_if_changed(area / _NAME, text)
-        if records and (not os.path.lexists(_published(workspace)) or _read(_published(workspace))):
-            write_if_changed(_published(workspace), text)
+        if records != earlier:
+            lines = (json.dumps(records[file], ensure_ascii=False) for file in sorted(records))
+            write_if_changed(area / _NAME, os.fsencode("[\n" + ",\n".join(lines) + "\n]\n"))
+        if records:
+            _publish((area / _NAME).read_bytes(), _published(workspace))
 
 
 def remove_published(workspace: Workspace) -> None:
@@ -63,6 +64,12 @@ def remove_published(workspace: Workspace) -> None:
 def _published(workspace: Workspace) -> Path:
     """The copy that clangd finds by itself. Outside a checkout, another tool may have written this file."""
     return workspace.root / "build" / _NAME
+
+
+def _publish(text: bytes, copy: Path) -> None:
+    is_up_to_date = copy.is_file() and copy.read_bytes() == text  # far quicker than to ask whose it is
+    if not is_up_to_date and (not os.path.lexists(copy) or _read(copy)):
+        write_if_changed(copy, text)
 
 
 def _read(database: Path) -> list[_Record]:
