@@ -72,8 +72,8 @@ def test_a_planted_error_is_reported_on_its_line(generated, clangd, name, right,
 
 def test_the_api_and_a_tensors_members_are_completed(generated, clangd):
     header, before = generated / "op_kernel/my_scale.h", "\n        AscendC::Muls("
-    assert {"DataCopyPad", "Muls", "LocalTensor"} <= clangd.completions(header, "AscendC::", before)
-    assert {"GetValue", "ReinterpretCast"} <= clangd.completions(header, "y.", before)
+    assert not clangd.not_offered({"DataCopyPad", "Muls", "LocalTensor"}, header, "AscendC::", before)
+    assert not clangd.not_offered({"GetValue", "ReinterpretCast"}, header, "y.", before)
 
 
 def test_the_other_dialects_and_a_schedule_have_no_error(clangd):

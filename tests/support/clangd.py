@@ -3,6 +3,7 @@
 import itertools
 import json
 import subprocess
+import time
 
 
 class Clangd:
@@ -32,14 +33,19 @@ class Clangd:
                 found = [each for each in report["diagnostics"] if each["severity"] == 1]
                 return [(each["range"]["start"]["line"] + 1, each["message"]) for each in found]
 
-    def completions(self, path, typed, before):
-        """The names offered once `typed` has been put in front of the text `before`."""
+    def not_offered(self, names, path, typed, before):
+        """Those of `names` that are no completions, once `typed` has been put in front of the text `before`."""
         head, found, tail = path.read_text().partition(before)
         self.errors(path, head + typed + found + tail)
         lines = (head + typed).split("\n")
         position = {"line": len(lines) - 1, "character": len(lines[-1])}
-        answer = self._ask("textDocument/completion", {"textDocument": {"uri": path.as_uri()}, "position": position})
-        return {item["filterText"] for item in answer["items"]}
+        where = {"textDocument": {"uri": path.as_uri()}, "position": position}
+        for _ in range(40):  # recent versions index the headers only after they have reported
+            offered = {item["filterText"] for item in self._ask("textDocument/completion", where)["items"]}
+            if names <= offered:
+                break
+            time.sleep(0.5)
+        return names - offered
 
     def _ask(self, method, params):
         self._send(id=method, method=method, params=params)
