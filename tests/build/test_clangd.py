@@ -5,9 +5,6 @@ import shutil
 import pytest
 
 from opsmath.base.paths import ROOT
-from opsmath.base.workspace import Workspace
-from opsmath.build.compile_commands import Entry, add_entries
-from opsmath.run.compiler import Toolchain
 from support.clangd import Clangd
 from support.cli import build, edit, opsmath, write_files
 
@@ -89,8 +86,8 @@ def test_the_other_dialects_and_a_schedule_have_no_error(clangd):
     assert {path.name: errors for path in files if (errors := clangd.errors(path))} == {}
 
 
-def test_a_launchs_arguments_are_checked(tmp_path, simulator, clangd):
+def test_a_launchs_arguments_are_checked(tmp_path, clangd):
     source = write_files(tmp_path, {"hello.asc": PROGRAM}) / "hello.asc"
-    add_entries(Workspace(tmp_path), [Entry(source, Toolchain(simulator).source_flags, tmp_path, launches=True)])
+    opsmath(tmp_path, "--run", source, status=None)
     assert clangd.errors(source) == []
     assert [line for line, _ in clangd.errors(source, PROGRAM.replace("{1}[0]", "{1}"))] == [6]

@@ -1,10 +1,11 @@
 """--profile FILE."""
 
 import json
+import re
 
 import pytest
 
-from support.cli import edit, opsmath, write_files
+from support.cli import build, edit, opsmath, write_files
 from support.programs import line_with, readme_program
 
 LAUNCH = "twice<128><<<8, nullptr, stream>>>(device);"
@@ -47,3 +48,25 @@ def test_plain_code_takes_time_and_a_fault_is_told_beside_it(tmp_path):
 def test_a_program_without_a_launch_has_no_time(tmp_path):
     write_files(tmp_path, {"idle.asc": "int main() {}"})
     assert "ran no kernel to its end; nothing was timed" in opsmath(tmp_path, "--profile", "idle.asc", status=1).stderr
+
+
+def test_a_program_may_call_an_operator_and_use_its_result(tmp_path):
+    tree = build("floor").tree
+    call = """
+        const int64_t length = 1024, stride = 1;
+        float* floored;
+        aclrtMalloc((void**)&floored, bytes, ACL_MEM_MALLOC_HUGE_FIRST);
+        const auto tensor = [&](float* data) {
+            return aclCreateTensor(&length, 1, ACL_FLOAT, &stride, 0, ACL_FORMAT_ND, &length, 1, data);
+        };
+        uint64_t workspace;
+        aclOpExecutor* executor;
+        aclnnFloorGetWorkspaceSize(tensor(device), tensor(floored), &workspace, &executor);
+        aclnnFloor(nullptr, workspace, executor, stream);
+        device = floored;"""
+    text = '#include "aclnn_floor.h"\n' + readme_program().replace("1023.0f", "7.5f").replace(LAUNCH, call + LAUNCH)
+    write_files(tmp_path, {"both.asc": text})
+    package = tree / "op_api/lib/libcust_opapi.so", "-I", tree / "op_api/include"
+    printed = opsmath(tmp_path, "--profile", "both.asc", *package, env={"ASCEND_CUSTOM_OPP_PATH": str(tree)}).stdout
+    assert "\n14\n" in printed
+    assert re.findall(r"Launch \d: (\w+)", printed) == ["Floor", "twice"]

@@ -26,6 +26,6 @@ class Ending:
         return f"exit status {self.status}" if self.status else None
 
 
-def read_ending(status: int, journal: Path) -> Ending:
+def read_journal(journal: Path) -> tuple[dict[str, Any], ...]:
     # A crash may have cut the last line short.
-    return Ending(status, tuple(map(json.loads, journal.read_text(errors="replace").split("\n")[:-1])))
+    return tuple(map(json.loads, journal.read_text(errors="replace").split("\n")[:-1]))

@@ -17,13 +17,13 @@ from opsmath.run.program import build_for_device, build_program, require_sources
 
 def built_program(options: Options, simulator: Simulator | None, counted: bool = False) -> Path:
     """For a device if there is no `simulator`."""
-    build_dir = Workspace(options.workspace).build_dir
+    workspace = Workspace(options.workspace)
     flags = (*(f"-D{each}" for each in options.definitions), *(f"-I{each}" for each in options.include_dirs))
     try:
         if simulator is None:
-            return build_for_device(options.sources, flags, options.chip, build_dir, options.verbose)
+            return build_for_device(options.sources, flags, options.chip, workspace.build_dir, options.verbose)
         toolchain = Toolchain(simulator, flags, optimised=not options.debug, counted=counted, verbose=options.verbose)
-        return build_program(toolchain, options.sources, build_dir, options.jobs)
+        return build_program(toolchain, options.sources, workspace, options.jobs)
     except BuildError as error:
         print(error.details.rstrip(), file=sys.stderr)
         raise

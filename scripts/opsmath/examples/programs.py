@@ -1,8 +1,6 @@
 """Compiling and running an operator's examples against the package that was built."""
 
-import json
 import os
-import signal
 import subprocess
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +13,7 @@ from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.diagnose import explain
 from opsmath.build.example_modes import MODES
 from opsmath.build.result import Build, BuildError, Built, Failure
+from opsmath.calling.ending import Ending, read_journal
 from opsmath.operator.lookup import OperatorFolder
 
 
@@ -32,20 +31,8 @@ class Example:
 
 
 @dataclass(frozen=True)
-class ExampleRun:
-    status: int
-    # The rest is known only on the simulator.
-    own_launches: int | None = None  # None also for a folder without a kernel
-    failed_launches: int = 0
-    rules: tuple[str, ...] = ()  # of the sanitizer's findings
-
-    @property
-    def fault(self) -> str | None:
-        if self.failed_launches:
-            return f"the sanitizer failed a launch ({', '.join(self.rules)})"
-        if self.status < 0:
-            return f"died of {signal.Signals(-self.status).name}"
-        return f"exit status {self.status}" if self.status else None
+class ExampleRun(Ending):
+    own_launches: int | None = None  # None on a device, and for a folder without a kernel
 
 
 def find_examples(folder: OperatorFolder, mode: str, name: str | None = None) -> list[Path]:
@@ -113,16 +100,13 @@ def run_example(example: Example, log: Path | None = None, timeout: float | None
         logging = {"ASCEND_SLOG_PRINT_TO_STDOUT": "1"} if example.build.backend == "sim" else {}
         environment = logging | example.build.environment | {"OPSMATH_SIM_JOURNAL": str(journal)}
         status = _exit_status(example, environment, log, timeout)
-        # A crash may have cut the last line short.
-        launches = [json.loads(line) for line in journal.read_text(errors="replace").split("\n")[:-1]]
-    if example.build.backend != "sim":
-        return ExampleRun(status)
+        launches = read_journal(journal)
+    if example.build.backend != "sim" or example.built.folder.composes:
+        return ExampleRun(status, launches)
     own = [
         launch
         for launch in launches
         if launch["operator"] == example.built.operator.type
         and Path(launch["origin"]).resolve() == example.build.tree.resolve()
     ]
-    rules = dict.fromkeys(finding["rule"] for launch in launches for finding in launch["findings"])
-    failed = [launch for launch in launches if launch["failed"] or any(found["fails"] for found in launch["findings"])]
-    return ExampleRun(status, None if example.built.folder.composes else len(own), len(failed), tuple(rules))
+    return ExampleRun(status, launches, len(own))

@@ -19,8 +19,8 @@ from opsmath.build.simulator import Simulator
 from opsmath.run.rewrite import LaunchStyle, with_plain_launches
 
 HOST_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
-# The device compiler links these by default, or the high-level API needs them.
-_LIBRARIES = ("ascendcl", "register", "graph", "nnopbase", "opsim")
+# All of the runtime, so that a package that the program calls brings no part of another version.
+_LIBRARIES = ("ascendcl", "register", "graph", "nnopbase", "opapi", "opsim")
 # In objdump's listing: the offset, kind, section and name of an inline function, a template or a constant of theirs.
 _MERGEABLE = re.compile(r"^(\w+)  w +([FO]) (\.(?:text|rodata)\.\S+)\t\w+ +(?:\.hidden )?(\S+)$", re.MULTILINE)
 
@@ -98,7 +98,7 @@ class Toolchain:
         given = [each.parent for each in inputs if isinstance(each, Path) and each.suffix == ".so"]
         ours = [word for folder in (lib, *given) for word in ("-Xlinker", "-rpath", "-Xlinker", str(folder))]
         # The older tag outranks LD_LIBRARY_PATH, where a toolkit or a package may have another runtime.
-        ours += [f"-L{lib}", "-Wl,--disable-new-dtags,--as-needed", *(f"-l{name}" for name in _LIBRARIES)]
+        ours += [f"-L{lib}", "-Wl,--disable-new-dtags,--no-as-needed", *(f"-l{name}" for name in _LIBRARIES)]
         if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
             ours.append(f"-fsanitize={sanitizers}")
         self._gxx(*inputs, *ours, "-pthread", READABLE_LINES, "-o", output)

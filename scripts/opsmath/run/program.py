@@ -14,13 +14,16 @@ from opsmath.base.progress import in_parallel
 from opsmath.base.staleness import files_in_depfile, remembered
 from opsmath.base.toolkit import find_toolkit
 from opsmath.base.tools import find_compiler, run_tool
+from opsmath.base.workspace import Workspace
+from opsmath.build.compile_commands import Entry, add_entries
 from opsmath.build.diagnose import explain
-from opsmath.calling.ending import Ending, read_ending
+from opsmath.calling.ending import Ending, read_journal
 from opsmath.chips import find_chip
 from opsmath.run.compiler import HOST_SUFFIXES, Toolchain
 
 AREA = "run"  # of the build folder
 _LINKED_SUFFIXES = (".o", ".a", ".so")
+_WITHOUT_KERNELS = (".c", *_LINKED_SUFFIXES)
 
 
 def require_sources(files: Sequence[Path]) -> None:
@@ -36,7 +39,10 @@ def _folder(build_dir: Path, files: Sequence[Path], variant: object) -> Path:
     return build_dir / AREA / f"{files[0].stem}-{digest}"
 
 
-def build_program(toolchain: Toolchain, files: Sequence[Path], build_dir: Path, jobs: int) -> Path:
+def build_program(toolchain: Toolchain, files: Sequence[Path], workspace: Workspace, jobs: int) -> Path:
+    with_kernels = [file for file in files if file.suffix not in _WITHOUT_KERNELS]
+    add_entries(workspace, [Entry(file, toolchain.source_flags, file.parent, launches=True) for file in with_kernels])
+    build_dir = workspace.build_dir
     folder = _folder(build_dir, files, (toolchain.optimised, toolchain.counted))
     program = folder / files[0].stem
     key = toolchain.flags, toolchain.simulator, find_compiler()
@@ -77,7 +83,7 @@ def build_for_device(files: Sequence[Path], flags: Sequence[str], chip: str, bui
     toolkit = find_toolkit().home
     program = _folder(build_dir, files, "device") / files[0].stem
     sources: list[str | Path] = [
-        word for file in files if file.suffix not in (".c", *_LINKED_SUFFIXES) for word in ("-x", "asc", file)
+        word for file in files if file.suffix not in _WITHOUT_KERNELS for word in ("-x", "asc", file)
     ]
     others = [file for file in files if file not in sources]
     command: list[str | Path] = [
@@ -105,4 +111,4 @@ def run_program(command: Sequence[str | Path], variables: Mapping[str, str], fil
         if users := os.environ.get("OPSMATH_SIM_JOURNAL"):
             with open(users, "ab") as file:
                 file.write(journal.read())
-        return read_ending(status, Path(journal.name))
+        return Ending(status, read_journal(Path(journal.name)))

@@ -1,6 +1,8 @@
 // Precedes each source that holds kernels and host code together.
 #pragma once
 
+#include <stdio.h>  // a kernel needs no header for printf
+
 #include "basic_api/qualifiers.h"
 #include "opsim/kernel_hooks.h"
 #include "opsim/kernel_launch.h"
