@@ -22,6 +22,12 @@ struct Side {
     {
     }
     bool IsOnDevice() const { return allocation && allocation->onDevice; }
+    void NoteWritten() const
+    {
+        if (allocation) {
+            allocation->written = true;
+        }
+    }
 
     const char* name;
     uint8_t* start;
@@ -92,6 +98,7 @@ aclError Copy::Check() const
 
 void Copy::Run() const
 {
+    target.NoteWritten();
     for (size_t row = 0; row < height; ++row) {
         memmove(target.start + row * target.pitch, source.start + row * source.pitch, width);
     }
@@ -120,7 +127,8 @@ aclError Copy::Queue(aclrtStream stream) const
     OPSIM_REQUIRE(target.IsOnDevice() || source.IsOnDevice(), ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
                   "%s: a stream cannot copy from the host to the host", caller);
     if (target.allocation && source.allocation) {
-        return Enqueue(stream, [*this] { return Run(), LaunchResult{}; }, {caller, {target.start, source.start}});
+        return Enqueue(stream, [*this] { return Run(), LaunchResult{}; },
+                       {caller, {target.start, source.start}, false});
     }
     // With pageable memory the runtime no longer corrects the direction, and waits for the stream to copy by itself.
     const int opposite = source.allocation ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST;
@@ -191,6 +199,7 @@ aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count)
     }
     const aclError status = CheckFill(__func__, devPtr, maxCount, count);
     if (status == ACL_SUCCESS) {
+        Side("the destination", devPtr, count).NoteWritten();
         memset(devPtr, value, count);
     }
     return status;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr Rule kStore{"uninitialized-store",
                       "compute every element that is copied out, or fill the buffer first with Duplicate"};
+constexpr Rule kAccumulation{"uninitialized-store", "clear the memory first, with aclrtMemset or in an earlier kernel"};
 constexpr Rule kRead{"uninitialized-read", "write the element before it is read, and check the index"};
 
 // The tag of a mark says why its bits are undefined.
@@ -60,7 +61,7 @@ public:
     Uninitialized(const Launch& launch, const Chip&) : launch_(launch), writable_(launch), views_(launch.blockCount)
     {
         for (const Region& region : launch.regions) {
-            if (region.role == Region::Role::Workspace) {
+            if (region.written != nullptr ? !*region.written : region.role == Region::Role::Workspace) {
                 undefined_.Assign(InBits(ExtentOf(region)), kUntouchedMark);
             }
         }
@@ -100,6 +101,15 @@ public:
         }
     }
 
+    void OnLaunchEnd() override
+    {
+        for (const Region& region : launch_.regions) {
+            if (region.written != nullptr && !*region.written && !IsUntouched(InBits(ExtentOf(region)))) {
+                *region.written = true;
+            }
+        }
+    }
+
 private:
     friend class Tracker;
 
@@ -117,6 +127,15 @@ private:
         }
     }
 
+    bool IsUntouched(Range bits) const
+    {
+        uint64_t untouched = 0;
+        for (const RangeMap::Piece piece : undefined_.Within(bits)) {
+            untouched += piece.mark.tag == kUntouched ? piece.range.end - piece.range.begin : 0;
+        }
+        return untouched == bits.end - bits.begin;
+    }
+
     bool IsExcused(SourceLine read) const
     {
         for (const SourceLine& line : excused_) {
@@ -132,7 +151,12 @@ private:
     {
         for (const RangeMap::Piece store : stores_.All()) {
             for (const RangeMap::Piece left : undefined_.Within(store.range)) {
-                if (left.mark.tag != kFromWorkspace || !IsExcused(left.mark.at)) {
+                if (left.mark.tag == kUntouched) {
+                    const std::string what =
+                        Format("%s accumulates into memory that nothing has cleared", store.mark.by);
+                    report.Add(store.mark.tag, AboutGlobal(launch_, kAccumulation, store.mark.at, what,
+                                                           InBytes(left.range), store.mark.at));
+                } else if (left.mark.tag != kFromWorkspace || !IsExcused(left.mark.at)) {
                     report.Add(store.mark.tag, AboutGlobal(launch_, kStore, store.mark.at,
                                                            Format("%s stores data that was never written: %s",
                                                                   store.mark.by, Explain(left.mark).c_str()),
@@ -158,7 +182,9 @@ public:
         for (uint8_t space = 0; space < core.kind().spaceCount; ++space) {
             local_[space].Assign(InBits({0, core.BytesOf(Space{space})}), kUntouchedMark);
         }
+        core.undefinedBits = {local_, &shared.undefined_, &view_.changes, kDefined};
     }
+    ~Tracker() override { core_.undefinedBits = {}; }
 
     void OnBufferCreated(uint16_t index) override
     {
@@ -247,6 +273,24 @@ private:
         ForEachRange(AccessKind::Write, [&](Space space, Range bits) { Define(space, bits); });
         for (const Undefined& result : results_) {
             Set(result);
+        }
+        for (const Access& access : footprint.accesses) {
+            if (access.kind == AccessKind::Atomic) {
+                NoteAccumulation(access);
+            }
+        }
+    }
+
+    // It leaves fresh memory undefined, which matters unless that is a workspace.
+    void NoteAccumulation(const Access& access)
+    {
+        const Region* region = RegionOf(core_.launch(), access.operand.address);
+        if (region == nullptr || region->written == nullptr || region->role == Region::Role::Workspace) {
+            return;
+        }
+        for (const Range& range : footprint_->RangesOf(access)) {
+            view_.stores.Assign(InBits(Common(range, ExtentOf(*region))),
+                                {instruction_->operation->name, instruction_->at, core_.block()});
         }
     }
 
@@ -417,7 +461,10 @@ private:
         for (const RangeMap::Piece piece : shared_.undefined_.Within(bits)) {
             found_.push_back({Space::Global, piece.range, piece.mark});
             if (piece.mark.tag == kUntouched) {
-                found_.back().origin = {"the workspace", instruction_->at, kFromWorkspace};
+                const Region* region = RegionOf(core_.launch(), AddressOf(found_.back()));
+                const bool isAllocation = region != nullptr && region->written != nullptr;
+                found_.back().origin = {isAllocation ? region->name.c_str() : "the workspace", instruction_->at,
+                                        kFromWorkspace};
                 view_.blindReads.Assign(piece.range, found_.back().origin);
             }
         }

@@ -1,5 +1,7 @@
 #include "core/core_task.h"
 
+#include "core/debugger.h"
+
 namespace opsim {
 
 void CoreTask::Start(void (*body)(), bool hasCompany)
@@ -7,7 +9,7 @@ void CoreTask::Start(void (*body)(), bool hasCompany)
     hasCompany_ = hasCompany;
     hasAtomicTurn_ = completed_ = false;
     interruptedBy_ = 0;
-    lastRead_ = sameReads_ = totalTicks = 0;
+    lastRead_ = sameReads_ = cacheBypasses_ = totalTicks = 0;
     ticks.store(0, std::memory_order_relaxed);
     overdue.store(false, std::memory_order_relaxed);
     fiber_.Prepare(body);
@@ -56,6 +58,9 @@ void CoreTask::Complete()
 
 void CoreTask::Interrupt(int signal)
 {
+    if (signal == SIGURG) {  // a debugger has seen any other signal
+        StopInDebugger("[time-limit] the kernel is still running, here");
+    }
     interruptedBy_ = signal;
     fiber_.Abandon();
 }

@@ -1,8 +1,6 @@
 """Compiling and running an operator's examples against the package that was built."""
 
-import json
 import os
-import signal
 import subprocess
 from dataclasses import dataclass
 from functools import partial
@@ -13,32 +11,10 @@ from opsmath.base.files import locked
 from opsmath.base.staleness import files_in_depfile, remembered, source_files
 from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.diagnose import explain
+from opsmath.build.example_modes import MODES
 from opsmath.build.result import Build, BuildError, Built, Failure
+from opsmath.calling.ending import Ending, read_journal
 from opsmath.operator.lookup import OperatorFolder
-
-
-@dataclass(frozen=True)
-class _Mode:
-    prefix: str
-    package_headers: tuple[str, ...]
-    toolkit_headers: tuple[str, ...]
-    libraries: tuple[str, ...]
-
-
-MODES = {
-    "eager": _Mode(
-        "test_aclnn_",
-        ("op_api/include",),
-        ("include", "include/aclnn", "include/aclnnop"),
-        ("cust_opapi", "ascendcl", "nnopbase"),
-    ),
-    "graph": _Mode(
-        "test_geir_",
-        ("op_proto/inc",),
-        ("include", "include/graph", "include/ge", "include/external", "opp/built-in/op_proto/inc"),
-        ("graph", "ge_runner", "graph_base", "ge_compiler"),
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -55,20 +31,8 @@ class Example:
 
 
 @dataclass(frozen=True)
-class ExampleRun:
-    status: int
-    # The rest is known only on the simulator.
-    own_launches: int | None = None  # None also for a folder without a kernel
-    failed_launches: int = 0
-    rules: tuple[str, ...] = ()  # of the sanitizer's findings
-
-    @property
-    def fault(self) -> str | None:
-        if self.failed_launches:
-            return f"the sanitizer failed a launch ({', '.join(self.rules)})"
-        if self.status < 0:
-            return f"died of {signal.Signals(-self.status).name}"
-        return f"exit status {self.status}" if self.status else None
+class ExampleRun(Ending):
+    own_launches: int | None = None  # None on a device, and for a folder without a kernel
 
 
 def find_examples(folder: OperatorFolder, mode: str, name: str | None = None) -> list[Path]:
@@ -91,9 +55,8 @@ def compile_example(example: Example, verbose: bool) -> Failure | None:
     command += ["-Wall", "-Wextra", "-Werror"] if folder.shipped else ["-w"]
     if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
         command.append(f"-fsanitize={sanitizers}")
-    command += [f"-I{build.tree / name}" for name in mode.package_headers]
-    command += [f"-isystem{build.toolkit / name}" for name in mode.toolkit_headers]
-    command += [f"-idirafter{folder.repository}", "-MD", "-MT", "program", "-MF", depfile, example.source]
+    command += mode.includes([build.tree], build.toolkit, folder.repository)
+    command += ["-MD", "-MT", "program", "-MF", depfile, example.source]
     for libraries in (build.tree / "op_api" / "lib", build.toolkit / "lib64"):
         command += [f"-L{libraries}", "-Xlinker", "-rpath", "-Xlinker", libraries]
     command += [*(f"-l{name}" for name in mode.libraries), "-pthread", "-o", program]
@@ -137,16 +100,13 @@ def run_example(example: Example, log: Path | None = None, timeout: float | None
         logging = {"ASCEND_SLOG_PRINT_TO_STDOUT": "1"} if example.build.backend == "sim" else {}
         environment = logging | example.build.environment | {"OPSMATH_SIM_JOURNAL": str(journal)}
         status = _exit_status(example, environment, log, timeout)
-        # A crash may have cut the last line short.
-        launches = [json.loads(line) for line in journal.read_text(errors="replace").split("\n")[:-1]]
-    if example.build.backend != "sim":
-        return ExampleRun(status)
+        launches = read_journal(journal)
+    if example.build.backend != "sim" or example.built.folder.composes:
+        return ExampleRun(status, launches)
     own = [
         launch
         for launch in launches
         if launch["operator"] == example.built.operator.type
         and Path(launch["origin"]).resolve() == example.build.tree.resolve()
     ]
-    rules = dict.fromkeys(finding["rule"] for launch in launches for finding in launch["findings"])
-    failed = [launch for launch in launches if launch["failed"] or any(found["fails"] for found in launch["findings"])]
-    return ExampleRun(status, None if example.built.folder.composes else len(own), len(failed), tuple(rules))
+    return ExampleRun(status, launches, len(own))
