@@ -100,7 +100,7 @@ def form_by_trial(task: Task, call: Call, allows_cube: bool) -> Form:
 def _run_without_cube(trial: "_Trial", inputs: Mapping[str, Any]) -> list[Array]:
     from torch.utils._python_dispatch import TorchDispatchMode
 
-    class Watch(TorchDispatchMode):  # type: ignore[no-untyped-call]
+    class Watch(TorchDispatchMode):  # type: ignore[misc]
         def __torch_dispatch__(self, function: Any, types: Any, arguments: Any = (), keywords: Any = None) -> Any:
             name = function.overloadpacket.__name__
             mixes_channels = name == "convolution" and arguments[1].shape[1] > 1
@@ -108,7 +108,7 @@ def _run_without_cube(trial: "_Trial", inputs: Mapping[str, Any]) -> list[Array]
                 raise _CubeError(name)
             return function(*arguments, **(keywords or {}))
 
-    with Watch():  # type: ignore[no-untyped-call]
+    with Watch():
         return trial.run(inputs)
 
 

@@ -49,9 +49,9 @@ def following_torch(rounding: Rounding) -> Iterator[None]:
         yield
 
 
-class _Erring(TorchDispatchMode):
+class _Erring(TorchDispatchMode):  # type: ignore[misc]
     def __init__(self, rounding: Rounding) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self._rounding = rounding
 
     @classmethod
@@ -122,4 +122,5 @@ def _is_inexact(value: Any) -> bool:
 def _values(tensor: torch.Tensor) -> Array:
     """A plain array that outlives a step in place."""
     wide = torch.promote_types(tensor.dtype, torch.float64)
-    return tensor.detach().to(wide, copy=True).resolve_conj().numpy().view(np.ndarray)
+    values: Array = tensor.detach().to(wide, copy=True).resolve_conj().numpy()
+    return values.view(np.ndarray)
