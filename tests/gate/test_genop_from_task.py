@@ -78,6 +78,7 @@ def test_a_task_that_no_schedule_fits_builds_and_is_red(tmp_path):
         ("axis", [X, W], Y, "x * w / x.norm(dim=-1, keepdim=True)", [[[4, 9], [9]]], []),
         ("reduce", [X], Y, "x.square().sum(dim)", [[[4, 9]]], [DIM]),
         ("reduce", [X], INDEX, "x.argmin(dim)", [[[4, 9]]], [DIM]),
+        ("plain", [X], INDEX, "x.argmax(dim)", [[[4, 9]]], [DIM, {"name": "last", "type": "bool"}]),
         ("plain", [X], INDEX, "(x > 0).sum(dim)", [[[4, 9]]], [DIM]),
         ("plain", [X], Y, "x - x.mean()", [[[4, 9]]], []),
         ("plain", [X], Y, "x.chunk(2, dim)[0]", [[[4, 8]]], [DIM]),

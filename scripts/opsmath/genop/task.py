@@ -114,7 +114,8 @@ def _template(form: Form, task: Task, operator: Operator, calls: Sequence[Call])
         return "axis"
     if form.kind == "reduce" and alike and dtypes <= _REDUCED:
         return "reduce"
-    is_index = form.kind.startswith("index") and len(operator.attributes) <= 2 and dtypes <= _REDUCED
+    needs_no_formula = set(operator.attributes) <= set(_schedule_attributes("reduce", task, operator))
+    is_index = form.kind.startswith("index") and needs_no_formula and dtypes <= _REDUCED
     return "reduce" if is_index and operator.outputs[0].dtypes[0].name in ("int32", "int64") else "plain"
 
 
