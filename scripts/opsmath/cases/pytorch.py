@@ -41,7 +41,7 @@ def as_tensors(value: Any) -> Any:
 
 
 def as_arrays(value: Any) -> Any:
-    """Each tensor in `value` as an array."""
+    """Each tensor in `value` as an array on the same memory."""
     if isinstance(value, tuple | list):
         return list(map(as_arrays, value))
     if not is_loaded() or not isinstance(value, (torch := sys.modules["torch"]).Tensor):

@@ -7,7 +7,8 @@ import torch
 
 from opsmath.base.errors import UsageError
 from opsmath.calling.call import FORMATS
-from opsmath.calling.tensor import Array, Tensor, numpy_dtype
+from opsmath.calling.tensor import Tensor, numpy_dtype
+from opsmath.cases.pytorch import as_arrays
 from opsmath.operator.model import Shape
 from opsmath.torch.call import Call, dtype_name
 from opsmath.torch.sizes import output_sizes
@@ -55,7 +56,7 @@ def _empty(shape: Sequence[Any], dtype: Any, device: torch.device | str) -> torc
 
 
 def _simulate(call: Call) -> list[torch.Tensor]:
-    inputs, out, keywords = call.arguments(_array)
+    inputs, out, keywords = call.arguments(as_arrays)
     loaded, outputs = call.loaded, call.loaded.description.outputs
     result = loaded.inplace(*inputs, **keywords) if call.overload.inplace else loaded(*inputs, out=out, **keywords)
     tensors = []
@@ -63,16 +64,8 @@ def _simulate(call: Call) -> list[torch.Tensor]:
         if output.name in call.overload.returned:
             # Memory from NumPy would be neither resizable nor aligned as PyTorch expects.
             tensors.append(_empty(array.shape, array.dtype, "cpu"))
-            _array(tensors[-1])[...] = array
+            as_arrays(tensors[-1])[...] = array
     return tensors
-
-
-def _array(tensor: torch.Tensor) -> Array:
-    """The same memory, with the same strides."""
-    dtype = numpy_dtype(dtype_name(tensor.dtype))
-    tensor = tensor.detach()
-    array: Array = (tensor.view(torch.int16) if tensor.dtype == torch.bfloat16 else tensor).numpy()
-    return array.view(dtype)
 
 
 def _queue(call: Call, device: torch.device) -> list[torch.Tensor]:
