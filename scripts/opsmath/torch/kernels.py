@@ -7,7 +7,7 @@ import torch
 
 from opsmath.base.errors import UsageError
 from opsmath.calling.call import FORMATS
-from opsmath.calling.tensor import Tensor, numpy_dtype
+from opsmath.calling.tensor import Array, Tensor, numpy_dtype
 from opsmath.cases.pytorch import as_arrays
 from opsmath.operator.model import Shape
 from opsmath.torch.call import Call, dtype_name
@@ -56,7 +56,7 @@ def _empty(shape: Sequence[Any], dtype: Any, device: torch.device | str) -> torc
 
 
 def _simulate(call: Call) -> list[torch.Tensor]:
-    inputs, out, keywords = call.arguments(as_arrays)
+    inputs, out, keywords = call.arguments(_array)
     loaded, outputs = call.loaded, call.loaded.description.outputs
     result = loaded.inplace(*inputs, **keywords) if call.overload.inplace else loaded(*inputs, out=out, **keywords)
     tensors = []
@@ -66,6 +66,12 @@ def _simulate(call: Call) -> list[torch.Tensor]:
             tensors.append(_empty(array.shape, array.dtype, "cpu"))
             as_arrays(tensors[-1])[...] = array
     return tensors
+
+
+def _array(tensor: torch.Tensor) -> Array:
+    numpy_dtype(dtype_name(tensor.dtype))  # refuses by name one that no operator has
+    array: Array = as_arrays(tensor)
+    return array
 
 
 def _queue(call: Call, device: torch.device) -> list[torch.Tensor]:
