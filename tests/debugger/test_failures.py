@@ -17,7 +17,7 @@ from support.gdb import line_marked, needs_gdb, stops_in
 from support.planted import OPERATORS
 
 KERNEL = Path(__file__).with_name("twice.cpp")
-NONE, WRONG_TILE, DROPPED_TILE, SET_VALUE, RAW_POINTER, ATOMIC, SHORT_COMPUTE, CRASH, CHATTER = range(9)
+NONE, WRONG_TILE, DROPPED_TILE, SET_VALUE, RAW_POINTER, ATOMIC, SHORT_COMPUTE, CRASH, CHATTER, HANG = range(10)
 HOST_OVERFLOW = 20
 PRINTED = "".join(f"core {core} of 384 elements\n" for core in range(4))
 
@@ -132,6 +132,12 @@ def test_gdb_stops_in_the_tile_of_the_fault(workspace, fault, words, mark):
     session = debugged(workspace, verify_case(fault), "frame", "p $core() * 10 + tile")
     assert words in session
     assert re.search(rf"// {mark}\n\(gdb\) \$1 = 21\n", session)
+
+
+@needs_gdb
+def test_gdb_shows_the_core_that_hangs(workspace):
+    session = debugged(workspace, (*verify_case(HANG), "--timeout=5"), "frame", "p $core() * 10 + tile")
+    assert re.search(r"// hang\n\(gdb\) \$1 = 21\n", session)
 
 
 @needs_gdb

@@ -5,7 +5,7 @@
 using namespace AscendC;
 
 constexpr uint32_t kTile = 32, kTiles = 3;
-enum Fault { kNone, kWrongTile, kDroppedTile, kSetValue, kRawPointer, kAtomic, kShortCompute, kCrash, kChatter };
+enum Fault { kNone, kWrongTile, kDroppedTile, kSetValue, kRawPointer, kAtomic, kShortCompute, kCrash, kChatter, kHang };
 
 extern "C" __global__ __aicore__ void twice(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
 {
@@ -53,6 +53,8 @@ extern "C" __global__ __aicore__ void twice(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
         }
         if (here == kCrash) {
             __builtin_trap();  // crash
+        }
+        for (volatile bool spins = here == kHang; spins;) {  // hang
         }
         PipeBarrier<PIPE_ALL>();
         results.FreeTensor(out);

@@ -1,5 +1,7 @@
 """A task folder of cann-bench gives cases and a reference to an operator whose names may be others."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -77,6 +79,20 @@ def test_an_index_may_point_at_an_equal_element_and_at_no_other(peak):
     x, own = np.array([[7, 1, 7]] * 4, np.float16), np.zeros(4, np.int64)
     assert reference.alternative(0, [x], {"axis": 1}, np.array([2, 1, -1, 3]), own).tolist() == [2, 0, 0, 0]
     assert reference.alternative(1, [x], {"axis": 1}, np.ones(4), np.full(4, 7.0)).tolist() == [7] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "own", "right", "wrong"),
+    [("top", [0, 1, 2], [2, 0, 1], [0, 0, 1]), ("cummax", [0, 1, 2], [0, 0, 1], [1, 1, 2])],
+)
+def test_equal_elements_are_not_taken_twice_nor_ahead_of_a_scan(peak, name, own, right, wrong):
+    reference = find_reference(str(peak / "golden.py"), PEAK, ())
+    reference.function.task = dataclasses.replace(reference.function.task, function=name)
+
+    def accepts(indices):
+        return reference.alternative(0, [np.ones(3)], {"axis": 0}, np.array(indices), np.array(own)).tolist() == indices
+
+    assert (accepts(right), accepts(wrong)) == (True, False)
 
 
 def test_among_several_operators_only_the_tasks_namesake_takes_it(peak):

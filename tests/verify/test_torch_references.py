@@ -39,7 +39,7 @@ def called(name, folder, inputs=(X,), **attributes):
 @pytest.mark.parametrize(
     ("name", "attributes", "wanted"),
     [
-        ("torch.nn.functional.softplus", {"beta": 2.0, "unrelated": 1}, [np.logaddexp(0, 2 * WIDE) / 2]),
+        ("torch.nn.functional.softplus", {"beta": 2.0}, [np.logaddexp(0, 2 * WIDE) / 2]),
         ("torch.nn.functional.leaky_relu", {"negativeSlope": 0.5}, [np.maximum(WIDE, WIDE / 2)]),
         ("torch.sum", {"axes": (1,), "keep_dims": True}, [WIDE.sum(1, keepdims=True)]),
         ("torch.max", {"dim": 0}, [WIDE.max(0), WIDE.argmax(0)]),
@@ -63,6 +63,11 @@ def test_a_function_of_torch_gets_float64_and_its_attributes(tmp_path, name, att
 def test_an_own_function_takes_tensors_or_arrays(tmp_path, source):
     write_files(tmp_path, {"own.py": f"import torch\n{source}\n"})
     assert called("own.f", tmp_path)[0].tolist() == (2 * WIDE.T).tolist()
+
+
+def test_an_attribute_that_torchs_function_would_not_get_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="no parameter for the attribute alpha, only input, negative_slope"):
+        called("torch.nn.functional.leaky_relu", tmp_path, alpha=0.2)
 
 
 def test_a_function_that_takes_neither_has_both_causes_shown(tmp_path):

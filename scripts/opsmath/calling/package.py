@@ -79,7 +79,8 @@ def _last_build() -> Path:
     for workspace in (Path.cwd(), ROOT):
         if (link := Workspace(workspace).last_build).is_dir():
             return link.resolve()
-    raise UsageError(f"nothing has been built in {Path.cwd()}; run `bash build.sh`, or name an installed package")
+    program = Workspace(Path.cwd()).program
+    raise UsageError(f"no package has been built in {Path.cwd()}; run `{program} --pkg`, or name an installed one")
 
 
 def _runtime_folder(vendor: Path) -> Path:

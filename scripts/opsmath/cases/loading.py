@@ -1,7 +1,7 @@
 """Finding the function that says what an operator should give."""
 
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from pathlib import Path
 
@@ -40,10 +40,20 @@ def _function(name: str, operator: Operator, folders: Sequence[Path]) -> Referen
     function = getattr(run_file(files[0]), attribute) if files else pkgutil.resolve_name(name)
     if not callable(function):
         raise TypeError("it is not a function")
-    keywords = None
-    if pytorch.own_name(function):
-        keywords = namesakes((each.name for each in operator.attributes), pytorch.own_keywords(function))
+    keywords = _torchs_keywords(function, operator) if pytorch.own_name(function) else None
     return Reference(name, function, tensors=pytorch.asks_for_tensors(function), keywords=keywords)
+
+
+def _torchs_keywords(function: Callable[..., object], operator: Operator) -> dict[str, str]:
+    """An attribute that the function never got would let a kernel pass that ignores it."""
+    ours, theirs = [each.name for each in operator.attributes], pytorch.own_keywords(function)
+    pairs = namesakes(ours, theirs)
+    if unpaired := [name for name in ours if name not in pairs]:
+        raise TypeError(
+            f"it has no parameter for the attribute {', '.join(unpaired)}, only {', '.join(theirs) or 'its inputs'}; "
+            "write a function that calls it"
+        )
+    return pairs
 
 
 def _golden(path: Path, operator: Operator) -> Reference:

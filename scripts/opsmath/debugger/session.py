@@ -18,6 +18,7 @@ from opsmath.base.tools import run_tool
 EXTENSION = Path(__file__).with_name("extension.py")
 _SETTINGS = (
     "set auto-load python-scripts off",  # for the program itself: Python has one that gdb declines at length
+    "set charset UTF-8",  # in the C locale, Python could not be told the name of a source that is not ASCII
     "set confirm off",
     "set breakpoint pending on",
     "set print thread-events off",

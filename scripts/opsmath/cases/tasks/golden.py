@@ -74,7 +74,7 @@ class _Adapter:
     def alternative(
         self, index: int, inputs: Sequence[Input], attributes: Mapping[str, Any], actual: Array, wanted: Array
     ) -> Array:
-        """Among equal elements, an index may point at any."""
+        """Among equal elements, an index may point at any: in a scan at none ahead, and otherwise at none twice."""
         output = self._outputs[min(index, len(self._outputs) - 1)]
         if output.points_into is None:
             return wanted if output.compared else actual
@@ -84,6 +84,10 @@ class _Adapter:
         shape[axis] = -1
         got, own = actual.reshape(shape), wanted.reshape(shape)
         valid = (got >= 0) & (got < source.shape[axis])
+        if self.task.function.startswith("cum"):
+            valid &= got <= np.indices(got.shape, sparse=True)[axis]
+        else:
+            valid &= np.diff(np.sort(got, axis), axis=axis).all(axis, keepdims=True)
         found, right = (np.take_along_axis(source, places, axis) for places in (np.where(valid, got, 0), own))
         equal = (found == right) | (np.isnan(found) & np.isnan(right))
         return np.where(valid & equal, got, own).reshape(wanted.shape)

@@ -64,13 +64,27 @@ def _show_users_frame(newest_is_shown: bool) -> None:
             gdb.execute("frame")
 
 
+def _select_running_core() -> bool:
+    """A time limit rings in the thread that waits for the kernel."""
+    waiting = gdb.selected_thread()
+    for thread in gdb.selected_inferior().threads():
+        thread.switch()
+        if frame := _users_frame():
+            frame.select()
+            if Core.selected():
+                return True
+    waiting.switch()
+    return False
+
+
 def _on_stop(event: Any) -> None:
     if any(hit in _breakpoints for hit in getattr(event, "breakpoints", ())):
         why = gdb.parse_and_eval("*(const char**)&opsim_stop_reason").string(errors="replace")
         gdb.write(f"\nStopped: {why.strip()}\n")
         _show_users_frame(newest_is_shown=False)
     elif isinstance(event, gdb.SignalEvent):
-        _show_users_frame(newest_is_shown=True)
+        switched = event.stop_signal == "SIGALRM" and _select_running_core()
+        _show_users_frame(newest_is_shown=not switched)
 
 
 def _break_if_simulator(objfile: gdb.Objfile) -> None:
