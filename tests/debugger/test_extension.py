@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from opsmath.direct import compile_kernels
-from support.gdb import line_marked, needs_gdb, stops_in
+from support.gdb import needs_gdb, stops_in
+from support.programs import line_with
 
 pytestmark = needs_gdb
 
@@ -46,7 +47,7 @@ EXPRESSIONS = {
 def session():
     kernels = compile_kernels(SOURCE, "-O0", "-g")
     extension = subprocess.check_output([sys.executable, "-m", "opsmath.debugger"], text=True).strip()
-    commands = ["set width 0", "set breakpoint pending on", f"break bare.cpp:{line_marked(SOURCE, 'values')}", "run"]
+    commands = ["set width 0", "set breakpoint pending on", f"break bare.cpp:{line_with(SOURCE, '// values')}", "run"]
     commands += [f"print {expression}" for expression in EXPRESSIONS]
     commands += ["continue", "print $core() * 10 + tile"] * 3 + ["continue"]
     program = sys.executable, "-c", PROGRAM, kernels.library, kernels.simulator.home

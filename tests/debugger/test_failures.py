@@ -13,8 +13,9 @@ import pytest
 
 from opsmath.base.paths import ROOT
 from support.cli import opsmath, write_files
-from support.gdb import line_marked, needs_gdb, stops_in
+from support.gdb import needs_gdb, stops_in
 from support.planted import OPERATORS
+from support.programs import line_with
 
 KERNEL = Path(__file__).with_name("twice.cpp")
 NONE, WRONG_TILE, DROPPED_TILE, SET_VALUE, RAW_POINTER, ATOMIC, SHORT_COMPUTE, CRASH, CHATTER, HANG = range(10)
@@ -23,7 +24,7 @@ PRINTED = "".join(f"core {core} of 384 elements\n" for core in range(4))
 
 
 def at(mark):
-    return f"twice/op_kernel/twice.cpp:{line_marked(KERNEL, mark)}"
+    return f"twice/op_kernel/twice.cpp:{line_with(KERNEL, f'// {mark}')}"
 
 
 def verify_case(fault, **more):

@@ -6,12 +6,11 @@ Tokens come from every branch of an #if. Positions are in bytes, so a source may
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from opsmath.base.paths import ROOT
-from opsmath.base.tools import find_compiler, run_tool
+from opsmath.base.tools import compilers_headers
 
 _SKIP_BODIES, _KEEP_GOING, _SINGLE_FILE = 0x40, 0x200, 0x400  # of CXTranslationUnit_Flags
 _PARENTHESES = {b"(": 1, b")": -1}
@@ -97,7 +96,7 @@ def outer_namespaces(content: bytes) -> set[str]:
 
 def declared_kernels(source: Path, flags: Sequence[str]) -> dict[str, list[KernelParameter]]:
     """By their names with scopes. `flags` must make __global__ an annotation."""
-    unit = _parse(os.fsencode(source), ["-x", "c++", *flags, f"-idirafter{_compilers_headers()}"], 0)
+    unit = _parse(os.fsencode(source), ["-x", "c++", *flags, f"-idirafter{compilers_headers()}"], 0)
     kernels = {}
 
     def search(scope: Any, prefix: str) -> None:
@@ -152,7 +151,7 @@ def _prototypes(header: Path, spelled: Callable[[Any], str]) -> dict[str, list[t
 
     include = ROOT / "sim" / "include"
     arguments = ["-x", "c++", f"-I{include}", *(f"-include{include / name}" for name in _ACLNN_TYPES)]
-    unit = _parse(os.fsencode(header), [*arguments, f"-idirafter{_compilers_headers()}"], 0)
+    unit = _parse(os.fsencode(header), [*arguments, f"-idirafter{compilers_headers()}"], 0)
     is_invalid = cindex.conf.lib.clang_isInvalidDeclaration
     is_invalid.argtypes = [cindex.Cursor]
 
@@ -169,9 +168,3 @@ def _prototypes(header: Path, spelled: Callable[[Any], str]) -> dict[str, list[t
         ]
         for function in functions(unit.cursor)
     }
-
-
-@cache
-def _compilers_headers() -> str:
-    """Such as stddef.h, which libclang comes without."""
-    return run_tool([find_compiler().path, "-print-file-name=include"]).output.strip()

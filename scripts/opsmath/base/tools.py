@@ -80,3 +80,9 @@ def run_tool(command: Sequence[str | Path], verbose: bool = False, cwd: Path | N
         check=False,
     )
     return ToolRun(result.returncode == 0, result.stdout)
+
+
+@cache
+def compilers_headers() -> str:
+    """The folder of those such as stddef.h, which libclang comes without."""
+    return run_tool([find_compiler().path, "-print-file-name=include"]).output.strip()

@@ -11,7 +11,7 @@ from typing import Any
 from opsmath.base.files import claimed, write_if_changed
 from opsmath.base.paths import ROOT
 from opsmath.base.staleness import remembered
-from opsmath.base.tools import find_compiler, run_tool
+from opsmath.base.tools import compilers_headers, find_compiler, run_tool
 from opsmath.base.workspace import Workspace
 
 AREA = "clangd"  # of the build folder
@@ -114,7 +114,7 @@ def _standard_headers(area: Path) -> tuple[list[str], list[str]]:
         report = run_tool([compiler.path, "-E", "-v", "-xc++", os.devnull]).output
         listing = report.partition("#include <...> search starts here:\n")[2].partition("End of search list.")[0]
         folders = [os.path.realpath(line.strip()) for line in listing.splitlines()]
-        built_in = os.path.realpath(run_tool([compiler.path, "-print-file-name=include"]).output.strip())
+        built_in = os.path.realpath(compilers_headers())
         at = folders.index(built_in) if built_in in folders else len(folders)
         cpp = ["-nostdinc++", *(f"-isystem{folder}" for folder in folders[:at])]
         return (cpp, [f"-idirafter{folder}" for folder in folders[at:]]), []

@@ -89,6 +89,11 @@ class Chip:
     timing: dict[str, Any]
 
     @property
+    def npu_arch(self) -> str:
+        """As the device compiler's --npu-arch names it."""
+        return f"dav-{self.macros['__NPU_ARCH__']}"
+
+    @property
     def vector_core(self) -> CoreKind:
         """The kind on which simulated kernels run."""
         return self.cores["vector"]

@@ -4,12 +4,11 @@ import os
 import sys
 from pathlib import Path
 
-from opsmath.base.errors import UsageError
 from opsmath.base.workspace import Workspace
 from opsmath.build.result import BuildError
 from opsmath.build.simulator import Simulator, build_simulator
 from opsmath.calling.ending import Ending
-from opsmath.debugger.session import find_gdb, run_in_gdb
+from opsmath.debugger.session import require_debugger, run_in_gdb
 from opsmath.options import Options
 from opsmath.run.compiler import Toolchain
 from opsmath.run.program import build_for_device, build_program, require_sources, run_program
@@ -40,9 +39,7 @@ def exit_status(program: Path, ending: Ending) -> int:
 def run(options: Options) -> int:
     require_sources(options.sources)
     if options.debug:
-        if options.backend != "sim":
-            raise UsageError("--debug needs the simulator; add --backend=sim")
-        find_gdb()
+        require_debugger(options.backend)
     simulator = build_simulator(options.jobs, options.verbose) if options.backend == "sim" else None
     program = built_program(options, simulator)
     command: list[str | Path] = [program, *options.program_arguments]

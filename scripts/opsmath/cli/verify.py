@@ -8,7 +8,7 @@ from opsmath.build.report import print_failures, print_replacements, unbuilt_row
 from opsmath.build.request import build_request, for_verifying
 from opsmath.cases.case_files import chosen_by
 from opsmath.cases.subject import with_spec_failures
-from opsmath.debugger.session import find_gdb
+from opsmath.debugger.session import require_debugger
 from opsmath.options import Options
 from opsmath.verify.run import debug, verify
 from opsmath.verify.summary import describe_result, table_row
@@ -18,9 +18,7 @@ def run(options: Options) -> int:
     if options.case is not None and options.cases is not None:
         raise UsageError("--case and --cases cannot be used together")
     if options.debug:
-        if options.backend != "sim":
-            raise UsageError("--debug works on the simulator; add --backend=sim")
-        find_gdb()
+        require_debugger(options.backend)
     request = for_verifying(build_request(options))
     folders = chosen_by(options.cases, request.search.with_kernels(options.ops))
     for flag, value in (("--reference", options.reference), ("--settings", options.settings), ("--case", options.case)):

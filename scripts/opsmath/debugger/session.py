@@ -27,9 +27,15 @@ _SETTINGS = (
 )
 
 
-@cache
-def find_gdb() -> str:
+def require_debugger(backend: str) -> None:
     """Ask before a long build."""
+    if backend != "sim":
+        raise UsageError("--debug needs the simulator; add --backend=sim")
+    _find_gdb()
+
+
+@cache
+def _find_gdb() -> str:
     gdb = shutil.which("gdb")
     if gdb is None:
         raise UsageError("--debug needs gdb, which was not found; install it, as with `apt install gdb`")
@@ -61,7 +67,7 @@ def run_in_gdb(
             *(f"directory {_quoted(folder)}" for folder in reversed(folders)),
         ]
         settings.write_bytes(os.fsencode("".join(f"{line}\n" for line in lines)))
-        arguments: list[str | Path] = [find_gdb(), "-q", "-return-child-result", "-ix", settings, "-x", EXTENSION]
+        arguments: list[str | Path] = [_find_gdb(), "-q", "-return-child-result", "-ix", settings, "-x", EXTENSION]
         arguments += ["-ex", "set auto-load python-scripts on", "-ex", "run", "--args", *command]
         sys.stdout.flush()
         # Ctrl-C is for gdb. A handler, unlike SIG_IGN, is not passed on to it.

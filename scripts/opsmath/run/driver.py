@@ -57,9 +57,8 @@ class _Request:
 
 def _require_a2(option: str, value: str) -> None:
     chip = find_chip(DEFAULT_CHIP)
-    ours = f"dav-{chip.macros['__NPU_ARCH__']}"
-    if not (value == ours if option == "--npu-arch" else value.lower().startswith(chip.soc)):
-        raise UsageError(f"{option}={value}: the simulator models the {chip.family} only, which is {ours}")
+    if not (value == chip.npu_arch if option == "--npu-arch" else value.lower().startswith(chip.soc)):
+        raise UsageError(f"{option}={value}: the simulator models the {chip.family} only, which is {chip.npu_arch}")
 
 
 def _read(arguments: Sequence[str]) -> _Request:

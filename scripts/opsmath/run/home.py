@@ -1,6 +1,5 @@
 """A folder with what a vendor-style project looks for at ASCEND_HOME_PATH: a compiler, CMake files and libraries."""
 
-import hashlib
 import os
 import shlex
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 from opsmath.base.files import link_folder, locked, read_tree, write_if_changed
 from opsmath.base.paths import PACKAGE, ROOT
 from opsmath.base.tools import find_compiler, find_tool
+from opsmath.build.project import short_digest
 from opsmath.build.simulator import Simulator
 
 # Libraries of the toolkit that projects name. What we have of their functions is in libregister and those it needs.
@@ -23,7 +23,7 @@ _FORWARD = 'include("${{CMAKE_CURRENT_LIST_DIR}}/../../../lib64/cmake/asc/{}")\n
 def make_home(simulator: Simulator) -> Path:
     """One for each installation of opsmath, since several may share a simulator."""
     driver = [sys.executable, "-c", _START, str(PACKAGE.parent), str(simulator.home)]
-    home = simulator.home.with_name(f"home-{hashlib.sha256(repr(driver).encode()).hexdigest()[:8]}")
+    home = simulator.home.with_name(f"home-{short_digest(driver)}")
     command = shlex.join(["env", f"CXX={find_compiler().path}", *driver, f"-L{home / 'lib64'}"])
     files = {"bin/bisheng": os.fsencode(f'#!/bin/sh\nexec {command} "$@"\n')}
     files |= dict.fromkeys(("set_env.sh", "bin/setenv.bash"), os.fsencode(exports(home)))

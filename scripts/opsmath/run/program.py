@@ -1,6 +1,5 @@
 """Building a program from its sources, unless nothing has changed, and running it under the sanitizer."""
 
-import hashlib
 import os
 import subprocess
 import tempfile
@@ -17,6 +16,7 @@ from opsmath.base.tools import find_compiler, run_tool
 from opsmath.base.workspace import Workspace
 from opsmath.build.compile_commands import Entry, add_entries
 from opsmath.build.diagnose import explain
+from opsmath.build.project import short_digest
 from opsmath.calling.ending import Ending, read_journal
 from opsmath.chips import find_chip
 from opsmath.run.compiler import HOST_SUFFIXES, Toolchain
@@ -35,8 +35,7 @@ def require_sources(files: Sequence[Path]) -> None:
 
 
 def _folder(build_dir: Path, files: Sequence[Path], variant: object) -> Path:
-    digest = hashlib.sha256(repr((files, variant)).encode()).hexdigest()[:8]
-    return build_dir / AREA / f"{files[0].stem}-{digest}"
+    return build_dir / AREA / f"{files[0].stem}-{short_digest(files, variant)}"
 
 
 def build_program(toolchain: Toolchain, files: Sequence[Path], workspace: Workspace, jobs: int) -> Path:
@@ -85,12 +84,8 @@ def build_for_device(files: Sequence[Path], flags: Sequence[str], chip: str, bui
     sources: list[str | Path] = [
         word for file in files if file.suffix not in _WITHOUT_KERNELS for word in ("-x", "asc", file)
     ]
-    others = [file for file in files if file not in sources]
-    command: list[str | Path] = [
-        toolkit / "bin" / "bisheng",
-        f"--npu-arch=dav-{find_chip(chip).macros['__NPU_ARCH__']}",
-        *flags,
-    ]
+    others = [file for file in files if file.suffix in _WITHOUT_KERNELS]
+    command: list[str | Path] = [toolkit / "bin" / "bisheng", f"--npu-arch={find_chip(chip).npu_arch}", *flags]
     libraries = [
         f"-L{toolkit / 'lib64'}",
         *(f"-l{name}" for name in ("tiling_api", "register", "platform", "graph_base")),

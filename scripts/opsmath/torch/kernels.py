@@ -69,7 +69,7 @@ def _simulate(call: Call) -> list[torch.Tensor]:
 
 
 def _array(tensor: torch.Tensor) -> Array:
-    numpy_dtype(dtype_name(tensor.dtype))  # refuses by name one that no operator has
+    dtype_name(tensor.dtype)  # refuses by name one that no operator has
     array: Array = as_arrays(tensor)
     return array
 
