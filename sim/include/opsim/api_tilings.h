@@ -22,8 +22,20 @@
 #define OPSIM_PAD_FIELDS(F, S) F(S, srcHeight) F(S, srcWidth) F(S, srcOriWidth) F(S, reserved)
 #define OPSIM_UNPAD_FIELDS(F, S) F(S, srcHeight) F(S, srcWidth)
 #define OPSIM_HEADS_FIELDS(F, S) F(S, shapeB) F(S, shapeN) F(S, shapeS) F(S, shapeHN) F(S, scene) F(S, typeSize)
+// All of CANN's, in its order: kernels copy the structure word by word, and fill it by hand.
+#define OPSIM_CUBE_FIELDS_OF(F, S)                                                                                  \
+    F(S, usedCoreNum) F(S, M) F(S, N) F(S, Ka) F(S, Kb) F(S, singleCoreM) F(S, singleCoreN) F(S, singleCoreK)       \
+    F(S, baseM) F(S, baseN) F(S, baseK) F(S, depthA1) F(S, depthB1) F(S, stepM) F(S, stepN) F(S, isBias)            \
+    F(S, transLength) F(S, iterateOrder) F(S, shareMode) F(S, shareL1Size) F(S, shareL0CSize) F(S, shareUbSize)     \
+    F(S, batchM) F(S, batchN) F(S, singleBatchM) F(S, singleBatchN) F(S, stepKa) F(S, stepKb) F(S, depthAL1CacheUB) \
+    F(S, depthBL1CacheUB) F(S, dbL0A) F(S, dbL0B) F(S, dbL0C) F(S, ALayoutInfoB) F(S, ALayoutInfoS)                 \
+    F(S, ALayoutInfoN) F(S, ALayoutInfoG) F(S, ALayoutInfoD) F(S, BLayoutInfoB) F(S, BLayoutInfoS)                  \
+    F(S, BLayoutInfoN) F(S, BLayoutInfoG) F(S, BLayoutInfoD) F(S, CLayoutInfoB) F(S, CLayoutInfoS1)                 \
+    F(S, CLayoutInfoN) F(S, CLayoutInfoG) F(S, CLayoutInfoS2) F(S, BatchNum) F(S, mxTypePara)
+#define OPSIM_CUBE_FIELDS(F, S) OPSIM_CUBE_FIELDS_OF(F, int32_t)
 
 #define OPSIM_EACH_API_TILING(X)                    \
+    X(TCubeTiling, OPSIM_CUBE_FIELDS)               \
     X(SoftMaxTiling, OPSIM_SOFTMAX_FIELDS)          \
     X(LogSoftMaxTiling, OPSIM_SOFTMAX_FIELDS)       \
     X(LayerNormTiling, OPSIM_NORM_FIELDS)           \
