@@ -1,4 +1,4 @@
-// The Ascend C kernel API of the simulated vector cores.
+// The Ascend C kernel API of the simulated cores.
 #pragma once
 // IWYU pragma: always_keep
 
@@ -75,6 +75,15 @@
 #include "adv_api/top_k.h"
 #include "adv_api/dropout.h"
 #include "adv_api/lacking.h"
+
+#if OPSIM_HAS_CUBE
+#if __has_include("cube/moves.h")
+#include "cube/moves.h"
+#endif
+#if __has_include("cube/mmad.h")
+#include "cube/mmad.h"
+#endif
+#endif
 
 #if __NPU_ARCH__ == 3510
 #include "ascend950/basic_api.h"

@@ -162,7 +162,7 @@ private:
         if (instruction.operation->unit == Unit::Scalar) {
             return footprint.bypassesCache ? kSignal : kStore;
         }
-        return core_.launch().blockCount > 1 && WritesZeros(instruction, footprint) ? kClear : kWrite;
+        return core_.launch().CoreCount() > 1 && WritesZeros(instruction, footprint) ? kClear : kWrite;
     }
 
     __attribute__((noinline)) bool WritesZeros(const Instruction& instruction, const Footprint& footprint) const
@@ -200,7 +200,7 @@ private:
     void Log(Use use, const Instruction& instruction, Range bytes)
     {
         const Mark mark{instruction.operation->name, instruction.at, log_.stage};
-        if (core_.launch().blockCount > 1) {
+        if (core_.launch().CoreCount() > 1) {
             log_.uses[use].Assign(bytes, mark);
             if (use == kStore) {
                 log_.uses[kDirtyLine].Assign(RoundedOut(bytes, log_.cache.lineBytes), mark);
@@ -229,7 +229,7 @@ private:
 
 class CoreRaces : public LaunchObserver {
 public:
-    CoreRaces(const Launch& launch, const Chip& chip) : launch_(launch), writable_(launch), logs_(launch.blockCount)
+    CoreRaces(const Launch& launch, const Chip& chip) : launch_(launch), writable_(launch), logs_(launch.CoreCount())
     {
         for (CoreLog& log : logs_) {
             log.cache.lineBytes = chip.core.cacheLineBytes;
@@ -238,7 +238,7 @@ public:
 
     std::unique_ptr<CoreObserver> Watch(Core& core) override
     {
-        return std::unique_ptr<CoreObserver>(new Logger(core, writable_, logs_[core.block()]));
+        return std::unique_ptr<CoreObserver>(new Logger(core, writable_, logs_[core.number()]));
     }
 
     void OnCoresMet(LaunchReport& report) override

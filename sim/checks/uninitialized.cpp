@@ -8,7 +8,7 @@ namespace opsim::uninitialized {
 
 class Tracker final : public CoreObserver, private FlowSink, private UbShadow {
 public:
-    Tracker(Uninitialized& shared, Core& core) : shared_(shared), view_(shared.views_[core.block()]), core_(core)
+    Tracker(Uninitialized& shared, Core& core) : shared_(shared), view_(shared.views_[core.number()]), core_(core)
     {
         for (uint8_t space = 0; space < core.kind().spaceCount; ++space) {
             local_[space].Assign(InBits({0, core.BytesOf(Space{space})}), kUntouchedMark);
@@ -155,7 +155,7 @@ private:
         }
         for (const Range& range : footprint_->RangesOf(access)) {
             view_.stores.Assign(InBits(Common(range, ExtentOf(*region))),
-                                {instruction_->operation->name, instruction_->at, core_.block()});
+                                {instruction_->operation->name, instruction_->at, core_.number()});
         }
     }
 
@@ -213,6 +213,13 @@ private:
     void Undefine(BitPlace dst, uint64_t bits) override
     {
         results_.push_back({dst.space, {dst.bit, dst.bit + bits}, Arbitrary()});
+    }
+
+    void ListUndefined(BitPlace src, uint64_t bits, std::vector<Range>& found) override
+    {
+        for (const Undefined& source : Find(src.space, {src.bit, src.bit + bits})) {
+            found.push_back(source.bits);
+        }
     }
 
     void Consume(BitPlace src, uint64_t bits) override
@@ -395,7 +402,7 @@ private:
             const Range bits = Common(result.bits, InBits(window));
             view_.changes.Assign(bits, result.origin);
             if (RegionOf(core_.launch(), access.operand.address)->role != Region::Role::Workspace) {
-                view_.stores.Assign(bits, {instruction_->operation->name, instruction_->at, core_.block()});
+                view_.stores.Assign(bits, {instruction_->operation->name, instruction_->at, core_.number()});
             }
         }
     }

@@ -69,7 +69,7 @@ struct GlobalView {
 
 class Uninitialized : public LaunchObserver {
 public:
-    Uninitialized(const Launch& launch, const Chip&) : launch_(launch), writable_(launch), views_(launch.blockCount)
+    Uninitialized(const Launch& launch, const Chip&) : launch_(launch), writable_(launch), views_(launch.CoreCount())
     {
         for (const Region& region : launch.regions) {
             if (region.written != nullptr ? !*region.written : region.role == Region::Role::Workspace) {

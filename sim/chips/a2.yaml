@@ -42,15 +42,57 @@ cores:
     cross_core_flags: {value: 16, source: "Ascend C manual, CrossCoreSetFlag"}
     pipe_buffers: {value: 64, source: "Ascend C manual, InitBuffer"}
     cache_line_bytes: {value: 64, source: "Ascend C manual, DataCacheCleanAndInvalid"}
-  # No kernel runs on these yet; tiling asks for their number and their memories.
   cube:
+    macros: {value: {__DAV_C220_CUBE__: 1, __DAV_CUBE__: 1, __DAV_C220_VEC__: null, __DAV_VEC__: null}, source: *manual}
+    pipes:
+      source: *manual
+      value: {S: {unit: scalar}, M: {unit: cube}, MTE1: {unit: copy}, MTE2: {unit: copy}, MTE3: {unit: copy}, FIX: {unit: copy}}
     memories:
-      L1: {bytes: {value: 524288, source: *ini}}
-      L0A: {bytes: {value: 65536, source: *ini}}
-      L0B: {bytes: {value: 65536, source: *ini}}
-      L0C: {bytes: {value: 131072, source: *ini}}
-      BT: {bytes: {value: 1024, source: *ini}}
-      FB: {bytes: {value: 2048, source: *ini}}
+      L1:
+        bytes: {value: 524288, source: *ini}
+        alignment: {value: 32, source: &general "Ascend C manual, general constraints"}
+        positions: {value: [A1, B1, C1, TSCM], source: *general}
+        queue_events: {value: {inward: MTE2_MTE1, outward: MTE2_MTE3}, source: &bind "Ascend C manual, TQueBind"}
+      L0A:
+        bytes: {value: 65536, source: *ini}
+        alignment: {value: 512, source: *general}
+        positions: {value: [A2], source: *general}
+        queue_events: {value: {inward: MTE1_M}, source: *bind}
+      L0B:
+        bytes: {value: 65536, source: *ini}
+        alignment: {value: 512, source: *general}
+        positions: {value: [B2], source: *general}
+        queue_events: {value: {inward: MTE1_M}, source: *bind}
+      L0C:
+        bytes: {value: 131072, source: *ini}
+        alignment: {value: 64, source: *general}
+        positions: {value: [CO1], source: *general}
+        queue_events: {value: {outward: M_FIX}, source: *bind}
+      BT:
+        bytes: {value: 1024, source: *ini}
+        alignment: {value: 64, source: *general}
+        positions: {value: [C2], source: *general}
+        queue_events: {value: {inward: MTE1_M}, source: *bind}
+      FB:
+        bytes: {value: 2048, source: *ini}
+        alignment: {value: 64, source: *general}
+        positions: {value: [C2PIPE2GM], source: *general}
+        queue_events: {value: {inward: FIX_FIX}, source: "inferred: the fixpipe both fills and reads it"}
+    copies:
+      source: "Ascend C manual, DataCopy, LoadData and Fixpipe"
+      value:
+        {GM to L1: MTE2, GM to L0A: MTE2, GM to L0B: MTE2, L1 to L0A: MTE1, L1 to L0B: MTE1, L1 to BT: MTE1,
+         L1 to GM: MTE3, L1 to FB: FIX, L0C to GM: FIX, L0C to L1: FIX}
+    events:
+      source: "Ascend C manual, synchronisation within a core; those of the scalar pipe and FIX_FIX are from HardEvent"
+      value:
+        [M_MTE1, M_MTE2, M_FIX, MTE1_M, MTE1_MTE2, MTE1_MTE3, MTE1_FIX, MTE2_M, MTE2_MTE1, MTE2_MTE3, MTE2_FIX,
+         MTE3_MTE1, MTE3_MTE2, MTE3_FIX, FIX_M, FIX_MTE1, FIX_MTE2, FIX_MTE3, FIX_FIX,
+         M_S, FIX_S, MTE2_S, MTE3_S, S_MTE2, S_MTE3]
+    event_ids: {value: 8, source: "Ascend C manual, SetFlag and WaitFlag"}
+    cross_core_flags: {value: 16, source: "Ascend C manual, CrossCoreSetFlag"}
+    pipe_buffers: {value: 64, source: "Ascend C manual, InitBuffer"}
+    cache_line_bytes: {value: 64, source: "Ascend C manual, DataCacheCleanAndInvalid"}
 
 # The timing model. "Fitted" figures come from `python -m benchmarks.timing_accuracy --fit`.
 timing:

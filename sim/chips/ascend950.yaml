@@ -21,7 +21,9 @@ cores:
         withheld_bytes: {value: 8192, source: "Ascend C manual, GetRuntimeUBSize and the options of bisheng"}
         reported_bytes: null
         reserved_bytes: null
+  # Not simulated. Tiling asks for their number and their memories.
   cube:
+    pipes: null
     memories:
       L0C: {bytes: {value: 262144, source: *ini}}
       BT: {bytes: {value: 4096, source: *ini}}

@@ -9,6 +9,7 @@
 #include <forward_list>
 
 #include "basic_api/pipe_sync.h"
+#include "core/launch.h"
 #include "core/monitor.h"
 #include "opsim/recent_error.h"
 
@@ -42,8 +43,11 @@ public:
             const std::string_view line = rest_ = CutAt('\n', lines);
             flawedLine = ReadLine(Word()) ? "" : line;
         }
-        chip.core.memories[IndexOf(Space::Global)] = {"GM", 0, chip.globalPaddingBytes};
-        chip.core.spaceCount = std::max(chip.core.spaceCount, IndexOf(Space::Global) + 1);
+        for (CoreKind* core : {&chip.core, &chip.cube}) {
+            core->memories[IndexOf(Space::Global)] = {"GM", 0, chip.globalPaddingBytes};
+            core->spaceCount = std::max(core->spaceCount, IndexOf(Space::Global) + 1);
+        }
+        chip.cube.isCube = true;
     }
 
     const std::string description;
@@ -86,7 +90,7 @@ private:
 
     bool ReadLine(std::string_view key)
     {
-        CoreKind& core = chip.core;
+        CoreKind& core = *core_;
         // clang-format off
         return key == "name" ? Read(chip.name)
              : key == "family" ? Read(chip.family)
@@ -105,6 +109,7 @@ private:
              : key == "global_padding_bytes" ? Read(chip.globalPaddingBytes)
              : key == "system_workspace_bytes" ? Read(chip.systemWorkspaceBytes)
              : key == "task_timeout_seconds" ? Read(chip.taskTimeoutSeconds)
+             : key == "core" ? (core_ = Word() == "cube" ? &chip.cube : &chip.core) != nullptr
              : key == "event_ids" ? Read(core.eventIds, kMaxEventIds)
              : key == "cross_core_flags" ? Read(core.crossCoreFlags, kMaxCrossCoreFlags)
              : key == "pipe_buffers" ? Read(core.pipeBuffers, INT16_MAX)
@@ -122,13 +127,13 @@ private:
 
     bool ReadPipe(CoreKind& core)
     {
-        const std::string_view name = Word();
+        const std::string_view name = Word(), unit = Word();
         for (const auto& [apiName, apiNumber] : kApiPipes) {
             if (name == apiName && !core.PipeOf(apiNumber)) {
                 const auto pipe = static_cast<Pipe>(core.pipeCount++);
                 core.pipeNames[IndexOf(pipe)] = Kept(name);
                 core.pipesByApiNumber[apiNumber] = pipe;
-                core.vectorPipe = Word() == "vector" ? pipe : core.vectorPipe;
+                core.vectorPipe = unit == "vector" || unit == "cube" ? pipe : core.vectorPipe;
                 return true;
             }
         }
@@ -144,6 +149,7 @@ private:
         core.spaceCount = std::max(core.spaceCount, space + 1);
         Memory& memory = core.memories[space];
         memory.name = Kept(Word());
+        memory.isForeign = Word() == "foreign";
         return Read(memory.bytes, INT32_MAX) && Read(memory.alignment) && Read(memory.withheldBytes, memory.bytes);
     }
 
@@ -193,7 +199,8 @@ private:
         return true;
     }
 
-    std::string_view rest_;  // of the current line
+    CoreKind* core_ = &chip.core;  // that the lines describe
+    std::string_view rest_;        // of the current line
     std::forward_list<std::string> texts_;
 };
 
@@ -232,6 +239,12 @@ uint64_t Chip::BytesOfMemory(std::string_view memory) const
         }
     }
     return 0;
+}
+
+uint32_t Chip::BlocksAtOnce(const BlockShape& shape) const
+{
+    return std::min(shape.cubes != 0 ? cubeCores / shape.cubes : UINT32_MAX,
+                    shape.vectors != 0 ? vectorCores / shape.vectors : UINT32_MAX);
 }
 
 const Chip* DescribedChip(std::string_view description)

@@ -12,9 +12,11 @@
 
 namespace opsim {
 
+struct BlockShape;
+
 // The room that the simulator has for a chip.
 constexpr uint32_t kMaxPipes = 8;
-constexpr uint32_t kMaxSpaces = 8;
+constexpr uint32_t kMaxSpaces = 14;
 constexpr uint32_t kMaxEventIds = 16;
 constexpr uint32_t kMaxCrossCoreFlags = 64;
 constexpr uint32_t kMutexIds = 32;
@@ -45,11 +47,12 @@ struct Memory {
     uint32_t bytes = 0;
     uint32_t alignment = 1;      // a power of two
     uint32_t withheldBytes = 0;  // the last of `bytes`, which the toolkit keeps from all buffers
+    bool isForeign = false;      // of the other kind of core. A TPipe still cuts buffers from it
 
     uint32_t BytesForBuffers() const { return bytes - withheldBytes; }
 };
 
-// The kind of core on which kernels run.
+// A vector core or a cube core.
 struct CoreKind {
     const char* NameOf(Pipe pipe) const { return pipeNames[IndexOf(pipe)]; }
     const Memory& MemoryOf(Space space) const { return memories[IndexOf(space)]; }
@@ -66,7 +69,8 @@ struct CoreKind {
     uint32_t pipeCount;
     const char* pipeNames[kMaxPipes];
     std::optional<Pipe> pipesByApiNumber[kApiPipeNumbers];
-    Pipe vectorPipe;
+    bool isCube;
+    Pipe vectorPipe;  // or, on a cube core, the one that multiplies
     uint32_t spaceCount;
     Memory memories[kMaxSpaces];
     std::optional<Pipe> copyPipes[kMaxSpaces][kMaxSpaces];  // by source, then destination
@@ -88,6 +92,7 @@ struct Repertoire {
 struct Chip {
     // Of any kind of core; 0 for a memory that the chip lacks.
     uint64_t BytesOfMemory(std::string_view memory) const;
+    uint32_t BlocksAtOnce(const BlockShape& shape) const;
 
     const char* name;    // "Ascend910B3"
     const char* family;  // "Atlas A2"
@@ -107,7 +112,8 @@ struct Chip {
     uint32_t globalPaddingBytes;
     uint64_t systemWorkspaceBytes;
     uint32_t taskTimeoutSeconds;
-    CoreKind core;
+    CoreKind core;  // a vector core
+    CoreKind cube;  // without pipes where it is not simulated
     Repertoire takes;
     std::vector<std::pair<std::string, uint64_t>> memorySizes;
 };

@@ -1,6 +1,7 @@
-// One vector core, as instructions and observers see it.
+// One core, as instructions and observers see it.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -52,9 +53,12 @@ public:
     static Core& Current();
 
     const Chip& chip() const { return *chip_; }
-    const CoreKind& kind() const { return chip_->core; }
+    const CoreKind& kind() const { return *kind_; }
+    bool IsCube() const { return kind_->isCube; }
     const Launch& launch() const { return *launch_; }
-    uint32_t block() const { return block_; }
+    uint32_t number() const { return number_; }  // among all cores of the launch
+    uint32_t block() const { return launch_->shape.BlockOf(number_); }
+    uint32_t subBlock() const { return launch_->shape.SubBlockOf(number_); }
     const std::vector<Buffer>& buffers() const { return buffers_; }
     // Null when the address was not derived from one.
     const Buffer* BufferOf(const Address& address) const
@@ -69,7 +73,6 @@ public:
     {
         return memories_.StartOf(address.space) + address.value + byteOffset;
     }
-    // Only copies reach the other local memories.
     uint32_t ubBytes() const { return BytesOf(Space::Ub); }
     template <typename T = uint8_t>
     T* Ub(const Operand& operand, uint64_t byteOffset = 0) const
@@ -86,6 +89,21 @@ public:
 
     // Ends this core after the current event, with no finding. Cores that wait for it end too.
     void Stop() { mustStop_ = true; }
+
+    // Further registers, or other state of a library that the core does not know. Each kernel starts with fresh ones.
+    template <typename State>
+    State& Attached() const
+    {
+        static char key;
+        for (const auto& [known, state] : attached_) {
+            if (known == &key) {
+                return *static_cast<State*>(state.get());
+            }
+        }
+        const auto discard = [](void* state) { delete static_cast<State*>(state); };
+        Attachment fresh(new State(), discard);
+        return *static_cast<State*>(attached_.emplace_back(&key, std::move(fresh)).second.get());
+    }
 
     Registers registers;
     bool countedClock = false;  // set by an observer: GetSystemCycle gives clockReads++ instead of real time
@@ -105,9 +123,13 @@ protected:
     explicit Core(const std::vector<Buffer>& buffers) : buffers_(buffers) {}
     ~Core() = default;
 
+    using Attachment = std::unique_ptr<void, void (*)(void*)>;
+
     const Chip* chip_ = nullptr;
+    const CoreKind* kind_ = nullptr;
     const Launch* launch_ = nullptr;
-    uint32_t block_ = 0;
+    uint32_t number_ = 0;
+    mutable std::vector<std::pair<const void*, Attachment>> attached_;
     LocalMemories memories_;
     const std::vector<Buffer>& buffers_;
     bool mustStop_ = false;

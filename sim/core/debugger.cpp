@@ -46,7 +46,7 @@ class Seeker : public LaunchObserver {
 public:
     struct Search {
         const Finding* finding;  // null for any call of any core
-        uint32_t block;
+        uint32_t number;
         std::string why;
         uint64_t stopAt;  // counted from 1; 0 for none
     };
@@ -65,7 +65,7 @@ public:
 
     std::unique_ptr<CoreObserver> Watch(Core& core) override
     {
-        const bool isMeant = search_.finding == nullptr || core.block() == search_.block;
+        const bool isMeant = search_.finding == nullptr || core.number() == search_.number;
         return isMeant ? std::make_unique<OnCore>(*this, core) : nullptr;
     }
 
@@ -154,10 +154,10 @@ void StopInDebugger(const char* why)
     opsim_breakpoint();
 }
 
-void StopAtFinding(uint32_t block, const Finding& finding)
+void StopAtFinding(const std::string& core, const Finding& finding)
 {
     if (IsBeingRun(finding.at) && IsNewFinding(finding)) {
-        StopInDebugger(FindingLog::TextOf(block, finding).c_str());
+        StopInDebugger(FindingLog::TextOf(core, finding).c_str());
     }
 }
 
@@ -180,16 +180,16 @@ void Revisits::RestoreMemory() const
 }
 
 // At the last call that fits, since it is the last store that leaves its data, and the last flag that stays set.
-void Revisits::StopAt(uint32_t block, const Finding& finding, Rerun rerun) const
+void Revisits::StopAt(uint32_t number, const Finding& finding, Rerun rerun) const
 {
     if (!IsNewFinding(finding)) {
         return;
     }
-    const std::string why = FindingLog::TextOf(block, finding);
+    const std::string why = FindingLog::TextOf(launch_.NameOfCore(number), finding);
     const auto seek = [&](uint64_t stopAt) {
         uint64_t count = 0;
         RestoreMemory();
-        rerun(launch_, std::make_unique<Seeker>(launch_, Seeker::Search{&finding, block, why, stopAt}, &count));
+        rerun(launch_, std::make_unique<Seeker>(launch_, Seeker::Search{&finding, number, why, stopAt}, &count));
         return count;
     };
     if (const uint64_t calls = seek(0); calls == 0 || seek(calls) < calls) {

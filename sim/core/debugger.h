@@ -19,7 +19,7 @@ bool IsDebugged();
 void StopInDebugger(const char* why);
 
 // From the core that found it. Stops if the finding's line is being run, once in a process for each rule and line.
-void StopAtFinding(uint32_t block, const Finding& finding);
+void StopAtFinding(const std::string& core, const Finding& finding);
 
 // Many findings, such as a race between cores, come only when their line has long been left. To stop there, the launch
 // is run again from the memory that it began with.
@@ -31,7 +31,7 @@ public:
     // Before the launch.
     explicit Revisits(const Launch& launch);
     // After it. Passes over a finding at which the debugger has stopped already.
-    void StopAt(uint32_t block, const Finding& finding, Rerun rerun) const;
+    void StopAt(uint32_t number, const Finding& finding, Rerun rerun) const;
 
 private:
     void RestoreMemory() const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 #include "core/machine.h"
 #include "core/rules.h"
@@ -52,7 +53,7 @@ void Execution::RunCores()
     const auto needsOneThread = [](const auto& observer) { return observer->NeedsOneThread(); };
     if (TensorBytes(launch_) >= kBytesWorthThreads &&
         std::none_of(observers_.begin(), observers_.end(), needsOneThread)) {
-        machine.Invite(*this, std::min(settings_.threads, launch_.blockCount) - 1);
+        machine.Invite(*this, std::min(settings_.threads, launch_.CoreCount()) - 1);
     }
     Work();
     machine.Leave(*this);
@@ -64,7 +65,7 @@ LaunchResult Execution::Conclude()
         observer->OnLaunchEnd();
     }
     std::string printed;
-    for (const auto& [block, text] : output_) {
+    for (const auto& [core, text] : output_) {
         printed += text;
     }
     if (!settings_.printsAtOnce) {
@@ -116,12 +117,24 @@ RunningCore* Execution::Pick()
             poller = core;
         }
     }
-    if (nextBlock_ < launch_.blockCount && live_.size() < chip().vectorCores) {
+    if (nextCore_ < launch_.CoreCount() && HasRoomForNextCore()) {
         live_.push_back(Machine::Get().TakeCore());
-        live_.back()->Start(*this, nextBlock_++);
+        live_.back()->Start(*this, nextCore_++);
         return live_.back();
     }
     return poller;
+}
+
+// A block takes its cores together, and gives them back when the last has ended.
+bool Execution::HasRoomForNextCore() const
+{
+    uint32_t otherBlocks = 0;
+    uint32_t last = launch_.shape.BlockOf(nextCore_);
+    const uint32_t most = chip().BlocksAtOnce(launch_.shape);
+    for (auto core = live_.rbegin(); live_.size() >= most && core != live_.rend(); ++core) {
+        otherBlocks += std::exchange(last, (*core)->block()) != (*core)->block();
+    }
+    return otherBlocks < most;
 }
 
 void Execution::RunSlice(RunningCore& core)
@@ -149,7 +162,7 @@ void Execution::Retire(RunningCore& core)
 {
     core.raw.threads.reset();  // that a fault has stopped
     if (!core.kernel.output.empty()) {
-        output_[core.block()] = std::move(core.kernel.output);
+        output_[core.number()] = std::move(core.kernel.output);
     }
     live_.erase(std::find(live_.begin(), live_.end(), &core));
     Machine::Get().GiveBack(&core);
@@ -194,13 +207,13 @@ void Execution::ReportDeadlock(const RunningCore& core)
 {
     const Rendezvous& wait = core.task.rendezvous;
     std::string cause = Format("%u of the %u cores that it waits for came", signals_[wait.channel], wait.signals);
-    if (nextBlock_ < launch_.blockCount) {
+    if (nextCore_ < launch_.CoreCount()) {
         cause = Format("%u blocks were launched, and the chip runs only %u at once", launch_.blockCount,
-                       chip().vectorCores);
+                       chip().BlocksAtOnce(launch_.shape));
     } else if (wait.consumes) {
         cause = "no core is left to send its signal";
     }
-    Add(core.block(),
+    Add(core.number(),
         {&rules::kDeadlock, core.kernel.lastCall, Format("%s waits forever: %s", wait.name, cause.c_str())});
     failed_ = true;
 }
@@ -230,20 +243,20 @@ std::string Execution::DescribeTimeLimit(const CoreTask& task) const
 }
 
 // Observers call this from EndRound, with the monitor held.
-void Execution::Add(uint32_t block, Finding finding)
+void Execution::Add(uint32_t number, Finding finding)
 {
-    log_.Add(block, kFirstLaunchFinding + launchFindings_++, std::move(finding));
+    log_.Add(number, kFirstLaunchFinding + launchFindings_++, std::move(finding));
 }
 
-void Execution::Add(uint32_t block, uint64_t order, Finding finding)
+void Execution::Add(uint32_t number, uint64_t order, Finding finding)
 {
     const Locked locked(monitor_);
     for (const RunningCore* core : live_) {
-        if (core->block() == block && core->raw.threads != nullptr) {
+        if (core->number() == number && core->raw.threads != nullptr) {
             core->raw.threads->NameThreadIn(finding);
         }
     }
-    log_.Add(block, order, std::move(finding));
+    log_.Add(number, order, std::move(finding));
 }
 
 void Execution::Fail()

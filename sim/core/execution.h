@@ -36,7 +36,7 @@ public:
     void Tick();
 
     // From the cores.
-    void Add(uint32_t block, uint64_t order, Finding finding);
+    void Add(uint32_t number, uint64_t order, Finding finding);
     void Fail();
     void Signal(uint64_t channel);
     void Echo(std::string_view printed) const;
@@ -50,8 +50,9 @@ public:
     const std::vector<std::unique_ptr<LaunchObserver>>& observers() const { return observers_; }
 
 private:
-    void Add(uint32_t block, Finding finding) override;
+    void Add(uint32_t number, Finding finding) override;
     RunningCore* Pick();
+    bool HasRoomForNextCore() const;
     void RunSlice(RunningCore& core);
     void Retire(RunningCore& core);
     void EndRound();
@@ -62,8 +63,8 @@ private:
     const std::vector<std::unique_ptr<LaunchObserver>> observers_;
 
     Monitor monitor_;
-    std::vector<RunningCore*> live_;  // in the order of their blocks
-    uint32_t nextBlock_ = 0;
+    std::vector<RunningCore*> live_;  // in the order of their numbers
+    uint32_t nextCore_ = 0;
     uint32_t running_ = 0;
     uint64_t polls_ = 0;
     uint64_t launchFindings_ = 0;

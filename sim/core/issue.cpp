@@ -18,6 +18,11 @@ Space SpaceOrUb(const Operand& operand)
     return operand.address.space == Space::None ? Space::Ub : operand.address.space;
 }
 
+bool ComputesOn(Unit unit, Space space)
+{
+    return unit == Unit::Cube ? space != Space::Ub && space != Space::L1 : space <= Space::Ub;
+}
+
 // A rehearsal has no data in its tensors and buffers, but it does have the kernel's tables.
 bool NeedsData(const Footprint& footprint)
 {
@@ -58,7 +63,7 @@ void RunningCore::IssueElement(const Instruction& instruction)
     ShowRuns();
     const uint32_t earlierFindings = findings_;
     Run(instruction);
-    if (instruction.dst.dtype == DType::Undefined) {
+    if (instruction.dst.dtype == DType::Undefined || kind().MemoryOf(instruction.dst.address.space).isForeign) {
         return;
     }
     ElementRun* run = runs_.FindOrAdd(*instruction.operation, instruction.at, instruction.dst);
@@ -141,6 +146,9 @@ uint64_t RunningCore::Run(const Instruction& instruction)
 inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction& instruction)
 {
     const Operation& operation = *instruction.operation;
+    if (operation.unit == (IsCube() ? Unit::Vector : Unit::Cube)) {
+        return PassOver(instruction);
+    }
     bool fits = true;
     for (Access& access : footprint_.accesses) {
         const Address& address = access.operand.address;
@@ -148,7 +156,9 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
         if (address.space == Space::Global) {
             const Region* region = RegionOf(*launch_, address);
             access.extent = region != nullptr ? ExtentOf(*region) : Range{};
-        } else if (address.space > Space::Global && operation.unit != Unit::Copy) {
+        } else if (operation.unit == Unit::Scalar && kind().MemoryOf(address.space).isForeign) {
+            return PassOver(instruction);
+        } else if (operation.unit != Unit::Copy && !ComputesOn(operation.unit, address.space)) {
             Fault(rules::kWrongMemory, instruction.at, "%s of %s lies in the %s", access.role, operation.name,
                   kind().MemoryOf(address.space).name);
             return false;
@@ -163,6 +173,9 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
         const Space from = SpaceOrUb(instruction.src[0]);
         const Space to = SpaceOrUb(instruction.dst);
         const std::optional<Pipe> pipe = kind().copyPipes[IndexOf(from)][IndexOf(to)];
+        if (!pipe && (IsCube() ? chip().core : chip().cube).copyPipes[IndexOf(from)][IndexOf(to)]) {
+            return PassOver(instruction);
+        }
         if (!pipe) {
             Fault(rules::kWrongMemory, instruction.at, "%s is impossible: no pipe copies from the %s to the %s",
                   operation.name, kind().MemoryOf(from).name, kind().MemoryOf(to).name);
@@ -171,10 +184,20 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
         return pipe.has_value();
     }
 
-    const bool isVector =
-        operation.unit == Unit::Vector || (inVectorFunction && instruction.dst.address.space == Space::Ub);
-    footprint_.pipe = isVector ? kind().vectorPipe : Pipe::Scalar;
+    const bool computes =
+        operation.unit != Unit::Scalar || (inVectorFunction && instruction.dst.address.space == Space::Ub);
+    footprint_.pipe = computes ? kind().vectorPipe : Pipe::Scalar;
     return true;
+}
+
+// Both sides of a mixed kernel may make the same call, which only one of them acts on.
+bool RunningCore::PassOver(const Instruction& instruction)
+{
+    if (!launch_->shape.IsMixed() && footprint_.accesses.size() != 0) {
+        Fault(rules::kWrongCore, instruction.at, "%s does nothing on a %s core, and the kernel starts no %s core",
+              instruction.operation->name, IsCube() ? "cube" : "vector", IsCube() ? "vector" : "cube");
+    }
+    return false;
 }
 
 // Returns once it is this core's turn to execute the instruction.

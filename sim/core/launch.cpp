@@ -109,11 +109,16 @@ void RunCoresInDebugger(Execution& execution)
     const Revisits revisits(execution.launch());
     execution.RunCores();
     for (const FindingLog::Entry* entry : execution.log().Sorted()) {
-        revisits.StopAt(entry->block, entry->finding, &Rerun);
+        revisits.StopAt(entry->core, entry->finding, &Rerun);
     }
 }
 
 }  // namespace
+
+std::string BlockShape::NameOf(uint32_t core) const
+{
+    return Format("%score %u", cubes == 0 ? "" : IsCube(core) ? "cube " : "vector ", IndexInKind(core));
+}
 
 ObserverRegistration::ObserverRegistration(int rank, ObserverFactory factory) { Factories().emplace(rank, factory); }
 
@@ -124,10 +129,17 @@ LaunchResult Run(const Launch& launch)
     if (launch.blockCount == 0 || launch.blockCount > kMaxBlocks) {
         error = Format("the block count is %u; it must be from 1 to %u", launch.blockCount, kMaxBlocks);
     }
+    if (error.empty() && launch.shape.cubes != 0 && settings.chip->cube.pipeCount == 0) {
+        error = Format("the simulator has no cube unit for the %s", settings.chip->family);
+    }
     if (!error.empty()) {
         return RefuseLaunch(launch, error);
     }
-    KeepLinesOf(reinterpret_cast<const void*>(launch.entry));
+    for (const KernelEntry entry : {launch.entry, launch.cubeEntry}) {
+        if (entry != nullptr) {
+            KeepLinesOf(reinterpret_cast<const void*>(entry));
+        }
+    }
     Execution execution(launch, settings, MakeObservers(launch, *settings.chip));
     if (IsDebugged() && !execution.rehearses()) {  // whose memory must not be touched
         RunCoresInDebugger(execution);

@@ -23,10 +23,36 @@ struct Region {
 
 using KernelEntry = void (*)(uint8_t* const* arguments);
 
+// The cores that each block starts. A launch numbers its cores block by block, the cube core first.
+struct BlockShape {
+    uint32_t Cores() const { return cubes + vectors; }
+    bool IsMixed() const { return cubes != 0 && vectors != 0; }
+    uint32_t BlockOf(uint32_t core) const { return core / Cores(); }
+    bool IsCube(uint32_t core) const { return core % Cores() < cubes; }
+    uint32_t SubBlockOf(uint32_t core) const { return IsCube(core) ? 0 : core % Cores() - cubes; }
+    // What GetBlockIdx gives: its place among the cores of its kind.
+    uint32_t IndexInKind(uint32_t core) const
+    {
+        return IsCube(core) ? BlockOf(core) : BlockOf(core) * vectors + SubBlockOf(core);
+    }
+    uint32_t CubeOf(uint32_t block) const { return block * Cores(); }
+    uint32_t VectorOf(uint32_t block, uint32_t subBlock) const { return block * Cores() + cubes + subBlock; }
+    // "core 3" where all are vector cores, or else "cube core 3" or "vector core 7".
+    std::string NameOf(uint32_t core) const;
+
+    uint8_t cubes = 0;
+    uint8_t vectors = 1;
+};
+
 struct Launch {
+    uint32_t CoreCount() const { return blockCount * shape.Cores(); }
+    std::string NameOfCore(uint32_t core) const { return shape.NameOf(core); }
+
     std::string operatorType;
-    std::string origin;  // the package that the kernel came from
-    KernelEntry entry = nullptr;
+    std::string origin;           // the package that the kernel came from
+    KernelEntry entry = nullptr;  // as compiled for vector cores
+    KernelEntry cubeEntry = nullptr;
+    BlockShape shape;
     std::vector<uint8_t*> arguments;
     std::vector<Region> regions;
     uint8_t* systemWorkspace = nullptr;  // the kernel's workspace argument lies Chip::systemWorkspaceBytes beyond it

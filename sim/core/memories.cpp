@@ -36,15 +36,16 @@ std::optional<uint64_t> Distance(const GuardedMemory& view, uint64_t pointer)
 LocalMemories::LocalMemories() = default;
 LocalMemories::~LocalMemories() = default;
 
-void LocalMemories::FitTo(const CoreKind& kind)
+void LocalMemories::FitTo(const CoreKind& kind, bool withForeign)
 {
     for (uint32_t space = 0; space < kMaxSpaces; ++space) {
-        if (const uint32_t bytes = kind.memories[space].bytes; bytes != bytes_[space]) {
-            storage_[space] = bytes == 0 ? nullptr : std::make_unique<GuardedMemory>(bytes, NextLocalAddress());
-            starts_[space] = bytes == 0 ? nullptr : storage_[space]->data();
-            bytes_[space] = bytes;
+        const Memory& memory = kind.memories[space];
+        const uint32_t bytes = bytes_[space] = withForeign || !memory.isForeign ? memory.bytes : 0;
+        if (bytes != 0 && bytes != storedBytes_[space]) {
+            storage_[space] = std::make_unique<GuardedMemory>(storedBytes_[space] = bytes, NextLocalAddress());
             views_.clear();
         }
+        starts_[space] = bytes == 0 ? nullptr : storage_[space]->data();
     }
 }
 

@@ -23,8 +23,9 @@ public:
     LocalMemories();
     ~LocalMemories();
 
-    // A memory that has the right size already keeps its contents, as on a board.
-    void FitTo(const CoreKind& kind);
+    // A memory that has the right size already keeps its contents, as on a board. The other kind's are there
+    // only `withForeign`, for the addresses that a mixed kernel takes on both sides.
+    void FitTo(const CoreKind& kind, bool withForeign);
 
     // Null and 0 for a space that is not local.
     uint8_t* StartOf(Space space) const { return starts_[IndexOf(space)]; }
@@ -38,6 +39,7 @@ public:
 private:
     uint8_t* starts_[kMaxSpaces] = {};
     uint32_t bytes_[kMaxSpaces] = {};
+    uint32_t storedBytes_[kMaxSpaces] = {};
     std::unique_ptr<GuardedMemory> storage_[kMaxSpaces];
     std::vector<std::unique_ptr<GuardedMemory>> views_;  // by buffer, made when first asked for
 };

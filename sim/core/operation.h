@@ -64,8 +64,10 @@ enum class Overlap : uint8_t {
 struct Cost {
     uint64_t repeats = 0;  // vector: repeats. Copies: bursts.
     uint32_t cyclesPerRepeat = 1;
-    uint32_t steps = 1;  // hardware instructions, each of which pays the start-up
-    bool rough = false;  // a composite whose real expansion is not documented
+    uint32_t steps = 1;         // hardware instructions, each of which pays the start-up
+    bool rough = false;         // a composite whose real expansion is not documented
+    uint8_t unitFlag = 0;       // 2 or 3: the cube and the fixpipe hand over L0C block by block
+    uint64_t multiplyAdds = 0;  // of a matrix product, without padding
 };
 
 class Footprint {
@@ -210,13 +212,15 @@ public:
     virtual void Mix(BitPlace dst, uint64_t dstBits, BitPlace src, uint64_t srcBits) = 0;
     // The hardware leaves these bits arbitrary.
     virtual void Undefine(BitPlace dst, uint64_t bits) = 0;
+    // Appends those of these bits that are undefined, for an operation that would otherwise name each element.
+    virtual void ListUndefined(BitPlace src, uint64_t bits, std::vector<Range>& found) = 0;
     // The scalar unit uses these bits: as a result, an address or a count.
     virtual void Consume(BitPlace src, uint64_t bits) = 0;
 };
 
 // The chip says which pipe serves each. For a copy, that depends on the memories of src[0] and dst.
-enum class Unit : uint8_t { Scalar, Vector, Copy };
-constexpr Unit kUnits[] = {Unit::Scalar, Unit::Vector, Unit::Copy};
+enum class Unit : uint8_t { Scalar, Vector, Copy, Cube };
+constexpr Unit kUnits[] = {Unit::Scalar, Unit::Vector, Unit::Copy, Unit::Cube};
 
 struct Operation {
     const char* name;  // as the author wrote it: "Add"

@@ -71,6 +71,9 @@ OPSIM_STEP void SetFlagOf(RunningCore& core, uint16_t index, HardEvent event, Ca
         AwaitBufferFlag(core, index, at);
     }
     const CoreKind& kind = core.kind();
+    if (kind.MemoryOf(core.buffers()[index].space).isForeign) {
+        return;
+    }
     const std::optional<Pipe>& from = kind.pipesByApiNumber[SourceOf(event)];
     const std::optional<Pipe>& to = kind.pipesByApiNumber[TargetOf(event)];
     if (!from || !to) {

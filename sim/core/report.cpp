@@ -72,23 +72,23 @@ std::string PlaceText(SourceLine at) { return at.line == 0 ? at.file : Format("%
 
 }  // namespace
 
-void FindingLog::Add(uint32_t block, uint64_t order, Finding finding)
+void FindingLog::Add(uint32_t core, uint64_t order, Finding finding)
 {
     auto entry = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& known) {
         return known.finding.rule == finding.rule && known.finding.at == finding.at &&
                known.finding.other == finding.other;
     });
     if (entry == entries_.end()) {
-        entries_.push_back({std::move(finding), block, order, 0, {}});
+        entries_.push_back({std::move(finding), core, order, 0, {}});
         entry = entries_.end() - 1;
-    } else if (std::tie(block, order) < std::tie(entry->block, entry->order)) {
+    } else if (std::tie(core, order) < std::tie(entry->core, entry->order)) {
         entry->finding = std::move(finding);
-        entry->block = block;
+        entry->core = core;
         entry->order = order;
     }
     ++entry->count;
-    entry->blocks.resize(std::max<size_t>(entry->blocks.size(), block + 1));
-    entry->blocks[block] = true;
+    entry->cores.resize(std::max<size_t>(entry->cores.size(), core + 1));
+    entry->cores[core] = true;
 }
 
 bool FindingLog::HasFailure() const
@@ -97,12 +97,12 @@ bool FindingLog::HasFailure() const
                        [](const Entry& entry) { return entry.finding.rule->failsLaunch; });
 }
 
-std::string FindingLog::TextOf(const Entry& entry)
+std::string FindingLog::TextOf(const std::string& core, const Entry& entry)
 {
     const Finding& finding = entry.finding;
     std::string text =
-        Format("%s: %s: [%s] %s\n    core %u", PlaceText(finding.at).c_str(),
-               finding.rule->failsLaunch ? "error" : "warning", finding.rule->name, finding.what.c_str(), entry.block);
+        Format("%s: %s: [%s] %s\n    %s", PlaceText(finding.at).c_str(),
+               finding.rule->failsLaunch ? "error" : "warning", finding.rule->name, finding.what.c_str(), core.c_str());
     if (!finding.object.empty()) {
         text += ", " + finding.object;
     }
@@ -110,7 +110,7 @@ std::string FindingLog::TextOf(const Entry& entry)
         text += Format(", bytes [%" PRId64 ", %" PRId64 ")", finding.bytes->begin, finding.bytes->end);
     }
     if (entry.count > 1) {
-        const auto cores = std::count(entry.blocks.begin(), entry.blocks.end(), true);
+        const auto cores = std::count(entry.cores.begin(), entry.cores.end(), true);
         text += Format("; %" PRIu64 " times on %td core%s", entry.count, cores, cores == 1 ? "" : "s");
     }
     if (finding.other) {
@@ -119,14 +119,14 @@ std::string FindingLog::TextOf(const Entry& entry)
     return text + Format("\n    remedy: %s\n", finding.rule->remedy);
 }
 
-std::string FindingLog::JsonOf(const Entry& entry)
+std::string FindingLog::JsonOf(const std::string& core, const Entry& entry)
 {
     const Finding& finding = entry.finding;
     std::string json =
-        Format(R"({"rule":"%s","fails":%s,"file":%s,"line":%u,"core":%u,"count":%)" PRIu64
+        Format(R"({"rule":"%s","fails":%s,"file":%s,"line":%u,"core":%u,"core_name":"%s","count":%)" PRIu64
                R"(,"what":%s,"object":%s,"remedy":%s)",
                finding.rule->name, finding.rule->failsLaunch ? "true" : "false", JsonString(finding.at.file).c_str(),
-               finding.at.line, entry.block, entry.count, JsonString(finding.what).c_str(),
+               finding.at.line, entry.core, core.c_str(), entry.count, JsonString(finding.what).c_str(),
                JsonString(finding.object).c_str(), JsonString(finding.rule->remedy).c_str());
     if (finding.bytes) {
         json += Format(R"(,"bytes":[%)" PRId64 ",%" PRId64 "]", finding.bytes->begin, finding.bytes->end);
@@ -145,7 +145,7 @@ std::vector<const FindingLog::Entry*> FindingLog::Sorted() const
         sorted.push_back(&entry);
     }
     const auto rank = [](const Entry* entry) {
-        return std::tuple(!entry->finding.rule->failsLaunch, entry->block, entry->order);
+        return std::tuple(!entry->finding.rule->failsLaunch, entry->core, entry->order);
     };
     std::sort(sorted.begin(), sorted.end(),
               [&](const Entry* left, const Entry* right) { return rank(left) < rank(right); });
@@ -162,8 +162,9 @@ LaunchResult FindingLog::Publish(const Launch& launch, const char* chip, bool fa
                         launch.operatorType.c_str(), failed ? "failed" : "ran with findings", chip, launch.blockCount,
                         launch.blockCount == 1 ? "" : "s", launch.tilingKey);
         for (size_t index = 0; index < std::min(sorted.size(), kMaxFindingsJournalled); ++index) {
-            report += index < kMaxFindingsShown ? TextOf(*sorted[index]) : "";
-            findings += (index == 0 ? "" : ",") + JsonOf(*sorted[index]);
+            const std::string core = launch.NameOfCore(sorted[index]->core);
+            report += index < kMaxFindingsShown ? TextOf(core, *sorted[index]) : "";
+            findings += (index == 0 ? "" : ",") + JsonOf(core, *sorted[index]);
         }
         if (sorted.size() > kMaxFindingsShown) {
             report += Format("and %zu more findings\n", sorted.size() - kMaxFindingsShown);

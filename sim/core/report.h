@@ -12,14 +12,14 @@ class FindingLog {
 public:
     struct Entry {
         Finding finding;
-        uint32_t block;
+        uint32_t core;
         uint64_t order;
         uint64_t count;
-        std::vector<bool> blocks;
+        std::vector<bool> cores;
     };
 
-    // `order` counts the findings of that block. The log does not depend on the order of the calls.
-    void Add(uint32_t block, uint64_t order, Finding finding);
+    // `order` counts the findings of that core. The log does not depend on the order of the calls.
+    void Add(uint32_t core, uint64_t order, Finding finding);
     bool HasFailure() const;
 
     // Errors first, then by core and in its order.
@@ -28,11 +28,14 @@ public:
     // Writes the report to standard error and the record to the journal.
     LaunchResult Publish(const Launch& launch, const char* chip, bool failed, std::string_view printed);
 
-    static std::string TextOf(uint32_t block, const Finding& finding) { return TextOf({finding, block, 0, 1, {}}); }
+    static std::string TextOf(const std::string& core, const Finding& finding)
+    {
+        return TextOf(core, {finding, 0, 0, 1, {}});
+    }
 
 private:
-    static std::string TextOf(const Entry& entry);
-    static std::string JsonOf(const Entry& entry);
+    static std::string TextOf(const std::string& core, const Entry& entry);
+    static std::string JsonOf(const std::string& core, const Entry& entry);
 
     std::vector<Entry> entries_;
 };

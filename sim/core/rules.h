@@ -31,8 +31,11 @@ inline constexpr Rule kEventId = {
     "event-id-out-of-range", "take ids from FetchEventID, and give those of AllocEventID back with ReleaseEventID"};
 inline constexpr Rule kNoSuchEvent = {"no-such-event",
                                       "use a HardEvent that the chip has or, within one pipe, PipeBarrier"};
-inline constexpr Rule kWrongMemory = {"wrong-memory",
-                                      "copy the data through the UB, the only memory on which the core computes"};
+inline constexpr Rule kWrongMemory = {
+    "wrong-memory", "copy the data to the memory that the call works on: the UB, or L0A, L0B and L0C for Mmad"};
+// The device passes over such a call as well. What it leaves undone is a finding of its own.
+inline constexpr Rule kWrongCore = {"wrong-core", "give the kernel a KERNEL_TYPE that starts both kinds of core",
+                                    false};
 inline constexpr Rule kWaitWithoutSet = {"wait-without-set",
                                          "call SetFlag first, with the same HardEvent and id, on every path"};
 inline constexpr Rule kFlagSetTwice = {"flag-set-twice",

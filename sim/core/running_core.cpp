@@ -62,16 +62,17 @@ OnBehalfOf::~OnBehalfOf()
     }
 }
 
-void RunningCore::Start(Execution& execution, uint32_t block)
+void RunningCore::Start(Execution& execution, uint32_t number)
 {
     execution_ = &execution;
     chip_ = &execution.chip();
     launch_ = &execution.launch();
-    block_ = block;
+    number_ = number;
+    kind_ = launch_->shape.IsCube(number) ? &chip_->cube : &chip_->core;
     rehearses_ = execution.rehearses();
     countedClock = mustStop_ = false;
     clockReads = findings_ = 0;
-    memories_.FitTo(kind());
+    memories_.FitTo(kind(), launch_->shape.cubes != 0);
     registers = {};
     queues.Reset();
     events.Reset(kind());
@@ -82,7 +83,7 @@ void RunningCore::Start(Execution& execution, uint32_t block)
     }
     kernel = {};
     kernel.systemWorkspace = launch_->systemWorkspace;
-    task.Start(&Main, launch_->blockCount > 1);
+    task.Start(&Main, launch_->CoreCount() > 1);
 }
 
 void RunningCore::Main()
@@ -100,7 +101,7 @@ void RunningCore::Main()
     const std::vector<uint8_t*>& given = core.launch_->arguments;
     auto** arguments = static_cast<uint8_t**>(alloca(given.size() * sizeof(uint8_t*)));
     std::copy(given.begin(), given.end(), arguments);
-    core.launch_->entry(arguments);
+    (core.IsCube() ? core.launch_->cubeEntry : core.launch_->entry)(arguments);
     core.Settle();
     ReportLeakedTensors(core);
     ReportRaisedFlags(core);
@@ -129,6 +130,7 @@ void RunningCore::Retire()
 {
     audience_.Dismiss();
     runs_.Shrink();
+    attached_.clear();
 }
 
 void RunningCore::Halt()
@@ -159,9 +161,9 @@ void RunningCore::Report(Finding finding)
         mustStop_ |= finding.rule->stopsCore && !execution_->continuesOnError();
     }
     if (IsDebugged()) {
-        StopAtFinding(block_, finding);
+        StopAtFinding(launch_->NameOfCore(number_), finding);
     }
-    execution_->Add(block_, findings_++, std::move(finding));
+    execution_->Add(number_, findings_++, std::move(finding));
 }
 
 void RunningCore::Fault(const Rule& rule, CallSite at, const char* format, ...)
@@ -203,7 +205,8 @@ void RunningCore::Print(const std::string& text)
         const size_t earlier = output.size();
         output += text;
         if (output.size() > kMaxOutputBytes) {
-            output += Format("\nopsmath: core %u printed more than 1 MiB; the rest is left out\n", block_);
+            output += Format("\nopsmath: %s printed more than 1 MiB; the rest is left out\n",
+                             launch_->NameOfCore(number_).c_str());
         }
         execution_->Echo(std::string_view(output).substr(earlier));
     }

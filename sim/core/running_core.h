@@ -42,7 +42,7 @@ public:
     }
 
     // For the scheduler. Resume returns the state that the core has entered.
-    void Start(Execution& execution, uint32_t block);
+    void Start(Execution& execution, uint32_t number);
     CoreTask::State Resume();
     void Retire();
 
@@ -134,6 +134,7 @@ private:
     void ShowRuns();
     uint64_t Run(const Instruction& instruction);
     bool Route(const Instruction& instruction);
+    bool PassOver(const Instruction& instruction) __attribute__((cold));
     void AwaitTurn();
     uint64_t ExecuteWithinBuffers(const Instruction& instruction) __attribute__((cold));
 

@@ -85,17 +85,21 @@ Address GlobalAddressOf(const void* pointer)
     return address;
 }
 
-Address UbAddressOf(const void* pointer)
+Address UbAddressOf(const void* pointer) { return LocalAddressOf(pointer, Space::Ub); }
+
+Address LocalAddressOf(const void* pointer, Space space)
 {
     RunningCore& core = RunningCore::Current();
     const auto value = reinterpret_cast<uint64_t>(pointer);
-    const std::optional<UbView> view = core.memories().ViewAround(value);
-    const uint64_t offset = view ? value - view->start : value;
-    Address address = {std::min<uint64_t>(offset, UINT32_MAX), 0, Address::kNoOwner, Space::Ub};
+    const std::optional<UbView> view = space == Space::Ub ? core.memories().ViewAround(value) : std::nullopt;
+    // The pointer comes from GetPhyAddr, or is a plain offset.
+    const uint64_t start = view ? view->start : reinterpret_cast<uint64_t>(core.memories().StartOf(space));
+    const uint64_t offset = view || value - start <= UINT32_MAX ? value - start : value;
+    Address address = {std::min<uint64_t>(offset, UINT32_MAX), 0, Address::kNoOwner, space};
     uint32_t newest = 0;  // pools may share memory
     for (uint16_t index = 0; index < core.queues.slotsInUse; ++index) {
         const Buffer& buffer = core.buffers()[index];
-        if (buffer.space == Space::Ub && offset - buffer.offset < buffer.bytes &&
+        if (buffer.space == space && offset - buffer.offset < buffer.bytes &&
             core.queues.bookings[index].generation > newest) {
             newest = core.queues.bookings[index].generation;
             address.owner = index;
@@ -172,7 +176,20 @@ TensorInList FindListedTensor(const void* list, uint32_t index, CallSite at)
 
 using namespace opsim;
 
-int64_t AscendC::GetBlockIdx() { return CoreWithTimeLeft().block(); }
+int64_t AscendC::GetBlockIdx()
+{
+    const Core& core = CoreWithTimeLeft();
+    return core.launch().shape.IndexInKind(core.number());
+}
+
+int64_t AscendC::GetSubBlockNum()
+{
+    const Core& core = CoreWithTimeLeft();
+    return core.IsCube() ? core.launch().shape.cubes : core.launch().shape.vectors;
+}
+
+int64_t get_block_idx() { return CoreWithTimeLeft().block(); }
+int64_t AscendC::GetSubBlockIdx() { return CoreWithTimeLeft().subBlock(); }
 int64_t AscendC::GetBlockNum() { return CoreWithTimeLeft().launch().blockCount; }
 int64_t AscendC::GetProgramCounter() { return reinterpret_cast<int64_t>(__builtin_return_address(0)); }
 

@@ -144,7 +144,7 @@ struct Union {
 
 class Rehearsal : public LaunchObserver {
 public:
-    explicit Rehearsal(const Launch& launch) : launch_(launch), cores_(launch.blockCount)
+    explicit Rehearsal(const Launch& launch) : launch_(launch), cores_(launch.CoreCount())
     {
         for (CoreRecord& core : cores_) {
             core.walks.resize(launch.regions.size());
@@ -155,8 +155,8 @@ public:
 
     std::unique_ptr<CoreObserver> Watch(Core& core) override
     {
-        const uint64_t limit = IsFollowed(core.block()) ? budget.eachFollowed : budget.shared / cores_.size();
-        return std::make_unique<CoreRehearsal>(core, cores_[core.block()], limit);
+        const uint64_t limit = IsFollowed(core.number()) ? budget.eachFollowed : budget.shared / cores_.size();
+        return std::make_unique<CoreRehearsal>(core, cores_[core.number()], limit);
     }
 
     void OnLaunchEnd() override

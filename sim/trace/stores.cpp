@@ -151,7 +151,7 @@ private:
         const Site& site = SiteOf(instruction.at);
         const Store store = {distance,
                              serial,
-                             core_.block(),
+                             core_.number(),
                              instruction.operation->name,
                              instruction.at,
                              site.isShared ? computations_ : std::vector<Stack>(),

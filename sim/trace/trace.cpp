@@ -96,7 +96,7 @@ public:
         core_.tally = nullptr;
         summary_.firstChunk = writer_.Finish();
         const Locked locked(whole_.monitor);
-        whole_.blocks[core_.block()] = summary_;
+        whole_.blocks[core_.number()] = summary_;
         whole_.traffic.resize(whole_.regions.size());
         for (size_t region = 0; region < traffic_.size(); ++region) {
             for (const auto sum :
@@ -337,7 +337,7 @@ class LaunchTracer : public LaunchObserver {
 public:
     explicit LaunchTracer(const Launch& launch)
         : launch_(launch),
-          trace_{currentSpool, currentManner, launch.regions, std::vector<BlockSummary>(launch.blockCount)}
+          trace_{currentSpool, currentManner, launch.regions, std::vector<BlockSummary>(launch.CoreCount())}
     {
     }
 

@@ -24,7 +24,7 @@ _MAY_BE_ZERO = ("reported_bytes", "reserved_bytes", "withheld_bytes", "vector_re
 @dataclass(frozen=True)
 class Pipe:
     name: str  # as in PIPE_MTE2
-    unit: str  # scalar, vector or copy
+    unit: str  # scalar, vector, cube or copy
     bytes_per_cycle: float = 0  # of a copy between two memories of the core
 
     @property
@@ -48,7 +48,8 @@ class Memory:
 @dataclass(frozen=True)
 class CoreKind:
     count: int
-    pipes: tuple[Pipe, ...] = ()  # a trace numbers them in this order
+    macros: dict[str, int | None] = field(default_factory=dict)  # where its compile differs from the chip's
+    pipes: tuple[Pipe, ...] = ()  # a trace numbers them in this order. A kind without any is not simulated
     memories: tuple[Memory, ...] = ()
     copies: dict[str, str] = field(default_factory=dict)  # "GM to UB": the pipe
     events: list[str] = field(default_factory=list)
@@ -100,8 +101,16 @@ class Chip:
 
     @property
     def vector_core(self) -> CoreKind:
-        """The kind on which simulated kernels run."""
         return self.cores["vector"]
+
+    @property
+    def simulated_cores(self) -> dict[str, CoreKind]:
+        """The kinds on which kernels run, the vector core first."""
+        return {name: self.cores[name] for name in ("vector", "cube") if name in self.cores and self.cores[name].pipes}
+
+    @property
+    def runnable_kernel_types(self) -> dict[str, list[str]]:
+        return {name: cores for name, cores in self.kernel_types.items() if set(cores) <= self.simulated_cores.keys()}
 
     @property
     def vector_cores(self) -> int:
@@ -197,35 +206,43 @@ def _core_kind(**entries: Any) -> CoreKind:
 def _flaws(chip: Chip) -> Iterator[str]:
     if "vector" not in chip.cores:
         yield "it has no vector cores"
-    core = chip.vector_core
-    records: list[Chip | CoreKind | Memory] = [chip, core, *core.memories]
-    for record in records:
-        for figure in dataclasses.fields(record):
-            value, least = getattr(record, figure.name), 0 if figure.name in _MAY_BE_ZERO else 1
-            if figure.type is int and not (isinstance(value, int) and value >= least):
-                yield f"{figure.name} is {value!r}; it must be a whole number, at least {least}"
-    units = [pipe.unit for pipe in core.pipes]
-    if units[:1] != ["scalar"] or [unit for unit in units[1:] if unit != "copy"] != ["vector"]:
-        yield "a vector core has a scalar pipe first, then one vector pipe and any pipes that copy"
-    if [memory.name for memory in core.memories[:1]] != ["UB"]:
-        yield "a vector core's first memory is the UB"
-    for size in (chip.global_padding_bytes, core.cache_line_bytes, *(memory.alignment for memory in core.memories)):
-        if size & (size - 1):
-            yield f"alignments and cache lines are powers of two, and {size} is none"
-    yield from _flaws_of_names(core)
+    yield from _flaws_of_figures(chip, chip.global_padding_bytes)
+    if not chip.vector_core.pipes:
+        yield "its vector cores have no pipes"
+    for name, core in chip.simulated_cores.items():
+        yield from _flaws_of_figures(core, core.cache_line_bytes)
+        for memory in core.memories:
+            yield from _flaws_of_figures(memory, memory.alignment)
+        units = [pipe.unit for pipe in core.pipes]
+        if units[:1] != ["scalar"] or [unit for unit in units[1:] if unit != "copy"] != [name]:
+            yield f"a {name} core has a scalar pipe first, then one {name} pipe and any pipes that copy"
+        if name == "vector" and [memory.name for memory in core.memories[:1]] != ["UB"]:
+            yield "a vector core's first memory is the UB"
+        yield from _flaws_of_names(core)
+    pipes = {pipe.name: pipe for pipe in chip.vector_core.pipes}
+    for source, target, pipe in chip.vector_core.routes:
+        if GLOBAL_MEMORY not in (source, target) and pipes[pipe].unit == "copy" and not pipes[pipe].bytes_per_cycle:
+            yield f"{pipe} copies from {source} to {target}, so it needs bytes_per_cycle"
+
+
+def _flaws_of_figures(record: Chip | CoreKind | Memory, alignment: int) -> Iterator[str]:
+    for figure in dataclasses.fields(record):
+        value, least = getattr(record, figure.name), 0 if figure.name in _MAY_BE_ZERO else 1
+        if figure.type is int and not (isinstance(value, int) and value >= least):
+            yield f"{figure.name} is {value!r}; it must be a whole number, at least {least}"
+    if alignment & (alignment - 1):
+        yield f"alignments and cache lines are powers of two, and {alignment} is none"
 
 
 def _flaws_of_names(core: CoreKind) -> Iterator[str]:
-    pipes = {pipe.name: pipe for pipe in core.pipes}
+    pipes = {pipe.name for pipe in core.pipes}
     memories = {GLOBAL_MEMORY, *(memory.name for memory in core.memories)}
     for event in core.events:
-        if not set(event.partition("_")[::2]) <= pipes.keys():
+        if not set(event.partition("_")[::2]) <= pipes:
             yield f"the event {event} names a pipe that the core lacks"
     for source, target, pipe in core.routes:
         if not {source, target} <= memories or pipe not in pipes:
             yield f"the copy from {source} to {target} on {pipe} names a memory or a pipe that the core lacks"
-        elif GLOBAL_MEMORY not in (source, target) and pipes[pipe].unit == "copy" and not pipes[pipe].bytes_per_cycle:
-            yield f"{pipe} copies from {source} to {target}, so it needs bytes_per_cycle"
     for memory in core.memories:
         for way, event in memory.queue_events.items():
             if way not in ("inward", "outward", "through"):

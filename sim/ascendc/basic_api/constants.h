@@ -34,7 +34,11 @@ enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 constexpr int32_t MIX = 0;
 constexpr int32_t AIC = 1;
 constexpr int32_t AIV = 2;
+#ifdef OPSIM_CUBE_SIDE
+constexpr int32_t g_coreType = AIC;
+#else
 constexpr int32_t g_coreType = AIV;
+#endif
 
 constexpr uint16_t ONE_BLK_SIZE = 32;
 constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
@@ -64,6 +68,12 @@ constexpr uint32_t TOTAL_UB_SIZE = OPSIM_UB_BYTES;
 constexpr int32_t TOTAL_VEC_LOCAL_SIZE = OPSIM_UB_BYTES - OPSIM_UB_RESERVED_BYTES;
 constexpr uint32_t TMP_UB_OFFSET = OPSIM_UB_BYTES - OPSIM_UB_RESERVED_BYTES;
 constexpr uint32_t TMP_UB_SIZE = OPSIM_UB_RESERVED_BYTES;
+#if OPSIM_HAS_CUBE
+constexpr uint32_t TOTAL_L1_SIZE = OPSIM_L1_BYTES;
+constexpr uint32_t TOTAL_L0A_SIZE = OPSIM_L0A_BYTES;
+constexpr uint32_t TOTAL_L0B_SIZE = OPSIM_L0B_BYTES;
+constexpr uint32_t TOTAL_L0C_SIZE = OPSIM_L0C_BYTES;
+#endif
 constexpr size_t RESERVED_WORKSPACE = OPSIM_SYSTEM_WORKSPACE_BYTES;
 constexpr int32_t K_MAX_DIM = 8;
 constexpr int32_t HALF_FACTOR = 2;

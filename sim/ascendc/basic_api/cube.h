@@ -15,7 +15,8 @@
     {                                                                           \
         static_assert(opsim::kNever<T>, reason ": " #name " is not supported"); \
     }
-#define OPSIM_CUBE_FUNCTION(name) OPSIM_LACKING_FUNCTION(name, "the simulator has no cube unit")
+#define OPSIM_NO_CUBE "the simulator has no cube unit for the " OPSIM_CHIP_FAMILY
+#define OPSIM_CUBE_FUNCTION(name) OPSIM_LACKING_FUNCTION(name, OPSIM_NO_CUBE)
 
 #define OPSIM_LACKING_CLASS(name, reason)                                              \
     template <typename... Types>                                                       \
@@ -25,16 +26,24 @@
 
 namespace AscendC {
 
+#if !OPSIM_HAS_CUBE
 OPSIM_CUBE_FUNCTION(Mmad)
 OPSIM_CUBE_FUNCTION(MmadWithSparse)
 OPSIM_CUBE_FUNCTION(LoadData)
 OPSIM_CUBE_FUNCTION(LoadDataWithTranspose)
 OPSIM_CUBE_FUNCTION(LoadDataWithSparse)
 OPSIM_CUBE_FUNCTION(InitConstValue)
+OPSIM_CUBE_FUNCTION(SetFmatrix)
+OPSIM_CUBE_FUNCTION(SetLoadDataBoundary)
+OPSIM_CUBE_FUNCTION(SetLoadDataRepeat)
+OPSIM_CUBE_FUNCTION(SetLoadDataPaddingValue)
+OPSIM_CUBE_FUNCTION(LoadImageToLocal)
+OPSIM_CUBE_FUNCTION(SetAippFunctions)
 OPSIM_CUBE_FUNCTION(Fixpipe)
 OPSIM_CUBE_FUNCTION(Gemm)
-OPSIM_LACKING_CLASS(Matmul, "the simulator has no cube unit")
-OPSIM_LACKING_CLASS(MatmulImpl, "the simulator has no cube unit")
+OPSIM_LACKING_CLASS(Matmul, OPSIM_NO_CUBE)
+OPSIM_LACKING_CLASS(MatmulImpl, OPSIM_NO_CUBE)
+#endif
 OPSIM_LACKING_FUNCTION(CheckLocalMemoryIA, "the simulator checks every buffer's bounds by itself")
 OPSIM_LACKING_FUNCTION(GetStoreAtomicConfig, "the simulator has no atomic scalar stores")
 

@@ -1,4 +1,4 @@
-// UB allocation: TPipe, TBufPool and the space that is left.
+// Allocation: TPipe, TBufPool and the space that is left.
 #pragma once
 
 #include "basic_api/data_copy.h"
@@ -85,10 +85,14 @@ namespace AscendC {
 
 template <TPosition pos, uint32_t bufIDSize = 4>
 class TBufPool : public opsim::BufferSource<TBufPool<pos, bufIDSize>> {
-    static_assert(opsim::IsInUb(pos), "the simulator has no cube unit: a TBufPool must be at VECIN, VECOUT or VECCALC");
+    static_assert(opsim::CanHoldPool(pos), OPSIM_NO_SUCH_POSITION "a TBufPool must lie in the UB or in L1");
 
 public:
-    TBufPool() { arena.slots = bufIDSize; }
+    TBufPool()
+    {
+        arena.space = opsim::SpaceAt(pos);
+        arena.slots = bufIDSize;
+    }
     OPSIM_API void Reset() { opsim::ResetPool(arena, OPSIM_CALLER); }
     opsim::Arena* ArenaOrNull(opsim::CallSite) { return &arena; }
 
@@ -203,7 +207,7 @@ private:
 template <typename T, TPosition pos>
 OPSIM_API bool PopStackBuffer(LocalTensor<T>& popLocal)
 {
-    static_assert(opsim::IsInUb(pos), "the simulator has no cube unit: PopStackBuffer serves the UB only");
+    static_assert(opsim::IsInUb(pos), "PopStackBuffer serves the UB only");
     popLocal = opsim::TensorOf<T>(opsim::SpareUb(OPSIM_CALLER), pos);
     return popLocal.GetSize() > 0;
 }

@@ -63,6 +63,14 @@ enum class HardEvent : uint8_t {
     FIX_M = opsim::EventBetween(PIPE_FIX, PIPE_M),
     M_S = opsim::EventBetween(PIPE_M, PIPE_S),
     FIX_S = opsim::EventBetween(PIPE_FIX, PIPE_S),
+    MTE2_FIX = opsim::EventBetween(PIPE_MTE2, PIPE_FIX),
+    FIX_MTE2 = opsim::EventBetween(PIPE_FIX, PIPE_MTE2),
+    MTE1_FIX = opsim::EventBetween(PIPE_MTE1, PIPE_FIX),
+    FIX_MTE1 = opsim::EventBetween(PIPE_FIX, PIPE_MTE1),
+    FIX_MTE3 = opsim::EventBetween(PIPE_FIX, PIPE_MTE3),
+    FIX_FIX = opsim::EventBetween(PIPE_FIX, PIPE_FIX),
+    FIX_V = opsim::EventBetween(PIPE_FIX, PIPE_V),
+    V_FIX = opsim::EventBetween(PIPE_V, PIPE_FIX),
     MAX = UINT8_MAX,
 };
 

@@ -5,6 +5,13 @@
 #include "basic_api/per_chip.h"
 #include "basic_api/pipe_sync.h"
 
+// The start of the error for a position at which the simulated chip has no memory.
+#if OPSIM_HAS_CUBE
+#define OPSIM_NO_SUCH_POSITION "the chip has no such position: "
+#else
+#define OPSIM_NO_SUCH_POSITION "the simulator has no cube unit for the " OPSIM_CHIP_FAMILY ": "
+#endif
+
 namespace opsim {
 
 struct PositionFacts {
@@ -29,20 +36,47 @@ constexpr PositionFacts FactsOf(AscendC::TPosition position)
 
 constexpr Space SpaceAt(AscendC::TPosition position) { return FactsOf(position).space; }
 constexpr bool IsInUb(AscendC::TPosition position) { return SpaceAt(position) == Space::Ub; }
+constexpr bool CanHoldPool(AscendC::TPosition position) { return IsInUb(position) || SpaceAt(position) == Space::L1; }
 
-// The position that holds the buffers of a queue.
+// CO2, where the cube's results go, is global memory.
+constexpr bool IsInGm(AscendC::TPosition position)
+{
+    return position == AscendC::TPosition::GM || (OPSIM_HAS_CUBE && position == AscendC::TPosition::CO2);
+}
+
+// Whether the buffers of a queue lie at its destination: those from global memory, and those on the way to the cube.
+constexpr bool LeadsIn(AscendC::TPosition src, AscendC::TPosition dst)
+{
+    const Space from = SpaceAt(src), to = SpaceAt(dst);
+    return IsInGm(src) || (from == Space::Ub && to == Space::L1) || (from == Space::L1 && to > Space::L1);
+}
+
 constexpr AscendC::TPosition HomeOf(AscendC::TPosition src, AscendC::TPosition dst)
 {
-    return src == AscendC::TPosition::GM ? dst : src;
+    return LeadsIn(src, dst) ? dst : src;
 }
 
 constexpr AscendC::HardEvent FilledEvent(AscendC::TPosition src, AscendC::TPosition dst)
 {
     const PositionFacts home = FactsOf(HomeOf(src, dst));
-    return src == AscendC::TPosition::GM   ? home.inward
-           : dst == AscendC::TPosition::GM ? home.outward
-           : SpaceAt(dst) == home.space    ? home.through
-                                           : AscendC::HardEvent::MAX;
+    return LeadsIn(src, dst)            ? home.inward
+           : IsInGm(dst)                ? home.outward
+           : SpaceAt(dst) == home.space ? home.through
+                                        : AscendC::HardEvent::MAX;
+}
+
+// The two ends that a TQue at a position stands for.
+constexpr bool IsOutlet(AscendC::TPosition position)
+{
+    return position == AscendC::TPosition::VECOUT || position == AscendC::TPosition::CO1;
+}
+constexpr AscendC::TPosition SourceFor(AscendC::TPosition position)
+{
+    return IsOutlet(position) || position == AscendC::TPosition::VECCALC ? position : AscendC::TPosition::GM;
+}
+constexpr AscendC::TPosition TargetFor(AscendC::TPosition position)
+{
+    return IsOutlet(position) ? AscendC::TPosition::GM : position;
 }
 
 // Of an EnQue that names its positions. The 950's operators write VECCALC there for the vector pipe.

@@ -83,8 +83,8 @@ class TQueBind {
     // A TBuf has one position and no depth, and needs no event.
     static_assert(opsim::SpaceAt(kHome) != opsim::Space::None &&
                       (kFilled != HardEvent::MAX || (src == dst && depth == 0)),
-                  "the simulator has no cube unit: a queue or buffer must be at a position of the vector core, such as "
-                  "VECIN, VECOUT or VECCALC");
+                  OPSIM_NO_SUCH_POSITION
+                  "a queue or buffer must lie in a memory of a simulated core, and a queue on a way that data takes");
 
 public:
     template <typename T>
@@ -158,8 +158,10 @@ public:
 };
 
 template <TPosition pos, int32_t depth, auto mask = 0>
-class TQue : public TQueBind<pos == TPosition::VECOUT || pos == TPosition::VECCALC ? pos : TPosition::GM,
-                             pos == TPosition::VECOUT ? TPosition::GM : pos, depth, mask> {};
+class TQue : public TQueBind<opsim::SourceFor(pos), opsim::TargetFor(pos), depth, mask> {};
+
+template <TPosition pos, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<pos, TPosition::TSCM, depth, mask>;
 
 template <TPosition pos = TPosition::LCM>
 class TBuf : public TQueBind<pos, pos, 0> {

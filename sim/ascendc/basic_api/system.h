@@ -15,9 +15,9 @@ namespace AscendC {
 
 int64_t GetBlockIdx();
 int64_t GetBlockNum();
-inline int64_t GetSubBlockIdx() { return 0; }
-inline int64_t GetSubBlockNum() { return 1; }
-inline int64_t GetTaskRatio() { return 1; }
+int64_t GetSubBlockIdx();
+int64_t GetSubBlockNum();
+inline int64_t GetTaskRatio() { return GetSubBlockNum(); }
 inline int64_t GetTaskRation() { return GetTaskRatio(); }
 inline void GetArchVersion(uint32_t& coreVersion)
 {
@@ -57,11 +57,10 @@ void WaitPreTaskEnd()
 
 enum class EngineType { AIC = 1, AIV = 2 };
 
-// Every simulated core is a vector core.
 template <EngineType engine, auto function, typename... Args>
 void Async([[maybe_unused]] Args... args)
 {
-    if constexpr (engine == EngineType::AIV) {
+    if constexpr (static_cast<int32_t>(engine) == g_coreType) {
         function(args...);
     }
 }
@@ -76,7 +75,7 @@ uint64_t get_para_base();
 inline void asc_prof_start() {}
 inline void asc_prof_stop() {}
 
-inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+int64_t get_block_idx();  // the same on all cores of a block, unlike GetBlockIdx
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
 inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
 inline int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }

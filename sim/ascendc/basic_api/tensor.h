@@ -35,6 +35,7 @@ void* ReferToElement(const Element& element, CallSite at);
 uint8_t* PointerTo(const Address& address);
 // The address that a raw pointer stands for, with the buffer or the region that it points into.
 Address UbAddressOf(const void* pointer);
+Address LocalAddressOf(const void* pointer, Space space);
 Address GlobalAddressOf(const void* pointer);
 
 int32_t& UserTagOf(const Address& address);
@@ -297,7 +298,8 @@ private:
 
 template <Hardware hard = Hardware::UB>
 class LocalMemAllocator {
-    static_assert(hard == Hardware::UB, "the simulator has no cube unit: LocalMemAllocator serves the UB only");
+    static_assert(hard == Hardware::UB || (OPSIM_HAS_CUBE && hard != Hardware::GM),
+                  OPSIM_NO_SUCH_POSITION "LocalMemAllocator serves the memories of a simulated core");
 
 public:
     uint32_t GetCurAddr() const { return next_; }
@@ -305,6 +307,7 @@ public:
     template <TPosition pos, typename T>
     LocalTensor<T> Alloc(uint32_t tileSize)
     {
+        static_assert(GetPhyType(pos) == hard, "the position does not lie in the allocator's memory");
         const LocalTensor<T> tensor(pos, next_, tileSize);
         next_ += AlignUp(tensor.GetLength(), ONE_BLK_SIZE);
         return tensor;
@@ -317,7 +320,7 @@ public:
     template <typename T>
     LocalTensor<T> Alloc(uint32_t tileSize)
     {
-        return Alloc<TPosition::VECCALC, T>(tileSize);
+        return Alloc<kPositions[static_cast<int>(hard)], T>(tileSize);
     }
     template <typename T, uint32_t tileSize>
     LocalTensor<T> Alloc()
@@ -331,6 +334,10 @@ public:
     }
 
 private:
+    // By Hardware.
+    static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                               TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+
     uint32_t next_ = 0;
 };
 

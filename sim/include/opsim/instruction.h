@@ -13,8 +13,8 @@ constexpr uint32_t kBlockBytes = 32;
 constexpr uint32_t kBlocksPerRepeat = 8;
 constexpr uint32_t kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
 
-// A memory. The chip's further local memories have the numbers after these.
-enum class Space : uint8_t { None, Ub, Global };
+// A memory. Any others that a chip's file names have the numbers after these.
+enum class Space : uint8_t { None, Ub, Global, L1, L0A, L0B, L0C, Bt, Fb };
 
 constexpr bool IsLocal(Space space) { return space != Space::None && space != Space::Global; }
 
