@@ -15,6 +15,7 @@
 namespace opsim {
 
 class Execution;
+class RunningCore;
 
 // The rest of what the Ascend C library keeps for a kernel. Each core starts with a fresh one.
 struct KernelState {
@@ -29,6 +30,8 @@ struct KernelState {
     uint32_t crossCoreSets[kMaxCrossCoreFlags] = {};
     uint32_t crossCoreWaits[kMaxCrossCoreFlags] = {};
     std::string output;
+    // Set by a Matmul client: has the cube core of the block make a vector core's copy into L1.
+    void (*forwardToCube)(RunningCore&, const Instruction&) = nullptr;
 };
 
 class RunningCore final : public Core {

@@ -11,7 +11,7 @@ class Finding:
     fails: bool  # an error, as against a warning
     file: str
     line: int
-    core: int
+    core: int  # among all of the launch: block by block, the cube core first
     count: int
     what: str
     object: str  # the tensor or buffer
@@ -19,6 +19,7 @@ class Finding:
     bytes: tuple[int, ...] = ()  # the range within the object
     other_file: str = ""  # of a race, or where the tensor was freed
     other_line: int = 0
+    core_name: str = ""  # as "cube core 3", by its GetBlockIdx
 
     @property
     def source(self) -> str:
@@ -30,7 +31,8 @@ class Finding:
         return linecache.getline(self.other_file, self.other_line).strip()
 
     def __str__(self) -> str:
-        where = [f"core {self.core}", self.object, "bytes [{}, {})".format(*self.bytes) if self.bytes else ""]
+        where = [self.core_name or f"core {self.core}", self.object]
+        where.append("bytes [{}, {})".format(*self.bytes) if self.bytes else "")
         where.append(self.other_file and f"other line {self.other_file}:{self.other_line}")
         place = f"{self.file}:{self.line}" if self.line else self.file
         return f"{place}: [{self.rule}] {self.what}\n{', '.join(filter(None, where))}\nremedy: {self.remedy}"

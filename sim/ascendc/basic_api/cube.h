@@ -43,6 +43,8 @@ OPSIM_CUBE_FUNCTION(Fixpipe)
 OPSIM_CUBE_FUNCTION(Gemm)
 OPSIM_LACKING_CLASS(Matmul, OPSIM_NO_CUBE)
 OPSIM_LACKING_CLASS(MatmulImpl, OPSIM_NO_CUBE)
+OPSIM_LACKING_CLASS(MatmulClient, OPSIM_NO_CUBE)
+#define REGIST_MATMUL_OBJ(...) static_assert(false, OPSIM_NO_CUBE ": REGIST_MATMUL_OBJ is not supported")
 #endif
 OPSIM_LACKING_FUNCTION(CheckLocalMemoryIA, "the simulator checks every buffer's bounds by itself")
 OPSIM_LACKING_FUNCTION(GetStoreAtomicConfig, "the simulator has no atomic scalar stores")

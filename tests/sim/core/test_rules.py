@@ -112,12 +112,6 @@ def test_a_wrong_setting_is_refused_by_name(kernels, monkeypatch, variable, valu
     assert f"OPSMATH_SIM_{variable} is '{value}'" in run.report
 
 
-def test_the_cube_unit_is_refused_by_name():
-    source = '#include "kernel_operator.h"\nvoid F() { AscendC::Mmad(1); AscendC::TQue<AscendC::TPosition::A1, 1> q; }'
-    with pytest.raises(OpsmathError, match=r"(?s)(?=.*no cube unit: Mmad)(?=.*no cube unit: a queue)"):
-        compile_kernels(source)
-
-
 def test_kernel_types_that_start_cube_cores_are_refused_by_name():
     refused = ["AIC_ONLY", "MIX_AIC_1_0", "MIX_AIC_1_1", "MIX_AIC_1_2", "AICORE", "MIX_VECTOR_CORE"]
     types = "".join(f"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{name})\n" for name in [*refused, "AIV_ONLY", "MIX_AIV_1_0"])

@@ -55,7 +55,7 @@ NOT_ON_THE_950 = {
     "GetReduceRepeatMaxMinSpr(scalar, scalar)": "GetReduceRepeatMaxMinSpr is not supported",
     "SetCtrlSpr<56, 56>(1)": "a kernel can set only bits",
     "MultiCopyLoopInfo<6> loops": "from 1 to 5 dimensions",
-    "Mmad(f, f, f)": "no cube unit: Mmad",
+    "Mmad(f, f, f)": "no cube unit for the Ascend 950: Mmad",
     "GetSsbufBaseAddr()": "GetSsbufBaseAddr is not supported",
 }
 
