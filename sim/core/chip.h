@@ -22,6 +22,8 @@ constexpr uint32_t kMaxCrossCoreFlags = 64;
 constexpr uint32_t kMutexIds = 32;
 // Unlock is announced as SetFlag and Lock as WaitFlag, of this id plus the mutex's. The id alone pairs them.
 constexpr uint32_t kFirstMutexFlag = 0xFF00;
+// Plus a fractal of the L0C: how the unit flag orders the fixpipe after the cube.
+constexpr uint32_t kFirstUnitFlag = kFirstMutexFlag + kMutexIds;
 constexpr uint32_t kDTypeNumbers = 64;
 constexpr uint32_t kApiPipeNumbers = 16;
 

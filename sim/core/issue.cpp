@@ -177,7 +177,8 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
             kernel.forwardToCube(*this, instruction);
             return false;
         }
-        if (!pipe && (IsCube() ? chip().core : chip().cube).copyPipes[IndexOf(from)][IndexOf(to)]) {
+        const bool isForeign = kind().MemoryOf(from).isForeign || kind().MemoryOf(to).isForeign;
+        if (isForeign && (IsCube() ? chip().core : chip().cube).copyPipes[IndexOf(from)][IndexOf(to)]) {
             return PassOver(instruction);
         }
         if (!pipe) {

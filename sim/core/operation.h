@@ -162,6 +162,7 @@ public:
         bypassesCache = false;
         steeredByData = false;
         isFollowed = false;
+        holdsItsPipe = false;
         loadedAt = {};
     }
 
@@ -176,6 +177,7 @@ public:
     bool bypassesCache = false;          // a scalar access that goes straight to global memory
     bool steeredByData = false;          // this footprint, or what the call returns, depends on values in memory
     bool isFollowed = false;             // its never-written data has been followed through Core::ubShadow already
+    bool holdsItsPipe = false;           // no later instruction of its pipe overtakes it
     CallSite loadedAt;                   // the line that read the sources, if that is not the instruction's own
 
 private:

@@ -49,7 +49,7 @@ def test_its_twin_is_silent(kernels, case):
 
 def test_every_rule_has_a_kernel():
     rules = set(re.findall(r'Rule \w+ =\s*(?:\{|GoingOn\()\s*"([\w-]+)"', (ROOT / "sim/core/rules.h").read_text()))
-    in_other_files = {"list-index-out-of-range", "wrong-memory", "signed-overflow"}
+    in_other_files = {"list-index-out-of-range", "wrong-memory", "wrong-core", "signed-overflow"}
     assert rules == {rule_of(case) for case in CASES} | in_other_files
 
 
