@@ -19,7 +19,9 @@ OPSIM_LACKING_FUNCTION(MrgSort4, "the " OPSIM_CHIP_FAMILY " has no such instruct
 OPSIM_LACKING_FUNCTION(RpSort16, "the " OPSIM_CHIP_FAMILY " has no such instruction")
 OPSIM_LACKING_FUNCTION(ProposalConcat, "the " OPSIM_CHIP_FAMILY " has no such instruction")
 OPSIM_LACKING_FUNCTION(ProposalExtract, "the " OPSIM_CHIP_FAMILY " has no such instruction")
-OPSIM_LACKING_CLASS(Conv3D, "the simulator has no cube unit")
+OPSIM_LACKING_CLASS(Conv3D, "the simulator has no high-level convolutions")
+OPSIM_LACKING_CLASS(Conv3DBackpropInput, "the simulator has no high-level convolutions")
+OPSIM_LACKING_CLASS(Conv3DBackpropFilter, "the simulator has no high-level convolutions")
 OPSIM_LACKING_CLASS(Hccl, "the simulator has no links between devices")
 
 }  // namespace AscendC
