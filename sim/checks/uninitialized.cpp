@@ -86,6 +86,11 @@ private:
         return {nullptr, {}, reinterpret_cast<uint64_t>(&view_.suspicions.front())};
     }
 
+    void Spoil(BitPlace dst, uint64_t bits, const Mark& origin) override
+    {
+        results_.push_back({dst.space, {dst.bit, dst.bit + bits}, origin});
+    }
+
     void DefineUb(Range bits) override { Define(Space::Ub, bits); }
 
     void UndefineUb(Range bits, Mark origin, bool isMask) override

@@ -10,6 +10,15 @@
 
 namespace opsim {
 
+// One use of a flag, barrier or message between cores. Some cores send it, once each, and some receive it.
+struct CoreSignal {
+    uint64_t id;         // unique in the launch
+    const char* call;    // by which this core sends or receives it: "CrossCoreSetFlag"
+    uint32_t senders;    // how many
+    uint32_t receivers;  // at most
+    bool isMeeting;      // it follows the MeetCores event of the same call
+};
+
 // Queues announce the flags that they set and wait for, just as hand-written ones are.
 struct SyncEvent {
     enum class Kind : uint8_t {
@@ -17,8 +26,10 @@ struct SyncEvent {
         WaitFlag,    // `to` stalls until the oldest pending SetFlag of the same (from, to, id) fires
         Barrier,     // orders `from` against itself
         BarrierAll,  // orders every pipe against every other
-        MeetCores,   // announced before the core waits for others; includes BarrierAll. id 0: for all, 1: for some
+        MeetCores,   // begins a SyncAll; includes BarrierAll. id 0: of all vector cores, 1: of all cores
         FlushCache,  // the scalar unit's cache lines in `lines` are written back and forgotten
+        Send,        // the core's part of `signal` leaves when the earlier work of `from` is complete. Nothing stalls
+        Receive,     // `to` stalls until every core that sends `signal` has done so. Announced when they all have
     };
     bool IsFlag() const { return kind == Kind::SetFlag || kind == Kind::WaitFlag; }
 
@@ -28,6 +39,7 @@ struct SyncEvent {
     Pipe to = Pipe::Scalar;
     uint32_t id = 0;  // a queue's flags have the ids after the chip's, one for each buffer
     Range lines = {};
+    const CoreSignal* signal = nullptr;
 };
 
 // Called on one core's fiber only, in program order.
@@ -51,7 +63,7 @@ public:
 class LaunchReport {
 public:
     virtual ~LaunchReport() = default;
-    virtual void Add(uint32_t block, Finding finding) = 0;
+    virtual void Add(uint32_t core, Finding finding) = 0;
 };
 
 // Lives for one launch, and outlives the observers that it hands out.

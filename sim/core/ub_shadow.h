@@ -17,6 +17,8 @@ public:
     virtual Mark LeftArbitrary(const char* by, CallSite at) const = 0;
     // For the bits that a fault has spoilt. It is reported only if they matter, as never-written data is.
     virtual Mark Suspect(Finding finding) = 0;
+    // From an operation's `flow`: these written bits get the mark.
+    virtual void Spoil(BitPlace dst, uint64_t bits, const Mark& origin) = 0;
 
     virtual void DefineUb(Range bits) = 0;
     virtual void UndefineUb(Range bits, Mark origin, bool isMask) = 0;
