@@ -8,6 +8,7 @@ import ctypes
 import hashlib
 import json
 import os
+import pickle
 import subprocess
 from dataclasses import dataclass
 from functools import cache
@@ -21,8 +22,9 @@ from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.base.files import locked, write_if_changed
 from opsmath.base.tools import find_compiler
 from opsmath.build.counting import compile_counted
-from opsmath.build.kernel_flags import KERNEL_FLAGS, RAW_ACCESSES, READABLE_LINES
-from opsmath.build.simulator import Simulator, build_simulator
+from opsmath.build.kernel_flags import CUBE_SIDE, KERNEL_FLAGS, RAW_ACCESSES, READABLE_LINES
+from opsmath.build.kernel_types import DUMP, KERNEL_TYPES, Cores, KernelType, Sides, any_names_cube, files_in
+from opsmath.build.simulator import CUBE_LIBRARY, Simulator, build_cube_library, build_simulator
 from opsmath.build.ub_variables import flags_for_ub_variables
 from opsmath.calling.finding import Finding, read_findings
 from opsmath.chips import DEFAULT_CHIPS, DEFAULT_SOC, Chip
@@ -74,6 +76,9 @@ class _Launch(ctypes.Structure):
         ("tiling_key", ctypes.c_uint64),
         ("auto_sync", ctypes.c_bool),
         ("chip", ctypes.c_char_p),
+        ("cube_entry", ctypes.c_void_p),
+        ("cubes", ctypes.c_uint8),
+        ("vectors", ctypes.c_uint8),
     )
 
 
@@ -87,19 +92,43 @@ class Kernels:
         self.library = library
         self.simulator = simulator
         self._chip = chip_description(chip).encode() if chip else None
-        runtime, *_ = (ctypes.CDLL(str(simulator.lib / f"lib{name}.so")) for name in simulator.kernel_libraries)
+        cube, types = _cube_side_of(library), _types_of(library)
+        needed = (*simulator.kernel_libraries, *[CUBE_LIBRARY] * cube.exists())
+        runtime, *_ = (ctypes.CDLL(str(simulator.lib / f"lib{name}.so")) for name in needed)
         self._run = runtime.opsim_run_kernel
         self._run.restype = ctypes.c_char_p
         self._kernels = ctypes.CDLL(str(library))
+        self._cube_kernels = ctypes.CDLL(str(cube)) if cube.exists() else None
+        self._types: dict[str, KernelType] = pickle.loads(types.read_bytes()) if types.exists() else {}
+
+    def cores_of(self, name: str, tiling_key: int = 0) -> Cores:
+        """Those of each block."""
+        return self._types.get(name, KernelType()).of_key(tiling_key)
 
     def launch(
-        self, name: str, *arguments: Argument, blocks: int = 1, tiling_key: int = 0, auto_sync: bool = True
+        self,
+        name: str,
+        *arguments: Argument,
+        blocks: int = 1,
+        tiling_key: int = 0,
+        auto_sync: bool = True,
+        kernel_type: str | None = None,
     ) -> Run:
-        """Run a kernel to its end. Arrays are changed in place; integers are passed by value, and None as null."""
+        """Run a kernel to its end. Arrays are changed in place; integers are passed by value, and None as null.
+
+        A `kernel_type`, such as "MIX_AIC_1_1", takes the place of the kernel's own.
+        """
         if len(arguments) > MAX_ARGUMENTS:
             raise UsageError(f"{name} is given {len(arguments)} arguments; a direct launch takes {MAX_ARGUMENTS}")
-        words = (ctypes.c_uint64 * (MAX_ARGUMENTS + 1))()
-        words[MAX_ARGUMENTS] = self._address_of(name)
+        if kernel_type and kernel_type not in KERNEL_TYPES:
+            raise UsageError(f"there is no kernel type '{kernel_type}'; choose from {', '.join(KERNEL_TYPES)}")
+        cores = KERNEL_TYPES[kernel_type] if kernel_type else self.cores_of(name, tiling_key)
+        if cores.cubes and not self._cube_kernels:
+            raise UsageError(f"{name} was not compiled for cube cores, since nothing in its source is for them")
+        sides = (self._kernels if cores.vectors else None, self._cube_kernels if cores.cubes else None)
+        entry, cube_entry = (_address_of("opsim_direct_entry", side) for side in sides)
+        words = (ctypes.c_uint64 * (MAX_ARGUMENTS + len(sides)))()
+        words[MAX_ARGUMENTS:] = [_address_of(name, side) for side in sides]
         regions: list[_Region] = []
         placed: dict[int, tuple[NDArray[Any], NDArray[Any]]] = {}
         for index, argument in enumerate(arguments):
@@ -114,7 +143,7 @@ class Kernels:
                 words[index] = (argument or 0).__index__()
         launch = _Launch(
             name.encode(),
-            self._address_of("opsim_direct_entry"),
+            entry,
             words,
             len(words),
             (_Region * len(regions))(*regions),
@@ -123,6 +152,8 @@ class Kernels:
             tiling_key,
             auto_sync,
             self._chip,
+            cube_entry,
+            *cores,
         )
         record = json.loads(self._run(ctypes.byref(launch)))
         for array, copy in placed.values():
@@ -136,10 +167,21 @@ class Kernels:
         if run.report:
             raise OpsmathError(run.report)
 
-    def _address_of(self, name: str) -> int:
-        if not hasattr(self._kernels, name):
-            raise UsageError(f"there is no kernel '{name}'; is it declared extern \"C\"?")
-        return ctypes.cast(getattr(self._kernels, name), ctypes.c_void_p).value or 0
+
+def _address_of(name: str, library: ctypes.CDLL | None) -> int:
+    if library is None:
+        return 0
+    if not hasattr(library, name):
+        raise UsageError(f"there is no kernel '{name}'; is it declared extern \"C\"?")
+    return ctypes.cast(getattr(library, name), ctypes.c_void_p).value or 0
+
+
+def _cube_side_of(library: Path) -> Path:
+    return library.with_suffix(".cube.so")
+
+
+def _types_of(library: Path) -> Path:
+    return library.with_suffix(".types")
 
 
 def _on_device(array: NDArray[Any]) -> NDArray[Any]:
@@ -192,20 +234,38 @@ def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None, c
         options += [f"-fsanitize={sanitizers}", "-fno-sanitize=address", "-fno-sanitize-recover=all"]
     options += [*RAW_ACCESSES, *flags]
     source = source.resolve()
-    if simulator.soc != DEFAULT_SOC:
+    if simulator.has_registers:
         options += flags_for_ub_variables([source], folder)
-    digest = hashlib.sha256(
-        repr((find_compiler().identity, options, source, counted)).encode() + _compile("-E", *options, source)
-    )
+    preprocessed = _compile("-E", *options, source)
+    ours = [simulator.home]
+    has_cube_side = simulator.has_cube and any_names_cube(files_in(preprocessed), flags, ours)
+    if has_cube_side:
+        build_cube_library(simulator)
+        preprocessed += _compile("-E", *options, CUBE_SIDE, source)
+    digest = hashlib.sha256(repr((find_compiler().identity, options, source, counted)).encode() + preprocessed)
     library = folder / digest.hexdigest()[:16] / f"{source.stem}.so"
+
+    def build(output: Path, *more: str) -> None:
+        libraries = (f"-l{name}" for name in (*simulator.kernel_libraries, *[CUBE_LIBRARY] * has_cube_side))
+        links = f"-L{simulator.lib}", *libraries, "-Wl,-Bsymbolic,--no-undefined", READABLE_LINES
+        if counted:
+            compile_counted([source], ["-shared", *options, *more, *links], output, ours, _compile)
+        else:
+            _compile("-shared", *options, *more, source, *links, "-o", output)
+
     with locked(library.parent):
         if not library.exists():
             unfinished = library.with_suffix(".tmp")
-            libraries = (f"-l{name}" for name in simulator.kernel_libraries)
-            links = f"-L{simulator.lib}", *libraries, "-Wl,-Bsymbolic,--no-undefined", READABLE_LINES
-            if counted:
-                compile_counted([source], ["-shared", *options, *links], unfinished, [simulator.home], _compile)
+            if has_cube_side:
+                dumps = library.with_suffix(".ssa"), library.with_suffix(".cube.ssa")
+                build(unfinished, f"{DUMP}={dumps[0]}")
+                build(_cube_side_of(library), f"{DUMP}={dumps[1]}", CUBE_SIDE)
+                sides = Sides(*dumps, ours)
+                types = {name: sides.type_of(name) for name in sides.vector if not name.startswith("_")}
+                _types_of(library).write_bytes(pickle.dumps(types))
+                for dump in dumps:
+                    dump.unlink(missing_ok=True)
             else:
-                _compile("-shared", *options, source, *links, "-o", unfinished)
+                build(unfinished)
             unfinished.rename(library)
     return Kernels(library, simulator, chip)

@@ -170,6 +170,8 @@ struct DirectLaunch {
     uint64_t tilingKey;
     bool autoSync;
     const char* chip;  // its description, or null
+    opsim::KernelEntry cubeEntry;
+    opsim::BlockShape shape;
 };
 
 // Returns the launch's line of the journal, valid until the next call on this thread.
@@ -178,6 +180,8 @@ extern "C" const char* opsim_run_kernel(const DirectLaunch* direct)
     opsim::Launch launch;
     launch.operatorType = direct->name;
     launch.entry = direct->entry;
+    launch.cubeEntry = direct->cubeEntry;
+    launch.shape = direct->shape;
     launch.arguments.assign(direct->arguments, direct->arguments + direct->argumentCount);
     for (uint32_t index = 0; index < direct->regionCount; ++index) {
         const DirectRegion& region = direct->regions[index];

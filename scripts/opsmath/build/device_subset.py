@@ -8,12 +8,12 @@ from pathlib import Path
 
 from opsmath.base.cpp import tokens
 from opsmath.base.tools import find_tool, run_tool
-from opsmath.build.gimple import Function, Statement, is_operators, key_of, read_functions
+from opsmath.build.gimple import Function, Statement, is_operators, key_of, reached_from, read_functions
 from opsmath.build.result import BuildError
 
 _ENTRY = "opsmath_key_"  # see kernel_dispatch.cpp.j2
 _ON_DEVICE = "no_icf"  # what __aicore__ stands for
-_KERNEL = "noclone"  # what __global__ stands for in a program
+KERNEL = "noclone"  # what __global__ stands for in a program
 _STANDARD = re.compile(r"_ZN?[KVRO]*(?:S[tabsiod]|9__gnu_cxx)")
 # AscendC::Std and the device compiler have their own of these, which here are the host's.
 _BUILT_IN = {
@@ -65,10 +65,9 @@ class _Unit:
 
     def refusals(self) -> Iterator[tuple[Statement, str]]:
         """In the operator's own lines that a launch can reach, callers first."""
-        reached = [key for key, each in self._functions.items() if key.startswith(_ENTRY) or _KERNEL in each.attributes]
-        for key in reached:
+        roots = [key for key, each in self._functions.items() if key.startswith(_ENTRY) or KERNEL in each.attributes]
+        for key in reached_from(roots, self._functions):
             function = self._functions[key]
-            reached += sorted((function.symbols & self._functions.keys()).difference(reached))
             if self._is_operators(function.file):
                 yield from self._refusals_in(key, function)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -60,7 +60,7 @@ class Function:
     def callees(self) -> set[str]:
         return {key_of(symbol) for statement in self.statements if (symbol := statement.callee)}
 
-    @property
+    @cached_property
     def symbols(self) -> set[str]:
         """Among other words, the functions that it calls or takes the address of."""
         return set(map(key_of, set(_SYMBOL.findall(self.text))))
@@ -114,6 +114,16 @@ def _foreign(*ours: Path) -> tuple[str, ...]:
 
 def key_of(symbol: str) -> str:
     return _WHOLE_OBJECT.sub(r"\g<1>2", symbol)
+
+
+def reached_from(roots: Iterable[str], functions: Mapping[str, Function]) -> list[str]:
+    """The keys of the roots and of all that they may call, callers first."""
+    reached = [key for key in roots if key in functions]
+    seen = set(reached)
+    for key in reached:
+        reached += sorted(found := (functions[key].symbols & functions.keys()) - seen)
+        seen |= found
+    return reached
 
 
 def read_functions(dump: Path) -> dict[str, Function]:

@@ -12,4 +12,5 @@ RAW_ACCESSES = (
     "--param=asan-stack=0",
     "-fno-omit-frame-pointer",
 )
+CUBE_SIDE = "-DOPSIM_CUBE_SIDE"
 READABLE_LINES = "-Wl,--compress-debug-sections=none"

@@ -21,6 +21,7 @@ from opsmath.chips import DEFAULT_CHIPS, DEFAULT_SOC, all_chips, find_chip
 from opsmath.chips.sources import HEADER_NAME, chip_description, chip_header
 
 SOURCES = ROOT / "sim"
+CUBE_LIBRARY = "opsim_cube"  # built when a kernel first needs it
 _WRAPPER = ROOT / "common" / "inc" / "wrapper"
 
 
@@ -46,18 +47,29 @@ class Simulator:
         return tuple(dict.fromkeys((self.kernel_include / _chip_folder(self.soc), self.kernel_include)))
 
     @property
+    def has_registers(self) -> bool:
+        """And with them SIMT, and variables in the UB."""
+        return has_registers(self.soc)
+
+    @property
+    def has_cube(self) -> bool:
+        """One that is simulated."""
+        return "cube" in find_chip(DEFAULT_CHIPS[self.soc]).simulated_cores
+
+    @property
     def kernel_libraries(self) -> tuple[str, ...]:
         return tuple(filter(None, ("opsim", soc_library(self.soc))))
 
     @property
-    def soc_libraries(self) -> list[str]:
-        """Those that have been built, for whichever SoC."""
-        return [name for name in map(soc_library, DEFAULT_CHIPS) if (self.lib / f"lib{name}.so").exists()]
+    def optional_libraries(self) -> list[str]:
+        """Of those that only some kernels need, the ones that have been built."""
+        names = (*map(soc_library, DEFAULT_CHIPS), CUBE_LIBRARY)
+        return [name for name in names if (self.lib / f"lib{name}.so").exists()]
 
     @property
     def host_libraries(self) -> list[Path]:
         """What host code links, whichever SoCs have been built."""
-        for_kernels = [f"lib{name}" for name in self.soc_libraries]
+        for_kernels = [f"lib{name}" for name in self.optional_libraries]
         return sorted(path for path in self.lib.glob("lib*.so") if path.stem not in for_kernels)
 
     @property
@@ -81,6 +93,10 @@ class Simulator:
         }
 
 
+def has_registers(soc: str) -> bool:
+    return soc in DEFAULT_CHIPS and find_chip(DEFAULT_CHIPS[soc]).vector_core.vector_register_bytes > 0
+
+
 def soc_library(soc: str) -> str:
     """What only one SoC has is built when that SoC is first asked for, so that the A2's users do not wait for it."""
     return "" if soc == DEFAULT_SOC else f"opsim_{soc}"
@@ -101,10 +117,25 @@ def build_simulator(jobs: int | None = None, verbose: bool = False, soc: str = D
         write_if_changed(folder / "generated" / "chips.inc", _chip_table())
         definitions = {"OPSIM_FOLDER": str(folder), "OPSIM_SANITIZERS": sanitizers}
         definitions["OPSIM_WERROR"] = "ON" if os.environ.get("OPSMATH_SIM_WERROR") else "OFF"
-        targets = ("all", *filter(None, [soc_library(soc)]), *simulator.soc_libraries)
+        targets = ("all", *filter(None, [soc_library(soc)]), *simulator.optional_libraries)
         _make(SOURCES, folder / "objects", definitions, "Compiling the simulator", jobs, verbose, targets)
         finished.touch()
     return simulator
+
+
+def build_cube_library(simulator: Simulator) -> None:
+    """Once it is there, `build_simulator` keeps it up to date."""
+    folder = simulator.home.parent
+    finished = folder / "finished-cube"
+    if finished.exists() and CUBE_LIBRARY in simulator.optional_libraries:
+        return
+    with claimed(folder), watching(folder / "objects", source_files(SOURCES)):
+        title = "Compiling the simulator's cube unit"
+        with progress(title) as on_step:
+            result = run_ninja(folder / "objects", default_jobs(), False, on_step, [CUBE_LIBRARY])
+        if not result.succeeded:
+            raise OpsmathError(f"{title.lower()} failed:\n{result.output}")
+        finished.touch()
 
 
 def preload_for_sanitizers() -> dict[str, str]:

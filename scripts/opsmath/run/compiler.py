@@ -102,7 +102,7 @@ class Toolchain:
         ours = [word for folder in (lib, *given) for word in ("-Xlinker", "-rpath", "-Xlinker", str(folder))]
         # The older tag outranks LD_LIBRARY_PATH, where a toolkit or a package may have another runtime.
         ours += [f"-L{lib}", "-Wl,--disable-new-dtags,--no-as-needed", *(f"-l{name}" for name in _LIBRARIES)]
-        ours += ["-Wl,--as-needed", *(f"-l{name}" for name in self.simulator.soc_libraries)]
+        ours += ["-Wl,--as-needed", *(f"-l{name}" for name in self.simulator.optional_libraries)]
         if sanitizers := os.environ.get("OPSMATH_SIM_SANITIZE"):
             ours.append(f"-fsanitize={sanitizers}")
         self._gxx(*inputs, *ours, "-pthread", READABLE_LINES, "-o", output)

@@ -127,7 +127,7 @@ def _toolchain(request: _Request, home: Path, default_soc: str) -> Toolchain:
             raise UsageError(f"--enable-simt: the {chip.family} has no SIMT; add --npu-arch=dav-3510")
         flags.append("-DOPSIM_ENABLE_SIMT")
     simulator = Simulator(home, soc=chip.soc)
-    if not {*simulator.kernel_libraries[1:]} <= {*simulator.soc_libraries}:
+    if not {*simulator.kernel_libraries[1:]} <= {*simulator.optional_libraries}:
         build_simulator(soc=chip.soc)
     return Toolchain(simulator, tuple(flags), request.style, request.optimised, verbose=request.verbose)
 

@@ -13,11 +13,33 @@
 #define __global__
 #define __host__
 #define __host_aicore__ __aicore__
-#define __vector__ __aicore__
-#define __mix__(cubeCores, vectorCores) OPSIM_WITH_CUBE_CORES_##cubeCores
-#define OPSIM_WITH_CUBE_CORES_0
-#define OPSIM_WITH_CUBE_CORES_1 _Pragma("GCC error \"the simulator has no cube unit, which __mix__(1, n) starts\"")
+
+// Nor do these, of which each stands for one core of a block; see scripts/opsmath/build/kernel_types.py.
+#define __vector__ __aicore__ __attribute__((no_instrument_function))
+#if OPSIM_HAS_CUBE
+#define __cube__ __aicore__ __attribute__((no_profile_instrument_function))
+#else
+#define __cube__ \
+    _Pragma("GCC error \"the simulator has no cube unit for this chip, which __cube__ and __mix__(1, n) start\"")
+#endif
+#define __mix__(cubes, vectors) OPSIM_MIX(cubes, vectors)
+#define OPSIM_MIX(cubes, vectors) OPSIM_MIX_SECOND(OPSIM_MIX_##cubes##_##vectors, OPSIM_NO_SUCH_MIX, )()
+#define OPSIM_MIX_SECOND(...) OPSIM_MIX_SECOND_OF(__VA_ARGS__)
+#define OPSIM_MIX_SECOND_OF(first, second, ...) second
+#define OPSIM_NO_SUCH_MIX() _Pragma("GCC error \"__mix__ takes (1, 0), (0, 1), (1, 1) or (1, 2)\"")
+#define OPSIM_MIX_0_1 , OPSIM_STARTS_0_1
+#define OPSIM_MIX_1_0 , OPSIM_STARTS_1_0
+#define OPSIM_MIX_1_1 , OPSIM_STARTS_1_1
+#define OPSIM_MIX_1_2 , OPSIM_STARTS_1_2
+#define OPSIM_STARTS_0_1() __vector__
+#define OPSIM_STARTS_1_0() __cube__
+#define OPSIM_STARTS_1_1() __cube__ __vector__
+#define OPSIM_STARTS_1_2() __cube__ __vector__ __attribute__((no_stack_protector))
+
+// Every launch has its cores to itself, as in batch mode.
 #define __schedmode__(mode)
+// In a program, scripts/opsmath/run/rewrite.py gives it its meaning.
+#define __kfc_workspace__
 #define __gm__
 #define __ubuf__
 #define __cbuf__
@@ -37,12 +59,19 @@
 #define GM_ADDR uint8_t*
 #define UB_ADDR uint8_t*
 
+// A kernel that starts cube cores is compiled once more for those.
+#ifdef OPSIM_CUBE_SIDE
+#define SPLIT_CORE_CUBE
+#define OPSIM_ON_CUBE true
+#else
 #define SPLIT_CORE_VEC
+#define OPSIM_ON_CUBE false
+#endif
 #define ASCEND_IS_AICORE constexpr(false)
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
+#define ASCEND_IS_AIV constexpr(!OPSIM_ON_CUBE)
+#define ASCEND_IS_AIC constexpr(OPSIM_ON_CUBE)
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)

@@ -26,10 +26,31 @@ enum KernelMetaType {
     KERNEL_TYPE_MAX,
 };
 
-// Every other type starts cube cores, or is for another chip.
-#define KERNEL_TASK_TYPE_DEFAULT(type) \
-    static_assert(OPSIM_RUNS_KERNEL_TYPE(type), "the simulator has no cube unit: " #type " is not supported");
-#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+namespace opsim {
+
+// scripts/opsmath/build/kernel_types.py finds the calls of this function.
+template <int type, uint64_t... key>
+inline bool StatesKernelType()
+{
+    return true;
+}
+
+}  // namespace opsim
+
+#define OPSIM_REQUIRE_KERNEL_TYPE(type, name)                                                           \
+    static_assert((type) < KERNEL_TYPE_AICORE, name " is not a kernel type of the " OPSIM_CHIP_FAMILY); \
+    static_assert((type) >= KERNEL_TYPE_AICORE || OPSIM_RUNS_KERNEL_TYPE(type),                         \
+                  "the simulator has no cube unit for the " OPSIM_CHIP_FAMILY ": " name " is not supported");
+#ifdef ASCENDC_TPL_KERNEL  // an operator's types are known before it is compiled
+#define OPSIM_STATE_KERNEL_TYPE(number, ...)
+#else
+#define OPSIM_STATE_KERNEL_TYPE(number, ...) OPSIM_STATE_KERNEL_TYPE_AS(number, __VA_ARGS__)
+#define OPSIM_STATE_KERNEL_TYPE_AS(number, ...) \
+    [[maybe_unused]] const bool opsimKernelType##number = ::opsim::StatesKernelType<__VA_ARGS__>();
+#endif
+#define KERNEL_TASK_TYPE_DEFAULT(type) OPSIM_REQUIRE_KERNEL_TYPE(type, #type) OPSIM_STATE_KERNEL_TYPE(__COUNTER__, type)
+#define KERNEL_TASK_TYPE(key, type) \
+    OPSIM_REQUIRE_KERNEL_TYPE(type, #type) OPSIM_STATE_KERNEL_TYPE(__COUNTER__, type, key)
 
 // A build that compiles the kernel once for each key defines this as a number.
 #ifndef TILING_KEY_VAR

@@ -20,7 +20,6 @@
 #include "simt_api/asc_simt.h"
 #endif
 
-#define __cube__ _Pragma("GCC error \"the simulator has no cube unit, on which a __cube__ kernel runs\"")
 #define __aicpu__ _Pragma("GCC error \"the simulator has no AI CPU, on which an __aicpu__ kernel runs\"")
 
 // Host and kernel share the name, and a kernel's text is kept until its launch ends.

@@ -1,0 +1,140 @@
+"""Which cores a kernel starts: those that it states, or else those that its code needs."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from opsmath.base.cpp import tokens
+from opsmath.build.gimple import Function, is_operators, reached_from, read_functions
+from opsmath.build.result import BuildError
+
+
+class Cores(NamedTuple):
+    """Of one block."""
+
+    cubes: int
+    vectors: int
+
+
+VECTOR, CUBE, MIXED = Cores(0, 1), Cores(1, 0), Cores(1, 2)
+# In the order of KernelMetaType.
+KERNEL_TYPES = {
+    "AIV_ONLY": VECTOR,
+    "AIC_ONLY": CUBE,
+    "MIX_AIV_1_0": VECTOR,
+    "MIX_AIC_1_0": CUBE,
+    "MIX_AIC_1_1": Cores(1, 1),
+    "MIX_AIC_1_2": MIXED,
+}
+DUMP = "-fdump-tree-ssa-lineno-asmname"
+
+_CUBE_CALLS = r"Mmad\w*|Fixpipe|LoadData\w*|LoadImageToLocal|InitConstValue|Gemm|Conv2D"
+_CUBE_WORD = re.compile(
+    rf"""\b(?:{_CUBE_CALLS} | __cube__ | __mix__(?!\s*\(\s*0) | \w+_AIC_(?:ONLY|1_\d) | __DAV_\w*CUBE__ | SPLIT_CORE_CUBE
+        | REGIST_(?:MATMUL|CUBE)_OBJ\w* | MatmulType\w* | MatmulImpl | TSCM | (?:T|Que)Position::(?:[AB][12]|C[12]|CO1)
+        | Hardware::L[01]\w* | __c(?:buf|a|b|c)__ | Set(?:Fmatrix|FixPipe\w+|Fixpipe\w+|HF32\w*|MM\w+|LoadData\w+)
+        )\b""".encode(),
+    re.VERBOSE,
+)
+_CUBE_FUNCTION = re.compile(rf"AscendC::(?:{_CUBE_CALLS})(?:<|$)")
+_VECTOR_HEADER = re.compile(
+    r"/ascendc/(?:adv_api/|basic_api/(?:bilinear|brcb|cast|compare|fill|gather|lane|reduce|sequence|shape|sort|transp))"
+)
+_CUBE_LIBRARY = ("_ZN5opsim4cube", "_ZN5opsim2mm", "_ZNK5opsim2mm")
+_MATMUL_CLIENT = "_ZN5opsim2mm7Connect"
+# The attributes that stand for a block's cores; see qualifiers.h.
+_CUBE_MARK, _VECTOR_MARKS = "no_profile_instrument_function", {"no_instrument_function", "no_stack_protector"}
+_STATEMENT = re.compile(r"_ZN5opsim16StatesKernelTypeILi(\d+)EJ(?:Lm(\d+)E)?")  # see tiling_data.h
+
+
+def names_cube(text: bytes) -> bool:
+    """Whether code may have a cube side. The text only chooses what to compile; the compiler then decides."""
+    if not _CUBE_WORD.search(text):
+        return False
+    words = (token.text for token in tokens(text) if token.kind not in ("COMMENT", "LITERAL"))
+    return bool(_CUBE_WORD.search(b" ".join(words).replace(b" :: ", b"::")))
+
+
+def any_names_cube(files: Iterable[str], flags: Sequence[str], ours: Sequence[Path]) -> bool:
+    """Of the files that a source has read, and the macros of its command. `ours` are the simulator's folders."""
+    own = (Path(file) for file in set(map(os.path.abspath, files)) if is_operators(file, ours))
+    macros = os.fsencode(" ".join(flag[2:] for flag in flags if flag.startswith("-D")))
+    return names_cube(macros) or any(names_cube(file.read_bytes()) for file in own if file.is_file())
+
+
+def files_in(preprocessed: bytes) -> set[str]:
+    marks = set(re.findall(rb'^# \d+ "(.*)"', preprocessed, re.MULTILINE))
+    return {os.fsdecode(re.sub(rb"\\(.)", rb"\1", name)) for name in marks}
+
+
+def _mentions(function: Function, *prefixes: str) -> bool:
+    return any(symbol.startswith(prefixes) for symbol in function.symbols)
+
+
+@dataclass(frozen=True)
+class KernelType:
+    default: Cores = VECTOR
+    keyed: Mapping[int, Cores] = field(default_factory=dict)
+
+    def of_key(self, key: int) -> Cores:
+        return self.keyed.get(key, self.default)
+
+
+class Sides:
+    """The functions of one source, as compiled for vector cores and for cube cores."""
+
+    def __init__(self, vector_dump: Path, cube_dump: Path, ours: Sequence[Path]) -> None:
+        self.vector, self.cube = (read_functions(dump) if dump.exists() else {} for dump in (vector_dump, cube_dump))
+        self._ours = ours
+
+    def type_of(self, kernel: str) -> KernelType:
+        """`kernel` is a symbol."""
+        stated = self._stated([kernel])
+        default = self.qualifier_of(kernel) or stated.pop(None, None) or self._stated_outside_functions()
+        keyed = {key: cores for key, cores in stated.items() if key is not None}
+        return KernelType(default or self.needs_of([kernel]), keyed)
+
+    def qualifier_of(self, kernel: str) -> Cores | None:
+        marks = self.vector[kernel].attributes
+        cores = Cores(int(_CUBE_MARK in marks), len(_VECTOR_MARKS.intersection(marks)))
+        return cores if any(cores) else None
+
+    def needs_of(self, roots: Sequence[str]) -> Cores:
+        """A kernel with work for both units is mixed, with two vector cores to a cube core."""
+        on_vector, on_cube = (self._reached(roots, side) for side in (self.vector, self.cube))
+        if any(_mentions(each, _MATMUL_CLIENT) for each in on_vector):
+            return MIXED
+        if not any(_CUBE_FUNCTION.match(each.name) or _mentions(each, *_CUBE_LIBRARY) for each in on_cube):
+            return VECTOR
+        computes = any(_VECTOR_HEADER.search(each.file) for each in on_vector)
+        return MIXED if computes or self._calls(on_vector) - self._calls(on_cube) else CUBE
+
+    def _calls(self, functions: Iterable[Function]) -> set[tuple[str, int]]:
+        """The lines on which the kernel's own code calls the API, other than to destroy something."""
+        return {
+            (statement.file, statement.line)
+            for function in functions
+            if is_operators(function.file, self._ours)
+            for statement in function.statements
+            if (symbol := statement.callee) and re.match(r"_ZNK?7AscendC(?!.*D[12]Ev$)", symbol)
+        }
+
+    def _stated(self, roots: Sequence[str]) -> dict[int | None, Cores]:
+        """By tiling key, and by None for all others."""
+        stated: dict[int | None, Cores] = {}
+        for symbol in {key for side in (self.vector, self.cube) for key in reached_from(roots, side)}:
+            if found := _STATEMENT.match(symbol):
+                cores = list(KERNEL_TYPES.values())[int(found[1])]
+                if stated.setdefault(int(found[2]) if found[2] else None, cores) != cores:
+                    raise BuildError(f"the kernel {self.vector[roots[0]].name} states two different kernel types")
+        return stated
+
+    def _stated_outside_functions(self) -> Cores | None:
+        return self._stated([key for key in self.vector if key.startswith("_GLOBAL__sub_I_")]).get(None)
+
+    @staticmethod
+    def _reached(roots: Sequence[str], side: Mapping[str, Function]) -> list[Function]:
+        return [side[key] for key in reached_from(roots, side)]
