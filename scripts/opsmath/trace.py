@@ -24,11 +24,13 @@ Records = NDArray[np.void]
 
 # The numbers of sim/core: 1 + SyncEvent::Kind, Pipe, Space, AccessKind and Region::Role.
 INSTRUCTION, SET_FLAG, WAIT_FLAG, BARRIER, BARRIER_ALL, MEET_CORES, FLUSH_CACHE = range(7)
+SEND, RECEIVE = 7, 8  # the signal `repeats` between cores, which has `hardware_steps` senders
 SCALAR_WORK = 254  # `repeats` operations of plain C++ on one line; they are divisions if `flag` is 1
 CLOCK_TICKS = 255  # a step in which the core polled the system counter for `repeats` ticks
 FIRST_MUTEX_FLAG = 0xFF00  # releasing a mutex sets such a flag, and whichever pipe takes it next waits
 SCALAR = 0  # pipes are numbered in the order of the chip's file
-UB, GLOBAL = 1, 2  # the core's other memories follow
+UB, GLOBAL, L1, L0A, L0B, L0C, BT, FB = range(1, 9)  # any other memories of a chip follow
+CUBE_MEMORIES = {"L1": L1, "L0A": L0A, "L0B": L0B, "L0C": L0C, "BT": BT, "FB": FB}
 READ, WRITE, ATOMIC, SCRATCH = range(4)
 
 
@@ -51,8 +53,9 @@ def record_layout(**fields: str) -> np.dtype[np.void]:
 
 STEP = record_layout(
     u8="repeats",
-    u4="site flag cycles_per_repeat hardware_steps touches queue_buffers queue_site",
-    u1="kind pipe to_pipe rough",
+    u4="site flag cycles_per_repeat hardware_steps touches queue_site",
+    u2="queue_buffers",
+    u1="kind pipe to_pipe rough unit_flag by_library",
 )
 # One operand of one step: `bytes` in `runs` separate pieces between `begin` and `end`. In global memory, `owner` is
 # the index of the region and offsets count from its start.
@@ -86,11 +89,23 @@ class Region:
 
 
 class Block(NamedTuple):
+    """What one core did for a block."""
+
     first_chunk: int  # in the file
     steps: int
     touches: int
     meetings: int
     accesses_elements: bool  # on the scalar unit
+    signals: int  # to and from other cores
+
+
+class Products(NamedTuple):
+    """All of a launch's matrix products of one kind."""
+
+    dtype: str  # of the left matrix, as a kernel spells it
+    bits: int
+    cycles_per_fractal: int
+    multiply_adds: int  # without padding
 
 
 class RegisterKind(NamedTuple):
@@ -181,9 +196,19 @@ class LaunchTrace:
     strays: bool  # an address lies in none of the regions
     regions: list[Region]
     sites: list[Site]
-    blocks: list[Block]
+    blocks: list[Block]  # for each core of each block, with a block's cube core first
     spool: Spool
     functions: Functions
+    shape: tuple[int, int] = (0, 1)  # the cube and the vector cores of a block
+    products: tuple[Products, ...] = ()
+
+    @property
+    def block_count(self) -> int:
+        return len(self.blocks) // sum(self.shape)
+
+    @property
+    def has_signals(self) -> bool:
+        return any(block.signals for block in self.blocks)
 
     @property
     def step_count(self) -> int:
@@ -218,7 +243,7 @@ class BlockReader:
         self._spool.simulator.opsim_trace_close(self._reader)
 
     def take(self, count: int, only_meetings: bool = False) -> Batch:
-        """The next `count` steps, or the meetings among them."""
+        """The next `count` steps, or the meetings and signals among them."""
         tables = (ctypes.c_uint64 * 4)()
         self._spool.simulator.opsim_trace_read(self._reader, count, only_meetings, tables)
         steps, touches = (bytearray(ctypes.string_at(*tables[first : first + 2])) for first in (0, 2))
@@ -277,6 +302,8 @@ def _launch(fields: dict[str, Any], manner: Manner, spool: Spool) -> LaunchTrace
         [Block(*block) for block in fields["blocks"]],
         spool,
         _functions(**fields["functions"]) if "functions" in fields else Functions(),
+        (fields["cubes"], fields["vectors"]),
+        tuple(Products(*each) for each in sorted(fields["products"])),
     )
 
 

@@ -1,5 +1,5 @@
 # What all Atlas A2 chips share. Every figure has a value and its source; docs/chips.md explains the keys.
-extends: a2_operations
+extends: a2_cube_timing
 family: {value: Atlas A2, source: &manual "Ascend C manual"}
 soc: {value: ascend910b, source: &ini "CANN 8.1.RC1 platform_config/Ascend910B*.ini"}
 short_soc_version: {value: Ascend910B, source: *ini}
@@ -103,6 +103,7 @@ timing:
   # A core fetches its code and tiling data; each block does so this much later than the one before.
   core_start_us: {value: 0.68, source: fitted}
   core_stagger_us: {value: 0.01, source: fitted}
+  # From the last core's arrival at a SyncAll, or from a flag or a message between cores, until the others go on.
   sync_all_us: {value: 0.5, source: "estimate, not measured: one write to global memory and one read of it"}
   # The scalar unit's time for issuing one vector instruction or copy, and for one GetValue or SetValue.
   issue_cycles: {value: 9, source: "back-to-back copies on a 910B2 take 5 ns each"}

@@ -16,6 +16,7 @@ timing:
   vector_start_cycles: {value: 32.3, source: fitted}
   bank_groups: {value: 8, source: &architecture "Ascend C guide, NPU architecture 3510"}
   bank_span_bytes: null
+  cube: null
   read_write_conflict_cycles: null
   core_read_gb_s: {value: 165, source: &link "CANN runtime, platform_config/Ascend950PR_9589.ini: 100 bytes a cycle"}
   core_write_gb_s: {value: 165, source: *link}

@@ -5,7 +5,7 @@
 
 namespace opsim {
 
-// The first seven are an instruction and then the kinds of SyncEvent.
+// The first nine are an instruction and then the kinds of SyncEvent.
 enum class StepKind : uint8_t {
     Instruction,
     SetFlag,
@@ -14,9 +14,16 @@ enum class StepKind : uint8_t {
     BarrierAll,
     MeetCores,
     FlushCache,
+    Send,     // `repeats` is the signal's id, and `hardwareSteps` the number of its senders
+    Receive,  // likewise. `flag` is 1 if it ends a SyncAll
     ScalarWork = 254,
     ClockTicks = 255,
 };
+
+constexpr bool JoinsCores(StepKind kind)
+{
+    return kind == StepKind::MeetCores || kind == StepKind::Send || kind == StepKind::Receive;
+}
 
 struct Step {
     uint64_t repeats;
@@ -25,12 +32,14 @@ struct Step {
     uint32_t cyclesPerRepeat;
     uint32_t hardwareSteps;
     uint32_t touches;
-    uint32_t queueBuffers;  // of the queue whose flag is waited for, or 0
-    uint32_t queueSite;     // where that queue got them
+    uint32_t queueSite;     // where the queue whose flag is waited for got its buffers
+    uint16_t queueBuffers;  // how many; 0 for any other flag
     StepKind kind;
     uint8_t pipe;
     uint8_t toPipe;
     uint8_t rough;
+    uint8_t unitFlag;
+    uint8_t byLibrary;
 };
 
 struct Touch {

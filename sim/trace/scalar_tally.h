@@ -45,6 +45,7 @@ public:
     }
     void Clear();
 
+    int libraryDepth = 0;  // see LibraryWork
     FunctionTracer* tracer = nullptr;
     std::unique_ptr<FunctionMeter> meter;  // while a function runs on the vector unit
 

@@ -214,7 +214,7 @@ void opsim_trace_read(opsim::BatchReader* batch, uint64_t count, bool onlyMeetin
     steps.clear();
     touches.clear();
     for (; count > 0 && reader.Next(); --count) {
-        if (onlyMeetings && reader.step().kind != opsim::StepKind::MeetCores) {
+        if (onlyMeetings && !JoinsCores(reader.step().kind)) {
             continue;
         }
         for (uint32_t index = 0; index < reader.step().touches; ++index) {

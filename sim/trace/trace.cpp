@@ -1,5 +1,6 @@
 // Records what each core does, for the timing model and for --verify. scripts/opsmath/trace.py reads the records.
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "checks/check.h"
@@ -30,7 +31,11 @@ struct BlockSummary {
     uint64_t touches = 0;
     uint64_t meetings = 0;
     bool accessesElements = false;
+    uint64_t signals = 0;  // sent and received
 };
+
+// Multiply-adds, by the left matrix's type and the cycles that a fractal takes.
+using Products = std::map<std::pair<DType, uint32_t>, uint64_t>;
 
 // What the cores of a launch share.
 struct LaunchTrace {
@@ -51,6 +56,7 @@ struct LaunchTrace {
     std::vector<Region> regions;
     std::vector<BlockSummary> blocks;
     std::vector<Traffic> traffic = {};  // for each region
+    Products products = {};
     SiteTable sites = {};
     std::unique_ptr<FunctionLog> functions = {};
     std::atomic<bool> needsData{false};
@@ -97,6 +103,9 @@ public:
         summary_.firstChunk = writer_.Finish();
         const Locked locked(whole_.monitor);
         whole_.blocks[core_.number()] = summary_;
+        for (const auto& [kind, multiplyAdds] : products_) {
+            whole_.products[kind] += multiplyAdds;
+        }
         whole_.traffic.resize(whole_.regions.size());
         for (size_t region = 0; region < traffic_.size(); ++region) {
             for (const auto sum :
@@ -129,6 +138,11 @@ public:
         step.cyclesPerRepeat = footprint.cost.cyclesPerRepeat;
         step.hardwareSteps = footprint.cost.steps;
         step.rough = footprint.cost.rough;
+        step.unitFlag = footprint.cost.unitFlag;
+        step.byLibrary = tally_.libraryDepth > 0;
+        if (footprint.cost.multiplyAdds > 0) {
+            products_[{instruction.src[0].dtype, step.cyclesPerRepeat}] += footprint.cost.multiplyAdds;
+        }
         step.pipe = step.toPipe = static_cast<uint8_t>(footprint.pipe);
         step.touches = static_cast<uint32_t>(touches_.size());
         summary_.accessesElements |= footprint.pipe == Pipe::Scalar && step.touches > 0;
@@ -140,12 +154,20 @@ public:
         // In the order of SyncEvent::Kind.
         static constexpr const char* kNames[] = {"SetFlag",     "WaitFlag", "PipeBarrier",
                                                  "PipeBarrier", "SyncAll",  "DataCacheCleanAndInvalid"};
+        // Only some of a mixed launch's cores may meet, so its SyncAll is timed as the signal that follows.
+        const bool meetsBySignals = core_.launch().shape.IsMixed();
+        const CoreSignal* const signal = event.signal;
+        const bool isUnitFlag = event.IsFlag() && event.id >= kFirstUnitFlag;  // its instructions tell of it
+        if (isUnitFlag || (signal != nullptr && signal->isMeeting && !meetsBySignals)) {
+            return;
+        }
         AddClockTicks();
         if (tally_.IsMuch()) {
             AddScalarWork();
         }
         const int kind = static_cast<int>(event.kind);
-        Step step = StepOf(static_cast<StepKind>(1 + kind), sites_.NumberOf(kNames[kind], event.at));
+        const char* const name = signal != nullptr ? signal->call : kNames[kind];
+        Step step = StepOf(static_cast<StepKind>(1 + kind), sites_.NumberOf(name, event.at));
         step.flag = event.id;
         step.pipe = static_cast<uint8_t>(event.from);
         step.toPipe = static_cast<uint8_t>(event.to);
@@ -153,6 +175,14 @@ public:
             const Buffer& buffer = core_.buffers()[event.id - core_.kind().eventIds];
             step.queueBuffers = QueueBuffers(&buffer);
             step.queueSite = sites_.NumberOf("InitBuffer", buffer.createdAt);
+        }
+        if (signal != nullptr) {
+            step.repeats = signal->id;
+            step.hardwareSteps = signal->senders;
+            step.flag = signal->isMeeting;
+            ++summary_.signals;
+        } else if (step.kind == StepKind::MeetCores && meetsBySignals) {
+            step.kind = StepKind::BarrierAll;
         }
         summary_.meetings += step.kind == StepKind::MeetCores;
         Write(step);
@@ -325,6 +355,7 @@ private:
     BlockSummary summary_;
     std::vector<Touch> touches_;  // of the current instruction
     std::vector<Traffic> traffic_;
+    Products products_;
     uint64_t clockReads_ = 0;
 };
 
@@ -360,12 +391,19 @@ public:
         }
         std::string blocks;
         for (const BlockSummary& block : trace_.blocks) {
-            blocks += Format("%s[%lu,%lu,%lu,%lu,%d]", blocks.empty() ? "" : ",", block.firstChunk, block.steps,
-                             block.touches, block.meetings, block.accessesElements);
+            blocks += Format("%s[%lu,%lu,%lu,%lu,%d,%lu]", blocks.empty() ? "" : ",", block.firstChunk, block.steps,
+                             block.touches, block.meetings, block.accessesElements, block.signals);
+        }
+        std::string products;
+        for (const auto& [kind, multiplyAdds] : trace_.products) {
+            products += Format(R"(%s["%s",%u,%u,%lu])", products.empty() ? "" : ",", NameOf(kind.first),
+                               BitsOf(kind.first), kind.second, multiplyAdds);
         }
         std::string json = Format(R"({"operator":%s,"auto_sync":%d,"needs_data":%d,"strays":%d,"errno":%d,)",
                                   JsonString(launch_.operatorType).c_str(), launch_.autoSync, trace_.needsData.load(),
                                   trace_.strays.load(), trace_.spool->error());
+        json += Format(R"("cubes":%d,"vectors":%d,"products":[%s],)", launch_.shape.cubes, launch_.shape.vectors,
+                       products.c_str());
         if (trace_.functions != nullptr) {
             json += R"("functions":)" + trace_.functions->Json() + ",";
         }

@@ -55,6 +55,7 @@ def _print_launches(profiles: Iterable[Profile | OpsmathError], options: Options
     firsts: dict[object, tuple[int, dict[str, Any]]] = {}
     launches = []
     rough: set[str] = set()
+    has_cubes = False
     for number, profile in enumerate(profiles, 1):
         if isinstance(profile, OpsmathError):
             print(f"error: launch {number}: {profile}", file=sys.stderr)
@@ -69,11 +70,12 @@ def _print_launches(profiles: Iterable[Profile | OpsmathError], options: Options
             )
             firsts[key] = number, json.loads(report.json)
             rough |= profile.rough
+            has_cubes |= profile.summary.layout.has_cubes
         launches.append(firsts[key][1])
     total = sum(fields["task_duration_us"] for fields in launches)
     print(
         f"\nAll launches: {total:,.2f} µs, each as if it ran alone.",
-        model_note(find_chip(options.chip), rough),
+        model_note(find_chip(options.chip), rough, has_cubes),
         sep="\n",
     )
     return launches

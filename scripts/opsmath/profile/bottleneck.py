@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from opsmath.chips import GLOBAL_MEMORY
 from opsmath.profile.causes import Cause
 from opsmath.profile.places import dearest_place
 from opsmath.profile.summary import Summary
+from opsmath.timing.layout import CUBE, Side
 from opsmath.trace import SCALAR, Site, ThreadCall
 
 # A cause that an author can remove is told, before the plain limit, from this share of the duration.
 _BEFORE_THE_LIMIT = 0.12
 _NEAR_THE_ROOFLINE = 0.8
+_CUBE_FIRST = 0.05  # the cube is named although another pipe is so much busier
+_Limit = tuple[str, str, list[int], float]  # its kind and sentence, the pipes that it concerns, and their time
 
 
 @dataclass(frozen=True)
@@ -48,20 +52,46 @@ def _worst_limit(summary: Summary) -> tuple[Bottleneck, list[int]]:
     return Bottleneck(kind, sentence, None, lost), pipes
 
 
-def _limits(summary: Summary) -> Iterator[tuple[str, str, list[int], float]]:
-    hardware = summary.timeline.hardware
-    busy = summary.busy.max(axis=0)
-    launch = hardware.start_us(summary.blocks - 1, summary.blocks) + summary.starting
+def _limits(summary: Summary) -> Iterator[_Limit]:
+    hardware, layout = summary.timeline.hardware, summary.layout
+    launch = hardware.start_us(summary.blocks - 1, summary.blocks, layout.at_once) + summary.starting
     sentence = f"The launch is the limit, at {min(1.0, launch / summary.duration):.0%} of the time"
     yield "launch", sentence, list(range(len(summary.pipes))), launch
-    copy_pipes = [number for number, pipe in enumerate(summary.core.pipes) if pipe.unit == "copy"]
-    copying, fraction = max(busy[copy_pipes], default=0.0), summary.roofline / summary.duration
+    for side in layout.sides:
+        yield from _limits_of_cube_cores(summary, side) if side.name == CUBE else _limits_of_vector_cores(summary, side)
+        scalar = side.pipes[SCALAR]
+        unit = f"The {side.name} cores' scalar unit" if layout.is_mixed else "The scalar unit"
+        yield "scalar", f"{unit} is the limit", [scalar], summary.busy[:, scalar].max() - summary.starting
+
+
+def _limits_of_cube_cores(summary: Summary, side: Side) -> Iterator[_Limit]:
+    busy, cube = summary.busy.max(axis=0), side.pipes[side.working_pipe]
+    fraction = summary.operations.fraction if summary.operations else 0.0
+    sentence = f"The cube is the limit, at {fraction:.0%} of its peak"
+    if fraction < _NEAR_THE_ROOFLINE * summary.busy[:, cube].sum() / side.core.count / summary.duration:
+        sentence += "; its products are small, or much of their fractals is padding"
+    # Copies that keep a saturated cube fed look as busy.
+    yield "cube", sentence, [cube], busy[cube] * (1 + _CUBE_FIRST)
+    for pipe in side.pipes_of("copy"):
+        share, name = summary.memory_roofline / summary.duration, side.core.pipes[pipe - side.first_pipe].name
+        if not any(GLOBAL_MEMORY in ends for *ends, its in side.core.routes if its == name):
+            yield "loads", "Loads from L1 are the limit; use each in a larger product", [pipe], busy[pipe]
+        elif share >= _NEAR_THE_ROOFLINE:
+            yield "memory", f"Global memory is the limit, at {share:.0%} of its roofline", [pipe], busy[pipe]
+        else:
+            sentence = f"The cube cores' copies on {name} are the limit, at {share:.0%} of the memory roofline"
+            yield "memory", sentence, [pipe], busy[pipe]
+
+
+def _limits_of_vector_cores(summary: Summary, side: Side) -> Iterator[_Limit]:
+    hardware, busy, copy_pipes = summary.timeline.hardware, summary.busy.max(axis=0), side.pipes_of("copy")
+    copying, fraction = max(busy[copy_pipes], default=0.0), summary.memory_roofline / summary.duration
     sentence = f"Global memory is the limit, at {fraction:.0%} of its roofline"
-    if summary.roofline < copying / 2:
+    if summary.memory_roofline < copying / 2:
         sentence = f"Copies are the limit, at only {fraction:.0%} of the memory roofline; keep more bytes in flight"
     yield "memory", sentence, copy_pipes, copying
     # A saturated vector unit also stalls the copies, which then look as busy.
-    vector = summary.core.vector_pipe
+    vector = side.pipes[side.working_pipe]
     if not any(isinstance(call, ThreadCall) for call in summary.timeline.launch.functions.calls):
         advice = "use fewer instructions, with all their lanes" if hardware.registers else "use fewer passes"
         yield "vector", f"The vector unit is the limit; {advice}", [vector], busy[vector]
@@ -69,4 +99,3 @@ def _limits(summary: Summary) -> Iterator[tuple[str, str, list[int], float]]:
         yield "memory", f"Global memory is the limit, at {fraction:.0%} of its roofline", [vector], busy[vector]
     else:
         yield "vector", "The vector unit is the limit, running SIMT threads", [vector], busy[vector]
-    yield "scalar", "The scalar unit is the limit", [SCALAR], busy[SCALAR] - summary.starting

@@ -65,11 +65,11 @@ def _together(mends: Iterable[Mend]) -> Mend:
 def _suspects(timeline: Timeline) -> Iterator[Mend]:
     """The faults that the launch's totals make possible."""
     hardware, regions, work = timeline.hardware, timeline.launch.regions, timeline.blocks["work"]
-    cores = hardware.chip.vector_cores
+    layout, cores = timeline.layout, timeline.layout.cores
     if work.any() and len(work) < cores:
         yield Mend.IDLE_CORES
-    loads = [work[core::cores].sum() for core in range(min(cores, len(work)))]
-    if max(loads) > 1.01 * sum(loads) / len(loads):
+    sides = ([work[core::cores].sum() for core in layout.cores_of(side)] for side in layout.sides)
+    if any(max(loads) > 1.01 * sum(loads) / len(loads) for loads in sides):
         yield Mend.IMBALANCE
     if len(work) > cores:
         yield Mend.EXTRA_BLOCKS

@@ -8,6 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from opsmath.profile.profile import Profile
 from opsmath.timing.accuracy import expected_error
+from opsmath.timing.layout import Side
+
+_MSPROF_NAMES = {"vector": "vec", "fix": "fixpipe"}
 
 
 def summary_json(profile: Profile) -> str:
@@ -20,7 +23,7 @@ def summary_json(profile: Profile) -> str:
         "l2": "warm" if profile.warm else "cold",
         "modelled": True,
         "note": profile.note,
-        "model_accuracy": expected_error(summary.timeline.hardware.chip),
+        "model_accuracy": expected_error(summary.timeline.hardware.chip, summary.layout.has_cubes),
         "uncalibrated": sorted(profile.rough),
         "task_duration_us": summary.duration,
         "block_dim": summary.blocks,
@@ -30,6 +33,7 @@ def summary_json(profile: Profile) -> str:
         "bytes_written": written,
         "roofline_us": summary.roofline,
         "roofline_fraction": summary.roofline / summary.duration,
+        **({"cube": summary.operations.fields()} if summary.operations else {}),
         "bottleneck": {
             "kind": bottleneck.kind,
             "sentence": str(bottleneck),
@@ -51,21 +55,20 @@ def summary_json(profile: Profile) -> str:
 
 def perfetto_trace(profile: Profile) -> str:
     """Chrome's trace event format: a process for each core, a thread for each pipe."""
-    pipes = profile.summary.pipes
+    layout, pipes = profile.summary.layout, profile.summary.pipes
     events: list[dict[str, object]] = []
-    for core in range(profile.summary.blocks):
-        events.append(
-            {"ph": "M", "name": "process_name", "pid": core + 1, "args": {"name": f"block {core} (modelled)"}}
-        )
+    for core in range(layout.blocks * layout.width):
+        name = f"{layout.name_of(core)} (modelled)"
+        events.append({"ph": "M", "name": "process_name", "pid": core + 1, "args": {"name": name}})
         events += (
             {
                 "ph": "M",
                 "name": "thread_name",
                 "pid": core + 1,
                 "tid": _thread(core, pipe, pipes),
-                "args": {"name": name},
+                "args": {"name": pipes[pipe]},
             }
-            for pipe, name in enumerate(pipes)
+            for pipe in layout.side_of(core).pipes
         )
     events += (
         {
@@ -92,23 +95,33 @@ def basic_info_csv(profile: Profile) -> str:
     summary = profile.summary
     clock = summary.timeline.hardware.chip.clock_mhz
     header = "Op Name,Op Type,Task Duration(us),Block Dim,Mix Block Dim,Device ID,PID,Current Freq,Rated Freq"
-    row = [profile.operator, "vector", summary.duration, summary.blocks, "NA", 0, "NA", clock, clock]
+    layout, last = summary.layout, summary.layout.sides[-1]
+    kind, vector_blocks = ("mix", summary.blocks * len(last.places)) if layout.is_mixed else (last.name, "NA")
+    row = [profile.operator, kind, summary.duration, summary.blocks, vector_blocks, 0, "NA", clock, clock]
     return _csv(profile, header.split(","), [row])
 
 
 def pipe_utilization_csv(profile: Profile) -> str:
     summary = profile.summary
     clock = summary.timeline.hardware.chip.clock_mhz
-    # msprof has the vector pipe first, under a shorter name.
-    columns = {"vec": summary.core.vector_pipe}
-    columns |= {name: pipe for pipe, name in enumerate(summary.pipes) if pipe != columns["vec"]}
-    pipe_columns = [f"aiv_{pipe}_{figure}" for pipe in columns for figure in ("time(us)", "ratio")]
-    header = ["block_id", "sub_block_id", "aiv_time(us)", "aiv_total_cycles", *pipe_columns, "aiv_icache_miss_rate"]
-    rows = []
-    for block, (busy, time) in enumerate(zip(*(figures.tolist() for figures in summary.per_block), strict=True)):
-        pipes = [figure for pipe in columns.values() for figure in (busy[pipe], busy[pipe] / (time or 1))]
-        rows.append([block, "vector0", time, round(time * clock), *pipes, "NA"])
+    layout, header = summary.layout, ["block_id", "sub_block_id"]
+    rows: list[list[object]] = [[*layout.place_of(part)] for part in range(layout.blocks * layout.width)]
+    for side in layout.sides:
+        columns = _msprof_pipes(side)
+        pipe_columns = [f"{pipe}_{figure}" for pipe in columns for figure in ("time(us)", "ratio")]
+        names = ["time(us)", "total_cycles", *pipe_columns, "icache_miss_rate"]
+        header += [f"{side.prefix}_{name}" for name in names]
+        for part, (busy, time) in enumerate(zip(*(figures.tolist() for figures in summary.per_block), strict=True)):
+            pipes = [figure for pipe in columns.values() for figure in (busy[pipe], busy[pipe] / (time or 1))]
+            is_its = layout.side_of(part) is side
+            rows[part] += [time, round(time * clock), *pipes, "NA"] if is_its else ["NA"] * len(names)
     return _csv(profile, header, rows)
+
+
+def _msprof_pipes(side: Side) -> dict[str, int]:
+    """msprof has the working pipe first, and other names for some."""
+    pipes = sorted(zip(side.core.pipes, side.pipes, strict=True), key=lambda each: each[0].unit != side.name)
+    return {_MSPROF_NAMES.get(pipe.label, pipe.label): number for pipe, number in pipes}
 
 
 def _csv(profile: Profile, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

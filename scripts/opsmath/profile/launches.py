@@ -26,7 +26,7 @@ def profiles_of(
     records = list(journal)
     for trace in traces:
         record = next(
-            each for each in records if (each["operator"], each["blocks"]) == (trace.operator, len(trace.blocks))
+            each for each in records if (each["operator"], each["blocks"]) == (trace.operator, trace.block_count)
         )
         records.remove(record)
         try:

@@ -1,4 +1,4 @@
-"""What each source line costs. Times are in µs, and are those of the mean core."""
+"""What each source line costs. Times are in µs, and are those of the mean core that has the pipe."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -42,13 +42,11 @@ class LineCost:
 
 def lines_of(timeline: Timeline) -> tuple[LineCost, ...]:
     """The dearest first."""
-    chip, places = timeline.hardware.chip, places_of(timeline.launch)
-    pipes = [pipe.label for pipe in chip.vector_core.pipes]
-    cores = min(len(timeline.blocks), chip.vector_cores)
+    places, pipes, cores = places_of(timeline.launch), timeline.layout.pipes, timeline.layout.cores_by_pipe
     waited: dict[tuple[str, int], dict[tuple[str, str, str, int], float]] = defaultdict(lambda: defaultdict(float))
     for time, site, pipe, for_site, for_pipe in timeline.details.waits.tolist():
         place, awaited = places[site], places[for_site]
-        waited[place.file, place.line][pipes[pipe], pipes[for_pipe], awaited.file, awaited.line] += time / cores
+        waited[place.file, place.line][pipes[pipe], pipes[for_pipe], awaited.file, awaited.line] += time / cores[pipe]
     sites_by_line: dict[tuple[str, int], list[int]] = defaultdict(list)
     for site in np.union1d(np.flatnonzero(timeline.details.busy.any(axis=1)), timeline.details.waits["site"]).tolist():
         if places[site].file:

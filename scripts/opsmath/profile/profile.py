@@ -1,5 +1,6 @@
 """What one run of `--profile` found."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -80,21 +81,23 @@ class Profile:
 
     @property
     def note(self) -> str:
-        return model_note(self.summary.timeline.hardware.chip, self.rough)
+        return model_note(self.summary.timeline.hardware.chip, self.rough, self.summary.layout.has_cubes)
 
     def figures(self) -> list[tuple[str, str]]:
         """The headline figures, for people."""
         summary = self.summary
         read, written = summary.bytes_moved
-        cores = summary.timeline.hardware.chip.vector_cores
         rows = [
             ("Duration", f"{summary.duration:,.2f} µs"),
-            ("Pipes", ", ".join(f"{pipe} {share:.0%}" for pipe, share in summary.shares.items())),
-            ("Balance", f"{summary.balance:.0%} (mean core over slowest), {summary.blocks} blocks on {cores} cores"),
+            *self._pipes(),
+            ("Balance", f"{summary.balance:.0%} (mean core over slowest), {summary.blocks} blocks on {self._cores()}"),
         ]
+        if summary.operations:
+            rows.append(("Cube", str(summary.operations)))
         if read + written:
             rate = (read + written) / summary.duration / 1e3
-            rows.append(("Roofline", f"{summary.roofline / summary.duration:.0%} ({rate:,.0f} GB/s read and written)"))
+            figure = f"{summary.memory_roofline / summary.duration:.0%} ({rate:,.0f} GB/s read and written)"
+            rows.append(("Memory" if summary.operations else "Roofline", figure))
         if self.sampling:
             rows.append(("Sample", f"The call is very long, so {self.sampling}. {SAMPLING_ERROR}"))
         rows.append(("Bottleneck", str(self.bottleneck)))
@@ -108,3 +111,15 @@ class Profile:
         if told:
             rows.append(("Sanitizer", " ".join(told)))
         return rows
+
+    def _pipes(self) -> Iterator[tuple[str, str]]:
+        layout, shares = self.summary.layout, list(self.summary.shares.values())
+        for side in layout.sides:
+            pipes = zip(side.core.pipes, shares[side.first_pipe :], strict=False)
+            title = f"Pipes, {side.name}" if layout.is_mixed else "Pipes"
+            yield title, ", ".join(f"{pipe.label} {share:.0%}" for pipe, share in pipes)
+
+    def _cores(self) -> str:
+        layout = self.summary.layout
+        counts = (f"{layout.at_once * len(side.places)} {side.name}" for side in layout.sides)
+        return f"{' and '.join(counts) if layout.has_cubes else layout.cores} cores"

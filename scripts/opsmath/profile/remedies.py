@@ -104,6 +104,28 @@ _WORDS = {
         "divisions",
         "Threads divide by a variable; if it is an integer that all share, multiply and shift instead",
     ),
+    Mend.SHORT_ROWS: (
+        "short rows",
+        "Copies into L1 read rows of {burst:,.0f} bytes, and pay for each; make them {line} or more, with a larger "
+        "stepKa or stepKb, or keep the matrix in NZ",
+    ),
+    Mend.API_WORK: (
+        "small base blocks",
+        "The Matmul API's scalar work for each product and copy holds up the cube; make baseM, baseN and baseK larger",
+    ),
+    Mend.TAKING_TURNS: (
+        "cores take turns",
+        "The cube core waits for the vector cores in each round; give them more slots of workspace to take turns in, "
+        "or call Matmul asynchronously",
+    ),
+}
+# In place of those above, for a line of the cube cores.
+_ON_CUBE_CORES = {
+    Mend.SINGLE_BUFFERS: (
+        "Copying, loading and multiplying take turns, as there is no double buffering; give L1, L0A and L0B two "
+        "buffers each, and L0C two or the unit flag"
+    ),
+    Mend.REREADS: "Cube cores read the same data more than once; keep it in L1, or make the tiles of the result larger",
 }
 # In place of those above, where the vector unit has registers.
 _WITH_REGISTERS = {
@@ -147,6 +169,8 @@ def remedy_for(mend: Mend, summary: Summary, mended: Timeline) -> Remedy:
     kind, sentence = _WORDS[mend]
     if hardware.registers and mend in _WITH_REGISTERS:
         sentence = _WITH_REGISTERS[mend]
+    elif mend in _ON_CUBE_CORES and mended.sites["mended_on_cubes"][blamed].any():
+        sentence = _ON_CUBE_CORES[mend]
     elif mend == Mend.MISALIGNMENT and bursts > copies and moved / bursts < hardware.line_bytes:
         sentence = _SHORT_BURSTS
     elif mend == Mend.SCALAR_WORK and site.name == PLAIN_CODE:
@@ -157,8 +181,8 @@ def remedy_for(mend: Mend, summary: Summary, mended: Timeline) -> Remedy:
         "line": hardware.line_bytes,
         "half_the_groups": hardware.bank_groups // 2 * _BLOCK_BYTES,
         "blocks": summary.blocks,
-        "cores": hardware.chip.vector_cores,
-        "slowest": summary.core_times.argmax(),
+        "cores": summary.layout.at_once,
+        "slowest": summary.layout.place_of(int(summary.core_times.argmax()))[0],
         "streamed": " and ".join(region.name for region in timeline.launch.regions if is_streamed(region)),
     }
     return Remedy(kind, sentence.format_map(facts), site)

@@ -32,6 +32,8 @@ class Timing:
     rough: frozenset[str] = frozenset()  # instructions whose cost is only a rough one
     sampling: str = ""  # empty if every step was replayed
     printed: str = ""  # by the kernel
+    has_cubes: bool = False
+    cube_peak_fraction: float | None = None
 
 
 Timer = Callable[[Bench, Case], Timing]  # runs in a Worker
@@ -51,6 +53,8 @@ def in_model(chip: str, warm: bool, bench: Bench, case: Case) -> Timing:
         rough=profile.rough,
         sampling=profile.sampling,
         printed=profile.printed,
+        has_cubes=summary.layout.has_cubes,
+        cube_peak_fraction=summary.operations.fraction if summary.operations else None,
     )
 
 
@@ -106,6 +110,10 @@ class Series:
     warm: bool
     rows: tuple[Row, ...]
     remarks: tuple[str, ...] = ()
+
+    @property
+    def has_cubes(self) -> bool:
+        return any(timing.has_cubes for row in self.rows for timing in (row.ours, row.theirs) if timing)
 
     @property
     def ratios(self) -> list[float]:

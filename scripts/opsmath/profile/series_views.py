@@ -22,7 +22,7 @@ def title_of(series: Series) -> str:
 def note_of(series: Series) -> str:
     timings = (timing for row in series.rows for timing in (row.ours, row.theirs) if timing)
     rough = {name for timing in timings for name in timing.rough}
-    return model_note(find_chip(series.chip), rough) if series.chip else device.NOTE
+    return model_note(find_chip(series.chip), rough, series.has_cubes) if series.chip else device.NOTE
 
 
 def _conclusions(series: Series) -> Iterator[str]:
@@ -46,6 +46,7 @@ def _columns(series: Series) -> dict[str, list[str]]:
         "µs": [_figure(row.ours.duration, ",.2f") for row in rows],
         "Other, µs": [_figure(row.theirs.duration if row.theirs else None, ",.2f") for row in rows],
         "Ratio": [_figure(row.ratio, ".3f") for row in rows],
+        "Cube": [_figure(row.ours.cube_peak_fraction, ".0%") for row in rows],
         "Roofline": [_figure(_roofline_fraction(row.ours), ".0%") for row in rows],
         "Bottleneck": [row.ours.bottleneck_kind for row in rows],
         "Note": ["; ".join(_notes(row)) for row in rows],
@@ -53,7 +54,7 @@ def _columns(series: Series) -> dict[str, list[str]]:
     return {name: list(map(_printable, cells)) for name, cells in columns.items() if any(cells)}
 
 
-_NUMERIC = ("µs", "Other, µs", "Ratio", "Roofline")
+_NUMERIC = ("µs", "Other, µs", "Ratio", "Cube", "Roofline")
 
 
 def _figure(value: float | None, style: str) -> str:
@@ -97,7 +98,7 @@ def series_json(series: Series, requested: bool) -> str:
     fields: dict[str, Any] = {"operator": series.operator, "modelled": series.chip is not None, "note": note_of(series)}
     if series.chip:
         fields |= {"chip": series.chip, "l2": "warm" if series.warm else "cold"}
-        fields["model_accuracy"] = expected_error(find_chip(series.chip))
+        fields["model_accuracy"] = expected_error(find_chip(series.chip), series.has_cubes)
     if requested:
         fields |= _row_fields(series.rows[0])
     if series.rival:
@@ -117,6 +118,7 @@ def _timing_fields(timing: Timing) -> dict[str, Any]:
         "task_duration_us": timing.duration,
         "roofline_us": timing.roofline,
         "roofline_fraction": _roofline_fraction(timing),
+        **({"cube_peak_fraction": timing.cube_peak_fraction} if timing.has_cubes else {}),
         "sampled": bool(timing.sampling),
         "bottleneck": {"kind": timing.bottleneck_kind, "sentence": timing.bottleneck} if timing.bottleneck else None,
         "findings": [{"rule": rule} for rule in timing.rules],
@@ -133,7 +135,7 @@ def series_page(series: Series, requested: bool) -> str:
         return {"name": name, "colour": colour, "points": points}
 
     times = [
-        curve("memory roofline", "scalar", [row.ours.roofline for row in rows]),
+        curve("roofline" if series.has_cubes else "memory roofline", "scalar", [row.ours.roofline for row in rows]),
         curve(series.rival or "", "vector", [row.theirs.duration if row.theirs else None for row in rows]),
         curve(series.operator, "mte2", [row.ours.duration for row in rows]),
     ]

@@ -36,7 +36,8 @@ def _causes(profile: Profile) -> Iterator[str]:
 
 
 def _lines(profile: Profile) -> Iterator[str]:
-    least, pipes = _LEAST_SHARE * profile.summary.duration, profile.summary.pipes
+    least = _LEAST_SHARE * profile.summary.duration
+    pipes = [profile.summary.pipes[each] for each in profile.summary.shown_pipes]
     # A line that only waits may be the one that matters.
     weighty = sorted(profile.lines, key=lambda cost: -max(cost.total_us, cost.wait_us))[:_MOST_LINES]
     shown = [cost for cost in profile.lines if cost in weighty and max(cost.total_us, cost.wait_us) >= least]

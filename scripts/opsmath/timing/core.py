@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterable, Iterator
 from opsmath.timing.ledger import Lane, Ledger, Origin, ScalarLane
 from opsmath.timing.memory import Copy
 from opsmath.timing.plan import Plan
-from opsmath.timing.program import NO_TASK, SLOTS, Meeting, Order, Stall, Task
+from opsmath.timing.program import NO_TASK, SLOTS, Meeting, Order, Receive, Send, Stall, Task
+from opsmath.timing.signals import Signals
 from opsmath.trace import SCALAR
 
-_HELD = SLOTS + 1  # a slot that is never done: only work from the scalar unit, a copy's end or a meeting frees a pipe
+_HELD = SLOTS + 1  # a slot that is never done: only work from the scalar unit, a copy's end or other cores free a pipe
 _NOT_DONE = -1.0
 
 
@@ -25,6 +26,8 @@ class Core:
         orders: Iterable[Order],
         shifts: list[int],
         start_copy: Callable[["Core", int, float, Copy], None],
+        signals: Signals,
+        own_signals: list[int],
         ledger: Ledger | None,
     ) -> None:
         """`free` is when the core's last block ended. `start_copy` is to lead to end_copy."""
@@ -33,10 +36,12 @@ class Core:
         self.clock = self.start + plan.blocks[block].starting  # of the scalar unit, at a meeting or at its end
         self.meeting: Meeting | None = None  # that it waits at
         self.has_ended = False
-        pipes = range(len(plan.stages))
+        self.pipes = plan.layout.side_of(block).pipes  # the launch's numbers for its own
+        pipes = range(len(self.pipes))
         self.busy = [0.0 for _ in pipes]
 
-        self._start_copy, self._outer = start_copy, (plan.outer_site, SCALAR)
+        self._start_copy, self._outer = start_copy, (plan.outer_site, self.pipes[SCALAR])
+        self._signals, self._own_signals = signals, own_signals
         # By slot: when the task and all before it on its pipe were done, and by what.
         self._done = [0.0, *[_NOT_DONE] * _HELD]
         self._done_by = [self._outer] * _HELD
@@ -45,10 +50,11 @@ class Core:
         self._idle = [False for _ in pipes]
         self._copy_ends = [(0.0, 0.0) for _ in pipes]
         self._units = [
-            (pipe, self._pipe(pipe, self.clock, Lane(ledger, block, pipe) if ledger else None))
+            (pipe, self._pipe(pipe, self.clock, Lane(ledger, block, self.pipes[pipe]) if ledger else None))
             for pipe in pipes[SCALAR + 1 :]
         ]
-        self._units.append((SCALAR, self._scalar_unit(orders, ScalarLane(ledger, block) if ledger else None)))
+        lane = ScalarLane(ledger, block, self.pipes) if ledger else None
+        self._units.append((SCALAR, self._scalar_unit(orders, lane)))
 
     def advance(self) -> None:
         """Does all that can be timed without the other cores."""
@@ -66,6 +72,10 @@ class Core:
 
     def leave_meeting(self, time: float) -> None:
         self.clock, self.meeting, self._awaited[SCALAR] = time, None, NO_TASK
+
+    def wake(self) -> None:
+        """What its scalar unit awaits from other cores has come."""
+        self._awaited[SCALAR] = NO_TASK
 
     def close(self) -> None:
         """Lets its memory go at once: the generators refer to the core, and the core to them."""
@@ -101,8 +111,19 @@ class Core:
             elif type(action) is Meeting:
                 self.clock, self.meeting = clock, action
                 yield _HELD
-                clock = _stall(lane, action.site, clock, self.clock, (action.site, SCALAR))
+                clock = _stall(lane, action.site, clock, self.clock, (action.site, self.pipes[SCALAR]))
+            elif type(action) is Send:
+                self._send(action, SCALAR, clock)
+            elif type(action) is Receive:
+                signal = self._own_signals[action.ordinal]
+                if not self._signals.has_come(signal, self.block):
+                    yield _HELD
+                if arrival := self._signals.arrival(signal):
+                    clock = _stall(lane, action.site, clock, *arrival)
         self.clock, self.has_ended = clock, True
+
+    def _send(self, send: Send, pipe: int, time: float) -> None:
+        self._signals.send(self._own_signals[send.ordinal], send.senders, time, (send.site, self.pipes[pipe]))
 
     def _pipe(self, pipe: int, started: float, lane: Lane | None) -> Iterator[int]:
         done, done_by, queue, busy = self._done, self._done_by, self._queues[pipe], self.busy
@@ -113,20 +134,22 @@ class Core:
             if not queue:
                 self._idle[pipe] = True
                 yield _HELD
-            (slot, _, site, awaited, duration, copy), issued, hindrance = queue.popleft()
+            (slot, _, site, awaited, duration, copy, latency), issued, hindrance = queue.popleft()
             if awaited:
                 if done[awaited] < 0.0:
                     yield awaited
                 if done[awaited] > ready:
                     ready, ready_by = done[awaited], done_by[awaited]
+            elif type(copy) is Send:
+                self._send(copy, pipe, max(issued, ready, end))
             else:
                 start = ready if ready > issued else issued
                 if free > start:
                     start = free
                 if lane and start > end:
                     lane.add_wait(site, ready_by if ready > issued else hindrance, start - end)
-                if copy is None:
-                    free, latency = start + duration, 0.0
+                if type(copy) is not Copy:
+                    free = start + duration
                 else:
                     self._start_copy(self, pipe, start, copy)
                     yield _HELD
@@ -139,7 +162,7 @@ class Core:
                     busy[pipe] += end - start
                 if lane:
                     lane.add_bar(site, start, end)
-                    end_by = site, pipe
+                    end_by = site, self.pipes[pipe]
             if ready > end:
                 done[slot], done_by[slot] = ready, ready_by
             else:

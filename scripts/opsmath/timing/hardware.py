@@ -44,6 +44,22 @@ class ThreadFigures:
         return bool(re.fullmatch(self.plain_functions, function, re.IGNORECASE))
 
 
+@dataclass(frozen=True, eq=False)
+class CubeFigures:
+    multiply_add_bits_per_cycle: int
+    product_start_cycles: float
+    product_latency_cycles: float
+    load_start_cycles: float
+    load_latency_cycles: float
+    bytes_per_cycle: dict[str, float]
+    results_per_cycle: float
+    read_bytes_per_cycle: float
+    row_cycles: float
+    least_row_bytes: float
+    api_product_cycles: float
+    api_copy_cycles: float
+
+
 @dataclass(frozen=True)
 class Hardware:
     chip: Chip
@@ -82,18 +98,19 @@ class Hardware:
     read_write_conflict_cycles: float = 0
     registers: RegisterFigures | None = None
     threads: ThreadFigures | None = None
+    cube: CubeFigures | None = None
 
     @classmethod
     def of(cls, chip: Chip) -> "Hardware":
         figures = dict(chip.timing)
-        for part, record in ("registers", RegisterFigures), ("threads", ThreadFigures):
+        for part, record in ("registers", RegisterFigures), ("threads", ThreadFigures), ("cube", CubeFigures):
             if part in figures:
                 figures[part] = record(**figures[part])
         return cls(chip, **figures)
 
-    def start_us(self, block: int, blocks: int) -> float:
+    def start_us(self, block: int, blocks: int, at_once: int) -> float:
         """When a block that has work to do starts to fetch its code, if its core is free."""
-        launched = max(block, min(blocks, self.chip.vector_cores) - 1)
+        launched = max(block, min(blocks, at_once) - 1)
         return self.launch_us + launched * self.block_launch_us + block * self.core_stagger_us
 
     def cycles_us(self, cycles: float) -> float:

@@ -37,7 +37,7 @@ class Ledger:
     def __init__(self, plan: Plan, bars_per_span: int) -> None:
         """No spans are kept if `bars_per_span` is 0."""
         self.outer_site, self.bars_per_span, self._stride = plan.outer_site, bars_per_span, plan.stride
-        self.busy = [[0.0] * (plan.outer_site + 1) for _ in plan.stages]
+        self.busy = [[0.0] * (plan.outer_site + 1) for _ in plan.layout.pipes]
         self.waits: dict[tuple[int, int, Origin], float] = defaultdict(float)
         self.spans: list[_Span] = []
         self.bars = 0
@@ -52,7 +52,7 @@ class Ledger:
 
 
 class Lane:
-    """One pipe of one block."""
+    """One pipe of one block. Pipes have the launch's numbers."""
 
     def __init__(self, ledger: Ledger, block: int, pipe: int) -> None:
         self._ledger, self._block, self._pipe, self._busy = ledger, block, pipe, ledger.busy[pipe]
@@ -81,9 +81,9 @@ class Lane:
 class ScalarLane(Lane):
     """Also finds the site that has taken most of its time since each pipe last got work, by a running vote."""
 
-    def __init__(self, ledger: Ledger, block: int) -> None:
-        super().__init__(ledger, block, SCALAR)
-        self._pipes = range(SCALAR + 1, len(ledger.busy))
+    def __init__(self, ledger: Ledger, block: int, pipes: range) -> None:
+        super().__init__(ledger, block, pipes[SCALAR])
+        self._pipes = range(SCALAR + 1, len(pipes))  # as the core numbers them
         self._hindrances, self._leads = [0] * len(ledger.busy), [0.0] * len(ledger.busy)
         self._end = -1.0  # of the last bar
 
@@ -112,4 +112,4 @@ class ScalarLane(Lane):
     def take_hindrance(self, pipe: int) -> Origin:
         site = self._hindrances[pipe]
         self._hindrances[pipe], self._leads[pipe] = 0, 0.0
-        return site, SCALAR
+        return site, self._pipe

@@ -23,6 +23,7 @@ class Library:
         self._keys = [(course.leader, block.cores) for course, block in zip(courses, plan.blocks, strict=True)]
         self._users = Counter(self._keys)
         self._origins = [course.origins for course in courses]
+        self.signals = [course.signals for course in courses]
         self._kept: dict[_Key, list[Order]] = {}
         self._room = MOST_SHARED_STEPS
         self._tallies: dict[_Key, Tally] = {}

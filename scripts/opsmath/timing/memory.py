@@ -25,6 +25,9 @@ class Copy(NamedTuple):
     latency_share: float  # 1, but for a mend
 
 
+HitRates = dict[tuple[int, bool], float]  # by region, and whether it is read
+
+
 class _Piece:
     """Its bytes are taken to be used in turn, so a byte was last used one piece's worth of uses ago."""
 
@@ -52,7 +55,8 @@ class MemorySystem:
     """L2 keeps a line with a chance that falls with the bytes touched since its last use; a write that it cannot
     keep pushes another out to HBM."""
 
-    def __init__(self, plan: Plan, warm: bool) -> None:
+    def __init__(self, plan: Plan, warm: bool, hit_rates: HitRates | None = None) -> None:
+        """`hit_rates` are those of the whole launch, for a sample that could not tell them."""
         hardware = self._hardware = plan.hardware
         self._warm, self._footprint, self._stride = warm, plan.footprint, plan.stride
         self._l2_bytes, self._hbm_rate = hardware.chip.l2_bytes, hardware.hbm_peak_gb_s * hardware.hbm_efficiency * 1e3
@@ -63,6 +67,8 @@ class MemorySystem:
             for each in plan.regions
         ]
         self._traffic = 0.0
+        self._given_hit_rates, self._counts_hits = hit_rates, plan.layout.has_cubes
+        self._hits: dict[tuple[int, bool], list[float]] = defaultdict(lambda: [0.0, 0.0])  # bytes held, and all
         # The traffic when the very same copy was last made, by its hash.
         self._made: dict[int, float] = {}
         self._made_earlier: dict[int, float] = {}
@@ -73,7 +79,12 @@ class MemorySystem:
         """Gives its time at the full rate of each of the three, and its latency. Copies come as they start."""
         region, begin, end, size, runs, reads, bypasses, wasted, _, latency_share = copy
         hardware, ideal, moved = self._hardware, self.ideal_times, size + wasted
-        hit = 0.0 if bypasses else self._use(region, begin + shifts[region], end + shifts[region], size, runs)
+        if bypasses:
+            hit = 0.0
+        elif self._counts_hits:
+            hit = self._use_tile(region, begin + shifts[region], end + shifts[region], size, runs, reads)
+        else:
+            hit = self._use(region, begin + shifts[region], end + shifts[region], size, runs)
         hbm, l2_read, l2_write = moved / self._hbm_rate, 0.0, 0.0
         if reads:
             hbm *= 1 - hit
@@ -90,12 +101,35 @@ class MemorySystem:
         ideal[0] += hbm * (size / moved)
         return (hbm, l2_read, l2_write), latency * latency_share
 
+    @property
+    def hit_rates(self) -> HitRates | None:
+        """Known only of a launch with cube cores."""
+        return self._given_hit_rates or {key: held / size for key, (held, size) in self._hits.items()} or None
+
     def _kept(self, bytes_since: float) -> float:
         hardware = self._hardware
         pressure = (bytes_since if bytes_since < self._footprint else self._footprint) / self._l2_bytes
         if pressure <= hardware.l2_keeps_all:
             return 1.0
         return max(0.0, (hardware.l2_keeps_none - pressure) / (hardware.l2_keeps_none - hardware.l2_keeps_all))
+
+    def _use_tile(self, region: int, begin: int, end: int, size: int, runs: int, reads: bool) -> float:
+        """As _use, for a launch with cube cores. Those read each tile many times, which pushes nothing out of L2."""
+        if self._given_hit_rates is not None:
+            hit = self._given_hit_rates.get((region, reads), 0.0)
+            self._traffic += size * self._stride * (1 - hit)
+            return hit
+        same = hash((self._regions[region][0], begin, size, runs))
+        if (made := self._note_made(same, self._traffic, only_again=True)) is None:
+            hit = self._use(region, begin, end, size, runs)
+        else:
+            age = self._traffic - made
+            hit = self._kept(age)
+            self._traffic += size * min(1.0, age / (self._hardware.l2_keeps_all * self._l2_bytes))
+        sums = self._hits[region, reads]
+        sums[0] += hit * size
+        sums[1] += size
+        return hit
 
     def _use(self, region: int, begin: int, end: int, size: int, runs: int) -> float:
         """Notes the copy's bytes as the latest used, and gives the share of them that L2 held."""
@@ -112,9 +146,14 @@ class MemorySystem:
         self._traffic += size * self._stride
 
         # Pieces cannot tell the tiles of a strided matrix apart, but a repeated copy's age is known exactly.
-        same = hash((alias, begin, size, runs))
-        made = self._made.get(same, self._made_earlier.get(same))
-        self._made[same] = traffic
-        if len(self._made) == _MOST_MADE:
-            self._made, self._made_earlier = {}, self._made
+        made = self._note_made(hash((alias, begin, size, runs)), traffic)
         return held / size if made is None else self._kept(traffic - made)
+
+    def _note_made(self, same: int, traffic: float, only_again: bool = False) -> float | None:
+        """Gives the traffic when that copy was last made."""
+        made = self._made.get(same, self._made_earlier.get(same))
+        if made is not None or not only_again:
+            self._made[same] = traffic
+            if len(self._made) == _MOST_MADE:
+                self._made, self._made_earlier = {}, self._made
+        return made

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opsmath.chips import GLOBAL_MEMORY, CoreKind
 from opsmath.timing.hardware import Hardware
+from opsmath.timing.layout import Layout
 from opsmath.timing.records import Mend
 from opsmath.trace import Functions, LaunchTrace, Region, Role
 
@@ -42,7 +42,7 @@ class Plan:
     mends: frozenset[Mend]
     # A sample keeps one step in so many. It is a scale model: the times that do not come from steps shrink with it.
     stride: int
-    stages: list[int]  # of each pipe. Data flows from the lower to the higher: in, work, out
+    layout: Layout
     blocks: list[BlockPlan]
     regions: list[RegionPlan]
     footprint: int  # the bytes of global memory that pass through L2, each counted once
@@ -53,36 +53,33 @@ class Plan:
 
 def plan_launch(launch: LaunchTrace, hardware: Hardware, stride: int, mends: Mend, work: Sequence[float]) -> Plan:
     """`work` is that of each block, in any unit. Only a mend of the balance needs it."""
-    stages, blocks = _stages(hardware.chip.vector_core), _plan_blocks(launch, hardware, stride, mends, work)
+    layout = Layout.of(launch, hardware.chip)
+    blocks = _plan_blocks(launch, layout, hardware, stride, mends, work)
     regions, footprint = _plan_regions(launch.regions, mends)
     names = [site.name for site in launch.sites]
     return Plan(
-        hardware, frozenset(mends), stride, stages, blocks, regions, footprint, len(names), names, launch.functions
+        hardware, frozenset(mends), stride, layout, blocks, regions, footprint, len(names), names, launch.functions
     )
 
 
-def _stages(core: CoreKind) -> list[int]:
-    stages = {pipe: 0 for source, _, pipe in core.routes if source == GLOBAL_MEMORY}
-    stages |= {pipe: 2 for _, target, pipe in core.routes if target == GLOBAL_MEMORY}
-    return [stages.get(pipe.name, 1) for pipe in core.pipes]
-
-
 def _plan_blocks(
-    launch: LaunchTrace, hardware: Hardware, stride: int, mends: Mend, work: Sequence[float]
+    launch: LaunchTrace, layout: Layout, hardware: Hardware, stride: int, mends: Mend, work: Sequence[float]
 ) -> list[BlockPlan]:
-    cores, blocks = hardware.chip.vector_cores, len(launch.blocks)
-    used = min(cores, blocks)
+    cores, used = layout.cores, layout.used_cores
     shares = np.ones(used)
     if Mend.IMBALANCE in mends:
         loads = np.array([sum(work[core::used]) for core in range(used)])
-        shares = np.maximum(loads / loads.mean(), _LEAST_SHARE)
+        for alike in map(layout.cores_of, layout.sides):
+            if loads[alike].any():
+                shares[alike] = np.maximum(loads[alike] / loads[alike].mean(), _LEAST_SHARE)
     spread = cores / used if Mend.IDLE_CORES in mends else 1
     plans = []
     for index, block in enumerate(launch.blocks):
         start, starting = hardware.launch_us, 0.0
         if block.steps and not (Mend.EXTRA_BLOCKS in mends and index >= cores):
             # It starts as the last of the cores that it is spread over would.
-            start = hardware.start_us(round((index + 1) * spread) - 1, round(blocks * spread))
+            last = round((index // layout.width + 1) * spread) - 1
+            start = hardware.start_us(last, round(layout.blocks * spread), layout.at_once)
             starting = hardware.core_start_us
         sharing, auto_sync = float(shares[index % used] * spread), launch.auto_sync and bool(block.accesses_elements)
         plans.append(BlockPlan(start / stride, starting / stride, sharing, block.meetings, auto_sync))

@@ -1,6 +1,8 @@
 """What each step of one block costs by itself, less the faults that the replay mends."""
 
 from opsmath.timing.banks import BLOCK_BYTES, Banks, slowdown
+from opsmath.timing.cube_unit import CubeUnit
+from opsmath.timing.layout import CUBE, Side
 from opsmath.timing.memory import Copy
 from opsmath.timing.plan import Caching, Plan
 from opsmath.timing.records import Mend
@@ -23,11 +25,12 @@ _REPEAT_BYTES = 256
 class Prices:
     """A line's first instruction pays its fixed costs in full, since no mend does without it."""
 
-    def __init__(self, plan: Plan, cores: float, tally: Tally) -> None:
+    def __init__(self, plan: Plan, side: Side, cores: float, tally: Tally) -> None:
         hardware = plan.hardware
         self._plan, self._hardware, self._cores, self._tally = plan, hardware, cores, tally
-        self._core, self._clock_mhz = hardware.chip.vector_core, hardware.chip.clock_mhz
-        self._vector_pipe = self._core.vector_pipe
+        self._core, self._clock_mhz = side.core, hardware.chip.clock_mhz
+        self._working_pipe = side.working_pipe
+        self._cube_unit = CubeUnit(hardware, tally) if side.name == CUBE else None
         span = hardware.bank_span_bytes // BLOCK_BYTES
         self._banks = Banks(hardware.bank_groups, span, hardware.read_write_conflict_cycles)
         self._register_unit = RegisterUnit(plan, tally) if hardware.registers else None
@@ -39,6 +42,7 @@ class Prices:
         self._reads = ReadHistory()
         self.cached_lines: dict[tuple[int, int], int] = {}  # of the scalar unit, by region and place in its cache
         self.refills_one_place = False  # the last copy from global memory went where its line's copy before did
+        self.latency = 0.0  # of the last instruction that stayed within the core
 
     def of_pipe_instruction(self, step: Step, touches: list[Touch]) -> tuple[float, float, Copy | None]:
         """Its time on the scalar unit, and either its time on its pipe or what it asks of the memory system."""
@@ -49,7 +53,10 @@ class Prices:
                 copy = self._of_copy(step, touch, touches, is_first)
                 break
         else:
-            if touches and step.pipe == self._vector_pipe:
+            if touches and self._cube_unit:
+                duration, latency = self._cube_unit.of_local(step, touches)
+                duration, self.latency = self._shared(duration), latency / max(self._cores, 1.0)
+            elif touches and step.pipe == self._working_pipe:
                 duration = self._of_vector(step, touches, is_first)
             elif touches:
                 cycles = touches[0].bytes / self._core.pipes[step.pipe].bytes_per_cycle
@@ -89,6 +96,10 @@ class Prices:
             if touch.space != UB and self._fetches(touch):
                 time += hardware.l2_read_latency_us
         return 0.0 if self._tally.mends(Mend.SCALAR_WORK, step.site, time) else self._shared(time)
+
+    def of_library_work(self, step: Step, touches: list[Touch]) -> float:
+        time = self._cube_unit.of_library_work(step, touches) if self._cube_unit else 0.0
+        return 0.0 if not time or self._tally.mends(Mend.API_WORK, step.site, time) else self._shared(time)
 
     def of_plain_code(self, step: Step) -> float:
         if step.flag == 1:
@@ -133,7 +144,10 @@ class Prices:
 
         wasted = max(misaligned, hardware.min_copy_bytes * self._fixed_share - size)
         link = size / ((hardware.core_read_gb_s if reads else hardware.core_write_gb_s) * 1e3)
-        if hardware.burst_cycles:
+        if self._cube_unit:
+            link, of_short_rows = self._cube_unit.of_copy(step, touch, touches, size)
+            wasted = max(wasted, of_short_rows)
+        elif hardware.burst_cycles:
             # A copy that reorders its elements has more bursts than its ranges show.
             bursts = max(step.repeats * step.rough, *(each.runs for each in touches))
             link = max(link, hardware.cycles_us(hardware.burst_cycles * bursts))

@@ -1,6 +1,6 @@
 """A block's program: what its scalar unit does, with every step priced and every flag resolved to a task.
 
-Nothing in it depends on time, so blocks that do the same share one.
+Nothing in it depends on time or names another core, so blocks that do the same share one.
 """
 
 from typing import NamedTuple
@@ -16,6 +16,14 @@ NO_TASK = 0  # as a task's number, and as a slot
 _MOST_SPELLS = 64  # in one order
 
 
+class Send(NamedTuple):
+    """Tells other cores that a pipe's earlier work is done."""
+
+    site: int
+    ordinal: int  # among the block's signals
+    senders: int
+
+
 class Task(NamedTuple):
     """Work for a pipe, or a wait before its later work."""
 
@@ -24,7 +32,8 @@ class Task(NamedTuple):
     site: int
     awaited: int  # a slot; NO_TASK for work
     duration: float
-    copy: Copy | None  # whose duration comes from the memory system
+    copy: Copy | Send | None  # a copy's duration comes from the memory system
+    latency: float = 0.0  # after its duration, while the pipe goes on
 
 
 class Stall(NamedTuple):
@@ -37,11 +46,18 @@ class Meeting(NamedTuple):
     is_last: bool
 
 
+class Receive(NamedTuple):
+    site: int
+    ordinal: int
+
+
+Action = Task | Stall | Meeting | Send | Receive | None
+
 # These two are plain tuples, as there is one for nearly every step.
 # Work on the scalar unit: its site, its time, and whether the timeline shows it, as it does all but issuing.
 Spell = tuple[int, float, bool]
 # The scalar unit waits for the slot that is in the way of the window, works for a time made of spells, and then acts.
-Order = tuple[int, float, tuple[Spell, ...], Task | Stall | Meeting | None]
+Order = tuple[int, float, tuple[Spell, ...], Action]
 
 
 def _slot(task: int) -> int:
@@ -65,9 +81,9 @@ class Program:
         if len(self._spells) == _MOST_SPELLS:
             self.act(None)
 
-    def add_work(self, pipe: int, site: int, duration: float, copy: Copy | None) -> int:
+    def add_work(self, pipe: int, site: int, duration: float, copy: Copy | Send | None, latency: float = 0.0) -> int:
         self._added = self.last[pipe] = self._added + 1
-        self.act(Task(_slot(self._added), pipe, site, NO_TASK, duration, copy))
+        self.act(Task(_slot(self._added), pipe, site, NO_TASK, duration, copy, latency))
         return self._added
 
     def add_wait(self, pipe: int, awaited: int) -> None:
@@ -90,7 +106,7 @@ class Program:
             self.retired += 1
             self._in_the_way = _slot(self.retired)
 
-    def act(self, action: Task | Stall | Meeting | None) -> None:
+    def act(self, action: Action) -> None:
         self.orders.append((self._in_the_way, self._time, tuple(self._spells), action))
         self._in_the_way, self._time = NO_TASK, 0.0
         self._spells.clear()

@@ -6,7 +6,7 @@ import numpy as np
 
 from opsmath.trace import record_layout
 
-MOST_PIPES = 8
+MOST_PIPES = 16  # of all the kinds of core in a launch
 
 
 class Mend(enum.IntFlag):
@@ -34,6 +34,10 @@ class Mend(enum.IntFlag):
     CONTENDED_ATOMICS = enum.auto()
     DIVERGENCE = enum.auto()
     THREAD_DIVISIONS = enum.auto()
+    # Of cube cores.
+    SHORT_ROWS = enum.auto()
+    API_WORK = enum.auto()
+    TAKING_TURNS = enum.auto()
     # These change only the plans of the blocks and regions.
     IDLE_CORES = enum.auto()
     IMBALANCE = enum.auto()
@@ -47,9 +51,8 @@ STEP_MENDS = [mend for mend in Mend if mend < Mend.IDLE_CORES]
 
 COUNTS = "instructions", "read", "written", "bursts"
 # `relief` is how much each mend took out at the site, in a unit of its own.
-SITE_ACCOUNT = np.dtype(
-    [("relief", "f8", (len(STEP_MENDS),)), *record_layout(f8="scalar_time", u8=f"{' '.join(COUNTS)} rough").descr]
-)
+_SITE_SUMS = record_layout(f8="scalar_time", u8=f"{' '.join(COUNTS)} rough mended_on_cubes")
+SITE_ACCOUNT = np.dtype([("relief", "f8", (len(STEP_MENDS),)), *_SITE_SUMS.descr])
 # `work` is the time that all the block's steps would take one by one, with no other core in the way.
 BLOCK_ACCOUNT = np.dtype([("busy", "f8", (MOST_PIPES,)), *record_layout(f8="start end work").descr])
 WAIT = record_layout(f8="time", u4="site pipe for_site for_pipe")

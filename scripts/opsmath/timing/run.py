@@ -15,6 +15,7 @@ from opsmath.timing.library import Library
 from opsmath.timing.memory import Copy, MemorySystem
 from opsmath.timing.plan import Plan
 from opsmath.timing.records import BLOCK_ACCOUNT
+from opsmath.timing.signals import Signals
 from opsmath.trace import SCALAR, Records
 
 
@@ -31,12 +32,14 @@ class _Flight:
 class Run:
     def __init__(self, plan: Plan, library: Library, memory: MemorySystem, ledger: Ledger | None = None) -> None:
         self._plan, self._library, self._memory, self._ledger = plan, library, memory, ledger
-        self._cores = min(plan.hardware.chip.vector_cores, len(plan.blocks))
+        self._cores = plan.layout.used_cores
         self._channels = [Channel[_Flight](plan.hardware.half_rate_copies) for _ in memory.ideal_times]
         self._starting: list[tuple[float, int, _Flight]] = []
         self._serial = count()
         self._arrived: list[Core] = []  # at the next meeting
         self._expected = 0  # the running blocks that have a meeting ahead
+        self._signals = Signals(plan.hardware.sync_all_us / plan.stride)
+        self._running: dict[int, Core] = {}  # by block
         self._now = 0.0
         self._blocks = np.zeros(len(plan.blocks), BLOCK_ACCOUNT)
 
@@ -56,9 +59,13 @@ class Run:
         for core in [self._begin(block, 0.0) for block in range(self._cores)]:
             self._advance(core)
         starting, (hbm, l2_read, l2_write) = self._starting, self._channels
+        woken = self._signals.woken
         while True:
-            while self._arrived and len(self._arrived) >= self._expected:
-                self._hold_meeting()
+            while woken or (self._arrived and len(self._arrived) >= self._expected):
+                if woken:
+                    self._wake(self._running[woken.pop()])
+                else:
+                    self._hold_meeting()
             channel = l2_read if l2_read.next_end < hbm.next_end else hbm
             if l2_write.next_end < channel.next_end:
                 channel = l2_write
@@ -71,21 +78,27 @@ class Run:
                 if flight.parts == 0:
                     flight.core.end_copy(flight.pipe, max(now, flight.earliest_end), flight.latency)
                     self._advance(flight.core)
-            else:
+            elif not self._signals.give_up():
                 return
 
     def _begin(self, block: int, free: float) -> Core:
         self._expected += self._plan.blocks[block].meetings > 0
-        return Core(self._plan, block, free, *self._library.program(block), self._start_copy, self._ledger)
+        program, signals = self._library.program(block), (self._signals, self._library.signals[block])
+        core = self._running[block] = Core(self._plan, block, free, *program, self._start_copy, *signals, self._ledger)
+        return core
+
+    def _wake(self, core: Core) -> None:
+        core.wake()
+        self._advance(core)
 
     def _advance(self, core: Core) -> None:
         core.advance()
         while core.has_ended:
-            core.close()
+            self._running.pop(core.block).close()
             account = self._blocks[core.block]
             account["start"], account["end"] = core.start, core.clock
-            account["busy"][: len(core.busy)] = core.busy
-            account["busy"][SCALAR] = self._plan.blocks[core.block].starting
+            account["busy"][core.pipes.start : core.pipes.stop] = core.busy
+            account["busy"][core.pipes[SCALAR]] = self._plan.blocks[core.block].starting
             # Blocks beyond the chip's cores take the cores in turn.
             if core.block + self._cores >= len(self._blocks):
                 return

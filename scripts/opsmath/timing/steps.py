@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from opsmath.timing.hardware import Hardware
-from opsmath.trace import GLOBAL, Batch, BlockReader, LaunchTrace
+from opsmath.trace import GLOBAL, RECEIVE, SEND, Batch, BlockReader, LaunchTrace, Records
 
 _BATCH_STEPS = 8192
 # A sample of a block is up to so many evenly spaced stretches, if each can have so many steps.
@@ -27,12 +28,14 @@ class Step(NamedTuple):
     cycles_per_repeat: int
     hardware_steps: int
     touches: int
-    queue_buffers: int
     queue_site: int
+    queue_buffers: int
     kind: int
     pipe: int
     to_pipe: int
     rough: int
+    unit_flag: int
+    by_library: int
 
 
 class Touch(NamedTuple):
@@ -58,10 +61,11 @@ class Course(NamedTuple):
 
     leader: int
     origins: list[int]  # the line that it first touches in each region
+    signals: list[int]  # that it sends and receives, in order
 
 
 class Steps:
-    """One in `stride` of a launch's steps, and all its meetings."""
+    """One in `stride` of a launch's steps, and all its meetings and signals."""
 
     def __init__(self, launch: LaunchTrace, hardware: Hardware, stride: int) -> None:
         self.launch, self.stride = launch, stride
@@ -72,7 +76,7 @@ class Steps:
 
     def batches(self, block: int, most: int = _BATCH_STEPS) -> Iterator[tuple[Batch, bool]]:
         """Each comes with whether steps were left out before it."""
-        _, total, _, meetings, _ = self.launch.blocks[block]
+        _, total, _, meetings, _, signals = self.launch.blocks[block]
         parts = 1 if self.stride == 1 else min(_MOST_STRETCHES, max(1, self.count(block) // _LEAST_STRETCH))
         with BlockReader(self.launch, block) as reader:
             for part in range(parts):
@@ -80,7 +84,7 @@ class Steps:
                 kept = -(-length // self.stride)
                 for first in range(0, kept, most):
                     yield reader.take(min(most, kept - first)), part > 0 and first == 0
-                if kept < length and (part + 1 < parts or meetings):
+                if kept < length and (part + 1 < parts or meetings or signals):
                     yield reader.take(length - kept, only_meetings=True), True
 
     def courses(self) -> list[Course]:
@@ -88,15 +92,24 @@ class Steps:
         courses = []
         for block in range(len(self.launch.blocks)):
             digest, origins = self._digest(block)
-            courses.append(Course(leaders.setdefault(digest, block), origins))
+            courses.append(Course(leaders.setdefault(digest, block), origins, self._signals(block)))
         return courses
+
+    def _signals(self, block: int) -> list[int]:
+        if not self.launch.blocks[block].signals:
+            return []
+        with BlockReader(self.launch, block) as reader:
+            steps = reader.take(self.launch.blocks[block].steps, only_meetings=True).steps
+        signals: list[int] = steps["repeats"][_are_signals(steps)].tolist()
+        return signals
 
     def _digest(self, block: int) -> tuple[bytes, list[int]]:
         """Of its steps, with addresses counted from its origins. Also gives those."""
         origins = np.zeros(len(self.launch.regions), np.int64)
         if self.count(block) > MOST_SHARED_STEPS:
             return str(block).encode(), origins.tolist()
-        digest = hashlib.sha1(str(self.launch.blocks[block][1:]).encode(), usedforsecurity=False)
+        is_cube = block % sum(self.launch.shape) < self.launch.shape[0]
+        digest = hashlib.sha1(str((is_cube, self.launch.blocks[block][1:])).encode(), usedforsecurity=False)
         untouched = set(range(len(origins)))
         for (steps, touches), _ in self.batches(block):
             places = np.flatnonzero(touches["space"] == GLOBAL)
@@ -106,9 +119,14 @@ class Steps:
                 untouched.remove(region)
             touches["begin"][places] -= origins[owners]
             touches["end"][places] -= origins[owners]
+            steps["repeats"][_are_signals(steps)] = 0
             digest.update(steps.data)
             digest.update(touches.data)
         return digest.digest(), origins.tolist()
+
+
+def _are_signals(steps: Records) -> NDArray[np.bool_]:
+    return np.isin(steps["kind"], (SEND, RECEIVE))
 
 
 def one_by_one(batch: Batch) -> Iterator[tuple[Step, list[Touch]]]:

@@ -11,8 +11,8 @@ from opsmath.trace import Records
 class Tally:
     """The lists are by site, and are the fields of SITE_ACCOUNT."""
 
-    def __init__(self, sites: int, mends: frozenset[Mend]) -> None:
-        self._mends = mends
+    def __init__(self, sites: int, mends: frozenset[Mend], is_cube: bool) -> None:
+        self._mends, self._is_cube = mends, is_cube
         self._relief: dict[tuple[int, Mend], float] = defaultdict(float)
         self.scalar_time = [0.0] * sites
         self.instructions, self.read, self.written, self.bursts, self.rough = ([0] * sites for _ in range(5))
@@ -29,5 +29,6 @@ class Tally:
         """Adds so many blocks like this one to the launch's table."""
         for (site, mend), amount in self._relief.items():
             sites["relief"][site, STEP_MENDS.index(mend)] += blocks * amount
-        for field in set(SITE_ACCOUNT.names or ()) - {"relief"}:
+            sites["mended_on_cubes"][site] |= self._is_cube
+        for field in set(SITE_ACCOUNT.names or ()) - {"relief", "mended_on_cubes"}:
             sites[field] += blocks * np.array(getattr(self, field), sites[field].dtype)

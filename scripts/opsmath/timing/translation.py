@@ -1,18 +1,21 @@
 """Turning a block's steps into its program, with the dependencies that the kernel has, less those that are mended."""
 
+import itertools
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from opsmath import trace
+from opsmath.timing.cube_unit import UnitFlags
+from opsmath.timing.layout import CUBE
 from opsmath.timing.plan import Plan
 from opsmath.timing.prices import Prices
-from opsmath.timing.program import NO_TASK, Meeting, Order, Program
+from opsmath.timing.program import NO_TASK, Meeting, Order, Program, Receive, Send
 from opsmath.timing.records import Mend
 from opsmath.timing.steps import Step, Steps, Touch, one_by_one
 from opsmath.timing.tally import Tally
 from opsmath.timing.uses import Uses
-from opsmath.trace import GLOBAL, READ, SCALAR, UB
+from opsmath.trace import GLOBAL, L0C, READ, SCALAR, UB
 
 _BATCH_STEPS = 256  # each running block holds as many
 
@@ -37,10 +40,17 @@ class Translation:
     def __init__(self, plan: Plan, block: int, cores: float) -> None:
         self._plan, self._block = plan, block
         self._meetings_left, self._auto_sync = plan.blocks[block].meetings, plan.blocks[block].auto_sync
-        self._pipes = range(len(plan.stages))
-        self._vector_pipe = plan.hardware.chip.vector_core.vector_pipe
-        self.tally = Tally(plan.outer_site + 1, plan.mends)
-        self._prices, self._program, self._uses = Prices(plan, cores, self.tally), Program(len(self._pipes)), Uses()
+        side = plan.layout.side_of(block)
+        self._pipes, self._stages, self._is_cube = range(len(side.pipes)), side.stages(), side.name == CUBE
+        self._working_pipe = side.working_pipe
+        # The vector pipe ends each instruction before it starts the next, with a barrier or without.
+        self._never_overlap = (SCALAR,) if self._is_cube else (SCALAR, side.working_pipe)
+        self.tally = Tally(plan.outer_site + 1, plan.mends, self._is_cube)
+        self._prices = Prices(plan, side, cores, self.tally)
+        self._program, self._uses = Program(len(self._pipes)), Uses()
+        self._unit_flags = UnitFlags(self._program)
+        self._signals = itertools.count()
+        self._last_received: dict[int, int] = {}  # by site
         # In place of the waits that a mend takes out, each instruction waits for the data that it uses.
         self._follows_data = not plan.mends.isdisjoint((Mend.BARRIERS, Mend.NEEDLESS_WAITS))
         self._flags: dict[tuple[int, int, int], _Flag] = defaultdict(_Flag)
@@ -80,14 +90,17 @@ class Translation:
         elif kind == trace.SCALAR_WORK:
             self._work(step.site, self._prices.of_plain_code(step))
         elif kind == trace.BARRIER:
-            # The vector pipe ends each instruction before it starts the next anyway.
-            if step.pipe not in (SCALAR, self._vector_pipe) and not self.tally.mends(Mend.BARRIERS, step.site):
+            if step.pipe not in self._never_overlap and not self.tally.mends(Mend.BARRIERS, step.site):
                 program.add_wait(step.pipe, program.last[step.pipe])
         elif kind == trace.BARRIER_ALL:
             if not self.tally.mends(Mend.BARRIERS, step.site):
                 program.stall_for_all(step.site)
         elif kind == trace.MEET_CORES:
             self._meet(step.site)
+        elif kind == trace.SEND:
+            self._send(step)
+        elif kind == trace.RECEIVE:
+            self._receive(step)
         elif kind == trace.FLUSH_CACHE:
             self._prices.cached_lines.clear()
         elif kind == trace.CLOCK_TICKS:
@@ -105,6 +118,23 @@ class Translation:
         if self._meetings_left == 0 or not self.tally.mends(Mend.MEETINGS, site):
             self._program.act(Meeting(site, self._meetings_left == 0))
             self._work(site, self._plan.hardware.sync_all_us / self._plan.stride)
+
+    def _send(self, step: Step) -> None:
+        send = Send(step.site, next(self._signals), step.hardware_steps)
+        if step.pipe == SCALAR:
+            self._program.act(send)
+        else:
+            self._program.add_work(step.pipe, step.site, 0.0, send)
+
+    def _receive(self, step: Step) -> None:
+        ordinal = next(self._signals)
+        earlier, self._last_received[step.site] = self._last_received.get(step.site), ordinal
+        # With the mend, a cube core may be one round further ahead of the vector cores.
+        is_turn = self._is_cube and self._plan.layout.is_mixed and not step.flag
+        if not (is_turn and self.tally.mends(Mend.TAKING_TURNS, step.site, earlier is not None)):
+            self._program.act(Receive(step.site, ordinal))
+        elif earlier is not None:
+            self._program.act(Receive(step.site, earlier))
 
     def _scalar_instruction(self, step: Step, touches: list[Touch]) -> None:
         if self._follows_data or self._auto_sync:
@@ -124,14 +154,22 @@ class Translation:
             issue, duration, copy = self._prices.of_pipe_instruction(step, touches)
             parts = [(duration, copy)] if touches else []
         self._work(step.site, issue, is_bar=False)
+        if step.by_library:
+            self._work(step.site, self._prices.of_library_work(step, touches))
         if not parts:
             return
+        results = next((each for each in touches if each.space == L0C), None) if step.unit_flag else None
+        if results:
+            self._unit_flags.before(step, results)
+            touches = [each for each in touches if each.space != L0C]  # the flag orders those
         if self._follows_data:
             self._wait_for_hazards(step, touches)
         for duration, copy in parts:
             if step.flag:
                 self._program.make_room()
-            task = self._program.add_work(step.pipe, step.site, duration, copy)
+            task = self._program.add_work(step.pipe, step.site, duration, copy, self._prices.latency)
+        if results:
+            self._unit_flags.after(step, results, task)
         for touch in touches if self._follows_data or self._auto_sync else ():
             if self._follows_data or touch.space == UB:
                 self._uses.add(touch, step.pipe, task)
@@ -193,10 +231,10 @@ class Translation:
                 self._last_awaited[pipe] = task
                 if not self.tally.mends(Mend.SCALAR_WAITS, site):
                     awaited.append(task)
-                elif pipe != self._vector_pipe:
-                    self._program.add_wait(self._vector_pipe, task)
+                elif pipe != self._working_pipe:
+                    self._program.add_wait(self._working_pipe, task)
         if awaited:
             self._program.stall(site, awaited)
 
     def _flows_back(self, source: int, target: int) -> bool:
-        return self._plan.stages[source] > self._plan.stages[target]
+        return self._stages[source] > self._stages[target]

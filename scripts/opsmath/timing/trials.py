@@ -20,7 +20,7 @@ _MOST_CHANGE = 0.02  # of a block's work and of the duration, by following a lea
 # These depend on what was touched long before, which a sample does not know.
 _FAR_SIGHTED = Mend.REREADS, Mend.L2_CROWDED, Mend.L2_BYPASSED
 # These only make steps cheaper.
-_OF_PRICES = {Mend.SHORT_VECTORS, Mend.SCALAR_WORK, Mend.UB_PASSES, *registers.MENDS, *threads.MENDS}
+_OF_PRICES = {Mend.SHORT_VECTORS, Mend.SCALAR_WORK, Mend.API_WORK, Mend.UB_PASSES, *registers.MENDS, *threads.MENDS}
 
 
 class Trials:
@@ -46,10 +46,11 @@ class Trials:
         """A bound that takes no replay: no core gains more than the work that it is spared."""
         if mend not in _OF_PRICES:
             return math.inf
-        spared, cores = self.sample.blocks["work"] - self.sample.priced(mend)[1], self.whole.hardware.chip.vector_cores
+        spared, cores = self.sample.blocks["work"] - self.sample.priced(mend)[1], self.whole.layout.cores
         by_core = [float(spared[core::cores].sum()) for core in range(cores)]
         # Between meetings, another core may be the slowest each time.
-        return sum(by_core) if any(block.meetings for block in self.whole.launch.blocks) else max(by_core)
+        take_turns = self.whole.launch.has_signals or any(block.meetings for block in self.whole.launch.blocks)
+        return sum(by_core) if take_turns else max(by_core)
 
     def _base(self, mends: Mend) -> Timeline:
         return self._at_full_length if mends in _FAR_SIGHTED else self.sample
@@ -62,13 +63,15 @@ class Trials:
 def _with_few_programs(exact: Timeline) -> Timeline:
     """Blocks with nearly the same work follow the busiest of them, if that changes little."""
     lengths = [exact.steps.count(leader) for leader in {course.leader for course in exact.courses}]
-    if sum(lengths) < _FEW_STEPS or max(lengths) > MOST_SHARED_STEPS:
+    if sum(lengths) < _FEW_STEPS or max(lengths) > MOST_SHARED_STEPS or exact.launch.has_signals:
         return exact
     work, blocks = exact.blocks["work"], exact.launch.blocks
     leaders, leader, led = list(range(len(blocks))), 0, _MOST_LED
     for block in np.argsort(-work, kind="stable").tolist():
         is_alike = (
-            work[block] >= (1 - _MOST_CHANGE) * work[leader] and blocks[block].meetings == blocks[leader].meetings
+            work[block] >= (1 - _MOST_CHANGE) * work[leader]
+            and blocks[block].meetings == blocks[leader].meetings
+            and exact.layout.side_of(block) is exact.layout.side_of(leader)
         )
         leader, led = (leader, led + 1) if is_alike and led < _MOST_LED else (block, 1)
         leaders[block] = exact.courses[leader].leader

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from opsmath.timing.steps import Touch
-from opsmath.trace import GLOBAL, READ
+from opsmath.trace import READ
 
 # Past this many uses of a buffer by one pipe in one way, a new one joins the nearest.
 _MOST_ALIKE = 4
@@ -29,10 +29,10 @@ class Use:
 
 class Uses:
     def __init__(self) -> None:
-        self._by_owner: dict[tuple[bool, int], list[Use]] = defaultdict(list)
+        self._by_owner: dict[tuple[int, int], list[Use]] = defaultdict(list)
 
     def add(self, touch: Touch, pipe: int, task: int) -> None:
-        uses, writes = self._by_owner[touch.space == GLOBAL, touch.owner], touch.kind != READ
+        uses, writes = self._by_owner[touch.space, touch.owner], touch.kind != READ
         nearest, least_gap, alike = None, 0, 0
         for use in uses:
             if use.pipe == pipe and use.wrote == writes:
@@ -53,6 +53,6 @@ class Uses:
         """The uses that must precede the touch: those of its own bytes, or else of anything in its buffer."""
         return [
             use
-            for use in self._by_owner[touch.space == GLOBAL, touch.owner]
+            for use in self._by_owner[touch.space, touch.owner]
             if (use.wrote or touch.kind != READ) and (whole_buffer or (use.begin < touch.end and touch.begin < use.end))
         ]

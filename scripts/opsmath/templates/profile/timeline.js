@@ -1,10 +1,17 @@
 // The lanes of each core. A bar is [start, end, site, instructions, busy time].
 (() => {
-  const LABEL = 64, LANE = 7, GAP = 8, CORE = LANE * data.pipes.length + GAP;
+  const LABEL = data.cores[0][0].length > 8 ? 104 : 64, LANE = 7, GAP = 8;
   const [canvas, axis, tip] = ["timeline", "axis", "tip"].map((id) => document.getElementById(id));
   const colourOf = (name) => getComputedStyle(document.body).getPropertyValue("--" + name);
   const colours = data.pipes.map((pipe) => colourOf(pipe) || colourOf("other"));
-  const cores = data.lanes.length / data.pipes.length;
+  const labels = [], places = [];  // of each core, and of each lane
+  let height = 0;
+  for (const [core, pipes] of data.cores) {
+    const tall = Math.max(2, pipes.length) * LANE;
+    labels.push([core, height + tall / 2 + 4]);
+    pipes.forEach((pipe, index) => places.push({ core, pipe, y: height + index * LANE }));
+    height += tall + GAP;
+  }
   let from = 0, span = data.duration, drag = null;
 
   const scale = () => (canvas.clientWidth - LABEL) / span;
@@ -31,18 +38,18 @@
   }
 
   function draw() {
-    const lanes = surface(canvas, cores * CORE), ruler = surface(axis, 20), perMicrosecond = scale();
-    for (let core = 0; core < cores; core++) lanes.fillText("block " + core, 0, core * CORE + 18);
+    const lanes = surface(canvas, height), ruler = surface(axis, 20), perMicrosecond = scale();
+    for (const [core, y] of labels) lanes.fillText(core, 0, y);
     const power = 10 ** Math.floor(Math.log10(span / 5));
     const step = power * [5, 2, 1].find((factor) => factor * power <= span / 5);
     lanes.fillStyle = "#e6e9ee";
     for (let tick = Math.ceil(from / step); tick * step < from + span; tick++) {
       const x = LABEL + (tick * step - from) * perMicrosecond;
       ruler.fillText(Number((tick * step).toPrecision(9)) + " µs", x + 2, 14);
-      lanes.fillRect(x, 0, 1, cores * CORE);
+      lanes.fillRect(x, 0, 1, height);
     }
     data.lanes.forEach((bars, lane) => {
-      const pipe = lane % data.pipes.length, y = Math.floor(lane / data.pipes.length) * CORE + pipe * LANE;
+      const { pipe, y } = places[lane];
       lanes.fillStyle = colours[pipe];
       for (let i = firstEndingAfter(bars, from); i < bars.length && bars[i][0] < from + span; i++) {
         const [start, end, , , busy] = bars[i];
@@ -65,13 +72,12 @@
   }
 
   function describe(event) {
-    const core = Math.floor(event.offsetY / CORE), pipe = Math.floor((event.offsetY % CORE) / LANE);
-    const bars = (pipe < data.pipes.length && data.lanes[core * data.pipes.length + pipe]) || [];
+    const lane = places.findIndex(({ y }) => y <= event.offsetY && event.offsetY < y + LANE), bars = data.lanes[lane] || [];
     const time = timeAt(event.offsetX), slack = 2 / scale(), bar = bars[firstEndingAfter(bars, time - slack)];
     tip.hidden = !bar || bar[0] > time + slack;
     if (tip.hidden) return;
-    const more = bar[3] > 1 ? ` and ${bar[3] - 1} more` : "";
-    tip.textContent = `${data.sites[bar[2]]}${more}\nblock ${core}, ${data.pipes[pipe]}: ${bar[4]} µs from ${bar[0]} µs`;
+    const { core, pipe } = places[lane], more = bar[3] > 1 ? ` and ${bar[3] - 1} more` : "";
+    tip.textContent = `${data.sites[bar[2]]}${more}\n${core}, ${data.pipes[pipe]}: ${bar[4]} µs from ${bar[0]} µs`;
     tip.style.left = Math.max(0, Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20)) + "px";
     tip.style.top = event.clientY - tip.offsetHeight - 8 + "px";
   }
