@@ -22,8 +22,9 @@ from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.base.files import locked, write_if_changed
 from opsmath.base.tools import find_compiler
 from opsmath.build.counting import compile_counted
+from opsmath.build.gimple import read_functions
 from opsmath.build.kernel_flags import CUBE_SIDE, KERNEL_FLAGS, RAW_ACCESSES, READABLE_LINES
-from opsmath.build.kernel_types import DUMP, KERNEL_TYPES, Cores, KernelType, Sides, any_names_cube, files_in
+from opsmath.build.kernel_types import CUBE_WORDS, DUMP, KERNEL_TYPES, Cores, KernelType, Sides, files_in, has_words
 from opsmath.build.simulator import CUBE_LIBRARY, Simulator, build_cube_library, build_simulator
 from opsmath.build.ub_variables import flags_for_ub_variables
 from opsmath.calling.finding import Finding, read_findings
@@ -238,7 +239,7 @@ def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None, c
         options += flags_for_ub_variables([source], folder)
     preprocessed = _compile("-E", *options, source)
     ours = [simulator.home]
-    has_cube_side = simulator.has_cube and any_names_cube(files_in(preprocessed), flags, ours)
+    has_cube_side = simulator.has_cube and has_words(CUBE_WORDS, files_in(preprocessed), flags, ours)
     if has_cube_side:
         build_cube_library(simulator)
         preprocessed += _compile("-E", *options, CUBE_SIDE, source)
@@ -260,7 +261,7 @@ def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None, c
                 dumps = library.with_suffix(".ssa"), library.with_suffix(".cube.ssa")
                 build(unfinished, f"{DUMP}={dumps[0]}")
                 build(_cube_side_of(library), f"{DUMP}={dumps[1]}", CUBE_SIDE)
-                sides = Sides(*dumps, ours)
+                sides = Sides(read_functions(dumps[0]), read_functions(dumps[1]), ours)
                 types = {name: sides.type_of(name) for name in sides.vector if not name.startswith("_")}
                 _types_of(library).write_bytes(pickle.dumps(types))
                 for dump in dumps:

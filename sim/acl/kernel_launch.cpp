@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include "acl/device.h"
 #include "acl/handles.h"
@@ -14,6 +16,7 @@
 #include "core/chip.h"
 #include "core/current_core.h"
 #include "core/report.h"
+#include "core/running_core.h"
 #include "core/text.h"
 
 namespace opsim {
@@ -24,11 +27,12 @@ constexpr size_t kMostAllocations = 30000;  // with the arguments, below the fir
 // Owns all that the launch needs, since it runs after the call has returned.
 class ProgramsLaunch {
 public:
-    ProgramsLaunch(const LaunchSite& site, KernelEntry entry, const void* call, size_t callBytes)
+    ProgramsLaunch(const LaunchSite& site, const Twin& twin, KernelEntry entry, const void* call, size_t callBytes)
         : allocations_(DeviceAllocations())
     {
         launch_.operatorType = site.kernel;
-        launch_.entry = entry;
+        launch_.entry = launch_.cubeEntry = entry;
+        launch_.shape = {twin.cubes, twin.vectors};
         launch_.blockCount = static_cast<uint32_t>(std::min<uint64_t>(site.config.grid.Count(), UINT32_MAX));
         launch_.dynamicUbBytes = site.config.dynamicUbBytes;
         launch_.autoSync = site.autoSync;
@@ -91,6 +95,39 @@ private:
     Launch launch_;
 };
 
+// The kernels that start cube cores.
+class Twins {
+public:
+    static Twins& All()
+    {
+        static auto* twins = new Twins;
+        return *twins;
+    }
+
+    void Add(AnyFunction function, const Twin& twin, AnyFunction like)
+    {
+        const std::lock_guard lock(mutex_);
+        known_[function] = {twin, like};
+    }
+
+    Twin Of(AnyFunction function)
+    {
+        const std::lock_guard lock(mutex_);
+        const auto found = known_.find(function);
+        if (found == known_.end()) {
+            return {};
+        }
+        const auto& [twin, like] = found->second;
+        const auto model = like == nullptr ? found : known_.find(like);
+        return model == known_.end() ? Twin{}
+                                     : Twin{twin.onCube, model->second.first.cubes, model->second.first.vectors};
+    }
+
+private:
+    std::mutex mutex_;
+    std::map<AnyFunction, std::pair<Twin, AnyFunction>> known_;
+};
+
 // Empty if there is none.
 std::string ObjectionTo(const LaunchConfig& config)
 {
@@ -128,11 +165,23 @@ void FinishLaunches()
 
 }  // namespace
 
-int EnqueueProgramsKernel(const LaunchSite& site, KernelEntry entry, const void* call, size_t callBytes,
-                          std::initializer_list<KernelArgument> arguments)
+Twin TwinOf(AnyFunction function) { return Twins::All().Of(function); }
+
+bool IsOnCubeCore() { return RunningCore::Current().IsCube(); }
+
+void* EnterWorkspace(const void* workspace)
+{
+    const auto address = reinterpret_cast<uintptr_t>(workspace);
+    RunningCore& core = RunningCore::Current();
+    core.kernel.systemWorkspace = reinterpret_cast<uint8_t*>(address);
+    return address == 0 ? nullptr : reinterpret_cast<void*>(address + core.chip().systemWorkspaceBytes);
+}
+
+int EnqueueProgramsKernel(const LaunchSite& site, const Twin& twin, KernelEntry entry, const void* call,
+                          size_t callBytes, std::initializer_list<KernelArgument> arguments)
 {
     [[maybe_unused]] static const int registered = std::atexit(&FinishLaunches);
-    const auto launch = std::make_shared<ProgramsLaunch>(site, entry, call, callBytes);
+    const auto launch = std::make_shared<ProgramsLaunch>(site, twin, entry, call, callBytes);
     const bool isNamed = site.arguments.size() == arguments.size();
     for (size_t index = 0; index < arguments.size(); ++index) {
         launch->AddArgument(isNamed ? site.arguments.begin()[index] : Format("argument %zu", index + 1),
@@ -154,3 +203,9 @@ uintptr_t PastSystemWorkspace(uintptr_t workspace) { return workspace + CurrentC
 void CopyCall(void* to, const void* from, size_t bytes) { std::memcpy(to, from, bytes); }
 
 }  // namespace opsim
+
+void opsim_add_twin(opsim::AnyFunction function, opsim::AnyFunction onCube, int cubes, int vectors,
+                    opsim::AnyFunction like)
+{
+    opsim::Twins::All().Add(function, {onCube, static_cast<uint8_t>(cubes), static_cast<uint8_t>(vectors)}, like);
+}

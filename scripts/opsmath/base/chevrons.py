@@ -40,10 +40,10 @@ def kernel_calls(code: Sequence[Token]) -> Iterator[KernelCall]:
     """A malformed one is left out, for g++ to say what is wrong with it."""
     texts = [token.text for token in code]
     for opening in (at for at, text in enumerate(texts) if text == b"<<<" and at and texts[at - 1] != b"operator"):
-        for closing in _outside_brackets(texts, opening + 1, 1):
+        for closing in outside_brackets(texts, opening + 1, 1):
             if texts[closing : closing + 2] == [b">>>", b"("]:
                 last = partner(texts, closing + 1, 1, _BRACKETS)
-                commas = [at for at in _outside_brackets(texts, closing + 2, 1) if texts[at] == b","]
+                commas = [at for at in outside_brackets(texts, closing + 2, 1) if texts[at] == b","]
                 bounds = zip([closing + 1, *commas], [*commas, last], strict=True)
                 arguments = [list(code[start + 1 : end]) for start, end in bounds if start + 1 < end]
                 kernel = list(code[_start_of_name(code, texts, opening - 1) : opening])
@@ -51,7 +51,7 @@ def kernel_calls(code: Sequence[Token]) -> Iterator[KernelCall]:
                 break
 
 
-def _outside_brackets(texts: Sequence[bytes], at: int, step: int) -> Iterator[int]:
+def outside_brackets(texts: Sequence[bytes], at: int, step: int) -> Iterator[int]:
     """The places from `at` to the end of its statement or of the brackets around it."""
     while 0 <= at < len(texts) and texts[at] != b";" and _BRACKETS.get(texts[at], 0) != -step:
         if texts[at] in _BRACKETS:
@@ -70,7 +70,7 @@ def _start_of_name(code: Sequence[Token], texts: Sequence[bytes], at: int) -> in
             at = partner(texts, at, -1, _BRACKETS) - 1
         elif texts[at] in _ANGLES:
             depth = 0
-            for place in _outside_brackets(texts, at, -1):
+            for place in outside_brackets(texts, at, -1):
                 at, depth = place - 1, depth + _ANGLES.get(texts[place], 0)
                 if depth == 0:
                     break

@@ -12,9 +12,9 @@ from opsmath.build.gimple import Function, Statement, is_operators, key_of, reac
 from opsmath.build.result import BuildError
 
 _ENTRY = "opsmath_key_"  # see kernel_dispatch.cpp.j2
-_ON_DEVICE = "no_icf"  # what __aicore__ stands for
+ON_DEVICE = "no_icf"  # what __aicore__ stands for
 KERNEL = "noclone"  # what __global__ stands for in a program
-_STANDARD = re.compile(r"_ZN?[KVRO]*(?:S[tabsiod]|9__gnu_cxx)")
+STANDARD = re.compile(r"_ZN?[KVRO]*(?:S[tabsiod]|9__gnu_cxx)")
 # AscendC::Std and the device compiler have their own of these, which here are the host's.
 _BUILT_IN = {
     "sqrt",
@@ -48,10 +48,14 @@ _BY_SYMBOL = (
 
 def require_device_subset(dumps: Iterable[Path], ours: Sequence[Path]) -> None:
     """`ours` are the folders of the simulator's and of generated code, which may do as it likes."""
+    require_subset_in(map(read_functions, dumps), ours)
+
+
+def require_subset_in(units: Iterable[Mapping[str, Function]], ours: Sequence[Path]) -> None:
     lines = {
         f"{statement.file}:{statement.line}: error: a kernel cannot use {what}": None
-        for dump in dumps
-        for statement, what in _Unit(read_functions(dump), ours).refusals()
+        for functions in units
+        for statement, what in _Unit(functions, ours).refusals()
     }
     if lines:
         place, _, text = next(iter(lines)).partition(": error: ")
@@ -88,7 +92,7 @@ class _Unit:
         for pattern, what in _BY_SYMBOL:
             if re.fullmatch(pattern, symbol):
                 return what.format(symbol)
-        if _STANDARD.match(symbol):
+        if STANDARD.match(symbol):
             name = _standard_name(symbol)
             # A container's allocator is made first, on the same line.
             if name in _STANDARD_BUILT_IN or name == "allocator":
@@ -99,7 +103,7 @@ class _Unit:
             return None if is_known else f"{symbol}, which is a function of the host's C library"
         if not self._is_operators(callee.file):
             return None
-        if _ON_DEVICE in caller.attributes and _ON_DEVICE not in callee.attributes and _needs_qualifier(callee):
+        if ON_DEVICE in caller.attributes and ON_DEVICE not in callee.attributes and _needs_qualifier(callee):
             return f"{callee.name}, which is a host function; declare it __aicore__"
         if self._leads_to(key_of(symbol), key):
             return f"recursion, here through {callee.name}; write a loop"

@@ -127,6 +127,8 @@ def reached_from(roots: Iterable[str], functions: Mapping[str, Function]) -> lis
 
 
 def read_functions(dump: Path) -> dict[str, Function]:
-    """By the `key_of` their symbols."""
+    """By the `key_of` their symbols. g++ writes no dump of a source without functions."""
+    if not dump.exists():
+        return {}
     _, *parts = _HEADING.split(dump.read_text(errors="surrogateescape"))
     return {key_of(parts[at + 1]): Function(parts[at], parts[at + 2]) for at in range(0, len(parts), 3)}

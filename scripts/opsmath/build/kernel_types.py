@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opsmath.base.cpp import tokens
-from opsmath.build.gimple import Function, is_operators, reached_from, read_functions
+from opsmath.build.gimple import Function, is_operators, reached_from
 from opsmath.build.result import BuildError
 
 
@@ -32,13 +32,14 @@ KERNEL_TYPES = {
 DUMP = "-fdump-tree-ssa-lineno-asmname"
 
 _CUBE_CALLS = r"Mmad\w*|Fixpipe|LoadData\w*|LoadImageToLocal|InitConstValue|Gemm|Conv2D"
-_CUBE_WORD = re.compile(
-    rf"""\b(?:{_CUBE_CALLS} | __cube__ | __mix__(?!\s*\(\s*0) | \w+_AIC_(?:ONLY|1_\d) | __DAV_\w*CUBE__ | SPLIT_CORE_CUBE
-        | REGIST_(?:MATMUL|CUBE)_OBJ\w* | MatmulType\w* | MatmulImpl | TSCM | (?:T|Que)Position::(?:[AB][12]|C[12]|CO1)
-        | Hardware::L[01]\w* | __c(?:buf|a|b|c)__ | Set(?:Fmatrix|FixPipe\w+|Fixpipe\w+|HF32\w*|MM\w+|LoadData\w+)
+CUBE_WORDS = re.compile(
+    rf"""\b(?:{_CUBE_CALLS} | __cube__ | __mix__(?!\s*\(\s*0) | \w+_AIC_(?:ONLY|1_\d) | __DAV_\w*CUBE__
+        | SPLIT_CORE_CUBE | REGIST_(?:MATMUL|CUBE)_OBJ\w* | MatmulType\w* | MatmulImpl | TSCM | __c(?:buf|a|b|c)__
+        | (?:T|Que)Position::(?:[AB][12]|C[12]|CO1) | Set(?:Fmatrix|Fix[Pp]ipe\w+|HF32\w*|MM\w+|LoadData\w+)
         )\b""".encode(),
     re.VERBOSE,
 )
+SIDE_WORDS = re.compile(rb"\b(?:ASCEND_IS_\w+|g_coreType|__DAV_\w*VEC__|SPLIT_CORE_VEC)\b")
 _CUBE_FUNCTION = re.compile(rf"AscendC::(?:{_CUBE_CALLS})(?:<|$)")
 _VECTOR_HEADER = re.compile(
     r"/ascendc/(?:adv_api/|basic_api/(?:bilinear|brcb|cast|compare|fill|gather|lane|reduce|sequence|shape|sort|transp))"
@@ -50,19 +51,21 @@ _CUBE_MARK, _VECTOR_MARKS = "no_profile_instrument_function", {"no_instrument_fu
 _STATEMENT = re.compile(r"_ZN5opsim16StatesKernelTypeILi(\d+)EJ(?:Lm(\d+)E)?")  # see tiling_data.h
 
 
-def names_cube(text: bytes) -> bool:
-    """Whether code may have a cube side. The text only chooses what to compile; the compiler then decides."""
-    if not _CUBE_WORD.search(text):
-        return False
-    words = (token.text for token in tokens(text) if token.kind not in ("COMMENT", "LITERAL"))
-    return bool(_CUBE_WORD.search(b" ".join(words).replace(b" :: ", b"::")))
+def has_words(words: re.Pattern[bytes], files: Iterable[str], flags: Sequence[str], ours: Sequence[Path]) -> bool:
+    """In the code of the files that a source has read, or in the macros of its command.
 
+    The text only chooses what to compile, and the compiler then decides. `ours` are the simulator's folders.
+    """
 
-def any_names_cube(files: Iterable[str], flags: Sequence[str], ours: Sequence[Path]) -> bool:
-    """Of the files that a source has read, and the macros of its command. `ours` are the simulator's folders."""
+    def is_in(text: bytes) -> bool:
+        if not words.search(text):
+            return False
+        code = (token.text for token in tokens(text) if token.kind != "COMMENT" and b'"' not in token.text)
+        return bool(words.search(b" ".join(code).replace(b" :: ", b"::")))
+
     own = (Path(file) for file in set(map(os.path.abspath, files)) if is_operators(file, ours))
     macros = os.fsencode(" ".join(flag[2:] for flag in flags if flag.startswith("-D")))
-    return names_cube(macros) or any(names_cube(file.read_bytes()) for file in own if file.is_file())
+    return is_in(macros) or any(is_in(file.read_bytes()) for file in own if file.is_file())
 
 
 def files_in(preprocessed: bytes) -> set[str]:
@@ -86,8 +89,8 @@ class KernelType:
 class Sides:
     """The functions of one source, as compiled for vector cores and for cube cores."""
 
-    def __init__(self, vector_dump: Path, cube_dump: Path, ours: Sequence[Path]) -> None:
-        self.vector, self.cube = (read_functions(dump) if dump.exists() else {} for dump in (vector_dump, cube_dump))
+    def __init__(self, vector: Mapping[str, Function], cube: Mapping[str, Function], ours: Sequence[Path]) -> None:
+        self.vector, self.cube = vector, cube
         self._ours = ours
 
     def type_of(self, kernel: str) -> KernelType:

@@ -20,7 +20,7 @@ from opsmath.build.cmake import cmake_list, configure, run_ninja
 from opsmath.build.diagnose import explain
 from opsmath.build.neighbours import Included, Neighbours, flattened_name
 from opsmath.build.request import BuildRequest
-from opsmath.build.simulator import Simulator
+from opsmath.build.simulator import Simulator, has_registers
 from opsmath.build.ub_variables import flags_for_ub_variables
 from opsmath.chips import DEFAULT_SOC
 from opsmath.operator.lookup import OperatorFolder
@@ -75,7 +75,7 @@ class Project:
         self._built_in_api = folder.built_in_api
         self.sources = source_files(folder.path, ROOT / "common", *filter(None, [self._built_in_api]))
         self.neighbours = Neighbours(folder, simulator, self.work / "mentions")
-        self.atvoss = request.atvoss if request.soc != DEFAULT_SOC else None
+        self.atvoss = request.atvoss if has_registers(request.soc) else None
         self.binary_list = folder.path / "op_host/config" / request.soc / f"{folder.name}_binary.json"
         self._announced = False
 
@@ -100,7 +100,7 @@ class Project:
         if self.atvoss:
             for spelling in SPELLINGS:
                 link_folder(templates[0] / spelling, self.atvoss.headers)
-        kernel_files = [] if self.request.soc == DEFAULT_SOC else source_files(self.folder.path / "op_kernel")
+        kernel_files = source_files(self.folder.path / "op_kernel") if has_registers(self.request.soc) else []
         places = {
             "templates": templates,
             "own_folders": self.neighbours.own_folders,

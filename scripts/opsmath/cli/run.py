@@ -7,12 +7,12 @@ from pathlib import Path
 from opsmath.base.errors import UsageError
 from opsmath.base.workspace import Workspace
 from opsmath.build.result import BuildError
-from opsmath.build.simulator import Simulator, build_simulator
+from opsmath.build.simulator import Simulator, build_simulator, has_registers
 from opsmath.calling.ending import Ending
-from opsmath.chips import DEFAULT_SOC, find_chip
+from opsmath.chips import find_chip
 from opsmath.debugger.session import require_debugger, run_in_gdb
 from opsmath.options import Options
-from opsmath.run.compiler import Toolchain
+from opsmath.run.compiler import ENABLE_SIMT, Toolchain
 from opsmath.run.program import build_for_device, build_program, require_sources, run_program
 
 
@@ -21,9 +21,9 @@ def built_program(options: Options, simulator: Simulator | None, counted: bool =
     workspace = Workspace(options.workspace)
     flags = (*(f"-D{each}" for each in options.definitions), *(f"-I{each}" for each in options.include_dirs))
     if options.simt:
-        if find_chip(options.chip).soc == DEFAULT_SOC:
+        if not has_registers(find_chip(options.chip).soc):
             raise UsageError("--enable-simt needs --soc=ascend950")
-        flags += ("-DOPSIM_ENABLE_SIMT" if simulator else "--enable-simt",)
+        flags += (ENABLE_SIMT if simulator else "--enable-simt",)
     try:
         if simulator is None:
             return build_for_device(options.sources, flags, options.chip, workspace.build_dir, options.verbose)

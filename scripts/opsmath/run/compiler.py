@@ -5,26 +5,28 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from opsmath.base.errors import UsageError
-from opsmath.base.tools import find_compiler, find_tool, run_tool
+from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.counting import compile_counted
-from opsmath.build.device_subset import require_device_subset
+from opsmath.build.device_subset import require_subset_in
 from opsmath.build.diagnose import explain
-from opsmath.build.kernel_flags import KERNEL_FLAGS, RAW_ACCESSES, READABLE_LINES
-from opsmath.build.simulator import Simulator
+from opsmath.build.gimple import read_functions
+from opsmath.build.kernel_flags import CUBE_SIDE, KERNEL_FLAGS, RAW_ACCESSES, READABLE_LINES
+from opsmath.build.kernel_types import CUBE_WORDS, DUMP, SIDE_WORDS, Sides, files_in, has_words
+from opsmath.build.simulator import Simulator, build_cube_library
 from opsmath.build.ub_variables import MARKING, with_ub_variables
-from opsmath.chips import DEFAULT_SOC
-from opsmath.run.rewrite import LaunchStyle, with_plain_launches
+from opsmath.run.objects import Object, join_sides
+from opsmath.run.rewrite import LaunchStyle, with_plain_launches, with_workspaces
 
 HOST_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
 # All of the runtime, so that a package that the program calls brings no part of another version.
 _LIBRARIES = ("ascendcl", "register", "graph", "nnopbase", "opapi", "opsim")
-# In objdump's listing: the offset, kind, section and name of an inline function, a template or a constant of theirs.
-_MERGEABLE = re.compile(r"^(\w+)  w +([FO]) (\.(?:text|rodata)\.\S+)\t\w+ +(?:\.hidden )?(\S+)$", re.MULTILINE)
+ENABLE_SIMT = "-DOPSIM_ENABLE_SIMT"
 
 
 @dataclass(frozen=True)
@@ -61,34 +63,53 @@ class Toolchain:
         with source.open("rb") as file:
             if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
                 raise UsageError(f"{source.name} is in UTF-16, which no C++ compiler here reads; save it as UTF-8")
-        with tempfile.TemporaryDirectory() as folder:
-            unit, dump, plain = (Path(folder, name) for name in ("unit.ii", "unit.ssa", "unit.o"))
-            flags = [*self.source_flags, *self._code_flags]
-            counting = ["-DOPSIM_COUNTED=", "-includeopsim/counted_kernel.h"] if self.counted else []
-            marks = [MARKING] if self.simulator.soc != DEFAULT_SOC else []
-            self._gxx(*flags, *counting, *marks, *dependency_flags, "-E", "-x", "c++", source.absolute(), "-o", unit)
-            unit.write_bytes(with_plain_launches(with_ub_variables(unit.read_bytes()), self.style))
-            self._gxx(*flags, f"-fdump-tree-ssa-lineno-asmname={dump}", "-c", unit, "-o", plain)
-            require_device_subset([dump] if dump.exists() else [], [self.simulator.home.parent])
-            if self.counted:
-                compile_counted([unit], ["-c", *flags], plain, [self.simulator.home], self._gxx)
-            self._bind_to_own_code(plain, output)
+        simulator, ours = self.simulator, [self.simulator.home.parent]
+        with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as pool:
+            unit, cube_unit = Path(folder, "vector.ii"), Path(folder, "cube.ii")
+            files = self._preprocess(source, unit, dependency_flags)
+
+            def cube_side() -> Object:
+                _add_prerequisites(self._preprocess(source, cube_unit, [CUBE_SIDE]) - files, dependency_flags)
+                return self._compile_unit(cube_unit)
+
+            pending = None
+            if simulator.has_cube and has_words(CUBE_WORDS, files, self.flags, ours):
+                build_cube_library(simulator)
+                pending = pool.submit(cube_side)
+            vector = self._compile_unit(unit)
+            serves_others = simulator.has_cube and not vector.kernels and vector.exported_device_functions
+            if not pending and serves_others and has_words(SIDE_WORDS, files, self.flags, ours):
+                pending = pool.submit(cube_side)
+            if pending:
+                cube = pending.result()
+                sides = Sides(vector.functions, cube.functions, ours)
+                join_sides(vector, cube, sides, simulator.lib, output, self._run)
+            else:
+                vector.copy([*vector.bound_to_own_code(), *vector.offered_to_cube_sides()], output)
 
     def list_dependencies(self, source: Path, dependency_flags: Sequence[str]) -> None:
         self._gxx(*self.source_flags, *dependency_flags, "-M", "-x", "c++", source.absolute())
 
-    def _bind_to_own_code(self, plain: Path, output: Path) -> None:
-        """On a device two sources may each have a class of one name, of which the host's linker would keep one.
+    def _preprocess(self, source: Path, unit: Path, more_flags: Sequence[str]) -> set[str]:
+        """Returns the files that it read."""
+        counting = ["-DOPSIM_COUNTED=", "-includeopsim/counted_kernel.h"] if self.counted else []
+        marks = [MARKING] if self.simulator.has_registers else []
+        flags = [*self.source_flags, *self._code_flags, *counting, *marks, *more_flags]
+        self._gxx(*flags, "-E", "-x", "c++", source.absolute(), "-o", unit)
+        text = unit.read_bytes()
+        unit.write_bytes(with_plain_launches(with_workspaces(with_ub_variables(text), self.style), self.style))
+        return files_in(text)
 
-        Each such symbol becomes local. A weak twin stays, for sources that only declare it.
-        """
-        options = ["--remove-section=.group"]
-        for offset, kind, section, name in _MERGEABLE.findall(self._run(find_tool("objdump"), "--syms", plain)):
-            twin = f"{name}={section}:0x{offset},weak,{'function' if kind == 'F' else 'object'}"
-            options += [f"--localize-symbol={name}", f"--add-symbol={twin}"]
-        listed = plain.with_name("options.txt")
-        listed.write_text("\n".join(options), errors="surrogateescape")
-        self._run(find_tool("objcopy"), f"@{listed}", plain, output)
+    def _compile_unit(self, unit: Path) -> Object:
+        # The cube side would repeat the warnings.
+        flags = [*self.source_flags, *self._code_flags, *["-w"] * (unit.stem == "cube")]
+        dump, plain = unit.with_suffix(".ssa"), unit.with_suffix(".o")
+        self._gxx(*flags, f"{DUMP}={dump}", "-c", unit, "-o", plain)
+        functions = read_functions(dump)
+        require_subset_in([functions], [self.simulator.home.parent])
+        if self.counted:
+            compile_counted([unit], ["-c", *flags], plain, [self.simulator.home], self._gxx)
+        return Object(plain, functions, self._run)
 
     def compile_host_code(self, source: Path, output: Path, dependency_flags: Sequence[str] = ()) -> None:
         language = ["-x", "c"] if source.suffix == ".c" else ["-std=c++17"]
@@ -115,3 +136,11 @@ class Toolchain:
         if not run.succeeded:
             raise explain(run.output, self.simulator.home, "program", self.simulator.soc)
         return run.output
+
+
+def _add_prerequisites(files: Iterable[str], dependency_flags: Sequence[str]) -> None:
+    """To the rule that g++ has written for the vector side."""
+    names = [re.sub(r"[ #]", r"\\\g<0>", file).replace("$", "$$") for file in sorted(files) if os.path.isfile(file)]
+    if names and "-MF" in dependency_flags:
+        depfile = Path(dependency_flags[dependency_flags.index("-MF") + 1])
+        depfile.write_bytes(depfile.read_bytes().replace(b": ", os.fsencode(f": {' '.join(names)} "), 1))

@@ -10,9 +10,9 @@ from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.base.tools import find_tool, run_tool
 from opsmath.base.version import VERSION
 from opsmath.build.result import BuildError
-from opsmath.build.simulator import Simulator, build_simulator
-from opsmath.chips import DEFAULT_CHIP, DEFAULT_CHIPS, DEFAULT_SOC, Chip, find_chip
-from opsmath.run.compiler import HOST_SUFFIXES, Toolchain
+from opsmath.build.simulator import Simulator, build_simulator, has_registers
+from opsmath.chips import DEFAULT_CHIP, DEFAULT_CHIPS, Chip, find_chip
+from opsmath.run.compiler import ENABLE_SIMT, HOST_SUFFIXES, Toolchain
 from opsmath.run.rewrite import LaunchStyle
 
 _ABOUT = f"opsmath {VERSION} in place of bisheng: it builds programs for the simulator, and none for a device"
@@ -123,9 +123,9 @@ def _toolchain(request: _Request, home: Path, default_soc: str) -> Toolchain:
     chip = min(request.chips or [find_chip(DEFAULT_CHIPS[default_soc])], key=lambda chip: chip.soc != default_soc)
     flags = request.flags + [f'-DOPSIM_PROGRAMS_CHIP="{chip.name}"'] * (chip.name != DEFAULT_CHIP)
     if request.simt:
-        if chip.soc == DEFAULT_SOC and request.with_kernels:
+        if not has_registers(chip.soc) and request.with_kernels:
             raise UsageError(f"--enable-simt: the {chip.family} has no SIMT; add --npu-arch=dav-3510")
-        flags.append("-DOPSIM_ENABLE_SIMT")
+        flags.append(ENABLE_SIMT)
     simulator = Simulator(home, soc=chip.soc)
     if not {*simulator.kernel_libraries[1:]} <= {*simulator.optional_libraries}:
         build_simulator(soc=chip.soc)

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from opsmath.base.chevrons import KernelCall, code_of, files_with, kernel_calls
+from opsmath.base.chevrons import KernelCall, code_of, files_with, kernel_calls, outside_brackets
 from opsmath.base.cpp import Token, edited
 
 _LONGEST_NAME = 60
+_WORKSPACE = b"__kfc_workspace__"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,23 @@ def with_plain_launches(preprocessed: bytes, style: LaunchStyle) -> bytes:
         return preprocessed
     calls = kernel_calls(code_of(files_with(preprocessed, b"<<<")))
     return edited(preprocessed, (edit for call in calls for edit in _edits(call, style)))
+
+
+def with_workspaces(preprocessed: bytes, style: LaunchStyle) -> bytes:
+    """A kernel with a __kfc_workspace__ parameter begins by taking the system's part from it."""
+    if _WORKSPACE not in preprocessed:
+        return preprocessed
+    code = code_of(files_with(preprocessed, _WORKSPACE))
+    texts = [token.text for token in code]
+    edits = []
+    for at in (at for at, text in enumerate(texts) if text == _WORKSPACE):
+        edits.append((code[at].start, code[at].end, b""))
+        rest = list(outside_brackets(texts, at, 1))
+        name = texts[next((place for place in rest if texts[place] in (b",", b"=")), rest[-1] + 1) - 1]
+        body = next((token for token in code[rest[-1] :] if token.text in (b"{", b";")), code[at])
+        if body.text == b"{" and name not in (b"*", _WORKSPACE) and not style.workspace_from_end:
+            edits.append((body.end, body.end, b" ::opsim::TakeSystemWorkspace(%s);" % name))
+    return edited(preprocessed, edits)
 
 
 def _edits(call: KernelCall, style: LaunchStyle) -> Iterator[tuple[int, int, bytes]]:

@@ -9,7 +9,7 @@
 
 // The device's compiler inlines all of a kernel, so that constants fold across its functions.
 #undef __global__
-#define __global__ __attribute__((flatten))
+#define __global__ __attribute__((flatten, noclone))
 #ifdef __simd_vf__
 #undef __simd_vf__
 #define __simd_vf__ __aicore__ __attribute__((flatten))

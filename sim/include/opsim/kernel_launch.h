@@ -57,13 +57,40 @@ struct KernelArgument {
     bool isPointer;
 };
 
+using AnyFunction = void (*)();
+
+// What cube cores run in place of a kernel, and how many cores of each kind a block starts.
+struct Twin {
+    AnyFunction onCube = nullptr;
+    uint8_t cubes = 0;
+    uint8_t vectors = 1;
+};
+
+Twin TwinOf(AnyFunction function);
+bool IsOnCubeCore();
+
 // The cores call `entry` with a copy of `call`. Returns an aclError.
-int EnqueueProgramsKernel(const LaunchSite& site, void (*entry)(uint8_t* const*), const void* call, size_t callBytes,
-                          std::initializer_list<KernelArgument> arguments);
+int EnqueueProgramsKernel(const LaunchSite& site, const Twin& twin, void (*entry)(uint8_t* const*), const void* call,
+                          size_t callBytes, std::initializer_list<KernelArgument> arguments);
+// Makes it this core's system workspace, and returns the user's part.
+void* EnterWorkspace(const void* workspace);
 // The user's part of a workspace that begins with the system's.
 uintptr_t PastSystemWorkspace(uintptr_t workspace);
 // Unlike memcpy, it is no access of the kernel's.
 void CopyCall(void* to, const void* from, size_t bytes);
+
+template <typename T>
+void TakeSystemWorkspace(T*& workspace)
+{
+    workspace = static_cast<T*>(EnterWorkspace(workspace));
+}
+
+// Stands for a kernel whose address cannot be had: one of several overloads, or a template whose arguments are deduced.
+template <typename Kernel, typename... Values>
+void InvokeKernel(Kernel kernel, Values... values)
+{
+    kernel(values...);
+}
 
 template <typename Call>
 void RunOnCore(uint8_t* const* words)
@@ -95,11 +122,26 @@ int LaunchKernel(const LaunchSite& site, Kernel kernel, Values... values)
         threads.function = reinterpret_cast<const void*>(kernel);
         threads.at = {static_cast<const char*>(threads.function) + 1};  // its first line
     }
+    const Twin twin;
     auto call = [threads, kernel, values...] { simt::RunThreads(threads, [&] { kernel(values...); }); };
 #else
-    auto call = [kernel, values...]() mutable { kernel(values...); };
+    Twin twin;
+    if constexpr (std::is_pointer_v<Kernel>) {
+        twin = TwinOf(reinterpret_cast<AnyFunction>(kernel));
+    } else {
+        twin = TwinOf(reinterpret_cast<AnyFunction>(&InvokeKernel<Kernel, Values...>));
+    }
+    auto call = [onCube = twin.onCube, kernel, values...]() mutable {
+        if (onCube == nullptr || !IsOnCubeCore()) {
+            kernel(values...);
+        } else if constexpr (std::is_pointer_v<Kernel>) {
+            reinterpret_cast<Kernel>(onCube)(values...);
+        } else {
+            reinterpret_cast<void (*)(Kernel, Values...)>(onCube)(kernel, values...);
+        }
+    };
 #endif
-    return EnqueueProgramsKernel(site, &RunOnCore<decltype(call)>, &call, sizeof(call),
+    return EnqueueProgramsKernel(site, twin, &RunOnCore<decltype(call)>, &call, sizeof(call),
                                  {{&values, sizeof(Values), std::is_pointer_v<Values>}...});
 }
 
@@ -184,3 +226,7 @@ auto MakeLauncher(const LaunchSite& site, [[maybe_unused]] Probed probed, Kernel
 }
 
 }  // namespace opsim
+
+// Each object with a cube side calls this for its kernels. With `like`, the cores are those of that kernel.
+extern "C" void opsim_add_twin(opsim::AnyFunction function, opsim::AnyFunction onCube, int cubes, int vectors,
+                               opsim::AnyFunction like);

@@ -13,6 +13,7 @@
 #define __global__ __attribute__((annotate("kernel")))
 #else
 #define __global__ __attribute__((noclone))
+#undef __kfc_workspace__  // for scripts/opsmath/run/rewrite.py
 #endif
 
 // The device compiler knows threadIdx and its kin without a header.
