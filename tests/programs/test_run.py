@@ -153,7 +153,7 @@ def test_sources_keep_their_own_classes_and_are_compiled_only_when_changed(tmp_p
         ("aclrtFree(device);", "aclrtFree(devise);", "devise is declared neither by the simulator nor by the program"),
         ("stream>>>(device)", "stream>>>(values.size())", r"twice.asc:{}: the kernel takes \(float\*\), and is given"),
         ("stream>>>(device)", "stream>>(device)", "twice.asc:{}: expected"),
-        ("__vector__ void", "__cube__ void", "twice.asc:{}: the simulator has no cube unit"),
+        ("__vector__ void", "__mix__(2, 1) void", r"twice.asc:{}: __mix__ takes \(1, 0\)"),
         ("    Muls(", "    delete new int; Muls(", "twice.asc:{}: a kernel cannot use `new`"),
         ("<vector>", '"absent.h"', "twice.asc:{}: the header absent.h .* name its folder with -I"),
     ],
