@@ -6,6 +6,7 @@
 #include "tiling/ascend950_tiling.h"
 #include "tiling/layout_tiling.h"
 #include "tiling/math_tiling.h"
+#include "tiling/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 #include "tiling/rows_tiling.h"
 #include "tiling/shape_tiling.h"
