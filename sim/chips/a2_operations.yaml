@@ -54,6 +54,33 @@ operations:
   MulCast: {value: [half to int8_t, half to uint8_t], source: *manual}
   SubReluCast: {value: [float to half, half to int8_t, int16_t to int8_t], source: *manual}
 
+  # The ways into the cube unit. Some paths take fewer, which shows only when they run.
+  Fill: {value: [int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float], source: *manual}
+  LoadData:
+    value: [int4b_t, int8_t, uint8_t, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float]
+    source: *manual
+  LoadData3D: &windows {value: [int4b_t, int8_t, uint8_t, half, bfloat16_t, int32_t, uint32_t, float], source: *manual}
+  LoadDataWithTranspose: *windows
+  LoadImageToLocal: {value: [int8_t, half], source: *manual}
+  SetLoadDataPaddingValue:
+    value: [int8_t, uint8_t, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float]
+    source: *manual
+
+  # The cube unit, and the ways out of it.
+  Mmad:
+    value: [half to float, bfloat16_t to float, float to float, int8_t to int32_t, int4b_t to int32_t]
+    source: *manual
+  MmadWithBias: {value: [half to float, bfloat16_t to float, float to float, int8_t to int32_t], source: *manual}
+  MmadWithSparse: {value: [int8_t to int32_t], source: *manual}
+  FixpipeToGlobal:
+    value: [float to float, float to half, float to bfloat16_t, float to int8_t, float to uint8_t, int32_t to int32_t,
+            int32_t to half, int32_t to int8_t, int32_t to uint8_t]
+    source: *manual
+  FixpipeToL1:
+    value: [float to half, float to bfloat16_t, float to int8_t, float to uint8_t, int32_t to half, int32_t to int8_t,
+            int32_t to uint8_t]
+    source: *manual
+
   # The high-level API. Its ReduceSum and the like work along an axis; Reduction above stands for the basic ones.
   Acos: {value: [half, float], source: *manual}
   Acosh: {value: [half, float], source: *manual}

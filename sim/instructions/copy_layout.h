@@ -40,6 +40,7 @@ inline uint64_t WrittenBytes(const Instruction& copy)
                : WholeBlocks(layout.left + layout.bytes + layout.right);
 }
 
+void TouchApart(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t pitch);
 // States the limits of a copy whose lengths are in bytes.
 bool RequireBytesAndPadding(const Instruction& copy, Footprint& footprint);
 uint64_t ExecuteBursts(const Instruction& copy, Core& core);

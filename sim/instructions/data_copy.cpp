@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "instructions/copy_layout.h"
+#include "instructions/cube_paths.h"
 
 namespace opsim {
 
@@ -13,13 +14,6 @@ using Filler = CopyLayout::Filler;
 
 constexpr uint32_t kMaxSliceRank = 8;
 constexpr uint64_t kFractalSide = 16;
-
-__attribute__((noinline)) void TouchApart(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t pitch)
-{
-    for (uint64_t burst = 0; burst < count; ++burst) {
-        footprint.Touch(burst * pitch, bytes);
-    }
-}
 
 inline __attribute__((always_inline)) void TouchBursts(Footprint& footprint, const char* role, const Operand& operand,
                                                        AccessKind kind, uint32_t globalAlignment, uint64_t count,
@@ -52,18 +46,19 @@ inline __attribute__((always_inline)) void DescribeBursts(const Instruction& cop
                 layout.srcPitch);
 }
 
+template <bool isOfL1>
 void DescribeBlocks(const Instruction& copy, const Core& core, Footprint& footprint)
 {
     const CopyLayout& layout = *copy.parameters.copy;
     if (footprint.Require({"blockLen", static_cast<int64_t>(layout.bytes) / kBlockBytes, 0, kMaxBlocks})) {
-        DescribeBursts(copy, core, footprint, ElementBytes(copy.dst));
+        DescribeBursts(copy, core, footprint, isOfL1 ? 1 : ElementBytes(copy.dst));
     }
 }
 
 // The cost of a copy on the vector pipe is counted in repeats.
 void DescribeWithinCore(const Instruction& copy, const Core& core, Footprint& footprint)
 {
-    DescribeBlocks(copy, core, footprint);
+    DescribeBlocks<false>(copy, core, footprint);
     footprint.cost.repeats *= (copy.parameters.copy->bytes + kRepeatBytes - 1) / kRepeatBytes;
 }
 
@@ -90,7 +85,8 @@ __attribute__((noinline)) void Pad(const Instruction& copy, uint8_t* burst)
     }
 }
 
-const Operation kCopy = {"DataCopy", Unit::Copy, &DescribeBlocks, &ExecuteBursts, &FollowBursts};
+const Operation kCopy = {"DataCopy", Unit::Copy, &DescribeBlocks<false>, &ExecuteBursts, &FollowBursts};
+const Operation kCopyOfL1 = {"DataCopy", Unit::Copy, &DescribeBlocks<true>, &ExecuteBursts, &FollowBursts};
 const Operation kCopyWithinCore = {"DataCopy", Unit::Copy, &DescribeWithinCore, &ExecuteBursts, &FollowBursts};
 const Operation kPaddedCopy = {"DataCopyPad", Unit::Copy, &DescribeBytes, &ExecuteBursts, &FollowBursts};
 
@@ -103,19 +99,16 @@ const Operation kCheckParameters = {"DataCopy", Unit::Scalar,
                                     },
                                     [](const Instruction&, Core&) -> uint64_t { return 1; }, nullptr};
 
-bool Holds(std::initializer_list<Limit> limits, CallSite at)
-{
-    Instruction check;
-    check.operation = &kCheckParameters;
-    check.at = at;
-    check.parameters = &limits;
-    return Issue(check) != 0;
-}
-
 inline __attribute__((always_inline)) void IssueCopy(const Operation& operation, const Operand& dst, const Operand& src,
                                                      const CopyLayout& layout, CallSite at, uint64_t padValue = 0)
 {
     Issue({&operation, at, dst, {src}, {}, {}, padValue, &layout});
+}
+
+OPSIM_INLINE CopyLayout LayoutOfBlocks(const Bursts& bursts)
+{
+    return {bursts.count, bursts.length * kBlockBytes, (bursts.length + bursts.srcGap) * kBlockBytes,
+            (bursts.length + bursts.dstGap) * kBlockBytes};
 }
 
 // Copies `count` rows of `bytes` each; in the UB, a row's last block is filled with zeros.
@@ -174,6 +167,22 @@ struct Slicing {
 
 }  // namespace
 
+__attribute__((noinline)) void TouchApart(Footprint& footprint, uint64_t count, uint64_t bytes, uint64_t pitch)
+{
+    for (uint64_t burst = 0; burst < count; ++burst) {
+        footprint.Touch(burst * pitch, bytes);
+    }
+}
+
+bool Holds(std::initializer_list<Limit> limits, CallSite at)
+{
+    Instruction check;
+    check.operation = &kCheckParameters;
+    check.at = at;
+    check.parameters = &limits;
+    return Issue(check) != 0;
+}
+
 bool RequireBytesAndPadding(const Instruction& copy, Footprint& footprint)
 {
     const CopyLayout& layout = *copy.parameters.copy;
@@ -228,15 +237,22 @@ void FollowBursts(const Instruction& copy, const Core&, FlowSink& sink)
 
 void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, CallSite at)
 {
-    const Operation& operation = IsGlobal(dst) || IsGlobal(src) ? kCopy : kCopyWithinCore;
-    IssueCopy(operation, dst, src,
-              {bursts.count, bursts.length * kBlockBytes, (bursts.length + bursts.srcGap) * kBlockBytes,
-               (bursts.length + bursts.dstGap) * kBlockBytes},
-              at);
+    if (TouchesCube(dst, src)) {
+        return CopyCubeBlocks(dst, src, bursts, at);
+    }
+    IssueCopy(IsGlobal(dst) || IsGlobal(src) ? kCopy : kCopyWithinCore, dst, src, LayoutOfBlocks(bursts), at);
+}
+
+void IssueBlockCopy(const Operand& dst, const Operand& src, const Bursts& bursts, CallSite at)
+{
+    IssueCopy(kCopyOfL1, dst, src, LayoutOfBlocks(bursts), at);
 }
 
 void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, const Padding& padding, CallSite at)
 {
+    if (TouchesCube(dst, src)) {
+        return RefuseMove("DataCopyPad", dst, src, at);
+    }
     CopyLayout layout = {bursts.count, bursts.length};
     if (IsGlobal(dst)) {
         layout.srcPitch = WholeBlocks(bursts.length) + bursts.srcGap * kBlockBytes;
@@ -272,6 +288,9 @@ void SetPadBits(uint64_t bits)
 void CopySlices(const Operand& dst, const Operand& src, const AscendC::SliceInfo* dstSlices,
                 const AscendC::SliceInfo* srcSlices, uint32_t rank, CallSite at)
 {
+    if (TouchesCube(dst, src)) {
+        return RefuseMove("DataCopy of slices", dst, src, at);
+    }
     if (!Holds({{"dimValue", rank, 1, kMaxSliceRank}}, at)) {
         return;
     }
@@ -301,6 +320,9 @@ void CopySlices(const Operand& dst, const Operand& src, const AscendC::SliceInfo
 
 void CopyNdToNz(const Operand& dst, const Operand& src, const NdToNz& params, CallSite at)
 {
+    if (TouchesCube(dst, src) || (IsLocal(src.address.space) && IsLocal(dst.address.space))) {
+        return CopyCubeMatrices(dst, src, params, at);
+    }
     if (!Holds({{"ndNum", params.ndNum, 0, 4095},
                 {"nValue", params.nValue, 0, 16384},
                 {"dValue", params.dValue, 0, 65535},
@@ -325,6 +347,9 @@ void CopyNdToNz(const Operand& dst, const Operand& src, const NdToNz& params, Ca
 
 void CopyNzToNd(const Operand& dst, const Operand& src, const AscendC::Nz2NdParamsFull& params, CallSite at)
 {
+    if (TouchesCube(dst, src)) {
+        return RefuseMove("DataCopy from NZ to ND", dst, src, at);
+    }
     const int64_t minMatrixStride = params.ndNum > 1 ? 1 : 0;
     if (!Holds({{"ndNum", params.ndNum, 0, 4095},
                 {"nValue", params.nValue, 1, 8192},

@@ -5,6 +5,9 @@
 #include "basic_api/per_chip.h"
 #include "opsim/call_site.h"
 
+// How earlier chips padded a copy into the L1. The device compiler predefines it.
+enum pad_t { PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5, PAD_MODE6, PAD_MODE7, PAD_MODE8 };
+
 namespace AscendC {
 
 struct DataCopyParams {
@@ -135,9 +138,31 @@ enum class BlockMode : uint8_t {
     BLOCK_MODE_DEPTHWISE,
 };
 
-// Takes effect on the cube unit's paths only.
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+// Takes effect only on a path from the L0C to the UB, which earlier chips had.
 struct DataCopyEnhancedParams {
+    OPSIM_UNCHECKED DataCopyEnhancedParams() {}
+    OPSIM_UNCHECKED DataCopyEnhancedParams(BlockMode mode, DeqScale scale, uint64_t scaleValue, uint8_t storeMode,
+                                           bool relu, pad_t padding, uint64_t paddingValue)
+        : blockMode(mode),
+          deqScale(scale),
+          deqValue(scaleValue),
+          sidStoreMode(storeMode),
+          isRelu(relu),
+          padMode(padding),
+          padValue(paddingValue)
+    {
+    }
+
     BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+    DeqScale deqScale = DeqScale::DEQ_NONE;
+    uint64_t deqValue = 0;
+    uint8_t sidStoreMode = 0;
+    bool isRelu = false;
+    pad_t padMode = PAD_NONE;
+    uint64_t padValue = 0;
+    uint64_t deqTensorAddr = 0;
 };
 
 }  // namespace AscendC

@@ -1,4 +1,4 @@
-// Copies: between global memory and the UB, and within the UB.
+// Copies: between global memory, the UB and the L1, within the UB, and into the cube's tables.
 #pragma once
 
 #include "basic_api/copy_params.h"
@@ -27,12 +27,19 @@ struct NdToNz {
     int64_t ndNum, nValue, dValue, srcNdMatrixStride, srcDValue, dstNzC0Stride, dstNzNStride, dstNzMatrixStride;
 };
 
-// The operands' spaces choose the path. Lengths and gaps are in blocks.
+// The operands' spaces choose the path. Lengths and gaps are in blocks, but into the bias table or the fixpipe
+// buffer the length and dstGap count 64 or 128 bytes.
 OPSIM_PER_CHIP(void CopyBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, CallSite at);)
 // Lengths, and gaps in global memory, are in bytes.
 OPSIM_PER_CHIP(void CopyBytes(const Operand& dst, const Operand& src, const Bursts& bursts, const Padding& padding,
                               CallSite at);)
 
+// As many of `bytes` as the path's unit allows.
+void CopyBetweenLocals(const Operand& dst, const Operand& src, uint64_t bytes, CallSite at);
+// As CopyBlocks, where the dtypes may differ.
+void CopyConverting(const Operand& dst, const Operand& src, const Bursts& bursts, CallSite at);
+// From the UB to global memory as CopyBytes does, and from there to the L1.
+void CopyBytesToNz(const Operand& dst, const Operand& src, const Bursts& bursts, const NdToNz& params, CallSite at);
 void CopySlices(const Operand& dst, const Operand& src, const AscendC::SliceInfo* dstSlices,
                 const AscendC::SliceInfo* srcSlices, uint32_t rank, CallSite at);
 void CopyNdToNz(const Operand& dst, const Operand& src, const NdToNz& params, CallSite at);
@@ -50,6 +57,18 @@ template <typename T>
 OPSIM_INLINE Bursts WholeBlocksOf(uint32_t count)
 {
     return {1, BytesOf<T>(count) / kBlockBytes, 0, 0};
+}
+
+OPSIM_INLINE NdToNz NdToNzOf(const AscendC::Nd2NzParams& params)
+{
+    return {params.ndNum,
+            params.nValue,
+            params.dValue,
+            static_cast<int64_t>(params.srcNdMatrixStride),
+            static_cast<int64_t>(params.srcDValue),
+            params.dstNzC0Stride,
+            params.dstNzNStride,
+            params.dstNzMatrixStride};
 }
 
 template <typename T>
@@ -77,7 +96,7 @@ OPSIM_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, c
 template <typename T>
 OPSIM_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t count)
 {
-    opsim::CopyBlocks(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::WholeBlocksOf<T>(count), OPSIM_CALLER);
+    opsim::CopyBetweenLocals(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BytesOf<T>(count), OPSIM_CALLER);
 }
 
 template <typename T>
@@ -115,13 +134,41 @@ OPSIM_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, c
 template <typename T, bool enableSmallC0 = false>
 OPSIM_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params)
 {
-    static_assert(!enableSmallC0, "the simulator has no cube unit: enableSmallC0 is for copies into its L1");
-    opsim::CopyNdToNz(
-        opsim::OperandOf(dst), opsim::OperandOf(src),
-        {params.ndNum, params.nValue, params.dValue, static_cast<int64_t>(params.srcNdMatrixStride),
-         static_cast<int64_t>(params.srcDValue), params.dstNzC0Stride, params.dstNzNStride, params.dstNzMatrixStride},
-        OPSIM_CALLER);
+    static_assert(!enableSmallC0, "enableSmallC0 is for the Ascend 950's cube unit, which the simulator lacks");
+    opsim::CopyNdToNz(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::NdToNzOf(params), OPSIM_CALLER);
 }
+
+#if OPSIM_HAS_CUBE
+template <typename T>
+OPSIM_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params)
+{
+    opsim::CopyNdToNz(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::NdToNzOf(params), OPSIM_CALLER);
+}
+
+template <typename T, typename U>
+OPSIM_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params)
+{
+    static_assert(opsim::kDTypeOf<T> == opsim::kDTypeOf<U> || (opsim::kIsOneOf<T, float> && opsim::kIsOneOf<U, half>),
+                  "DataCopy on the " OPSIM_CHIP_FAMILY " converts only half to float, from the L1 to the bias table");
+    opsim::CopyConverting(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), OPSIM_CALLER);
+}
+
+template <typename T>
+OPSIM_API void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
+                           const Nd2NzParams& nd2nzParams)
+{
+    opsim::CopyBytesToNz(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params),
+                         opsim::NdToNzOf(nd2nzParams), OPSIM_CALLER);
+}
+
+template <typename T>
+OPSIM_API void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
+                           const Nd2NzParams& nd2nzParams)
+{
+    opsim::CopyBytesToNz(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params),
+                         opsim::NdToNzOf(nd2nzParams), OPSIM_CALLER);
+}
+#endif
 
 template <typename T>
 OPSIM_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params)
