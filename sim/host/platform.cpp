@@ -51,7 +51,7 @@ namespace fe {
 
 PlatFormInfos::PlatFormInfos() : chip_(&opsim::AsTilingSees(opsim::CurrentChip())) {}
 
-uint32_t PlatFormInfos::GetCoreNum() const { return chip_->vectorCores; }
+uint32_t PlatFormInfos::GetCoreNum() const { return coreNum_ ? coreNum_ : chip_->vectorCores; }
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& coreType) const
 {
@@ -84,6 +84,11 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
         {"SoCInfo", "memory_size", chip_->hbmBytes},
         {"SoCInfo", "l2_size", chip_->l2Bytes},
         {"AICoreSpec", "cube_freq", chip_->clockMhz},
+        {"AICoreSpec", "cube_m_size", 16},
+        {"AICoreSpec", "cube_n_size", 16},
+        {"AICoreSpec", "cube_k_size", 16},
+        {"AICoreMemoryRates", "ddr_rate", chip_->hbmBytesPerCycle},
+        {"AICoreMemoryRates", "l2_rate", chip_->l2BytesPerCycle},
         {"AICoreSpec", "ub_size", chip_->BytesOfMemory("UB")},
         {"AICoreSpec", "ubblock_size", chip_->core.MemoryOf(Space::Ub).alignment},
         {"AICoreSpec", "fb0_size", chip_->BytesOfMemory("FB")},
@@ -107,11 +112,28 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
         value = std::to_string(platform_ascendc::PlatformAscendC(nullptr).GetVecRegLen());
         return true;
     }
-    const bool isName = section == "version" && (key == "SoC_version" || key == "Short_SoC_version");
-    if (isName) {
-        value = key == "SoC_version" ? chip_->name : chip_->shortSocVersion;
+    // Tiling code tells the generations of the cube unit apart by which of these exist, and by their dtypes.
+    const bool isLater = HasVectorRegisters(NpuArch{chip_->architecture});
+    constexpr char kIntrinsics[] = "AICoreintrinsicDtypeMap";
+    const char* const texts[][3] = {
+        {"version", "SoC_version", chip_->name},
+        {"version", "Short_SoC_version", chip_->shortSocVersion},
+        {"SoCInfo", "core_type_list", "CubeCore,VectorCore"},
+        {"SoCInfo", "cube_vector_combine", "split"},
+        {kIntrinsics, "Intrinsic_mmad", "s8,f162f32,s4,bf162f32,f322f32,h322f32"},
+        {kIntrinsics, "Intrinsic_data_move_out2l1_nd2nz", "u8,s8,f16,bf16,u16,s16,f32,s32,u32"},
+        {kIntrinsics, "Intrinsic_data_move_l12bt", isLater ? "f16,bf16,f32,s32" : "f16,f32,s32"},
+        {kIntrinsics, "Intrinsic_fix_pipe_l0c2out", "f32,s32,f16"},
+        {kIntrinsics, "Intrinsic_fix_pipe_l0c2l1", "f32,s32,f16"},
+        {kIntrinsics, "Intrinsic_fix_pipe_l0c2ub", isLater ? "f32,s32,f16" : nullptr},
+    };
+    for (const auto& [inSection, named, text] : texts) {
+        if (text && section == inSection && key == named) {
+            value = text;
+            return true;
+        }
     }
-    return isName;
+    return false;
 }
 
 PlatformInfoManager& PlatformInfoManager::Instance()

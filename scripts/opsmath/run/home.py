@@ -14,7 +14,7 @@ from opsmath.build.simulator import Simulator
 # Libraries of the toolkit that projects name. What we have of their functions is in libregister and those it needs.
 _MERGED_LIBRARIES = (
     *("tiling_api", "platform", "unified_dlog", "ascendalog", "runtime", "acl_rt", "ascendc_runtime"),
-    *("c_sec", "error_manager", "profapi", "mmpa", "ascend_dump"),
+    *("c_sec", "error_manager", "profapi", "mmpa", "ascend_dump", "acl_op_compiler"),
 )
 _START = "import sys; sys.path[0] = sys.argv.pop(1); from opsmath.run.driver import main; sys.exit(main(sys.argv[1:]))"
 _FORWARD = 'include("${{CMAKE_CURRENT_LIST_DIR}}/../../../lib64/cmake/asc/{}")\n'

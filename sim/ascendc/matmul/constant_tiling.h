@@ -4,6 +4,7 @@
 #include "basic_api/positions.h"
 #include "basic_api/standard_library.h"
 #include "basic_api/types.h"
+#include "matmul/integers.h"
 #include "matmul/static_tiling.h"
 #include "opsim/matmul_blocks.h"
 

@@ -18,7 +18,9 @@ public:
     PlatFormInfos();
     explicit PlatFormInfos(const opsim::Chip& chip) : chip_(&chip) {}
 
+    // Of vector cores, unless SetCoreNumByCoreType chose another type.
     uint32_t GetCoreNum() const;
+    void SetCoreNumByCoreType(const std::string& coreType) { coreNum_ = GetCoreNumByType(coreType); }
     // "AiCore", "CubeCore" or "VectorCore".
     uint32_t GetCoreNumByType(const std::string& coreType) const;
     void GetLocalMemSize(const LocalMemType& memory, uint64_t& bytes) const;
@@ -33,6 +35,7 @@ public:
 
 private:
     const opsim::Chip* chip_;
+    uint32_t coreNum_ = 0;
 };
 
 }  // namespace fe

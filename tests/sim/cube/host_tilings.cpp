@@ -74,8 +74,25 @@ void Answer()
     fflush(stdout);
 }
 
-int main()
+// What an operator's tiling asks before it chooses its path.
+void PrintPlatform()
 {
+    fe::PlatFormInfos infos;
+    infos.SetCoreNumByCoreType("AiCore");
+    printf("%u", infos.GetCoreNum());
+    for (const char* key : {"Intrinsic_fix_pipe_l0c2out", "Intrinsic_data_move_l12bt", "Intrinsic_fix_pipe_l0c2ub"}) {
+        std::string dtypes = "none";
+        infos.GetPlatformRes("AICoreintrinsicDtypeMap", key, dtypes);
+        printf(" %s", dtypes.c_str());
+    }
+}
+
+int main(int count, char**)
+{
+    if (count > 1) {
+        PrintPlatform();
+        return 0;
+    }
     for (char name[64]; scanf("%63s", name) == 1;) {
         name[1] == 'u'   ? Answer<MultiCoreMatmulTiling>()
         : name[0] == 'B' ? Answer<BatchMatmulTiling>()

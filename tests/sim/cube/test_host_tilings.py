@@ -24,7 +24,7 @@ MULTI = "MultiCoreMatmulTiling"
 
 
 @pytest.fixture(scope="module")
-def tile(simulator, tmp_path_factory):
+def program(simulator, tmp_path_factory):
     program = tmp_path_factory.mktemp("tilings") / "tile"
     links = f"-L{simulator.lib}", f"-Wl,-rpath,{simulator.lib}", "-lregister", "-lascendcl"
     sanitizers = [f"-fsanitize={which}" for which in [os.environ.get("OPSMATH_SIM_SANITIZE")] if which]
@@ -32,6 +32,11 @@ def tile(simulator, tmp_path_factory):
     subprocess.run(
         [find_compiler().path, f"-I{simulator.include}", source, "-o", program, *sanitizers, *links], check=True
     )
+    return program
+
+
+@pytest.fixture(scope="module")
+def tile(program):
     with subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
         def ask(shape, dtype=HALF, transposes=(0, 0), kind=MULTI, **calls):
@@ -239,3 +244,7 @@ def test_a_refusal_names_its_cause(tile, calls, cause):
     assert (t.status, t.usedCoreNum) == (-1, 0)
     assert "MatmulApi Tiling" in t.cause
     assert cause in t.cause
+
+
+def test_the_platform_describes_the_cube_unit(program):
+    assert subprocess.check_output([program, "platform"], text=True) == "20 f32,s32,f16 f16,f32,s32 none"
