@@ -14,8 +14,9 @@ constexpr Rule kSamePipeRace{"same-pipe-race", "put a PipeBarrier of that pipe b
 constexpr size_t kSmallHistory = 64;
 
 // A history's number is pipe * kKinds + kind. The kinds are in the order in which they are blamed.
-enum Kind : uint32_t { kWriting, kAccumulating, kReading };
-constexpr uint32_t kKinds = 4;  // one more than there are, so that numbers come apart by shifting
+// With the unit flag, a read of the L0C keeps back the writes that have the flag too.
+enum Kind : uint32_t { kWriting, kAccumulating, kReading, kReadingWithUnitFlag };
+constexpr uint32_t kKinds = 4;
 using HistorySet = uint32_t;
 static_assert(kMaxPipes * kKinds <= 32);
 
@@ -26,6 +27,13 @@ Kind KindOf(const Access& access)
 }
 
 uint32_t NumberOf(Pipe pipe, const Access& access) { return IndexOf(pipe) * kKinds + KindOf(access); }
+
+// Where the access is recorded.
+uint32_t HistoryOf(const Footprint& footprint, const Access& access)
+{
+    const bool hasFlag = footprint.cost.unitFlag != 0 && SpaceOf(access) == Space::L0C;
+    return NumberOf(footprint.pipe, access) + (hasFlag && access.kind == AccessKind::Read);
+}
 
 Pipe PipeOf(uint32_t number) { return static_cast<Pipe>(number / kKinds); }
 
@@ -60,6 +68,7 @@ public:
           pipeCount_(core.kind().pipeCount),
           clocks_(core.kind())
     {
+        core.Attached<PipeClocks*>() = &clocks_;  // for the check of races between cores
         const bool vectorsAreOrdered = autoSync_ || core.kind().HasVectorRegisters();
         for (uint8_t index = 0; index < pipeCount_; ++index) {
             const Pipe pipe{index};
@@ -67,7 +76,7 @@ public:
             for (uint32_t kind = 0; kind <= kReading; ++kind) {
                 HistorySet rivals = keepsOwnOrder ? ~HistoriesOf(pipe) : ~0U;
                 for (uint32_t other = 0; kind != kWriting && other < pipeCount_; ++other) {
-                    rivals &= ~(1U << (other * kKinds + kind));
+                    rivals &= ~((kind == kReading ? 3U : 1U) << (other * kKinds + kind));
                 }
                 rivals_[index * kKinds + kind] = rivals;
             }
@@ -102,13 +111,16 @@ public:
         const uint64_t epoch = clocks_.EpochOf(pipe);
         for (const Access& access : footprint.accesses) {
             if (Tile* tile = TileOf(access); tile != nullptr && tile->state == Tile::State::Open) {
-                const uint32_t number = NumberOf(pipe, access);
+                const uint32_t number = HistoryOf(footprint, access);
                 tile->used |= 1U << number;
                 tile->marks[number] = {instruction.operation->name, instruction.at, epoch};
             } else if (Meet(WindowOf(access), access.hull) && !CompilerOrders(pipe, access.kind)) {
                 // A flag that the compiler sets after a scalar access adds nothing to the order of issue.
                 Record(instruction, footprint, access);
             }
+        }
+        if (footprint.holdsItsPipe) {
+            clocks_.Order(pipe, pipe);
         }
     }
 
@@ -230,6 +242,10 @@ private:
     __attribute__((noinline)) bool Clashes(const Instruction& instruction, const Footprint& footprint,
                                            const Access& access, uint32_t number)
     {
+        // The vendor's own code loads the fixpipe's buffer, which no other pipe reaches, without a barrier.
+        if (SpaceOf(access) == Space::Fb || (number % kKinds == kReadingWithUnitFlag && footprint.cost.unitFlag != 0)) {
+            return false;
+        }
         const History& history = *spaces_[IndexOf(SpaceOf(access))].histories[number];
         const uint64_t complete = clocks_.Complete(history.pipe, footprint.pipe);
         const Range window = WindowOf(access);
@@ -241,7 +257,7 @@ private:
                 if (CompilerOrders(footprint.pipe, access.kind)) {
                     clocks_.Order(history.pipe, footprint.pipe);
                 } else {
-                    Report(instruction, access, footprint.pipe, history.pipe, number % kKinds == kReading, piece.range,
+                    Report(instruction, access, footprint.pipe, history.pipe, number % kKinds >= kReading, piece.range,
                            piece.mark);
                 }
                 return true;
@@ -265,7 +281,7 @@ private:
                                           const Access& access)
     {
         const Mark mark = {instruction.operation->name, instruction.at, clocks_.EpochOf(footprint.pipe)};
-        History& history = HistoryFor(SpaceOf(access), NumberOf(footprint.pipe, access), access.hull, mark.tag);
+        History& history = HistoryFor(SpaceOf(access), HistoryOf(footprint, access), access.hull, mark.tag);
         const Range window = WindowOf(access);
         for (const Range& range : footprint.RangesOf(access)) {
             history.accesses.Assign(Common(range, window), mark);

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 // The compiler declares it, outside any namespace.
-enum QuantMode_t {
+enum QuantMode_t : uint32_t {
     NoQuant = 0,
     F322F16 = 1,
     VREQ8 = 8,
