@@ -44,4 +44,7 @@ if(OPSMATH_DEBUG)
     endforeach()
 endif()
 
+# A kernel that starts cube cores is compiled once more for those.
+set(OPSMATH_FLAGS_cube_kernel ${OPSMATH_FLAGS_kernel} -DOPSIM_CUBE_SIDE)
+
 set(OPSMATH_WARNINGS -Wall -Wextra -Werror)

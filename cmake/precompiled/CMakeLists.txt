@@ -16,6 +16,10 @@ foreach(kind host api kernel)
     configure_file(${kind}.h . COPYONLY)
     compile("${CMAKE_BINARY_DIR}/${kind}.h" ${kind}.h.gch ${OPSMATH_FLAGS_${kind}} -x c++-header)
 endforeach()
+# Only when a kernel first needs it.
+configure_file(kernel.h cube_kernel.h COPYONLY)
+compile("${CMAKE_BINARY_DIR}/cube_kernel.h" cube_kernel.h.gch ${OPSMATH_FLAGS_cube_kernel} -x c++-header)
+set_target_properties(make_cube_kernel.h.gch PROPERTIES EXCLUDE_FROM_ALL ON)
 compile("${CMAKE_SOURCE_DIR}/add_package.cpp" add_package.o ${OPSMATH_FLAGS} ${OPSMATH_WARNINGS})
 
 cmake_path(SET wrapper NORMALIZE "${CMAKE_SOURCE_DIR}/../../common/inc/wrapper")

@@ -262,7 +262,7 @@ def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None, c
                 build(unfinished, f"{DUMP}={dumps[0]}")
                 build(_cube_side_of(library), f"{DUMP}={dumps[1]}", CUBE_SIDE)
                 sides = Sides(read_functions(dumps[0]), read_functions(dumps[1]), ours)
-                types = {name: sides.type_of(name) for name in sides.vector if not name.startswith("_")}
+                types = {name: sides.type_of(name) for name in sides.vector if not name.startswith(("_Z", "_GLOBAL"))}
                 _types_of(library).write_bytes(pickle.dumps(types))
                 for dump in dumps:
                     dump.unlink(missing_ok=True)

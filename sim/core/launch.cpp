@@ -11,6 +11,7 @@
 #include "core/debugger.h"
 #include "core/execution.h"
 #include "core/text.h"
+#include "opsim/kernel_binary.h"
 #include "opsim/recent_error.h"
 
 namespace opsim {
@@ -119,6 +120,8 @@ std::string BlockShape::NameOf(uint32_t core) const
 {
     return Format("%score %u", cubes == 0 ? "" : IsCube(core) ? "cube " : "vector ", IndexInKind(core));
 }
+
+const bool kRunsCubeSides = true;
 
 ObserverRegistration::ObserverRegistration(int rank, ObserverFactory factory) { Factories().emplace(rank, factory); }
 

@@ -17,6 +17,8 @@ public:
         launch_.operatorType = node.type;
         launch_.origin = kernel_.op->package;
         launch_.entry = kernel_.entry;
+        launch_.cubeEntry = kernel_.cube.entry;
+        launch_.shape = {kernel_.cube.cubes, kernel_.cube.vectors};
         launch_.blockCount = tiling.blockCount;
         launch_.tilingKey = tiling.key;
         launch_.dynamicUbBytes = kernel_.dynamicUbBytes;

@@ -3,6 +3,7 @@
 
 #include "core/launch.h"
 #include "host/call.h"
+#include "opsim/kernel_binary.h"
 
 namespace opsim {
 
@@ -13,6 +14,7 @@ struct Kernel {
     bool autoSync;
     bool fillsOutputs;  // with their InitValue; CANN does that only after SetNeedAtomic(true)
     uint32_t dynamicUbBytes;
+    CubeEntry cube;
 };
 
 // Fails for an unknown dimension, or a size that 64 bits cannot hold.

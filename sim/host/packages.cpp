@@ -317,10 +317,10 @@ bool PackagedOperator::ReadsValues(size_t input, bool inTiling) const
            (param.valueDepend != ops::IGNORE && (inTiling || param.dependScope == ops::DependScope::ALL));
 }
 
-const KernelBinary& PackagedOperator::BinaryOf(size_t row, uint64_t key)
+const Binary& PackagedOperator::BinaryOf(size_t row, uint64_t key)
 {
     const std::lock_guard lock(mutex);
-    const KernelBinary*& binary = binaries[{row, key}];
+    auto& [binary, cube] = binaries[{row, key}];
     if (!binary) {
         const std::string forRow = kernelFolder + Format("/row%zu.so", row);
         const std::string whole = Exists(forRow) ? forRow : kernelFolder + "/all.so";
@@ -333,8 +333,9 @@ const KernelBinary& PackagedOperator::BinaryOf(size_t row, uint64_t key)
         const bool lacksOurSymbol = cause.find("undefined symbol: _ZN5opsim") != std::string::npos;
         OPSIM_FAIL_IF(!binary, kKernelNotFound, "its kernel cannot be loaded: %s%s", cause.c_str(),
                       lacksOurSymbol ? ". It is for another version of the simulator; build its package again" : "");
+        cube = static_cast<const CubeBinary*>(dlsym(handle, "opsim_cube_binary"));
     }
-    return *binary;
+    return binaries[{row, key}];
 }
 
 }  // namespace opsim

@@ -9,6 +9,11 @@
 
 namespace opsim {
 
+struct Binary {
+    const KernelBinary* vector = nullptr;
+    const CubeBinary* cube = nullptr;  // null for a kernel that starts no cube cores
+};
+
 // Lives as long as the process.
 struct PackagedOperator {
     std::string package;
@@ -18,11 +23,11 @@ struct PackagedOperator {
     OpFunctions functions;
 
     bool ReadsValues(size_t input, bool inTiling) const;
-    const KernelBinary& BinaryOf(size_t row, uint64_t key);
+    const Binary& BinaryOf(size_t row, uint64_t key);
 
     std::mutex mutex;
     std::map<const Chip*, void*> compileInfos;
-    std::map<std::pair<size_t, uint64_t>, const KernelBinary*> binaries;  // by dtype row and tiling key
+    std::map<std::pair<size_t, uint64_t>, Binary> binaries;  // by dtype row and tiling key
 };
 
 // From the first package that defines the type. The order is: opsim_use_package, ASCEND_CUSTOM_OPP_PATH, the

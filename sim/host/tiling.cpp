@@ -48,6 +48,16 @@ KernelEntry EntryFor(const KernelBinary& binary, uint64_t key)
                          key, keys.c_str()));
 }
 
+CubeEntry CubeEntryFor(const CubeBinary* binary, uint64_t key)
+{
+    for (uint32_t index = 0; binary != nullptr && index < binary->entryCount; ++index) {
+        if (binary->entries[index].anyKey || binary->entries[index].tilingKey == key) {
+            return binary->entries[index];
+        }
+    }
+    return {key, false, 0, 1, nullptr};
+}
+
 // The number of the tensors that have elements, and of all.
 std::pair<size_t, size_t> CountFilled(const std::vector<ParamSpec>& params, const TensorLists& lists)
 {
@@ -127,9 +137,10 @@ void RunTiling(const Node& node, Tiling& tiling)
     call.Run(op.functions.tiling, context, "tiling", kTilingError);
     TakeResults(context, tiling);
 
-    const KernelBinary& binary = op.BinaryOf(row, tiling.key);
-    tiling.kernel = std::make_shared<Kernel>(
-        Kernel{&op, row, EntryFor(binary, tiling.key), binary.autoSync, context.NeedAtomic(), DynamicUbBytes(context)});
+    const auto [binary, cube] = op.BinaryOf(row, tiling.key);
+    tiling.kernel =
+        std::make_shared<Kernel>(Kernel{&op, row, EntryFor(*binary, tiling.key), binary->autoSync, context.NeedAtomic(),
+                                        DynamicUbBytes(context), CubeEntryFor(cube, tiling.key)});
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ from opsmath.base.tools import find_tool, run_tool
 from opsmath.build.gimple import Function, Statement, is_operators, key_of, reached_from, read_functions
 from opsmath.build.result import BuildError
 
-_ENTRY = "opsmath_key_"  # see kernel_dispatch.cpp.j2
+ENTRY = "opsmath_key_"  # see kernel_dispatch.cpp.j2
 ON_DEVICE = "no_icf"  # what __aicore__ stands for
 KERNEL = "noclone"  # what __global__ stands for in a program
 STANDARD = re.compile(r"_ZN?[KVRO]*(?:S[tabsiod]|9__gnu_cxx)")
@@ -69,7 +69,7 @@ class _Unit:
 
     def refusals(self) -> Iterator[tuple[Statement, str]]:
         """In the operator's own lines that a launch can reach, callers first."""
-        roots = [key for key, each in self._functions.items() if key.startswith(_ENTRY) or KERNEL in each.attributes]
+        roots = [key for key, each in self._functions.items() if key.startswith(ENTRY) or KERNEL in each.attributes]
         for key in reached_from(roots, self._functions):
             function = self._functions[key]
             if self._is_operators(function.file):

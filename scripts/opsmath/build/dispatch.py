@@ -1,18 +1,23 @@
 """Generating the sources that lead from a dtype row and a tiling key to the right instance of a kernel."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opsmath.base.errors import OpsmathError
+from opsmath.build.device_subset import ENTRY
+from opsmath.build.kernel_types import Cores, KernelType
 from opsmath.build.launches import without_launches
+from opsmath.build.operator_types import compiled_types, stated_type
 from opsmath.build.probe import Probe, Prober, Registration
 from opsmath.build.result import BuildError
 from opsmath.generate.render import render
 from opsmath.operator.describe import Description
 from opsmath.operator.model import Operator
 
+CUBE_PREFIX = "cube_"  # of the sources that are compiled for cube cores
+NEEDS_CUBE = "needs_cube.h"  # is among the sources of a kernel that may call the cube unit's library
 _NO_STRUCT = "GET_TILING_DATA needs REGISTER_TILING_DEFAULT in the kernel, or REGISTER_TILING_DATA_CLASS"
 _MAX_KEYS_SHOWN = 32
 
@@ -45,6 +50,7 @@ class _Call:
     key: int
     function: str
     tiling_struct: str | None = None
+    cores: Cores | None = None  # as ASCENDC_TPL_SEL gives them
 
 
 @dataclass(frozen=True)
@@ -85,9 +91,10 @@ class Dispatcher:
 
     def all_variants(self, jobs: int, constant_key: bool) -> Dispatch:
         """With `constant_key`, a kernel that has TILING_KEY_IS is compiled for each key apart."""
+        libraries = self._libraries(jobs, constant_key)
         dispatch = Dispatch(self._shared_sources(), {})
         folders: dict[str, str] = {}
-        for name, sources in self._libraries(jobs, constant_key).items():
+        for name, sources in libraries.items():
             if sources:
                 folder = dispatch.variants[name] = folders.setdefault(repr(sources), name)
                 dispatch.sources.update({f"{folder}/{file}": text for file, text in sources.items()})
@@ -120,7 +127,8 @@ class Dispatcher:
         return text, self.prober.probe(unit.macros).files
 
     def _shared_sources(self) -> dict[str, str | bytes]:
-        return {"tiling_data.h": self.description.tiling_header, "source.h": self.copy}
+        marks = {NEEDS_CUBE: ""} if self.prober.names_cube else {}
+        return {"tiling_data.h": self.description.tiling_header, "source.h": self.copy, **marks}
 
     def _tiling_header(self, probe: Probe) -> str:
         return "" if probe.default_struct else self.description.tiling_header
@@ -186,7 +194,10 @@ class Dispatcher:
         """Empty for a kernel that serves any key; None if ASCENDC_TPL_SEL leaves the row out."""
         macros, entry = _row_macros(self.operator, row or 0), self.entry.name
         if instances := self.prober.instances(macros, self.operator, row):
-            return [_Call(each.key, f"{entry}<{', '.join(each.arguments)}>", each.tiling_struct) for each in instances]
+            return [
+                _Call(each.key, f"{entry}<{', '.join(each.arguments)}>", each.tiling_struct, each.cores)
+                for each in instances
+            ]
         if self.prober.instances(macros, self.operator, None):
             return None
         keys = self.prober.named_keys(macros, self._tiling_header(self.prober.probe(macros)))
@@ -200,21 +211,84 @@ class Dispatcher:
         if calls is None:
             return {}, True
         macros = _row_macros(self.operator, row or 0)
-        units, choices = (self._keyed_units(calls, macros, constant_key), []) if calls else self._any_key_units(macros)
-        sources = {
-            f"key_{unit.calls[0].key}.cpp" if index else "main.cpp": self._render(
-                unit,
-                source="../source.h" if self.copy else self.source,
-                keys=[] if index else [call.key for each in units for call in each.calls],
-                any_key=not calls,
-                choices=choices,
-            )
-            for index, unit in enumerate(units)
-        }
+        units, choices = self._units(calls, macros, constant_key)
+        kind = self._type_of(row, calls)
+        # The keys with a type of their own, and None for all others.
+        types: dict[int | None, Cores] = {call.key: kind.of_key(call.key) for call in calls}
+        types = types or {**kind.keyed, None: kind.default}
+        sources = self._side(units, choices, types, on_cube=False)
+        if any(cores.cubes for cores in types.values()):
+            sources |= self._side(units, choices, types, on_cube=True)
         return sources, any(unit.macros.keys() & macros.keys() for unit in units)
 
+    def _units(self, calls: list[_Call], macros: dict[str, str], constant_key: bool) -> tuple[list[_Unit], list[int]]:
+        return (self._keyed_units(calls, macros, constant_key), []) if calls else self._any_key_units(macros)
+
+    def _side(
+        self, units: list[_Unit], choices: list[int], types: Mapping[int | None, Cores], on_cube: bool
+    ) -> dict[str, str]:
+        """The sources for one kind of core. The first has the table, and each has only the calls that start that kind."""
+        starting = {key for key, cores in types.items() if (cores.cubes if on_cube else cores.vectors)}
+        any_key = None in types
+        keys = [call.key for unit in units for call in unit.calls]
+        compiled = [key for key in keys if (starting if any_key else key in starting)]
+        own = [replace(unit, calls=[call for call in unit.calls if call.key in compiled]) for unit in units]
+        own = [unit for unit in own if unit.calls] or [_Unit({}, [], None, False, [])]
+        return {
+            CUBE_PREFIX * on_cube + (f"key_{unit.calls[0].key}.cpp" if index else "main.cpp"): self._render(
+                unit,
+                source=self._included,
+                keys=[] if index else keys,
+                compiled=compiled,
+                any_key=any_key,
+                choices=choices if compiled else [],
+                cube_types=types if on_cube else None,
+            )
+            for index, unit in enumerate(own)
+        }
+
+    @property
+    def _included(self) -> str | Path:
+        return "../source.h" if self.copy else self.source
+
+    def _type_of(self, row: int | None, calls: list[_Call]) -> KernelType:
+        """A kernel that states none has one type for all its keys, and a template has one for each instance."""
+        macros = _row_macros(self.operator, row or 0)
+        probe = self.prober.probe(macros | ({"TILING_KEY_VAR": f"{calls[0].key}UL"} if calls else {}))
+        selected = {call.key: call.cores for call in calls if call.cores}
+        if probe.cube_text is None or (calls and len(selected) == len(calls)):
+            return KernelType(keyed=selected)
+        if stated := stated_type(self.prober, self.prober.probe(macros)):
+            return KernelType(stated.default, {**stated.keyed, **selected})
+        if calls and calls[0].function != self.entry.name:
+            found = zip(calls, self._compiled_types(calls, macros, apart=True), strict=True)
+            return KernelType(keyed={call.key: kind.of_key(call.key) for call, kind in found} | selected)
+        every = self._calls(row) or []
+        (kind,) = self._compiled_types(every, macros, apart=False)
+        if (
+            kind.keyed
+            and not kind.has_default
+            and (untyped := [each.key for each in every if each.key not in kind.keyed])
+        ):
+            raise BuildError(f"the key {untyped[0]} has no KERNEL_TASK_TYPE as others do; add KERNEL_TASK_TYPE_DEFAULT")
+        return kind
+
+    def _compiled_types(self, calls: list[_Call], macros: dict[str, str], apart: bool) -> list[KernelType]:
+        def ask(constant_key: bool) -> list[KernelType]:
+            units, _ = self._units(calls, macros, constant_key)
+            values = {"source": self._included, "keys": [], "any_key": not calls, "choices": [], "states": True}
+            sources = {f"types/{index}.cpp": self._render(unit, **values) for index, unit in enumerate(units)}
+            roots = [f"{ENTRY}{call.key}" for call in calls or (call for unit in units for call in unit.calls)]
+            groups = [[root] for root in roots] if apart else [roots]
+            return compiled_types(self.prober, self._shared_sources() | sources, groups)
+
+        try:
+            return ask(constant_key=False)
+        except BuildError:
+            return ask(constant_key=True)
+
     def _render(self, unit: _Unit, **values: object) -> str:
-        is_template = unit.calls[0].function != self.entry.name
+        is_template = any(call.function != self.entry.name for call in unit.calls)
         return render(
             "kernel_dispatch.cpp.j2",
             unit=unit,
@@ -222,7 +296,7 @@ class Dispatcher:
             argument_count=self.entry.argument_count,
             no_struct=_NO_STRUCT,
             auto_sync=self.operator.contract.auto_sync,
-            **values,
+            **{"cube_types": None, "states": False, **values},
         )
 
     def _libraries(self, jobs: int, constant_key: bool) -> dict[str, dict[str, str]]:

@@ -47,7 +47,7 @@ _VECTOR_HEADER = re.compile(
 _CUBE_LIBRARY = ("_ZN5opsim4cube", "_ZN5opsim2mm", "_ZNK5opsim2mm")
 _MATMUL_CLIENT = "_ZN5opsim2mm7Connect"
 # The attributes that stand for a block's cores; see qualifiers.h.
-_CUBE_MARK, _VECTOR_MARKS = "no_profile_instrument_function", {"no_instrument_function", "no_stack_protector"}
+CUBE_MARK, _VECTOR_MARKS = "no_profile_instrument_function", {"no_instrument_function", "no_stack_protector"}
 _STATEMENT = re.compile(r"_ZN5opsim16StatesKernelTypeILi(\d+)EJ(?:Lm(\d+)E)?")  # see tiling_data.h
 
 
@@ -78,9 +78,27 @@ def _mentions(function: Function, *prefixes: str) -> bool:
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """What the code that one entry reaches says of its type."""
+
+    stated: Mapping[int | None, Cores]  # by tiling key, and by None for all others
+    needed: Cores
+
+
+@dataclass(frozen=True)
 class KernelType:
     default: Cores = VECTOR
     keyed: Mapping[int, Cores] = field(default_factory=dict)
+    has_default: bool = True  # as against an inferred one
+
+    @staticmethod
+    def of(entries: Sequence[Evidence]) -> "KernelType":
+        """One with work for both units is mixed, with two vector cores to a cube core."""
+        stated = {key: cores for entry in entries for key, cores in entry.stated.items()}
+        cubes, vectors = (any(entry.needed[kind] for entry in entries) for kind in range(len(VECTOR)))
+        inferred = VECTOR if not cubes else MIXED if vectors else CUBE
+        keyed = {key: cores for key, cores in stated.items() if key is not None}
+        return KernelType(stated.get(None, inferred), keyed, None in stated)
 
     def of_key(self, key: int) -> Cores:
         return self.keyed.get(key, self.default)
@@ -95,25 +113,25 @@ class Sides:
 
     def type_of(self, kernel: str) -> KernelType:
         """`kernel` is a symbol."""
-        stated = self._stated([kernel])
-        default = self.qualifier_of(kernel) or stated.pop(None, None) or self._stated_outside_functions()
-        keyed = {key: cores for key, cores in stated.items() if key is not None}
-        return KernelType(default or self.needs_of([kernel]), keyed)
+        return KernelType.of([self.evidence_of(kernel)])
 
-    def qualifier_of(self, kernel: str) -> Cores | None:
-        marks = self.vector[kernel].attributes
-        cores = Cores(int(_CUBE_MARK in marks), len(_VECTOR_MARKS.intersection(marks)))
-        return cores if any(cores) else None
+    def evidence_of(self, entry: str) -> Evidence:
+        outside_functions = [key for key in self.vector if key.startswith("_GLOBAL__sub_I_")]
+        stated = self._stated(outside_functions) | self._stated([entry])
+        kernels = [entry] if is_operators(self.vector[entry].file, self._ours) else self.vector[entry].callees
+        for marks in (self.vector[kernel].attributes for kernel in kernels if kernel in self.vector):
+            if any(qualified := Cores(int(CUBE_MARK in marks), len(_VECTOR_MARKS.intersection(marks)))):
+                stated[None] = qualified
+        return Evidence(stated, self._needs_of(entry))
 
-    def needs_of(self, roots: Sequence[str]) -> Cores:
-        """A kernel with work for both units is mixed, with two vector cores to a cube core."""
-        on_vector, on_cube = (self._reached(roots, side) for side in (self.vector, self.cube))
+    def _needs_of(self, entry: str) -> Cores:
+        """Vector cores are needed for a vector instruction, and for any call of the API that only they make."""
+        on_vector, on_cube = ([side[key] for key in reached_from([entry], side)] for side in (self.vector, self.cube))
         if any(_mentions(each, _MATMUL_CLIENT) for each in on_vector):
             return MIXED
-        if not any(_CUBE_FUNCTION.match(each.name) or _mentions(each, *_CUBE_LIBRARY) for each in on_cube):
-            return VECTOR
+        cubes = any(_CUBE_FUNCTION.match(each.name) or _mentions(each, *_CUBE_LIBRARY) for each in on_cube)
         computes = any(_VECTOR_HEADER.search(each.file) for each in on_vector)
-        return MIXED if computes or self._calls(on_vector) - self._calls(on_cube) else CUBE
+        return Cores(int(cubes), int(computes or bool(self._calls(on_vector) - self._calls(on_cube))))
 
     def _calls(self, functions: Iterable[Function]) -> set[tuple[str, int]]:
         """The lines on which the kernel's own code calls the API, other than to destroy something."""
@@ -126,18 +144,10 @@ class Sides:
         }
 
     def _stated(self, roots: Sequence[str]) -> dict[int | None, Cores]:
-        """By tiling key, and by None for all others."""
         stated: dict[int | None, Cores] = {}
         for symbol in {key for side in (self.vector, self.cube) for key in reached_from(roots, side)}:
             if found := _STATEMENT.match(symbol):
                 cores = list(KERNEL_TYPES.values())[int(found[1])]
                 if stated.setdefault(int(found[2]) if found[2] else None, cores) != cores:
-                    raise BuildError(f"the kernel {self.vector[roots[0]].name} states two different kernel types")
+                    raise BuildError("a kernel states two different kernel types for the same launch")
         return stated
-
-    def _stated_outside_functions(self) -> Cores | None:
-        return self._stated([key for key in self.vector if key.startswith("_GLOBAL__sub_I_")]).get(None)
-
-    @staticmethod
-    def _reached(roots: Sequence[str], side: Mapping[str, Function]) -> list[Function]:
-        return [side[key] for key in reached_from(roots, side)]

@@ -13,12 +13,13 @@ from opsmath.base.staleness import is_remembered, remembered
 from opsmath.base.tools import find_compiler
 from opsmath.build.binary_list import read_binary_list
 from opsmath.build.device_subset import require_device_subset
-from opsmath.build.dispatch import Dispatch, Dispatcher, plain_prelude
+from opsmath.build.dispatch import NEEDS_CUBE, Dispatch, Dispatcher, plain_prelude
 from opsmath.build.on_demand import Plan, prepare
 from opsmath.build.prelude import Prelude
 from opsmath.build.probe import Prober
 from opsmath.build.project import Project
 from opsmath.build.result import BuildError
+from opsmath.build.simulator import prepare_cube
 from opsmath.operator.describe import Description
 from opsmath.operator.model import Operator
 
@@ -69,6 +70,8 @@ class KernelBuilder:
 
         def plan() -> tuple[Plan, set[str]]:
             dispatcher = self._dispatcher
+            if dispatcher.prober.names_cube:
+                prepare_cube(project.simulator)
             files = {*dispatcher.prober.files_read, str(project.simulator.precompiled / "kernel.h.gch")}
             return Plan(project.folder.name, dispatcher, flags, counted), files
 
@@ -99,6 +102,8 @@ class KernelBuilder:
         return Dispatcher(prober, self.description, self.operator, project.folder.path, request.soc)
 
     def _make(self, dispatch: Dispatch, folders: set[str]) -> None:
+        if NEEDS_CUBE in dispatch.sources:
+            prepare_cube(self.project.simulator)
         write_tree(self.project.generated / "kernel", dispatch.sources)
         self.project.make("all", *(f"kernel_{folder}" for folder in sorted(folders)))
         for folder in sorted(folders):

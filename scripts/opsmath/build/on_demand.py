@@ -11,7 +11,7 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,8 +23,11 @@ from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.counting import compile_counted
 from opsmath.build.device_subset import require_device_subset
 from opsmath.build.diagnose import explain
-from opsmath.build.dispatch import Dispatcher, NoVariantError
+from opsmath.build.dispatch import CUBE_PREFIX, NEEDS_CUBE, Dispatcher, NoVariantError
+from opsmath.build.kernel_flags import CUBE_SIDE
+from opsmath.build.kernel_types import DUMP
 from opsmath.build.late import compiling, forget_failures, record_failure
+from opsmath.build.simulator import CUBE_LIBRARY, prepare_cube
 
 SCRIPT = "compile.sh"
 _PLAN, _PLAN_MEMO = "plan.pickle", "plan.memo"
@@ -85,11 +88,33 @@ def _compile(plan: Plan, folder: Path, row: int, key: int) -> Path:
         units = [folder / name / path for path in sources if path.endswith(".cpp")]
         partial = library.with_suffix(".partial")
         ours = (prober.simulator.home.parent, folder)
-        flags = (*plan.flags, "-Xlinker", "-rpath", "-Xlinker", str(prober.simulator.lib))  # for its SoC's library
-        if plan.counted:
-            compile_counted(units, flags, partial, ours, run_compiler)
-        else:
-            run_compiler(*units, *flags, "-o", partial)
+        flags: tuple[str, ...] = (
+            *plan.flags,
+            "-Xlinker",
+            "-rpath",
+            "-Xlinker",
+            str(prober.simulator.lib),
+        )  # for its SoC's library
+
+        def build(units: Sequence[Path], flags: Sequence[str], output: Path) -> None:
+            if plan.counted:
+                compile_counted(units, flags, output, ours, run_compiler)
+            else:
+                run_compiler(*units, *flags, "-o", output)
+
+        links: list[str] = []
+        if NEEDS_CUBE in sources:
+            prepare_cube(prober.simulator)
+            header = f"-include{prober.simulator.precompiled}/"
+            cube_flags = [f"{header}cube_kernel.h" if flag == f"{header}kernel.h" else flag for flag in plan.flags]
+            cube_flags += CUBE_SIDE, "-c"
+            cube_units = [unit for unit in units if unit.name.startswith(CUBE_PREFIX)]
+            for unit in cube_units:
+                build([unit], [*cube_flags, f"{DUMP}={library.with_name(unit.stem)}.ssa"], unit.with_suffix(".o"))
+                links += "-Xlinker", str(unit.with_suffix(".o"))
+                units.remove(unit)
+            flags += (f"-l{CUBE_LIBRARY}",)
+        build(units, [*links, *flags], partial)
         require_device_subset(library.parent.glob("*.ssa"), ours)
         partial.replace(library)
     return library

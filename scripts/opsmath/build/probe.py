@@ -12,9 +12,12 @@ from opsmath.base.staleness import files_in_depfile
 from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.constants import constant_values
 from opsmath.build.diagnose import explain
+from opsmath.build.kernel_flags import CUBE_SIDE
+from opsmath.build.kernel_types import CUBE_WORDS, has_words
 from opsmath.build.result import BuildError
 from opsmath.build.simulator import Simulator
 from opsmath.build.template_keys import Instance, Item, template_instances
+from opsmath.chips import DEFAULT_CHIPS, find_chip
 from opsmath.generate.render import render
 from opsmath.operator.model import Operator
 
@@ -48,11 +51,19 @@ class Probe:
     text: str  # the kernel after preprocessing
     used_macros: frozenset[str]
     files: tuple[str, ...]  # that it read
+    cube_text: str | None = None  # after preprocessing for cube cores, if it names anything of theirs
 
     @cached_property
     def _records(self) -> list[list[str]]:
-        bodies = (part.partition("+ OPSMATH_CLOSE")[0] for part in self.text.split("OPSMATH_OPEN +")[1:])
-        return [[field.replace("\n", " ").strip() for field in body.split("+ OPSMATH_NEXT +")] for body in bodies]
+        """With those that only the cube side has. A key's site is a number that counts on one side."""
+        records = _records_in(self.text)
+        keys = [record[-1] for record in records if record[0] == "OPSMATH_KEY"]
+        for kind, *fields in _records_in(self.cube_text or ""):
+            if kind == "OPSMATH_KEY":
+                records += [] if fields[-1] in keys else [[kind, f"cube {fields[0]}", *fields[1:]]]
+            elif [kind, *fields] not in records:
+                records.append([kind, *fields])
+        return records
 
     def records(self, kind: str) -> list[list[str]]:
         """The fields of each record of this kind. See kernel_probe.cpp.j2."""
@@ -70,6 +81,11 @@ class Probe:
         return [Registration(_unquoted(condition), struct, place) for condition, struct, place in records]
 
 
+def _records_in(text: str) -> list[list[str]]:
+    bodies = (part.partition("+ OPSMATH_CLOSE")[0] for part in text.split("OPSMATH_OPEN +")[1:])
+    return [[field.replace("\n", " ").strip() for field in body.split("+ OPSMATH_NEXT +")] for body in bodies]
+
+
 def _unquoted(condition: str) -> str:
     return " ".join("".join(shlex.split(condition)).split()) if condition.startswith('"') else condition
 
@@ -85,6 +101,11 @@ class Prober:
         self.verbose = verbose
         self.files_read: set[str] = set()
         self._known: list[tuple[dict[str, str], Probe]] = []
+
+    @property
+    def names_cube(self) -> bool:
+        """In any variant that has been probed."""
+        return any(probe.cube_text is not None for _, probe in self._known)
 
     def probe(self, macros: dict[str, str]) -> Probe:
         macros = {"TILING_KEY_VAR": "TILING_KEY_VAR"} | macros
@@ -116,7 +137,7 @@ class Prober:
         formats = sorted({name for tensor in operator.tensors for name in tensor.formats})
         lists = list(dict.fromkeys(values for _, _, values in records))
         try:
-            codes, *numbers = self._values([", ".join(f"C_FORMAT_{name}" for name in formats), *lists])
+            codes, *numbers = self.values([", ".join(f"C_FORMAT_{name}" for name in formats), *lists])
         except BuildError as error:
             cause = str(error).partition(" ")[2]  # without the place, which is in a file of ours
             raise BuildError(
@@ -124,7 +145,8 @@ class Prober:
             ) from None
         values = dict(zip(lists, numbers, strict=True))
         items = [Item(kind.strip('"'), name.strip('"'), values[text]) for kind, name, text in records]
-        return template_instances(items, dict(zip(formats, codes, strict=True)), operator, row)
+        chip = find_chip(DEFAULT_CHIPS[self.simulator.soc])
+        return template_instances(items, dict(zip(formats, codes, strict=True)), operator, row, chip)
 
     def named_keys(self, macros: dict[str, str], tiling_header: str) -> list[int]:
         """The values in TILING_KEY_IS; none if one of them is known only at run time, or inside a template."""
@@ -132,21 +154,29 @@ class Prober:
         if not expressions:
             return []
         try:
-            (keys,) = self._values([", ".join(f"0ULL + {text}" for text in expressions.values())])
+            (keys,) = self.values([", ".join(f"0ULL + {text}" for text in expressions.values())])
         except BuildError:  # they need the kernel's own names
             reported = dict(_KEY_REPORT.findall(self._provoke(macros, (), tiling_header)))
             keys = tuple(map(int, reported.values())) if reported.keys() >= expressions.keys() else ()
         return list(dict.fromkeys(keys))
 
-    def _values(self, lists: list[str]) -> list[tuple[int, ...]]:
+    def values(self, lists: list[str]) -> list[tuple[int, ...]]:
         return constant_values(lists, self.simulator.include, self.work)
 
     def _preprocess(self, macros: dict[str, str], conditions: Sequence[str] = ()) -> Probe:
+        vector = self._preprocess_side(macros, conditions)
+        if not self.simulator.has_cube or not has_words(CUBE_WORDS, vector.files, self.flags, [self.simulator.home]):
+            return vector
+        cube = self._preprocess_side(macros, conditions, CUBE_SIDE)
+        files = tuple(dict.fromkeys((*vector.files, *cube.files)))
+        return Probe(vector.text, vector.used_macros | cube.used_macros, files, cube.text)
+
+    def _preprocess_side(self, macros: dict[str, str], conditions: Sequence[str], *side: str) -> Probe:
         stub = render("kernel_probe.cpp.j2", start=_START, macros=macros, source=self.source, conditions=conditions)
         with tempfile.TemporaryDirectory(dir=self.work) as folder:
             source, output, depfile = (Path(folder, f"probe.{suffix}") for suffix in ("cpp", "ii", "d"))
             source.write_text(stub, "utf-8")
-            flags = [*self.flags, "-E", "-P", "-dU", "-MD", "-MT", "probe", "-MF", str(depfile)]
+            flags = [*self.flags, *side, "-E", "-P", "-dU", "-MD", "-MT", "probe", "-MF", str(depfile)]
             command = [find_compiler().path, *flags, str(source), "-o", str(output)]
             if not (run := run_tool(command, self.verbose)).succeeded:
                 raise explain(run.output, self.simulator.home)

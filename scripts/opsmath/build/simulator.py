@@ -22,6 +22,7 @@ from opsmath.chips.sources import HEADER_NAME, chip_description, chip_header
 
 SOURCES = ROOT / "sim"
 CUBE_LIBRARY = "opsim_cube"  # built when a kernel first needs it
+_CUBE_HEADER = "cube_kernel.h.gch"
 _WRAPPER = ROOT / "common" / "inc" / "wrapper"
 
 
@@ -153,9 +154,22 @@ def precompile(simulator: Simulator, jobs: int, verbose: bool) -> None:
     with claimed(simulator.home.parent):
         if not IN_CHECKOUT and finished.exists():
             return
-        source = ROOT / "cmake" / "precompiled"
-        _make(source, simulator.precompiled, simulator.definitions, "Precompiling headers", jobs, verbose)
+        _precompile(simulator, jobs, verbose, with_cube=(simulator.precompiled / _CUBE_HEADER).exists())
         finished.touch()
+
+
+def prepare_cube(simulator: Simulator) -> None:
+    """What an operator's cube side needs. Once it is there, `build_simulator` and `precompile` keep it up to date."""
+    build_cube_library(simulator)
+    with claimed(simulator.home.parent):
+        if not (simulator.precompiled / "finished-cube").exists():
+            _precompile(simulator, None, False, with_cube=True)
+            (simulator.precompiled / "finished-cube").touch()
+
+
+def _precompile(simulator: Simulator, jobs: int | None, verbose: bool, with_cube: bool) -> None:
+    source, targets = ROOT / "cmake" / "precompiled", ["all", *[f"make_{_CUBE_HEADER}"] * with_cube]
+    _make(source, simulator.precompiled, simulator.definitions, "Precompiling headers", jobs, verbose, targets)
 
 
 def _make(

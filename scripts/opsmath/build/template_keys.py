@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from opsmath.base.dtypes import BY_CODE
 from opsmath.base.errors import OpsmathError
+from opsmath.build.kernel_types import KERNEL_TYPES, Cores
+from opsmath.chips import Chip
 from opsmath.operator.model import Operator, Parameter
 
 MAX_INSTANCES = 65536
 _KEY_BITS = 64
-# The kernel types that start cube cores or are for other chips, by their codes in template_argument.h.
-_OTHER_CORES = {1: "AIC_ONLY", 5: "MIX_AIC_1_0", 6: "MIX_AIC_1_1", 7: "MIX_AIC_1_2", 8: "AICORE", 9: "VECTORCORE"}
-_OTHER_CORES |= {10: "MIX_AICORE", 11: "MIX_VECTOR_CORE"}
+# By their codes in template_argument.h.
+_KERNEL_TYPES = {0: "AIV_ONLY", 1: "AIC_ONLY", 4: "MIX_AIV_1_0", 5: "MIX_AIC_1_0", 6: "MIX_AIC_1_1", 7: "MIX_AIC_1_2"}
+_KERNEL_TYPES |= {8: "AICORE", 9: "VECTORCORE", 10: "MIX_AICORE", 11: "MIX_VECTOR_CORE"}
 _RANGE, _LIST = 0, 1
 _INPUT_BIAS, _OUTPUT_BIAS = 100_000_000, 900_000_000
 
@@ -32,6 +34,7 @@ class Instance:
     key: int
     arguments: tuple[str, ...]  # C++ text
     tiling_struct: str | None = None
+    cores: Cores | None = None  # if its selection has a kernel type
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ def _lists(items: Sequence[Item]) -> tuple[list[Item] | None, list[list[Item]] |
 
 
 def template_instances(
-    items: Sequence[Item], format_codes: Mapping[str, int], operator: Operator, row: int | None
+    items: Sequence[Item], format_codes: Mapping[str, int], operator: Operator, row: int | None, chip: Chip
 ) -> list[Instance]:
     """The instances for one dtype row, or for all of them; none if the kernel is no template."""
     declared, selections = _lists(items)
@@ -87,12 +90,14 @@ def template_instances(
     instances: dict[int, Instance] = {}
     for selection in selections:
         struct = next((name for kind, name, _ in selection if kind == "tiling_struct"), None)
-        for code in (code for kind, _, codes in selection if kind == "kernel_type" for code in codes):
-            if code in _OTHER_CORES:
-                raise OpsmathError(f"the simulator has no cube unit: ASCENDC_TPL_{_OTHER_CORES[code]} is not supported")
+        selectors = [item for item in selection if item.kind == "kernel_type"]
+        types = {code: _cores_of(code, chip) for item in selectors for code in item.values}
+        shared = [at for at, argument in enumerate(arguments) if any(argument.name == item.name for item in selectors)]
         for values in _combinations(arguments, selection):
             if any(all(fixed in (None, value) for fixed, value in zip(each, values, strict=True)) for each in allowed):
-                instance = _instance(arguments, values, struct)
+                instance = _instance(
+                    arguments, values, struct, types[values[shared[0]]] if shared else next(iter(types.values()), None)
+                )
                 if instances.setdefault(instance.key, instance).arguments != instance.arguments:
                     raise OpsmathError(
                         f"two template instances have the key {instance.key}: "
@@ -103,12 +108,22 @@ def template_instances(
     return list(instances.values())
 
 
-def _instance(arguments: list[_Argument], values: tuple[int, ...], struct: str | None) -> Instance:
+def _cores_of(code: int, chip: Chip) -> Cores:
+    name = _KERNEL_TYPES.get(code, str(code))
+    if name not in chip.kernel_types:
+        raise OpsmathError(f"ASCENDC_TPL_{name} is not a kernel type of the {chip.family}")
+    if name not in chip.runnable_kernel_types:
+        raise OpsmathError(f"the simulator has no cube unit for the {chip.family}: ASCENDC_TPL_{name} is not supported")
+    return KERNEL_TYPES[name]
+
+
+def _instance(arguments: list[_Argument], values: tuple[int, ...], struct: str | None, cores: Cores | None) -> Instance:
     key = shift = 0
     for argument, value in zip(arguments, values, strict=True):
         key |= argument.field(value) << shift
         shift += argument.bits
-    return Instance(key, tuple(argument.text(value) for argument, value in zip(arguments, values, strict=True)), struct)
+    texts = tuple(argument.text(value) for argument, value in zip(arguments, values, strict=True))
+    return Instance(key, texts, struct, cores)
 
 
 def _combinations(arguments: list[_Argument], selection: list[Item]) -> Iterator[tuple[int, ...]]:

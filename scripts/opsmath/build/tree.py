@@ -10,7 +10,7 @@ from opsmath.base.version import VERSION
 from opsmath.build import late
 from opsmath.build.link import Linker, libraries_of
 from opsmath.build.operator import Compiled, Described, api_sources, once_each
-from opsmath.build.simulator import soc_library
+from opsmath.build.simulator import CUBE_LIBRARY, soc_library
 from opsmath.chips import DEFAULT_CHIPS
 from opsmath.generate.ops_info import operator_info
 from opsmath.generate.proto import proto_sources
@@ -90,5 +90,8 @@ def assemble(tree: Path, operators: Sequence[Compiled], linker: Linker, socs: Se
 
 
 def unneeded_libraries(tree: Path) -> list[str]:
-    """Those of the simulator that serve only SoCs for which the tree has no kernels."""
-    return [f"lib{soc_library(soc)}.so" for soc in DEFAULT_CHIPS if soc not in record.socs_in(tree)]
+    """Those of the simulator that serve only SoCs for which the tree has no kernels, or a cube unit that none uses."""
+    cube = f"lib{CUBE_LIBRARY}.so"
+    uses_cube = any(cube.encode() in kernel.read_bytes() for kernel in tree.glob(f"{_TBE}/kernel/*/*/*.so"))
+    others = [f"lib{soc_library(soc)}.so" for soc in DEFAULT_CHIPS if soc not in record.socs_in(tree)]
+    return others if uses_cube else [*others, cube]
