@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from opsmath.base.errors import OpsmathError
@@ -212,10 +213,7 @@ class Dispatcher:
             return {}, True
         macros = _row_macros(self.operator, row or 0)
         units, choices = self._units(calls, macros, constant_key)
-        kind = self._type_of(row, calls)
-        # The keys with a type of their own, and None for all others.
-        types: dict[int | None, Cores] = {call.key: kind.of_key(call.key) for call in calls}
-        types = types or {**kind.keyed, None: kind.default}
+        types = self._types(row, calls)
         sources = self._side(units, choices, types, on_cube=False)
         if any(cores.cubes for cores in types.values()):
             sources |= self._side(units, choices, types, on_cube=True)
@@ -227,7 +225,7 @@ class Dispatcher:
     def _side(
         self, units: list[_Unit], choices: list[int], types: Mapping[int | None, Cores], on_cube: bool
     ) -> dict[str, str]:
-        """The sources for one kind of core. The first has the table, and each has only the calls that start that kind."""
+        """The sources for one kind of core, with only the calls that start it. The first has the table."""
         starting = {key for key, cores in types.items() if (cores.cubes if on_cube else cores.vectors)}
         any_key = None in types
         keys = [call.key for unit in units for call in unit.calls]
@@ -251,32 +249,43 @@ class Dispatcher:
     def _included(self) -> str | Path:
         return "../source.h" if self.copy else self.source
 
-    def _type_of(self, row: int | None, calls: list[_Call]) -> KernelType:
-        """A kernel that states none has one type for all its keys, and a template has one for each instance."""
-        macros = _row_macros(self.operator, row or 0)
-        probe = self.prober.probe(macros | ({"TILING_KEY_VAR": f"{calls[0].key}UL"} if calls else {}))
-        selected = {call.key: call.cores for call in calls if call.cores}
-        if probe.cube_text is None or (calls and len(selected) == len(calls)):
-            return KernelType(keyed=selected)
-        if stated := stated_type(self.prober, self.prober.probe(macros)):
-            return KernelType(stated.default, {**stated.keyed, **selected})
-        if calls and calls[0].function != self.entry.name:
-            found = zip(calls, self._compiled_types(calls, macros, apart=True), strict=True)
-            return KernelType(keyed={call.key: kind.of_key(call.key) for call, kind in found} | selected)
-        every = self._calls(row) or []
-        (kind,) = self._compiled_types(every, macros, apart=False)
-        if (
-            kind.keyed
-            and not kind.has_default
-            and (untyped := [each.key for each in every if each.key not in kind.keyed])
-        ):
-            raise BuildError(f"the key {untyped[0]} has no KERNEL_TASK_TYPE as others do; add KERNEL_TASK_TYPE_DEFAULT")
-        return kind
+    def _types(self, row: int | None, calls: list[_Call]) -> dict[int | None, Cores]:
+        """By key. A kernel that serves any key has None for those without a type of their own.
+
+        A kernel that states no type has one for all its keys, and a template has one for each instance.
+        """
+        macros, stated = _row_macros(self.operator, row or 0), cache(partial(stated_type, self.prober))
+        if not calls:
+            kind = stated(self.prober.probe(macros)) or self._compiled_types([], macros, apart=False)[0]
+            return dict([*kind.keyed.items(), (None, kind.default)])
+        types: dict[int | None, Cores] = {call.key: call.cores for call in calls if call.cores}
+        for call in (call for call in calls if not call.cores):
+            if known := stated(self.prober.probe(macros | {"TILING_KEY_VAR": f"{call.key}UL"})):
+                types[call.key] = known.of_key(call.key)
+        rest = [call for call in calls if call.key not in types]
+        if rest and rest[0].function != self.entry.name:
+            found = zip(rest, self._compiled_types(rest, macros, apart=True), strict=True)
+            types |= {call.key: kind.of_key(call.key) for call, kind in found}
+        elif rest:
+            every = self._calls(row) or []
+            (kind,) = self._compiled_types(every, macros, apart=False)
+            if kind.keyed and not kind.has_default and (untyped := {call.key for call in every} - kind.keyed.keys()):
+                raise BuildError(
+                    f"the key {min(untyped)} has no kernel type as others do; add KERNEL_TASK_TYPE_DEFAULT"
+                )
+            types |= {call.key: kind.of_key(call.key) for call in rest}
+        return {call.key: types[call.key] for call in calls}
 
     def _compiled_types(self, calls: list[_Call], macros: dict[str, str], apart: bool) -> list[KernelType]:
         def ask(constant_key: bool) -> list[KernelType]:
             units, _ = self._units(calls, macros, constant_key)
-            values = {"source": self._included, "keys": [], "any_key": not calls, "choices": [], "states": True}
+            values: dict[str, object] = {
+                "source": self._included,
+                "keys": [],
+                "any_key": not calls,
+                "choices": [],
+                "states": True,
+            }
             sources = {f"types/{index}.cpp": self._render(unit, **values) for index, unit in enumerate(units)}
             roots = [f"{ENTRY}{call.key}" for call in calls or (call for unit in units for call in unit.calls)]
             groups = [[root] for root in roots] if apart else [roots]

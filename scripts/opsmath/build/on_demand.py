@@ -25,7 +25,6 @@ from opsmath.build.device_subset import require_device_subset
 from opsmath.build.diagnose import explain
 from opsmath.build.dispatch import CUBE_PREFIX, NEEDS_CUBE, Dispatcher, NoVariantError
 from opsmath.build.kernel_flags import CUBE_SIDE
-from opsmath.build.kernel_types import DUMP
 from opsmath.build.late import compiling, forget_failures, record_failure
 from opsmath.build.simulator import CUBE_LIBRARY, prepare_cube
 
@@ -110,7 +109,7 @@ def _compile(plan: Plan, folder: Path, row: int, key: int) -> Path:
             cube_flags += CUBE_SIDE, "-c"
             cube_units = [unit for unit in units if unit.name.startswith(CUBE_PREFIX)]
             for unit in cube_units:
-                build([unit], [*cube_flags, f"{DUMP}={library.with_name(unit.stem)}.ssa"], unit.with_suffix(".o"))
+                build([unit], cube_flags, unit.with_suffix(".o"))
                 links += "-Xlinker", str(unit.with_suffix(".o"))
                 units.remove(unit)
             flags += (f"-l{CUBE_LIBRARY}",)

@@ -23,7 +23,9 @@ _FRONT_HALF = ("-flto", "-fno-fat-lto-objects", "-S", "-fpermissive")
 
 
 def stated_type(prober: Prober, probe: Probe) -> KernelType | None:
-    """None unless the kernel has one default, and spells out each type and key."""
+    """None unless the kernel has one default and spells out each type and key, or names nothing of the cube unit."""
+    if probe.cube_text is None:
+        return KernelType()
 
     def cores(text: str) -> Cores | None:
         return KERNEL_TYPES.get(found[1]) if (found := _TYPE.fullmatch(text)) else None
