@@ -1,6 +1,7 @@
 """The instances that a kernel's template declarations select."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -16,14 +17,14 @@ OPERATOR = Operator("op", "Op", (X,), (X,), (), ("ascend910b",))
 
 @pytest.fixture
 def instances(simulator, tmp_path):
-    def select(declared, *selected, row=None, header="tiling/template_argument.h"):
+    def select(declared, *selected, row=None, header="tiling/template_argument.h", soc=simulator.soc):
         """The macros are written without their prefix."""
         groups = ", ".join(f"ARGS_SEL({each})" for each in selected)
         text = re.sub(r"\b(?=\w*(DECL|SEL)\(|UI_|OUTPUT)", "ASCENDC_TPL_", f"ARGS_DECL(Op, {declared}); SEL({groups});")
         source = tmp_path / "kernel.cpp"
         source.write_text(f'#include "{header}"\n#include "tiling/template_argument.h"\n{text}')
         flags = ["-std=c++17", "-DASCENDC_TPL_KERNEL", f"-I{simulator.include}", f"-I{simulator.kernel_include}"]
-        return Prober(source, flags, simulator, tmp_path, verbose=False).instances({}, OPERATOR, row)
+        return Prober(source, flags, replace(simulator, soc=soc), tmp_path, verbose=False).instances({}, OPERATOR, row)
 
     return select
 
@@ -87,8 +88,14 @@ def test_a_mistake_is_named(instances, declared, selected, message):
         instances(declared, selected)
 
 
-@pytest.mark.parametrize("chosen", ["KERNEL_TYPE_SEL({}), BOOL_SEL(k, 0)", "SHARED_KERNEL_TYPE_SEL(k, {})"])
-def test_a_kernel_type_that_needs_the_cube_unit_is_refused_by_name(instances, chosen):
-    assert len(instances("BOOL_DECL(k, 0, 1)", chosen.format("ASCENDC_TPL_AIV_ONLY"))) == 1
-    with pytest.raises(OpsmathError, match="no cube unit: ASCENDC_TPL_MIX_AIC_1_1"):
-        instances("BOOL_DECL(k, 0, 1)", chosen.format("ASCENDC_TPL_MIX_AIC_1_1"))
+@pytest.mark.parametrize("chosen", ["KERNEL_TYPE_SEL({}), DTYPE_SEL(k, 0)", "SHARED_KERNEL_TYPE_SEL(k, {})"])
+def test_a_kernel_type_gives_the_cores_or_is_refused_by_name(instances, chosen):
+    def cores(name, **options):
+        (instance,) = instances("KERNEL_TYPE_DECL(k, 0, 6)", chosen.format(f"ASCENDC_TPL_{name}"), **options)
+        return instance.cores
+
+    assert [cores("AIV_ONLY"), cores("MIX_AIC_1_1")] == [(0, 1), (1, 1)]
+    with pytest.raises(OpsmathError, match="ASCENDC_TPL_AICORE is not a kernel type of the Atlas A2"):
+        cores("AICORE")
+    with pytest.raises(OpsmathError, match="no cube unit for the Ascend 950: ASCENDC_TPL_MIX_AIC_1_1"):
+        cores("MIX_AIC_1_1", soc="ascend950")

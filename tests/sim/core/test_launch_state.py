@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from opsmath.base.errors import OpsmathError
 from opsmath.direct import Tensor, compile_kernels
 from opsmath.trace import Role
 
@@ -59,11 +58,6 @@ def test_tiling_data_is_read_whole_by_member_and_as_a_copy(kernels):
     y = np.zeros(7, np.int32)
     kernels.run("read_tiling", y, Tensor(np.int32([7, 30, 500]), Role.PARAMETERS), tiling_key=1)
     assert y.tolist() == [7, 500, 30, 500, 30, 500, True]
-
-
-def test_a_key_cannot_ask_for_the_cube_unit():
-    with pytest.raises(OpsmathError, match="KERNEL_TYPE_AIC_ONLY is not supported"):
-        compile_kernels('#include "kernel_operator.h"\nvoid Run() { KERNEL_TASK_TYPE(1, KERNEL_TYPE_AIC_ONLY); }')
 
 
 @pytest.mark.parametrize(("key", "branch"), [(0, 0), (1, 12), (2, 12), (3, 340), (4, 0), (40, 340)])

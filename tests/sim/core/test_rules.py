@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from opsmath.base.errors import OpsmathError
 from opsmath.base.paths import ROOT
 from opsmath.direct import compile_kernels
 
@@ -110,18 +109,3 @@ def test_a_wrong_setting_is_refused_by_name(kernels, monkeypatch, variable, valu
     run = launch(kernels, "deadlock", False)
     assert run.failed
     assert f"OPSMATH_SIM_{variable} is '{value}'" in run.report
-
-
-def test_kernel_types_that_start_cube_cores_are_refused_by_name():
-    refused = ["AIC_ONLY", "MIX_AIC_1_0", "MIX_AIC_1_1", "MIX_AIC_1_2", "AICORE", "MIX_VECTOR_CORE"]
-    types = "".join(f"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{name})\n" for name in [*refused, "AIV_ONLY", "MIX_AIV_1_0"])
-    with pytest.raises(OpsmathError) as error:
-        compile_kernels(f'#include "kernel_operator.h"\nvoid F() {{\n{types}}}')
-    assert re.findall(r"failed: the simulator has no cube unit: KERNEL_TYPE_(\w+)", str(error.value)) == refused
-
-
-def test_the_mix_qualifier_is_refused_only_with_cube_cores():
-    source = '#include "kernel_operator.h"\nextern "C" __global__ __mix__({}) void F() {{}}'
-    compile_kernels(source.format("0, 1")).run("F")
-    with pytest.raises(OpsmathError, match="no cube unit, which __mix__"):
-        compile_kernels(source.format("1, 1"))
