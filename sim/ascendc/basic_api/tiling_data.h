@@ -41,12 +41,12 @@ inline bool StatesKernelType()
     static_assert((type) < KERNEL_TYPE_AICORE, name " is not a kernel type of the " OPSIM_CHIP_FAMILY); \
     static_assert((type) >= KERNEL_TYPE_AICORE || OPSIM_RUNS_KERNEL_TYPE(type),                         \
                   "the simulator has no cube unit for the " OPSIM_CHIP_FAMILY ": " name " is not supported");
+#define OPSIM_STATE_KERNEL_TYPE_AS(number, ...) \
+    [[maybe_unused]] const bool opsimKernelType##number = ::opsim::StatesKernelType<__VA_ARGS__>();
 #ifdef ASCENDC_TPL_KERNEL  // an operator's types are known before it is compiled
 #define OPSIM_STATE_KERNEL_TYPE(number, ...)
 #else
 #define OPSIM_STATE_KERNEL_TYPE(number, ...) OPSIM_STATE_KERNEL_TYPE_AS(number, __VA_ARGS__)
-#define OPSIM_STATE_KERNEL_TYPE_AS(number, ...) \
-    [[maybe_unused]] const bool opsimKernelType##number = ::opsim::StatesKernelType<__VA_ARGS__>();
 #endif
 #define KERNEL_TASK_TYPE_DEFAULT(type) OPSIM_REQUIRE_KERNEL_TYPE(type, #type) OPSIM_STATE_KERNEL_TYPE(__COUNTER__, type)
 #define KERNEL_TASK_TYPE(key, type) \
