@@ -6,19 +6,22 @@
 
 namespace opsim::of_ascend950 {
 
-OPSIM_LATER_CHIPS(MmadMx)
-OPSIM_LATER_TYPE(MmadBitModeParams)
-OPSIM_LATER_TYPE(Nz2DnParams)
+OPSIM_LACKING_FUNCTION(MmadMx, "only the Ascend 950 has it")
 
-template <AscendC::CO2Layout format = AscendC::CO2Layout::ROW_MAJOR>
-struct FixpipeParamsArch3510 {
-    static_assert(format != format, "only the Ascend 950 has it: FixpipeParamsArch3510 is not supported");
-};
+#define OPSIM_LATER_PARAMS(name)                                                                   \
+    template <AscendC::CO2Layout format = AscendC::CO2Layout::ROW_MAJOR>                           \
+    struct name {                                                                                  \
+        static_assert(format != format, "only the Ascend 950 has it: " #name " is not supported"); \
+    };
+OPSIM_LATER_PARAMS(FixpipeParamsArch3510)
+OPSIM_LATER_PARAMS(FixpipeParamsC310)
+#undef OPSIM_LATER_PARAMS
 
-template <AscendC::CO2Layout format = AscendC::CO2Layout::ROW_MAJOR>
-struct FixpipeParamsC310 {
-    static_assert(format != format, "only the Ascend 950 has it: FixpipeParamsC310 is not supported");
+template <typename... None>
+struct MmadBitModeParamsOf950 {
+    static_assert(kNever<None...>, "only the Ascend 950 has it: MmadBitModeParams is not supported");
 };
+using MmadBitModeParams = MmadBitModeParamsOf950<>;
 
 #define OPSIM_EARLIER_CHIPS(name) OPSIM_LACKING_FUNCTION(name, "only chips before the Atlas A2 have it")
 OPSIM_EARLIER_CHIPS(Gemm)
