@@ -77,12 +77,8 @@
 #include "adv_api/lacking.h"
 
 #if OPSIM_HAS_CUBE
-#if __has_include("cube/moves.h")
 #include "cube/moves.h"
-#endif
-#if __has_include("cube/mmad.h")
 #include "cube/mmad.h"
-#endif
 #endif
 
 #if __NPU_ARCH__ == 3510

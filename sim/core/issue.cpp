@@ -173,10 +173,6 @@ inline __attribute__((always_inline)) bool RunningCore::Route(const Instruction&
         const Space from = SpaceOrUb(instruction.src[0]);
         const Space to = SpaceOrUb(instruction.dst);
         const std::optional<Pipe> pipe = kind().copyPipes[IndexOf(from)][IndexOf(to)];
-        if (!pipe && to == Space::L1 && kernel.forwardToCube != nullptr) {
-            kernel.forwardToCube(*this, instruction);
-            return false;
-        }
         const bool isForeign = kind().MemoryOf(from).isForeign || kind().MemoryOf(to).isForeign;
         if (isForeign && (IsCube() ? chip().core : chip().cube).copyPipes[IndexOf(from)][IndexOf(to)]) {
             return PassOver(instruction);
