@@ -37,7 +37,7 @@ def lines(count):
 )
 def test_each_core_knows_its_place(kernels, kernel_type, cubes, vectors, blocks):
     tables = lines(2 * blocks), lines(2 * blocks)
-    kernels.run("introduce", *tables, blocks=blocks, kernel_type=kernel_type)
+    assert kernels.launch("introduce", *tables, blocks=blocks, kernel_type=kernel_type).report == ""
     for table, ratio in zip(tables, (cubes, vectors), strict=True):
         expected = [[block, part, ratio, ratio, blocks] for block in range(blocks) for part in range(ratio)]
         assert table[: len(expected), :5].tolist() == expected
@@ -46,7 +46,7 @@ def test_each_core_knows_its_place(kernels, kernel_type, cubes, vectors, blocks)
 
 def test_more_blocks_than_cube_cores_take_turns(kernels):
     cubes = lines(50)
-    kernels.run("introduce", cubes, lines(1), blocks=50, kernel_type="AIC_ONLY")
+    assert kernels.launch("introduce", cubes, lines(1), blocks=50, kernel_type="AIC_ONLY").report == ""
     assert cubes[:, 0].tolist() == list(range(50))
 
 
