@@ -1,276 +1,80 @@
-// Two cores that touch the same global memory between two meetings, at least one writing.
-// Each core keeps its own log, and logs are compared only when no core runs, so threads change no finding.
+// Two cores that touch the same global memory, at least one writing, with no signal to keep them in order.
+// Each core keeps its own log, and logs are compared only when a round is over, so threads change no finding.
+// Nothing orders two cores within a round. Against earlier rounds, their clocks decide.
 #include <algorithm>
 
-#include "checks/scalar_cache.h"
+#include "checks/core_clashes.h"
 
-namespace opsim {
+namespace opsim::core_races {
 namespace {
-
-constexpr Rule kWriteRace{"core-write-race",
-                          "give each core its own part and copy exactly that (DataCopyPad), or accumulate atomically"};
-constexpr Rule kReadRace{"core-read-race", "put SyncAll between the write and the read"};
-constexpr Rule kSharedLine{"shared-cache-line",
-                           "split the work at whole cache lines, or write from the UB with DataCopyPad"};
-
-constexpr uint32_t kSpinningRefetches = 8;
-
-enum Use : uint8_t {
-    kRead,
-    kPoll,     // ReadGmByPassDCache
-    kRefetch,  // GetValue straight after a flush of its line; a plain read, unless the core has spun on such
-    kWrite,
-    kSignal,     // WriteGmByPassDCache
-    kClear,      // zeros, which every core writes before a software SyncAll, or before all accumulate
-    kAtomic,     // accumulation
-    kExchange,   // an atomic by which SIMT threads hand something over, and which others may be watching
-    kStore,      // into the scalar cache
-    kUnflushed,  // a store before the last meeting that is still in the cache
-    kDirtyLine,  // the whole line around either
-    kUseCount,
-};
-
-constexpr bool Writes(Use use) { return use >= kWrite && use <= kStore; }
-constexpr bool IsAtomic(Use use) { return use == kAtomic || use == kExchange; }
-
-// The rule that is broken, and blamed on `use`, when another core does `other` to the same bytes.
-const Rule* RuleFor(Use use, Use other)
-{
-    if (use <= kRefetch) {
-        const bool isHandshake =
-            other == kExchange ||
-            (use == kPoll ? other == kSignal : use == kRefetch && (other == kSignal || other == kStore));
-        return other == kUnflushed ? &kStaleCache : Writes(other) && !isHandshake ? &kReadRace : nullptr;
-    }
-    const bool commute = (IsAtomic(use) && IsAtomic(other)) || (use == kClear && other == kClear);
-    if (!Writes(other) || use == kUnflushed || commute) {
-        return nullptr;
-    }
-    return use == kDirtyLine ? &kSharedLine : &kWriteRace;
-}
-
-// What one core did since the last meeting.
-struct CoreLog {
-    RangeMap uses[kUseCount];
-    ScalarCache cache;
-    bool waiting = false;
-
-    // Cores may also take turns by hand, through signals and polls. Those cut the log into stages, its marks' tags.
-    // What precedes a core's last signal is taken to come before what follows another's first poll.
-    uint64_t stage = 0;
-    uint64_t lastSignalStage = 0;
-    uint64_t firstPollStage = UINT64_MAX;
-
-    // Through the scalar cache, a flush of a store is the signal and a refetch the poll. A kernel that lacks a SyncAll
-    // does just the same, so they count only for a core that was seen to wait.
-    bool HasSpun() const { return idleRefetches >= kSpinningRefetches; }
-    uint64_t lastFlushStage = 0;
-    uint64_t firstRefetchStage = UINT64_MAX;
-    uint32_t idleRefetches = 0;  // of bytes that it has refetched before, with no other access between
-};
-
-struct Touch {
-    Range bytes;
-    const Mark* mark;
-    uint32_t block;
-    Use use;
-};
-
-struct Clash {
-    const Rule* rule;
-    Touch blamed;
-    Touch other;
-
-    bool Between(const Touch& a, const Touch& b) const
-    {
-        const auto same = [](const Touch& x, const Touch& y) { return SameLine(x.mark->at, y.mark->at); };
-        return (same(blamed, a) && same(other, b)) || (same(blamed, b) && same(other, a));
-    }
-};
-
-class Logger : public CoreObserver {
-public:
-    Logger(Core& core, const WritableMemory& writable, CoreLog& log) : core_(core), writable_(writable), log_(log) {}
-
-    void OnInstruction(const Instruction& instruction, const Footprint& footprint) override
-    {
-        for (const Access& access : footprint.accesses) {
-            // Bytes past a tensor's end are a finding already.
-            if (SpaceOf(access) == Space::Global && !IsEmpty(writable_.Of(access.operand.address))) {
-                LogAccess(instruction, footprint, access);
-            }
-        }
-    }
-
-    Range QuietAround(const Footprint& footprint, Range window) const override
-    {
-        const Access& access = footprint.accesses.front();
-        const bool loadsGlobal = SpaceOf(access) == Space::Global && access.kind == AccessKind::Read;
-        return loadsGlobal ? Common(window, log_.cache.FreshAround(access.hull.begin)) : window;
-    }
-
-    // The vector unit reaches global memory only through SIMT threads.
-    bool Watches(Unit unit) const override { return unit != Unit::Vector || core_.chip().architecture == 3510; }
-    bool WatchesFlags() const override { return false; }
-
-    void OnSync(const SyncEvent& event) override
-    {
-        if (event.kind == SyncEvent::Kind::FlushCache) {
-            if (hasCopied_ && log_.cache.dirty().Meets(event.lines)) {
-                log_.lastFlushStage = ++log_.stage;
-                hasCopied_ = false;
-            }
-            log_.cache.Flush(core_, flushed_ = event.lines);
-        }
-        log_.waiting |= event.kind == SyncEvent::Kind::MeetCores;
-    }
-
-    void OnKernelEnd() override
-    {
-        log_.cache.Flush(core_, kEverything);
-        log_.waiting = false;
-    }
-
-private:
-    __attribute__((noinline)) void LogAccess(const Instruction& instruction, const Footprint& footprint,
-                                             const Access& access)
-    {
-        const Range window = writable_.Of(access.operand.address);
-        const bool isHandedOver = instruction.operation->unit == Unit::Vector && footprint.bypassesCache;
-        if (isHandedOver && access.kind != AccessKind::Atomic) {
-            return;  // the threads have ordered it with a fence
-        }
-        const Use use = isHandedOver ? kExchange : UseOf(instruction, footprint, access);
-        AdvanceStage(use, access.hull);
-        hasCopied_ |= instruction.operation->unit != Unit::Scalar;
-        for (const Range& range : footprint.RangesOf(access)) {
-            if (Meet(range, window)) {
-                Log(use, instruction, Common(range, window));
-            }
-        }
-    }
-
-    Use UseOf(const Instruction& instruction, const Footprint& footprint, const Access& access) const
-    {
-        if (access.kind != AccessKind::Write) {
-            const bool refetches = instruction.operation->unit == Unit::Scalar && Meet(flushed_, access.hull);
-            return access.kind == AccessKind::Atomic ? kAtomic
-                   : footprint.bypassesCache         ? kPoll
-                   : refetches                       ? kRefetch
-                                                     : kRead;
-        }
-        if (instruction.operation->unit == Unit::Scalar) {
-            return footprint.bypassesCache ? kSignal : kStore;
-        }
-        return core_.launch().CoreCount() > 1 && WritesZeros(instruction, footprint) ? kClear : kWrite;
-    }
-
-    __attribute__((noinline)) bool WritesZeros(const Instruction& instruction, const Footprint& footprint) const
-    {
-        for (const Access& access : footprint.accesses) {
-            const uint8_t* local = core_.Local({0, 0, 0, SpaceOf(access)});
-            for (const Range& range : footprint.RangesOf(access)) {
-                if (IsLocal(SpaceOf(access)) &&
-                    (!Contains({0, core_.BytesOf(SpaceOf(access))}, range) ||
-                     std::any_of(local + range.begin, local + range.end, [](uint8_t byte) { return byte != 0; }))) {
-                    return false;
-                }
-            }
-        }
-        return instruction.scalar == 0;
-    }
-
-    void AdvanceStage(Use use, Range bytes)
-    {
-        if (!log_.HasSpun()) {
-            log_.idleRefetches = use == kRefetch ? log_.idleRefetches + log_.uses[kRefetch].Meets(bytes) : 0;
-        }
-        if (use == kRefetch && log_.firstRefetchStage == UINT64_MAX) {
-            log_.firstRefetchStage = ++log_.stage;
-        }
-        flushed_ = {};
-        if (use == kPoll && log_.firstPollStage == UINT64_MAX) {
-            log_.firstPollStage = ++log_.stage;
-        } else if (use == kSignal) {
-            log_.lastSignalStage = lastUse_ == kSignal && log_.stage > 0 ? log_.stage : ++log_.stage;
-        }
-        lastUse_ = use;
-    }
-
-    void Log(Use use, const Instruction& instruction, Range bytes)
-    {
-        const Mark mark{instruction.operation->name, instruction.at, log_.stage};
-        if (core_.launch().CoreCount() > 1) {
-            log_.uses[use].Assign(bytes, mark);
-            if (use == kStore) {
-                log_.uses[kDirtyLine].Assign(RoundedOut(bytes, log_.cache.lineBytes), mark);
-            }
-        }
-        if (use == kStore) {
-            log_.cache.Store(bytes, mark);
-        } else if (Writes(use)) {
-            if (!log_.cache.empty()) {
-                log_.cache.NoteWrite(bytes, mark);
-            }
-        } else if (use != kPoll && instruction.operation->unit == Unit::Scalar) {
-            log_.cache.Load(core_, bytes, mark);
-        } else {
-            log_.cache.NoteRead(core_, bytes, mark);
-        }
-    }
-
-    Core& core_;
-    const WritableMemory& writable_;
-    CoreLog& log_;
-    Use lastUse_ = kRead;
-    Range flushed_ = {};      // since the last access
-    bool hasCopied_ = false;  // since the last flush of a store
-};
 
 class CoreRaces : public LaunchObserver {
 public:
-    CoreRaces(const Launch& launch, const Chip& chip) : launch_(launch), writable_(launch), logs_(launch.CoreCount())
+    CoreRaces(const Launch& launch, const Chip& chip)
+        : launch_(launch), chip_(chip), writable_(launch), logs_(launch.CoreCount())
     {
-        for (CoreLog& log : logs_) {
-            log.cache.lineBytes = chip.core.cacheLineBytes;
-        }
     }
 
     std::unique_ptr<CoreObserver> Watch(Core& core) override
     {
-        return std::unique_ptr<CoreObserver>(new Logger(core, writable_, logs_[core.number()]));
+        return KeepLog(core, writable_, sent_, *(logs_[core.number()] = std::make_unique<CoreLog>()));
     }
 
     void OnCoresMet(LaunchReport& report) override
     {
-        const std::vector<Clash> clashes = Clashes();
-        for (const Clash& clash : clashes) {
-            const auto saysMore = [&](const Clash& other) {
-                return other.rule == &kWriteRace && other.Between(clash.blamed, clash.other);
-            };
-            if (clash.rule != &kSharedLine || std::none_of(clashes.begin(), clashes.end(), saysMore)) {
-                Report(clash, report);
-            }
+        for (; started_ < logs_.size() && logs_[started_] != nullptr; ++started_) {
+            present_.push_back(started_);
         }
-        for (CoreLog& log : logs_) {
-            if (log.waiting && !log.cache.empty()) {
-                OutdateCache(log);
+        busy_.clear();
+        for (const uint32_t core : present_) {
+            CoreLog& log = *logs_[core];
+            for (const auto& track : log.round.all) {
+                track->use = track->use == kRefetch && !log.handshakes.HasSpun() ? kRead : track->use;
+                busy_.push_back({core, track.get()});
             }
+            log.order.EndRound(core, sent_);
         }
-        for (CoreLog& log : logs_) {
-            StartAnew(log);
+        if (!busy_.empty() && busy_.front().core != busy_.back().core) {
+            CompareWithinRound();
+        }
+        for (size_t index = 0; hasPast_ && index < busy_.size(); ++index) {
+            CompareWithPast(busy_[index].core, *busy_[index].track);
+        }
+        clashes_.ReportNew(launch_, chip_.core.cacheLineBytes, report);
+        if (!std::all_of(present_.begin(), present_.end(), [&](uint32_t core) { return logs_[core]->hasEnded; })) {
+            OutdateCaches();
+            Remember();
         }
     }
 
 private:
+    struct Busy {
+        uint32_t core;
+        Track* track;
+    };
+
+    bool ShakeHands(const Touch& earlier, const Touch& later) const
+    {
+        const Handshakes &from = logs_[earlier.core]->handshakes, &to = logs_[later.core]->handshakes;
+        const uint32_t before = StageIn(earlier.mark->tag), after = StageIn(later.mark->tag);
+        return earlier.use < kStore &&
+               ((before < from.lastSignalStage && after >= to.firstPollStage) ||
+                (to.HasSpun() && before < from.lastFlushStage && after >= to.firstRefetchStage));
+    }
+
+    // Without the reads that are far from any write.
     std::vector<Touch> TouchesByAddress() const
     {
+        RangeMap written;
+        for (const auto& [core, track] : busy_) {
+            written.Assign(track->use >= kWrite ? track->hull : Range{}, {});
+        }
         std::vector<Touch> touches;
-        for (uint32_t block = 0; block < logs_.size(); ++block) {
-            for (uint8_t use = 0; use < kUseCount; ++use) {
-                for (const RangeMap::Piece piece : logs_[block].uses[use].All()) {
-                    const bool isPlain = use == kRefetch && !logs_[block].HasSpun();
-                    touches.push_back({piece.range, &piece.mark, block, isPlain ? kRead : static_cast<Use>(use)});
+        for (const auto& [core, track] : busy_) {
+            if (written.Meets(track->hull)) {
+                track->Expand();
+                for (const RangeMap::Piece piece : track->pieces.All()) {
+                    touches.push_back({piece.range, &piece.mark, core, track->use});
                 }
             }
         }
@@ -279,26 +83,8 @@ private:
         return touches;
     }
 
-    bool Precedes(const Touch& earlier, const Touch& later) const
+    void CompareWithinRound()
     {
-        const CoreLog &from = logs_[earlier.block], &to = logs_[later.block];
-        const uint64_t before = earlier.mark->tag, after = later.mark->tag;
-        return earlier.use < kStore &&
-               ((before < from.lastSignalStage && after >= to.firstPollStage) ||
-                (to.HasSpun() && before < from.lastFlushStage && after >= to.firstRefetchStage));
-    }
-
-    // The first of each rule between any two lines.
-    std::vector<Clash> Clashes() const
-    {
-        std::vector<Clash> clashes;
-        const auto note = [&](const Touch& blamed, const Touch& other) {
-            const Rule* rule = RuleFor(blamed.use, other.use);
-            const auto known = [&](const Clash& clash) { return clash.rule == rule && clash.Between(blamed, other); };
-            if (rule != nullptr && std::none_of(clashes.begin(), clashes.end(), known)) {
-                clashes.push_back({rule, blamed, other});
-            }
-        };
         const std::vector<Touch> touches = TouchesByAddress();
         std::vector<const Touch*> open;
         for (const Touch& touch : touches) {
@@ -311,9 +97,9 @@ private:
                 open[kept++] = other;
                 twins += other->use == touch.use && other->bytes.end >= touch.bytes.end &&
                          SameCall(other->mark->at, touch.mark->at);
-                if (touch.block != other->block && !Precedes(touch, *other) && !Precedes(*other, touch)) {
-                    note(touch, *other);
-                    note(*other, touch);
+                if (touch.core != other->core && MayClash(touch.use, other->use) && !ShakeHands(touch, *other) &&
+                    !ShakeHands(*other, touch)) {
+                    clashes_.Note(touch, *other);
                 }
             }
             open.resize(kept);
@@ -322,55 +108,169 @@ private:
                 open.push_back(&touch);
             }
         }
-        return clashes;
     }
 
-    void Report(const Clash& clash, LaunchReport& report) const
+    static bool MayClash(Use a, Use b) { return RuleFor(a, b) != nullptr || RuleFor(b, a) != nullptr; }
+    static bool MayClash(const Track& a, const Track& b) { return Meet(a.hull, b.hull) && MayClash(a.use, b.use); }
+
+    void CompareWithPast(uint32_t core, Track& track)
     {
-        const Touch& other = clash.other;
-        const char* pattern =
-            clash.rule == &kWriteRace  ? "%s writes bytes that %s on core %u writes too"
-            : clash.rule == &kReadRace ? "%s reads bytes that %s on core %u writes, with no SyncAll between them"
-            : clash.rule == &kStaleCache
-                ? "%s reads bytes that %s may have left in the scalar cache of core %u"
-                : "%s writes back a whole cache line, in which %s on core %u writes too; a line has %u bytes";
-        report.Add(clash.blamed.block, AboutGlobal(launch_, *clash.rule, clash.blamed.mark->at,
-                                                   Format(pattern, clash.blamed.mark->by, other.mark->by, other.block,
-                                                          static_cast<uint32_t>(logs_[0].cache.lineBytes)),
-                                                   Common(clash.blamed.bytes, other.bytes), other.mark->at));
+        for (const uint32_t other : present_) {
+            const CoreLog& log = *logs_[other];
+            if (other == core || !Meet(log.pastHull, track.hull)) {
+                continue;
+            }
+            Epochs known = logs_[core]->order.known().Of(other);
+            if (track.knownToPipe != nullptr) {
+                Join(known, track.knownToPipe->Of(other));
+            }
+            if (std::equal(known.begin(), known.end(), log.pastEpochs.begin(), std::greater_equal<>())) {
+                continue;
+            }
+            for (const auto& earlier : log.past.all) {
+                if (earlier->lastEpoch > known[IndexOf(earlier->pipe)] && MayClash(track, *earlier)) {
+                    CompareWithTrack(core, track, other, *earlier, known);
+                }
+            }
+        }
+        for (const auto& earlier : departed_.all) {
+            if (MayClash(track, *earlier)) {
+                ForEachOverlap(track, *earlier, [&](RangeMap::Piece piece, RangeMap::Piece before) {
+                    Judge({piece.range, &piece.mark, core, track.use},
+                          {before.range, &before.mark, EpochIn(before.mark.tag), earlier->use}, nullptr);
+                });
+            }
+        }
     }
 
-    // What the other cores wrote is not in the lines that this one has cached.
-    void OutdateCache(CoreLog& reader) const
+    void CompareWithTrack(uint32_t core, Track& track, uint32_t other, Track& earlier, const Epochs& known)
     {
-        for (const CoreLog& writer : logs_) {
-            for (uint8_t use = kWrite; &writer != &reader && Writes(static_cast<Use>(use)); ++use) {
-                for (const RangeMap::Piece piece : writer.uses[use].All()) {
-                    reader.cache.NoteWrite(piece.range, piece.mark);
+        const CoreKind& kind = launch_.shape.IsCube(other) ? chip_.cube : chip_.core;
+        ForEachOverlap(track, earlier, [&](RangeMap::Piece piece, RangeMap::Piece before) {
+            if (EpochIn(before.mark.tag) > known[IndexOf(earlier.pipe)]) {
+                const bool wasSignalled =
+                    earlier.pipe != Pipe::Scalar && StageIn(before.mark.tag) <= known[IndexOf(Pipe::Scalar)];
+                Judge({piece.range, &piece.mark, core, track.use}, {before.range, &before.mark, other, earlier.use},
+                      wasSignalled ? kind.NameOf(earlier.pipe) : nullptr);
+            }
+        });
+    }
+
+    void Judge(const Touch& touch, const Touch& earlier, const char* unawaited)
+    {
+        if (!ShakeHands(earlier, touch)) {
+            clashes_.Note(touch, earlier, unawaited);
+        }
+    }
+
+    // Leaps through the two in turn.
+    template <typename Visit>
+    static void ForEachOverlap(Track& track, Track& earlier, Visit visit)
+    {
+        earlier.Expand();
+        for (Range rest = track.hull;;) {
+            const RangeMap::Pieces before = earlier.pieces.Within(rest);
+            if (before.empty()) {
+                return;
+            }
+            track.Expand();
+            RangeMap::Pieces pieces = track.pieces.Within({(*before).range.begin, rest.end});
+            for (; !pieces.empty() && (*pieces).range.begin < (*before).range.end; ++pieces) {
+                visit(*pieces, *before);
+                if ((*pieces).range.end > (*before).range.end) {
+                    break;
+                }
+            }
+            if (pieces.empty()) {
+                return;
+            }
+            rest.begin = Max((*before).range.end, (*pieces).range.begin);
+        }
+    }
+
+    // What the other cores wrote is not in the lines that a core has cached.
+    void OutdateCaches()
+    {
+        for (const uint32_t reader : present_) {
+            ScalarCache& cache = logs_[reader]->cache;
+            for (size_t index = 0; !cache.empty() && !logs_[reader]->hasEnded && index < busy_.size(); ++index) {
+                const auto& [writer, track] = busy_[index];
+                if (writer != reader && Writes(track->use) && cache.Meets(track->hull)) {
+                    for (const RangeMap::Piece piece : track->pieces.All()) {
+                        cache.NoteWrite(piece.range, piece.mark);
+                    }
                 }
             }
         }
     }
 
-    static void StartAnew(CoreLog& log)
+    void Remember()
     {
-        for (RangeMap& uses : log.uses) {
-            uses.Erase(kEverything);
+        for (const auto& [core, track] : busy_) {
+            CoreLog& log = *logs_[core];
+            Append(log.past, *track, [](Mark mark) { return mark; });
+            log.pastHull = Hull(log.pastHull, track->hull);
+            uint32_t& epoch = log.pastEpochs[IndexOf(track->pipe)];
+            epoch = std::max(epoch, track->lastEpoch);
+            hasPast_ = true;
         }
-        log.stage = log.lastSignalStage = log.lastFlushStage = log.idleRefetches = 0;
-        log.firstPollStage = log.firstRefetchStage = UINT64_MAX;
-        for (const RangeMap::Piece piece : log.cache.dirty().All()) {
-            log.uses[kUnflushed].Assign(piece.range, piece.mark);
-            log.uses[kDirtyLine].Assign(RoundedOut(piece.range, log.cache.lineBytes), piece.mark);
+        for (const Busy& busy : busy_) {
+            logs_[busy.core]->round.all.clear();
+        }
+        if (launch_.blockCount > chip_.BlocksAtOnce(launch_.shape)) {
+            DropEndedBlocks();
         }
     }
 
+    template <typename Remark>
+    static void Append(Tracks& tracks, const Track& later, Remark remark)
+    {
+        Track& track = tracks.For(later.region, later.use, later.pipe);
+        track.hull = Hull(track.hull, later.hull);
+        track.lastEpoch = std::max(track.lastEpoch, later.lastEpoch);
+        if (later.pieces.size() != 0 || track.rows.size() > Track::kMostRows) {
+            track.Expand();
+        }
+        for (const RangeMap::Piece piece : later.pieces.All()) {
+            track.pieces.Assign(piece.range, remark(piece.mark));
+        }
+        for (const Rows& rows : later.rows) {
+            track.rows.push_back({rows.first, rows.stride, rows.count, remark(rows.mark)});
+        }
+    }
+
+    // Blocks that take turns cannot wait for each other, so nothing comes after what an ended one has done.
+    void DropEndedBlocks()
+    {
+        const auto departs = [&](uint32_t core) {
+            const auto first = logs_.begin() + launch_.shape.BlockOf(core) * launch_.shape.Cores();
+            if (!std::all_of(first, first + launch_.shape.Cores(),
+                             [](const auto& log) { return log && log->hasEnded; })) {
+                return false;
+            }
+            for (const auto& track : std::exchange(logs_[core]->past.all, {})) {
+                Append(departed_, *track,
+                       [&](Mark mark) { return Mark{mark.by, mark.at, TagOf(core, StageIn(mark.tag))}; });
+            }
+            return true;
+        };
+        present_.erase(std::remove_if(present_.begin(), present_.end(), departs), present_.end());
+    }
+
     const Launch& launch_;
+    const Chip& chip_;
     WritableMemory writable_;
-    std::vector<CoreLog> logs_;
+    std::vector<std::unique_ptr<CoreLog>> logs_;  // by core, from its start
+    uint32_t started_ = 0;
+    std::vector<uint32_t> present_;
+    std::vector<Busy> busy_;  // the tracks of this round
+    bool hasPast_ = false;
+    Tracks departed_;  // of the cores that are no longer present, with their numbers in place of epochs
+    SentSignals sent_;
+    Clashes clashes_;
 };
 
 const ObserverRegistration kRegistration{kCoreRacesRank, WatchLaunch<CoreRaces>};
 
 }  // namespace
-}  // namespace opsim
+}  // namespace opsim::core_races

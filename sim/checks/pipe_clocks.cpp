@@ -88,12 +88,38 @@ void PipeClocks::Apply(const SyncEvent& event)
         buffer < queueFlags_.size() ? Apply(event, queueFlags_[buffer]) : ApplyToAnyFlag(event);
     } else if (event.kind == SyncEvent::Kind::Barrier) {
         Order(event.from, event.from);
-    } else if (event.kind != SyncEvent::Kind::FlushCache) {
+    } else if (event.kind == SyncEvent::Kind::BarrierAll || event.kind == SyncEvent::Kind::MeetCores) {
         OrderAll();
     }
 }
 
-// A later clock is a join of present ones and of epochs from the current one on, so it falls between no two of them.
+Epochs PipeClocks::Export(Pipe from)
+{
+    Clock clock;
+    EndEpoch(from, clock);
+    Epochs complete = {};
+    for (uint32_t pipe = 0; pipe < pipeCount_; ++pipe) {
+        complete[pipe] = static_cast<uint32_t>(static_cast<int64_t>(clock.of[pipe]));
+        std::vector<uint32_t>& known = exported_[pipe];
+        const auto place = std::lower_bound(known.begin(), known.end(), complete[pipe]);
+        if (place == known.end() || *place != complete[pipe]) {
+            known.insert(place, complete[pipe]);
+        }
+    }
+    return complete;
+}
+
+// The scalar pipe has done its own work by the time that it issues the wait.
+void PipeClocks::Import(Pipe to, const Epochs& complete)
+{
+    Clock clock = {};
+    std::copy(complete.begin() + 1, complete.end(), clock.of + 1);
+    Await(to, clock);
+    Order(Pipe::Scalar, to);
+}
+
+// A later clock is a join of present and exported ones and of epochs from the current one on, so it falls between no
+// two of them.
 uint64_t PipeClocks::LastAlike(Pipe pipe, uint64_t epoch) const
 {
     uint64_t last = EpochOf(pipe);
@@ -115,7 +141,9 @@ uint64_t PipeClocks::LastAlike(Pipe pipe, uint64_t epoch) const
             consider(flag.clock);
         }
     }
-    return last;
+    const std::vector<uint32_t>& exported = exported_[IndexOf(pipe)];
+    const auto next = std::lower_bound(exported.begin(), exported.end(), epoch);
+    return next != exported.end() ? Min(last, *next) : last;
 }
 
 }  // namespace opsim

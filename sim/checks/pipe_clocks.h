@@ -5,6 +5,7 @@
 // scalar pipe issues all instructions, so whatever it has waited for, all have.
 #pragma once
 
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,9 @@
 #include "core/observer.h"
 
 namespace opsim {
+
+// By pipe, the latest epoch that is complete.
+using Epochs = std::array<uint32_t, kMaxPipes>;
 
 class PipeClocks {
 public:
@@ -29,6 +33,11 @@ public:
 
     // As a flag set and waited for at once; with one pipe twice, a barrier.
     void Order(Pipe from, Pipe to);
+
+    // The two ends of an order that leads through other cores: what is complete once the pipe has done its work so far,
+    // and a pipe's wait for that.
+    Epochs Export(Pipe from);
+    void Import(Pipe to, const Epochs& complete);
 
     // The last epoch that no clock, now or later, can tell from the given one.
     uint64_t LastAlike(Pipe pipe, uint64_t epoch) const;
@@ -56,6 +65,7 @@ private:
     Clock clocks_[kMaxPipes] = {};
     std::vector<Flag> queueFlags_;                     // by buffer, which has one at a time
     std::vector<std::pair<uint32_t, Flag>> ownFlags_;  // the kernel's, by pipes and id
+    std::vector<uint32_t> exported_[kMaxPipes];        // in order
 };
 
 }  // namespace opsim

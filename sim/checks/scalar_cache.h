@@ -27,6 +27,7 @@ public:
     Range FreshAround(uint64_t byte) const;
 
     bool empty() const { return lines_.size() == 0; }
+    bool Meets(Range bytes) const { return lines_.Meets(bytes); }
     const RangeMap& dirty() const { return dirty_; }
 
 private:

@@ -15,11 +15,13 @@ public:
         }
         core.undefinedBits = {local_, &shared.undefined_, &view_.changes, kDefined};
         core.ubShadow = this;
+        view_.hasStarted = true;
     }
     ~Tracker() override
     {
         core_.undefinedBits = {};
         core_.ubShadow = nullptr;
+        view_.hasLeft = true;
     }
 
     void OnBufferCreated(uint16_t index) override

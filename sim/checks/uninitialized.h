@@ -56,7 +56,7 @@ struct Undefined {
     Mark origin;
 };
 
-// One core's part of the state of global memory since the cores last met.
+// One core's part of the state of global memory in this round.
 struct GlobalView {
     RangeMap changes;
     RangeMap stores;      // which line put undefined bits outside the workspace
@@ -64,7 +64,9 @@ struct GlobalView {
     std::vector<Finding> readsInDoubt;
     std::forward_list<std::string> bufferNames;  // marks point into these
     std::forward_list<Suspicion> suspicions;     // likewise
-    bool ended = false;
+    bool hasStarted = false;
+    bool hasLeft = false;
+    bool ended = false;  // with its kernel, and not by a fault
 };
 
 class Uninitialized : public LaunchObserver {
@@ -82,14 +84,16 @@ public:
 
     void OnCoresMet(LaunchReport& report) override
     {
+        for (; started_ < views_.size() && views_[started_].hasStarted; ++started_) {
+            present_.push_back(started_);
+        }
         ExcuseRacingReads();
-        bool allEnded = true;
-        for (uint32_t block = 0; block < views_.size(); ++block) {
-            GlobalView& view = views_[block];
-            allEnded &= view.ended;
+        for (const uint32_t core : present_) {
+            GlobalView& view = views_[core];
+            ended_ += view.hasLeft && view.ended;
             for (Finding& finding : view.readsInDoubt) {
                 if (!IsExcused(*finding.other)) {
-                    report.Add(block, std::move(finding));
+                    report.Add(core, std::move(finding));
                 }
             }
             view.readsInDoubt.clear();
@@ -107,7 +111,9 @@ public:
             view.stores.Erase(kEverything);
             view.blindReads.Erase(kEverything);
         }
-        if (allEnded) {
+        const auto hasLeft = [&](uint32_t core) { return views_[core].hasLeft; };
+        present_.erase(std::remove_if(present_.begin(), present_.end(), hasLeft), present_.end());
+        if (ended_ == views_.size()) {
             ReportStores(report);
         }
     }
@@ -124,13 +130,14 @@ public:
 private:
     friend class Tracker;
 
-    // A read of what another core wrote meanwhile is a race, or ordered by IBWait. Neither is this check's to report.
+    // A read of what another core wrote in the same round is a race, or ordered by polling. Neither is this check's to
+    // report.
     void ExcuseRacingReads()
     {
-        for (const GlobalView& reader : views_) {
-            for (const RangeMap::Piece read : reader.blindReads.All()) {
-                for (const GlobalView& writer : views_) {
-                    if (&writer != &reader && writer.changes.Meets(read.range) && !IsExcused(read.mark.at)) {
+        for (const uint32_t reader : present_) {
+            for (const RangeMap::Piece read : views_[reader].blindReads.All()) {
+                for (const uint32_t writer : present_) {
+                    if (writer != reader && views_[writer].changes.Meets(read.range) && !IsExcused(read.mark.at)) {
                         excused_.push_back(read.mark.at);
                     }
                 }
@@ -182,9 +189,12 @@ private:
 
     const Launch& launch_;
     WritableMemory writable_;
-    RangeMap undefined_;  // global memory as of the last meeting; cores only look at it
+    RangeMap undefined_;  // global memory as of the last round; cores only look at it
     RangeMap stores_;     // tagged with the core
     std::vector<GlobalView> views_;
+    std::vector<uint32_t> present_;  // the cores that have run in this round, or may still
+    uint32_t started_ = 0;
+    uint32_t ended_ = 0;
     std::vector<SourceLine> excused_;
 };
 

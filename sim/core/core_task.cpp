@@ -28,9 +28,9 @@ void CoreTask::Suspend(State next)
     fiber_.Suspend();
 }
 
-void CoreTask::Await(const Rendezvous& wait)
+void CoreTask::Await(Rendezvous& wait)
 {
-    rendezvous = wait;
+    rendezvous = &wait;
     hasAtomicTurn_ = false;
     Suspend(State::Waiting);
 }

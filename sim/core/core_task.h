@@ -9,13 +9,7 @@
 
 namespace opsim {
 
-// A wait for signals from other cores.
-struct Rendezvous {
-    uint64_t channel;
-    uint32_t signals;  // how many it takes
-    bool consumes;     // one signal, so that it releases no other wait
-    const char* name;  // "SyncAll"
-};
+struct Rendezvous;
 
 class CoreTask {
 public:
@@ -37,7 +31,7 @@ public:
     // On the fiber.
     void Entered() { fiber_.Entered(); }
     bool HasOnStack(const void* pointer) const { return fiber_.HasOnStack(pointer); }
-    void Await(const Rendezvous& wait);
+    void Await(Rendezvous& wait);
     void AwaitAtomicTurn();
     void GiveWay();
     [[noreturn]] void Complete();
@@ -58,7 +52,7 @@ public:
 
     // Guarded by the execution's mutex.
     State state = State::Ended;
-    Rendezvous rendezvous = {};
+    Rendezvous* rendezvous = nullptr;  // while it waits
     pthread_t thread = {};
     uint64_t pollOrder = 0;
     uint32_t totalTicks = 0;

@@ -21,6 +21,8 @@ constexpr uint64_t kBytesWorthThreads = 128 * 1024;
 // Findings about a whole round follow those of the cores themselves.
 constexpr uint64_t kFirstLaunchFinding = uint64_t{1} << 32;
 
+constexpr uint64_t kIdlePollsPerCore = 4;
+
 uint64_t TensorBytes(const Launch& launch)
 {
     uint64_t bytes = 0;
@@ -106,6 +108,7 @@ RunningCore* Execution::Pick()
         return nullptr;
     }
     bool lowerCoresRest = true;
+    bool someWait = false;
     RunningCore* poller = nullptr;
     for (RunningCore* core : live_) {
         if (core->task.state == State::Ready || (core->task.state == State::AwaitsTurn && lowerCoresRest)) {
@@ -113,6 +116,7 @@ RunningCore* Execution::Pick()
         }
         if (core->task.state != State::Polling) {
             lowerCoresRest &= core->task.state == State::Waiting;
+            someWait |= core->task.state == State::Waiting;
         } else if (poller == nullptr || core->task.pollOrder < poller->task.pollOrder) {
             poller = core;
         }
@@ -122,7 +126,8 @@ RunningCore* Execution::Pick()
         live_.back()->Start(*this, nextCore_++);
         return live_.back();
     }
-    return poller;
+    // What they poll for may have to come from a core that waits for the round to end.
+    return someWait && idlePolls_ > kIdlePollsPerCore * live_.size() ? nullptr : poller;
 }
 
 // A block takes its cores together, and gives them back when the last has ended.
@@ -151,6 +156,7 @@ void Execution::RunSlice(RunningCore& core)
     --running_;
     core.task.state = next;
     core.task.pollOrder = polls_++;
+    idlePolls_ = next == State::Polling ? idlePolls_ + 1 : 0;
     if (next == State::Ended) {
         lostCore_ |= !core.task.completed();
         timedOut_ |= !core.task.completed() && core.task.overdue;
@@ -175,47 +181,40 @@ void Execution::Retire(RunningCore& core)
 
 void Execution::EndRound()
 {
-    bool released = false;
-    if (!lostCore_) {
-        for (RunningCore* core : live_) {
-            uint32_t& signals = signals_[core->task.rendezvous.channel];
-            if (signals >= core->task.rendezvous.signals) {
-                signals -= core->task.rendezvous.consumes ? 1 : 0;
-                core->task.state = State::Ready;
-                core->task.ticks = 0;
-                released = true;
-            }
+    signals_.Deliver();
+    idlePolls_ = 0;
+    bool goesOn = false;
+    for (RunningCore* core : live_) {
+        if (core->task.state == State::Waiting && !lostCore_ && signals_.Answer(*core->task.rendezvous)) {
+            core->task.state = State::Ready;
+            core->task.ticks = 0;
         }
+        goesOn |= core->task.state != State::Waiting;
     }
-    if (!released) {
-        while (!live_.empty()) {
-            RunningCore& core = *live_.front();
-            if (!lostCore_) {
-                ReportDeadlock(core);
-            }
-            core.Retire();
-            Retire(core);
-        }
-        over_ = true;
+    if (!goesOn || timedOut_) {
+        EndLaunch();
     }
     for (const auto& observer : observers_) {
         observer->OnCoresMet(*this);
     }
 }
 
-void Execution::ReportDeadlock(const RunningCore& core)
+void Execution::EndLaunch()
 {
-    const Rendezvous& wait = core.task.rendezvous;
-    std::string cause = Format("%u of the %u cores that it waits for came", signals_[wait.channel], wait.signals);
-    if (nextCore_ < launch_.CoreCount()) {
-        cause = Format("%u blocks were launched, and the chip runs only %u at once", launch_.blockCount,
-                       chip().BlocksAtOnce(launch_.shape));
-    } else if (wait.consumes) {
-        cause = "no core is left to send its signal";
+    if (!lostCore_ && live_.empty()) {
+        signals_.ReportFlagsLeftSet(*this);
+    } else if (!lostCore_) {
+        for (const RunningCore* core : live_) {
+            Add(core->number(), {&rules::kDeadlock, core->kernel.lastCall, signals_.ExplainDeadlock(*core, live_)});
+        }
+        failed_ = true;
     }
-    Add(core.number(),
-        {&rules::kDeadlock, core.kernel.lastCall, Format("%s waits forever: %s", wait.name, cause.c_str())});
-    failed_ = true;
+    while (!live_.empty()) {
+        RunningCore& core = *live_.front();
+        core.Retire();
+        Retire(core);
+    }
+    over_ = true;
 }
 
 void Execution::Tick()
@@ -265,10 +264,10 @@ void Execution::Fail()
     failed_ = true;
 }
 
-void Execution::Signal(uint64_t channel)
+void Execution::Send(Sending sending)
 {
     const Locked locked(monitor_);
-    ++signals_[channel];
+    signals_.Send(std::move(sending));
 }
 
 }  // namespace opsim

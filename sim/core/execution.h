@@ -1,7 +1,7 @@
 // Schedules the cores of one launch.
 //
-// Cores run in rounds. In a round each runs until it ends or waits for others; only when none can run are the waits
-// examined. Within a round, cores make their atomic writes in the order of their blocks. So neither results nor
+// Cores run in rounds. In a round each runs until it ends or waits for others; only when none can run are their signals
+// delivered. Within a round, cores make their atomic writes in the order of their blocks. So neither results nor
 // findings depend on the number of threads, and a round that releases no core is a deadlock.
 #pragma once
 
@@ -10,6 +10,7 @@
 #include "core/monitor.h"
 #include "core/report.h"
 #include "core/running_core.h"
+#include "core/signals.h"
 
 namespace opsim {
 
@@ -38,7 +39,7 @@ public:
     // From the cores.
     void Add(uint32_t number, uint64_t order, Finding finding);
     void Fail();
-    void Signal(uint64_t channel);
+    void Send(Sending sending);
     void Echo(std::string_view printed) const;
     std::string DescribeTimeLimit(const CoreTask& task) const;
 
@@ -56,7 +57,7 @@ private:
     void RunSlice(RunningCore& core);
     void Retire(RunningCore& core);
     void EndRound();
-    void ReportDeadlock(const RunningCore& core);
+    void EndLaunch();
 
     const Launch& launch_;
     const Settings settings_;
@@ -67,12 +68,13 @@ private:
     uint32_t nextCore_ = 0;
     uint32_t running_ = 0;
     uint64_t polls_ = 0;
+    uint64_t idlePolls_ = 0;  // since a core last did anything else
     uint64_t launchFindings_ = 0;
     bool lostCore_ = false;  // one ended before its kernel did
     bool timedOut_ = false;
     bool failed_ = false;
     bool over_ = false;
-    std::map<uint64_t, uint32_t> signals_;
+    Signals signals_{launch_};
     std::map<uint32_t, std::string> output_;
     FindingLog log_;
 };

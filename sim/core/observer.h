@@ -12,11 +12,16 @@ namespace opsim {
 
 // One use of a flag, barrier or message between cores. Some cores send it, once each, and some receive it.
 struct CoreSignal {
-    uint64_t id;         // unique in the launch
-    const char* call;    // by which this core sends or receives it: "CrossCoreSetFlag"
-    uint32_t senders;    // how many
-    uint32_t receivers;  // at most
-    bool isMeeting;      // it follows the MeetCores event of the same call
+    uint64_t id;             // unique in the launch
+    const char* call;        // by which this core sends or receives it: "CrossCoreSetFlag"
+    uint32_t senders;        // how many
+    uint32_t receivers;      // at most
+    bool isMeeting = false;  // it follows the MeetCores event of the same call
+    struct Flag {
+        uint8_t id;
+        uint8_t mode;
+    };
+    std::optional<Flag> flag = {};  // if it comes from CrossCoreSetFlag
 };
 
 // Queues announce the flags that they set and wait for, just as hand-written ones are.
@@ -72,7 +77,9 @@ public:
     virtual ~LaunchObserver() = default;
     // Called as each core starts, possibly from several threads at once.
     virtual std::unique_ptr<CoreObserver> Watch(Core& core) = 0;
-    // No core runs: each has ended or waits for other cores. Also called when the launch is over.
+    // A round is over, as at the end of the launch. No core runs: each has ended, or waits for other cores. Whatever a
+    // core receives was sent in an earlier round, and a Receive is the first event of its round. Rounds are many, so
+    // this must cost no more than the round's work.
     virtual void OnCoresMet(LaunchReport&) {}
     virtual void OnLaunchEnd() {}  // every CoreObserver is gone; also after a fault
     // In a rehearsal no memory is touched, and scalar reads give 0.

@@ -190,8 +190,6 @@ void RunningCore::AnnounceBuffer(uint16_t index)
     StopIfDue();
 }
 
-void RunningCore::Signal(uint64_t channel) { execution_->Signal(channel); }
-
 void RunningCore::GiveWay()
 {
     task.GiveWay();

@@ -25,10 +25,6 @@ struct KernelState {
     uint8_t* systemWorkspace = nullptr;
     std::vector<uint8_t*> parameterBlock;  // made when get_para_base first asks
     bool hasClearedUb = false;             // for the raw accesses of a rehearsal
-    uint32_t hardwareMeetings = 0;
-    uint32_t softwareMeetings = 0;
-    uint32_t crossCoreSets[kMaxCrossCoreFlags] = {};
-    uint32_t crossCoreWaits[kMaxCrossCoreFlags] = {};
     std::string output;
     // Set by a Matmul client: has the cube core of the block make a vector core's copy into L1.
     void (*forwardToCube)(RunningCore&, const Instruction&) = nullptr;
@@ -111,10 +107,10 @@ public:
     }
     // After a fault beyond which the kernel cannot go.
     [[noreturn]] void Halt();
-    void Signal(uint64_t channel);
     void GiveWay();
     void Print(const std::string& text);
 
+    Execution& execution() const { return *execution_; }
     bool rehearses() const { return rehearses_; }
     LocalMemories& memories() { return memories_; }
 

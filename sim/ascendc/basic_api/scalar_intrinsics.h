@@ -90,16 +90,20 @@ OPSIM_API void dcci(const volatile void* address, Extent extent, Target target =
 #define __builtin_cce_dcci dcci
 
 // `config` has the mode in bits 4 and 5, and the flag in bits 8 to 11.
-OPSIM_API inline void ffts_cross_core_sync(pipe_t /*pipe*/, uint64_t config)
+OPSIM_API inline void ffts_cross_core_sync(pipe_t pipe, uint64_t config)
 {
-    OPSIM_ON_BEHALF_OF_CALLER;
-    if ((config >> 4 & 3) != 0) {
-        opsim::FailAssertionWith("ffts_cross_core_sync", "the simulator has no cube unit, and so only mode 0");
-    }
-    opsim::SetCrossCoreFlag(config >> 8 & 15, OPSIM_CALLER);
+    opsim::SetCrossCoreFlag(config >> 4 & 3, pipe, config >> 8 & 15, OPSIM_CALLER);
 }
 
 OPSIM_API inline void wait_flag_dev(int64_t flagId)
 {
     opsim::WaitForCrossCoreFlag(static_cast<uint16_t>(flagId), OPSIM_CALLER);
 }
+
+OPSIM_API inline void wait_flag_dev(pipe_t pipe, int64_t flagId)
+{
+    opsim::WaitForCrossCoreFlag(static_cast<uint16_t>(flagId), OPSIM_CALLER, __NPU_ARCH__ == 3510 ? pipe : PIPE_S);
+}
+
+// The runtime has done this for every kernel.
+inline void set_ffts_base_addr(uint64_t /*address*/) {}

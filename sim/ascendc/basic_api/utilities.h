@@ -6,11 +6,26 @@
 
 namespace AscendC {
 
+// The flags that SyncAll takes.
+constexpr uint16_t SYNC_AIC_FLAG = 11;
 constexpr uint16_t SYNC_AIV_FLAG = 12;
+constexpr uint16_t SYNC_AIC_AIV_FLAG = 13;
 constexpr uint16_t SYNC_AIV_ONLY_ALL = 14;
 
 // The argument of ffts_cross_core_sync.
 inline uint16_t GetffstMsg(uint16_t mode, uint16_t flagId) { return 1 | (mode & 3) << 4 | (flagId & 15) << 8; }
+
+// The older spellings of a flag between the cube core and the vector cores of a block.
+template <pipe_t pipe>
+OPSIM_API void NotifyEvent(uint16_t flagId)
+{
+    OPSIM_ON_BEHALF_OF_CALLER;
+    CrossCoreSetFlag<2, pipe>(flagId);
+}
+
+OPSIM_API inline void WaitEvent(uint16_t flagId) { opsim::WaitForCrossCoreFlag(flagId, OPSIM_CALLER); }
+
+inline void SetSyncBaseAddr(uint64_t address) { set_ffts_base_addr(address); }
 
 // They tell the toolkit's bounds check of a tensor's size, which the sanitizer knows already.
 inline void OOMInit() {}

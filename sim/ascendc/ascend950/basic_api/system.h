@@ -38,7 +38,6 @@ struct SyncAllConfig {
 };
 constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
 
-// Here every pipe waits, whichever the configuration names.
 template <bool isAIVOnly, SyncAllConfig::Packed packed>
 OPSIM_API void SyncAll()
 {
@@ -46,7 +45,7 @@ OPSIM_API void SyncAll()
     constexpr auto isAllowed = [](pipe_t pipe) { return pipe == PIPE_MTE2 || pipe == PIPE_MTE3 || pipe == PIPE_ALL; };
     static_assert(isAllowed(config.triggerPipe) && isAllowed(config.waitPipe),
                   "a SyncAllConfig takes only PIPE_MTE2, PIPE_MTE3, PIPE_ALL");
-    opsim::MeetAllCores(isAIVOnly, OPSIM_CALLER);
+    opsim::MeetAllCores(isAIVOnly, OPSIM_CALLER, config.triggerPipe, config.waitPipe);
 }
 
 // A hint to L2, which changes no result.
