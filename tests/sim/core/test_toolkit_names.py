@@ -91,7 +91,7 @@ def test_cores_meet_and_flush_by_intrinsics(kernels):
     kernels.run("meet_by_intrinsics", lines, y, 0, True, blocks=3)
     assert y[:, 0].tolist() == [11, 12, 10]
     assert kernels.launch("meet_by_intrinsics", lines, y, 0, False, blocks=3).rules
-    assert "only mode 0" in kernels.launch("meet_by_intrinsics", lines, y, 2, True, blocks=3).report
+    assert kernels.launch("meet_by_intrinsics", lines, y, 2, True, blocks=3).rules == ["cross-core-flag-mode"]
 
 
 def test_trap_stops_the_kernel(kernels):
