@@ -147,7 +147,7 @@ class Model:
 
 
 def random_program(rng, blocks, vectors):
-    """Many accesses that do not race and, in two programs of three, one that races with a single other core or itself."""
+    """Many accesses that do not race and, in two programs of three, one that races with a single core."""
     model, expected = Model(blocks, vectors), set()
     fault_at = rng.choice([rng.randrange(50, 400), rng.randrange(50, 400), 1000])
     span, busy = rng.choice([(30, 0.4), (600, 0.9)])
