@@ -15,7 +15,6 @@
 namespace opsim {
 
 class Execution;
-class RunningCore;
 
 // The rest of what the Ascend C library keeps for a kernel. Each core starts with a fresh one.
 struct KernelState {
@@ -26,8 +25,6 @@ struct KernelState {
     std::vector<uint8_t*> parameterBlock;  // made when get_para_base first asks
     bool hasClearedUb = false;             // for the raw accesses of a rehearsal
     std::string output;
-    // Set by a Matmul client: has the cube core of the block make a vector core's copy into L1.
-    void (*forwardToCube)(RunningCore&, const Instruction&) = nullptr;
 };
 
 class RunningCore final : public Core {
