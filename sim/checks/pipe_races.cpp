@@ -69,7 +69,7 @@ public:
           clocks_(core.kind())
     {
         core.Attached<PipeClocks*>() = &clocks_;  // for the check of races between cores
-        const bool vectorsAreOrdered = autoSync_ || core.kind().HasVectorRegisters();
+        const bool vectorsAreOrdered = !core.IsCube() && (autoSync_ || core.kind().HasVectorRegisters());
         for (uint8_t index = 0; index < pipeCount_; ++index) {
             const Pipe pipe{index};
             const bool keepsOwnOrder = pipe == Pipe::Scalar || (pipe == core.kind().vectorPipe && vectorsAreOrdered);

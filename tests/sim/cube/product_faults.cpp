@@ -137,13 +137,13 @@ CASE(columns_beyond_n_not_zeroed)
 
 CASE(padding_through_the_l1)
 {
-    Mmad(k.c, k.a, k.b, First(16, 5, 16));  // blamed: fractal-padding
+    Mmad(k.c, k.a, k.b, First(16, 5, 16));
     PipeBarrier<PIPE_ALL>();
     Fixpipe<half, float, CFG_NZ>(k.l1, k.c, {16, 16, 16, 16, false, F322F16, 0, 1, 0, 0, 0});
     PipeBarrier<PIPE_ALL>();
     LoadData(k.a, k.l1, LoadData2DParams(0, 1, 1, 0, 0, false, 0));
     PipeBarrier<PIPE_ALL>();
-    Mmad(k.c, k.a, k.b, First(16, 16, k.faulty ? 6 : 5));
+    Mmad(k.c, k.a, k.b, First(16, 16, k.faulty ? 6 : 5));  // blamed: fractal-padding
     k.CopyOut();
 }
 
