@@ -1,0 +1,83 @@
+// The way of A or of B: from where it is stored, through the L1, to the L0A or the L0B.
+#pragma once
+
+#include "cube/matmul/bays.h"
+
+namespace opsim::mm {
+
+// How a tiling cuts one of the two. "Along" is the axis that is not K. A sparse B has half of K.
+struct Cut {
+    Cut() = default;
+    Cut(const Product& product, bool isA);
+
+    auto Key() const
+    {
+        return std::tie(dtype, rowsRunAlongK, isVector, isResident, inPanels, along, k, step, stepK, depth, depthInL0,
+                        stripe);
+    }
+    // The rows of fractals that hold a part of the matrix.
+    uint32_t RowsFor(uint32_t countAlong, uint32_t countK) const;
+    uint64_t BytesFor(uint32_t countAlong, uint32_t countK) const;
+    uint64_t BytesInL1() const { return isResident ? 0 : depth * BytesFor(along, k); }
+
+    DType dtype = DType::Undefined;
+    bool rowsRunAlongK = false;
+    bool isVector = false;    // one row, which is not cut into fractals
+    bool isResident = false;  // the kernel has put it into the L1
+    bool inPanels = false;    // one copy brings step * stepK blocks, as in the MDL template
+    uint32_t along = 0, k = 0;
+    uint32_t step = 0, stepK = 0;
+    uint32_t depth = 0, depthInL0 = 0;
+    uint32_t stripe = 0;  // unless inPanels: the blocks of `step` rows of them, over all of K
+};
+
+class Feed {
+public:
+    Feed(Flags& flags, bool isA);
+
+    // Follows Drain. A sparse B has its index at `index`.
+    void LayOut(const Cut& cut, const Address& inL1, const Address& index);
+    // Has a base block loaded into the L0, and returns it there. The cube must yet wait for the load.
+    Operand Load(const Product& product, Block block, uint32_t kIndex);
+    void Drain();
+
+private:
+    // Part of the matrix, in elements.
+    struct Window {
+        uint32_t along, k;
+        uint32_t countAlong, countK;
+    };
+    // Fractals in the L1, and where in them a block begins.
+    struct Tile {
+        Address address;
+        uint32_t rows;
+        uint32_t along = 0, k = 0;
+    };
+
+    const View& view() const { return isA_ ? product_->a : product_->b; }
+    Contents ContentsOf(uint32_t along, uint32_t k) const;
+    Window WindowOf(uint32_t along, uint32_t k, uint32_t blocksAlong, uint32_t blocksK) const;
+    uint32_t PaddedAlong(const Window& window) const;
+    Tile InPanel(uint32_t along, uint32_t k);
+    Tile InOwnPlace(uint32_t along, uint32_t k);
+    void CopyIn(const Tile& tile, const Window& window);
+    void CopyRows(const Tile& tile, uint64_t row, uint64_t column, uint32_t rows, uint32_t columns);
+    void CopyFractals(const Tile& tile, uint64_t row, uint64_t column, uint32_t rows, uint32_t columns);
+    void LoadA(const Address& to, const Tile& tile, uint32_t m, uint32_t k);
+    void LoadB(const Address& to, const Tile& tile, uint32_t n, uint32_t k);
+    void LoadSparseB(const Address& to, const Tile& tile, const Window& window);
+    Operand At(const Tile& tile, uint32_t along, uint32_t k) const;
+
+    Flags& flags_;
+    bool isA_;
+    Cut cut_;
+    Bays inL1_, inL0_, index_;
+    uint32_t keepers_ = 0;  // unless inPanels: the first bays keep `kept_` blocks of a stripe, and others pass through
+    uint32_t kept_ = 0;
+    const Product* product_ = nullptr;  // during Load
+    uint32_t extentAlong_ = 0, extentK_ = 0;
+};
+
+uint64_t BytesOfSparseIndex(const Cut& b);
+
+}  // namespace opsim::mm

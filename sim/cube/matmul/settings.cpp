@@ -1,0 +1,366 @@
+// The calls that set an object up, and the product that its settings describe.
+#include "cube/matmul/engine.h"
+#include "cube/matmul/link.h"
+#include "cube/mmad_calls.h"
+#include "cube/tiling/check.h"
+
+namespace opsim::mm {
+namespace {
+
+// Whether this core's calls on the object lead to products.
+bool Drives(const Signature& signature)
+{
+    const bool runsOnCube = !signature.isClient || signature.constants.cfg.enableMixDualMaster;
+    return Core::Current().IsCube() == runsOnCube;
+}
+
+Object& Restarted(Handle& handle)
+{
+    Object& object = ObjectOf(handle);
+    object.isUnderWay = false;
+    return object;
+}
+
+Address Reach(const Given& tensor, const char* name, CallSite at)
+{
+    const Space space = tensor.address.space;
+    if (space != Space::Global && space != Space::Ub && space != Space::L1) {
+        Refuse(kArgument, at, "%s must lie in global memory, the UB or the L1, and this tensor does not", name);
+    }
+    if (space == Space::Ub) {
+        Stage(tensor, at);
+    }
+    return OnCube(tensor.address, at);
+}
+
+void SetMatrix(Source& source, const Matrix& type, const char* name, const Given& tensor, bool isTransposed,
+               CallSite at)
+{
+    if (isTransposed && !type.isTrans) {
+        Refuse(kArgument, at, "%s is to be transposed, but ISTRANS is false in its MatmulType", name);
+    }
+    source = {Reach(tensor, name, at), isTransposed, tensor.address.space == Space::Ub, {}};
+}
+
+void SetBias(Object& object, const Given& tensor, CallSite at)
+{
+    const DType bias = object.signature->bias.dtype;
+    const DType input = object.signature->a.dtype;
+    if (!object.config().enableSetBias || (object.tiling && object.tiling->isBias == 0)) {
+        Refuse(kArgument, at, "SetBias is called, but %s",
+               object.config().enableSetBias ? "the tiling's isBias is 0" : "enableSetBias is false");
+    }
+    if (bias != SumOf(input) && (bias != DType::Half || SumOf(input) != DType::Float)) {
+        Refuse(kUnsupported, at, "the A2 adds no bias of %s to products of %s", NameOf(bias), NameOf(input));
+    }
+    object.bias = Reach(tensor, "the bias", at);
+}
+
+View ViewOf(const Object& object, bool isA, CallSite at)
+{
+    const Source& source = isA ? object.a : object.b;
+    const Matrix& type = isA ? object.signature->a : object.signature->b;
+    const char* const name = isA ? "A" : "B";
+    View view;
+    if (source.constant) {
+        return {View::Form::Constant, true, {}, 0, *source.constant};
+    }
+    if (source.address.space == Space::None) {
+        Refuse(kNotReady, at, "SetTensor%s has not been called", name);
+    }
+    view.form = type.format == CubeFormat::NZ ? View::Form::Fractals : View::Form::Rows;
+    view.rowsRunAlongK = isA != source.isTransposed;
+    view.address = source.address;
+
+    const bool isOwnSize = (source.isStaged && !object.whole.wasSet) || type.layout != LayoutMode::NONE ||
+                           type.format == CubeFormat::VECTOR || source.address.space == Space::L1;
+    const int64_t along = isOwnSize ? (isA ? object.m : object.n) : isA ? object.whole.m : object.whole.n;
+    int64_t k = isOwnSize ? object.k : isA ? object.whole.ka : object.whole.kb;
+    k /= !isA && object.signature->isSparse ? 2 : 1;
+    const int64_t pitch = view.rowsRunAlongK == (view.form == View::Form::Rows) ? k : along;
+    if (pitch <= 0) {
+        Refuse(kNotReady, at, "neither the tiling nor SetOrgShape gives the whole shape of %s", name);
+    }
+    view.pitch = view.form == View::Form::Fractals ? Padded(pitch, kSide)
+                 : source.isStaged && isOwnSize    ? Padded(pitch, C0Of(type.dtype))
+                                                   : pitch;
+    if (type.dtype == DType::Int4) {
+        const int64_t inner = view.rowsRunAlongK ? object.k : isA ? object.m : object.n;
+        if ((isA && source.isTransposed) || inner % 2 != 0 || view.pitch % 2 != 0) {
+            Refuse(kUnsupported, at, "rows of int4b_t must have an even length, and such an A cannot be transposed");
+        }
+    }
+    return view;
+}
+
+void RequireShape(const Object& object, CallSite at)
+{
+    const TCubeTiling& tiling = *object.tiling;
+    const CubeFormat format = object.signature->a.format;
+    if (object.m <= 0 || object.n <= 0 || object.k <= 0) {
+        Refuse(kArgument, at, "the core's M, N and K are %ld, %ld and %ld, and must be positive", object.m, object.n,
+               object.k);
+    }
+    if ((format == CubeFormat::VECTOR || format == CubeFormat::SCALAR) && (object.m != 1 || object.a.isTransposed)) {
+        Refuse(kArgument, at, "an A that is VECTOR or SCALAR must have one row, and cannot be transposed");
+    }
+    if ((object.config().doBasicBlock || object.config().doSpecialBasicBlock) &&
+        (object.m % tiling.baseM != 0 || object.n % tiling.baseN != 0)) {
+        Refuse(kUnsupported, at, "the BasicBlock templates take no tails, and %ld x %ld has some in blocks of %d x %d",
+               object.m, object.n, tiling.baseM, tiling.baseN);
+    }
+}
+
+// As far as Init can tell.
+Product Foreseen(const Signature& signature, const TCubeTiling& tiling)
+{
+    Product product = {};
+    product.signature = &signature;
+    product.tiling = tiling;
+    product.m = product.n = product.k = 1;
+    product.a.rowsRunAlongK = !signature.a.isTrans;
+    product.b.rowsRunAlongK = signature.b.isTrans;
+    product.a.address.space = SpaceAt(signature.a.position);
+    product.b.address.space = SpaceAt(signature.b.position);
+    return product;
+}
+
+}  // namespace
+
+Object& ObjectOf(Handle& handle)
+{
+    std::deque<Object>& all = Core::Current().Attached<Objects>().all;
+    if (handle.number == 0 || handle.number > all.size()) {
+        all.emplace_back().signature = handle.signature;
+        handle.number = all.size();
+    }
+    return all[handle.number - 1];
+}
+
+void Init(Handle& handle, const void* passed, CallSite at)
+{
+    Object& object = Restarted(handle);
+    const Signature& signature = *object.signature;
+    if (!Drives(signature) || (passed == nullptr && signature.constants.baseM == -1)) {
+        return;
+    }
+    const TCubeTiling tiling = TilingInForce(signature.constants, static_cast<const TCubeTiling*>(passed));
+    CheckTiling(signature, tiling, at);
+    if (std::min({tiling.baseM, tiling.baseN, tiling.baseK}) <= 0) {
+        RunningCore::Current().Halt();
+    }
+    if (object.tiling) {
+        object.bias = {};
+    }
+    object.tiling = tiling;
+    object.whole = {tiling.M, tiling.N, tiling.Ka, tiling.Kb, 0, false};
+    object.m = tiling.singleCoreM;
+    object.n = tiling.singleCoreN;
+    object.k = tiling.singleCoreK;
+    if (Core::Current().IsCube()) {
+        Engine::Current(at).Reserve(Foreseen(signature, tiling));
+    }
+}
+
+void InitAll(const Roster& roster, CallSite at)
+{
+    for (uint32_t place = 0; place < roster.count; ++place) {
+        ObjectOf(*roster.handles[place]).place = place;
+        Init(*roster.handles[place], roster.tilings[place], at);
+    }
+}
+
+// These options only leave calls out of the cube core's server.
+void RequireEnabled(const Object& object, bool isEnabled, const char* call, const char* option, CallSite at)
+{
+    if (!isEnabled && object.signature->isClient && Drives(*object.signature)) {
+        Refuse(kUnsupported, at, "%s is called, but the object's %s rules that out", call, option);
+    }
+}
+
+void SetOrgShape(Handle& handle, int32_t m, int32_t n, int32_t ka, int32_t kb, int32_t kc, CallSite at)
+{
+    Object& object = Restarted(handle);
+    RequireEnabled(object, object.config().enableSetOrgShape, "SetOrgShape", "enableSetOrgShape", at);
+    object.whole = {m, n, ka, kb, kc, true};
+}
+
+void SetSingleShape(Handle& handle, int32_t m, int32_t n, int32_t k, CallSite at)
+{
+    Object& object = Restarted(handle);
+    RequireEnabled(object, object.config().enableSetTail, "SetTail or SetSingleShape", "enableSetTail", at);
+    object.m = m == -1 ? object.m : m;
+    object.n = n == -1 ? object.n : n;
+    object.k = k == -1 ? object.k : k;
+}
+
+void SetInput(Handle& handle, Input input, const Given& tensor, bool isTransposed, CallSite at)
+{
+    Object& object = input == Input::Workspace ? ObjectOf(handle) : Restarted(handle);
+    const Signature& signature = *object.signature;
+    if (!Drives(signature)) {
+        return;
+    }
+    switch (input) {
+        case Input::A: return SetMatrix(object.a, signature.a, "A", tensor, isTransposed, at);
+        case Input::B: return SetMatrix(object.b, signature.b, "B", tensor, isTransposed, at);
+        case Input::Bias: return SetBias(object, tensor, at);
+        case Input::Scales:
+            RequireEnabled(object, object.config().enableQuantVector, "SetQuantVector", "enableQuantVector", at);
+            object.scales = Reach(tensor, "the vector of scales", at);
+            return;
+        case Input::Index: object.index = tensor.address; return;
+        case Input::Workspace: object.workspace = tensor; return;
+    }
+}
+
+void SetScalar(Handle& handle, Input input, uint64_t bits, CallSite at)
+{
+    Object& object = Restarted(handle);
+    if (input == Input::Scales) {
+        RequireEnabled(object, object.config().enableQuantVector, "SetQuantScalar", "enableQuantVector", at);
+        object.scale = bits;
+        object.scales = {};
+        return;
+    }
+    const DType dtype = object.signature->a.dtype;
+    if (dtype != DType::Half && dtype != DType::Float) {
+        Refuse(kUnsupported, at, "a scalar A or B must be half or float, not %s", NameOf(dtype));
+    }
+    (input == Input::A ? object.a : object.b) = {{}, false, false, bits};
+}
+
+void DisableBias(Handle& handle, CallSite) { ObjectOf(handle).bias = ObjectOf(handle).product.bias = {}; }
+
+void SetUserInfo(Handle& handle, uint64_t info, CallSite) { ObjectOf(handle).userInfo = info; }
+
+void SetUserData(Handle& handle, uint64_t data, CallSite at)
+{
+    Object& object = ObjectOf(handle);
+    RequireEnabled(object, object.config().enableSetDefineData, "SetSelfDefineData", "enableSetDefineData", at);
+    object.userData = object.product.userData = data;
+}
+
+void SetBatchCounts(Handle& handle, int32_t ofA, int32_t ofB, CallSite at)
+{
+    if (ofA <= 0 || ofB <= 0) {
+        Refuse(kArgument, at, "SetBatchNum is given %d and %d, which must be positive", ofA, ofB);
+    }
+    ObjectOf(handle).batchesOfA = ofA;
+    ObjectOf(handle).batchesOfB = ofB;
+}
+
+void SetHf32(Handle& handle, bool on, int32_t rounding, CallSite at)
+{
+    if (Core::Current().IsCube()) {
+        cube::SetHf32(on, at);
+        cube::SetHf32TiesToZero(rounding == 1, at);
+    } else {
+        ObjectOf(handle).hf32 = Hf32{on, rounding == 1};
+    }
+}
+
+Object* Computing(Handle& handle, const char* call, IterateMode mode, CallSite at)
+{
+    Object& object = ObjectOf(handle);
+    const Core& core = Core::Current();
+    const bool isClient = object.signature->isClient;
+    if (isClient && !object.place) {
+        Refuse(kNotReady, at, "%s is called on %s", call,
+               core.IsCube() ? "a cube core, which needs a MatmulImpl, or ASCENDC_CUBE_ONLY before the include"
+                             : "an object that is outside the scope of its REGIST_MATMUL_OBJ");
+    }
+    if (core.launch().shape.cubes == 0) {
+        Refuse(kUnsupported, at, "%s needs a cube core, and the kernel starts none", call);
+    }
+    if (isClient && object.config().enableMixDualMaster && mode != ITERATE_MODE_ALL) {
+        Refuse(kUnsupported, at, "%s is called, but with enableMixDualMaster there is only IterateAll", call);
+    }
+    if (!Drives(*object.signature)) {
+        return nullptr;
+    }
+    RequireEnabled(object, (object.config().iterateMode & mode) != 0, call, "iterateMode", at);
+    if (!object.tiling) {
+        Refuse(kNotReady, at, "%s is called on an object that has been given no tiling", call);
+    }
+    return &object;
+}
+
+Product ProductOf(Object& object, CallSite at)
+{
+    const Signature& signature = *object.signature;
+    RequireShape(object, at);
+    Product product = {};
+    product.signature = &signature;
+    product.tiling = *object.tiling;
+    product.m = object.m;
+    product.n = object.n;
+    product.k = object.k;
+    product.a = ViewOf(object, true, at);
+    product.b = ViewOf(object, false, at);
+    product.bias = object.bias;
+    product.userInfo = object.userInfo;
+    product.userData = object.userData;
+    if (object.config().isPartialOutput && object.bias.space != Space::None) {
+        Refuse(kUnsupported, at, "isPartialOutput takes no bias");
+    }
+    if (IsQuantized(signature.a.dtype, signature.c.dtype)) {
+        if (!object.scale && object.scales.space == Space::None) {
+            Refuse(kNotReady, at, "a C of %s from %s needs SetQuantScalar or SetQuantVector first",
+                   NameOf(signature.c.dtype), NameOf(signature.a.dtype));
+        }
+        product.scales = object.scales;
+        product.scale = object.scale.value_or(0);
+    }
+    if (signature.isSparse) {
+        if (object.index.space == Space::None) {
+            Refuse(kNotReady, at, "SetSparseIndex has not been called");
+        }
+        product.index = object.index;
+        product.indexRows = Padded(std::max(object.whole.n, object.n), kSide);
+    }
+
+    // With IBShare, the same product of both vector cores has one edition.
+    const Core& core = Core::Current();
+    constexpr uint64_t kShared = uint64_t{1} << 63;
+    product.edition = ++core.Attached<Objects>().editions * core.launch().shape.Cores() + core.subBlock();
+    const uint64_t shared = kShared | (uint64_t{++object.productsBegun} * kMostObjects + object.place.value_or(0));
+    product.a.edition = signature.isClient && signature.a.ibShare ? shared : product.edition;
+    product.b.edition = signature.isClient && signature.b.ibShare ? shared : product.edition;
+    return product;
+}
+
+void TakeTurn(Object& object, bool runsByItself, CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
+    Objects& objects = core.Attached<Objects>();
+    if (Object* other = objects.busy; other != nullptr && other != &object) {
+        other->lostSums = other->holdsSums;
+        other->holdsSums = other->hasSums = false;
+        if (other->config().enableEnd) {
+            core.Report({&kEndMissing, at, "another Matmul object has computed and not been ended", {}, {},
+                         objects.busySince});
+        }
+    }
+    objects.busy = runsByItself ? nullptr : &object;
+    objects.busySince = at;
+    object.holdsSums = object.lostSums = false;
+}
+
+void End(Handle& handle, CallSite at)
+{
+    Object& object = Restarted(handle);
+    Objects& objects = Core::Current().Attached<Objects>();
+    object.holdsSums = object.hasSums = false;
+    if (objects.busy != &object) {
+        return;
+    }
+    objects.busy = nullptr;
+    if (Core::Current().IsCube()) {
+        Engine::Current(at).Drain();
+    } else {
+        ReleaseSums(object, at);
+    }
+}
+
+}  // namespace opsim::mm
