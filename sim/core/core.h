@@ -37,6 +37,7 @@ struct alignas(64) Buffer {
     CallSite createdAt;
     CallSite changedAt;  // the call that led to `state`
     uint16_t ordinal;    // within its queue
+    bool isOfWholeBlock = false;  // at TSCM: the vector cores of a block mean the same bytes by it
 };
 
 inline Range ExtentOf(const Buffer& buffer) { return {buffer.offset, uint64_t{buffer.offset} + buffer.bytes}; }

@@ -112,7 +112,8 @@ void CreateBuffer(RunningCore& core, const Queue& queue, uint16_t ordinal, Place
               NameOf(queue.position),
               at,
               at,
-              ordinal};
+              ordinal,
+              queue.isOfWholeBlock};
     core.queues.bookings[index] = {queue.generation};
     core.queues.bookings[index].freed = queue.freed;
     core.AnnounceBuffer(index);

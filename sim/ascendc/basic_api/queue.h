@@ -14,6 +14,7 @@ struct Queue {
     AscendC::HardEvent freed;   // from FreeTensor to AllocTensor
     int32_t depth;              // 0 sets no limit
     bool isQueue;
+    bool isOfWholeBlock;
     uint32_t generation = 0;  // which InitBuffer gave it its buffers; 0 for none
     uint16_t first = 0;
     uint16_t count = 0;
@@ -63,7 +64,7 @@ constexpr AscendC::HardEvent Reversed(AscendC::HardEvent event)
 
 namespace AscendC {
 
-// Hints to the device compiler, which change no result.
+// Only scmBlockGroup changes a result. The rest are hints to the device compiler.
 struct TQueConfig {
     bool nd2nz = false;
     bool nz2nd = false;
@@ -85,6 +86,17 @@ class TQueBind {
                       (kFilled != HardEvent::MAX || (src == dst && depth == 0)),
                   OPSIM_NO_SUCH_POSITION
                   "a queue or buffer must lie in a memory of a simulated core, and a queue on a way that data takes");
+
+    static constexpr bool IsOfWholeBlock()
+    {
+        if constexpr (std::is_pointer_v<decltype(mask)>) {
+            return mask->scmBlockGroup;
+        } else if constexpr (std::is_null_pointer_v<decltype(mask)>) {
+            return false;
+        } else {
+            return (mask & 4) != 0;
+        }
+    }
 
 public:
     template <typename T>
@@ -154,7 +166,7 @@ public:
                            OPSIM_CALLER);
     }
 
-    opsim::Queue queue = {kHome, opsim::SpaceAt(kHome), kFilled, opsim::Reversed(kFilled), depth, true};
+    opsim::Queue queue = {kHome, opsim::SpaceAt(kHome), kFilled, opsim::Reversed(kFilled), depth, true, IsOfWholeBlock()};
 };
 
 template <TPosition pos, int32_t depth, auto mask = 0>

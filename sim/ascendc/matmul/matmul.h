@@ -4,7 +4,7 @@
 
 #include "kernel_operator.h"
 
-#if __NPU_ARCH__ != 3510
+#if OPSIM_HAS_CUBE
 #include "matmul/constant_tiling.h"
 #include "matmul/registration.h"
 #endif

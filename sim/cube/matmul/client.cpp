@@ -11,6 +11,7 @@ struct Link {
     bool isOpen = false;
     Address workspace;
     uint64_t asked = 0, heard = 0;  // answers
+    uint64_t lastLoad = 0;          // the answer that frees the place for loads
     bool holdsCube = false;         // which serves no other core while its L0C has sums of this one
     bool hasFetched = false;        // since the last request
     Flags flags;
@@ -28,7 +29,7 @@ uint64_t Post(RunningCore& core, Request request)
     if (std::exchange(link.hasFetched, false)) {
         AwaitFetches(PIPE_MTE3, at);
     }
-    link.holdsCube = request.kind == Request::Kind::Copy ? link.holdsCube : request.keepsSums;
+    link.holdsCube = request.kind == Request::Kind::Load ? link.holdsCube : request.keepsSums;
     link.asked += std::count_if(request.steps.begin(), request.steps.end(),
                                 [](const Step& step) { return step.kind == Step::Kind::Answer; });
     SendLetter(core, CubeOf(core), *core.kind().PipeOf(PIPE_MTE3), std::make_shared<Request>(std::move(request)),
@@ -36,22 +37,31 @@ uint64_t Post(RunningCore& core, Request request)
     return link.asked;
 }
 
+uint64_t WorkspaceBytes(const RunningCore& core)
+{
+    const Address& workspace = LinkOf(core).workspace;
+    const Region* region = workspace.space == Space::Global ? RegionOf(core.launch(), workspace) : nullptr;
+    return region == nullptr ? 0
+                             : std::min<uint64_t>(ExtentOf(*region).end - workspace.value, core.chip().systemWorkspaceBytes);
+}
+
+void RequireSystemWorkspace(const RunningCore& core, uint64_t bytes, CallSite at)
+{
+    if (WorkspaceBytes(core) < bytes) {
+        Refuse(kWorkspace, at, "the cube reaches the UB through the system workspace, which has %lu bytes and needs %lu",
+               WorkspaceBytes(core), bytes);
+    }
+}
+
 // Each vector core has an image of its UB in the system workspace.
 Address InWorkspace(const RunningCore& core, const Address& ub, CallSite at)
 {
-    const Link& link = LinkOf(core);
-    const Launch& launch = core.launch();
-    if (!link.isOpen) {
+    if (!LinkOf(core).isOpen) {
         Refuse(kUnsupported, at, "Matmul reaches the UB only from a vector core, after REGIST_MATMUL_OBJ");
     }
-    const uint64_t end = uint64_t{launch.shape.IndexInKind(core.number()) + 1} * core.ubBytes();
-    const Region* region = link.workspace.value != 0 ? RegionOf(launch, link.workspace) : nullptr;
-    const uint64_t room = region != nullptr ? ExtentOf(*region).end - link.workspace.value : 0;
-    if (room < end) {
-        Refuse(kWorkspace, at, "data passes between the UB and the cube through the system workspace, which has %lu "
-               "bytes and needs at least %lu", room, end);
-    }
-    return Advance(link.workspace, end - core.ubBytes() + ub.value);
+    const uint64_t start = uint64_t{core.launch().shape.IndexInKind(core.number())} * core.ubBytes();
+    RequireSystemWorkspace(core, start + core.ubBytes(), at);
+    return Advance(LinkOf(core).workspace, start + ub.value);
 }
 
 // The buffers that vector cores have at TSCM lie downwards from the top of the L1, each core's beside the other's.
@@ -98,31 +108,52 @@ void Pass(const Address& to, const Address& from, const Rectangle& bytes, CallSi
     Issue(copy);
 }
 
-// The instruction's record lives on this core's stack, so the core waits until the cube core has issued it.
-void ForwardCopy(RunningCore& core, const Instruction& instruction)
+// From its start to its last byte.
+uint64_t BytesWrittenBy(const L1Load& load)
 {
-    const CallSite at = instruction.at;
-    Footprint footprint;
-    instruction.operation->describe(instruction, core, footprint);
-    for (const Access& access : footprint.accesses) {
-        const Address& address = access.operand.address;
-        const Buffer* buffer = core.BufferOf(address);
-        if (address.space == Space::Ub && access.rangeCount != 0) {
-            Stage({address, access.hull.end - address.value}, at);
-        } else if (buffer != nullptr && access.hull.end > ExtentOf(*buffer).end) {
-            Refuse(kArgument, at, "%s writes %lu bytes into a buffer at TSCM that has %u", instruction.operation->name,
-                   access.hull.end - buffer->offset, buffer->bytes);
-        }
+    if (!load.isNdToNz) {
+        const Bursts& bursts = load.bursts;
+        return bursts.count == 0 ? 0 : (bursts.count * (bursts.length + bursts.dstGap) - bursts.dstGap) * kBlockBytes;
     }
-    Instruction copy = instruction;
-    copy.dst.address = OnCube(copy.dst.address, at);
-    copy.src[0].address = OnCube(copy.src[0].address, at);
+    const NdToNz& nz = load.matrices;
+    const uint64_t size = ElementBytes(load.dst);
+    const uint64_t lastBlock =
+        (Groups(nz.dValue * size, kBlockBytes) - 1) * nz.dstNzC0Stride + (nz.nValue - 1) * nz.dstNzNStride;
+    return nz.ndNum * nz.nValue * nz.dValue == 0
+               ? 0
+               : (nz.ndNum - 1) * nz.dstNzMatrixStride * size + (lastBlock + 1) * kBlockBytes;
+}
+
+// For a copy from the UB to the L1. These places follow the images of all cores.
+Address PlaceForLoad(uint64_t bytes, CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
+    const Launch& launch = core.launch();
+    const uint64_t cores = uint64_t{launch.blockCount} * launch.shape.vectors;
+    const uint64_t images = cores * core.ubBytes();
+    const uint64_t rest = std::max(WorkspaceBytes(core), images) - images;
+    const uint64_t each = rest / cores / kFractalBytes * kFractalBytes;
+    RequireSystemWorkspace(core, images + cores * Padded(bytes, kFractalBytes), at);
+    AwaitAnswer(LinkOf(core).lastLoad, "DataCopy", at);
+    return Advance(LinkOf(core).workspace, images + launch.shape.IndexInKind(core.number()) * each);
+}
+
+void PostLoad(const L1Load& load, CallSite at)
+{
+    RunningCore& core = RunningCore::Current();
     Request request;
-    request.kind = Request::Kind::Copy;
+    request.kind = Request::Kind::Load;
     request.at = at;
-    request.copy = &copy;
+    request.load = load;
+    request.load.dst.address = OnCube(load.dst.address, at);
     request.steps = {{Step::Kind::Answer}};
-    AwaitAnswer(Post(core, std::move(request)), instruction.operation->name, at);
+    const Buffer* buffer = core.BufferOf(load.dst.address);
+    const uint64_t bytes = BytesWrittenBy(load);
+    if (buffer != nullptr && load.dst.address.value + bytes > ExtentOf(*buffer).end) {
+        Refuse(kArgument, at, "the copy reaches %lu bytes into a buffer at TSCM that has %u",
+               load.dst.address.value + bytes - buffer->offset, buffer->bytes);
+    }
+    LinkOf(core).lastLoad = Post(core, std::move(request));
 }
 
 }  // namespace
@@ -136,7 +167,7 @@ void Connect(const Roster& roster, const void* workspace, CallSite at)
     Link& link = LinkOf(core);
     link.isOpen = true;
     link.workspace = workspace != nullptr ? GlobalAddressOf(workspace) : Address{};
-    core.kernel.forwardToCube = ForwardCopy;
+    core.Attached<L1Relay>() = {PlaceForLoad, PostLoad};
     ReserveCrossCoreFlags(core, 2 * roster.count, "Matmul", at);
     InitAll(roster, at);
 }
@@ -155,7 +186,7 @@ void Disconnect(CallSite at)
         }
     }
     LinkOf(core).isOpen = LinkOf(core).hasFetched = false;
-    core.kernel.forwardToCube = nullptr;
+    core.Attached<L1Relay>() = {};
     if (isServed) {
         Request request;
         request.kind = Request::Kind::Leave;

@@ -53,13 +53,14 @@ Engine::Plan::Plan(const Product& product) : a(product, true), b(product, false)
 {
     const Signature& signature = *product.signature;
     const TCubeTiling& tiling = product.tiling;
+    const uint32_t width = Padded(tiling.baseN, kSide);
     ofB = a.BytesInL1();
     ofIndex = ofB + b.BytesInL1();
     ofBias = ofIndex + (signature.isSparse ? BytesOfSparseIndex(b) : 0);
-    ofScales = ofBias + (tiling.isBias != 0 ? BytesIn(tiling.baseN, signature.bias.dtype) : 0);
-    end = ofScales + (IsQuantized(signature.a.dtype, signature.c.dtype) ? tiling.baseN * sizeof(uint64_t) : 0);
-    biasBytes = Padded(tiling.baseN * kSumBytes, 2 * kBiasUnit);
-    sumBytes = tiling.baseM * tiling.baseN * kSumBytes;
+    ofScales = ofBias + (tiling.isBias != 0 ? BytesIn(width, signature.bias.dtype) : 0);
+    end = ofScales + (IsQuantized(signature.a.dtype, signature.c.dtype) ? width * sizeof(uint64_t) : 0);
+    biasBytes = Padded(width * kSumBytes, 2 * kBiasUnit);
+    sumBytes = Padded(tiling.baseM, kSide) * width * kSumBytes;
     sumCount = signature.c.position == AscendC::TPosition::CO1 ? 0 : tiling.dbL0C == 2 ? 2 : 1;
     usesUnitFlag = product.config().enUnitFlag;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "instructions/l1_relay.h"
 #include "matmul/calls.h"
 
 namespace opsim::mm {
@@ -101,7 +102,7 @@ struct Request {
         Own,
         Shared,  // one of a pair for IBShare
         Joint,   // one of a pair, which is carried out once for both
-        Copy,    // into the L1
+        Load,    // into the L1
         Leave,
     };
 
@@ -111,7 +112,7 @@ struct Request {
     std::vector<Product> products;
     std::vector<Step> steps;
     std::optional<Hf32> hf32;
-    const Instruction* copy = nullptr;
+    L1Load load = {};
     bool keepsSums = false;  // in the L0C, for a later request
 };
 

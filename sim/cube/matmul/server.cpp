@@ -40,8 +40,8 @@ public:
                 ++client.sharedCalls;
                 client.lastShared = request.at;
             }
-            if (request.kind == Request::Kind::Copy) {
-                Copy(request, *subBlock);
+            if (request.kind == Request::Kind::Load) {
+                Load(request, *subBlock);
             } else if (request.kind != Request::Kind::Joint) {
                 holder_ = request.keepsSums ? subBlock : std::nullopt;
                 Compute(request, {*subBlock});
@@ -135,14 +135,13 @@ private:
         clients_.front().request = clients_.back().request = nullptr;
     }
 
-    // The answer frees the source, which may be the image of the UB.
-    void Copy(const Request& request, uint32_t subBlock)
+    void Load(const Request& request, uint32_t subBlock)
     {
         Engine& engine = Engine::Current(request.at);
-        RequireApart(engine, request.copy->dst.address, request.at);
+        RequireApart(engine, request.load.dst.address, request.at);
         engine.flags().Pass(PIPE_MTE1, PIPE_MTE2);
         DrainPipe(PIPE_MTE2, request.at);
-        Issue(*request.copy);
+        Perform(request.load, request.at);
         engine.flags().Pass(PIPE_MTE2, PIPE_MTE1);
         Answer(core_, subBlock, PIPE_MTE2, request.at);
     }

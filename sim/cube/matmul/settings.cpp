@@ -95,7 +95,6 @@ View ViewOf(const Object& object, bool isA, CallSite at)
 
 void RequireShape(const Object& object, CallSite at)
 {
-    const TCubeTiling& tiling = *object.tiling;
     const CubeFormat format = object.signature->a.format;
     if (object.m <= 0 || object.n <= 0 || object.k <= 0) {
         Refuse(kArgument, at, "the core's M, N and K are %ld, %ld and %ld, and must be positive", object.m, object.n,
@@ -103,11 +102,6 @@ void RequireShape(const Object& object, CallSite at)
     }
     if ((format == CubeFormat::VECTOR || format == CubeFormat::SCALAR) && (object.m != 1 || object.a.isTransposed)) {
         Refuse(kArgument, at, "an A that is VECTOR or SCALAR must have one row, and cannot be transposed");
-    }
-    if ((object.config().doBasicBlock || object.config().doSpecialBasicBlock) &&
-        (object.m % tiling.baseM != 0 || object.n % tiling.baseN != 0)) {
-        Refuse(kUnsupported, at, "the BasicBlock templates take no tails, and %ld x %ld has some in blocks of %d x %d",
-               object.m, object.n, tiling.baseM, tiling.baseN);
     }
 }
 
@@ -145,10 +139,10 @@ void Init(Handle& handle, const void* passed, CallSite at)
         return;
     }
     const TCubeTiling tiling = TilingInForce(signature.constants, static_cast<const TCubeTiling*>(passed));
-    CheckTiling(signature, tiling, at);
-    if (std::min({tiling.baseM, tiling.baseN, tiling.baseK}) <= 0) {
-        RunningCore::Current().Halt();
+    if (IsBlank(tiling)) {
+        return object.tiling.reset();
     }
+    CheckTiling(signature, tiling, at);
     if (object.tiling) {
         object.bias = {};
     }
