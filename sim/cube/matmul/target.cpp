@@ -14,7 +14,7 @@ bool GoesAlongMFirst(const Product& product)
 }
 
 // `step` blocks along `kept` stay in the L1, while `swept` runs through all of its own.
-bool Advance(uint32_t& swept, uint32_t sweptCount, uint32_t& kept, uint32_t keptCount, int32_t tilingStep)
+bool MoveOn(uint32_t& swept, uint32_t sweptCount, uint32_t& kept, uint32_t keptCount, int32_t tilingStep)
 {
     const uint32_t step = std::max(tilingStep, 1);
     const uint32_t first = kept - kept % step;
@@ -46,8 +46,8 @@ std::optional<Block> BlockAfter(const Product& product, std::optional<Block> blo
     block->k = 0;
     const uint32_t rows = product.BlocksOfM();
     const uint32_t columns = product.BlocksOfN();
-    while (GoesAlongMFirst(product) ? Advance(block->m, rows, block->n, columns, product.tiling.stepN)
-                                    : Advance(block->n, columns, block->m, rows, product.tiling.stepM)) {
+    while (GoesAlongMFirst(product) ? MoveOn(block->m, rows, block->n, columns, product.tiling.stepN)
+                                    : MoveOn(block->n, columns, block->m, rows, product.tiling.stepM)) {
         if (IsComputed(product, *block)) {
             return block;
         }
@@ -117,7 +117,7 @@ Place Target::PlaceOf(const Product& product, Block block)
     if (IsInUb()) {
         written_.push_back(bytes);
     }
-    return {opsim::Advance(start_, bytes.offset), pitch, atomic_};
+    return {Advance(start_, bytes.offset), pitch, atomic_};
 }
 
 void Target::AddAllBlocks(Request& request, const Product& product, std::optional<Block> after, bool accumulates)
