@@ -48,11 +48,7 @@ struct MatmulCallBackFunc {
     static constexpr opsim::mm::CopyIn CopyB1Ptr = CopyB1;
 };
 
-struct MatrixOffset {
-    int32_t offset;
-    int32_t row, col;
-    int32_t height, width;
-};
+using ::MatrixOffset;
 
 template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE, const auto& MM_CFG>
 struct MatmulApiConfig {

@@ -302,7 +302,7 @@ CASE(result_read_before_the_wait)
     SERVED(Served);
     mm.IterateAll<false>(t.c, 0, false, true);  // other
     faulty ? void() : mm.WaitIterateAll();
-    DataCopy(t.Local(), t.c, kCount);  // blamed: core-race
+    DataCopy(t.Local(), t.c, kCount);  // blamed: core-read-race
     faulty ? mm.WaitIterateAll() : void();
 }
 
@@ -314,7 +314,7 @@ CASE(operand_overwritten_before_the_wait)
     Pass<HardEvent::V_MTE3>();
     mm.IterateAll<false>(t.c, 0, false, true);  // other
     faulty ? void() : mm.WaitIterateAll();
-    DataCopy(t.b, local, kCount);  // blamed: core-race
+    DataCopy(t.b, local, kCount);  // blamed: core-read-race
     faulty ? mm.WaitIterateAll() : void();
 }
 
