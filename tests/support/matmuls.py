@@ -143,7 +143,7 @@ def stored(matrix, dtype):
     return (flat[::2] & 15 | flat[1::2] << 4) if dtype == "int4b_t" else flat
 
 
-def tiling_of(m, n, k, base=(32, 32, 32), **others):
+def tiling_of(m, n, k, base=(32, 32, 32), /, **others):
     fields = {"M": m, "N": n, "Ka": k, "Kb": k, "singleCoreM": m, "singleCoreN": n, "singleCoreK": k}
     fields |= dict(zip(("baseM", "baseN", "baseK"), base, strict=True))
     fields |= dict.fromkeys(("stepM", "stepN", "stepKa", "stepKb", "dbL0C"), 1)

@@ -62,7 +62,7 @@ Engine::Plan::Plan(const Product& product) : a(product, true), b(product, false)
     biasBytes = Padded(width * kSumBytes, 2 * kBiasUnit);
     sumBytes = Padded(tiling.baseM, kSide) * width * kSumBytes;
     sumCount = signature.c.position == AscendC::TPosition::CO1 ? 0 : tiling.dbL0C == 2 ? 2 : 1;
-    usesUnitFlag = product.config().enUnitFlag;
+    usesUnitFlag = product.UsesUnitFlag();
 }
 
 bool Engine::Plan::operator==(const Plan& other) const
@@ -129,7 +129,8 @@ void Engine::Adopt(const Product& product)
     biasInL1_.Add(Advance(start, plan.ofBias), 0);
     scales_.Add(Advance(start, plan.ofScales), 0);
     const Address second = biasInTable_.Add({0, 0, Address::kNoOwner, Space::Bt}, plan.biasBytes);
-    if (2 * plan.biasBytes <= flags_.core->BytesOf(Space::Bt)) {
+    // MmadWithSparse finds its bias only at the start of the table.
+    if (2 * plan.biasBytes <= flags_.core->BytesOf(Space::Bt) && !product.signature->isSparse) {
         biasInTable_.Add(second, 0);
     }
     for (uint32_t bay = 0; bay < plan.sumCount; ++bay) {
@@ -278,7 +279,7 @@ Operand Engine::LoadScales(const Product& product, Block block)
 void Engine::Store(const Product& product, const Step& step)
 {
     const Signature& signature = *product.signature;
-    const bool usesUnitFlag = product.config().enUnitFlag;
+    const bool usesUnitFlag = product.UsesUnitFlag();
     const Operand scales = IsGiven(product.scales) ? LoadScales(product, step.block) : Operand{};
     IssuePending(true);
     if (usesUnitFlag) {

@@ -28,6 +28,7 @@ Cut::Cut(const Product& product, bool isA)
     isResident = view.address.space == Space::L1;
     along = isVector ? 1 : isA ? tiling.baseM : tiling.baseN;
     k = !isA && product.signature->isSparse ? tiling.baseK / 2 : tiling.baseK;
+    unitK = isA && product.signature->isSparse ? 2 * C0Of(dtype) : 1;
     depth = std::max(1, isA ? tiling.depthA1 : tiling.depthB1);
     stepK = std::clamp<uint32_t>(isA ? tiling.stepKa : tiling.stepKb, 1, depth);
     step = std::clamp<uint32_t>(isA ? tiling.stepM : tiling.stepN, 1, depth / stepK);
@@ -48,12 +49,12 @@ Cut::Cut(const Product& product, bool isA)
 // The loads transpose narrow integers in squares, whose side is a block.
 uint32_t Cut::RowsFor(uint32_t countAlong, uint32_t countK) const
 {
-    return isVector ? 1 : rowsRunAlongK ? Padded(countAlong, kSide) : Padded(countK, std::max(kSide, C0Of(dtype)));
+    return isVector ? 1 : rowsRunAlongK ? Padded(countAlong, kSide) : Padded(countK, std::max({kSide, C0Of(dtype), unitK}));
 }
 
 uint64_t Cut::BytesFor(uint32_t countAlong, uint32_t countK) const
 {
-    const uint64_t columns = rowsRunAlongK ? countK : Padded(countAlong, kSide);
+    const uint64_t columns = rowsRunAlongK ? Padded(countK, unitK) : Padded(countAlong, kSide);
     return Padded(RowsFor(countAlong, countK) * Groups(columns, C0Of(dtype)) * kBlockBytes, kFractalBytes);
 }
 
@@ -113,7 +114,7 @@ Operand Feed::Load(const Product& product, Block block, uint32_t kIndex)
         if (isSparse) {
             LoadSparseB(to, tile, window);
         } else if (isA_) {
-            LoadA(to, tile, window.countAlong, window.countK);
+            LoadA(to, tile, window.countAlong, Padded(window.countK, cut_.unitK));
         } else {
             LoadB(to, tile, PaddedAlong(window), window.countK);
         }

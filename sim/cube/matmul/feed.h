@@ -12,7 +12,7 @@ struct Cut {
 
     auto Key() const
     {
-        return std::tie(dtype, rowsRunAlongK, isVector, isResident, inPanels, along, k, step, stepK, depth, depthInL0,
+        return std::tie(dtype, rowsRunAlongK, isVector, isResident, inPanels, along, k, unitK, step, stepK, depth, depthInL0,
                         stripe);
     }
     // The rows of fractals that hold a part of the matrix.
@@ -26,6 +26,7 @@ struct Cut {
     bool isResident = false;  // the kernel has put it into the L1
     bool inPanels = false;    // one copy brings step * stepK blocks, as in the MDL template
     uint32_t along = 0, k = 0;
+    uint32_t unitK = 1;  // MmadWithSparse takes the fractals of A in pairs
     uint32_t step = 0, stepK = 0;
     uint32_t depth = 0, depthInL0 = 0;
     uint32_t stripe = 0;  // unless inPanels: the blocks of `step` rows of them, over all of K

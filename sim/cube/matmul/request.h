@@ -42,12 +42,13 @@ struct Block {
 
 struct Hf32 {
     bool on;
-    bool roundsAway;
+    bool tiesToZero;
 };
 
 // One core's C = A B + bias.
 struct Product {
     const MatmulConfig& config() const { return signature->constants.cfg; }
+    bool UsesUnitFlag() const { return config().enUnitFlag && !config().isEnableChannelSplit; }
     uint32_t BlocksOfM() const { return Groups(m, tiling.baseM); }
     uint32_t BlocksOfN() const { return Groups(n, tiling.baseN); }
     uint32_t BlocksOfK() const { return Groups(k, tiling.baseK); }

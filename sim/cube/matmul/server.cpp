@@ -99,7 +99,7 @@ private:
         }
         if (request.hf32) {
             cube::SetHf32(request.hf32->on, request.at);
-            cube::SetHf32TiesToZero(request.hf32->roundsAway, request.at);
+            cube::SetHf32TiesToZero(request.hf32->tiesToZero, request.at);
         }
         CarryOut(request, answered);
         for (const Product& product : request.products) {

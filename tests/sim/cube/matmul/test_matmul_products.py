@@ -248,10 +248,10 @@ def test_rows_too_far_apart_for_one_copy_come_one_by_one(kernels, rng):
     np.testing.assert_array_equal(c.reshape(3, 20), a[:, :20] @ b)
 
 
-@pytest.mark.parametrize(("hf32", "expected"), [(0, 1 + 2**-11), (1, 1), (2, 1 + 2**-10)])
+@pytest.mark.parametrize(("hf32", "expected"), [(0, 1 + 3 * 2**-12), (1, 1 + 2**-10), (2, 1 + 2**-11)])
 def test_hf32_rounds_the_inputs_as_asked(kernels, hf32, expected):
     c = blank(1)
-    multiply(kernels, "float", np.float32([1 + 2**-11]), np.float32([1]), c, [tiling_of(1, 1, 1, hf32=hf32)])
+    multiply(kernels, "float", np.float32([1 + 3 * 2**-12]), np.float32([1]), c, [tiling_of(1, 1, 1, hf32=hf32)])
     assert c[0] == expected
 
 
