@@ -154,6 +154,22 @@ aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy)
 }
 aclError aclrtMallocHost(void** hostPtr, size_t size) { return Allocate(__func__, hostPtr, size, false); }
 
+aclError aclrtGetHardwareSyncAddr(void** addr)
+{
+    OPSIM_REQUIRE_POINTER(addr);
+    static std::mutex mutex;
+    static void* word = nullptr;
+    const std::lock_guard lock(mutex);
+    if (const auto kept = AllocationAt(word); !kept || kept->base != word) {
+        if (const aclError status = Allocate(__func__, &word, sizeof(uint64_t), true); status != ACL_SUCCESS) {
+            return status;
+        }
+        aclrtMemset(word, sizeof(uint64_t), 0, sizeof(uint64_t));
+    }
+    *addr = word;
+    return ACL_SUCCESS;
+}
+
 aclError aclrtFree(void* devPtr) { return Free(__func__, devPtr, true); }
 aclError aclrtFreeHost(void* hostPtr) { return Free(__func__, hostPtr, false); }
 aclError aclrtFreeWithDevSync(void* devPtr) { return FreeAfterWaiting(__func__, devPtr, true); }

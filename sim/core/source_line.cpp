@@ -123,7 +123,8 @@ bool IsLibraryFile(const char* file)
 {
     constexpr const char* kPlaces[] = {"/ascendc/basic_api/", "/ascendc/adv_api/",  "/ascendc/op_kernel/math_util.h",
                                        "/ascendc/ascend950/", "/ascendc/simt_api/", "/ascendc/c_api/",
-                                       "/include/opsim/",     "/include/c++/"};
+                                       "/ascendc/cube/",      "/ascendc/matmul/",   "/include/opsim/",
+                                       "/include/c++/"};
     return std::any_of(std::begin(kPlaces), std::end(kPlaces),
                        [&](const char* place) { return std::strstr(file, place) != nullptr; });
 }

@@ -74,7 +74,7 @@ std::string ElementText(DType dtype, uint64_t bits)
 void DescribeDump(const Instruction& dump, const Core&, Footprint& footprint)
 {
     footprint.Begin("tensor", dump.src[0], AccessKind::Read,
-                    dump.src[0].address.space == Space::Ub ? kAlignedAsItsMemory : 1);
+                    IsLocal(dump.src[0].address.space) ? kAlignedAsItsMemory : 1);
     footprint.Touch(0, dump.lanes.low * ElementBytes(dump.src[0]));
 }
 
@@ -95,18 +95,19 @@ uint64_t ExecuteDump(const Instruction& dump, Core& core)
 {
     const Operand& tensor = dump.src[0];
     const auto& shape = *dump.parameters.shape;
-    const bool inUb = tensor.address.space == Space::Ub;
+    const bool isLocal = IsLocal(tensor.address.space);
     const uint32_t bytes = ElementBytes(tensor);
     const size_t depth = std::max<size_t>(shape.shapeDim, 1);
     RunningCore& printer = RunningCore::Current();
     printer.Print(Format("DumpTensor: desc=%" PRIu64 ", addr=%" PRIx64 ", data_type=%s, position=%s, dump_size=%" PRIu64
                          "\n",
-                         dump.scalar, tensor.address.value, NameOf(tensor.dtype), inUb ? "UB" : "GM", dump.lanes.low) +
+                         dump.scalar, tensor.address.value, NameOf(tensor.dtype),
+                         isLocal ? core.kind().MemoryOf(tensor.address.space).name : "GM", dump.lanes.low) +
                   std::string(depth, '['));
     for (uint64_t index = 0; index < dump.lanes.low; ++index) {
         uint64_t bits = 0;
-        if (inUb) {
-            std::memcpy(&bits, core.Ub(tensor, index * bytes), bytes);
+        if (isLocal) {
+            std::memcpy(&bits, core.Local(tensor.address, index * bytes), bytes);
         } else {
             core.ReadGlobal(tensor, index * bytes, &bits, bytes);
         }
@@ -123,6 +124,8 @@ uint64_t ExecuteDump(const Instruction& dump, Core& core)
 // Looking at bytes that were never written is what a dump is for, so nothing is consumed.
 const Operation kDump = {"DumpTensor", Unit::Scalar, &DescribeDump, &ExecuteDump,
                          [](const Instruction&, const Core&, FlowSink&) {}};
+// The scalar unit cannot read a cube core's memories, so these go by way of global memory.
+const Operation kDumpByCopy = {kDump.name, Unit::Copy, kDump.describe, kDump.execute, kDump.flow};
 
 }  // namespace
 
@@ -134,6 +137,10 @@ void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::
 {
     Instruction dump;
     dump.operation = &kDump;
+    if (IsLocal(tensor.address.space) && tensor.address.space != Space::Ub) {
+        dump.operation = &kDumpByCopy;
+        dump.dst.address.space = Space::Global;
+    }
     dump.at = at;
     dump.src[0] = tensor;
     dump.lanes.low = count;
@@ -142,6 +149,18 @@ void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::
     DrainPipe(PIPE_ALL, at);
     Issue(dump);
     DrainPipe(PIPE_ALL, at);
+}
+
+Address AddressToDump(const void* pointer)
+{
+    const Core& core = Core::Current();
+    for (const Space space : {Space::L1, Space::L0A, Space::L0B, Space::L0C, Space::Bt, Space::Fb}) {
+        const auto start = reinterpret_cast<uint64_t>(core.Local({0, 0, Address::kNoOwner, space}));
+        if (reinterpret_cast<uint64_t>(pointer) - start < core.BytesOf(space)) {
+            return LocalAddressOf(pointer, space);
+        }
+    }
+    return PointsIntoUb(pointer) ? UbAddressOf(pointer) : GlobalAddressOf(pointer);
 }
 
 void DumpRegister(const uint8_t* values, uint32_t bytes, DType dtype, uint32_t label, uint32_t count)

@@ -13,6 +13,9 @@ struct CoreView {
     const RangeMap* unstored;   // the bytes of outputs that no core has stored to
     std::vector<DType> dtypes;  // by buffer, as which it was last written
     CoreView* next;
+    uint32_t index;  // among the cores of its kind
+    bool isCube;
+    std::string name;
 };
 
 }  // namespace opsim
@@ -34,7 +37,14 @@ public:
     CoreViewer(Core& core, RangeMap& unstored) : unstored_(unstored)
     {
         const Locked locked(viewMonitor);
-        view_ = {static_cast<RunningCore*>(&core), __builtin_frame_address(0), &unstored, {}, opsim_core_views};
+        view_ = {static_cast<RunningCore*>(&core),
+                 __builtin_frame_address(0),
+                 &unstored,
+                 {},
+                 opsim_core_views,
+                 core.launch().shape.IndexInKind(core.number()),
+                 core.IsCube(),
+                 core.launch().NameOfCore(core.number())};
         opsim_core_views = &view_;
     }
     ~CoreViewer() override

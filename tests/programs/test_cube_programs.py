@@ -1,6 +1,8 @@
 """Programs whose kernels start cube cores."""
 
 from support.cli import edit, opsmath, write_files
+from support.gdb import needs_gdb
+from support.programs import line_with
 
 SIDES = """\
 started
@@ -11,6 +13,27 @@ stated c0, stated v0, stated c0, stated v0
 elsewhere c7, elsewhere v7
 calls_out c4, calls_out v4
 workspace 1 16, workspace 1 16
+"""
+RACING = """
+#include "acl/acl.h"
+#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __mix__(1, 2) void race()
+{
+    TPipe pipe;
+    TQue<TPosition::A2, 1> queue;
+    pipe.InitBuffer(queue, 1, 512);
+    LocalTensor<half> loaded(TPosition::A1, 0, 256), left = queue.AllocTensor<half>();
+    Fill(loaded, InitConstValueParams<half>(1, 16, 0, 1.5));
+    if (GetBlockIdx() != 1) PipeBarrier<PIPE_ALL>();
+    LoadData(left, loaded, LoadData2DParams{0, 1, 0, 0, 0, false, 0});
+    queue.FreeTensor(left);
+}
+int main()
+{
+    aclrtSetDevice(0);
+    race<<<2>>>();
+}
 """
 ONE_SIDED = """
 #include "acl/acl.h"
@@ -32,6 +55,8 @@ def test_each_core_runs_its_own_side_and_host_code_runs_once(tmp_path, sources):
     result = opsmath(tmp_path, "--run", *sorted((sources / "sides").iterdir()))
     assert result.stdout.splitlines()[1:] == SIDES.replace(", ", "\n").splitlines()
     assert not result.stderr
+    failed = opsmath(tmp_path, "--run", *sorted((sources / "sides").iterdir()), "--", "more", status=1)
+    assert "[assertion-failed] count == 1 is false\n    cube core 0" in failed.stderr
 
 
 def test_a_header_that_only_the_cube_side_reads_is_watched(tmp_path):
@@ -39,3 +64,16 @@ def test_a_header_that_only_the_cube_side_reads_is_watched(tmp_path):
     assert opsmath(tmp_path, "--run", "tell.asc").stdout.endswith("\n1\n")
     edit(tmp_path / "number.h", "1", "2")
     assert opsmath(tmp_path, "--run", "tell.asc").stdout.endswith("\n2\n")
+
+
+@needs_gdb
+def test_gdb_stops_on_a_cube_core_and_shows_its_tensors(tmp_path):
+    source = write_files(tmp_path, {"racing.asc": RACING}) / "racing.asc"
+    typed = "print $cube() * 10 + $core()\nprint loaded\nprint queue\nnext\n"
+    session = opsmath(tmp_path, "--run", source, "--debug", typed=typed, status=None).stdout
+    assert f"racing.asc:{line_with(source, 'LoadData(')}: error: [pipe-race]" in session
+    assert "This is cube core 1.\n" in session
+    assert "$1 = 11\n" in session
+    assert "$2 = LocalTensor<half> of 256 elements in A1 at 0x0 = {1.5 <repeats 256 times>}" in session
+    assert "$3 = TQue<A2> of depth 1 with 1 buffer of 512 bytes = {[0] = held, <unwritten>}" in session
+    assert "FreeTensor" in session

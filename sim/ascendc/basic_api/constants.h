@@ -136,3 +136,13 @@ using AscendC::g_coreType;
 
 // The toolkit's is a macro, which a kernel may define first. Our headers always come first, so this must not be one.
 constexpr int32_t K_MAX_SHAPE_DIM = 8;
+
+// The room that a kernel has in each memory. The A2 keeps back the last 256 bytes of two.
+constexpr uint64_t ASC_UB_SIZE = OPSIM_UB_BYTES - (__NPU_ARCH__ == 2201 ? 256 : 0);
+#if OPSIM_HAS_CUBE
+constexpr uint64_t ASC_L1_SIZE = OPSIM_L1_BYTES - 256;
+constexpr uint64_t ASC_L0A_SIZE = OPSIM_L0A_BYTES;
+constexpr uint64_t ASC_L0B_SIZE = OPSIM_L0B_BYTES;
+constexpr uint64_t ASC_L0C_SIZE = OPSIM_L0C_BYTES;
+constexpr uint64_t ASC_BT_SIZE = OPSIM_BT_BYTES;
+#endif

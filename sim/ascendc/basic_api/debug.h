@@ -41,6 +41,8 @@ bool IsOnHost();
 void Print(const Message& message);
 void Dump(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape, CallSite at);
 bool PointsIntoUb(const void* pointer);
+// A pointer has no address space here, so its value must tell.
+Address AddressToDump(const void* pointer);
 void FailAssertion(const char* condition, const Message& message, CallSite at);
 void PrintSystemCounter(uint32_t label, CallSite at);
 void FailOnTrap(CallSite at);
@@ -127,15 +129,33 @@ OPSIM_API void asc_dump_ubuf(const T* input, uint32_t desc, uint32_t dumpSize)
 template <typename T>
 OPSIM_API void asc_dump(const T* input, uint32_t desc, uint32_t dumpSize)
 {
-    OPSIM_ON_BEHALF_OF_CALLER;
-    opsim::PointsIntoUb(input) ? asc_dump_ubuf(input, desc, dumpSize) : asc_dump_gm(input, desc, dumpSize);
+    opsim::Dump({opsim::AddressToDump(input), opsim::kDTypeOf<T>}, desc, dumpSize, {}, OPSIM_CALLER);
 }
+
+#if OPSIM_HAS_CUBE
+template <typename T>
+OPSIM_API void asc_dump_l1buf(const T* input, uint32_t desc, uint32_t dumpSize)
+{
+    opsim::Dump({opsim::LocalAddressOf(input, opsim::Space::L1), opsim::kDTypeOf<T>}, desc, dumpSize, {}, OPSIM_CALLER);
+}
+
+// Of the L0C, despite its name.
+template <typename T>
+OPSIM_API void asc_dump_cbuf(const T* input, uint32_t desc, uint32_t dumpSize)
+{
+    opsim::Dump({opsim::LocalAddressOf(input, opsim::Space::L0C), opsim::kDTypeOf<T>}, desc, dumpSize, {},
+                OPSIM_CALLER);
+}
+#endif
 
 // Marks for the toolkit's own tracer, which are off in an operator project.
 #define TRACE_START(...)
 #define TRACE_STOP(...)
 
 #define ascendc_assert(condition, ...) ((condition) ? void() : ::opsim::FailAssertionWith(#condition, ##__VA_ARGS__))
+#ifdef OPSIM_REPLACES_ASSERT  // see opsim/program/assert.h
+#undef assert
+#endif
 #ifndef assert
 #define assert(...) ascendc_assert(__VA_ARGS__)
 #endif

@@ -47,6 +47,7 @@
 #define __cb__
 #define __cc__
 #define __fbuf__
+#define __biasbuf__
 #define __BLOCK_LOCAL__ _Pragma("GCC error \"the simulator lacks __BLOCK_LOCAL__: its cores share all globals\"")
 #define __tiling_data_ptr__
 #define __forceinline__ inline
@@ -77,6 +78,19 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
+
+// The object that has these bytes, also at compile time.
+template <typename T>
+constexpr T convert_from_bytes(const uint8_t* bytes)
+{
+    struct {
+        uint8_t bytes[sizeof(T)];
+    } copy = {};
+    for (size_t index = 0; index < sizeof(T); ++index) {
+        copy.bytes[index] = bytes[index];
+    }
+    return __builtin_bit_cast(T, copy);
+}
 
 namespace opsim {
 

@@ -97,6 +97,8 @@ aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream);
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void* devPtr);
+// A word of device memory, for SetSyncBaseAddr. The simulator's flags between cores do not need it.
+aclError aclrtGetHardwareSyncAddr(void** addr);
 aclError aclrtMallocHost(void** hostPtr, size_t size);
 aclError aclrtFreeHost(void* hostPtr);
 aclError aclrtFreeWithDevSync(void* devPtr);

@@ -1,8 +1,9 @@
-"""Which cores a bare kernel starts."""
+"""Which cores a bare kernel starts, and what they can print."""
 
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from opsmath.base.errors import OpsmathError, UsageError
@@ -42,6 +43,32 @@ def test_each_core_runs_the_side_of_its_kind(kernels, capfd, name, options, bloc
 def test_a_type_follows_from_the_units_that_have_work(kernels):
     names = "multiplies", "multiplies_on_cube_cores", "multiplies_and_fills", "multiplies_and_copies"
     assert [kernels.cores_of(name) for name in names] == [(1, 0), (1, 0), (1, 2), (1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "blocks", "rules"), [("mix_1_1", 21, ["too-many-blocks"]), ("mix_1_2", 20, []), ("cube", 21, [])]
+)
+def test_a_mixed_launch_has_no_more_blocks_than_the_chip(kernels, name, blocks, rules):
+    run = kernels.launch(name, blocks=blocks)
+    assert (run.rules, run.failed) == (rules, False)
+
+
+@pytest.mark.parametrize(("fault", "rules"), [(0, []), (1, ["wrong-memory"]), (2, ["assertion-failed"])])
+def test_a_cube_core_dumps_the_l1_and_the_l0c(kernels, capfd, fault, rules):
+    x = (np.arange(256).reshape(16, 16) % 7).astype(np.float16)
+    assert kernels.launch("dumps", x, fault).rules == rules
+    product = x.astype(np.float32) @ x.T
+    dumps = [("200", "L1", x[0]), ("220", "L1", x[1]), ("400", "L0C", product[0]), ("440", "L0C", product[1])]
+    assert capfd.readouterr().out == "".join(
+        f"DumpTensor: desc={label}, addr={address}, data_type={row.dtype}, position={place}, dump_size=2\n"
+        f"[{row[0]:f}, {row[1]:f}]\n"
+        for label, (address, place, row) in enumerate(dumps, 1)
+    )
+
+
+def test_what_the_device_compiler_predefines(kernels, capfd):
+    kernels.run("constants")
+    assert capfd.readouterr().out == "1.5 196352 524032 65536 65536 131072 1024"
 
 
 def test_a_vector_kernel_is_compiled_once_whatever_its_comments_say():

@@ -22,6 +22,10 @@ def items(vector: gdb.Value) -> list[gdb.Value]:
     return [first[index] for index in range(int(end - first))]
 
 
+def _text(string: gdb.Value) -> str:
+    return str(string["_M_dataplus"]["_M_p"].string())
+
+
 def enumerator(value: gdb.Value) -> str:
     return str(value).rpartition("::")[2]
 
@@ -47,7 +51,7 @@ def _without(spans: list[Span], holes: list[Span]) -> list[Span]:
 class Core:
     def __init__(self, view: gdb.Value) -> None:
         self._view, self._core = view, view["core"].dereference()
-        self.block = int(self._core["block_"])
+        self.index, self.is_cube, self.name = int(view["index"]), bool(view["isCube"]), _text(view["name"])
         self.buffers = items(self._core["queues"]["buffers"])
         self.bookings = items(self._core["queues"]["bookings"])
 
@@ -72,7 +76,7 @@ class Core:
     def regions(self) -> list[tuple[str, Span]]:
         """The launch's parts of global memory, by the `owner` of an address."""
         return [
-            (each["name"]["_M_dataplus"]["_M_p"].string(), Span(base := int(each["base"]), base + int(each["bytes"])))
+            (_text(each["name"]), Span(base := int(each["base"]), base + int(each["bytes"])))
             for each in items(self._core["launch_"]["regions"])
         ]
 

@@ -12,18 +12,26 @@ from .cores import Core
 
 _HOOK, _LEAVE = "opsim_breakpoint", "leave-simulator"
 # As IsLibraryFile in sim/core/source_line.cpp.
-_HEADERS = ("ascendc/basic_api", "ascendc/adv_api", "include/opsim", "include/c++")
+_HEADERS = ("ascendc/basic_api", "ascendc/adv_api", "ascendc/cube", "ascendc/matmul", "include/opsim", "include/c++")
 _NOT_THE_USERS = ("sim/", "simulator/", "precompiled/", "/usr/", "../")
 
 _breakpoints: list[gdb.Breakpoint] = []
 
 
 class _CoreFunction(gdb.Function):
-    """$core() is the block index of the simulated core to which the selected frame belongs, or -1."""
+    """$core() is what GetBlockIdx gives on the simulated core to which the selected frame belongs, or -1."""
 
     def invoke(self) -> int:
         core = Core.selected()
-        return core.block if core else -1
+        return core.index if core else -1
+
+
+class _CubeFunction(gdb.Function):
+    """$cube() is 1 if the selected frame belongs to a cube core, and 0 otherwise."""
+
+    def invoke(self) -> int:
+        core = Core.selected()
+        return int(core is not None and core.is_cube)
 
 
 def _is_users(frame: gdb.Frame) -> bool:
@@ -59,7 +67,7 @@ def _show_users_frame(newest_is_shown: bool) -> None:
     if frame := _users_frame():
         frame.select()
         if core := Core.selected():
-            gdb.write(f"This is core {core.block}.\n")
+            gdb.write(f"This is {core.name}.\n")
         if not (newest_is_shown and frame == gdb.newest_frame()):
             gdb.execute("frame")
 
@@ -98,6 +106,7 @@ def install() -> None:
     for folder in _HEADERS:
         gdb.execute(f"skip -gfile {folder}/*", to_string=True)
     _CoreFunction("core")
+    _CubeFunction("cube")
     _LeaveSimulator(_LEAVE, gdb.COMMAND_RUNNING)
     for command in ("next", "step", "until"):
         gdb.execute(f"define hook-{command}\n{_LEAVE}\nend")
