@@ -58,9 +58,10 @@ def test_a_cube_core_dumps_the_l1_and_the_l0c(kernels, capfd, fault, rules):
     x = (np.arange(256).reshape(16, 16) % 7).astype(np.float16)
     assert kernels.launch("dumps", x, fault).rules == rules
     product = x.astype(np.float32) @ x.T
+    kinds = {"L1": "half", "L0C": "float"}
     dumps = [("200", "L1", x[0]), ("220", "L1", x[1]), ("400", "L0C", product[0]), ("440", "L0C", product[1])]
     assert capfd.readouterr().out == "".join(
-        f"DumpTensor: desc={label}, addr={address}, data_type={row.dtype}, position={place}, dump_size=2\n"
+        f"DumpTensor: desc={label}, addr={address}, data_type={kinds[place]}, position={place}, dump_size=2\n"
         f"[{row[0]:f}, {row[1]:f}]\n"
         for label, (address, place, row) in enumerate(dumps, 1)
     )
