@@ -36,7 +36,7 @@ CUBE_WORDS = re.compile(
     rf"""\b(?:{_CUBE_CALLS} | __cube__ | __mix__(?!\s*\(\s*0) | \w+_AIC_(?:ONLY|1_\d) | __DAV_\w*CUBE__
         | SPLIT_CORE_CUBE | REGIST_(?:MATMUL|CUBE)_OBJ\w* | MatmulType\w* | MatmulImpl | TSCM | __c(?:buf|a|b|c)__
         | (?:T|Que)Position::(?:[AB][12]|C[12]|CO1) | Set(?:Fmatrix|Fix[Pp]ipe\w+|HF32\w*|MM\w+|LoadData\w+)
-        )\b""".encode(),
+        | CreateCubeResGroup | CubeResGroupHandle | asc_dump_(?:l1|c)buf)\b""".encode(),
     re.VERBOSE,
 )
 SIDE_WORDS = re.compile(rb"\b(?:ASCEND_IS_\w+|g_coreType|__DAV_\w*VEC__|SPLIT_CORE_VEC)\b")
@@ -45,7 +45,7 @@ _VECTOR_HEADER = re.compile(
     r"/ascendc/(?:adv_api/|basic_api/(?:bilinear|brcb|cast|compare|fill|gather|lane|reduce|sequence|shape|sort|transp))"
 )
 _CUBE_LIBRARY = ("_ZN5opsim4cube", "_ZN5opsim2mm", "_ZNK5opsim2mm")
-_MATMUL_CLIENT = "_ZN5opsim2mm7Connect"
+_CLIENTS = ("_ZN5opsim2mm7Connect", "_ZN5opsim4cube9OpenGroup")  # by which a vector core has a cube core work for it
 # The attributes that stand for a block's cores; see qualifiers.h.
 CUBE_MARK, _VECTOR_MARKS = "no_profile_instrument_function", {"no_instrument_function", "no_stack_protector"}
 _STATEMENT = re.compile(r"_ZN5opsim16StatesKernelTypeILi(\d+)EJ(?:Lm(\d+)E)?")  # see tiling_data.h
@@ -127,7 +127,7 @@ class Sides:
     def _needs_of(self, entry: str) -> Cores:
         """Vector cores are needed for a vector instruction, and for any call of the API that only they make."""
         on_vector, on_cube = ([side[key] for key in reached_from([entry], side)] for side in (self.vector, self.cube))
-        if any(_mentions(each, _MATMUL_CLIENT) for each in on_vector):
+        if any(_mentions(each, *_CLIENTS) for each in on_vector):
             return MIXED
         cubes = any(_CUBE_FUNCTION.match(each.name) or _mentions(each, *_CUBE_LIBRARY) for each in on_cube)
         computes = any(_VECTOR_HEADER.search(each.file) for each in on_vector)
