@@ -110,7 +110,7 @@ def columns_of_windows(values, bits):
     stride_w, stride_h, window_w, window_h, dilation_w, dilation_h, channels, _, width, height = values[4:14]
     left, right, top, bottom = values[14:18]
     block, start, parts = 256 // bits, 0, []
-    for depth in [block] * (channels // block) + [channels % block] * (channels % block > 0):
+    for depth in [block] * (channels // block) + [channels % block] * int(channels % block > 0):
         plane = np.arange(start, start := start + height * width * depth).reshape(height, width, depth)
         plane = plane % (values[22] * 8 // bits) if values[22] else plane
         padded = np.pad(plane, [(top, bottom), (left, right), (0, 0)], constant_values=PADDING)
