@@ -58,6 +58,7 @@ public:
     void ReserveLocalMemory(ReservedSize size) { reservedUbBytes_ = 8192U << static_cast<int>(size); }
     uint32_t GetLibApiWorkSpaceSize() const;
     uint32_t GetResGroupBarrierWorkSpaceSize() const { return 1 << 20; }
+    uint32_t GetResCubeGroupWorkSpaceSize() const { return 1 << 20; }
 
     // The blocks that give `sliceCount` vector cores when each block is one cube core with its vector cores.
     static uint32_t CalcTschNumBlocks(uint32_t sliceCount, uint32_t cubeCores, uint32_t vectorCores);
