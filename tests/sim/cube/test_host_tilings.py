@@ -11,11 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from opsmath.base.tools import find_compiler
+from support.cube_tiling import TILING_FIELDS
 
-FIELDS = """usedCoreNum M N Ka Kb singleCoreM singleCoreN singleCoreK baseM baseN baseK depthA1 depthB1 stepM stepN isBias
-transLength iterateOrder shareMode shareL1Size shareL0CSize shareUbSize batchM batchN singleBatchM singleBatchN stepKa
-stepKb depthAL1CacheUB depthBL1CacheUB dbL0A dbL0B dbL0C aB aS aN aG aD bB bS bN bG bD cB cS1 cN cG cS2 BatchNum mxTypePara
-dialects_agree l1_used l0c_used gotM gotN gotK dim mDim nDim shapeM shapeN shapeK"""
+QUERIES = "dialects_agree l1_used l0c_used gotM gotN gotK dim mDim nDim shapeM shapeN shapeK"
 FLOAT, HALF, INT8, INT32, BF16, INT4, FP8 = 0, 1, 2, 3, 27, 29, 35
 BITS = {FLOAT: 32, HALF: 16, BF16: 16, INT8: 8, INT4: 4, INT32: 32}
 GM, VECIN, TSCM, ND, NZ = 0, 9, 13, 0, 1
@@ -49,7 +47,9 @@ def tile(program):
             print(kind, *words, "GetTiling 0", file=process.stdin, flush=True)
             numbers, cause = "".join(takewhile("|\n".__ne__, process.stdout)).split("|")
             status, *values = map(int, numbers.split())
-            return SimpleNamespace(status=status, cause=cause, **dict(zip(FIELDS.split(), values, strict=True)))
+            return SimpleNamespace(
+                status=status, cause=cause, **dict(zip(TILING_FIELDS + QUERIES.split(), values, strict=True))
+            )
 
         yield ask
 
