@@ -57,8 +57,9 @@ private:
     {
         const Handshakes &from = logs_[earlier.core]->handshakes, &to = logs_[later.core]->handshakes;
         const uint32_t before = StageIn(earlier.mark->tag), after = StageIn(later.mark->tag);
+        const bool isSignalled = before < from.lastSignalStage || earlier.use == kSignal;
         return earlier.use < kStore &&
-               ((before < from.lastSignalStage && after >= to.firstPollStage) ||
+               ((isSignalled && after >= to.firstPollStage) ||
                 (to.HasSpun() && before < from.lastFlushStage && after >= to.firstRefetchStage));
     }
 

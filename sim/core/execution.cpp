@@ -191,6 +191,12 @@ void Execution::EndRound()
         }
         goesOn |= core->task.state != State::Waiting;
     }
+    for (size_t index = 0; !goesOn && !lostCore_ && index < live_.size(); ++index) {
+        if (CoreTask& task = live_[index]->task; task.rendezvous->mayGoUnanswered) {
+            task.state = State::Ready;
+            goesOn = true;
+        }
+    }
     if (!goesOn || timedOut_) {
         EndLaunch();
     }

@@ -159,15 +159,18 @@ void SendSignal(RunningCore& core, Pipe after, Sending sending)
     core.execution().Send(std::move(sending));
 }
 
-Letter ReceiveSignal(RunningCore& core, Pipe held, Rendezvous wait, CallSite at)
+std::optional<Letter> ReceiveSignal(RunningCore& core, Pipe held, Rendezvous wait, CallSite at)
 {
     core.Settle();
     core.StopIfDue();
     core.kernel.lastCall = core.Blamed(at);
     core.task.Await(wait);
-    wait.answer.signal.call = wait.call;
-    core.Announce({SyncEvent::Kind::Receive, at, held, held, 0, {}, &wait.answer.signal});
-    return std::move(wait.answer.letter);
+    if (!wait.answer) {
+        return {};
+    }
+    wait.answer->signal.call = wait.call;
+    core.Announce({SyncEvent::Kind::Receive, at, held, held, 0, {}, &wait.answer->signal});
+    return std::move(wait.answer->letter);
 }
 
 CoreSignal OwnSignal(RunningCore& core, const char* call)
@@ -203,8 +206,8 @@ Letter ReceiveLetter(RunningCore& core, uint32_t sender, const char* call, CallS
 Letter ReceiveLetter(RunningCore& core, uint32_t preferred, uint32_t other, const char* call, CallSite at)
 {
     const auto boxOf = [&](uint32_t sender) { return KeyOf(Channel::Letters, core.number(), sender); };
-    return ReceiveSignal(core, Pipe::Scalar, {call, boxOf(preferred), true, CoreSet::Only(preferred), boxOf(other)},
-                         at);
+    return *ReceiveSignal(core, Pipe::Scalar, {call, boxOf(preferred), true, CoreSet::Only(preferred), boxOf(other)},
+                          at);
 }
 
 }  // namespace opsim

@@ -11,7 +11,7 @@
 
 namespace opsim {
 
-enum class Channel : uint64_t { Hardware, Software, Flag, BlockFlag, NextBlock, Group, Letters, OneCore };
+enum class Channel : uint64_t { Hardware, Software, Flag, BlockFlag, NextBlock, Group, CubeGroup, Letters, OneCore };
 
 // The number of a box, or the id of a signal. `place` has 28 bits.
 constexpr uint64_t KeyOf(Channel channel, uint32_t place, uint32_t index = 0)
@@ -60,7 +60,8 @@ struct Rendezvous {
     bool consumes;                          // the signal, so that it releases no other wait
     CoreSet awaited = {};                   // if it is known who must send it
     std::optional<uint64_t> otherBox = {};  // serves while `box` is empty
-    Sending answer = {};
+    bool mayGoUnanswered = false;           // it then ends once no core can go on otherwise
+    std::optional<Sending> answer = {};
 };
 
 class Signals {
@@ -95,7 +96,7 @@ private:
 
 // On a core's fiber. Both tell the observers.
 void SendSignal(RunningCore& core, Pipe after, Sending sending);
-Letter ReceiveSignal(RunningCore& core, Pipe held, Rendezvous wait, CallSite at);
+std::optional<Letter> ReceiveSignal(RunningCore& core, Pipe held, Rendezvous wait, CallSite at);
 
 // A signal that this core alone sends, to one other.
 CoreSignal OwnSignal(RunningCore& core, const char* call);

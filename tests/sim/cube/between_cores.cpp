@@ -257,6 +257,18 @@ CASE(FlushedOnlyAfterTheFlag)
     k.faulty ? void() : CrossCoreSetFlag<2, PIPE_MTE3>(0);
 }
 
+CASE(ClearsAWordWithoutPollingIt)
+{
+    const auto word = reinterpret_cast<__gm__ int32_t*>(k.y.GetPhyAddr(0));
+    if (kOnCube) {
+        WriteGmByPassDCache(word, 1);  // other
+    } else if (k.core == 0) {
+        while (!k.faulty && ReadGmByPassDCache(word) == 0) {
+        }
+        WriteGmByPassDCache(word, 0);  // blamed: core-write-race
+    }
+}
+
 CASE(CubeWritesTooLittle)
 {
     if (kOnCube) {
