@@ -75,6 +75,7 @@
 #include "adv_api/top_k.h"
 #include "adv_api/dropout.h"
 #include "adv_api/lacking.h"
+#include "cube/groups.h"
 
 #if OPSIM_HAS_CUBE
 #include "cube/moves.h"

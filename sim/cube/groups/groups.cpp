@@ -66,7 +66,7 @@ void Write(void* place, uint32_t offset, const void* value, DType dtype, uint32_
 void Send(void* place, State state, Direction direction, pipe_t after, const char* call, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    Write(place, 0, &state, DType::UInt8, 1, at);
+    Write(place, 0, &state, DType::Uint8, 1, at);
     SendSignal(core, core.kind().PipeOf(after).value_or(Pipe::Scalar),
                {OwnSignal(core, call), BoxOf(place, direction), at, {}, {}, {0, std::make_shared<State>(state)}});
 }
@@ -157,7 +157,7 @@ uint16_t PostMessage(Group& group, void* place, const void* body, State state, p
     Require(state != State::FREE && state <= State::FAKE, at, "%s is given a message whose msgState is not VALID",
             call);
     for (uint32_t offset = 0; body != nullptr && offset < group.messageBytes; offset += 8) {
-        Write(place, offset, static_cast<const uint8_t*>(body) + offset, DType::UInt64, 8, at);
+        Write(place, offset, static_cast<const uint8_t*>(body) + offset, DType::Uint64, 8, at);
     }
     group.isPending[row] = true;
     Send(place, state, kToCube, after, call, at);
