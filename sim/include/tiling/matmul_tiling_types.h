@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 
+#include "graph/types.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace matmul_tiling {
@@ -16,18 +17,24 @@ constexpr int32_t UINT8_BYTES = 1, INT8_BYTES = 1, FP16_BYTES = 2, FP32_BYTES = 
 constexpr int32_t C0_SIZE = 16, C0_BYTE_SIZE = 32, BITS_PER_BYTE = 8;
 
 // Up to DT_UINT2 these have the numbers of ge::DataType, from which tiling code casts them.
+// A kernel has macros of the same names; see opsim/graph_numbers.h.
+#pragma push_macro("OPSIM_DTYPE_NUMBER")
+#undef OPSIM_DTYPE_NUMBER
+#define OPSIM_DTYPE_NUMBER(name, number) name
 // clang-format off
 enum class DataType : int32_t {
     DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32, DT_UINT8, DT_INT16 = 6, DT_UINT16, DT_UINT32, DT_INT64, DT_UINT64,
     DT_DOUBLE, DT_BOOL, DT_STRING, DT_DUAL_SUB_INT8, DT_DUAL_SUB_UINT8, DT_COMPLEX64, DT_COMPLEX128, DT_QINT8,
     DT_QINT16, DT_QINT32, DT_QUINT8, DT_QUINT16, DT_RESOURCE, DT_STRING_REF, DT_DUAL, DT_VARIANT, DT_BF16,
     DT_UNDEFINED, DT_INT4, DT_UINT1, DT_INT2, DT_UINT2, DT_BFLOAT16, DT_HIFLOAT8, DT_FLOAT8_E4M3FN, DT_FLOAT8_E5M2,
-    DT_FLOAT4_E2M1, DT_FLOAT8_E8M0, DT_FLOAT4_E1M2, DT_MAX
+    DT_FLOAT4_E2M1, DT_FLOAT8_E8M0, DT_FLOAT4_E1M2, DT_MAX, OpsimFirstDataType = 0
 };
 enum class TPosition : int32_t {
     GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM, TSCM, MAX
 };
 // clang-format on
+#pragma pop_macro("OPSIM_DTYPE_NUMBER")
+constexpr opsim::numbered::First<DataType> operator*(DataType, opsim::numbered::Mark) { return {}; }
 
 extern const std::map<DataType, uint32_t> DTYPE_BYTE_TAB, DTYPE_BIT_TAB;
 

@@ -1,6 +1,10 @@
 // Matmul objects that are only initialised, each with the tiling that the test gives it, and constant tilings.
 #define ASCENDC_CUBE_ONLY
 #include "lib/matmul_intf.h"
+// Kernels share headers with their tiling.
+#include "tiling/tiling_api.h"
+
+static_assert(static_cast<int>(matmul_tiling::DataType::DT_BF16) == 27);
 
 using namespace AscendC;
 
