@@ -118,6 +118,10 @@ Operand Feed::Load(const Product& product, Block block, uint32_t kIndex)
         } else {
             LoadB(to, tile, PaddedAlong(window), window.countK);
         }
+        const bool endsPanel = cut_.inPanels ? (kIndex + 1) % cut_.stepK == 0 : PlaceOf(along, kIndex) + 1 >= kept_;
+        if (endsPanel || kIndex + 1 == product.BlocksOfK()) {
+            inL1_.Leave();
+        }
     }
     return {inL0_.current().address, cut_.dtype};
 }
@@ -154,9 +158,15 @@ Feed::Tile Feed::InPanel(uint32_t along, uint32_t k)
     return tile;
 }
 
+// In its stripe.
+uint64_t Feed::PlaceOf(uint32_t along, uint32_t k) const
+{
+    return uint64_t{along % cut_.step} * product_->BlocksOfK() + k;
+}
+
 Feed::Tile Feed::InOwnPlace(uint32_t along, uint32_t k)
 {
-    const uint64_t place = uint64_t{along % cut_.step} * product_->BlocksOfK() + k;
+    const uint64_t place = PlaceOf(along, k);
     const Window window = WindowOf(along, k, 1, 1);
     Tile tile = {{}, cut_.RowsFor(window.countAlong, window.countK)};
     bool mustFill = false;

@@ -60,6 +60,7 @@ private:
     Window WindowOf(uint32_t along, uint32_t k, uint32_t blocksAlong, uint32_t blocksK) const;
     uint32_t PaddedAlong(const Window& window) const;
     Tile InPanel(uint32_t along, uint32_t k);
+    uint64_t PlaceOf(uint32_t along, uint32_t k) const;
     Tile InOwnPlace(uint32_t along, uint32_t k);
     void CopyIn(const Tile& tile, const Window& window);
     void CopyRows(const Tile& tile, uint64_t row, uint64_t column, uint32_t rows, uint32_t columns);
