@@ -12,7 +12,8 @@ from opsmath.build.report import print_failures
 from opsmath.build.request import build_request, for_timing
 from opsmath.cases.subject import subject_of
 from opsmath.cases.worker import in_worker
-from opsmath.options import Options, default_chip
+from opsmath.chips import default_chip
+from opsmath.options import Options
 from opsmath.profile.request import requested_case
 
 _TIME_LIMIT_SECONDS = 600

@@ -9,14 +9,9 @@ from typing import Literal
 from opsmath.base.errors import UsageError
 from opsmath.base.toolkit import BackendName, default_backend
 from opsmath.base.tools import default_jobs
-from opsmath.chips import DEFAULT_CHIP, DEFAULT_CHIPS, SOCS, find_chip
+from opsmath.chips import DEFAULT_CHIPS, SOCS, default_chip, find_chip, simulated_soc
 
 _VENDOR_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}")
-
-
-def default_chip(soc: str) -> str:
-    """The A3 is not simulated, and has the A2's cores."""
-    return DEFAULT_CHIPS.get(soc, DEFAULT_CHIP)
 
 
 @dataclass(frozen=True)
@@ -115,7 +110,7 @@ class Options:
                     f"the simulator models {' and '.join(DEFAULT_CHIPS)} only; --soc={soc} needs --backend=cann"
                 )
         first, *others = sorted(socs, key=lambda soc: soc != chip.soc)
-        if find_chip(default_chip(first)).soc != chip.soc:
+        if simulated_soc(first) != chip.soc:
             raise UsageError(f"the chip {chip.name} is an {chip.soc}, not an {first}; leave --soc or --chip out")
         for name, value in {"soc": first, "other_socs": tuple(others), "chip": chip.name}.items():
             object.__setattr__(self, name, value)

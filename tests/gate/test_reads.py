@@ -64,6 +64,20 @@ def test_a_shared_file_selects_its_readers(options, name, expected):
     assert [folder.name for folder in select(Scope(), build_request(options)).folders] == expected
 
 
+def test_a_file_that_only_the_second_soc_reads_selects_its_reader(tmp_path):
+    write_files(tmp_path, {"math/shared/later.h": "", ".gitignore": "build*\n"})
+    tiny_operator(tmp_path / "math", "first")
+    both = tiny_operator(tmp_path / "math", "both")
+    (definition,) = both.glob("op_host/*.cpp")
+    edit(definition, '.AddConfig("ascend910b");', '.AddConfig("ascend910b"); AICore().AddConfig("ascend950");')
+    guarded = '#if __NPU_ARCH__ == 3510\n#include "../../shared/later.h"\n#endif\n#include "tiling.h"'
+    edit(both / "op_kernel/both.cpp", '#include "tiling.h"', guarded)
+    start_repository(tmp_path)
+    write_files(tmp_path, {"math/shared/later.h": "\n"})
+    options = Options(workspace=tmp_path, backend="sim", soc="ascend910b", other_socs=("ascend950",))
+    assert [folder.name for folder in select(Scope(), build_request(options)).folders] == ["both"]
+
+
 def test_a_deleted_shared_header_selects_all(options):
     (options.workspace / "math/shared/unit.h").unlink()
     assert [folder.name for folder in select(Scope(), build_request(options)).folders] == ["one", "three", "two"]

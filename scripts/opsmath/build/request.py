@@ -1,14 +1,15 @@
 """All that a build is told."""
 
+import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opsmath.base.toolkit import BackendName
 from opsmath.base.workspace import Workspace
 from opsmath.build.atvoss import Atvoss, find_atvoss
-from opsmath.chips import SOCS
+from opsmath.chips import DEFAULT_SOC, SOCS, default_chip
 from opsmath.operator.lookup import Search
-from opsmath.options import Options, default_chip
+from opsmath.options import Options
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,13 @@ class BuildRequest:
     @property
     def build_dir(self) -> Path:
         return self.workspace.build_dir
+
+    @property
+    def flags(self) -> str:
+        """To append to a command that we suggest, so that it builds the same."""
+        is_given = self.atvoss and self.atvoss != find_atvoss(None, self.search.ops_dir)
+        atvoss = f" --atvoss={shlex.quote(str(self.atvoss.headers))}" if self.atvoss and is_given else ""
+        return self.search.flag + atvoss + f" --soc={self.soc}" * (self.soc != DEFAULT_SOC)
 
     def part_for(self, soc: str) -> "BuildRequest":
         """What builds that SoC's share of the package."""

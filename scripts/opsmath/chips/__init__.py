@@ -249,3 +249,12 @@ def _flaws_of_names(core: CoreKind) -> Iterator[str]:
                 yield f"queue_events has inward, outward and through, but no {way}"
             if not {event, "_".join(reversed(event.split("_")))} <= set(core.events):
                 yield f"the queues of {memory.name} need the event {event} and its reverse"
+
+
+def simulated_soc(soc: str) -> str:
+    """The A3 is not simulated, and has the A2's cores."""
+    return soc if soc in DEFAULT_CHIPS else DEFAULT_SOC
+
+
+def default_chip(soc: str) -> str:
+    return DEFAULT_CHIPS[simulated_soc(soc)]

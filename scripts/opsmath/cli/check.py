@@ -12,9 +12,7 @@ from opsmath.options import Options
 def run(options: Options) -> int:
     request = build_request(options)
     workspace = request.workspace
-    selection = select(
-        Scope(options.ops, options.changed_files, options.all_operators, options.base), request.only_for(request.soc)
-    )
+    selection = select(Scope(options.ops, options.changed_files, options.all_operators, options.base), request)
     junit = options.junitxml or workspace.output_dir / "check" / "junit.xml"
     summary = options.summary or workspace.output_dir / "check" / "summary.md"
     print(report.printable(f"Selection: {selection.reason}"), flush=True)

@@ -12,7 +12,7 @@ from opsmath.build.report import print_failures, print_replacements
 from opsmath.build.request import build_request
 from opsmath.build.result import Failure, failure_of
 from opsmath.cases.reference import GOLDEN
-from opsmath.chips import DEFAULT_CHIPS, DEFAULT_SOC
+from opsmath.chips import simulated_soc
 from opsmath.export.destination import refuse_obstacles, refuse_own_sources
 from opsmath.export.folder import files_of
 from opsmath.export.licence import read_licence, with_licence
@@ -24,8 +24,7 @@ def run(options: Options) -> int:
     top = options.export / "experimental" / "math"
     licence = read_licence(options.license_header) if options.license_header else None
     # The files are the same for every back end and SoC, and asking infershape on a device would need one.
-    soc = options.soc if options.soc in DEFAULT_CHIPS else DEFAULT_SOC
-    request = dataclasses.replace(build_request(options).only_for(soc), backend="sim")
+    request = dataclasses.replace(build_request(options).only_for(simulated_soc(options.soc)), backend="sim")
     folders = request.search.with_kernels(options.ops)
     refuse_own_sources(folders, top)
 

@@ -31,7 +31,7 @@ def _run_examples(build: Build, request: BuildRequest, timeout: float) -> Outcom
             run = run_example(example, log, timeout)
             launches.append(run.own_launches)
             if fault := run.fault or (run.rules and f"the sanitizer found {', '.join(run.rules)}"):
-                command = f"--run_example {built.folder.name} {mode}{request.search.flag}"
+                command = f"--run_example {built.folder.name} {mode}{request.flags}"
                 message = f"{source.name}: {fault}; mend the operator or the example, and try it with {command}"
                 return Outcome("FAILED", message, log.read_text(errors="replace"))
         if launches and not any(launches):

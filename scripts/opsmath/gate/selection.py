@@ -8,8 +8,10 @@ from pathlib import Path
 
 from opsmath.base.errors import UsageError
 from opsmath.base.history import Base, NoHistoryError, find_base
+from opsmath.build.operator import OtherSocError
 from opsmath.build.reads import reads_of
 from opsmath.build.request import BuildRequest
+from opsmath.build.sim import describe_folders
 from opsmath.gate.changes import NOT_OURS, Changes, keys, with_parents
 from opsmath.gate.file_list import read_file_list
 from opsmath.operator.lookup import OperatorFolder, is_operator, is_searched, walk_operators
@@ -55,6 +57,19 @@ def _operators_around(paths: Iterable[Path], home: Path) -> list[OperatorFolder]
     return [OperatorFolder(folder.name, folder.resolve()) for folder in sorted(filter(None, found))]
 
 
+def by_soc(folders: Sequence[OperatorFolder], request: BuildRequest) -> dict[str, list[OperatorFolder]]:
+    """Those that declare each of the request's SoCs. One that declares none is the first SoC's, and fails there."""
+    if len(request.socs) == 1 or not folders:
+        return {request.soc: list(folders)}
+    outcomes = {soc: describe_folders(request.only_for(soc), folders) for soc in request.socs}
+    declared = {
+        soc: [folder for folder, outcome in described.items() if not isinstance(outcome, OtherSocError)]
+        for soc, described in outcomes.items()
+    }
+    declared[request.soc] += [folder for folder in folders if not any(folder in each for each in declared.values())]
+    return declared
+
+
 def _users(
     changes: Changes,
     unchanged: Sequence[OperatorFolder],
@@ -64,16 +79,18 @@ def _users(
     """Those that use the changed files or the operators with these `names`, and those of which that is unknown."""
     if not changes.paths:
         return [], []
-    reads = reads_of(unchanged, request)
-    users = [each for each in unchanged if changes.are_used_by(each, reads[each])]
+    on_socs = [reads_of(folders, request.only_for(soc)) for soc, folders in by_soc(unchanged, request).items()]
+    reads = {each: [found[each] for found in on_socs if each in found] for each in unchanged}
+    users = [each for each in unchanged if any(changes.are_used_by(each, read) for read in reads[each])]
     while more := [
         each
         for each in unchanged
-        if each not in users and {*names, *(one.name for one in users)} & reads[each].operators_named
+        if each not in users
+        and any({*names, *(one.name for one in users)} & read.operators_named for read in reads[each])
     ]:
         users += more
     rest = (each for each in unchanged if each not in users)
-    return users, [each for each in rest if changes.may_be_used_by(each, reads[each])]
+    return users, [each for each in rest if any(changes.may_be_used_by(each, read) for read in reads[each])]
 
 
 def _affected(

@@ -13,17 +13,15 @@ from dataclasses import dataclass
 from opsmath.base.errors import OpsmathError
 from opsmath.base.paths import IN_CHECKOUT
 from opsmath.base.progress import in_parallel
-from opsmath.build.operator import OtherSocError
 from opsmath.build.packages import build_each, build_together
 from opsmath.build.request import BuildRequest
 from opsmath.build.result import Build, Failure
-from opsmath.build.sim import describe_folders
 from opsmath.cases.spec import Spec
 from opsmath.cases.subject import subject_of
-from opsmath.chips import DEFAULT_CHIPS, DEFAULT_SOC
+from opsmath.chips import DEFAULT_CHIPS
 from opsmath.gate import deliverables, formatting, installed, readme, timing
 from opsmath.gate.result import PASSED, UNBUILT, Outcome, Result
-from opsmath.gate.selection import Selection
+from opsmath.gate.selection import Selection, by_soc
 from opsmath.generate.formatting import format_sources
 from opsmath.operator.lookup import OperatorFolder
 from opsmath.operator.model import Operator
@@ -71,9 +69,7 @@ def _naming(candidate: Candidate) -> Outcome:
 def _build(candidate: Candidate) -> Outcome:
     failures = candidate.alone.failures + candidate.alone.skipped
     build = candidate.request.build
-    command = f"--pkg --ops={candidate.folder.name}{build.search.flag}" + f" --soc={build.soc}" * (
-        build.soc != DEFAULT_SOC
-    )
+    command = f"--pkg --ops={candidate.folder.name}{build.flags}"
     if failures:
         return _failed(failures[0], f"; mend that, and try it with {command}")
     declared = [soc for soc in DEFAULT_CHIPS if soc in candidate.operator.socs]
@@ -232,11 +228,8 @@ def run_gate(selection: Selection, request: GateRequest) -> list[Result]:
     build = request.build
     if len(build.socs) == 1:
         return _run_for_one_soc(selection, request)
-    declared = {soc: _declaring(selection.folders, build.only_for(soc)) for soc in build.socs}
-    for_none = [folder for folder in selection.folders if not any(folder in folders for folders in declared.values())]
-    declared[build.soc] += for_none  # where they fail
     results = []
-    for soc, folders in declared.items():
+    for soc, folders in by_soc(selection.folders, build).items():
         part = dataclasses.replace(selection, folders=tuple(folders))
         for result in _run_for_one_soc(
             part, dataclasses.replace(request, build=build.only_for(soc), other_socs=build.socs)
@@ -245,11 +238,6 @@ def run_gate(selection: Selection, request: GateRequest) -> list[Result]:
                 dataclasses.replace(result, folder=OperatorFolder(f"{result.folder.name} ({soc})", result.folder.path))
             )
     return sorted(results, key=lambda result: result.folder.name)
-
-
-def _declaring(folders: Sequence[OperatorFolder], request: BuildRequest) -> list[OperatorFolder]:
-    outcomes = describe_folders(request, folders) if folders else {}
-    return [folder for folder, outcome in outcomes.items() if not isinstance(outcome, OtherSocError)]
 
 
 def _run_for_one_soc(selection: Selection, request: GateRequest) -> list[Result]:

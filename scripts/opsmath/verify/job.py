@@ -19,7 +19,7 @@ from opsmath.build.result import Build, Built
 from opsmath.cases.case import case_from_json
 from opsmath.cases.case_files import golden_of, input_hook_of, read_cases
 from opsmath.cases.subject import Subject, subject_of
-from opsmath.chips import DEFAULT_CHIP, DEFAULT_CHIPS, DEFAULT_SOC
+from opsmath.chips import DEFAULT_SOC, default_chip
 from opsmath.verify.result import OperatorResult
 
 _ENVIRONMENT = {
@@ -137,7 +137,7 @@ def _command(name: str, request: VerifyRequest) -> tuple[str, ...]:
         "ops-dir": (build.search.ops_dir, None),
         "atvoss": (build.atvoss and build.atvoss.headers, None),
         "soc": (build.soc, DEFAULT_SOC),
-        "chip": (build.chip, DEFAULT_CHIPS.get(build.soc, DEFAULT_CHIP)),
+        "chip": (build.chip, default_chip(build.soc)),
         "backend": (build.backend, default_backend()),
         "reference": (request.reference, None),
         "settings": (request.settings, None),
