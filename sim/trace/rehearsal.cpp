@@ -2,6 +2,7 @@
 // that no host has room for. scripts/opsmath/verify/rehearsal.py reads the sums.
 #include <algorithm>
 #include <atomic>
+#include <map>
 
 #include "core/core.h"
 #include "core/observer.h"
@@ -48,8 +49,28 @@ struct Walk {
     }
 };
 
+// How often one operation ran on one memory and one region.
+struct Count {
+    const Operation* operation;
+    Space space;
+    int region;
+    int64_t times;
+};
+
 struct CoreRecord {
+    void Note(const Operation* operation, Space space, int region)
+    {
+        for (Count& count : counts) {
+            if (count.operation == operation && count.space == space && count.region == region) {
+                ++count.times;
+                return;
+            }
+        }
+        counts.push_back({operation, space, region, 1});
+    }
+
     std::vector<Walk> walks;  // for each region
+    std::vector<Count> counts;
     int64_t steps = 0;
     bool finished = false;
     bool startsThreads = false;
@@ -65,12 +86,15 @@ public:
         // All that a rehearsal is shown of a SIMT function.
         record_.startsThreads |=
             footprint.steeredByData && std::string_view(instruction.operation->name) == "asc_vf_call";
+        int region = -1;
         for (const Access& access : footprint.accesses) {
             const Address& address = access.operand.address;
             if (address.space == Space::Global && address.owner < record_.walks.size() && access.rangeCount > 0) {
                 Add(address.owner, footprint.RangesOf(access));
+                region = address.owner;
             }
         }
+        record_.Note(instruction.operation, instruction.dst.address.space, region);
         Spend();
     }
 
@@ -178,15 +202,32 @@ public:
             finished &= cores_[block].finished;
             followedFinished &= cores_[block].finished || !IsFollowed(block);
         }
-        report = Format(R"({"finished":%s,"followed_finished":%s,"blocks":%zu,"steps":%ld,"regions":[)",
+        report = Format(R"({"finished":%s,"followed_finished":%s,"blocks":%zu,"steps":%ld,)",
                         finished ? "true" : "false", followedFinished ? "true" : "false", cores_.size(), steps) +
-                 regions + (startsThreads ? R"(],"starts_threads":true})" : "]}");
+                 R"("counts":{)" + Counts() + R"(},"regions":[)" + regions +
+                 (startsThreads ? R"(],"starts_threads":true})" : "]}");
     }
 
 private:
     static bool IsFollowed(uint32_t block)
     {
         return std::count(budget.followed.begin(), budget.followed.end(), block) != 0;
+    }
+
+    std::string Counts() const
+    {
+        std::map<std::string, int64_t> totals;
+        for (const CoreRecord& core : cores_) {
+            for (const Count& count : core.counts) {
+                totals[Format("%s %d %d", count.operation->name, static_cast<int>(count.space), count.region)] +=
+                    count.times;
+            }
+        }
+        std::string json;
+        for (const auto& [name, times] : totals) {
+            json += Format(",%s:%ld", JsonString(name).c_str(), times);
+        }
+        return json.erase(0, 1);
     }
 
     // The fields of Coverage in rehearsal.py, in its order.
@@ -244,7 +285,7 @@ const ObserverRegistration registration(kRank,
 extern "C" const char* opsim_rehearse(uint64_t shared, const uint32_t* followed, uint64_t count, uint64_t eachFollowed)
 {
     if (shared > 0) {
-        opsim::report = R"({"finished":true,"followed_finished":true,"blocks":0,"steps":0,"regions":[]})";
+        opsim::report = R"({"finished":true,"followed_finished":true,"blocks":0,"steps":0,"counts":{},"regions":[]})";
     }
     opsim::budget = {shared, {followed, followed + count}, eachFollowed};
     opsim::rehearsing = shared > 0;

@@ -36,7 +36,7 @@ using Counts = std::map<std::pair<std::string, uint32_t>, uint64_t>;  // of one 
 struct Store {
     uint64_t distance;  // from the element: 0 for none, and less before it than after it
     uint64_t serial;    // among all accesses to the tensor
-    uint32_t block;
+    std::string core;   // its name
     const char* name;
     CallSite at;
     std::vector<Stack> computations;  // of a schedule: the distinct vector instructions before it, the latest last
@@ -61,7 +61,7 @@ std::optional<Progress> progress;
 class StoreWatcher : public CoreObserver {
 public:
     StoreWatcher(const Core& core, Range tensor)
-        : core_(core),
+        : name_(core.launch().NameOfCore(core.number())),
           tensor_(tensor),
           width_((tensor.end - tensor.begin) / progress->search.elements),
           counts_(progress->counts.emplace_back())
@@ -151,7 +151,7 @@ private:
         const Site& site = SiteOf(instruction.at);
         const Store store = {distance,
                              serial,
-                             core_.number(),
+                             name_,
                              instruction.operation->name,
                              instruction.at,
                              site.isShared ? computations_ : std::vector<Stack>(),
@@ -166,7 +166,7 @@ private:
         }
     }
 
-    const Core& core_;
+    const std::string name_;
     const Range tensor_;
     const uint64_t width_;  // of the kernel's elements, which the caller's may have been cast from
     Counts& counts_;
@@ -228,13 +228,13 @@ std::string JsonOf(const Store& store)
 {
     const SourceLine line = store.at;
     const std::string library = PlaceInLibrary(store.at).first;
-    return Format(R"({"serial":%)" PRIu64 R"(,"core":%u,"name":%s,"file":%s,"line":%u,"atomic":%s,"ordinal":%)" PRIu64
+    return Format(R"({"serial":%)" PRIu64 R"(,"core":%s,"name":%s,"file":%s,"line":%u,"atomic":%s,"ordinal":%)" PRIu64
                   R"(,"total":%)" PRIu64 R"(,"first":%)" PRIu64 R"(,"last":%)" PRIu64 R"(,"pieces":%u,"hits":%)" PRIu64
                   R"(,"library":%s,"computations":%s})",
-                  store.serial, store.block, JsonString(store.name).c_str(), JsonString(line.file).c_str(), line.line,
-                  store.isAtomic ? "true" : "false", store.ordinal, *store.total, store.elements.begin,
-                  store.elements.end - 1, store.pieces, progress->hits, JsonString(library).c_str(),
-                  JsonOf(store.computations, library).c_str());
+                  store.serial, JsonString(store.core).c_str(), JsonString(store.name).c_str(),
+                  JsonString(line.file).c_str(), line.line, store.isAtomic ? "true" : "false", store.ordinal,
+                  *store.total, store.elements.begin, store.elements.end - 1, store.pieces, progress->hits,
+                  JsonString(library).c_str(), JsonOf(store.computations, library).c_str());
 }
 
 }  // namespace

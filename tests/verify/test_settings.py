@@ -100,6 +100,8 @@ def test_an_empty_file_gives_the_defaults(read, content):
         ("shapes:\n  w: [n]", 2, "no input or output 'w'"),
         ("shapes: {x: [[n], [m]]}", 1, "one tensor"),
         ("ranks: [1]\nshapes: {x: [..., m, n]}", 2, "ranks [1]"),
+        ("shapes: {x: [m, k]}\ntransposes: {x: axes}", 2, "no bool attribute 'axes'"),
+        ("transposes:\n  w: flag", 2, "no input 'w'"),
         ("indexes:\n  x: {into: x}", 2, "cannot index"),
         ("indexes:\n  x: {axis: 0}", 2, "what it indexes"),
         ("indexes:\n  x: {into: y, axis: 8}", 2, "from -8 to 7"),

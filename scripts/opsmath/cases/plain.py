@@ -6,6 +6,7 @@ from typing import Any
 
 from opsmath.cases.case import Case
 from opsmath.cases.namesakes import AXIS_NAMES
+from opsmath.cases.relations import transposed
 from opsmath.cases.spec import Example, Spec
 from opsmath.operator.model import Attribute, AttrValue, Operator, Parameter
 
@@ -39,6 +40,17 @@ def stated_case(operator: Operator, plain: Case, example: Example) -> Case:
         values={**plain.values, **example.values},
         attributes={**plain.attributes, **example.attributes},
     )
+
+
+def with_attributes(operator: Operator, spec: Spec, case: Case, values: Mapping[str, AttrValue]) -> Case:
+    """The inputs that these attributes transpose turn with them."""
+    before = {**{a.name: a.default for a in operator.attributes}, **case.attributes}
+    shapes: dict[str, Any] = dict(case.shapes)
+    for name, flag in spec.transposes.items():
+        if name in shapes and bool(values.get(flag, before[flag])) != bool(before[flag]):
+            turned = tuple(map(transposed, case.shapes_of(name)))
+            shapes[name] = turned if case.shapes_of(name) == shapes[name] else turned[0]
+    return replace(case, shapes=shapes, attributes={**case.attributes, **values})
 
 
 def choices(attribute: Attribute, spec: Spec, followed: bool) -> tuple[AttrValue, ...]:

@@ -9,7 +9,17 @@ from typing import Any
 import yaml
 
 from opsmath.base.dtypes import BY_NAME
-from opsmath.cases.relations import ANY_AXES, Index, Pattern, filled, free_ranks, names_in, usual_lengths
+from opsmath.cases.relations import (
+    ANY_AXES,
+    Index,
+    Pattern,
+    filled,
+    free_ranks,
+    names_in,
+    summed_names,
+    transposed,
+    usual_lengths,
+)
 from opsmath.operator.model import MAX_RANK, AttrValue, Operator, Shape, is_of_kind
 from opsmath.operator.op_yaml import Places, Reader, parse_number
 
@@ -38,9 +48,16 @@ class Spec:
     derive_shapes: bool = True
     examples: tuple[Example, ...] = field(default=(), hash=False)
     shapes: Mapping[str, tuple[Pattern, ...]] = field(default_factory=dict, hash=False)  # several for a list
+    transposes: Mapping[str, str] = field(default_factory=dict, hash=False)  # the attribute that turns each input
     indexes: Mapping[str, Index] = field(default_factory=dict, hash=False)
     refused: tuple[Example, ...] = field(default=(), hash=False)
     unreachable_keys: Mapping[int, str] = field(default_factory=dict, hash=False)  # and why
+    states_examples: bool = False  # or else its one example follows from `shapes`
+
+    @property
+    def summed(self) -> list[str]:
+        """The named axes over which it sums, if its shapes are those of a matrix product."""
+        return summed_names(self.shapes)
 
     @property
     def usual_axes(self) -> Shape:
@@ -72,6 +89,8 @@ def _with_usual_example(spec: Spec, operator: Operator) -> Spec:
     shapes = {
         name: tuple(filled(each, spec.usual_axes, lengths) for each in group) for name, group in spec.shapes.items()
     }
+    usually = {a.name: spec.attributes.get(a.name, (a.default,))[0] for a in operator.attributes}
+    shapes |= {name: tuple(map(transposed, shapes[name])) for name, flag in spec.transposes.items() if usually[flag]}
     lists = [p.name for p in operator.tensors if p.presence == "dynamic" and len(shapes.get(p.name, ())) == 1]
     shapes |= {name: shapes[name] * 2 for name in lists}
     usual = Example({name: group if len(group) > 1 else group[0] for name, group in shapes.items()})
@@ -91,6 +110,12 @@ def _check_relations(spec: Spec, operator: Operator, places: Places) -> None:
             raise places.mistake(keys, f"{operator.type} has no integer attribute or input '{index.axis}' for the axis")
         if name in spec.ranges or name in spec.values:
             raise places.mistake(keys, f"'{name}' is an index, so leave it out of 'ranges' and 'values'")
+    for name, flag in spec.transposes.items():
+        keys = ("transposes", name)
+        if flag not in (a.name for a in operator.attributes if a.kind == "bool"):
+            raise places.mistake(keys, f"{operator.type} has no bool attribute '{flag}'")
+        if any(len(pattern) < 2 or ANY_AXES in pattern[-2:] for pattern in spec.shapes.get(name, ((),))):
+            raise places.mistake(keys, f"to transpose '{name}', give it a pattern in 'shapes' that ends in two axes")
     lists = [parameter.name for parameter in operator.tensors if parameter.presence == "dynamic"]
     for name, group in spec.shapes.items():
         if len(group) > 1 and name not in lists:
@@ -105,7 +130,7 @@ def _check(spec: Spec, operator: Operator, places: Places) -> None:
         "ranges": ("input or numeric attribute", inputs + [name for name in kinds if kinds[name] in ("int", "float")]),
         "values": ("input", inputs),
         "attributes": ("attribute", list(kinds)),
-        "indexes": ("input", inputs),
+        **dict.fromkeys(("indexes", "transposes"), ("input", inputs)),
         **dict.fromkeys(("shapes", "dtypes"), ("input or output", [parameter.name for parameter in operator.tensors])),
     }
     for keys in places.lines:
@@ -147,12 +172,13 @@ class _SpecReader(Reader):
                 "derive_shapes": self.flag,
                 "examples": self._examples,
                 "shapes": lambda node: self.mapping(node, self._patterns),
+                "transposes": lambda node: self.mapping(node, lambda item: self.text(item, "a bool attribute")),
                 "indexes": lambda node: self.mapping(node, self._index),
                 "refused": lambda node: self._examples(node, dtypes=self._dtypes),
                 "unreachable_keys": self._reasons,
             }
         )
-        return Spec(**keys)
+        return Spec(**keys, states_examples=bool(keys.get("examples")))
 
     def _reference(self, node: yaml.Node) -> str:
         wanted = "module.function, such as numpy.floor"

@@ -1,7 +1,6 @@
 """An exported operator's golden function and case file, in the forms of upstream's test kit."""
 
 import csv
-import dataclasses
 import io
 import keyword
 import math
@@ -16,7 +15,7 @@ from opsmath.base.errors import UsageError
 from opsmath.cases.case import Case
 from opsmath.cases.operands import attributes_of, make_inputs, ranges_of
 from opsmath.cases.outputs import outputs_of
-from opsmath.cases.plain import plain_case, stated_case
+from opsmath.cases.plain import plain_case, stated_case, with_attributes
 from opsmath.cases.reference import GOLDEN, Reference
 from opsmath.cases.spec import Spec
 from opsmath.cases.subject import Bench
@@ -85,9 +84,8 @@ def _cases(operator: Operator, spec: Spec) -> Iterator[Case]:
             cases += map(plain.with_shape, shapes)
         yield from cases
         for name, values in spec.attributes.items():
-            yield from (
-                dataclasses.replace(cases[0], attributes={**cases[0].attributes, name: each}) for each in values
-            )
+            yield from (with_attributes(operator, spec, cases[0], {name: each}) for each in values)
+        yield from (with_attributes(operator, spec, cases[0], {flag: True}) for flag in spec.transposes.values())
 
 
 def _rows(bench: Bench) -> Iterator[dict[str, object]]:

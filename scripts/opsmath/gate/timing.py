@@ -29,6 +29,7 @@ from opsmath.profile.series import Timing, counterparts, time_cases
 ALLOWED_SLOWDOWN = 0.05
 # One core; all cores, with a ragged end; several tiles on each.
 _SIZES = (256, 100_003, 2**22)
+_SQUARES = ("33,33", "1283,1283")  # of a matrix product
 
 
 def _is_changed(folder: OperatorFolder, base: Base, reads: Reads) -> bool:
@@ -75,6 +76,7 @@ def build_baselines(
 def _cases(operator: Operator, spec: Spec) -> Iterator[Case]:
     ones = "1," * (min(filter(None, spec.ranks), default=1) - 1)
     shapes = [[f"{ones}{size}"] for size in _SIZES] if operator.tensors and spec.derive_shapes else [[]]
+    shapes += [[square] for square in _SQUARES if spec.summed]
     for row in range(operator.row_count):
         dtypes = [f"{tensor.name}={tensor.dtypes[row].name}" for tensor in operator.tensors]
         yield from (requested_case(operator, spec, dtypes, shape) for shape in shapes)
@@ -103,7 +105,7 @@ def check(folder: OperatorFolder, baseline: Build, request: BuildRequest, timeou
             ratios[new.case] = new.duration / old.duration
             lines.append(f"{new.case}: {old.duration:.2f} -> {new.duration:.2f} µs ({ratios[new.case] - 1:+.1%})")
     details = "\n".join(lines)
-    command = f"--profile --ops={operator.name}{request.search.flag}"
+    command = f"--profile --ops={operator.name}{request.flags}"
     if lost:
         return Outcome("FAILED", f"{lost[0]} runs at the base, but no longer; try that shape with {command}", details)
     if not ratios:

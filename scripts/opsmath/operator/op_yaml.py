@@ -27,7 +27,8 @@ CONTRACT_KEYS = (
 )
 TEST_KEYS = (
     *("reference", "tolerance", "absolute_tolerance", "ranges", "values", "attributes"),
-    *("ranks", "empty", "broadcast", "derive_shapes", "examples", "shapes", "indexes", "refused", "unreachable_keys"),
+    *("ranks", "empty", "broadcast", "derive_shapes", "examples", "shapes", "transposes", "indexes"),
+    *("refused", "unreachable_keys"),
 )
 
 MAX_BYTES = 1 << 18

@@ -10,7 +10,9 @@ from opsmath.base.dtypes import SPELLINGS
 from opsmath.base.errors import UsageError
 from opsmath.calling.tensor import UNHELD_DTYPES
 from opsmath.cases.case import Case, as_tuples, check_case
-from opsmath.cases.plain import plain_case, stated_case
+from opsmath.cases.operands import attributes_of
+from opsmath.cases.plain import plain_case, stated_case, with_attributes
+from opsmath.cases.relations import filled, learned, names_in, transposed
 from opsmath.cases.spec import Spec
 from opsmath.operator.model import Operator, Shape
 
@@ -29,21 +31,42 @@ def requested_case(
     names = [parameter.name for parameter in operator.tensors]
     case = plain_case(operator, spec, _dtype_row(operator, _by_name("--dtype", dtypes, names)))
     given = {name: _shape(text) for name, text in _by_name("--shape", shapes, names).items()}
-    if not given and not spec.derive_shapes:
-        case = stated_case(operator, case, spec.examples[0])
-    else:
-        case = case.with_shape(given.pop(_EVERY, DEFAULT_SHAPE))
     kinds = {attribute.name: attribute.kind for attribute in operator.attributes}
     chosen = {
         name: text if kinds.get(name) == "string" else _literal(name, text)
         for name, text in _by_name("--attr", attributes, list(kinds)).items()
     }
-    case = dataclasses.replace(case, shapes={**case.shapes, **given}, attributes={**case.attributes, **chosen})
+    if not given and not spec.derive_shapes and (spec.states_examples or not spec.summed):
+        case = with_attributes(operator, spec, stated_case(operator, case, spec.examples[0]), chosen)
+    else:
+        common = given.pop(_EVERY, DEFAULT_SHAPE)
+        case = dataclasses.replace(case.with_shape(common), attributes={**case.attributes, **chosen})
+        shapes_of_all = _of_a_product(operator, spec, case, given) if spec.summed else {**case.shapes, **given}
+        case = dataclasses.replace(case, shapes=shapes_of_all)
     try:
         check_case(case, operator)
     except ValueError as error:
         raise UsageError(f"{operator.name}: {error}") from None
     return case
+
+
+def _of_a_product(operator: Operator, spec: Spec, case: Case, given: dict[str, Shape]) -> dict[str, Any]:
+    """An input that is not named and that the common shape does not fit follows the others, or else is absent."""
+    flags, common = attributes_of(operator, case), case.common_shape or DEFAULT_SHAPE
+    optional = [parameter.name for parameter in operator.inputs if parameter.presence == "optional"]
+    shapes: dict[str, Any] = {**case.shapes, **given}
+    lengths: dict[str, int] = {}
+    for name in sorted((name for name in spec.shapes if name in shapes), key=lambda name: name not in given):
+        pattern = spec.shapes[name][0]
+        pattern = transposed(pattern) if flags.get(spec.transposes.get(name, "")) else pattern
+        if (found := learned(pattern, given.get(name, common), lengths)) is not None:
+            lengths = found
+        elif name in optional and name not in given:
+            del shapes[name]
+        elif name not in given and lengths:
+            lengths = dict.fromkeys(names_in({name: (pattern,)}), common[-1] if common else 1) | lengths
+            shapes[name] = filled(pattern, (), lengths)
+    return shapes
 
 
 def describe_case(operator: Operator, case: Case) -> str:

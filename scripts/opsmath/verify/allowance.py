@@ -9,7 +9,7 @@ import numpy as np
 
 from opsmath.calling.tensor import Array, float_facts, is_complex, is_float
 from opsmath.verify.formula import FEWEST_SLICES, Formula, FreeAxis
-from opsmath.verify.rounding import ESTIMATE_ERROR, FLOAT32, Rounding, is_inexact, unit_of, widened
+from opsmath.verify.rounding import ESTIMATE_ERROR, FLOAT32, Rounding, are_alike, is_inexact, unit_of, widened
 from opsmath.verify.ulp import STANDARDS, ulp_of
 
 _ULP_IN_FLOAT32, _ULP_IN_16_BITS = 4, 2
@@ -206,17 +206,11 @@ class _Study:
         scale = self.size + self.slope(number)
         by_chance = 2 * math.sqrt(count) * unit_of(FLOAT32) * scale
         one_way = count / 2 * unit_of(FLOAT32) * scale
-        if not any(map(_are_alike, self._whole.arrays)):
+        if not any(map(are_alike, self._whole.arrays)):
             one_way = np.minimum(one_way, STANDARDS["float32"].allows(self.size))
         as_a_tree = math.sqrt(math.log2(count)) * unit_of(self._dtype) * self.size
         allowed: Array = np.maximum(by_chance, one_way) + as_a_tree
         return allowed
-
-
-def _are_alike(values: Array) -> bool:
-    """Such terms are all rounded one way as they are added to a large sum."""
-    sample = np.abs(values.flat[:: values.size // 256 + 1].astype(np.complex128))
-    return sample.size > 8 and bool(4 * np.unique(sample).size <= sample.size or np.ptp(sample) <= sample.max() / 8)
 
 
 def _finite(values: Array) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from opsmath.base.dtypes import BY_NAME
 from opsmath.calling.tensor import UNHELD_DTYPES, why_unheld
 from opsmath.cases.case import Case
-from opsmath.cases.plain import MEDIUM, choices, plain_case, stated_case
+from opsmath.cases.plain import MEDIUM, choices, plain_case, stated_case, with_attributes
 from opsmath.verify.families.handwritten import handwritten_cases
 from opsmath.verify.families.huge import huge_cases
 from opsmath.verify.families.inferred_dtypes import inferred_dtype_cases
@@ -25,17 +25,18 @@ def derive_cases(survey: Survey, show: Callable[[str, int, int], None], keywords
     """`show` is told what is being done, and for how many of the dtype rows. `keywords` will select among the cases."""
     operator, rows = survey.operator, _rows(survey)
     wanted = Keywords.of(keywords)
+    searcher = Searcher(survey, rows)
     calls: list[Case] = []
     for done, row in enumerate(rows):
         show(f"Deriving the cases of {operator.name}, by dtype row", done, len(rows))
         if wanted.need_row(row):
             calls += [*_row_cases(survey, row, wanted.need_sizes(row)), *_refused(survey, row, row is rows[0])]
+            calls += searcher.product_cases(row) if survey.spec.summed else ()
     others = [*misuse_cases(survey, survey.usual(rows[0]))] if rows else []
     others += huge_cases(survey, rows) if rows and wanted.need_huge() else ()
     for dtype in operator.contract.passthrough:
         dtypes = (dtype.name,) * len(operator.tensors)
         others += passthrough_cases(survey, plain_case(operator, survey.spec, dtypes, survey.subject.seed))
-    searcher = Searcher(survey, rows)
     for done, row in enumerate(rows) if wanted.need_search else ():
         show(f"Searching the tiling of {operator.name}, by dtype row", done, len(rows))
         calls += searcher.cases(row)
@@ -68,7 +69,7 @@ def _row_cases(survey: Survey, plain: Case, with_sizes: bool) -> Iterator[Case]:
             continue
         followed = attribute.name in survey.facts.followed_attributes
         for value in dict.fromkeys(choices(attribute, survey.spec, followed)):
-            varied = replace(usual, attributes={**usual.attributes, attribute.name: value})
+            varied = with_attributes(survey.operator, survey.spec, usual, {attribute.name: value})
             yield named(varied, "attribute", f"{attribute.name}_{value}".replace(" ", ""))
     for parameter in survey.operator.inputs:
         if parameter.presence == "optional":

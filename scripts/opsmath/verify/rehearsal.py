@@ -53,6 +53,7 @@ class Rehearsal:
     steps: int
     regions: list[Coverage]
     findings: list[str]
+    counts: dict[str, int]  # of each kind of instruction, told apart by the memory and the tensor that it touches
 
 
 def dataless_operands(bench: Bench, case: Case) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Arrays on which NumPy's functions err as a kernel's instructions may, each time in another way."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ _MOVES = {
     *("tril", "triu", "diag", "sliding_window_view", "unique"),
 }
 _MANY_ADDITIONS = 32  # a loop in Python, which is a sum too
+_PARTIAL_SUMS = 4  # of a matrix product, which show how large its running sums grow
 
 
 @cache
@@ -46,6 +48,12 @@ def widened(array: Array) -> Array:
         return array
     wide = np.complex128 if is_complex(array.dtype) else np.float64
     return array.astype(wide if array.itemsize <= 4 else np.result_type(wide, array.dtype), copy=False)
+
+
+def are_alike(values: Array) -> bool:
+    """Such terms are all rounded one way as they are added to a large sum."""
+    sample = np.abs(values.flat[:: values.size // 256 + 1].astype(np.complex128))
+    return sample.size > 8 and bool(4 * np.unique(sample).size <= sample.size or np.ptp(sample) <= sample.max() / 8)
 
 
 def keeping_subclasses() -> AbstractContextManager[object]:
@@ -112,6 +120,8 @@ class Rounding:
         if ufunc is np.add and method in ("reduce", "accumulate") and result.dtype.kind == "f":
             terms = np.where(keywords.get("where", True), operands[0], 0.0)
             return self.sum(terms, keywords.get("axis", 0), result, running=method == "accumulate")
+        if ufunc is np.matmul and result.dtype.kind == "f" and not keywords:
+            return self.product(operands[0], operands[1], result)
         self.lost_track = True
         if ufunc is np.logaddexp and result.size and np.size(operands[0]) > 1:
             # A sum of exponentials rounds relative to its size, which its logarithm turns into an absolute error.
@@ -163,6 +173,29 @@ class Rounding:
             return np.where(size > float(float_facts(FLOAT32).max), result * np.inf, result)
         return result
 
+    def product(self, left: Any, right: Any, result: Array) -> Array:
+        """Of two matrices, whose terms are added one after the other in float32. The sums may then be narrowed."""
+        left, right = (np.where(np.isfinite(x), x, 0.0).astype(np.float64, copy=False) for x in (left, right))
+        right = right[:, None] if right.ndim == 1 else right
+        if not (depth := left.shape[-1]) or not result.size:
+            return result
+        running, peak, step = np.zeros(()), np.zeros(()), -(-depth // _PARTIAL_SUMS)
+        for start in range(0, depth, step):
+            running = running + left[..., start : start + step] @ right[..., start : start + step, :]
+            peak = np.maximum(peak, np.abs(running))
+        terms = np.sqrt(np.square(left) @ np.square(right))
+        error = unit_of(FLOAT32) * math.sqrt(depth) * (peak + terms)
+        if are_alike(left) and are_alike(right):
+            error += unit_of(FLOAT32) * depth / 4 * peak
+        if self.dtype != FLOAT32:
+            error += unit_of(self.dtype) * np.abs(running)
+        # In some order these overflow, and then there is no telling what comes out.
+        largest = float(float_facts(FLOAT32).max)
+        if terms.max() * math.sqrt(depth) > largest:
+            error = np.where(np.abs(left) @ np.abs(right) > largest, np.nan, error)
+        noisy: Array = result + error.reshape(result.shape) * np.copysign(self.gain, self._noise(result.shape))
+        return noisy
+
     def sum(self, terms: Array, axis: Any, result: Array, running: bool) -> Array:
         """One term after the other in float32, which is the worst sound order; or as a tree in a narrower dtype."""
         axes = tuple(range(terms.ndim)) if axis is None or not terms.ndim else tuple(np.atleast_1d(axis))
@@ -205,6 +238,8 @@ class Followed(np.ndarray[Any, np.dtype[Any]]):
         return self.rounding.apply(ufunc, method, inputs, keywords)
 
     def __array_function__(self, function: Callable[..., Any], types: Any, arguments: Any, keywords: Any) -> Any:
+        if function is np.dot and not keywords and [np.ndim(x) for x in arguments] == [2, 2]:
+            return np.matmul(*arguments)
         result = super().__array_function__(function, types, arguments, keywords)
         parts = result if isinstance(result, tuple | list) else [result]
         unseen = any(_is_inexact_array(part) and not isinstance(part, Followed) for part in parts)

@@ -34,7 +34,7 @@ class Store:
     """The last one that covers the element or, if none does, the nearest."""
 
     serial: int  # among all accesses to the tensor
-    core: int
+    core: str  # "core 3", "cube core 3" or "vector core 7"
     name: str
     file: str
     line: int
@@ -104,9 +104,9 @@ def _describe(element: str, tensor: str, store: Store | None) -> str:
         return f"Nothing stored {element}, or any other of '{tensor}'"
     by = f"{'an atomic ' * store.atomic}{store.name} at {store.file}:{store.line}"
     if store.hits:
-        lines = [f"Core {store.core} stored {element}, with {by}"]
+        lines = [f"{store.core.capitalize()} stored {element}, with {by}"]
     else:
-        lines = [f"Nothing stored {element}. The nearest store is by core {store.core}, with {by}"]
+        lines = [f"Nothing stored {element}. The nearest store is by {store.core}, with {by}"]
     tile = f"element {store.first}" if store.first == store.last else f"the elements {store.first} to {store.last}"
     pieces = f", in {store.pieces} pieces" * (store.pieces > 1)
     lines.append(f"That is store {store.ordinal} of {store.total} from this line on this core, for {tile}{pieces}")

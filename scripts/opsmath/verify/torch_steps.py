@@ -68,6 +68,8 @@ class _Erring(TorchDispatchMode):  # type: ignore[misc]
             return self._step(_NUMPY_NAMES.get(name, name), function, arguments, keywords)
         if name in ("sum", "mean", "cumsum") and arguments[0].is_floating_point():
             return self._sum(name, function, arguments, keywords)
+        if name in ("mm", "bmm") and arguments[0].is_floating_point():
+            return self._product(function, arguments, keywords)
         with self:
             if (result := _formula_of(name, function)(*arguments, **keywords)) is not NotImplemented:
                 return result
@@ -88,6 +90,11 @@ class _Erring(TorchDispatchMode):  # type: ignore[misc]
             result.copy_(torch.from_numpy(np.asarray(self._rounding.lanewise(name, operands, exact))))
         return result
 
+    def _product(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        result = function(*arguments, **keywords)
+        left, right = map(_values, arguments[:2])
+        return result.copy_(torch.from_numpy(self._rounding.product(left, right, _values(result))))
+
     def _sum(self, name: str, function: Any, arguments: Any, keywords: Any) -> Any:
         terms, axes = _values(arguments[0]), arguments[1] if arguments[1:] else None
         result = function(*arguments, **keywords)
@@ -106,6 +113,8 @@ def _formula_of(name: str, function: Any) -> Any:
         return _variance
     if function is torch.ops.aten.rsqrt.default:
         return lambda x: x.sqrt().reciprocal()
+    if function in (torch.ops.aten.addmm.default, torch.ops.aten.baddbmm.default):
+        return lambda x, left, right, beta=1, alpha=1: alpha * (left @ right) + (beta * x if beta else 0)
     stated = name in _MADE_OF_STEPS or torch.Tag.pointwise in function.tags
     return (stated and decomposition_table.get(function)) or function.decompose
 

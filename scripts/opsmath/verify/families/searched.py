@@ -11,6 +11,7 @@ from opsmath.cases.case import Case
 from opsmath.cases.chip import simulated_chip
 from opsmath.cases.worker import WorkerDiedError
 from opsmath.chips import all_chips, find_chip
+from opsmath.verify.families.products import Products, of_several_tiles
 from opsmath.verify.families.shapes import FEW_CORES
 from opsmath.verify.families.varied import (
     axis_points,
@@ -45,6 +46,7 @@ class Searcher:
     def __init__(self, survey: Survey, rows: list[Case]) -> None:
         self._survey, self._rows = survey, rows
         self._pilots = pilots.Pilots(survey)
+        self._products = Products(survey)
         self._keys_run: dict[tuple[str, ...], set[Feature]] = {}  # by dtype row
         self._seeds: dict[int, list[Point]] = {}  # by example
         by_widths: dict[tuple[int, ...], Case] = {}
@@ -66,7 +68,7 @@ class Searcher:
         survey, is_full = self._survey, plain in self._full_rows
         one_space = survey.spec.derive_shapes or survey.spec.shapes
         bases = [survey.usual(plain)] if one_space else list(survey.examples(plain))[:_MAX_EXAMPLES]
-        rows_to_share = 1 if is_full else max(2, (len(self._rows) - len(self._full_rows)) // 2)
+        rows_to_share = self._rows_sharing_with(plain)
         for example, base in enumerate(bases):
             space = self._lively(Space(survey, base))
             seen = self._outline(space)
@@ -77,6 +79,22 @@ class Searcher:
             yield from self._unequal_lists(space)
             if survey.facts.simulated:
                 yield from self._found(space, seen, example, list(varied), rows_to_share * len(bases))
+
+    def product_cases(self, plain: Case) -> Iterator[Case]:
+        """Of an operator whose shapes are those of a matrix product."""
+        space, step = self._lively(Space(self._survey, self._survey.usual(plain))), self._rows_sharing_with(plain)
+        if self._survey.facts.simulated:
+            self._pilots.fly(space, [space.origin, of_several_tiles(space)], measures_speed=True)
+        largest = min(SWEPT_ELEMENTS * self._pilots.size_share, self._pilots.most_elements)
+        calls = [call for call in self._products.calls(space) if space.elements(call.point) <= largest]
+        # Shuffled, since a row's part would otherwise fall in step with the transposes.
+        random.Random(0).shuffle(calls)
+        for family, point, cores in calls[self._rows.index(plain) % step :: step]:
+            case = _case(space, point, family)
+            yield replace(case, cores=cores, label=case.label + f"_on_{cores}" * bool(cores))
+
+    def _rows_sharing_with(self, plain: Case) -> int:
+        return 1 if plain in self._full_rows else max(2, (len(self._rows) - len(self._full_rows)) // 2)
 
     def _lively(self, space: Space) -> Space:
         """A factor of 1 or an offset of 0 would hide that a path ignores it, so the calls start from other values."""
@@ -101,7 +119,8 @@ class Searcher:
             for at, each in enumerate(space.settings)
         )
         if asked:
-            self._pilots.fly(space, [asked.busy[None], *_ladder(space, (3, 67, 1_031))], measures_speed=True)
+            points = [asked.busy[None], *_ladder(space, (3, 67, 1_031))]
+            self._pilots.fly(space, points, measures_speed=not space.summed)  # product_cases has measured that
         return seen
 
     def _varied(self, space: Space, seen: Outline, thorough: bool, examples: int) -> dict[Point, str]:

@@ -9,7 +9,7 @@ from opsmath.verify.search.settings import numbers_in, with_number
 from opsmath.verify.search.space import Knob, Point, Space, Spread, value_at
 
 MANY = 131  # more than twice the cores, and than the elements of a repeat; prime, as the others are
-_BEYOND_16_BITS = 70_001
+BEYOND_16_BITS = 70_001
 _BOX = (43, 53, 71)
 # A kernel that takes a list in batches may show their size only in a division, and may set the first tensor aside.
 _LIST_LENGTHS = (*range(1, 19), 32, 33, 34, 64, 65, 66, 129)
@@ -36,7 +36,7 @@ def axis_points(space: Space, long: int, thorough: bool) -> Iterator[Point]:
             for knob in knobs if rank <= 4 else knobs[turn % rank :: 4]:
                 yield from filter(None, (space.turned(point, knob, MANY), few and space.turned(thin, knob, long)))
                 if thorough and (len(knobs) <= 2 or not space.free):
-                    yield from filter(None, [space.turned(thin, knob, _BEYOND_16_BITS)])
+                    yield from filter(None, [space.turned(thin, knob, BEYOND_16_BITS)])
             if 2 <= len(knobs) <= 3:
                 for lengths in ((MANY, long), (long, MANY)) if len(knobs) == 2 else (_BOX,):
                     yield from filter(None, [_with_all(space, point, knobs, lengths)])

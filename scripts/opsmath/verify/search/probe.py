@@ -43,7 +43,7 @@ class _Tried(ctypes.Structure):  # sim/host/try_tiling.cpp
 class Tiled:
     refused: bool
     fault: str  # what went wrong, other than a refusal
-    elements: int  # of the largest input or output
+    elements: int  # of the largest input or output, or a matrix product's work
     blocks: int
     key: int
     data: bytes
@@ -121,7 +121,7 @@ class Probe:
         return Tiled(
             refused,
             "" if refused else fault,
-            max(elements, tried.output_elements),
+            max(elements, tried.output_elements, self._space.product_work(point)),
             tried.blocks,
             tried.key,
             ctypes.string_at(tried.data, tried.data_bytes),

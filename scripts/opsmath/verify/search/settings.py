@@ -91,7 +91,7 @@ def settings_of(survey: Survey, base: Case) -> tuple[Setting, ...]:
 def goes_with_shapes(survey: Survey, attribute: str) -> bool:
     """Where only examples give shapes, a value that one of them sets may be the only one that fits them."""
     spec = survey.spec
-    listed = attribute in spec.attributes or attribute in spec.ranges
+    listed = attribute in (*spec.attributes, *spec.ranges, *spec.transposes.values())
     return not (spec.derive_shapes or listed) and any(attribute in example.attributes for example in spec.examples)
 
 

@@ -5,16 +5,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from opsmath.calling.tensor import is_float
 from opsmath.cases.case import Case
 from opsmath.cases.operands import dtypes_of
 from opsmath.cases.plain import is_axis
-from opsmath.cases.relations import ANY_AXES, Pattern, filled, free_ranks, names_in, usual_lengths
+from opsmath.cases.relations import ANY_AXES, Pattern, filled, free_ranks, names_in, transposed, usual_lengths
 from opsmath.operator.model import MAX_RANK, Shape
 from opsmath.verify.search.settings import MAX_NUMBERS, Place, numbers_in, settings_of, with_number
 from opsmath.verify.survey import Survey
 
 MAX_LIST_LENGTH = 257
 MAX_ELEMENTS = 2**33
+# So many multiplications of a matrix product cost about what one element of another operator does. A thin product
+# costs as much as one whose sides have the least length.
+_PRODUCTS_PER_ELEMENT, _LEAST_SIDE = 64, 32
+# Around zero. A long sum of terms that have a mean is so large that its rounding would hide a term that is missing.
+_FACTOR_RANGE = (-1.0, 1.0)
 
 
 class Spread(NamedTuple):
@@ -60,6 +66,12 @@ class Space:
         self._has_reference = survey.facts.reference is not None
         self.patterns, axes, lengths = self._patterns(survey)
         self.names = list(lengths)
+        self.summed = spec.summed
+        places = {each.name: at for at, each in enumerate(self.settings) if not each.is_input}
+        self.transposes = {name: places[flag] for name, flag in spec.transposes.items()}  # the setting of each
+        floats = [name for name, dtype in dtypes_of(self.operator, base).items() if is_float(dtype)]
+        drawn = [name for name in floats if name in base.shapes or name in spec.shapes] if self.summed else []
+        self._ranges = {**{name: _FACTOR_RANGE for name in drawn if name not in self._outputs}, **base.ranges}
         self.ranks = free_ranks(self.patterns, spec.ranks, MAX_RANK)
         self.free = [
             name for name, group in self.patterns.items() if ANY_AXES in group[0] and name not in self._outputs
@@ -125,6 +137,9 @@ class Space:
                     )
                     for position in range(count)
                 ]
+        for name, at in self.transposes.items():
+            if point.settings[at] and name in shapes:
+                shapes[name] = list(map(transposed, shapes[name]))
         return shapes
 
     def rank(self, point: Point) -> int:
@@ -221,6 +236,7 @@ class Space:
             base,
             shapes={k: tuple(group) if len(group) > 1 else group[0] for k, group in shapes.items() if k not in stale},
             values=values,
+            ranges=self._ranges,
             attributes=attributes,
             chip=point.chip,
             guessed=True,
@@ -228,8 +244,18 @@ class Space:
         )
 
     def elements(self, point: Point) -> int:
-        """Of the largest input, or list of inputs."""
-        return max((sum(map(math.prod, group)) for group in self.shapes(point).values()), default=1)
+        """Of the largest input, or list of inputs. A matrix product counts for more, by its work."""
+        sizes = [sum(map(math.prod, group)) for group in self.shapes(point).values()]
+        return max(max(sizes, default=1), self.product_work(point))
+
+    def product_work(self, point: Point) -> int:
+        """In elements that would cost as much. 0 for any other operator."""
+        if not self.summed:
+            return 0
+        sides = [max(length, _LEAST_SIDE) for length in point.lengths]
+        # It is the size of the result that counts where the sums are short.
+        depth = math.prod(side for name, side in zip(self.names, sides, strict=True) if name in self.summed)
+        return math.prod((*point.axes, *sides)) // min(depth, _PRODUCTS_PER_ELEMENT)
 
 
 def _may_hold_positions(survey: Survey, example: Case) -> bool:
