@@ -16,7 +16,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["q", "selu_grad", "a_name_of_some_forty_letters_or_so_in_all", "n" * MAX_LENGTH])
-@pytest.mark.parametrize("template", ["unary", "binary", "axis", "plain"])
+@pytest.mark.parametrize("template", ["unary", "binary", "axis", "matmul", "plain"])
 def test_any_name_gives_complete_formatted_and_short_sources(tmp_path, template, name):
     folder = tmp_path / "math" / name
     create_operator(folder, template, "opsmath")
@@ -74,6 +74,7 @@ def test_a_bad_or_taken_name_is_refused_and_nothing_is_written(tmp_path, capsys,
         (["--attributes=x=1"], "already has one"),
         *(([f"--attributes={item}"], "NAME=DEFAULT") for item in ("alpha", "alpha=", "a=nan", "a=1e39", "a=1);")),
         (["--template=plain", "--inputs=a"], "takes no --inputs"),
+        (["--template=matmul", "--inputs=a"], "at least 2 names"),
     ],
 )
 def test_bad_parameters_are_refused_and_nothing_is_written(tmp_path, capsys, flags, words):

@@ -55,6 +55,7 @@ CALLS = {
     "cumsum": ((X, 1), torch.cumsum),
     "floor": ((X,), torch.floor),
     "less": ((X, ROW), torch.less),
+    "mat_mul": ((X, X, ROW[:3], False, True), lambda x, weight, bias, *_: torch.nn.functional.linear(x, weight, bias)),
     "maximum": ((X, ROW), torch.maximum),
     "mul": ((X, ROW), torch.mul),
     "reduce_max": ((X, [1], True), torch.amax),

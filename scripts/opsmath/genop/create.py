@@ -9,7 +9,6 @@ from pathlib import Path
 from opsmath.base.dtypes import BY_NAME
 from opsmath.base.files import write_tree
 from opsmath.base.paths import PACKAGE
-from opsmath.chips import SOCS
 from opsmath.generate import built_ins, readme
 from opsmath.generate.formatting import format_sources
 from opsmath.generate.render import render
@@ -25,8 +24,10 @@ def _record(name: str, template: Template, parameters: Parameters) -> Operator:
     """What the new OpDef will say, so that the README can be written before anything is compiled."""
     dtypes = tuple(BY_NAME[dtype] for dtype in template.dtypes)
     *inputs, output = (Parameter(each, "required", dtypes, ("ND",) * len(dtypes)) for each in (*parameters.inputs, "y"))
+    if (at := template.optional_input) is not None and at < len(inputs):
+        inputs[at] = replace(inputs[at], presence="optional")
     attributes, contract = template.attributes + parameters.attributes, Contract(inplace=template.inplace)
-    return Operator(name, type_of(name), tuple(inputs), (output,), attributes, SOCS, contract=contract)
+    return Operator(name, type_of(name), tuple(inputs), (output,), attributes, template.socs, contract=contract)
 
 
 def beside_built_ins(operator: Operator) -> tuple[Operator, str]:

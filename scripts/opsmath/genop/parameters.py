@@ -29,6 +29,8 @@ def read_parameters(template: Template, inputs: str | None, attributes: str | No
         template.inputs if inputs is None else _items("--inputs", inputs),
         () if attributes is None else tuple(map(_attribute, _items("--attributes", attributes))),
     )
+    if len(parameters.inputs) < template.fewest_inputs:
+        raise UsageError(f"--inputs needs at least {template.fewest_inputs} names for the {template.folder} template")
     names = [*parameters.inputs, *(attribute.name for attribute in parameters.attributes)]
     check_names(names, [attribute.name for attribute in template.attributes], (*_TAKEN, "y"))
     return parameters

@@ -81,8 +81,8 @@ def form_by_trial(task: Task, call: Call, allows_cube: bool) -> Form:
         outputs = trial.run(inputs) if allows_cube else _run_without_cube(trial, inputs)
     except _CubeError as error:
         raise UsageError(
-            f"the task {task.name} multiplies matrices (its golden function calls {error}), and no template is for "
-            "the cube unit; --template=plain gives an empty vector kernel"
+            f"the task {task.name} multiplies matrices (its golden function calls {error}), which --proto does not "
+            "write. Start from --template=matmul without --proto, or add --template=plain for an empty vector kernel"
         ) from None
     shapes = [output.shape for output in outputs]
     if shapes != [output.shape for output in trial.run(trial.draw(seed=1))]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from opsmath.chips import DEFAULT_SOC, SOCS
 from opsmath.operator.model import Attribute, Shape
 
 
@@ -16,6 +17,9 @@ class Template:
     # The example's. The last one stands for all further inputs.
     input_shapes: tuple[Shape, ...] = ((6,),)
     output_shape: Shape = (6,)
+    fewest_inputs: int = 1
+    optional_input: int | None = None  # its position
+    socs: tuple[str, ...] = SOCS
 
 
 TEMPLATES = {
@@ -35,6 +39,16 @@ TEMPLATES = {
         attributes=(Attribute("dim", "int", False, -1),),
         input_shapes=((2, 3), (3,)),
         output_shape=(2, 3),
+    ),
+    "matmul": Template(
+        "matmul",
+        ("x1", "x2", "bias"),
+        attributes=(Attribute("transpose_x1", "bool", False, False), Attribute("transpose_x2", "bool", False, False)),
+        input_shapes=((2, 3), (3, 4), (4,), (2, 4)),
+        output_shape=(2, 4),
+        fewest_inputs=2,
+        optional_input=2,
+        socs=(DEFAULT_SOC,),
     ),
     "plain": Template(
         "plain", ("x",), ("float32", "float16"), (Attribute("scale", "float", True, 2.0),), has_schedule=False

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "product/layout.h"
+
+using MatMulBuffers = Product::Buffers</* bias */ true>;
