@@ -4,6 +4,11 @@
 
 #include "kernel_operator.h"
 
+// Programs count on CANN's headers for it.
+#ifdef __NPU_HOST__
+#include <iostream>
+#endif
+
 #if OPSIM_HAS_CUBE
 #include "matmul/constant_tiling.h"
 #include "matmul/registration.h"

@@ -98,7 +98,7 @@ public:
         const Signature& signature = *object.signature;
         const TCubeTiling& t = product_.tiling;
         const bool isNormal = signature.a.layout == LayoutMode::NORMAL;
-        if (!signature.isClient) {
+        if (!signature.isClient && batches.ofA == 0) {
             batches_.ofA = object.batchesOfA != 0 ? object.batchesOfA : isNormal ? t.ALayoutInfoB : t.BatchNum;
             batches_.ofB = object.batchesOfB != 0 ? object.batchesOfB : isNormal ? t.BLayoutInfoB : t.BatchNum;
         }

@@ -234,7 +234,7 @@ AscendC::MatrixOffset OffsetOfBlock(Handle& handle, CallSite at)
 
 void IterateAll(Handle& handle, const Output& output, bool isFake, CallSite at)
 {
-    const Signature& signature = *handle.signature;
+    const Signature& signature = *ObjectOf(handle).signature;
     const bool isDual = signature.isClient && signature.constants.cfg.enableMixDualMaster;
     Object* const object = Computing(handle, "IterateAll", ITERATE_MODE_ALL, at);
     if (object == nullptr) {

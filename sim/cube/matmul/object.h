@@ -32,6 +32,7 @@ struct Object {
     const MatmulConfig& config() const { return signature->constants.cfg; }
 
     const Signature* signature = nullptr;
+    Signature asOwn;                // of a client that a cube core has made its own
     std::optional<uint32_t> place;  // in REGIST_MATMUL_OBJ
     std::optional<TCubeTiling> tiling;
     struct {

@@ -134,6 +134,12 @@ Object& ObjectOf(Handle& handle)
 void Init(Handle& handle, const void* passed, CallSite at)
 {
     Object& object = Restarted(handle);
+    const Core& core = Core::Current();
+    if (core.IsCube() && core.launch().shape.IsMixed() && !object.place && !object.config().enableMixDualMaster) {
+        object.asOwn = *handle.signature;  // as in the callbacks of a CubeResGroupHandle
+        object.asOwn.isClient = false;
+        object.signature = &object.asOwn;
+    }
     const Signature& signature = *object.signature;
     if (!Drives(signature) || (passed == nullptr && signature.constants.baseM == -1)) {
         return;
@@ -151,7 +157,7 @@ void Init(Handle& handle, const void* passed, CallSite at)
     object.m = tiling.singleCoreM;
     object.n = tiling.singleCoreN;
     object.k = tiling.singleCoreK;
-    if (Core::Current().IsCube()) {
+    if (core.IsCube()) {
         Engine::Current(at).Reserve(Foreseen(signature, tiling));
     }
 }

@@ -105,6 +105,15 @@ CASE(after_the_scope_of_registration)
     faulty ? mm.IterateAll(t.c) : void();  // blamed: matmul-not-ready
 }
 
+CASE(client_on_a_cube_core)
+{
+    if ASCEND_IS_AIC {
+        Served mm;
+        faulty ? t.Give(mm) : t.Prepare(mm);
+        mm.IterateAll(t.c);  // blamed: matmul-not-ready
+    }
+}
+
 CASE(get_without_iterate)
 {
     SERVED(Served);
