@@ -107,31 +107,33 @@ void DescribeReordering(const Instruction& copy, const Core& core, Footprint& fo
     }
 }
 
+template <uint64_t kRows>
+void CopyRowsTogether(const Reordering& nz, uint8_t* to, const uint8_t* from)
+{
+    const uint64_t bytes = nz.rowBytes / kBlockBytes * kBlockBytes;
+    const uint64_t srcPitch = nz.srcRowPitch;
+    const uint64_t dstPitch = nz.dstRowPitch;
+    const uint64_t stripPitch = nz.dstStripPitch;
+    for (uint64_t column = 0; column < bytes; column += kBlockBytes, to += stripPitch) {
+#pragma GCC unroll 4
+        for (uint64_t row = 0; row < kRows; ++row) {
+            std::memcpy(to + row * dstPitch, from + row * srcPitch + column, kBlockBytes);
+        }
+    }
+}
+
 // Both pitches are often powers of two, so that all rows, or all strips, meet in one set of the host's cache. A few
 // rows at a time fit there, and fill whole lines of each strip.
 void CopyWholeBlocks(const Reordering& nz, uint8_t* to, const uint8_t* from)
 {
     constexpr uint64_t kRowsAtOnce = 4;
-    const uint64_t rows = nz.rows;
-    const uint64_t bytes = nz.rowBytes / kBlockBytes * kBlockBytes;
-    const uint64_t srcPitch = nz.srcRowPitch;
-    const uint64_t dstPitch = nz.dstRowPitch;
-    const uint64_t stripPitch = nz.dstStripPitch;
-    const auto copyRows = [&](uint64_t first, auto count) {
-        const uint8_t* source = from + first * srcPitch;
-        uint8_t* target = to + first * dstPitch;
-        for (uint64_t column = 0; column < bytes; column += kBlockBytes, target += stripPitch) {
-#pragma GCC unroll 4
-            for (uint64_t row = 0; row < count; ++row) {
-                std::memcpy(target + row * dstPitch, source + row * srcPitch + column, kBlockBytes);
-            }
-        }
-    };
     uint64_t row = 0;
-    for (; row + kRowsAtOnce <= rows; row += kRowsAtOnce) {
-        copyRows(row, std::integral_constant<uint64_t, kRowsAtOnce>());
+    for (; row + kRowsAtOnce <= nz.rows; row += kRowsAtOnce) {
+        CopyRowsTogether<kRowsAtOnce>(nz, to + row * nz.dstRowPitch, from + row * nz.srcRowPitch);
     }
-    copyRows(row, rows - row);
+    for (; row < nz.rows; ++row) {
+        CopyRowsTogether<1>(nz, to + row * nz.dstRowPitch, from + row * nz.srcRowPitch);
+    }
 }
 
 uint64_t ExecuteReordering(const Instruction& copy, Core& core)
