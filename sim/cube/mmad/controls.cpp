@@ -1,7 +1,9 @@
 // Setting the registers that steer Mmad and the copies out of the L0C. The hardware keeps that in order by itself.
 #include "cube/mmad/controls.h"
 
+#include "checks/check.h"
 #include "core/rules.h"
+#include "cube/mmad/rules.h"
 #include "cube/mmad/unit_flags.h"
 #include "cube/mmad_calls.h"
 
@@ -29,6 +31,32 @@ MmadControls& ControlsFor(const Operation& setting, CallSite at)
     return core.Attached<MmadControls>();
 }
 
+// What the next kernel on this core would inherit, and InitSocState does not reset.
+class ControlsAtEnd : public InstructionCheck {
+public:
+    explicit ControlsAtEnd(Core& core) : core_(core) {}
+    bool Watches(Unit) const override { return false; }
+    void OnInstruction(const Instruction&, const Footprint&) override {}
+
+    void OnKernelEnd() override
+    {
+        if (const auto at = core_.Attached<MmadControls>().hf32TurnedOnAt; at && core_.IsCube()) {
+            core_.Report({&kHf32LeftOn, *at, "HF32 is still on when the kernel ends"});
+        }
+        core_.Attached<UnitFlags>().ReportLeftSet(core_);
+    }
+
+private:
+    Core& core_;
+};
+
+std::unique_ptr<LaunchObserver> WatchControls(const Launch& launch, const Chip& chip)
+{
+    return launch.shape.cubes != 0 ? WatchEachCore<ControlsAtEnd>(launch, chip) : nullptr;
+}
+
+const ObserverRegistration kControlsRegistration{kRegistersRank, WatchControls};
+
 }  // namespace
 
 bool LiesIn(RunningCore& core, Space space, const Operand& operand, const char* role, const char* call, CallSite at)
@@ -42,7 +70,10 @@ bool LiesIn(RunningCore& core, Space space, const Operand& operand, const char* 
     return true;
 }
 
-void SetHf32(bool on, CallSite at) { ControlsFor(kSetHf32, at).usesHf32 = on; }
+void SetHf32(bool on, CallSite at)
+{
+    ControlsFor(kSetHf32, at).hf32TurnedOnAt = on ? std::optional(RunningCore::Current().Blamed(at)) : std::nullopt;
+}
 
 void SetHf32TiesToZero(bool on, CallSite at) { ControlsFor(kSetHf32Ties, at).hf32TiesToZero = on; }
 

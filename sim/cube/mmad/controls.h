@@ -13,10 +13,10 @@ struct NdMatrices {
     uint16_t dstStride = 0;  // in elements
 };
 
-// Those that are empty hold what an earlier kernel left.
 struct MmadControls {
-    bool usesHf32 = false;
+    std::optional<CallSite> hf32TurnedOnAt;  // while it is on
     bool hf32TiesToZero = false;
+    // Until they are set, these hold what an earlier kernel left.
     std::optional<uint64_t> scale;
     std::optional<Operand> scaleTable;
     std::optional<NdMatrices> matrices;

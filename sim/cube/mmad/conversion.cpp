@@ -72,7 +72,8 @@ uint8_t Quantised(float scaled, Scale scale)
 
 bool QuantFacts::Converts(DType from, DType to) const
 {
-    return source == DType::Undefined ? from == to : from == source && (to == DType::Uint8 ? DType::Int8 : to) == result;
+    return source == DType::Undefined ? from == to
+                                      : from == source && (to == DType::Uint8 ? DType::Int8 : to) == result;
 }
 
 const QuantFacts* QuantFactsOf(QuantMode_t mode)

@@ -34,7 +34,10 @@ struct Drain : ChipRecord {
     bool IsIdle() const { return params.mSize == 0 || params.nSize == 0 || params.ndNum == 0; }
     bool HasTable() const { return quant->scales == QuantFacts::Scales::PerColumn; }
     // Of an NZ result. Two fractals of bytes merge, and one of floats may be split.
-    uint32_t FractalWidth() const { return resultBytes == 1 ? 2 * kLines : params.isChannelSplit ? kLines / 2 : kLines; }
+    uint32_t FractalWidth() const
+    {
+        return resultBytes == 1 ? 2 * kLines : params.isChannelSplit ? kLines / 2 : kLines;
+    }
     uint64_t PlaceOfSum(uint32_t row, uint32_t column) const
     {
         return (uint64_t{column} / kLines * params.srcStride + row) * kSumLineBytes + column % kLines * kSumBytes;
@@ -88,7 +91,8 @@ bool RequireShape(const Drain& drain, Footprint& footprint)
            footprint.Require({"dstStride", params.dstStride, leastStride, UINT32_MAX}) &&
            (!drain.isNd || params.ndNum == 1 ||
             footprint.Require({"srcNdStride", params.srcNdStride, 0, kMaxSrcNdStride})) &&
-           (!params.isChannelSplit || footprint.Require({"unitFlag, with the channel split,", params.unitFlag, 0, 0})) &&
+           (!params.isChannelSplit ||
+            footprint.Require({"unitFlag, with the channel split,", params.unitFlag, 0, 0})) &&
            DescribeUnitFlag(params.unitFlag, footprint);
 }
 
@@ -221,7 +225,8 @@ void FollowDrain(const Instruction& copy, const Core&, FlowSink& sink)
             };
             const BitPlace scales = PlaceOf(copy.src[1], column * 64);
             undefined.clear();
-            sink.ListUndefined(sumAt(0), sumAt(drain.params.mSize - 1).bit - sumAt(0).bit + count * kSumBytes * 8, undefined);
+            sink.ListUndefined(sumAt(0), sumAt(drain.params.mSize - 1).bit - sumAt(0).bit + count * kSumBytes * 8,
+                               undefined);
             if (drain.HasTable()) {
                 sink.ListUndefined(scales, count * 64, undefined);
             }
@@ -310,21 +315,23 @@ void CopyFromL0C(const Operand& dst, const Operand& src, const AscendC::DataCopy
                                                  {"clipReluPre", params.clipReluPre, 0, 0},
                                                  {"eltWiseOp", params.eltWiseOp, 0, 0}};
     Drain drain = {{},
-                   {params.nSize, params.mSize, params.srcStride, params.dstStride, params.reluPre != 0, params.quantPre,
-                    static_cast<int64_t>(controls.scale.value_or(0)), matrices.count, matrices.srcStride,
-                    matrices.dstStride, params.unitFlag, params.channelSplit},
+                   {params.nSize, params.mSize, params.srcStride, params.dstStride, params.reluPre != 0,
+                    params.quantPre, static_cast<int64_t>(controls.scale.value_or(0)), matrices.count,
+                    matrices.srcStride, matrices.dstStride, params.unitFlag, params.channelSplit},
                    params.nz2ndEn};
     drain.furtherLimits = limits;
-    const Instruction copy = {&kCopyFromL0C, at, dst, {src, controls.scaleTable.value_or(Operand{})}, {}, {}, 0, &drain};
+    const Instruction copy = {&kCopyFromL0C, at, dst, {src, controls.scaleTable.value_or(Operand{})}, {}, {}, 0,
+                              &drain};
     if (!Prepare(core, drain, copy)) {
         return;
     }
-    const char* missing = drain.isNd && !controls.matrices                                  ? "SetFixpipeNz2ndFlag"
+    const char* missing = drain.isNd && !controls.matrices                                    ? "SetFixpipeNz2ndFlag"
                           : drain.quant->scales == QuantFacts::Scales::One && !controls.scale ? "SetFixpipePreQuantFlag"
-                          : drain.HasTable() && !controls.scaleTable                        ? "SetFixPipeConfig"
-                                                                                            : nullptr;
+                          : drain.HasTable() && !controls.scaleTable                          ? "SetFixPipeConfig"
+                                                                                              : nullptr;
     if (missing != nullptr && core.IsCube() && !drain.IsIdle()) {
-        return core.Fault(kFixpipeRegister, at, "DataCopy needs what %s sets, but this kernel has not called it", missing);
+        return core.Fault(kFixpipeRegister, at, "DataCopy needs what %s sets, but this kernel has not called it",
+                          missing);
     }
     IssueDrain(core, copy);
 }

@@ -27,7 +27,7 @@ Hf32 Hf32Of(const ProductShape& shape, const Core& core)
         return Hf32::Off;
     }
     const MmadControls& controls = core.Attached<MmadControls>();
-    return !controls.usesHf32 ? Hf32::Off : controls.hf32TiesToZero ? Hf32::TiesToZero : Hf32::TiesToEven;
+    return !controls.hf32TurnedOnAt ? Hf32::Off : controls.hf32TiesToZero ? Hf32::TiesToZero : Hf32::TiesToEven;
 }
 
 bool IsIdle(const ProductShape& shape) { return shape.m == 0 || shape.n == 0 || shape.k == 0; }
@@ -143,8 +143,8 @@ void IssueMmad(const Operation& operation, const Operand& dst, const Operand& a,
     const Start start = StartsFromZero(params) ? Start::Zero : bias != nullptr ? Start::Bias : Start::Dst;
     const Multiplication call = {
         {}, {a.dtype, params.m, params.n, params.k, hasEvenPitch, isSparse}, start, params.unitFlag};
-    const Instruction mmad = {&operation, at, dst, {a, b, bias != nullptr ? *bias : Operand{}},
-                              {},         {}, params.kDirectionAlign, &call};
+    const Instruction mmad = {
+        &operation, at, dst, {a, b, bias != nullptr ? *bias : Operand{}}, {}, {}, params.kDirectionAlign, &call};
     if (core.IsCube() && !(LiesIn(core, Space::L0C, dst, "dst", operation.name, at) &&
                            LiesIn(core, Space::L0A, a, "fm", operation.name, at) &&
                            LiesIn(core, Space::L0B, b, "filter", operation.name, at) &&

@@ -225,9 +225,8 @@ struct Multiplier {
             do {
 #pragma GCC unroll 16
                 for (uint32_t sum = 0; sum < kSums; ++sum) {
-                    Tile::MultiplyAdd(
-                        sums[sum], left[sum / Tile::kVectors * kDepth],
-                        reinterpret_cast<const Floats*>(panel)[sum % Tile::kVectors]);
+                    Tile::MultiplyAdd(sums[sum], left[sum / Tile::kVectors * kDepth],
+                                      reinterpret_cast<const Floats*>(panel)[sum % Tile::kVectors]);
                 }
                 panel += kWidth;
             } while (++left != end);

@@ -165,19 +165,22 @@ private:
     {
         const BitPlace dst = PlaceOf(mmad_.dst);
         if (start_ == Multiplication::Start::Dst) {
-            for (const RangeMap::Piece piece : UndefinedIn(dst.space).Within({dst.bit, dst.bit + shape_.BytesOfC() * 8})) {
+            for (const RangeMap::Piece piece :
+                 UndefinedIn(dst.space).Within({dst.bit, dst.bit + shape_.BytesOfC() * 8})) {
                 const bool isUntouched = piece.mark.by == nullptr && piece.mark.tag == 0;
-                core_.ubShadow->Spoil(
-                    {dst.space, piece.range.begin}, piece.range.end - piece.range.begin,
-                    isUntouched ? Suspect(kUnsetAccumulator, "adds to a part of dst that nothing has written, and "
-                                                             "that reaches a result")
-                                : piece.mark);
+                core_.ubShadow->Spoil({dst.space, piece.range.begin}, piece.range.end - piece.range.begin,
+                                      isUntouched ? Suspect(kUnsetAccumulator,
+                                                            "adds to a part of dst that nothing has written, and "
+                                                            "that reaches a result")
+                                                  : piece.mark);
             }
         } else if (const BitPlace bias = PlaceOf(mmad_.src[2]); start_ == Multiplication::Start::Bias) {
             constexpr uint32_t kBits = kSumBytes * 8;
-            for (const RangeMap::Piece piece : UndefinedIn(bias.space).Within({bias.bit, bias.bit + shape_.n * kBits})) {
-                ForEachSum(b_, (piece.range.begin - bias.bit) / kBits, PartsOf(piece.range.end - bias.bit, kBits),
-                           [&](BitPlace sums, uint64_t bits) { sink_.Mix(sums, bits, {bias.space, piece.range.begin}, 1); });
+            for (const RangeMap::Piece piece :
+                 UndefinedIn(bias.space).Within({bias.bit, bias.bit + shape_.n * kBits})) {
+                ForEachSum(
+                    b_, (piece.range.begin - bias.bit) / kBits, PartsOf(piece.range.end - bias.bit, kBits),
+                    [&](BitPlace sums, uint64_t bits) { sink_.Mix(sums, bits, {bias.space, piece.range.begin}, 1); });
             }
         }
     }
@@ -225,9 +228,10 @@ private:
         }
         if (!isSound && factor.strands < padded) {
             Spoil(factor, factor.strands, padded,
-                  Suspect(kFractalPadding,
-                          Format("with %s = %u leaves the further %s of dst's fractals arbitrary, and they reach a result",
-                                 factor.isLeft ? "m" : "n", factor.strands, factor.isLeft ? "rows" : "columns")));
+                  Suspect(
+                      kFractalPadding,
+                      Format("with %s = %u leaves the further %s of dst's fractals arbitrary, and they reach a result",
+                             factor.isLeft ? "m" : "n", factor.strands, factor.isLeft ? "rows" : "columns")));
         }
     }
 
@@ -270,6 +274,9 @@ private:
 
 }  // namespace
 
-void FollowProduct(const Instruction& mmad, const Core& core, FlowSink& sink) { ProductFlow(mmad, core, sink).Follow(); }
+void FollowProduct(const Instruction& mmad, const Core& core, FlowSink& sink)
+{
+    ProductFlow(mmad, core, sink).Follow();
+}
 
 }  // namespace opsim::cube

@@ -10,6 +10,8 @@ inline constexpr Rule kFractalPadding = {
 inline constexpr Rule kUnsetAccumulator = {"uninitialized-accumulator",
                                            "set cmatrixInitVal for the first Mmad of each tile"};
 inline constexpr Rule kBiasIgnored = {"bias-ignored", "set cmatrixInitVal to false where there is a bias", false};
+inline constexpr Rule kHf32LeftOn = {"reduced-precision-left-on",
+                                     "turn it off again, or the next kernel may lose precision", false};
 inline constexpr Rule kSparseIndex = {"sparse-index",
                                       "load the weights with LoadDataWithSparse, and keep each index from 0 to 2"};
 inline constexpr Rule kUnitFlagHang = {"unit-flag-hang",

@@ -18,22 +18,6 @@ void AnnounceUnitFlag(RunningCore& core, SyncEvent::Kind kind, CallSite at, uint
     core.Announce({kind, at, cube.vectorPipe, *cube.copyPipes[IndexOf(Space::L0C)][IndexOf(Space::Global)], event});
 }
 
-class UnitFlagsAtEnd : public InstructionCheck {
-public:
-    explicit UnitFlagsAtEnd(Core& core) : core_(core) {}
-    bool Watches(Unit) const override { return false; }
-    void OnInstruction(const Instruction&, const Footprint&) override {}
-    void OnKernelEnd() override { core_.Attached<UnitFlags>().ReportLeftSet(core_); }
-
-private:
-    Core& core_;
-};
-
-const ObserverRegistration kUnitFlagsRegistration{
-    kRegistersRank, [](const Launch& launch, const Chip& chip) {
-        return launch.shape.cubes != 0 ? WatchEachCore<UnitFlagsAtEnd>(launch, chip) : nullptr;
-    }};
-
 }  // namespace
 
 bool DescribeUnitFlag(uint8_t unitFlag, Footprint& footprint)
@@ -71,7 +55,8 @@ void UnitFlags::AfterWriting(RunningCore& core, const Use& use, Range range)
     const Range fractals = Reach(core, range);
     if (use.unitFlag == kFlipsUnitFlag && !IsEmpty(fractals)) {
         const auto event = static_cast<uint32_t>(kFirstUnitFlag + fractals.begin);
-        std::fill(flags_.begin() + fractals.begin, flags_.begin() + fractals.end, Flag{true, event, core.Blamed(use.at)});
+        std::fill(flags_.begin() + fractals.begin, flags_.begin() + fractals.end,
+                  Flag{true, event, core.Blamed(use.at)});
         AnnounceUnitFlag(core, SyncEvent::Kind::SetFlag, use.at, event);
     }
 }
@@ -86,8 +71,9 @@ bool UnitFlags::BeforeReading(RunningCore& core, const Use& use, Range range)
             core.Report(AboutOperand(
                 core, kUnitFlagHang, core.Blamed(use.at),
                 Format("%s waits for ever: %s", use.call,
-                       flag.event == 0 ? "no Mmad with unitFlag 3 has set a unit flag of src"
-                                       : "a unit flag of src was cleared, and no Mmad with unitFlag 3 has set it again"),
+                       flag.event == 0
+                           ? "no Mmad with unitFlag 3 has set a unit flag of src"
+                           : "a unit flag of src was cleared, and no Mmad with unitFlag 3 has set it again"),
                 use.address, BytesOfFractal(number)));
             core.StopIfDue();
             return false;

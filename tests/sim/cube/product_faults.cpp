@@ -188,6 +188,15 @@ CASE(bias_with_zero_start)
     Mmad(k.c, k.a, k.b, bias, {16, 16, 16, 0, false, k.faulty});  // blamed: bias-ignored
 }
 
+CASE(hf32_not_turned_off)
+{
+    SetHF32Mode(HF32Mode::ENABLE);  // blamed: reduced-precision-left-on
+    k.Multiply();
+    if (!k.faulty) {
+        SetHF32Mode(HF32Mode::DISABLE);
+    }
+}
+
 CASE(factors_exchanged)
 {
     Mmad(k.c, k.faulty ? k.b : k.a, k.faulty ? k.a : k.b, First(16, 16, 16));  // blamed: wrong-memory

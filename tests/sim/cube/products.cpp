@@ -5,7 +5,17 @@ using namespace AscendC;
 
 namespace {
 
-enum Form { kPlain, kBiasTensor, kBiasTable, kTwice, kTwiceByBias, kTwiceByIsBias, kSparse, kIntrinsic, kIntrinsicBias };
+enum Form {
+    kPlain,
+    kBiasTensor,
+    kBiasTable,
+    kTwice,
+    kTwiceByBias,
+    kTwiceByIsBias,
+    kSparse,
+    kIntrinsic,
+    kIntrinsicBias
+};
 enum Way { kFixpipe, kDataCopy, kBursts, kRawPointers };
 
 // test_mmad.py has the same fields.
@@ -34,6 +44,8 @@ T* Raw(const LocalTensor<T>& tensor)
 {
     return reinterpret_cast<T*>(tensor.GetPhyAddr());
 }
+
+constexpr FixpipeConfig kOwnNz = {CO2Layout::NZ};
 
 // Places in the L1.
 constexpr uint32_t kA = 0, kB = 64 << 10, kExtra = 128 << 10, kScales = 160 << 10, kResults = 192 << 10;
@@ -104,12 +116,12 @@ void Drain(const Settings& s, const Tensor<T>& dst)
 {
     const auto c = At<Sum>(TPosition::CO1);
     const auto table = At<uint64_t>(TPosition::C1, kScales);
-    const auto mode = static_cast<QuantMode_t>(s.quantPre);
+    const QuantMode_t mode = static_cast<QuantMode_t>(s.quantPre);
     if (s.way == kFixpipe) {
         const FixpipeParamsV220 params(s.nSize, s.mSize, s.srcStride, s.dstStride, s.relu, mode, s.deqScalar, s.ndNum,
                                        s.srcNdStride, s.dstNdStride, s.unitFlag, s.channelSplit);
         if (s.hasTable) {
-            s.isNd ? Fixpipe(dst, c, table, params) : Fixpipe<T, Sum, CFG_NZ>(dst, c, table, params);
+            s.isNd ? Fixpipe(dst, c, table, params) : Fixpipe<T, Sum, kOwnNz>(dst, c, table, params);
         } else {
             s.isNd ? Fixpipe<T, Sum, CFG_ROW_MAJOR>(dst, c, params) : Fixpipe<T, Sum, CFG_NZ>(dst, c, params);
         }
@@ -124,16 +136,19 @@ void Drain(const Settings& s, const Tensor<T>& dst)
         SetFixPipeConfig(At<uint64_t>(TPosition::C2PIPE2GM));
         SetFixpipePreQuantFlag(s.deqScalar);
         SetFixpipeNz2ndFlag(s.ndNum, s.srcNdStride, s.dstNdStride);
-        DataCopy(dst, c, DataCopyCO12DstParams(s.nSize, s.mSize, s.dstStride, s.srcStride, mode, s.relu, s.channelSplit, s.isNd));
+        DataCopy(
+            dst, c,
+            DataCopyCO12DstParams(s.nSize, s.mSize, s.dstStride, s.srcStride, mode, s.relu, s.channelSplit, s.isNd));
     } else {
         SetFixPipeConfig(LocalTensor<uint64_t>(), At<uint64_t>(TPosition::C2PIPE2GM));
         set_quant_pre(s.deqScalar);
         set_nd_para(s.ndNum | s.srcNdStride << 16 | s.dstNdStride << 32);
         if constexpr (std::is_same_v<Tensor<T>, LocalTensor<T>>) {
-            copy_matrix_cc_to_cbuf(Raw(dst), Raw(c), 0, s.nSize, s.mSize, s.dstStride, s.srcStride, 0, mode, s.relu, false, false);
+            copy_matrix_cc_to_cbuf(Raw(dst), Raw(c), 0, s.nSize, s.mSize, s.dstStride, s.srcStride, 0, mode, s.relu,
+                                   false, false);
         } else {
-            copy_matrix_cc_to_gm(dst.GetPhyAddr(0), Raw(c), 0, s.nSize, s.mSize, s.dstStride, s.srcStride, 0, mode, s.relu,
-                                 s.channelSplit, s.isNd);
+            copy_matrix_cc_to_gm(dst.GetPhyAddr(0), Raw(c), 0, s.nSize, s.mSize, s.dstStride, s.srcStride, 0, mode,
+                                 s.relu, s.channelSplit, s.isNd);
         }
     }
 }
@@ -158,7 +173,8 @@ template <typename Sum, typename T>
 void Run(const Settings& s, GM_ADDR out)
 {
     s.hf32 % 2 ? SetHF32Mode(HF32Mode::ENABLE) : SetHF32Mode(s.hf32 != 0);
-    s.hf32 % 2 ? SetHF32TransMode(s.hf32 == 3) : SetHF32TransMode(s.hf32 == 4 ? HF32TransMode::NEAREST_ZERO : HF32TransMode::NEAREST_EVEN);
+    s.hf32 % 2 ? SetHF32TransMode(s.hf32 == 3)
+               : SetHF32TransMode(s.hf32 == 4 ? HF32TransMode::NEAREST_ZERO : HF32TransMode::NEAREST_EVEN);
     s.isNd ? SetMMRowMajor() : SetMMColumnMajor();
     SetMMLayoutTransform(s.isNd);
     AscendCUtils::SetOverflow(!s.saturates);
@@ -177,17 +193,18 @@ void Run(const Settings& s, GM_ADDR out)
         default: Store<std::conditional_t<std::is_same_v<Sum, float>, bfloat16_t, half>, Sum>(s, out);
     }
     SetAtomicNone();
+    SetHF32Mode(HF32Mode::DISABLE);
 }
 
 }  // namespace
 
-#define PRODUCT(name, Sum, T)                                                                                         \
-    extern "C" __global__ __cube__ void name(GM_ADDR a, GM_ADDR b, GM_ADDR extra, GM_ADDR scales, GM_ADDR out,        \
-                                             GM_ADDR settings)                                                        \
-    {                                                                                                                 \
-        const Settings s = *reinterpret_cast<const Settings*>(settings);                                              \
-        Load(s, a, b, extra, scales);                                                                                 \
-        Run<Sum, T>(s, out);                                                                                          \
+#define PRODUCT(name, Sum, T)                                                                                  \
+    extern "C" __global__ __cube__ void name(GM_ADDR a, GM_ADDR b, GM_ADDR extra, GM_ADDR scales, GM_ADDR out, \
+                                             GM_ADDR settings)                                                 \
+    {                                                                                                          \
+        const Settings s = *reinterpret_cast<const Settings*>(settings);                                       \
+        Load(s, a, b, extra, scales);                                                                          \
+        Run<Sum, T>(s, out);                                                                                   \
     }
 
 PRODUCT(of_float16, float, half)

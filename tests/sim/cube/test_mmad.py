@@ -24,7 +24,13 @@ FIELDS = (
 )
 PLAIN, BIAS_TENSOR, BIAS_TABLE, TWICE, TWICE_BY_BIAS, TWICE_BY_IS_BIAS, SPARSE, INTRINSIC, INTRINSIC_BIAS = range(9)
 FIXPIPE, DATA_COPY, BURSTS, RAW_POINTERS = range(4)
-DTYPES = {"float16": np.float16, "bfloat16": ml_dtypes.bfloat16, "float32": np.float32, "int8": np.int8, "int4": np.int8}
+DTYPES = {
+    "float16": np.float16,
+    "bfloat16": ml_dtypes.bfloat16,
+    "float32": np.float32,
+    "int8": np.int8,
+    "int4": np.int8,
+}
 DEPTHS = {"float16": 16, "bfloat16": 16, "float32": 8, "int8": 32, "int4": 64}
 RESULT_TYPES = {"float32": 0, "int32": 0, "float16": 1, "int8": 2, "uint8": 3, "bfloat16": 4}
 # The type of the factors, that of the results, quantPre, and whether it takes a table.
@@ -126,7 +132,10 @@ def rounded(value):
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32"])
 def test_sums_have_the_documented_order(kernels, dtype):
     random, depth = np.random.default_rng(0), DEPTHS[dtype]
-    a, b = ((random.normal(size=shape) * 8.0 ** random.integers(-2, 3, shape)).astype(DTYPES[dtype]) for shape in ((3, 53), (53, 4)))
+    a, b = (
+        (random.normal(size=shape) * 8.0 ** random.integers(-2, 3, shape)).astype(DTYPES[dtype])
+        for shape in ((3, 53), (53, 4))
+    )
     expected = np.zeros((3, 4), np.float32)
     for row, column in np.ndindex(expected.shape):
         terms = [Fraction(float(x)) * Fraction(float(y)) for x, y in zip(a[row], b[:, column], strict=True)]
@@ -178,8 +187,12 @@ def test_hf32_keeps_eleven_bits(kernels, hf32, ties):
 def test_special_values_and_saturation(kernels):
     a = np.array([[np.inf, 1], [-np.inf, 1], [np.inf, -np.inf], [np.nan, 1], [3e38, 3e38], [4e4, 4e4]], np.float32)
     b, largest = np.ones((2, 1), np.float32), np.finfo(np.float32).max
-    np.testing.assert_array_equal(multiply(kernels, "float32", a, b).ravel(), [np.inf, -np.inf, np.nan, np.nan, np.inf, 8e4])
-    np.testing.assert_array_equal(multiply(kernels, "float32", a, b, saturates=1).ravel(), [largest, -largest, 0, 0, largest, 8e4])
+    np.testing.assert_array_equal(
+        multiply(kernels, "float32", a, b).ravel(), [np.inf, -np.inf, np.nan, np.nan, np.inf, 8e4]
+    )
+    np.testing.assert_array_equal(
+        multiply(kernels, "float32", a, b, saturates=1).ravel(), [largest, -largest, 0, 0, largest, 8e4]
+    )
     for saturates, expected in enumerate((np.inf, 65504)):
         out = np.zeros(6, np.float16)
         assert launch(kernels, "float32", a, b, out, quant=1, saturates=saturates).report == ""
@@ -209,7 +222,9 @@ def test_sparse_weights(kernels, m, n, groups, way):
 def quantised(sums, result, scales):
     """By the manual's table of the parameter's bits."""
     factor = (scales & 0xFFFFE000).astype(np.uint32).view(np.float32)
-    shift, shifts, offset, signed = (scales.astype(np.int64) >> at & mask for at, mask in ((32, 15), (36, 1), (37, 511), (46, 1)))
+    shift, shifts, offset, signed = (
+        scales.astype(np.int64) >> at & mask for at, mask in ((32, 15), (36, 1), (37, 511), (46, 1))
+    )
     if sums.dtype == np.int32:
         sums = np.where(shifts, np.clip(sums >> (shift + 1), -32768, 32767), sums)
     scaled = sums.astype(np.float32) * factor
@@ -228,8 +243,14 @@ def random_scales(seed, count, result):
 
 @pytest.mark.parametrize("mode", MODES)
 @quick
-@given(m=sides, n=sides, way=st.integers(0, 3), layout=st.sampled_from(["ND", "NZ", "L1", "split"]), relu=st.booleans(),
-       gap=st.integers(0, 2))
+@given(
+    m=sides,
+    n=sides,
+    way=st.integers(0, 3),
+    layout=st.sampled_from(["ND", "NZ", "L1", "split"]),
+    relu=st.booleans(),
+    gap=st.integers(0, 2),
+)
 def test_ways_out(kernels, mode, m, n, way, layout, relu, gap):
     dtype, result, quant, has_table = MODES[mode]
     size = np.dtype(result).itemsize
@@ -247,14 +268,33 @@ def test_ways_out(kernels, mode, m, n, way, layout, relu, gap):
         stride, parts = n + gap, list(expected)
         pitch = stride
     else:
-        stride, parts = m * width * size // 32 + gap, [expected[:, at : at + width].ravel() for at in range(0, n, width)]
+        stride, parts = (
+            m * width * size // 32 + gap,
+            [expected[:, at : at + width].ravel() for at in range(0, n, width)],
+        )
         pitch = stride * 32 // size
     out = np.full(up(len(parts) * pitch, 32), FENCE, result)
     whole = out.copy()
     for number, part in enumerate(parts):
         whole[number * pitch :][: part.size] = part
-    run = launch(kernels, dtype, a, b, out, scales=scales, way=way, is_nd=layout == "ND", through_l1=layout == "L1" and size < 4,
-                 m_size=m, dst_stride=stride, quant=quant, scale=scales[0], has_table=has_table, relu=relu, split=splits)
+    run = launch(
+        kernels,
+        dtype,
+        a,
+        b,
+        out,
+        scales=scales,
+        way=way,
+        is_nd=layout == "ND",
+        through_l1=layout == "L1" and size < 4,
+        m_size=m,
+        dst_stride=stride,
+        quant=quant,
+        scale=scales[0],
+        has_table=has_table,
+        relu=relu,
+        split=splits,
+    )
     assert run.report == ""
     np.testing.assert_array_equal(out, whole)
 
