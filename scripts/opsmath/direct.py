@@ -11,7 +11,7 @@ import os
 import pickle
 import subprocess
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ from opsmath.base.tools import find_compiler
 from opsmath.build.counting import compile_counted
 from opsmath.build.gimple import read_functions
 from opsmath.build.kernel_flags import CUBE_SIDE, KERNEL_FLAGS, RAW_ACCESSES, READABLE_LINES
-from opsmath.build.kernel_types import CUBE_WORDS, DUMP, KERNEL_TYPES, Cores, KernelType, Sides, files_in, has_words
+from opsmath.build.kernel_types import DUMP, KERNEL_TYPES, Cores, KernelType, Sides, files_in, names_cube
 from opsmath.build.simulator import CUBE_LIBRARY, Simulator, build_cube_library, build_simulator
 from opsmath.build.ub_variables import flags_for_ub_variables
 from opsmath.calling.finding import Finding, read_findings
@@ -239,10 +239,11 @@ def compile_kernels(source: Path | str, *flags: str, chip: Chip | None = None, c
         options += flags_for_ub_variables([source], folder)
     preprocessed = _compile("-E", *options, source)
     ours = [simulator.home]
-    has_cube_side = simulator.has_cube and has_words(CUBE_WORDS, files_in(preprocessed), flags, ours)
+    for_cube = cache(partial(_compile, "-E", *options, CUBE_SIDE, source))
+    has_cube_side = simulator.has_cube and names_cube(files_in(preprocessed), lambda: files_in(for_cube()), flags, ours)
     if has_cube_side:
         build_cube_library(simulator)
-        preprocessed += _compile("-E", *options, CUBE_SIDE, source)
+        preprocessed += for_cube()
     digest = hashlib.sha256(repr((find_compiler().identity, options, source, counted)).encode() + preprocessed)
     library = folder / digest.hexdigest()[:16] / f"{source.stem}.so"
 

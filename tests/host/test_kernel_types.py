@@ -1,7 +1,12 @@
 """Which cores an operator's kernel starts, for each tiling key."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
+from opsmath.base.paths import ROOT
 from support import cli
 from support.kernels import built_copy, write_kernel
 
@@ -89,3 +94,25 @@ def test_a_key_without_a_type_beside_one_with_a_type_is_refused(workspace):
     text = "ENTRY { KERNEL_TASK_TYPE(1, KERNEL_TYPE_AIC_ONLY); if (TILING_KEY_LIST(1, 2)) Tell(); }"
     write_kernel(workspace, TELLING + text)
     assert "the key 2 has no kernel type" in cli.opsmath(workspace, "--ops=chosen", status=1).stderr
+
+
+def test_the_cube_side_is_held_to_the_devices_cpp(workspace):
+    text = "ENTRY { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1); if ASCEND_IS_AIC { delete new int; } }"
+    write_kernel(workspace, text)
+    assert "chosen.cpp:4: a kernel cannot use `new`" in cli.opsmath(workspace, "--ops=chosen", status=1).stderr
+
+
+def test_a_package_carries_the_cube_library_only_if_its_kernels_call_it(workspace, tmp_path):
+    def installed(name, body):
+        write_kernel(workspace, f"{TELLING}ENTRY {{ Tell(); {body}(x); }}")
+        cli.opsmath(workspace, "--pkg", "--ops=chosen")
+        (installer,) = workspace.glob("build_out/*.run")
+        subprocess.run(["bash", installer, f"--install-path={tmp_path / name}"], check=True, capture_output=True)
+        return tmp_path / name / "vendors/custom_math"
+
+    trees = installed("vector", "Fill"), installed("cube", "Multiply")
+    assert [(tree / "simulator/lib64/libopsim_cube.so").exists() for tree in trees] == [False, True]
+    # The first package's runtime serves both.
+    script = "import sys; from support.kernels import caller; [caller(tree)(0) for tree in sys.argv[1:]]"
+    environment = os.environ | {"PYTHONPATH": f"{ROOT / 'scripts'}:{ROOT / 'tests'}"}
+    assert subprocess.check_output([sys.executable, "-c", script, *trees], env=environment, text=True) == "vc"

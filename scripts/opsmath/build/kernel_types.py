@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -31,16 +31,18 @@ KERNEL_TYPES = {
 }
 DUMP = "-fdump-tree-ssa-lineno-asmname"
 
-_CUBE_CALLS = r"Mmad\w*|Fixpipe|LoadData\w*|LoadImageToLocal|InitConstValue|Gemm|Conv2D"
-CUBE_WORDS = re.compile(
-    rf"""\b(?:{_CUBE_CALLS} | __cube__ | __mix__(?!\s*\(\s*0) | \w+_AIC_(?:ONLY|1_\d) | __DAV_\w*CUBE__
-        | SPLIT_CORE_CUBE | REGIST_(?:MATMUL|CUBE)_OBJ\w* | MatmulType\w* | MatmulImpl | TSCM | __c(?:buf|a|b|c)__
-        | (?:T|Que)Position::(?:[AB][12]|C[12]|CO1) | Set(?:Fmatrix|Fix[Pp]ipe\w+|HF32\w*|MM\w+|LoadData\w+)
-        | CreateCubeResGroup | CubeResGroupHandle | asc_dump_(?:l1|c)buf)\b""".encode(),
+_CUBE_WORDS = re.compile(
+    rb"""\b(?: __cube__ | __mix__(?!\s*\(\s*0) | (?:KERNEL_TYPE|ASCENDC_TPL)_(?:MIX_)?AIC_\w+
+        | (?:T|Que)Position::(?:[AB][12]|C[12]|CO1) | Hardware::L[01][ABC]? | TSCM | __c(?:buf|a|b|c)__
+        | Mmad\w* | Fixpipe\w* | LoadData(?:[23][Dd]|With)\w+ | LoadImageToLocal | InitConstValue\w* | Gemm | Conv2D
+        | Set(?:Fmatrix|Fix[Pp]ipe\w+|HF32\w*|MM\w+|LoadData\w+|AippFunctions) | asc_dump_(?:l1|c)buf
+        | REGIST_(?:MATMUL|CUBE)_OBJ\w* | Matmul(?:Type\w*|Impl) | CreateCubeResGroup | CubeResGroupHandle
+        )\b""",
     re.VERBOSE,
 )
-SIDE_WORDS = re.compile(rb"\b(?:ASCEND_IS_\w+|g_coreType|__DAV_\w*VEC__|SPLIT_CORE_VEC)\b")
-_CUBE_FUNCTION = re.compile(rf"AscendC::(?:{_CUBE_CALLS})(?:<|$)")
+_SIDE_MACROS = re.compile(rb"\b(?:__DAV_\w*(?:VEC|CUBE)__|SPLIT_CORE_(?:VEC|CUBE))\b")
+SIDE_WORDS = re.compile(_SIDE_MACROS.pattern + rb"|\b(?:ASCEND_IS_\w+|g_coreType)\b")
+_CUBE_FUNCTION = re.compile(r"AscendC::(?:Mmad\w*|Fixpipe|LoadData\w*|LoadImageToLocal|InitConstValue|Gemm)(?:<|$)")
 _VECTOR_HEADER = re.compile(
     r"/ascendc/(?:adv_api/|basic_api/(?:bilinear|brcb|cast|compare|fill|gather|lane|reduce|sequence|shape|sort|transp))"
 )
@@ -66,6 +68,15 @@ def has_words(words: re.Pattern[bytes], files: Iterable[str], flags: Sequence[st
     own = (Path(file) for file in set(map(os.path.abspath, files)) if is_operators(file, ours))
     macros = os.fsencode(" ".join(flag[2:] for flag in flags if flag.startswith("-D")))
     return is_in(macros) or any(is_in(file.read_bytes()) for file in own if file.is_file())
+
+
+def names_cube(
+    files: Collection[str], cube_files: Callable[[], Iterable[str]], flags: Sequence[str], ours: Sequence[Path]
+) -> bool:
+    """Whether a source may have a cube side. `cube_files` preprocesses that side, which may include other headers."""
+    if has_words(_CUBE_WORDS, files, flags, ours):
+        return True
+    return has_words(_SIDE_MACROS, files, flags, ours) and has_words(_CUBE_WORDS, cube_files(), flags, ours)
 
 
 def files_in(preprocessed: bytes) -> set[str]:

@@ -5,7 +5,7 @@ import shlex
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from opsmath.base.staleness import files_in_depfile
@@ -13,7 +13,7 @@ from opsmath.base.tools import find_compiler, run_tool
 from opsmath.build.constants import constant_values
 from opsmath.build.diagnose import explain
 from opsmath.build.kernel_flags import CUBE_SIDE
-from opsmath.build.kernel_types import CUBE_WORDS, has_words
+from opsmath.build.kernel_types import names_cube
 from opsmath.build.result import BuildError
 from opsmath.build.simulator import Simulator
 from opsmath.build.template_keys import Instance, Item, template_instances
@@ -165,9 +165,11 @@ class Prober:
 
     def _preprocess(self, macros: dict[str, str], conditions: Sequence[str] = ()) -> Probe:
         vector = self._preprocess_side(macros, conditions)
-        if not self.simulator.has_cube or not has_words(CUBE_WORDS, vector.files, self.flags, [self.simulator.home]):
+        for_cube = cache(partial(self._preprocess_side, macros, conditions, CUBE_SIDE))
+        ours = [self.simulator.home]
+        if not self.simulator.has_cube or not names_cube(vector.files, lambda: for_cube().files, self.flags, ours):
             return vector
-        cube = self._preprocess_side(macros, conditions, CUBE_SIDE)
+        cube = for_cube()
         files = tuple(dict.fromkeys((*vector.files, *cube.files)))
         return Probe(vector.text, vector.used_macros | cube.used_macros, files, cube.text)
 

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from opsmath.base.errors import UsageError
@@ -17,7 +18,7 @@ from opsmath.build.device_subset import require_subset_in
 from opsmath.build.diagnose import explain
 from opsmath.build.gimple import read_functions
 from opsmath.build.kernel_flags import CUBE_SIDE, KERNEL_FLAGS, RAW_ACCESSES, READABLE_LINES
-from opsmath.build.kernel_types import CUBE_WORDS, DUMP, SIDE_WORDS, Sides, files_in, has_words
+from opsmath.build.kernel_types import DUMP, SIDE_WORDS, Sides, files_in, has_words, names_cube
 from opsmath.build.simulator import Simulator, build_cube_library
 from opsmath.build.ub_variables import MARKING, with_ub_variables
 from opsmath.run.objects import Object, join_sides
@@ -67,13 +68,14 @@ class Toolchain:
         with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as pool:
             unit, cube_unit = Path(folder, "vector.ii"), Path(folder, "cube.ii")
             files = self._preprocess(source, unit, dependency_flags)
+            cube_files = cache(partial(self._preprocess, source, cube_unit, [CUBE_SIDE]))
 
             def cube_side() -> Object:
-                _add_prerequisites(self._preprocess(source, cube_unit, [CUBE_SIDE]) - files, dependency_flags)
+                _add_prerequisites(cube_files() - files, dependency_flags)
                 return self._compile_unit(cube_unit)
 
             pending = None
-            if simulator.has_cube and has_words(CUBE_WORDS, files, self.flags, ours):
+            if simulator.has_cube and names_cube(files, cube_files, self.flags, ours):
                 build_cube_library(simulator)
                 pending = pool.submit(cube_side)
             vector = self._compile_unit(unit)

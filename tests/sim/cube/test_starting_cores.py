@@ -9,6 +9,7 @@ import pytest
 from opsmath.base.errors import OpsmathError, UsageError
 from opsmath.direct import compile_kernels
 from support.ascend950 import CHIP
+from support.cli import write_files
 
 HEAD = '#include "kernel_operator.h"\n'
 CUBE, VECTOR = "cC", "vV"
@@ -73,11 +74,20 @@ def test_what_the_device_compiler_predefines(kernels, capfd):
 
 
 def test_a_vector_kernel_is_compiled_once_whatever_its_comments_say():
-    body = "{ if ASCEND_IS_AIC { return; } }  // Mmad"
+    body = "{ if ASCEND_IS_AIC { return; } }  // Mmad\n#ifdef __DAV_C220_CUBE__\n#endif"
     alone = compile_kernels(f'{HEAD}extern "C" __global__ __mix__(0, 1) void alone() {body}')
     alone.run("alone")
     with pytest.raises(UsageError, match="alone was not compiled for cube cores"):
         alone.launch("alone", kernel_type="AIC_ONLY")
+
+
+def test_cube_code_may_lie_in_a_header_that_the_vector_side_never_reads(tmp_path):
+    call = (
+        "AscendC::Mmad(AscendC::LocalTensor<float>(), AscendC::LocalTensor<half>(), AscendC::LocalTensor<half>(), {});"
+    )
+    kernel = 'extern "C" __global__ __aicore__ void far() {\n#ifndef __DAV_C220_VEC__\n#include "far.h"\n#endif\n}'
+    write_files(tmp_path, {"far.h": call, "far.cpp": HEAD + kernel})
+    assert compile_kernels(tmp_path / "far.cpp").cores_of("far") == (1, 0)
 
 
 def test_a_kernel_has_one_type():
