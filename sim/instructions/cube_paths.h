@@ -12,11 +12,13 @@ namespace opsim {
 inline constexpr Rule kUnsupportedMove = {"unsupported-move",
                                           "take a call, a path and a dtype that docs/cube-moves.md lists together"};
 
-constexpr bool IsCubeSpace(Space space) { return space >= Space::L1 && space <= Space::Fb; }
-inline bool TouchesCube(const Operand& dst, const Operand& src)
+// A chip's file may also give an L1 to its vector cores. The routes of that file then say all.
+inline bool LiesInCube(const Operand& operand)
 {
-    return IsCubeSpace(dst.address.space) || IsCubeSpace(src.address.space);
+    const Space space = operand.address.space;
+    return space > Space::Global && (Core::Current().IsCube() || Core::Current().kind().MemoryOf(space).isForeign);
 }
+inline bool TouchesCube(const Operand& dst, const Operand& src) { return LiesInCube(dst) || LiesInCube(src); }
 
 // Both sides of a mixed kernel may make a call that only the cube core acts on.
 inline bool LeavesItToTheCube(const Core& core) { return !core.IsCube() && core.launch().shape.IsMixed(); }

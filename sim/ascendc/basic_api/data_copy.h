@@ -187,7 +187,7 @@ OPSIM_API void DataCopy(const Dst& dst, const Src& src, const DataCopyParams& pa
 #if __NPU_ARCH__ != 3510
 template <typename T>
 OPSIM_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
-                           const DataCopyPadExtParams<T>& padParams)
+                           const DataCopyPadExtParams<PrimT<T>>& padParams)
 {
     opsim::CopyBytes(opsim::OperandOf(dst), opsim::OperandOf(src), opsim::BurstsOf(params), opsim::PaddingOf(padParams),
                      OPSIM_CALLER);
