@@ -1,6 +1,10 @@
 // All that tiling code may ask of the platform and of the high-level APIs.
 #pragma once
 
+#ifndef ASCENDC_TPL_KERNEL
+#include <iostream>  // programs rely on getting it here
+#endif
+
 #include "graph/tensor.h"
 #include "register/tilingdata_base.h"
 #include "tiling/ascend950_tiling.h"
