@@ -14,8 +14,8 @@ def test_a_template_passes_every_stage(tmp_path, template):
     name = f"my_{template}"
     create_operator(tmp_path / "math" / name, template, "opsmath")
     start_repository(tmp_path)
-    # The search costs a product most of a minute, and the workflow's gate runs it on MatMul.
-    keywords = "example- or empty or boundary-float16 or special or wide or null" if template == "matmul" else ""
+    # The search and the huge sizes take long for a product, and the workflow's gate runs them on MatMul.
+    keywords = "example- or empty- or boundary-float16 or special- or wide- or null-" if template == "matmul" else ""
     run = gate(tmp_path, "--all", status=0, keywords=keywords)
     assert (run.ran, run.failures) == ({(name, stage.name) for stage in STAGES}, {})
     assert "skipped" not in run.output

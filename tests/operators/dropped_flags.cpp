@@ -78,6 +78,7 @@ extern "C"
     switches = table;
     AscendC::SetSysWorkspaceForce(workspace);
     Product::MixedLoop<half, Buffers, Doubling> loop;
-    loop.Init({a, b, bias}, y, workspace, {m, n, k, /* tile */ 16, 32, 0, 0, /* hasBias */ 1, /* buffers */ 256});
+    loop.Init({a, b, bias}, y, workspace,
+              {m, n, k, /* tile */ 16, 32, /* panels */ 256, 256, 0, 0, /* hasBias */ 1, /* buffers */ 256});
     loop.Process();
 }

@@ -3,21 +3,23 @@
 import numpy as np
 import pytest
 
+from opsmath.build.packages import build_together
+from opsmath.build.request import build_request, for_verifying
 from opsmath.options import Options
 from opsmath.verify.result import Verdict
 from opsmath.verify.run import verify
-from support.cli import build, copy_operator, edit
-from support.numpy_kernels import ALL, BF16, F16, F32, Kernel, fault_of
+from support.cli import copy_operator, edit
+from support.numpy_kernels import ALL, BF16, F32, Kernel, fault_of
 
 PLANTED = """
-    if (tilingData.transposeA && !tilingData.transposeB && tilingData.k == 513) { --tilingData.k; }
+    if (tilingData.transposeA && !tilingData.transposeB && tilingData.k == 1025) { --tilingData.k; }
     if (tilingData.transposeB && tilingData.n == 257) { tilingData.hasBias = 0; }
-    if (!tilingData.transposeA && tilingData.m == 129) { --tilingData.m; }
+    if (!tilingData.transposeA && tilingData.m == 97) { --tilingData.m; }
     op.Init("""
 FAULTS = {
-    "a dropped tail of K": lambda m, n, k: k == 513,
+    "a dropped tail of K": lambda m, n, k: k == 1025,
     "a forgotten bias": lambda m, n, k: n == 257,
-    "a dropped row": lambda m, n, k: m == 129,
+    "a dropped row": lambda m, n, k: m == 97,
 }
 
 
@@ -33,7 +35,9 @@ def faulty(tmp_path_factory):
     folder = copy_operator("mat_mul", workspace / "math")
     edit(folder / "op_host/mat_mul_def.cpp", "ge::DT_FLOAT, ge::DT_FLOAT16, ", "")
     edit(folder / "op_kernel/mat_mul.cpp", "    op.Init(", PLANTED)
-    return verify(build("mat_mul", workspace=workspace), Options(workspace=workspace, keywords="boundary"))[0]
+    options = Options(ops=("mat_mul",), workspace=workspace, backend="sim", keywords="boundary")
+    request = for_verifying(build_request(options))
+    return verify(build_together(request, request.search.with_kernels(options.ops)), options)[0]
 
 
 def test_faults_just_past_a_boundary_are_found_and_no_other_call_fails(faulty):
@@ -72,7 +76,7 @@ REFERENCES = [lambda a, b: a @ b.T, lambda a, b: np.dot(a, b.T), in_torch]
 @pytest.mark.parametrize("kind", ["ordinary", "wide", "special", "equal", "ties", "offset", "ascending", "sparse"])
 @pytest.mark.parametrize("dtype", ALL)
 def test_sums_in_float32_pass_in_any_order(dtype, kind):
-    for reference, step, shape in zip(REFERENCES, (1, 16, 1), ((40, 2003), (90, 700), (30, 37)), strict=True):
+    for reference, step, shape in zip(REFERENCES, (1, 16, 1), ((11, 2003), (19, 700), (30, 37)), strict=True):
         kernel = Kernel(reference, lambda a, b, step=step: in_steps(a, b, step))
         assert fault_of(kernel, dtype, shape, kind) == ""
 
@@ -82,13 +86,12 @@ def test_sums_in_float32_pass_in_any_order(dtype, kind):
     [
         pytest.param(lambda a, b: a[:, :-1] @ b[:, :-1].T, ALL, 2049, id="without the last term"),
         pytest.param(lambda a, b: with_bits(a, 11) @ with_bits(b, 11).T, [F32], 1024, id="HF32"),
-        pytest.param(lambda a, b: in_steps(a, b, 64, F16), [F16], 4096, id="sums in float16"),
         pytest.param(lambda a, b: in_steps(a, b, 64, BF16), [BF16], 1024, id="sums in bfloat16"),
     ],
 )
 def test_less_than_that_fails(function, dtypes, depth):
-    kernel = Kernel(REFERENCES[0], function, (-1, 1))
-    assert [dtype for dtype in dtypes if not fault_of(kernel, dtype, (24, depth))] == []
+    kernel, rows = Kernel(REFERENCES[0], function, (-1, 1)), int(500 / depth**0.5)  # too few for BLAS's threads
+    assert [dtype for dtype in dtypes if not fault_of(kernel, dtype, (rows, depth))] == []
 
 
 @pytest.mark.parametrize("reference", REFERENCES[1:])

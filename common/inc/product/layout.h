@@ -12,9 +12,8 @@ constexpr uint32_t kFractal = 16;
 // A tile of the result has sides up to this, and its float32 sums fill L0C at most.
 constexpr uint32_t kLongestSide = 256;
 constexpr uint32_t kTileElements = 128 * 256;
-// Of a row along K: what one Mmad takes, and what one copy brings into L1. Two steps of the longest side fill L0B.
+// What one Mmad takes of a row along K. Two such steps of the longest side fill L0A or L0B.
 constexpr uint32_t kStepBytes = 128;
-constexpr uint32_t kPanelBytes = 512;
 // Each buffer exists twice, so that one pipe can fill it while the next works.
 constexpr uint32_t kSlots = 2;
 // The vector cores beside each cube core.
@@ -37,6 +36,8 @@ struct TilingData {
     uint64_t k;
     uint32_t tileRows;  // whole fractals, as are the columns
     uint32_t tileColumns;
+    uint32_t panelDepthA;  // how much of K one copy brings into L1; whole steps
+    uint32_t panelDepthB;
     uint32_t transposeA;  // it is stored as [k, m]
     uint32_t transposeB;  // it is stored as [n, k]
     uint32_t hasBias;

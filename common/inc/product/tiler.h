@@ -17,6 +17,8 @@ constexpr double kHalfProductsPerCycle = 4096;
 constexpr double kFloatProductsPerCycle = 1024;
 constexpr double kBytesPerCycle = 100;
 constexpr double kCyclesPerTile = 300;
+constexpr uint32_t kL1Bytes = 512 * 1024;
+constexpr uint32_t kPanelBytes = 512;  // of a row along K; shorter ones waste the bandwidth
 constexpr uint64_t kMostBufferElements = 8192;
 
 struct Plan {
@@ -39,7 +41,19 @@ inline double Cycles(const TilingData& data, uint32_t elementBytes, uint32_t cor
     return CeilDiv(TileCount(data), cores) * tile;
 }
 
-// `problem` has everything but the tile.
+// A copy pays for each row. So where a factor's rows lie along K, its panel is twice as deep if L1 has the room.
+inline void ChoosePanels(TilingData& data, uint32_t elementBytes)
+{
+    const uint32_t depth = kPanelBytes / elementBytes;
+    const uint32_t biasDepth = data.hasBias != 0 ? kFractal : 0;
+    const auto fits = [&](uint32_t depthA, uint32_t depthB) {
+        return kSlots * elementBytes * (data.tileRows * depthA + data.tileColumns * (depthB + biasDepth)) <= kL1Bytes;
+    };
+    data.panelDepthA = data.transposeA == 0 && fits(2 * depth, depth) ? 2 * depth : depth;
+    data.panelDepthB = data.transposeB != 0 && fits(data.panelDepthA, 2 * depth) ? 2 * depth : depth;
+}
+
+// `problem` has everything but the tile and the panels.
 inline Plan Split(TilingData problem, uint32_t elementBytes, uint32_t cores)
 {
     Plan best{};
@@ -56,6 +70,7 @@ inline Plan Split(TilingData problem, uint32_t elementBytes, uint32_t cores)
             }
         }
     }
+    ChoosePanels(best.data, elementBytes);
     return best;
 }
 

@@ -89,9 +89,10 @@ class Searcher:
         calls = [call for call in self._products.calls(space) if space.elements(call.point) <= largest]
         # Shuffled, since a row's part would otherwise fall in step with the transposes.
         random.Random(0).shuffle(calls)
-        for family, point, cores in calls[self._rows.index(plain) % step :: step]:
-            case = _case(space, point, family)
-            yield replace(case, cores=cores, label=case.label + f"_on_{cores}" * bool(cores))
+        for turn, (family, point, cores) in enumerate(calls, -self._rows.index(plain)):
+            if turn % step == 0 or family == "empty":
+                case = _case(space, point, family)
+                yield replace(case, cores=cores, label=case.label + f"_on_{cores}" * bool(cores))
 
     def _rows_sharing_with(self, plain: Case) -> int:
         return 1 if plain in self._full_rows else max(2, (len(self._rows) - len(self._full_rows)) // 2)
