@@ -16,6 +16,8 @@ constexpr uint8_t kFlipsUnitFlag = 3;
 
 bool IsGiven(const Address& address) { return address.space != Space::None; }
 
+cube::MmadControls& Controls() { return Core::Current().Attached<cube::MmadControls>(); }
+
 QuantMode_t ConversionOf(const Product& product)
 {
     const bool eachColumn = IsGiven(product.scales);
@@ -197,11 +199,15 @@ void Engine::Multiply(const Product& product, const Step& step)
         const bool addsBias = done == 0 && starts && IsGiven(product.bias);
         params.k = std::min<uint32_t>(tiling.baseK, product.k - kIndex * tiling.baseK);
         params.cmatrixInitVal = done == 0 && starts && !addsBias;
-        const Operand a = a_.Load(product, step.block, kIndex);
-        const Operand b = b_.Load(product, step.block, kIndex);
+        a_.Fetch(product, step.block, kIndex);
+        b_.Fetch(product, step.block, kIndex);
+        const Operand a = a_.Load();
+        const Operand b = b_.Load();
+        a_.Release();
+        b_.Release();
         const auto bias = addsBias ? std::optional(LoadBias(product, step.block)) : std::nullopt;
         flags_.Pass(PIPE_MTE1, PIPE_M);
-        pending_ = {{lastSums_, SumOf(a.dtype)}, a, b, bias, params, product.signature->isSparse, flags_.at};
+        pending_ = {{lastSums_, SumOf(a.dtype)}, a, b, bias, params, product.signature->isSparse, flags_.at, Controls()};
     }
     if (isKernels || !plan_->usesUnitFlag) {
         IssuePending(true);
@@ -213,7 +219,8 @@ void Engine::IssuePending(bool isLast)
     if (!pending_) {
         return;
     }
-    auto [sums, a, b, bias, params, isSparse, at] = *std::exchange(pending_, std::nullopt);
+    auto [sums, a, b, bias, params, isSparse, at, controls] = *std::exchange(pending_, std::nullopt);
+    std::swap(controls, Controls());
     if (isLast && params.unitFlag != 0) {
         params.unitFlag = kFlipsUnitFlag;
     }
@@ -225,6 +232,7 @@ void Engine::IssuePending(bool isLast)
     } else {
         cube::Mmad(sums, a, b, params, at);
     }
+    Controls() = controls;
     biasInTable_.Leave();
     if (params.m / kSide * (params.n / kSide) < kFewFractals) {
         DrainPipe(PIPE_M, at);
@@ -266,7 +274,7 @@ Operand Engine::LoadScales(const Product& product, Block block)
 {
     const Address from = Advance(product.scales, uint64_t{block.n} * product.tiling.baseN * sizeof(uint64_t));
     if (from.space != Space::Global) {
-        flags_.Pass(PIPE_MTE1, PIPE_FIX);
+        flags_.Pass(PIPE_MTE1, PIPE_FIX);  // the kernel's queue has ordered its copy only before MTE1
         return {from, DType::Uint64};
     }
     if (scales_.MustFill({product.edition, from.value, product.n, 0, 0, 0})) {

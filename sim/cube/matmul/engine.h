@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cube/matmul/feed.h"
+#include "cube/mmad/controls.h"
 #include "cube/mmad_params.h"
 
 namespace opsim::mm {
@@ -46,6 +47,7 @@ private:
         AscendC::MmadParams params;
         bool isSparse;
         CallSite at;
+        cube::MmadControls controls;  // as they were then
     };
 
     void Grow(Area& area, uint32_t bytes);

@@ -97,33 +97,42 @@ void Feed::Drain()
     index_.Drain();
 }
 
-Operand Feed::Load(const Product& product, Block block, uint32_t kIndex)
+void Feed::Fetch(const Product& product, Block block, uint32_t k)
 {
-    const bool isSparse = !isA_ && product.signature->isSparse;
+    const uint32_t along = isA_ ? block.m : block.n;
     product_ = &product;
     extentAlong_ = isA_ ? product.m : product.n;
-    extentK_ = isSparse ? Groups(product.k, 2) : product.k;
-    const uint32_t along = isA_ ? block.m : block.n;
-    if (inL0_.MustFill(ContentsOf(along, kIndex))) {
-        const Window window = WindowOf(along, kIndex, 1, 1);
-        const Tile tile = cut_.isResident
-                              ? Tile{view().address, cut_.RowsFor(extentAlong_, extentK_), window.along, window.k}
-                          : cut_.inPanels ? InPanel(along, kIndex)
-                                          : InOwnPlace(along, kIndex);
-        const Address& to = inL0_.current().address;
-        if (isSparse) {
-            LoadSparseB(to, tile, window);
-        } else if (isA_) {
-            LoadA(to, tile, window.countAlong, Padded(window.countK, cut_.unitK));
-        } else {
-            LoadB(to, tile, PaddedAlong(window), window.countK);
-        }
-        const bool endsPanel = cut_.inPanels ? (kIndex + 1) % cut_.stepK == 0 : PlaceOf(along, kIndex) + 1 >= kept_;
-        if (endsPanel || kIndex + 1 == product.BlocksOfK()) {
-            inL1_.Leave();
-        }
+    extentK_ = IsSparse() ? Groups(product.k, 2) : product.k;
+    tile_.reset();
+    endsBay_ = false;
+    if (inL0_.MustFill(ContentsOf(along, k))) {
+        window_ = WindowOf(along, k, 1, 1);
+        tile_ = cut_.isResident ? Tile{view().address, cut_.RowsFor(extentAlong_, extentK_), window_.along, window_.k}
+                : cut_.inPanels ? InPanel(along, k)
+                                : InOwnPlace(along, k);
+        endsBay_ = k + 1 == product.BlocksOfK() ||
+                   (cut_.inPanels ? (k + 1) % cut_.stepK == 0 : PlaceOf(along, k) + 1 >= kept_);
     }
-    return {inL0_.current().address, cut_.dtype};
+}
+
+Operand Feed::Load()
+{
+    const Address& to = inL0_.current().address;
+    if (tile_ && IsSparse()) {
+        LoadSparseB(to, *tile_, window_);
+    } else if (tile_ && isA_) {
+        LoadA(to, *tile_, window_.countAlong, Padded(window_.countK, cut_.unitK));
+    } else if (tile_) {
+        LoadB(to, *tile_, PaddedAlong(window_), window_.countK);
+    }
+    return {to, cut_.dtype};
+}
+
+void Feed::Release()
+{
+    if (endsBay_) {
+        inL1_.Leave();
+    }
 }
 
 Contents Feed::ContentsOf(uint32_t along, uint32_t k) const

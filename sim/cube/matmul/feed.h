@@ -38,8 +38,11 @@ public:
 
     // Follows Drain. A sparse B has its index at `index`.
     void LayOut(const Cut& cut, const Address& inL1, const Address& index);
-    // Has a base block loaded into the L0, and returns it there. The cube must yet wait for the load.
-    Operand Load(const Product& product, Block block, uint32_t kIndex);
+    // The three steps for a base block. It comes to the L1 and then to the L0, where the cube must yet wait for it.
+    // Last, its place in the L1 is given up, unless the next block lies there too.
+    void Fetch(const Product& product, Block block, uint32_t k);
+    Operand Load();
+    void Release();
     void Drain();
 
 private:
@@ -56,6 +59,7 @@ private:
     };
 
     const View& view() const { return isA_ ? product_->a : product_->b; }
+    bool IsSparse() const { return !isA_ && product_->signature->isSparse; }
     Contents ContentsOf(uint32_t along, uint32_t k) const;
     Window WindowOf(uint32_t along, uint32_t k, uint32_t blocksAlong, uint32_t blocksK) const;
     uint32_t PaddedAlong(const Window& window) const;
@@ -76,8 +80,13 @@ private:
     Bays inL1_, inL0_, index_;
     uint32_t keepers_ = 0;  // unless inPanels: the first bays keep `kept_` blocks of a stripe, and others pass through
     uint32_t kept_ = 0;
-    const Product* product_ = nullptr;  // during Load
+
+    // From Fetch to Release.
+    const Product* product_ = nullptr;
     uint32_t extentAlong_ = 0, extentK_ = 0;
+    Window window_ = {};
+    std::optional<Tile> tile_;  // unless the L0 still has the block
+    bool endsBay_ = false;
 };
 
 uint64_t BytesOfSparseIndex(const Cut& b);

@@ -46,7 +46,7 @@ struct Object {
     Given workspace;
     uint64_t userInfo = 0, userData = 0;
     uint32_t batchesOfA = 0, batchesOfB = 0;
-    std::optional<Hf32> hf32;
+    Hf32 hf32;
 
     Product product = {};      // the last that was begun
     bool isUnderWay = false;   // Iterate goes on with it

@@ -41,8 +41,8 @@ struct Block {
 };
 
 struct Hf32 {
-    bool on;
-    bool tiesToZero;
+    bool on = false;
+    bool tiesToZero = false;
 };
 
 // One core's C = A B + bias.
@@ -112,7 +112,7 @@ struct Request {
     uint32_t object = 0;  // its place in REGIST_MATMUL_OBJ
     std::vector<Product> products;
     std::vector<Step> steps;
-    std::optional<Hf32> hf32;
+    Hf32 hf32;
     L1Load load = {};
     bool keepsSums = false;  // in the L0C, for a later request
 };

@@ -97,11 +97,14 @@ private:
         for (Product& product : request.products) {
             product.signature = roster_.handles[request.object]->signature;
         }
-        if (request.hf32) {
-            cube::SetHf32(request.hf32->on, request.at);
-            cube::SetHf32TiesToZero(request.hf32->tiesToZero, request.at);
+        if (request.hf32.on) {
+            cube::SetHf32(true, request.at);
+            cube::SetHf32TiesToZero(request.hf32.tiesToZero, request.at);
         }
         CarryOut(request, answered);
+        if (request.hf32.on) {
+            cube::SetHf32(false, request.at);
+        }
         for (const Product& product : request.products) {
             RequireApart(Engine::Current(request.at), product.a.address, request.at);
             RequireApart(Engine::Current(request.at), product.b.address, request.at);

@@ -56,6 +56,22 @@ void SetBias(Object& object, const Given& tensor, CallSite at)
     object.bias = Reach(tensor, "the bias", at);
 }
 
+uint64_t NewEdition()
+{
+    const Core& core = Core::Current();
+    return ++core.Attached<Objects>().editions * core.launch().shape.Cores() + core.subBlock();
+}
+
+// New scales do not restart an iteration. They hold from its next GetTensorC.
+void Rescale(Object& object)
+{
+    if (IsQuantized(object.signature->a.dtype, object.signature->c.dtype)) {
+        object.product.scales = object.scales;
+        object.product.scale = object.scale.value_or(0);
+        object.product.edition = NewEdition();
+    }
+}
+
 View ViewOf(const Object& object, bool isA, CallSite at)
 {
     const Source& source = isA ? object.a : object.b;
@@ -180,7 +196,7 @@ void RequireEnabled(const Object& object, bool isEnabled, const char* call, cons
 
 void SetOrgShape(Handle& handle, int32_t m, int32_t n, int32_t ka, int32_t kb, int32_t kc, CallSite at)
 {
-    Object& object = Restarted(handle);
+    Object& object = ObjectOf(handle);
     RequireEnabled(object, object.config().enableSetOrgShape, "SetOrgShape", "enableSetOrgShape", at);
     object.whole = {m, n, ka, kb, kc, true};
 }
@@ -196,7 +212,7 @@ void SetSingleShape(Handle& handle, int32_t m, int32_t n, int32_t k, CallSite at
 
 void SetInput(Handle& handle, Input input, const Given& tensor, bool isTransposed, CallSite at)
 {
-    Object& object = input == Input::Workspace ? ObjectOf(handle) : Restarted(handle);
+    Object& object = input == Input::Workspace || input == Input::Scales ? ObjectOf(handle) : Restarted(handle);
     const Signature& signature = *object.signature;
     if (!Drives(signature)) {
         return;
@@ -208,6 +224,7 @@ void SetInput(Handle& handle, Input input, const Given& tensor, bool isTranspose
         case Input::Scales:
             RequireEnabled(object, object.config().enableQuantVector, "SetQuantVector", "enableQuantVector", at);
             object.scales = Reach(tensor, "the vector of scales", at);
+            Rescale(object);
             return;
         case Input::Index: object.index = tensor.address; return;
         case Input::Workspace: object.workspace = tensor; return;
@@ -216,12 +233,12 @@ void SetInput(Handle& handle, Input input, const Given& tensor, bool isTranspose
 
 void SetScalar(Handle& handle, Input input, uint64_t bits, CallSite at)
 {
-    Object& object = Restarted(handle);
+    Object& object = input == Input::Scales ? ObjectOf(handle) : Restarted(handle);
     if (input == Input::Scales) {
         RequireEnabled(object, object.config().enableQuantVector, "SetQuantScalar", "enableQuantVector", at);
         object.scale = bits;
         object.scales = {};
-        return;
+        return Rescale(object);
     }
     const DType dtype = object.signature->a.dtype;
     if (dtype != DType::Half && dtype != DType::Float) {
@@ -321,9 +338,8 @@ Product ProductOf(Object& object, CallSite at)
     }
 
     // With IBShare, the same product of both vector cores has one edition.
-    const Core& core = Core::Current();
     constexpr uint64_t kShared = uint64_t{1} << 63;
-    product.edition = ++core.Attached<Objects>().editions * core.launch().shape.Cores() + core.subBlock();
+    product.edition = NewEdition();
     const uint64_t shared = kShared | (uint64_t{++object.productsBegun} * kMostObjects + object.place.value_or(0));
     product.a.edition = signature.isClient && signature.a.ibShare ? shared : product.edition;
     product.b.edition = signature.isClient && signature.b.ibShare ? shared : product.edition;

@@ -37,6 +37,8 @@ struct Call {
     int32_t batchA, batchB, rounds;
 };
 
+constexpr uint64_t ScaleOf(const Call& call) { return static_cast<uint32_t>(call.scale) | uint64_t{1} << 46; }
+
 struct Arguments {
     GM_ADDR a;
     GM_ADDR b;
@@ -115,7 +117,7 @@ __aicore__ void SetInputs(TPipe& pipe, Mm& mm, const Arguments& given, const Cal
         mm.SetBias(Placed<typename Mm::BiasType>(pipe, given.bias, call.startOfColumns, bytes));
     }
     if (call.scales == 1) {
-        mm.SetQuantScalar(static_cast<uint32_t>(call.scale) | uint64_t{1} << 46);
+        mm.SetQuantScalar(ScaleOf(call));
     } else if (call.scales == 2) {
         mm.SetQuantVector(GlobalAt<uint64_t>(given.extra, call.startOfColumns));
     } else if (call.scales == 3) {
@@ -134,6 +136,7 @@ __aicore__ void ComputeIntoGlobal(Mm& mm, const Arguments& given, const Call& ca
     } else if (call.way == Way::Blocks) {
         while (mm.Iterate()) {
             const MatrixOffset block = mm.GetOffsetC();
+            call.scales == 1 ? mm.SetQuantScalar(ScaleOf(call)) : void();
             mm.GetTensorC(c, call.atomic, call.isSequential);
             c = c[call.isSequential ? block.height * block.width : 0];
         }
@@ -176,6 +179,7 @@ __aicore__ void OnCube(const Arguments& given)
     } else {
         ComputeIntoGlobal(mm, given, call);
     }
+    mm.SetHF32(false);
     mm.End();
 }
 
