@@ -111,6 +111,12 @@ bool HoldsForOneMatrix(const NdToNz& params, CallSite at)
                  at);
 }
 
+// From a matrix's first byte to its last.
+uint64_t ReachOf(const NdToNz& params, const Operand& src)
+{
+    return ((params.nValue - 1) * params.srcDValue + params.dValue) * ElementBytes(src);
+}
+
 void RelayBlocks(const Operand& dst, const Operand& src, const Bursts& bursts, CallSite at)
 {
     if (const auto staged = Stage(src, bursts.count * bursts.length * kBlockBytes, at)) {
@@ -124,9 +130,13 @@ void RelayMatrix(const Operand& dst, const Operand& src, const NdToNz& params, C
     if (!HoldsForOneMatrix(params, at)) {
         return;
     }
-    const uint64_t bytes = ((params.nValue - 1) * params.srcDValue + params.dValue) * ElementBytes(src);
+    const uint64_t bytes = ReachOf(params, src);
+    const uint64_t row = params.dValue * ElementBytes(src);
+    const uint64_t pitch = params.srcDValue * ElementBytes(src);
+    const bool skipsGaps = pitch % kBlockBytes == 0 && pitch > row && params.nValue <= kMaxBursts;
+    const Bursts rows = {static_cast<uint64_t>(params.nValue), row, (pitch - row) / kBlockBytes, pitch - row};
     if (const auto staged = Stage(src, bytes, at)) {
-        CopyBytes(*staged, src, {1, bytes, 0, 0}, {}, at);
+        CopyBytes(*staged, src, skipsGaps ? rows : Bursts{1, bytes, 0, 0}, {}, at);
         LoadIntoL1({dst, *staged, true, {}, params}, at);
     }
 }
@@ -230,8 +240,7 @@ void CopyBytesToNz(const Operand& dst, const Operand& src, const Bursts& bursts,
         return;
     }
     const uint64_t written = bursts.count * (bursts.length + bursts.dstGap) - bursts.dstGap;
-    const uint64_t read = ((params.nValue - 1) * params.srcDValue + params.dValue) * ElementBytes(src);
-    if (const auto staged = Stage(src, std::max(written, read), at)) {
+    if (const auto staged = Stage(src, std::max(written, ReachOf(params, src)), at)) {
         CopyBytes(*staged, src, bursts, {}, at);
         LoadIntoL1({dst, *staged, true, {}, params}, at);
     }

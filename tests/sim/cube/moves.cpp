@@ -69,7 +69,7 @@ void FillWith(const LocalTensor<T>& dst, const Call& call)
     const uint64_t config = Packed(call.p, 3, 16);
     const auto position = static_cast<TPosition>(dst.GetPosition());
     if (call.way == kByApi) {
-        InitConstValue(dst, {P(0), P(1), P(2), value});
+        InitConstValue(dst, InitConstValueParams<T>(P(0), P(1), P(2), value));
     } else if constexpr (std::is_same_v<T, bfloat16_t>) {
         position == TPosition::A1   ? create_cbuf_matrix_bf16(Raw(dst), config, value)
         : position == TPosition::A2 ? create_ca_matrix_bf16(Raw(dst), config, value)
