@@ -183,8 +183,8 @@ private:
         const Range hull = Common(access.hull, window);
         Track& track = TrackFor(region, use, footprint.pipe, hull, mark);
         if (use == kRead && footprint.pipe != Pipe::Scalar && Contains(window, access.hull)) {
-            AddRows(track.rows, footprint.RangesOf(access), mark);
-            if (track.rows.size() > Track::kMostRows) {
+            track.deferred.Add(footprint.RangesOf(access), mark);
+            if (track.deferred.AreMany()) {
                 track.Expand();
             }
         } else {
@@ -203,20 +203,6 @@ private:
                 lines.pieces.Assign(Meet(range, window) ? RoundedOut(Common(range, window), lineBytes) : Range{}, mark);
             }
             storedSinceSignal_ = Hull(storedSinceSignal_, hull);
-        }
-    }
-
-    static void AddRows(std::vector<Rows>& all, Footprint::RangeSpan ranges, const Mark& mark)
-    {
-        for (const Range* first = ranges.first; first != ranges.last;) {
-            const Range* next = first + 1;
-            const uint64_t stride = next != ranges.last ? next->begin - first->begin : 0;
-            while (next != ranges.last && next->begin - next[-1].begin == stride &&
-                   next->end - next[-1].end == stride) {
-                ++next;
-            }
-            all.push_back({*first, stride, static_cast<uint64_t>(next - first), mark});
-            first = next;
         }
     }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/core_clocks.h"
+#include "checks/deferred_reads.h"
 #include "checks/scalar_cache.h"
 
 namespace opsim::core_races {
@@ -31,30 +32,12 @@ constexpr uint32_t StageIn(uint64_t tag) { return static_cast<uint32_t>(tag); }
 constexpr Range kNoHull = {UINT64_MAX, 0};
 constexpr Range Hull(Range a, Range b) { return {Min(a.begin, b.begin), Max(a.end, b.end)}; }
 
-// Ranges of one length, evenly spaced.
-struct Rows {
-    Range first;
-    uint64_t stride;
-    uint64_t count;
-    Mark mark;
-};
-
 // The last access of one use by one pipe to each byte of a region. Whatever is unordered with an earlier access, and
 // does not precede it, is unordered with the last too.
 struct Track {
-    static constexpr size_t kMostRows = 1 << 15;
-
     Track(uint16_t ofRegion, Use ofUse, Pipe onPipe) : region(ofRegion), use(ofUse), pipe(onPipe) {}
 
-    void Expand()
-    {
-        for (const auto& [first, stride, count, mark] : rows) {
-            for (uint64_t row = 0; row < count; ++row) {
-                pieces.Assign({first.begin + row * stride, first.end + row * stride}, mark);
-            }
-        }
-        rows.clear();
-    }
+    void Expand() { deferred.MoveTo(pieces); }
 
     uint16_t region;
     Use use;
@@ -63,8 +46,7 @@ struct Track {
     Range hull = kNoHull;
     CoreOrder::PipeClock knownToPipe;
     RangeMap pieces;
-    // Later reads by copies. Mostly nobody writes there, and they never need to be put in order.
-    std::vector<Rows> rows;
+    DeferredReads deferred;
     size_t tidyAt = 64;
 };
 

@@ -229,15 +229,13 @@ private:
         Track& track = tracks.For(later.region, later.use, later.pipe);
         track.hull = Hull(track.hull, later.hull);
         track.lastEpoch = std::max(track.lastEpoch, later.lastEpoch);
-        if (later.pieces.size() != 0 || track.rows.size() > Track::kMostRows) {
+        if (later.pieces.size() != 0 || track.deferred.AreMany()) {
             track.Expand();
         }
         for (const RangeMap::Piece piece : later.pieces.All()) {
             track.pieces.Assign(piece.range, remark(piece.mark));
         }
-        for (const Rows& rows : later.rows) {
-            track.rows.push_back({rows.first, rows.stride, rows.count, remark(rows.mark)});
-        }
+        track.deferred.Add(later.deferred, remark);
     }
 
     // Blocks that take turns cannot wait for each other, so nothing comes after what an ended one has done.

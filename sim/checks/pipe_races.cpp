@@ -1,5 +1,6 @@
 // Two instructions of one core that touch the same bytes, at least one writing, with nothing to keep them in order.
 #include "checks/check.h"
+#include "checks/deferred_reads.h"
 #include "checks/pipe_clocks.h"
 #include "checks/range_map.h"
 
@@ -42,7 +43,14 @@ constexpr HistorySet HistoriesOf(Pipe pipe) { return ((1U << kKinds) - 1) << Ind
 // The last access of one kind by one pipe to each byte, tagged with its epoch. Epochs complete in order, so the
 // accesses before the last need no keeping.
 struct History {
-    RangeMap accesses;
+    RangeMap& Accesses()
+    {
+        deferred.MoveTo(settled);
+        return settled;
+    }
+
+    RangeMap settled;
+    DeferredReads deferred;
     Range hull = {UINT64_MAX, 0};
     uint64_t lastEpoch = 0;
     Pipe pipe = {};
@@ -128,10 +136,10 @@ public:
     {
         const Access& access = footprint.accesses.front();
         for (HistorySet rivals = RivalsOf(footprint.pipe, access); rivals != 0; rivals &= rivals - 1) {
-            const History& history = *spaces_[IndexOf(SpaceOf(access))].histories[__builtin_ctz(rivals)];
+            History& history = *spaces_[IndexOf(SpaceOf(access))].histories[__builtin_ctz(rivals)];
             if (const uint64_t complete = clocks_.Complete(history.pipe, footprint.pipe);
                 history.lastEpoch > complete) {
-                const RangeMap::Stretch stretch = history.accesses.Around(access.hull.begin);
+                const RangeMap::Stretch stretch = history.Accesses().Around(access.hull.begin);
                 window =
                     stretch.mark == nullptr || stretch.mark->tag <= complete ? Common(window, stretch.range) : Range{};
             }
@@ -211,7 +219,8 @@ private:
         for (; tile.used != 0; tile.used &= tile.used - 1) {
             const uint32_t number = __builtin_ctz(tile.used);
             HistoryFor(tile.space, number, tile.range, tile.marks[number].tag)
-                .accesses.Assign(tile.range, tile.marks[number]);
+                .Accesses()
+                .Assign(tile.range, tile.marks[number]);
         }
         tile.state = Tile::State::InMaps;
     }
@@ -246,11 +255,11 @@ private:
         if (SpaceOf(access) == Space::Fb || (number % kKinds == kReadingWithUnitFlag && footprint.cost.unitFlag != 0)) {
             return false;
         }
-        const History& history = *spaces_[IndexOf(SpaceOf(access))].histories[number];
+        History& history = *spaces_[IndexOf(SpaceOf(access))].histories[number];
         const uint64_t complete = clocks_.Complete(history.pipe, footprint.pipe);
         const Range window = WindowOf(access);
         for (const Range& range : footprint.RangesOf(access)) {
-            for (const RangeMap::Piece piece : history.accesses.Within(Common(range, window))) {
+            for (const RangeMap::Piece piece : history.Accesses().Within(Common(range, window))) {
                 if (piece.mark.tag <= complete) {
                     continue;
                 }
@@ -283,10 +292,15 @@ private:
         const Mark mark = {instruction.operation->name, instruction.at, clocks_.EpochOf(footprint.pipe)};
         History& history = HistoryFor(SpaceOf(access), HistoryOf(footprint, access), access.hull, mark.tag);
         const Range window = WindowOf(access);
-        for (const Range& range : footprint.RangesOf(access)) {
-            history.accesses.Assign(Common(range, window), mark);
+        if (access.rangeCount > 1 && SpaceOf(access) == Space::Global && access.kind == AccessKind::Read &&
+            footprint.pipe != Pipe::Scalar && Contains(window, access.hull) && !history.deferred.AreMany()) {
+            return history.deferred.Add(footprint.RangesOf(access), mark);
         }
-        if (history.accesses.size() > history.tidyAt) {
+        RangeMap& accesses = history.Accesses();
+        for (const Range& range : footprint.RangesOf(access)) {
+            accesses.Assign(Common(range, window), mark);
+        }
+        if (accesses.size() > history.tidyAt) {
             Tidy(history);
         }
     }
@@ -308,14 +322,14 @@ private:
         }
         uint64_t firstAlike = 1;
         uint64_t lastAlike = 0;
-        history.accesses.Rewrite([&](uint64_t epoch) {
+        history.Accesses().Rewrite([&](uint64_t epoch) {
             if (epoch > past && (epoch < firstAlike || epoch > lastAlike)) {
                 firstAlike = epoch;
                 lastAlike = clocks_.LastAlike(history.pipe, epoch);
             }
             return epoch > past ? lastAlike : 0;
         });
-        history.tidyAt = kSmallHistory + 4 * history.accesses.size();
+        history.tidyAt = kSmallHistory + 4 * history.Accesses().size();
     }
 
     OPSIM_RARELY void Report(const Instruction& instruction, const Access& access, Pipe pipe, Pipe earlier,

@@ -16,6 +16,7 @@ from support.twins import check_going_on, check_twins, launch_case, read_cases
 
 SOURCE = Path(__file__).with_name("between_cores.cpp")
 CASES = {case.name: case for case in read_cases(SOURCE)}
+CROWDED = ["BlocksThatTakeTurns", "AllCubeCoresOfTooManyBlocks"]
 
 
 @pytest.fixture(scope="module")
@@ -23,9 +24,17 @@ def kernels():
     return compile_kernels(SOURCE)
 
 
-@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
-def test_a_fault_is_blamed_on_its_line_and_its_twin_is_silent(kernels, case):
-    check_twins(kernels, case)
+@pytest.mark.parametrize("name", [name for name in CASES if name not in CROWDED])
+def test_a_fault_is_blamed_on_its_line_and_its_twin_is_silent(kernels, name):
+    check_twins(kernels, CASES[name])
+
+
+@pytest.mark.parametrize("name", CROWDED)
+def test_the_same_with_more_blocks_than_run_at_once(kernels, name):
+    case = CASES[name]
+    assert launch_case(kernels, case, faulty=False).rules == ["too-many-blocks"]
+    findings = launch_case(kernels, case).findings
+    assert [(found.rule, found.line, found.other_line) for found in findings if found.fails] == [case[3:]]
 
 
 @pytest.mark.parametrize("name", ["OneVectorCoreDoesNotSet", "AllCubeCoresOfTooManyBlocks", "ModeThatDoesNotExist"])

@@ -494,3 +494,24 @@ CASE(BarrierInScalarCode)  // fatal=True
         asc_syncthreads();  // blamed: wrong-execution-space
     }
 }
+
+// On this chip, a wait for other cores may hold up a single pipe.
+
+CASE(WaitHoldsAnotherPipe)  // blocks=2
+{
+    k.FillA();
+    DataCopy(k.work[8 * k.core], k.a, 8);  // other
+    CrossCoreSetFlag<0, PIPE_MTE3>(0);
+    CrossCoreWaitFlag<0, PIPE_V>(0);
+    k.SyncUnlessFaulty<HardEvent::V_MTE2>();
+    DataCopy(k.b, k.work[8 * (1 - k.core)], 8);  // blamed: core-read-race
+}
+
+CASE(SyncAllFollowsAnotherPipe)  // blocks=2
+{
+    static constexpr SyncAllConfig kAfterLoads = {PIPE_MTE2, PIPE_MTE2}, kAfterStores = {PIPE_MTE3, PIPE_MTE2};
+    k.FillA();
+    DataCopy(k.work[8 * k.core], k.a, 8);  // other
+    k.faulty ? SyncAll<true, kAfterLoads>() : SyncAll<true, kAfterStores>();
+    DataCopy(k.b, k.work[8 * (1 - k.core)], 8);  // blamed: core-read-race
+}
