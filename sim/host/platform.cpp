@@ -177,6 +177,7 @@ NpuArch PlatformAscendC::GetCurNpuArch() const
 {
     return NpuArch{opsim::Required(platform_).SimulatedChip().architecture};
 }
+uint32_t PlatformAscendC::GetCoreNum() const { return opsim::Required(platform_).GetCoreNum(); }
 uint32_t PlatformAscendC::GetCoreNumAiv() const { return opsim::Required(platform_).SimulatedChip().vectorCores; }
 uint32_t PlatformAscendC::GetCoreNumAic() const { return opsim::Required(platform_).SimulatedChip().cubeCores; }
 

@@ -79,7 +79,7 @@ void PrintPlatform()
 {
     fe::PlatFormInfos infos;
     infos.SetCoreNumByCoreType("AiCore");
-    printf("%u", infos.GetCoreNum());
+    printf("%u", platform_ascendc::PlatformAscendC(&infos).GetCoreNum());
     for (const char* key : {"Intrinsic_fix_pipe_l0c2out", "Intrinsic_data_move_l12bt", "Intrinsic_fix_pipe_l0c2ub"}) {
         std::string dtypes = "none";
         infos.GetPlatformRes("AICoreintrinsicDtypeMap", key, dtypes);

@@ -46,7 +46,7 @@ public:
 
     SocVersion GetSocVersion() const { return opsim::SocOf<SocVersion>(GetCurNpuArch()); }
     NpuArch GetCurNpuArch() const;
-    uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
+    uint32_t GetCoreNum() const;
     uint32_t GetCoreNumAiv() const;
     uint32_t GetCoreNumAic() const;
     // Only the Atlas inference series has vector cores beside its AI Cores.
