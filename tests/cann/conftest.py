@@ -11,7 +11,14 @@ from opsmath.operator.model import Attribute, Operator
 from support.cli import opsmath, write_files
 
 INNER_SLEEP = Operator("sleep", "Sleep", (), (), (Attribute("cycles", "int", True),), (), inner_api=True)
-KERNEL_HEADERS = ("kernel_operator.h", "ascendc/host_api/tiling/template_argument.h", "cstdint", "type_traits")
+KERNEL_HEADERS = (
+    "kernel_operator.h",
+    "ascendc/host_api/tiling/template_argument.h",
+    "cstdint",
+    "type_traits",
+    "lib/matmul_intf.h",
+    "kernel_tiling/kernel_tiling.h",
+)
 
 
 class Double:

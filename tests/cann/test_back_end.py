@@ -56,6 +56,12 @@ def test_the_calls_and_their_order(device):
     ]
 
 
+def test_a_cube_operator_is_handed_over_as_any_other(toolkit, tmp_path):
+    toolkit.take_calls()
+    toolkit.run(tmp_path, "--ops=mat_mul")
+    assert any("mat_mul.cpp" in call for call in toolkit.take_calls() if call[0] == "kernel_sources")
+
+
 def test_the_tree_goes_behind_our_installer(device, tmp_path):
     subprocess.run(["bash", device.folder / PACKAGE, f"--install-path={tmp_path}", "--quiet"], check=True)
     tree = tmp_path / "vendors/custom_math"

@@ -57,6 +57,28 @@ def test_ascendc_library_gives_launch_functions(shell, projects, generator):
     assert installed == {"lib/libscaling.so", "lib/libracing.a", *headers}
 
 
+def test_a_library_may_hold_a_mixed_kernel(shell, tmp_path):
+    project = """
+        cmake_minimum_required(VERSION 3.16)
+        project(mixed)
+        include($ENV{ASCEND_HOME_PATH}/tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
+        ascendc_library(kernels SHARED tell.cpp)
+        add_executable(demo main.cpp)
+        target_link_libraries(demo PRIVATE host_intf_pub kernels)"""
+    kernel = """#include "kernel_operator.h"
+        extern "C" __global__ __aicore__ void tell(int number)
+        {
+            KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);
+            if ASCEND_IS_AIC { AscendC::SetHF32Mode(false); }
+            AscendC::printf("%d ", number + g_coreType);
+        }"""
+    main = """#include "acl/acl.h"
+        #include "aclrtlaunch_tell.h"
+        int main() { aclrtSetDevice(0); return aclrtlaunch_tell(1, nullptr, 10); }"""
+    write_files(tmp_path, {"CMakeLists.txt": project, "tell.cpp": kernel, "main.cpp": main})
+    assert shell(tmp_path, "cmake -B build -G Ninja >&2; cmake --build build >&2; build/demo").stdout == "11 12 12 "
+
+
 def test_the_compiler_by_hand(shell, tmp_path):
     write_files(tmp_path, {"twice.asc": readme_program()})
     script = "bisheng -lib twice.asc -o libtwice.a --npu-arch dav-2201; bisheng -L. -ltwice -o demo libtwice.a; ./demo"

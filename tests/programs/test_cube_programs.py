@@ -56,7 +56,7 @@ def test_each_core_runs_its_own_side_and_host_code_runs_once(tmp_path, sources):
     assert result.stdout.splitlines()[1:] == SIDES.replace(", ", "\n").splitlines()
     assert not result.stderr
     failed = opsmath(tmp_path, "--run", *sorted((sources / "sides").iterdir()), "--", "more", status=1)
-    assert "[assertion-failed] count == 1 is false\n    cube core 0" in failed.stderr
+    assert "[assertion-failed] count == allowed.GetValue(1) is false\n    cube core 0" in failed.stderr
 
 
 def test_a_header_that_only_the_cube_side_reads_is_watched(tmp_path):

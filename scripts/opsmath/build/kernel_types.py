@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opsmath.base.cpp import tokens
+from opsmath.build.device_subset import ENTRY
 from opsmath.build.gimple import Function, is_operators, reached_from
 from opsmath.build.result import BuildError
 
@@ -129,7 +130,7 @@ class Sides:
     def evidence_of(self, entry: str) -> Evidence:
         outside_functions = [key for key in self.vector if key.startswith("_GLOBAL__sub_I_")]
         stated = self._stated(outside_functions) | self._stated([entry])
-        kernels = [entry] if is_operators(self.vector[entry].file, self._ours) else self.vector[entry].callees
+        kernels = self.vector[entry].callees if entry.startswith(ENTRY) else [entry]
         for marks in (self.vector[kernel].attributes for kernel in kernels if kernel in self.vector):
             if any(qualified := Cores(int(CUBE_MARK in marks), len(_VECTOR_MARKS.intersection(marks)))):
                 stated[None] = qualified
@@ -149,7 +150,7 @@ class Sides:
         return {
             (statement.file, statement.line)
             for function in functions
-            if is_operators(function.file, self._ours)
+            if is_operators(os.path.abspath(function.file), self._ours)
             for statement in function.statements
             if (symbol := statement.callee) and re.match(r"_ZNK?7AscendC(?!.*D[12]Ev$)", symbol)
         }
