@@ -35,8 +35,8 @@ struct alignas(64) Buffer {
     bool inQueue;
     const char* position;  // "VECIN"
     CallSite createdAt;
-    CallSite changedAt;  // the call that led to `state`
-    uint16_t ordinal;    // within its queue
+    CallSite changedAt;           // the call that led to `state`
+    uint16_t ordinal;             // within its queue
     bool isOfWholeBlock = false;  // at TSCM: the vector cores of a block mean the same bytes by it
 };
 

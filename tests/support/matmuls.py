@@ -62,7 +62,9 @@ class Kind:
             )
         ]
         if self.sparse:
-            types[1] = f"SparseMatmulType<TPosition::GM, TPosition::GM, CubeFormat::{self.formats.split()[1]}, int8_t, true>"
+            types[1] = (
+                f"SparseMatmulType<TPosition::GM, TPosition::GM, CubeFormat::{self.formats.split()[1]}, int8_t, true>"
+            )
         types += [f"MatmulType<TPosition::{self.bias_position}, CubeFormat::ND, {self.bias_dtype}>", self.config]
         return f"{'Mixed<Matmul' if self.mixed else 'OnCube<MatmulImpl'}<{', '.join(types)}{self.more}>>"
 

@@ -166,7 +166,8 @@ public:
                            OPSIM_CALLER);
     }
 
-    opsim::Queue queue = {kHome, opsim::SpaceAt(kHome), kFilled, opsim::Reversed(kFilled), depth, true, IsOfWholeBlock()};
+    opsim::Queue queue = {kHome, opsim::SpaceAt(kHome), kFilled, opsim::Reversed(kFilled), depth,
+                          true,  IsOfWholeBlock()};
 };
 
 template <TPosition pos, int32_t depth, auto mask = 0>

@@ -6,8 +6,8 @@
 namespace opsim::mm {
 
 template <typename Type>
-constexpr Matrix kMatrixOf = {kDTypeOf<typename Type::T>, Type::format, Type::pos, Type::isTrans, Type::layout,
-                              Type::ibShare};
+constexpr Matrix kMatrixOf = {
+    kDTypeOf<typename Type::T>, Type::format, Type::pos, Type::isTrans, Type::layout, Type::ibShare};
 
 template <typename Type, typename = void>
 constexpr bool kIsSparse = false;

@@ -49,8 +49,11 @@ public:
         mm::SetSingleShape(handle, tailM, tailN, tailK, OPSIM_CALLER);
     }
 
-#define OPSIM_SETTER(Method, input, Tensor) \
-    OPSIM_API void Method(const Tensor& tensor) { SetInput(handle, Input::input, GivenOf(tensor), false, OPSIM_CALLER); }
+#define OPSIM_SETTER(Method, input, Tensor)                                   \
+    OPSIM_API void Method(const Tensor& tensor)                               \
+    {                                                                         \
+        SetInput(handle, Input::input, GivenOf(tensor), false, OPSIM_CALLER); \
+    }
 #define OPSIM_MATRIX_SETTER(Method, input, Tensor)                                  \
     OPSIM_API void Method(const Tensor& matrix, bool isTranspose = false)           \
     {                                                                               \
@@ -154,10 +157,10 @@ public:
         mm::IterateAll(handle, {GivenOf(ubCmatrix), enAtomic, false, sync}, false, OPSIM_CALLER);
     }
 
-#define OPSIM_LACKING_METHOD(name, chip)                                           \
-    template <typename... Arguments>                                               \
-    void name(const Arguments&...)                                                 \
-    {                                                                              \
+#define OPSIM_LACKING_METHOD(name, chip)                                                   \
+    template <typename... Arguments>                                                       \
+    void name(const Arguments&...)                                                         \
+    {                                                                                      \
         static_assert(kNever<Arguments...>, "the A2 lacks " #name ", which is for " chip); \
     }
     OPSIM_LACKING_METHOD(SetAntiQuantScalar, "the Atlas inference series")
@@ -182,7 +185,7 @@ private:
 
 }  // namespace opsim::mm
 
-#define OPSIM_MATMUL_TEMPLATE                                                                                  \
+#define OPSIM_MATMUL_TEMPLATE                                                                                    \
     template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM, \
               class MM_CB = MatmulCallBackFunc<nullptr, nullptr, nullptr>, MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>
 #define OPSIM_MATMUL_ARGUMENTS A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY
@@ -247,17 +250,17 @@ public:
                                  {{}, enAtomic, enSequentialWrite, sync, waitIterateBatch}, OPSIM_CALLER);
     }
 
-#define OPSIM_ROUND_GETTERS(Method)                                                                              \
-    template <bool sync = true>                                                                                  \
-    OPSIM_API GlobalTensor<DstT> Method(uint32_t /*batchA*/, uint32_t /*batchB*/, bool /*sequential*/ = false)   \
-    {                                                                                                            \
-        return this->GlobalOf(opsim::mm::GetRound(this->handle, {}, OPSIM_CALLER));                              \
-    }                                                                                                            \
-    template <bool sync = true>                                                                                  \
-    OPSIM_API void Method(const LocalTensor<DstT>& c, uint32_t /*batchA*/, uint32_t /*batchB*/,                  \
-                          bool /*sequential*/ = false)                                                           \
-    {                                                                                                            \
-        opsim::mm::GetRound(this->handle, opsim::mm::GivenOf(c), OPSIM_CALLER);                                  \
+#define OPSIM_ROUND_GETTERS(Method)                                                                            \
+    template <bool sync = true>                                                                                \
+    OPSIM_API GlobalTensor<DstT> Method(uint32_t /*batchA*/, uint32_t /*batchB*/, bool /*sequential*/ = false) \
+    {                                                                                                          \
+        return this->GlobalOf(opsim::mm::GetRound(this->handle, {}, OPSIM_CALLER));                            \
+    }                                                                                                          \
+    template <bool sync = true>                                                                                \
+    OPSIM_API void Method(const LocalTensor<DstT>& c, uint32_t /*batchA*/, uint32_t /*batchB*/,                \
+                          bool /*sequential*/ = false)                                                         \
+    {                                                                                                          \
+        opsim::mm::GetRound(this->handle, opsim::mm::GivenOf(c), OPSIM_CALLER);                                \
     }
     OPSIM_ROUND_GETTERS(GetBatchTensorC)
     OPSIM_ROUND_GETTERS(GetBatchC)

@@ -42,10 +42,10 @@ OPSIM_API inline void RegisterOnCube(const Roster& roster) { InitAll(roster, OPS
 
 OPSIM_API inline bool RegisterServer(const Roster& roster, const void*) { return Serve(roster, OPSIM_CALLER); }
 
-#define REGIST_MATMUL_OBJ(tpipe, workspace, ...)                                            \
+#define REGIST_MATMUL_OBJ(tpipe, workspace, ...)                                             \
     if (::opsim::mm::RegisterServer(::opsim::mm::RosterOf(tpipe, __VA_ARGS__), workspace)) { \
-        return;                                                                             \
-    }                                                                                       \
+        return;                                                                              \
+    }                                                                                        \
     static_cast<void>(0)
 
 #else

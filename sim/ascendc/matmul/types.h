@@ -93,4 +93,5 @@ struct MatmulTypeWithScale {
 }  // namespace AscendC
 
 #define MATMUL_POLICY_DEFAULT_OF(DEFAULT) \
-    template <const auto&, typename...> class MATMUL_POLICY = AscendC::Impl::Detail::DEFAULT
+    template <const auto&, typename...>   \
+    class MATMUL_POLICY = AscendC::Impl::Detail::DEFAULT

@@ -64,7 +64,8 @@ void RequireBatches(const Product& product, const Batches& batches, const Output
     const LayoutMode layout = signature.a.layout;
     const DType dtype = signature.a.dtype;
     if (layout == LayoutMode::NONE || !config.doNorm || dtype == DType::Int4 || IsQuantized(dtype, signature.c.dtype)) {
-        Refuse(kUnsupported, at, "batches need a LayoutMode and the Norm template, and take neither int4b_t nor scales");
+        Refuse(kUnsupported, at,
+               "batches need a LayoutMode and the Norm template, and take neither int4b_t nor scales");
     }
     if (output.isSequential && IsInterleaved(signature.c.layout)) {
         Refuse(kUnsupported, at, "the layouts BSNGD and SBNGD have no enSequentialWrite");

@@ -41,14 +41,16 @@ uint64_t WorkspaceBytes(const RunningCore& core)
 {
     const Address& workspace = LinkOf(core).workspace;
     const Region* region = workspace.space == Space::Global ? RegionOf(core.launch(), workspace) : nullptr;
-    return region == nullptr ? 0
-                             : std::min<uint64_t>(ExtentOf(*region).end - workspace.value, core.chip().systemWorkspaceBytes);
+    return region == nullptr
+               ? 0
+               : std::min<uint64_t>(ExtentOf(*region).end - workspace.value, core.chip().systemWorkspaceBytes);
 }
 
 void RequireSystemWorkspace(const RunningCore& core, uint64_t bytes, CallSite at)
 {
     if (WorkspaceBytes(core) < bytes) {
-        Refuse(kWorkspace, at, "the cube reaches the UB through the system workspace, which has %lu bytes and needs %lu",
+        Refuse(kWorkspace, at,
+               "the cube reaches the UB through the system workspace, which has %lu bytes and needs %lu",
                WorkspaceBytes(core), bytes);
     }
 }

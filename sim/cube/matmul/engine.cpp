@@ -9,7 +9,7 @@
 namespace opsim::mm {
 namespace {
 
-constexpr uint32_t kBiasUnit = 64;    // bytes that a copy into the bias table moves
+constexpr uint32_t kBiasUnit = 64;     // bytes that a copy into the bias table moves
 constexpr uint32_t kFewFractals = 10;  // an Mmad of fewer may be overtaken by the next
 constexpr uint8_t kKeepsUnitFlag = 2;
 constexpr uint8_t kFlipsUnitFlag = 3;
@@ -207,7 +207,8 @@ void Engine::Multiply(const Product& product, const Step& step)
         b_.Release();
         const auto bias = addsBias ? std::optional(LoadBias(product, step.block)) : std::nullopt;
         flags_.Pass(PIPE_MTE1, PIPE_M);
-        pending_ = {{lastSums_, SumOf(a.dtype)}, a, b, bias, params, product.signature->isSparse, flags_.at, Controls()};
+        pending_ = {{lastSums_, SumOf(a.dtype)}, a,         b,         bias, params,
+                    product.signature->isSparse, flags_.at, Controls()};
     }
     if (isKernels || !plan_->usesUnitFlag) {
         IssuePending(true);

@@ -49,7 +49,9 @@ Cut::Cut(const Product& product, bool isA)
 // The loads transpose narrow integers in squares, whose side is a block.
 uint32_t Cut::RowsFor(uint32_t countAlong, uint32_t countK) const
 {
-    return isVector ? 1 : rowsRunAlongK ? Padded(countAlong, kSide) : Padded(countK, std::max({kSide, C0Of(dtype), unitK}));
+    return isVector        ? 1
+           : rowsRunAlongK ? Padded(countAlong, kSide)
+                           : Padded(countK, std::max({kSide, C0Of(dtype), unitK}));
 }
 
 uint64_t Cut::BytesFor(uint32_t countAlong, uint32_t countK) const
@@ -144,7 +146,8 @@ Feed::Window Feed::WindowOf(uint32_t along, uint32_t k, uint32_t blocksAlong, ui
 {
     along *= cut_.along;
     k *= cut_.k;
-    return {along, k, std::min(blocksAlong * cut_.along, extentAlong_ - along), std::min(blocksK * cut_.k, extentK_ - k)};
+    return {along, k, std::min(blocksAlong * cut_.along, extentAlong_ - along),
+            std::min(blocksK * cut_.k, extentK_ - k)};
 }
 
 // B also gives the columns of padding that C's format has.
@@ -178,7 +181,7 @@ Feed::Tile Feed::InOwnPlace(uint32_t along, uint32_t k)
     const uint64_t place = PlaceOf(along, k);
     const Window window = WindowOf(along, k, 1, 1);
     Tile tile = {{}, cut_.RowsFor(window.countAlong, window.countK)};
-    bool mustFill = false;
+    bool mustFill = true;
     if (place < kept_) {
         inL1_.MustFill(ContentsOf(along / cut_.step, UINT32_MAX), 0, keepers_);
         Bay& bay = inL1_.current();
@@ -187,7 +190,7 @@ Feed::Tile Feed::InOwnPlace(uint32_t along, uint32_t k)
         bay.filled[place] = true;
         tile.address = Advance(bay.address, place * cut_.BytesFor(cut_.along, cut_.k));
     } else {
-        mustFill = inL1_.MustFill(ContentsOf(along, k), keepers_);
+        inL1_.TurnToNext(keepers_, inL1_.size());
         tile.address = inL1_.current().address;
     }
     if (mustFill) {
@@ -208,8 +211,9 @@ void Feed::CopyIn(const Tile& tile, const Window& window)
     const auto [row, column, rows, columns] =
         cut_.rowsRunAlongK ? window : Window{window.k, window.along, window.countK, window.countAlong};
     if (const mm::CopyIn callback = CallbackOf(*product_, isA_)) {
-        const Window given = isA_ ? Window{window.along / cut_.along, window.k / cut_.k, window.countAlong, window.countK}
-                                  : Window{window.k / cut_.k, window.along / cut_.along, window.countK, window.countAlong};
+        const Window given =
+            isA_ ? Window{window.along / cut_.along, window.k / cut_.k, window.countAlong, window.countK}
+                 : Window{window.k / cut_.k, window.along / cut_.along, window.countK, window.countAlong};
         callback({tile.address, bytes, isA_ ? AscendC::TPosition::A1 : AscendC::TPosition::B1},
                  reinterpret_cast<const void*>(view().address.value), given.along, given.k, given.countAlong,
                  given.countK, product_->userInfo, product_->userData);

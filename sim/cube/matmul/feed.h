@@ -12,8 +12,8 @@ struct Cut {
 
     auto Key() const
     {
-        return std::tie(dtype, rowsRunAlongK, isVector, isResident, inPanels, along, k, unitK, step, stepK, depth, depthInL0,
-                        stripe);
+        return std::tie(dtype, rowsRunAlongK, isVector, isResident, inPanels, along, k, unitK, step, stepK, depth,
+                        depthInL0, stripe);
     }
     // The rows of fractals that hold a part of the matrix.
     uint32_t RowsFor(uint32_t countAlong, uint32_t countK) const;

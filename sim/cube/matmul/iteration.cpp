@@ -76,8 +76,8 @@ void RequireSums(const Object& object, CallSite at)
 {
     const Product& product = object.product;
     if (product.BlocksOfM() > 1 || product.BlocksOfN() > 1) {
-        Refuse(kUnsupported, at, "enPartialSum needs a C of one base block, and %u x %u is more than %d x %d", product.m,
-               product.n, product.tiling.baseM, product.tiling.baseN);
+        Refuse(kUnsupported, at, "enPartialSum needs a C of one base block, and %u x %u is more than %d x %d",
+               product.m, product.n, product.tiling.baseM, product.tiling.baseN);
     }
     if (!object.hasSums) {
         Refuse(kCallOrder, at, "enPartialSum is true, but the L0C holds no sums of this object");
@@ -229,7 +229,8 @@ AscendC::MatrixOffset OffsetOfBlock(Handle& handle, CallSite at)
     const int32_t column = object->block.n * product.tiling.baseN;
     const int64_t pitch = object->whole.nOfC != 0 ? object->whole.nOfC : object->whole.n;
     return {static_cast<int32_t>(row * pitch + column), row, column,
-            static_cast<int32_t>(product.HeightOf(object->block)), static_cast<int32_t>(product.WidthOf(object->block))};
+            static_cast<int32_t>(product.HeightOf(object->block)),
+            static_cast<int32_t>(product.WidthOf(object->block))};
 }
 
 void IterateAll(Handle& handle, const Output& output, bool isFake, CallSite at)

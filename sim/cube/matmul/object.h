@@ -48,12 +48,12 @@ struct Object {
     uint32_t batchesOfA = 0, batchesOfB = 0;
     Hf32 hf32;
 
-    Product product = {};      // the last that was begun
-    bool isUnderWay = false;   // Iterate goes on with it
-    Block block;               // the last that Iterate reached
-    bool holdsSums = false;    // that GetTensorC may take
-    bool hasSums = false;      // that Iterate may add to
-    bool lostSums = false;     // to another object
+    Product product = {};     // the last that was begun
+    bool isUnderWay = false;  // Iterate goes on with it
+    Block block;              // the last that Iterate reached
+    bool holdsSums = false;   // that GetTensorC may take
+    bool hasSums = false;     // that Iterate may add to
+    bool lostSums = false;    // to another object
     uint32_t productsBegun = 0;
     uint32_t iterationsLeft = 0;  // of an asynchronous Iterate
     std::deque<Promise> blocks, rounds;

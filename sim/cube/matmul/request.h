@@ -70,7 +70,7 @@ struct Product {
     uint32_t m, n, k;
     View a, b;
     Address bias, scales, index;  // in Space::None where there is none
-    uint64_t edition;  // of those three
+    uint64_t edition;             // of those three
     uint64_t indexRows;
     uint64_t scale;
     uint64_t userInfo, userData;

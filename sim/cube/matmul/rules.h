@@ -9,13 +9,16 @@ namespace opsim::mm {
 inline constexpr Rule kNotReady = {
     "matmul-not-ready", "call REGIST_MATMUL_OBJ or Init first, and then set each input that the object's type needs"};
 inline constexpr Rule kCallOrder = {
-    "matmul-call-order", "pair each GetTensorC with an Iterate, and each wait with an asynchronous call that asks for it"};
+    "matmul-call-order",
+    "pair each GetTensorC with an Iterate, and each wait with an asynchronous call that asks for it"};
 inline constexpr Rule kEndMissing = {"matmul-end-missing", "call End on one object before another computes", false};
 inline constexpr Rule kWaitMissing = {
     "matmul-wait-missing", "call WaitIterateAll or WaitIterateBatch, or do not ask for the wait when starting"};
 inline constexpr Rule kUnpaired = {
     "matmul-unpaired", "call IterateAll equally often on both vector cores of a block, if need be with fakeMsg"};
 inline constexpr Rule kArgument = {"matmul-argument", "make the call agree with the object's types and its tiling"};
+inline constexpr Rule kUndeclaredTranspose = {"matmul-undeclared-transpose",
+                                              "set ISTRANS, the fourth argument of MatmulType", false};
 inline constexpr Rule kUnsupported = {"matmul-unsupported", "use another call, or change the object's MatmulConfig"};
 inline constexpr Rule kWorkspace = {
     "matmul-workspace", "give SetWorkspace room for all of the core's C, and REGIST_MATMUL_OBJ the system workspace"};

@@ -10,8 +10,8 @@ namespace {
 
 void Answer(RunningCore& core, uint32_t subBlock, pipe_t after, CallSite at)
 {
-    SendLetter(core, core.launch().shape.VectorOf(core.block(), subBlock), *core.kind().PipeOf(after), nullptr, "Matmul",
-               at);
+    SendLetter(core, core.launch().shape.VectorOf(core.block(), subBlock), *core.kind().PipeOf(after), nullptr,
+               "Matmul", at);
 }
 
 // A vector core's tensors at TSCM must stay clear of the engine's own part of the L1.
@@ -55,8 +55,9 @@ public:
             return x.sharedCalls < y.sharedCalls;
         });
         if (fewer.sharedCalls != more.sharedCalls) {
-            Refuse(kUnpaired, more.lastShared, "with IBShare, one vector core calls IterateAll %u times and the other %u",
-                   more.sharedCalls, fewer.sharedCalls);
+            Refuse(kUnpaired, more.lastShared,
+                   "with IBShare, one vector core calls IterateAll %u times and the other %u", more.sharedCalls,
+                   fewer.sharedCalls);
         }
     }
 
@@ -129,7 +130,8 @@ private:
             return;
         }
         if (clients_.front().hasLeft || clients_.back().hasLeft) {
-            Refuse(kUnpaired, waiting->at, "A and B both have IBShare, and the other vector core never makes this call");
+            Refuse(kUnpaired, waiting->at,
+                   "A and B both have IBShare, and the other vector core never makes this call");
         }
         Compute(*clients_.front().request, {});
         for (const uint32_t subBlock : answered) {
@@ -193,9 +195,11 @@ bool Serve(const Roster& roster, CallSite at)
     }
     for (uint32_t place = 0; place < roster.count; ++place) {
         const Signature& signature = *roster.handles[place]->signature;
-        if (duals < roster.count || (core.launch().shape.vectors > 1 && !(signature.a.ibShare && signature.b.ibShare))) {
-            Refuse(kUnsupported, at,
-                   "enableMixDualMaster must hold for all objects, and with two vector cores needs IBShare for A and B");
+        if (duals < roster.count ||
+            (core.launch().shape.vectors > 1 && !(signature.a.ibShare && signature.b.ibShare))) {
+            Refuse(
+                kUnsupported, at,
+                "enableMixDualMaster must hold for all objects, and with two vector cores needs IBShare for A and B");
         }
     }
     ReserveCrossCoreFlags(core, 2 * roster.count, "Matmul", at);

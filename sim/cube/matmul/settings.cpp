@@ -33,12 +33,17 @@ Address Reach(const Given& tensor, const char* name, CallSite at)
     return OnCube(tensor.address, at);
 }
 
-void SetMatrix(Source& source, const Matrix& type, const char* name, const Given& tensor, bool isTransposed,
-               CallSite at)
+void SetMatrix(Object& object, bool isA, const Given& tensor, bool isTransposed, CallSite at)
 {
+    const Matrix& type = isA ? object.signature->a : object.signature->b;
+    const char* const name = isA ? "A" : "B";
     if (isTransposed && !type.isTrans) {
-        Refuse(kArgument, at, "%s is to be transposed, but ISTRANS is false in its MatmulType", name);
+        // Only there do both ways round take the same room, and are both known to work on a board.
+        const bool works = !object.signature->isClient && BitsOf(type.dtype) == 16;
+        RunningCore::Current().Fault(works ? kUndeclaredTranspose : kArgument, at,
+                                     "%s is to be transposed, but ISTRANS is false in its MatmulType", name);
     }
+    Source& source = isA ? object.a : object.b;
     source = {Reach(tensor, name, at), isTransposed, tensor.address.space == Space::Ub, {}};
 }
 
@@ -213,13 +218,12 @@ void SetSingleShape(Handle& handle, int32_t m, int32_t n, int32_t k, CallSite at
 void SetInput(Handle& handle, Input input, const Given& tensor, bool isTransposed, CallSite at)
 {
     Object& object = input == Input::Workspace || input == Input::Scales ? ObjectOf(handle) : Restarted(handle);
-    const Signature& signature = *object.signature;
-    if (!Drives(signature)) {
+    if (!Drives(*object.signature)) {
         return;
     }
     switch (input) {
-        case Input::A: return SetMatrix(object.a, signature.a, "A", tensor, isTransposed, at);
-        case Input::B: return SetMatrix(object.b, signature.b, "B", tensor, isTransposed, at);
+        case Input::A:
+        case Input::B: return SetMatrix(object, input == Input::A, tensor, isTransposed, at);
         case Input::Bias: return SetBias(object, tensor, at);
         case Input::Scales:
             RequireEnabled(object, object.config().enableQuantVector, "SetQuantVector", "enableQuantVector", at);
@@ -244,7 +248,8 @@ void SetScalar(Handle& handle, Input input, uint64_t bits, CallSite at)
     if (dtype != DType::Half && dtype != DType::Float) {
         Refuse(kUnsupported, at, "a scalar A or B must be half or float, not %s", NameOf(dtype));
     }
-    (input == Input::A ? object.a : object.b) = {{}, false, false, bits};
+    Source& source = input == Input::A ? object.a : object.b;
+    source = {{}, false, false, bits};
 }
 
 void DisableBias(Handle& handle, CallSite) { ObjectOf(handle).bias = ObjectOf(handle).product.bias = {}; }
@@ -354,8 +359,8 @@ void TakeTurn(Object& object, bool runsByItself, CallSite at)
         other->lostSums = other->holdsSums;
         other->holdsSums = other->hasSums = false;
         if (other->config().enableEnd) {
-            core.Report({&kEndMissing, at, "another Matmul object has computed and not been ended", {}, {},
-                         objects.busySince});
+            core.Report(
+                {&kEndMissing, at, "another Matmul object has computed and not been ended", {}, {}, objects.busySince});
         }
     }
     objects.busy = runsByItself ? nullptr : &object;

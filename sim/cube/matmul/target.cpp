@@ -81,7 +81,9 @@ Target::Target(const Object& object, const Given& tensor, uint8_t atomic, bool i
     }
     start_ = OnCube(tensor.address, at);
     const int64_t rows = space == Space::Global ? object.whole.m : product.m;
-    const int64_t columns = object.whole.nOfC != 0 ? object.whole.nOfC : space == Space::Global ? object.whole.n : product.n;
+    const int64_t columns = object.whole.nOfC != 0   ? object.whole.nOfC
+                            : space == Space::Global ? object.whole.n
+                                                     : product.n;
     if ((isNz ? rows : columns) <= 0 && !isSequential) {
         Refuse(kNotReady, at, "neither the tiling nor SetOrgShape gives the whole shape of C");
     }
@@ -107,12 +109,11 @@ Place Target::PlaceOf(const Product& product, Block block)
         Refuse(kArgument, at_, "a base block of C, which is NZ, begins within a fractal of %lu columns", unit);
     }
     const uint64_t pitch = !isSequential_ ? pitch_ : isNz ? height : width;
-    const Rectangle bytes =
-        isSequential_ ? Rectangle{next_, 1, height * width * size, 0}
-        : isNz ? Rectangle{first_ + (column * pitch + row * unit) * size, width / unit, height * unit * size,
-                           pitch * unit * size}
-               : Rectangle{first_ + (row * pitch + column) * size, height, product.WrittenWidthOf(block) * size,
-                           pitch * size};
+    const Rectangle bytes = isSequential_ ? Rectangle{next_, 1, height * width * size, 0}
+                            : isNz        ? Rectangle{first_ + (column * pitch + row * unit) * size, width / unit,
+                                               height * unit * size, pitch * unit * size}
+                                          : Rectangle{first_ + (row * pitch + column) * size, height,
+                                               product.WrittenWidthOf(block) * size, pitch * size};
     next_ += height * width * size;
     if (IsInUb()) {
         written_.push_back(bytes);

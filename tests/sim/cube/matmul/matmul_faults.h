@@ -57,16 +57,16 @@ struct Bench {
     GlobalTensor<float> c, spare;
 };
 
-#define CASE(name)                                                                                  \
-    __aicore__ void name##_body(Bench& t, bool faulty);                                             \
+#define CASE(name)                                                                                 \
+    __aicore__ void name##_body(Bench& t, bool faulty);                                            \
     extern "C" __global__ __mix__(1, 2) void name(GM_ADDR memory, GM_ADDR system, uint64_t faulty) \
-    {                                                                                               \
-        Bench bench(memory, system);                                                                \
-        name##_body(bench, faulty != 0);                                                            \
-    }                                                                                               \
+    {                                                                                              \
+        Bench bench(memory, system);                                                               \
+        name##_body(bench, faulty != 0);                                                           \
+    }                                                                                              \
     __aicore__ void name##_body(Bench& t, bool faulty)
-#define SERVED(Type)                                               \
-    Type mm;                                                       \
+#define SERVED(Type)                                                 \
+    Type mm;                                                         \
     REGIST_MATMUL_OBJ(&t.pipe, GetSysWorkSpacePtr(), mm, &t.tiling); \
     t.Give(mm)
 
@@ -194,6 +194,14 @@ CASE(transpose_that_the_type_forbids)
 {
     SERVED(Served);
     mm.SetTensorB(t.b, faulty);  // blamed: matmul-argument
+    mm.IterateAll(t.c);
+}
+
+CASE(transpose_that_works_though_undeclared)
+{
+    Own mm;
+    t.Prepare(mm);
+    mm.SetTensorB(t.b, faulty);  // blamed: matmul-undeclared-transpose
     mm.IterateAll(t.c);
 }
 

@@ -69,4 +69,6 @@ def test_types_that_do_not_go_together_are_compile_errors():
         {" ".join(f"{{ {spelled} object; }}" for spelled in REFUSED)} }}"""
     with pytest.raises(OpsmathError) as error:
         compile_kernels(source)
-    assert [cause for cause in (*REFUSED.values(), "the A2 lacks SetAntiQuantScalar") if cause not in str(error.value)] == []
+    assert [
+        cause for cause in (*REFUSED.values(), "the A2 lacks SetAntiQuantScalar") if cause not in str(error.value)
+    ] == []

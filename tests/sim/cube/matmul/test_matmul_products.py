@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+from opsmath.trace import tracing
 from support import matmuls
 from support.matmuls import DTYPES, KINDS, multiply, padded, stored, tiling_of, to_nz
 
@@ -138,7 +139,13 @@ def test_blocks_come_packed_in_the_tilings_order(kernels, rng, name, way, order,
 @pytest.mark.parametrize("way", ["AllToUb", "BlocksToUb", "BlocksToBoth"])
 def test_a_whole_c_in_the_ub_has_the_cores_own_width(kernels, rng, way):
     a, b, c = small(rng, 40, 40), small(rng, 40, 70), blank(40 * 50)
-    in_global = multiply(kernels, "to_ub", *halves(a, b), c, [tiling_of(40, 70, 40, n=50, way=way, pitchOfC=50 * (way == "BlocksToBoth"))])
+    in_global = multiply(
+        kernels,
+        "to_ub",
+        *halves(a, b),
+        c,
+        [tiling_of(40, 70, 40, n=50, way=way, pitchOfC=50 * (way == "BlocksToBoth"))],
+    )
     np.testing.assert_array_equal(c.reshape(40, 50), a @ b[:, :50])
     assert way != "BlocksToBoth" or (in_global == c).all()
 
@@ -214,6 +221,32 @@ def test_the_other_templates_and_policies_give_the_same_product(kernels, rng, na
     np.testing.assert_array_equal(c.reshape(m, n), a @ b + bias)
 
 
+WHOLE_K = {"stepKa": 4, "stepKb": 4, "depthA1": 4, "depthB1": 4}
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "cores", "copies", "passes"),
+    [
+        ("half", {"depthA1": 1, "depthB1": 1}, 1, (16, 16), (2, 2)),
+        ("half", WHOLE_K, 1, (16, 8), (2, 1)),
+        ("half", WHOLE_K | {"iterateOrder": 1}, 1, (8, 16), (1, 2)),
+        ("half", {"depthB1": 3, "stepKb": 3}, 1, (16, 14), (2, 1.75)),
+        ("half_mdl", WHOLE_K, 1, (4, 2), (2, 1)),
+        ("half_mdl", WHOLE_K | {"stepM": 2, "depthA1": 8}, 1, (1, 2), (1, 1)),
+        ("mixed", WHOLE_K | {"stepN": 2, "depthB1": 8}, 2, (16, 16), (2, 2)),
+        ("shared_b", WHOLE_K | {"stepN": 2, "depthB1": 8}, 2, (16, 8), (2, 1)),
+    ],
+)
+def test_the_template_and_the_tiling_decide_what_is_copied(kernels, name, fields, cores, copies, passes):
+    a = np.ones(64 * 128, np.float16)
+    calls = [tiling_of(64, 64, 128, startOfC=core * 4096, **fields) for core in range(cores)]
+    with tracing(kernels.simulator.lib) as launches:
+        multiply(kernels, name, a, a.copy(), blank(cores * 4096, KINDS[name].result), calls)
+    inputs = launches[0].regions[:2]
+    assert tuple(region.copies for region in inputs) == copies
+    assert tuple(region.read / region.size for region in inputs) == passes
+
+
 def test_a_scalar_stands_for_a_row_or_a_column(kernels, rng):
     matrix, c = small(rng, 70, 70), blank(70)
     multiply(kernels, "scalar_a", *halves(np.array([3]), matrix), c, [tiling_of(1, 70, 70)])
@@ -270,7 +303,9 @@ def test_a_sparse_b_multiplies_as_its_whole_matrix(kernels, rng, m, n, k):
 
 
 @pytest.mark.parametrize(("batch_a", "batch_b"), [(3, 3), (1, 4), (4, 2)])
-@pytest.mark.parametrize(("name", "way"), [("batch", "Batch"), ("batch_to_ub", "BatchToUb"), ("batch_to_ub", "RoundsToUb")])
+@pytest.mark.parametrize(
+    ("name", "way"), [("batch", "Batch"), ("batch_to_ub", "BatchToUb"), ("batch_to_ub", "RoundsToUb")]
+)
 def test_normal_batches_broadcast(kernels, rng, name, way, batch_a, batch_b):
     rounds, count = 2 if way == "RoundsToUb" else 1, max(batch_a, batch_b)
     a, b = small(rng, rounds * batch_a, 20, 40), small(rng, rounds * batch_b, 40, 50)
