@@ -65,7 +65,16 @@ public:
         }
     }
 
-    void OnKernelEnd() override { log_.cache.Flush(core_, kEverything); }
+    void OnKernelEnd() override
+    {
+        log_.cache.Flush(core_, kEverything);
+        // Other cores still run now, which they will not while the logs are compared.
+        for (const auto& track : log_.round.all) {
+            if (track->pipe != Pipe::Scalar) {
+                Tidy(*track);
+            }
+        }
+    }
 
 private:
     void Flush(Range lines)
@@ -169,7 +178,7 @@ private:
         lastUse_ = use;
     }
 
-    Track& TrackFor(uint16_t region, Use use, Pipe pipe, Range hull, const Mark& mark)
+    OPSIM_INLINE Track& TrackFor(uint16_t region, Use use, Pipe pipe, Range hull, const Mark& mark)
     {
         Track& track = log_.round.For(region, use, pipe, order_.KnownTo(pipe, pipes_));
         track.hull = Hull(track.hull, hull);
@@ -182,7 +191,9 @@ private:
         const uint16_t region = access.operand.address.owner;
         const Range hull = Common(access.hull, window);
         Track& track = TrackFor(region, use, footprint.pipe, hull, mark);
-        if (use == kRead && footprint.pipe != Pipe::Scalar && Contains(window, access.hull)) {
+        if (access.rangeCount == 1 && track.deferred.empty()) {
+            track.pieces.Assign(hull, mark);
+        } else if (use == kRead && footprint.pipe != Pipe::Scalar && Contains(window, access.hull)) {
             track.deferred.Add(footprint.RangesOf(access), mark);
             if (track.deferred.AreMany()) {
                 track.Expand();

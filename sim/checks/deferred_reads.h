@@ -41,6 +41,7 @@ public:
         all_.clear();
     }
 
+    bool empty() const { return all_.empty(); }
     bool AreMany() const { return all_.size() > kMost; }
 
 private:
