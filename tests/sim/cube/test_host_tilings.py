@@ -6,12 +6,14 @@ from itertools import takewhile
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from opsmath.base.tools import find_compiler
-from support.cube_tiling import TILING_FIELDS
+from support import matmuls
+from support.matmuls import TILING_FIELDS
 
 QUERIES = "dialects_agree l1_used l0c_used gotM gotN gotK dim mDim nDim shapeM shapeN shapeK"
 FLOAT, HALF, INT8, INT32, BF16, INT4, FP8 = 0, 1, 2, 3, 27, 29, 35
@@ -205,10 +207,14 @@ def test_a_matrix_in_l1_is_not_split_and_keeps_its_room(tile):
     assert t.l1_used == t.depthB1 * t.baseN * t.baseK * 2 <= L1 - 256 * 768 * 2
 
 
+def layouts_of(t):
+    return [getattr(t, name) for name in TILING_FIELDS if "Layout" in name or name == "BatchNum"]
+
+
 def test_batches_keep_their_layouts(tile):
     t = tile((30, 40, 50), kind="BatchMatmulTiling", SetBatchInfoForNormal=(2, 6, 30, 40, 50))
     assert_valid(t)
-    assert (t.aB, t.aS, t.aD, t.bB, t.bS, t.bD, t.cB, t.cS1, t.cS2, t.BatchNum) == (2, 30, 50, 6, 40, 50, 6, 30, 40, 6)
+    assert layouts_of(t) == [2, 30, 1, 1, 50, 6, 40, 1, 1, 50, 6, 30, 1, 1, 40, 6]
     t = tile(
         (30, 40, 50),
         SetALayout=(2, 30, 3, 4, 50),
@@ -216,7 +222,7 @@ def test_batches_keep_their_layouts(tile):
         SetCLayout=(2, 30, 3, 4, 40),
         SetBatchNum=4,
     )
-    assert (t.aN, t.aG, t.bN, t.bG, t.cN, t.cG, t.BatchNum) == (3, 4, 3, 1, 3, 4, 4)
+    assert layouts_of(t) == [2, 30, 3, 4, 50, 2, 40, 3, 1, 50, 2, 30, 3, 4, 40, 4]
 
 
 LAYOUT = (1, 256, 1, 3, 256)
@@ -248,3 +254,33 @@ def test_a_refusal_names_its_cause(tile, calls, cause):
 
 def test_the_platform_describes_the_cube_unit(program):
     assert subprocess.check_output([program, "platform"], text=True) == "20 f32,s32,f16 f16,f32,s32 none"
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "schedule"),
+    [
+        ("half", HALF, 0),
+        ("mixed", HALF, 0),
+        ("float", FLOAT, 0),
+        ("int8", INT8, 0),
+        ("outer", HALF, 1),
+        ("n_buffer", HALF, 2),
+    ],
+)
+@settings(max_examples=6)
+@given(st.tuples(st.integers(1, 600), st.integers(1, 600), st.integers(1, 3000)), flags)
+def test_matmul_works_by_the_tiling(tile, name, dtype, schedule, shape, transposes):
+    m, n, k = shape if schedule == 0 else (shape[0] // 2 + 1, shape[1], shape[2] // 50 + 1)
+    t = tile((m, n, k), dtype, transposes, EnableBias=1, SetMatmulConfigParams=(1, schedule, 1))
+    assert_valid(t, dtype, transposes)
+    kind, rng = matmuls.KINDS[name], np.random.default_rng(1)
+    a, b, bias = (rng.integers(-2, 3, size).astype(np.float32) for size in [(m, k), (k, n), n])
+    inputs = (
+        matmuls.stored(each.T if turned else each, kind.dtype) for each, turned in zip((a, b), transposes, strict=True)
+    )
+    c = np.zeros(m * n, matmuls.DTYPES[kind.result])
+    call = {field: getattr(t, field) for field in TILING_FIELDS} | dict(
+        zip(("transposesA", "transposesB"), transposes, strict=True)
+    )
+    matmuls.multiply(matmuls.compiled(), name, *inputs, c, [call], matmuls.stored(bias, kind.bias_dtype))
+    np.testing.assert_array_equal(c.reshape(m, n), a @ b + bias)

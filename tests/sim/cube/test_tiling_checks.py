@@ -7,7 +7,7 @@ import pytest
 
 from opsmath.direct import Tensor, compile_kernels
 from opsmath.trace import Role
-from support.cube_tiling import TILING_FIELDS
+from support.matmuls import TILING_FIELDS
 
 SOURCE = Path(__file__).with_name("tiling_checks.cpp")
 LINE = next(number for number, text in enumerate(SOURCE.read_text().splitlines(), 1) if "// blamed" in text)
@@ -15,8 +15,7 @@ OBJECTS = "norm mdl special preload outer long basic shared_l0 nbuffer int8 nz v
 SOUND = dict.fromkeys(["M", "N", "Ka", "Kb", "singleCoreM", "singleCoreN", "singleCoreK"], 256)
 SOUND |= dict.fromkeys(["baseM", "baseN", "baseK"], 64) | dict.fromkeys(["depthA1", "depthB1", "dbL0A", "dbL0B"], 2)
 SOUND |= dict.fromkeys(["usedCoreNum", "stepM", "stepN", "stepKa", "stepKb", "dbL0C"], 1)
-LAYOUTS = dict.fromkeys(["aB", "aN", "aG", "bB", "bN", "bG", "cB", "cN", "cG"], 1)
-LAYOUTS |= dict.fromkeys(["aS", "aD", "bS", "bD", "cS1", "cS2"], 256) | {"BatchNum": 2}
+LAYOUTS = {name: 1 if name[-1] in "BNG" else 256 for name in TILING_FIELDS if "Layout" in name} | {"BatchNum": 2}
 FULL_L1 = {"baseM": 128, "baseN": 128, "stepKa": 8, "stepKb": 8, "depthA1": 16, "depthB1": 16}
 LONG_K = dict.fromkeys(["Ka", "Kb", "singleCoreK"], 1024)
 
@@ -47,7 +46,7 @@ INVALID = [
     ("nbuffer", {"singleCoreK": 64, "singleCoreM": 64}, {"singleCoreK": 65}, "NBuffer33"),
     ("norm", {"N": 65535}, {"N": 65536}, "intrinsicsCheck"),
     ("vector", {"M": 1, "singleCoreM": 1}, {"M": 2}, "VECTOR"),
-    ("batch", LAYOUTS, {"bG": 0}, "SetBLayout"),
+    ("batch", LAYOUTS, {"BLayoutInfoG": 0}, "SetBLayout"),
     ("ibshare", LONG_K | {"singleCoreN": 128}, {"N": 512, "singleCoreN": 272}, "IBShare"),
 ]
 IRREGULAR = [
