@@ -168,6 +168,10 @@ std::unique_ptr<PackagedOperator> OperatorIn(const std::string& package, const s
     auto found = std::make_unique<PackagedOperator>();
     found->package = package;
     found->kernelFolder = package + kKernels + chip.soc + "/" + type;
+    std::ifstream cubeRows(found->kernelFolder + "/cube_rows.txt");
+    for (size_t row = 0; cubeRows >> row;) {
+        found->rowsThatCountCubes.insert(row);
+    }
     found->def = &def->second;
     found->signature = SignatureOf(def->second, configs.at(chip.soc));
     found->functions = library.functions.at(type);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "core/chip.h"
 #include "host/signature.h"
@@ -25,9 +26,11 @@ struct PackagedOperator {
     bool ReadsValues(size_t input, bool inTiling) const;
     const Binary& BinaryOf(size_t row, uint64_t key);
 
+    std::set<size_t> rowsThatCountCubes;  // tiling's GetCoreNum gives the number of cube cores for these
+
     std::mutex mutex;
-    std::map<const Chip*, void*> compileInfos;
-    std::map<std::pair<size_t, uint64_t>, Binary> binaries;  // by dtype row and tiling key
+    std::map<std::pair<const Chip*, uint32_t>, void*> compileInfos;  // by the result of GetCoreNum too
+    std::map<std::pair<size_t, uint64_t>, Binary> binaries;          // by dtype row and tiling key
 };
 
 // From the first package that defines the type. The order is: opsim_use_package, ASCEND_CUSTOM_OPP_PATH, the

@@ -17,7 +17,7 @@ const void* CompileInfo(PackagedOperator& op, const Call& call, fe::PlatFormInfo
 {
     const OpFunctions& functions = op.functions;
     const std::lock_guard lock(op.mutex);
-    void*& kept = op.compileInfos[&platform.SimulatedChip()];
+    void*& kept = op.compileInfos[{&platform.SimulatedChip(), platform.GetCoreNum()}];
     if (!kept && functions.newCompileInfo) {
         void* info = functions.newCompileInfo();
         gert::TilingParseContext context(call.Info(), platform, info);
@@ -129,6 +129,9 @@ void RunTiling(const Node& node, Tiling& tiling)
 
     const Call call(op, node, &row);
     fe::PlatFormInfos platform(AsTilingSees(RequireChip()));
+    if (op.rowsThatCountCubes.count(row) != 0) {
+        platform.SetCoreNumByCoreType("AiCore");
+    }
     const size_t capacity = std::max(kTilingCapacity, op.functions.tilingCapacity);
     const std::unique_ptr<void, void (*)(void*)> buffer(calloc(capacity, 1), free);
     OPSIM_FAIL_IF(!buffer, kTilingError, "there is no memory for %zu bytes of tiling data", capacity);

@@ -1,14 +1,18 @@
 """Which cores an operator's kernel starts, for each tiling key."""
 
 import os
+import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
+import opsmath
 from opsmath.base.paths import ROOT
 from support import cli
 from support.kernels import built_copy, write_kernel
+from support.tiny import tiny_operator
 
 # Each core prints its kind. The calls under `if (!x)` are compiled and never run.
 TELLING = """
@@ -116,3 +120,18 @@ def test_a_package_carries_the_cube_library_only_if_its_kernels_call_it(workspac
     script = "import sys; from support.kernels import caller; [caller(tree)(0) for tree in sys.argv[1:]]"
     environment = os.environ | {"PYTHONPATH": f"{ROOT / 'scripts'}:{ROOT / 'tests'}"}
     assert subprocess.check_output([sys.executable, "-c", script, *trees], env=environment, text=True) == "vc"
+
+
+def test_a_hand_written_function_has_tiling_count_the_blocks_that_fit(tmp_path):
+    cores = "platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetCoreNum()"
+    folder = tiny_operator(tmp_path / "math", "counting", cores, '#include "tiling/platform/platform_ascendc.h"')
+    cli.edit(folder / "op_kernel/counting.cpp", "__aicore__", "__cube__")
+
+    def counted(copy):
+        tree = shutil.copytree(cli.build("counting", workspace=tmp_path).tree, copy / "custom_math", symlinks=True)
+        return opsmath.load(tree).counting(np.zeros(1, np.float32))[0]
+
+    assert counted(tmp_path / "generated") == 40
+    cli.write_files(folder, {"op_api/aclnn_counting.h": "", "op_api/aclnn_counting.cpp": ""})
+    cli.edit(folder / "CMakeLists.txt", "ACLNNTYPE aclnn", "ACLNNTYPE aclnn_exclude")
+    assert counted(tmp_path / "by hand") == 20

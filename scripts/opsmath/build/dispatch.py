@@ -127,6 +127,12 @@ class Dispatcher:
             text += f"#undef {self.entry.name}\n#define {self.entry.name} {self.entry.name}_kernel\n"
         return text, self.prober.probe(unit.macros).files
 
+    def counts_in_cube_cores(self, row: int) -> bool:
+        """Whether all keys of the row have the same type, and that has a cube core."""
+        calls = self._calls(row)
+        types = set() if calls is None else set(self._types(row, calls).values())
+        return len(types) == 1 and types.pop().cubes > 0
+
     def _shared_sources(self) -> dict[str, str | bytes]:
         marks = {NEEDS_CUBE: ""} if self.prober.names_cube else {}
         return {"tiling_data.h": self.description.tiling_header, "source.h": self.copy, **marks}

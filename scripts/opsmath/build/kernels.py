@@ -28,6 +28,7 @@ from opsmath.operator.model import Operator
 class Kernels:
     libraries: dict[str, Path]  # by their names in the package
     on_demand: Path | None = None  # instead of those: the folder into which launches compile
+    cube_rows: tuple[int, ...] = ()  # the dtype rows for which tiling's GetCoreNum gives the number of cube cores
 
 
 def _unlisted_rows(operator: Operator, config: Path) -> list[int]:
@@ -59,7 +60,8 @@ class KernelBuilder:
             sys.stderr.write(f"warning: {self.operator.name}: {warning}\n")
         self._make(dispatch, set(dispatch.variants.values()))
         binaries = self.project.binaries
-        return Kernels({f"{name}.so": binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()})
+        libraries = {f"{name}.so": binaries / f"kernel_{folder}.so" for name, folder in dispatch.variants.items()}
+        return Kernels(libraries, cube_rows=self._cube_rows())
 
     def on_demand(self) -> Kernels:
         counted = self.project.request.counted
@@ -75,7 +77,8 @@ class KernelBuilder:
             files = {*dispatcher.prober.files_read, str(project.simulator.precompiled / "kernel.h.gch")}
             return Plan(project.folder.name, dispatcher, flags, counted), files
 
-        return Kernels({}, prepare(project.work / ("counted" if counted else "on_demand"), (self.key, flags), plan))
+        folder = prepare(project.work / ("counted" if counted else "on_demand"), (self.key, flags), plan)
+        return Kernels({}, folder, self._cube_rows())
 
     def write_prelude(self) -> None:
         """The kernel need not compile."""
@@ -100,6 +103,23 @@ class KernelBuilder:
         project, request = self.project, self.project.request
         prober = Prober(self.source, self.manifest.kernel_flags, project.simulator, project.work, request.verbose)
         return Dispatcher(prober, self.description, self.operator, project.folder.path, request.soc)
+
+    def _cube_rows(self) -> tuple[int, ...]:
+        """As CANN has it for a hand-written aclnn function. A generated one always counts vector cores."""
+        if not self.operator.handwritten_api or self.operator.inner_api:
+            return ()
+
+        def is_one(row: int) -> bool:
+            try:
+                return self._dispatcher.counts_in_cube_cores(row)
+            except OpsmathError:  # its launch will report it
+                return False
+
+        def find() -> tuple[tuple[int, ...], set[str]]:
+            prober = self._dispatcher.prober
+            return tuple(filter(is_one, range(self.operator.row_count * prober.names_cube))), prober.files_read
+
+        return remembered(self.project.work / "cube_rows.memo", self.key, find)
 
     def _make(self, dispatch: Dispatch, folders: set[str]) -> None:
         if NEEDS_CUBE in dispatch.sources:

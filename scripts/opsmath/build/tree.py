@@ -79,6 +79,8 @@ def assemble(tree: Path, operators: Sequence[Compiled], linker: Linker, socs: Se
         files |= {
             f"{_kernel_folder(compiled)}/{name}": path.read_bytes() for name, path in compiled.kernels.libraries.items()
         }
+        if compiled.kernels.cube_rows:
+            files[f"{_kernel_folder(compiled)}/cube_rows.txt"] = " ".join(map(str, compiled.kernels.cube_rows))
     if operators:
         files |= {library.path: linker.output(library).read_bytes() for library in libraries_of(operators)}
     write_tree(tree, files)
