@@ -87,7 +87,7 @@ struct SplitNMatmulPolicy;
 
 template <TPosition POSITION, TPosition SCALE_POSITION, CubeFormat FORMAT, typename TYPE, auto... others>
 struct MatmulTypeWithScale {
-    static_assert(opsim::kNever<TYPE>, "only the Ascend 950's cube unit has MatmulTypeWithScale");
+    static_assert(opsim::kNever<TYPE>, "only the Ascend 950's cube unit has it: MatmulTypeWithScale is not supported");
 };
 
 }  // namespace AscendC

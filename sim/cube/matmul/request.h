@@ -20,6 +20,7 @@ constexpr uint64_t BytesIn(uint64_t elements, DType dtype) { return Groups(eleme
 // The elements of a block, which are the columns of a fractal.
 constexpr uint32_t C0Of(DType dtype) { return kBlockBytes * 8 / BitsOf(dtype); }
 constexpr DType SumOf(DType dtype) { return BitsOf(dtype) <= 8 ? DType::Int32 : DType::Float; }
+constexpr bool IsGiven(const Address& address) { return address.space != Space::None; }
 
 // A or B as it is stored. "Along" is the axis that is not K.
 struct View {

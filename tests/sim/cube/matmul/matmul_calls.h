@@ -173,6 +173,12 @@ __aicore__ void OnCube(const Arguments& given)
         queue.DeQue<C>();
         Fixpipe(c, sums, FixpipeParamsV220(call.n, call.m, call.m, call.tiling.N, false));
         queue.FreeTensor(sums);
+    } else if constexpr (Mm::CType::pos == TPosition::TSCM) {
+        TBuf<TPosition::TSCM> buffer;
+        pipe.InitBuffer(buffer, call.sizeOfC * sizeof(C));
+        mm.IterateAll(buffer.Get<C>());
+        Pass<HardEvent::FIX_MTE3>();
+        DataCopy(c, buffer.Get<C>(), call.sizeOfC);
     } else if (call.way == Way::Batch) {
         mm.SetBatchNum(call.batchA, call.batchB);
         mm.IterateBatch(c, false, call.atomic, call.isSequential);
@@ -303,6 +309,11 @@ constexpr MatmulConfig kOuter = Outer();
 constexpr MatmulConfig kSpecialMdl = GetSpecialMDLConfig();
 constexpr MatmulConfig kShare = CFG_IBSHARE_NORM;
 constexpr MatmulConfig kBasic = GetBasicConfig(32, 32, 32);
+
+using Plain = MatmulType<TPosition::GM, CubeFormat::ND, half>;
+constexpr MatmulConfig kShapes = GetMMConfig<MatmulConfigMode::CONFIG_MDL>(MatmulShapeParams{64, 64, 64, 16, 48, 32});
+constexpr MatmulApiStaticTiling kConstants = GetMatmulApiTiling<Plain, Plain, Plain, Plain>(kShapes);
+static_assert(MatmulApiConfig<Plain, Plain, Plain, Plain, kConstants>::Config.basicN == 48);
 
 // Callbacks for blocks of 32 x 32 x 32 that do what Matmul would, except that C comes out with a ReLU.
 inline __aicore__ void CopyBlock(const LocalTensor<int8_t>& to, const __gm__ void* from, int row, int column, int rows,

@@ -314,6 +314,14 @@ CASE(joint_product_called_by_one)
     }
 }
 
+CASE(vector_core_that_never_registers)
+{
+    if (faulty && GetSubBlockIdx() == 1) {
+        return;
+    }
+    SERVED(Served);  // blamed: deadlock
+}
+
 CASE(result_read_before_the_wait)
 {
     SERVED(Served);

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+from opsmath.direct import compile_kernels
 from opsmath.trace import tracing
 from support import matmuls
 from support.matmuls import DTYPES, KINDS, multiply, padded, stored, tiling_of, to_nz
@@ -49,7 +50,7 @@ def blocks_in_order(c, tiling):
 def any_tiling(rng, kind, m, n, k):
     whole_fractals = kind.c0 > 16 and kind.formats != "ND ND ND"
     unit = max(16, kind.c0) if whole_fractals or kind.dtype == "int4b_t" else 16
-    base = [int(rng.integers(1, 4)) * each for each in (16, unit, max(16, kind.c0))]
+    base = [int(rng.integers(1, 4)) * each for each in (unit if whole_fractals else 16, unit, max(16, kind.c0))]
     blocks_along_k = -(-k // base[2])
     tiling = tiling_of(m, n, k, base, iterateOrder=rng.integers(2))
     for name, axis, side in ("AMa", "BNb"):
@@ -71,13 +72,16 @@ def laid_out(matrix, form, kind, transposes):
 PLAIN = ["half", "half_mdl", "bfloat16_nz", "float", "float_mdl_aligned", "float_nz_split", "int8", "int8_nz_scaled"]
 
 
-@pytest.mark.parametrize("name", [*PLAIN, "half_to_int8", "int4", "resident", "mixed", "from_tscm"])
+@pytest.mark.parametrize(
+    "name", [*PLAIN, "half_to_int8", "int4", "resident", "to_l1", "int8_nz_out", "mixed", "from_tscm"]
+)
 def test_any_shape_transpose_and_tiling_gives_numpys_product(kernels, name, rng):
     kind = KINDS[name]
     form_a, form_b, form_c = kind.formats.split()
     for _ in range(30):
         m, n, k = (int(rng.choice([1, 16, 64, *rng.integers(1, 150, 5)])) for _ in range(3))
         n, k = (n + n % 2, k + k % 2) if name == "int4" else (n, k)
+        n += -n % 32 if name == "int8_nz_out" else 0
         m += -m % 16 if form_c == "NZ" else 0
         a, b, bias = small(rng, m, k), small(rng, k, n), small(rng, n) if rng.integers(2) else None
         expected = a @ b + (0 if bias is None else bias)
@@ -90,7 +94,7 @@ def test_any_shape_transpose_and_tiling_gives_numpys_product(kernels, name, rng)
             call |= {"scales": 1 if factors.size == 1 else 2, "scale": factors.view(np.int32)[0]}
             expected = np.clip(expected * factors, -128, 127) if kind.result == "int8_t" else expected * factors
         if form_c == "NZ":
-            expected = to_nz(expected, 8 if kind.config == "kSplit" else 16)
+            expected = to_nz(expected, {"float_nz_split": 8, "int8_nz_out": 32}.get(name, 16))
         elif form_c == "ND_ALIGN":
             expected = padded(expected, 1, 16)
         c = blank(expected.size, kind.result)
@@ -255,10 +259,11 @@ def test_a_scalar_stands_for_a_row_or_a_column(kernels, rng):
     np.testing.assert_array_equal(c, 2 * matrix.sum(1))
 
 
-def test_with_both_shared_the_first_vector_core_speaks_for_both(kernels, rng):
+@pytest.mark.parametrize("name", ["shared_both", "dual_shared"])
+def test_with_both_shared_one_product_serves_both_vector_cores(kernels, rng, name):
     a, b, c = small(rng, 40, 40), small(rng, 40, 40), np.zeros(40 * 40, np.float32)
     tiling = tiling_of(40, 40, 40, atomic=1)
-    multiply(kernels, "shared_both", *halves(a, b), c, [tiling, tiling])
+    multiply(kernels, name, *halves(a, b), c, [tiling, tiling])
     np.testing.assert_array_equal(c, (a @ b).ravel())
 
 
@@ -337,3 +342,35 @@ def test_attention_layouts_broadcast_and_sum_along_g(kernels, rng, name, inputs,
     c = np.zeros(expected.size, np.float32)
     multiply(kernels, name, *halves(a, b), c, [call])
     np.testing.assert_array_equal(c, expected.ravel())
+
+
+def test_constants_take_the_place_of_the_tiling_that_is_passed(kernels, rng):
+    a, b, c = small(rng, 40, 50), small(rng, 50, 60), blank(40 * 60)
+    multiply(kernels, "constants", *halves(a, b), c, [tiling_of(40, 60, 50, isSequential=1, pitchOfC=60)])
+    np.testing.assert_array_equal(c, blocks_in_order(a @ b, tiling_of(40, 60, 50, (16, 48, 32))))
+
+
+CUBE_ONLY = """#define ASCENDC_CUBE_ONLY
+#include "{folder}/matmul_calls.h"
+extern "C" __global__ __mix__(1, 2) void twice(GM_ADDR a, GM_ADDR c, GM_ADDR reached)
+{{
+    TPipe pipe;
+    Matmul<Plain, Plain, Plain, Plain, kConstants> first, second;
+    REGIST_MATMUL_OBJ_STATIC(&pipe, GetSysWorkSpacePtr(), first, (TCubeTiling*)nullptr, second, nullptr);
+    GlobalAt<int32_t>(reached).SetValue(g_coreType == AIC, 1);
+    for (auto* mm : {{&first, &second}}) {{
+        mm->SetOrgShape(64, 64, 64);
+        mm->SetTensorA(GlobalAt<half>(mm == &first ? a : c));
+        mm->SetTensorB(GlobalAt<half>(a));
+        mm->IterateAll(GlobalAt<half>(c, mm == &first ? 0 : 64 * 64));
+        mm->End();
+        Pass<HardEvent::FIX_MTE2>();
+    }}
+}}"""
+
+
+def test_with_cube_only_the_vector_cores_leave_at_the_registration(rng):
+    a, c, reached = small(rng, 64, 64).clip(-1, 1), blank(2 * 64 * 64, "half"), np.zeros(2, np.int32)
+    compile_kernels(CUBE_ONLY.format(folder=matmuls.FOLDER)).run("twice", *halves(a), c, reached)
+    np.testing.assert_array_equal(c.reshape(2, 64, 64), [a @ a, a @ a @ a])
+    assert reached.tolist() == [0, 1]
