@@ -1,4 +1,4 @@
-"""Published board timings of the A2's cube cores (measurements.tsv credits each), with our kernels of their schedules."""
+"""Published board timings of cube cores (measurements.tsv credits each), with our kernels of their schedules."""
 
 import csv
 import dataclasses
