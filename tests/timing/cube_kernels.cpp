@@ -33,11 +33,24 @@ __aicore__ void Products(int count, uint16_t side, uint16_t depth, bool barriers
     }
 }
 
-__aicore__ void Drain(GM_ADDR c, int64_t tile, uint8_t unitFlag)
+__aicore__ MmadParams StepOf(int64_t step, int64_t steps, bool unitFlag)
 {
+    return MmadParams(kSide, kSide, kDepth, !unitFlag ? 0 : step + 1 == steps ? 3 : 2, false, step == 0);
+}
+
+__aicore__ void Drain(GM_ADDR c, int64_t tile, bool unitFlag)
+{
+    if (!unitFlag) {
+        SetFlag<HardEvent::M_FIX>(0);
+        WaitFlag<HardEvent::M_FIX>(0);
+    }
     FixpipeParamsV220 out(kSide, kSide, kSide, kSide, false);
-    out.unitFlag = unitFlag;
-    Fixpipe(Global<float>(c, tile * kSide * kSide), Local<float>(TPosition::CO1, kSide * kSide), out);  // the drain
+    out.unitFlag = unitFlag ? 3 : 0;
+    Fixpipe(Global<float>(c, tile * kSide * kSide), Local<float>(TPosition::CO1, kSide * kSide), out);
+    if (!unitFlag) {
+        SetFlag<HardEvent::FIX_M>(0);
+        WaitFlag<HardEvent::FIX_M>(0);
+    }
 }
 
 struct Pipeline {
@@ -55,15 +68,7 @@ struct Pipeline {
             if (isMixed && tile >= slots) {
                 CrossCoreWaitFlag(kEmptied);  // the turn
             }
-            if (!unitFlag) {
-                SetFlag<HardEvent::M_FIX>(0);
-                WaitFlag<HardEvent::M_FIX>(0);
-            }
-            Drain(c, GetBlockIdx() * tiles + tile, unitFlag ? 3 : 0);
-            if (!unitFlag) {
-                SetFlag<HardEvent::FIX_M>(0);
-                WaitFlag<HardEvent::FIX_M>(0);  // the results
-            }
+            Drain(c, GetBlockIdx() * tiles + tile, unitFlag);
             if (isMixed) {
                 CrossCoreSetFlag<2, PIPE_FIX>(kFilled);
             }
@@ -96,8 +101,7 @@ struct Pipeline {
         }
         SetFlag<HardEvent::MTE1_M>(0);
         WaitFlag<HardEvent::MTE1_M>(0);
-        const MmadParams product(kSide, kSide, kDepth, !unitFlag ? 0 : step + 1 == steps ? 3 : 2, false, step == 0);
-        Mmad(Local<float>(TPosition::CO1, kSide * kSide), left, right, product);  // the product
+        Mmad(Local<float>(TPosition::CO1, kSide * kSide), left, right, StepOf(step, steps, unitFlag));  // the product
         SetFlag<HardEvent::M_MTE1>(inner);
     }
 
@@ -124,6 +128,17 @@ extern "C" __global__ __cube__ void loads(int count, int intoB)
     for (int i = 0; i < count; ++i) {
         LoadData(Local<half>(intoB ? TPosition::B2 : TPosition::A2, kTile), Local<half>(TPosition::A1, kTile),
                  LoadData2DParams(0, kTile / 256, 1, 0, 0, false, 0));
+    }
+}
+
+extern "C" __global__ __cube__ void drains(GM_ADDR c, int tiles, int steps, int unitFlag)
+{
+    for (int step = 0; step < tiles * steps; ++step) {
+        Mmad(Local<float>(TPosition::CO1, kSide * kSide), Local<half>(TPosition::A2, kTile),
+             Local<half>(TPosition::B2, kTile), StepOf(step % steps, steps, unitFlag));
+        if ((step + 1) % steps == 0) {
+            Drain(c, step / steps, unitFlag);
+        }
     }
 }
 

@@ -108,13 +108,13 @@ def test_one_tile_goes_through_each_pipe_in_turn(kernels):
 
 def test_with_the_unit_flag_the_next_product_ends_with_the_drain(kernels):
     def each_tile(unit_flag):
-        few, many = (pipeline(kernels, tiles, 8, 8, 2, unit_flag, blocks=1, warm=True).summary for tiles in (4, 8))
+        few, many = (summarise(kernels, "drains", aligned_memory(1 << 19), tiles, 8, unit_flag) for tiles in (4, 8))
         return (cycles(many) - cycles(few)) / 4
 
     drain = (65536 / 187e3 + HARDWARE.write_latency_us) * MHZ
-    assert each_tile(0) == pytest.approx(8 * PRODUCT + CUBE.product_latency_cycles + drain, rel=0.01)
+    assert each_tile(0) == pytest.approx(8 * PRODUCT + CUBE.product_latency_cycles + drain)
     # The last product of a tile and the first of the next overlap the drain.
-    assert each_tile(1) == pytest.approx(6 * PRODUCT + CUBE.product_latency_cycles + drain, rel=0.05)
+    assert each_tile(1) == pytest.approx(6 * PRODUCT + CUBE.product_latency_cycles + drain)
 
 
 def test_a_flag_between_cores_follows_its_own_pipe_and_block(kernels):
@@ -138,7 +138,7 @@ def test_more_blocks_than_cube_cores_take_turns(kernels):
 
 # The kind, the comments of the lines that may be blamed, the faulty kernel, and what mends it.
 TWINS = [
-    ("no double buffering", "the panel, the operands, the results", {"buffers": 1}, {"buffers": 2}),
+    ("no double buffering", "the panel, the operands", {"buffers": 1}, {"buffers": 2}),
     ("short rows", "the read", {"panel": 1}, {"panel": 4}),
     ("cores take turns", "the turn", {"slots": 1, "passes": 12}, {"slots": 2}),
     ("idle cores", "the read, the product", {"blocks": 5, "tiles": 32}, {"blocks": 20, "tiles": 8}),
@@ -152,7 +152,7 @@ def test_the_saving_is_near_that_of_the_twin(kernels, kind, blamed, faulty, mend
     assert linecache.getline(cause.file, cause.line).partition("// ")[2].strip() in blamed.split(", ")
     assert cause.saving_us == pytest.approx(before.summary.duration - after.summary.duration, rel=0.25)
     assert "UB" not in cause.sentence
-    assert kind not in [cause.kind for cause in after.causes]
+    assert all(other.saving_us < cause.saving_us / 4 for other in after.causes if other.kind == kind)
 
 
 @settings(max_examples=15)

@@ -8,7 +8,7 @@ from opsmath.timing.cube_unit import peak_rate
 from opsmath.timing.replay import Timeline
 
 _PER_TERA = 1e6  # operations in a µs
-_WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 640, 190, 76, 10, 155  # of the plot
+_WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 640, 190, 88, 10, 155  # of the plot
 _RIGHT = _WIDTH - 30
 
 

@@ -122,6 +122,9 @@ class Translation:
     def _send(self, step: Step) -> None:
         send = Send(step.site, next(self._signals), step.hardware_steps)
         if step.pipe == SCALAR:
+            if self._follows_data:  # the barrier before it may be gone, but results must have left
+                last = zip(self._program.last, self._stages, strict=True)
+                self._program.stall(step.site, [task for task, stage in last if stage == max(self._stages)])
             self._program.act(send)
         else:
             self._program.add_work(step.pipe, step.site, 0.0, send)
