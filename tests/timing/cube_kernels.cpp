@@ -1,5 +1,6 @@
 // Kernels whose time on cube cores can be worked out by hand, and one pipeline with faults to choose from.
 #include "kernel_operator.h"
+#include "lib/matmul_intf.h"
 
 using namespace AscendC;
 
@@ -194,4 +195,32 @@ extern "C" __global__ __mix__(1, 2) void relay(int products, int sums, int early
             Duplicate(Local<float>(TPosition::VECCALC, kTile), 0.0F, kTile);
         }
     }
+}
+
+// The first `clients` vector cores each have the cube core multiply 256 x 256 x 512 in base blocks of `base` x `base`.
+extern "C" __global__ __mix__(1, 2) void served(GM_ADDR a, GM_ADDR c, GM_ADDR workspace, int base, int clients)
+{
+    SetSysWorkspaceForce(workspace);
+    TCubeTiling tiling{};
+    tiling.usedCoreNum = 2;
+    tiling.M = tiling.N = tiling.singleCoreM = tiling.singleCoreN = 256;
+    tiling.Ka = tiling.Kb = tiling.singleCoreK = 512;
+    tiling.baseM = tiling.baseN = base;
+    tiling.baseK = kDepth;
+    tiling.stepM = tiling.stepN = 1;
+    tiling.stepKa = tiling.stepKb = 8;
+    tiling.depthA1 = tiling.depthB1 = 16;
+    tiling.dbL0A = tiling.dbL0B = tiling.dbL0C = 2;
+    using Result = MatmulType<TPosition::GM, CubeFormat::ND, float>;
+    TPipe pipe;
+    Matmul<MatmulType<TPosition::GM, CubeFormat::ND, half>, MatmulType<TPosition::GM, CubeFormat::ND, half, true>,
+           Result, Result, CFG_MDL>
+        matmul;
+    REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), matmul, &tiling);
+    if (GetSubBlockIdx() < clients) {
+        matmul.SetTensorA(Global<half>(a));
+        matmul.SetTensorB(Global<half>(a), true);
+        matmul.IterateAll(Global<float>(c, GetSubBlockIdx() * 256 * 256));  // the call
+    }
+    matmul.End();
 }

@@ -51,6 +51,10 @@ def pipeline(kernels, tiles=8, steps=8, panel=4, buffers=2, unit_flag=1, slots=0
     )
 
 
+def comment_at(place):
+    return linecache.getline(place.file, place.line).partition("// ")[2].strip()
+
+
 def cycles(summary):
     return (summary.duration - START) * MHZ
 
@@ -132,8 +136,29 @@ def test_a_flag_between_cores_follows_its_own_pipe_and_block(kernels):
 
 
 def test_more_blocks_than_cube_cores_take_turns(kernels):
-    filled, one_more = (pipeline(kernels, slots=2, passes=4, blocks=blocks, warm=True).summary for blocks in (20, 21))
+    filled, one_more = (pipeline(kernels, blocks=blocks, warm=True).summary for blocks in (20, 21))
     assert 1.7 < cycles(one_more) / cycles(filled) < 2.1
+
+
+def served(kernels, base, clients):
+    a, c, workspace = Tensor(aligned_memory(1 << 18), Role.INPUT), aligned_memory(1 << 19), aligned_memory(16 << 20)
+    return Profile("", True, summarise(kernels, "served", a, c, workspace, base, clients, warm=True))
+
+
+def test_the_clients_of_a_matmul_queue_for_their_server(kernels):
+    one, two = (served(kernels, 128, clients).summary for clients in (1, 2))
+    assert two.operations.count == 2 * one.operations.count == 2 * 2 * 256 * 256 * 512
+    assert cycles(one) > 2 * HARDWARE.sync_all_us * MHZ + 32 * PRODUCT
+    ends = two.timeline.blocks["end"][1:]
+    assert abs(ends[1] - ends[0]) * MHZ > 32 * PRODUCT
+
+
+def test_small_base_blocks_are_held_up_by_the_scalar_work_of_matmul(kernels):
+    small, large = served(kernels, 32, 1), served(kernels, 128, 1)
+    assert busy(small.summary, "aic_scalar") > 8 * 8 * 8 * CUBE.api_product_cycles > 0.5 * cycles(small.summary)
+    [cause] = [cause for cause in small.causes if cause.kind == "small base blocks"]
+    assert comment_at(cause) == "the call"
+    assert 0.5 < cause.saving_us / (small.summary.duration - large.summary.duration) < 1
 
 
 # The kind, the comments of the lines that may be blamed, the faulty kernel, and what mends it.
@@ -149,7 +174,7 @@ TWINS = [
 def test_the_saving_is_near_that_of_the_twin(kernels, kind, blamed, faulty, mend):
     before, after = (pipeline(kernels, **each, warm=True) for each in (faulty, faulty | mend))
     [cause] = [cause for cause in before.causes if cause.kind == kind]
-    assert linecache.getline(cause.file, cause.line).partition("// ")[2].strip() in blamed.split(", ")
+    assert comment_at(cause) in blamed.split(", ")
     assert cause.saving_us == pytest.approx(before.summary.duration - after.summary.duration, rel=0.25)
     assert "UB" not in cause.sentence
     assert all(other.saving_us < cause.saving_us / 4 for other in after.causes if other.kind == kind)
@@ -184,7 +209,7 @@ def test_the_text_shows_both_kinds_of_core(mixed):
     assert "of the peak for half" in figures["Cube"]
     assert "of 294.9 TOP/s" in figures["Cube"]
     assert re.search(r"count +aic_scalar +aic_cube +aic_mte1 +aic_mte2 +aic_fix +aiv_scalar", details_of(mixed))
-    lines = {linecache.getline(cost.file, cost.line).partition("// ")[2].strip(): cost for cost in mixed.lines}
+    lines = {comment_at(cost): cost for cost in mixed.lines}
     assert lines["the sum"].busy_us["aiv_vector"] == pytest.approx(3 * 40 * (128 + 23) / MHZ)
     assert lines["the product"].instructions == 2 * 3 * 8
     assert ("aiv_scalar", "aic_fix") in {(wait.pipe, wait.for_pipe) for cost in mixed.lines for wait in cost.waits}
