@@ -91,7 +91,8 @@ def _print_call(subject: Subject, build: Build, options: Options) -> None:
 
 
 def print_report(report: Report) -> None:
-    print(f"\n{report.title}", *(f"  {name:<11}{value}" for name, value in report.figures), sep="\n")
+    width = max(len("Bottleneck"), *(len(name) for name, _ in report.figures))
+    print(f"\n{report.title}", *(f"  {name:<{width}} {value}" for name, value in report.figures), sep="\n")
     print(report.details + report.note)
 
 

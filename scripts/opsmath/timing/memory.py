@@ -67,7 +67,7 @@ class MemorySystem:
             for each in plan.regions
         ]
         self._traffic = 0.0
-        self._given_hit_rates, self._counts_hits = hit_rates, plan.layout.has_cubes
+        self._given_hit_rates, self._has_tiles = hit_rates, plan.layout.has_cubes
         self._hits: dict[tuple[int, bool], list[float]] = defaultdict(lambda: [0.0, 0.0])  # bytes held, and all
         # The traffic when the very same copy was last made, by its hash.
         self._made: dict[int, float] = {}
@@ -81,7 +81,7 @@ class MemorySystem:
         hardware, ideal, moved = self._hardware, self.ideal_times, size + wasted
         if bypasses:
             hit = 0.0
-        elif self._counts_hits:
+        elif self._has_tiles:
             hit = self._use_tile(region, begin + shifts[region], end + shifts[region], size, runs, reads)
         else:
             hit = self._use(region, begin + shifts[region], end + shifts[region], size, runs)
@@ -93,6 +93,8 @@ class MemorySystem:
             ideal[1] += l2_read * (size / moved)
         else:
             kept = 0.0 if bypasses else self._kept_at_first if self._warm else self._kept(self._traffic)
+            if self._has_tiles:  # a slot of workspace that is written again and again stays in L2
+                kept = max(kept, hit)
             # Lines that L2 does not hold yet cost HBM a little even when L2 absorbs the write.
             hbm *= kept * (1 - hit) * hardware.absorbed_write_cost + (1 - kept) * hardware.write_back_cost
             l2_write = moved / (hardware.l2_write_gb_s * 1e3)
