@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from benchmarks.schedules import aligned_memory
+from benchmarks.schedules.cube import read_rows, trace_row
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -232,3 +233,12 @@ def test_the_exports_show_both_kinds_of_core(mixed):
     assert [name for name, _ in data["cores"][:3]] == ["block 0 cube0", "block 0 vector0", "block 0 vector1"]
     assert len(data["lanes"]) == sum(len(pipes) for _, pipes in data["cores"]) == 2 * (5 + 2 * 3)
     assert '<svg id="roofline"' in page
+
+
+def test_published_timings_that_were_held_out_are_met(monkeypatch):
+    monkeypatch.setenv("OPSMATH_SIM_CHIP", "")  # restores what the benchmark sets
+    cheap = {("Copies into L1", "case 2"), ("Copies into L1", "case 4"), ("Product with Gelu", "scenario 1")}
+    rows = [row for row in read_rows() if (row.family, row.case) in cheap and not row.calibrates]
+    assert len(rows) == 3
+    for row in rows:
+        assert row.modelled(trace_row(row), {})["duration"] == pytest.approx(row.measured["duration"], rel=0.06)

@@ -14,11 +14,11 @@ DISCLAIMER = (
 ).format_map(EXPECTED_ERROR)
 
 # On the durations that benchmarks/timing_accuracy_cube.py holds out of the fit. No independent ones are known.
-CUBE_ERROR = {"rows": 12, "median_error": 0.0, "p90_error": 0.0}
+CUBE_ERROR = {"rows": 12, "median_error": 0.045, "p90_error": 0.18}
 _CUBE_DISCLAIMER = (
     "Modelled, not measured. The model of cube cores was shaped and tuned on the board timings of the vendor's "
     "samples, which are all long launches, so other kernels may be further off than those held out of its fit. On "
-    "{rows} of those, its median error is {median_error:.0%}, and 9 in 10 are within {p90_error:.0%}."
+    "{rows} of those, its median error is {median_error:.1%}, and 9 in 10 are within {p90_error:.0%}."
 ).format_map(CUBE_ERROR)
 
 _SOC_950 = "ascend950"
