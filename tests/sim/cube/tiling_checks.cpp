@@ -82,6 +82,14 @@ extern "C" __global__ __aicore__ void Publish(GM_ADDR out)
         Constants(MM_CFG_BB),
         Constants<Sizes<512, 512, 900>, Sizes<128, 256, 256, 128>, Sizes<128, 128, 64>>(CFG_MDL),
     };
+    static_assert(CFG_NORM.enUnitFlag && !CFG_MDL.enUnitFlag && CFG_IBSHARE_NORM.doIBShareNorm &&
+                  MM_CFG_BB.basicK == 128);
+    static_assert(CFG_NORM.batchMode == BatchMode::BATCH_LESS_THAN_L1 && CFG_MDL.batchMode == BatchMode::NONE);
+    static_assert(CFG_MDL.iterateMode == IterateMode::ITERATE_MODE_DEFAULT &&
+                  CFG_MDL.bmmOutMode == BatchOutMode::SINGLE_BATCH);
+    static_assert(CFG_MDL.decompMode == DecompressionMode::DECOMP_NONE &&
+                  CFG_MDL.sharedCO1BufferSize == SHARED_CO1_BUFFER_SIZE);
+    static_assert(sizeof(TCubeTiling) == 200 && sizeof(MatrixOffset) == 20);
     GlobalTensor<int32_t> numbers;
     numbers.SetGlobalBuffer(reinterpret_cast<__gm__ int32_t*>(out));
     uint32_t place = 0;
