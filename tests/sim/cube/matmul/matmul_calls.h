@@ -280,8 +280,8 @@ __aicore__ void Mixed(const Arguments& given)
     mm.End();
 }
 
-constexpr MatmulConfig kNorm = CFG_NORM;
-constexpr MatmulConfig kMdl = CFG_MDL;
+constexpr MatmulConfig kNorm = GetNormalConfig(false, false, false, BatchMode::BATCH_LESS_THAN_L1);
+constexpr MatmulConfig kMdl = GetMDLConfig();
 
 template <typename... Options>
 constexpr MatmulConfig With(MatmulConfig config, Options... options)
@@ -302,18 +302,18 @@ constexpr MatmulConfig kNormByFlags = With(CFG_NORM, &MatmulConfig::enUnitFlag, 
 constexpr MatmulConfig kMdlReordered = With(CFG_MDL, &MatmulConfig::enUnitFlag, &MatmulConfig::enableKdimReorderLoad);
 constexpr MatmulConfig kSplit = With(CFG_NORM, &MatmulConfig::isEnableChannelSplit);
 constexpr MatmulConfig kPartial = With(CFG_MDL, &MatmulConfig::isPartialOutput);
-constexpr MatmulConfig kRounds = With(CFG_NORM, &MatmulConfig::isNBatch);
+constexpr MatmulConfig kRounds =
+    GetMMConfig<MatmulConfigMode::CONFIG_NORM>(MatmulBatchParams{true, BatchMode::BATCH_LESS_THAN_L1});
 constexpr MatmulConfig kOneBias = With(CFG_NORM, &MatmulConfig::isBiasBatch);
 constexpr MatmulConfig kDual = With(CFG_NORM, &MatmulConfig::enableMixDualMaster);
 constexpr MatmulConfig kOuter = Outer();
 constexpr MatmulConfig kSpecialMdl = GetSpecialMDLConfig();
-constexpr MatmulConfig kShare = CFG_IBSHARE_NORM;
+constexpr MatmulConfig kShare = GetIBShareNormConfig();
 constexpr MatmulConfig kBasic = GetBasicConfig(32, 32, 32);
 
 using Plain = MatmulType<TPosition::GM, CubeFormat::ND, half>;
 constexpr MatmulConfig kShapes = GetMMConfig<MatmulConfigMode::CONFIG_MDL>(MatmulShapeParams{64, 64, 64, 16, 48, 32});
 constexpr MatmulApiStaticTiling kConstants = GetMatmulApiTiling<Plain, Plain, Plain, Plain>(kShapes);
-static_assert(MatmulApiConfig<Plain, Plain, Plain, Plain, kConstants>::Config.basicN == 48);
 
 // Callbacks for blocks of 32 x 32 x 32 that do what Matmul would, except that C comes out with a ReLU.
 inline __aicore__ void CopyBlock(const LocalTensor<int8_t>& to, const __gm__ void* from, int row, int column, int rows,

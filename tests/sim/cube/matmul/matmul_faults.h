@@ -10,7 +10,9 @@ using HalvesInUb = MatmulType<TPosition::VECOUT, CubeFormat::ND, half>;
 using SharedHalves = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
 using Batched = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
 using Own = MatmulImpl<Halves, Halves, Floats>;
-using Served = Matmul<Halves, Halves, Floats>;
+template <const auto& MM_CFG, MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>
+using WithPolicy = Matmul<Halves, Halves, Floats, Floats, MM_CFG, MatmulCallBackFunc<>, MATMUL_POLICY>;
+using Served = WithPolicy<CFG_NORM, Impl::Detail::MatmulPolicy>;
 using ServedToUb = Matmul<Halves, Halves, FloatsInUb>;
 
 constexpr int32_t kCount = 32 * 32;
@@ -249,7 +251,8 @@ CASE(long_rows_without_the_check)
     mm.IterateAll(t.c);  // blamed: matmul-unsupported
 }
 
-constexpr MatmulConfig kWithoutTails = With(CFG_NORM, &MatmulConfig::enableSetTail);
+using Described = MatmulApiConfig<Halves, Halves, Floats, Floats, CFG_NORM>;
+constexpr MatmulConfig kWithoutTails = With(Described::Config, &MatmulConfig::enableSetTail);
 
 CASE(call_that_the_config_leaves_out)
 {
