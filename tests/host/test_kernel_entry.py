@@ -68,3 +68,18 @@ def test_another_operators_kernel_is_found_under_any_condition_and_not_from_a_co
     call = built_copy(workspace, tmp_path)
     assert [call(0), call(0, "int8")] == [1, 5]
     assert [link.name for link in workspace.glob("build/opsmath/sim/operators/*/kernels/*/[!.]*")] == ["wanted"]
+
+
+def test_a_template_with_explicit_arguments_is_found_in_the_namespace_of_its_operands(workspace, tmp_path):
+    write_kernel(
+        workspace,
+        """ENTRY {
+        AscendC::LocalTensor<int32_t> tile(AscendC::TPosition::VECCALC, 0, 64);
+        Duplicate<int32_t>(tile, 7, 64);
+        AscendC::PipeBarrier<PIPE_ALL>();
+        Muls<int32_t, true>(tile, tile, 6, 64, 1, {});
+        AscendC::PipeBarrier<PIPE_ALL>();
+        Put(y, tile.GetValue(0));
+    }""",
+    )
+    assert built_copy(workspace, tmp_path)(0) == 42

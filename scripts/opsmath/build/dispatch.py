@@ -44,6 +44,7 @@ class _Entry:
     name: str
     argument_count: int
     name_is_taken: bool  # such as floor, which the C library declares too
+    found_by_arguments: tuple[str, ...]  # as in Outline
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,7 @@ class Dispatcher:
         expected += ["the output shapes"] * self.description.computes_shapes + ["workspace", "tiling"]
         if entries.get(name, len(expected)) != len(expected):
             raise BuildError(f"the kernel {name} has {entries[name]} parameters, but is passed {', '.join(expected)}")
-        return _Entry(name, len(expected), name in outline.taken_names)
+        return _Entry(name, len(expected), name in outline.taken_names, outline.found_by_arguments)
 
     def _structs(self, probe: Probe, call: _Call | None) -> tuple[list[Registration], str | None]:
         """The registrations, of which the first that holds counts, and the struct for all other keys."""
@@ -309,6 +310,7 @@ class Dispatcher:
             unit=unit,
             renamed=self.entry.name if self.entry.name_is_taken and not is_template else None,
             argument_count=self.entry.argument_count,
+            found_by_arguments=self.entry.found_by_arguments,
             no_struct=_NO_STRUCT,
             auto_sync=self.operator.contract.auto_sync,
             **{"cube_types": None, "states": False, **values},

@@ -27,6 +27,7 @@ _ENTRY_REPORT = re.compile(
     r"'warn_if_not_aligned' may not be specified for '[^(\n]*?(\w+)\((.*?)\)(?:'| \[with| noexcept)"
 )
 _FREE_NAME_REPORT = re.compile(r"^opsmath_free_name:(\d+):\d+: error", re.MULTILINE)
+_UNDECLARED = re.compile(r"error: '(\w+)' was not declared in this scope")
 _KEY_REPORT = re.compile(r"incomplete type 'OpsmathKey<(\d+), (\d+)>'")
 
 
@@ -44,6 +45,9 @@ class Outline:
     entries: dict[str, int]  # the __global__ functions, each with its number of parameters
     complete: bool  # no mistake in the kernel has hidden one of them
     taken_names: frozenset[str]  # of those asked about, the ones that the C library or the simulator has too
+    found_by_arguments: tuple[
+        str, ...
+    ]  # templates of AscendC that are called as `Muls<float, false>(...)` with no using
 
 
 @dataclass(frozen=True)
@@ -124,10 +128,17 @@ class Prober:
         messages = self._provoke(macros, names, tiling_header)
         reports = _ENTRY_REPORT.findall(messages)
         free = {names[int(line) - 1] for line in _FREE_NAME_REPORT.findall(messages)}
+        text = self.probe(macros).text
+        called = (
+            name
+            for name in dict.fromkeys(_UNDECLARED.findall(messages))
+            if f"'AscendC::{name}'" in messages and re.search(rf"\b{name}\s*<[^;{{}}]*?>\s*\(", text)
+        )
         return Outline(
             {name: parameters.count(",") + 1 if parameters else 0 for name, parameters in reports},
             len(reports) >= len(self.probe(macros).records("ENTRY")),
             frozenset(names) - free,
+            tuple(called),
         )
 
     def instances(self, macros: dict[str, str], operator: Operator, row: int | None) -> list[Instance]:
