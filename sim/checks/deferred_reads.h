@@ -2,6 +2,8 @@
 // mostly nobody writes near it, so that they never need to be put in order.
 #pragma once
 
+#include <tuple>
+
 #include "checks/range_map.h"
 
 namespace opsim {
@@ -42,10 +44,12 @@ public:
     }
 
     bool empty() const { return all_.empty(); }
-    bool AreMany() const { return all_.size() > kMost; }
+    // Whether they are too many even without those that a later one repeats.
+    bool AreMany() { return all_.size() > thinAt_ && Thin() > kMost; }
 
 private:
-    static constexpr size_t kMost = 1 << 15;
+    static constexpr size_t kFew = 1 << 12;
+    static constexpr size_t kMost = 1 << 16;
 
     // Ranges of one length, evenly spaced.
     struct Rows {
@@ -55,7 +59,27 @@ private:
         Mark mark;
     };
 
+    __attribute__((noinline)) size_t Thin()
+    {
+        const auto placeOf = [](const Rows* rows) {
+            return std::tie(rows->first.begin, rows->first.end, rows->stride, rows->count);
+        };
+        std::vector<Rows*> sorted;
+        for (Rows& rows : all_) {
+            sorted.push_back(&rows);
+        }
+        std::stable_sort(sorted.begin(), sorted.end(), [&](Rows* a, Rows* b) { return placeOf(a) < placeOf(b); });
+        for (size_t index = 1; index < sorted.size(); ++index) {
+            sorted[index - 1]->count *= placeOf(sorted[index - 1]) != placeOf(sorted[index]);
+        }
+        all_.erase(std::remove_if(all_.begin(), all_.end(), [](const Rows& rows) { return rows.count == 0; }),
+                   all_.end());
+        thinAt_ = kFew + 2 * Min(all_.size(), kMost);
+        return all_.size();
+    }
+
     std::vector<Rows> all_;
+    size_t thinAt_ = kFew;
 };
 
 }  // namespace opsim

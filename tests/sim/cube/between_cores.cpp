@@ -96,6 +96,20 @@ CASE(CubeOverwritesBeforeTheAnswer)
     }
 }
 
+CASE(RereadsRowsAfterTheAnswer)
+{
+    if (kOnCube) {
+        for (int pass = 0; pass < 10000; ++pass) {
+            DataCopy(k.in, k.y, DataCopyParams{4, 1, 1, 0});  // blamed: core-read-race
+            PipeBarrier<PIPE_MTE2>();
+            pass == (k.faulty ? 2000 : 9999) ? CrossCoreSetFlag<2, PIPE_MTE2>(0) : void();
+        }
+        return;
+    }
+    CrossCoreWaitFlag(0);
+    DataCopy(k.y[8 + 40 * k.core], k.data, 8);  // other
+}
+
 CASE(FixpipeIsNotWaitedFor)
 {
     if (kOnCube) {

@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from opsmath.base.errors import OpsmathError
 from opsmath.direct import compile_kernels
+from support.ascend950 import CHIP
 
 FAULTS = {
     "no wait": "core-read-race",
@@ -59,3 +61,17 @@ def test_a_query_does_not_wait_for_a_cube_core_that_waits_for_the_caller(kernels
     kernels.run("ask_early", x, y, answers, workspace())
     assert answers[:2].tolist() == [0, 1]
     np.testing.assert_array_equal(y, x)
+
+
+def test_the_ascend_950_refuses_groups_and_mode_2_by_name():
+    source = """#include "kernel_operator.h"
+    template <class, class> struct Serve;
+    void F(GM_ADDR workspace) {
+        AscendC::KfcWorkspace places(workspace);
+        AscendC::CreateCubeResGroup<1, int, Serve, int>(places, 0, 2, 2, nullptr);
+        AscendC::CrossCoreSetFlag<2, PIPE_MTE3>(0);
+    }"""
+    with pytest.raises(OpsmathError) as error:
+        compile_kernels(source, chip=CHIP)
+    assert "CubeResGroupHandle is not supported" in str(error.value)
+    assert "CrossCoreSetFlag supports mode 0 only" in str(error.value)
