@@ -69,7 +69,7 @@ struct Pipeline {
             if (isMixed && tile >= slots) {
                 CrossCoreWaitFlag(kEmptied);  // the turn
             }
-            Drain(c, GetBlockIdx() * tiles + tile, unitFlag);
+            Drain(c, GetBlockIdx() * tiles + (isMixed ? tile % slots : tile), unitFlag);
             if (isMixed) {
                 CrossCoreSetFlag<2, PIPE_FIX>(kFilled);
             }
@@ -160,7 +160,7 @@ extern "C" __global__ __mix__(1, 2) void mixed(GM_ADDR a, GM_ADDR c, int tiles, 
     const LocalTensor<float> x = Local<float>(TPosition::VECCALC, kHalf);
     for (int64_t tile = 0; tile < tiles; ++tile) {
         CrossCoreWaitFlag(kFilled);
-        DataCopy(x, Global<float>(c, ((GetBlockIdx() / 2 * tiles + tile) * 2 + GetSubBlockIdx()) * kHalf),
+        DataCopy(x, Global<float>(c, ((GetBlockIdx() / 2 * tiles + tile % slots) * 2 + GetSubBlockIdx()) * kHalf),
                  kHalf);  // the fetch
         SetFlag<HardEvent::MTE2_V>(0);
         WaitFlag<HardEvent::MTE2_V>(0);

@@ -24,6 +24,7 @@ from opsmath.profile.summary import Summary
 from opsmath.profile.terminal import details_of
 from opsmath.timing.accuracy import CUBE_ERROR
 from opsmath.timing.hardware import Hardware
+from opsmath.timing.records import Mend
 from opsmath.timing.replay import replay
 from opsmath.trace import Manner, Role, tracing
 
@@ -179,6 +180,14 @@ def test_the_saving_is_near_that_of_the_twin(kernels, kind, blamed, faulty, mend
     assert cause.saving_us == pytest.approx(before.summary.duration - after.summary.duration, rel=0.25)
     assert "UB" not in cause.sentence
     assert all(other.saving_us < cause.saving_us / 4 for other in after.causes if other.kind == kind)
+
+
+def test_a_slot_that_the_cube_fills_again_is_no_repeated_read(kernels):
+    timeline = pipeline(kernels, slots=2, passes=1).summary.timeline
+    relief = timeline.priced(Mend.REREADS)[0]["relief"].sum(axis=1)
+    assert {
+        comment_at(site) for site, bytes_spared in zip(timeline.launch.sites, relief, strict=False) if bytes_spared
+    } == {"the read"}
 
 
 @settings(max_examples=15)

@@ -34,6 +34,7 @@ class RegionPlan(NamedTuple):
     size: int
     alias: int  # the first region with this address
     caching: Caching
+    is_written: bool
 
 
 @dataclass(frozen=True)
@@ -103,5 +104,6 @@ def _plan_regions(regions: Sequence[Region], mends: Mend) -> tuple[list[RegionPl
         elif Mend.L2_BYPASSED in mends:
             caching, size = Caching.ALWAYS, region.read + region.written
         cached[region.address] = max(cached.get(region.address, 0), min(region.size, size))
-        plans.append(RegionPlan(region.address, region.size, aliases.setdefault(region.address, index), caching))
+        alias = aliases.setdefault(region.address, index)
+        plans.append(RegionPlan(region.address, region.size, alias, caching, region.written > 0))
     return plans, sum(cached.values())

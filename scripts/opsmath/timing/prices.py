@@ -29,7 +29,7 @@ class Prices:
         hardware = plan.hardware
         self._plan, self._hardware, self._cores, self._tally = plan, hardware, cores, tally
         self._core, self._clock_mhz = side.core, hardware.chip.clock_mhz
-        self._working_pipe = side.working_pipe
+        self._working_pipe, self._is_mixed = side.working_pipe, plan.layout.is_mixed
         self._cube_unit = CubeUnit(hardware, tally) if side.name == CUBE else None
         span = hardware.bank_span_bytes // BLOCK_BYTES
         self._banks = Banks(hardware.bank_groups, span, hardware.read_write_conflict_cycles)
@@ -135,7 +135,9 @@ class Prices:
         misaligned *= self._fixed_share if continues else 1
         if misaligned > 0 and tally.mends(Mend.MISALIGNMENT, site, misaligned):
             misaligned = 0.0
-        if reads and Mend.REREADS in self._plan.mends and (known := self._reads.add(touch)):
+        # What the other kind of core hands over is new each time.
+        may_be_known = reads and Mend.REREADS in self._plan.mends and not (region.is_written and self._is_mixed)
+        if may_be_known and (known := self._reads.add(touch)):
             tally.mends(Mend.REREADS, site, known)
             begin, size = begin + known, size - known
             self._fixed_share *= size > 0
