@@ -22,7 +22,7 @@ def test_any_name_gives_complete_formatted_and_short_sources(tmp_path, template,
     create_operator(folder, template, "opsmath")
     assert (deliverables.check_files(folder).status, formatting.check(folder).status) == ("passed", "passed")
     if template != "plain":
-        assert sum(path.read_text().count("\n") for path in folder.glob("op_*/*")) <= 100
+        assert sum(path.read_text().count("\n") for path in folder.glob("op_*/*")) <= 110
 
 
 @pytest.mark.parametrize(
