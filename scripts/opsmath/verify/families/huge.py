@@ -6,7 +6,8 @@ from typing import Any
 
 from opsmath.calling.tensor import numpy_dtype
 from opsmath.cases.case import Case
-from opsmath.cases.plain import choices
+from opsmath.cases.plain import choices, with_attributes
+from opsmath.cases.relations import filled, names_in
 from opsmath.operator.model import MAX_RANK, Shape
 from opsmath.verify.growth import (
     GROWS,
@@ -26,6 +27,8 @@ _LIMITS = (2**31, 2**32)  # of a signed and an unsigned count, of elements or of
 _TILED_SIZES = (2**31, 2**32, 2**32 + 1)
 _ROW_LENGTHS = (2**16, 2**12, 2**8)  # of a matrix: the first that the operator takes
 _MAX_GROWTHS = 12
+# Of a product's matrix that grows by its rows. No core shares a long K, and wide rows let it end in fewer steps.
+_NARROW, _WIDE, _WIDE_ALONG_K = 5, 37, 4_099
 
 
 def huge_cases(survey: Survey, rows: list[Case]) -> Iterator[Case]:
@@ -104,6 +107,7 @@ def _label(call: Case, extent: int) -> str:
 
 def _scales(survey: Survey, row: Case) -> list[Scale]:
     growths = [*_of_derived_shapes(survey, row), *_of_attributes(survey, row), *_of_examples(survey, row)]
+    growths += _of_a_product(survey, row) if survey.spec.summed else ()
     distinct = {growth.call.to_json(): growth for growth in reversed(growths)}
     scales = [scale for growth in reversed(distinct.values()) if (scale := survey.ask(scale_of, growth))]
     scales = [s for s in scales if survey.ask(is_accepted, s.growth.at(s.extent_for(MODERATE)))]
@@ -158,6 +162,26 @@ def _of_examples(survey: Survey, row: Case) -> Iterator[Growth]:
                 groups = [places, *groups] if any(shape.count(length) > 1 for shape in shapes) else [places]
             for group in groups:
                 yield from _along(survey, example, length, group)
+
+
+def _of_a_product(survey: Survey, row: Case) -> Iterator[Growth]:
+    """Each matrix in turn is the largest and grows by its rows, so that its offsets pass the limits."""
+    operator, spec, usual = survey.operator, survey.spec, survey.usual(row)
+    names = names_in(spec.shapes)
+    matrices = {name: group[0][-2:] for name, group in spec.shapes.items() if name in usual.shapes}
+    ways = [(sides, {}) for sides in (*matrices.values(), tuple(n for n in names if n not in spec.summed)[-2:])]
+    ways += [(matrices[name][::-1], {flag: True}) for name, flag in spec.transposes.items() if name in matrices]
+    plain = with_attributes(operator, spec, usual, dict.fromkeys(spec.transposes.values(), False))
+    for sides, flags in ways:
+        if len(sides) == len(set(sides) & set(names)) == 2:
+            rows, columns = map(str, sides)
+            lengths = dict.fromkeys(names, _NARROW) | {
+                rows: GROWS,
+                columns: _WIDE_ALONG_K if rows in spec.summed else _WIDE,
+            }
+            shapes = {name: filled(spec.shapes[name][0], spec.usual_axes, lengths) for name in matrices}
+            call = replace(plain, shapes={**plain.shapes, **shapes}, label="".join(flags))
+            yield Growth(with_attributes(operator, spec, call, flags))
 
 
 def _along(survey: Survey, example: Case, length: int, places: set[int]) -> Iterator[Growth]:

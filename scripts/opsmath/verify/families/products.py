@@ -105,7 +105,8 @@ def _sized(space: Space, point: Point, sizes: tuple[int, int]) -> Point:
     """No two long sides are alike, so that none can be taken for another."""
     side, depth = sizes
     lengths = (depth if name in space.summed else side + at * (side > 17) for at, name in enumerate(space.names))
-    return point._replace(lengths=tuple(lengths))
+    batch = (*(1,) * len(point.axes), 2)[1:] if side > _SMALL[0] else point.axes
+    return point._replace(axes=batch, lengths=tuple(lengths))
 
 
 def _with_length(point: Point, at: int, length: int) -> Point:
@@ -120,7 +121,7 @@ def _find_edges(bench: Bench, scan: tuple[Space, int, int]) -> list[int]:
         for length in _SCANNED:
             with suppress(EndOfTrialError):  # it may take only some lengths
                 rehearsal = rehearse(bench, space.case(_with_length(start, at, length + 1)), _STEPS)
-                if rehearsal.findings or not rehearsal.finished:
+                if not rehearsal.finished:
                     break
                 seen.append((length, {**rehearsal.counts, "": rehearsal.blocks}))
     return _telling(seen)
