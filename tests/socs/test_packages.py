@@ -137,5 +137,8 @@ def test_the_gate_checks_each_operator_on_the_socs_that_it_declares(workspace):
     table = cli.opsmath(workspace, "--check", "--all", BOTH, status=1).stdout
     rows = re.findall(r"(?m)^(\w+ \(\w+\)) +(?:\w+ +){3}(\w+)", table)
     assert rows == [("older (ascend910b)", "passed"), ("stamp (ascend910b)", "passed"), ("stamp (ascend950)", "passed")]
+    later = cli.opsmath(workspace, "--check", "--all", "--soc=ascend950", status=1)
+    assert "left out, as they are for ascend910b: older" in later.stdout
+    assert later.stdout.count("older") + later.stderr.count("warning: older") == 1
     alone = cli.opsmath(workspace, "--check", "--ops=stamp", status=1).stdout
     assert f"it also declares ascend950, which {BOTH} would check" in alone

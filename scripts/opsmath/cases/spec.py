@@ -52,7 +52,7 @@ class Spec:
     indexes: Mapping[str, Index] = field(default_factory=dict, hash=False)
     refused: tuple[Example, ...] = field(default=(), hash=False)
     unreachable_keys: Mapping[int, str] = field(default_factory=dict, hash=False)  # and why
-    states_examples: bool = False  # or else its one example follows from `shapes`
+    example_is_derived: bool = False  # op.yaml gives none, and the only one follows from `shapes`
 
     @property
     def summed(self) -> list[str]:
@@ -94,7 +94,7 @@ def _with_usual_example(spec: Spec, operator: Operator) -> Spec:
     lists = [p.name for p in operator.tensors if p.presence == "dynamic" and len(shapes.get(p.name, ())) == 1]
     shapes |= {name: shapes[name] * 2 for name in lists}
     usual = Example({name: group if len(group) > 1 else group[0] for name, group in shapes.items()})
-    return replace(spec, derive_shapes=False, examples=spec.examples or (usual,))
+    return replace(spec, derive_shapes=False, examples=spec.examples or (usual,), example_is_derived=not spec.examples)
 
 
 def _check_relations(spec: Spec, operator: Operator, places: Places) -> None:
@@ -178,7 +178,7 @@ class _SpecReader(Reader):
                 "unreachable_keys": self._reasons,
             }
         )
-        return Spec(**keys, states_examples=bool(keys.get("examples")))
+        return Spec(**keys)
 
     def _reference(self, node: yaml.Node) -> str:
         wanted = "module.function, such as numpy.floor"

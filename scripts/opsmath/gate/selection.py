@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from opsmath.build.operator import OtherSocError
 from opsmath.build.reads import reads_of
 from opsmath.build.request import BuildRequest
 from opsmath.build.sim import describe_folders
+from opsmath.chips import DEFAULT_SOC
 from opsmath.gate.changes import NOT_OURS, Changes, keys, with_parents
 from opsmath.gate.file_list import read_file_list
 from opsmath.operator.lookup import OperatorFolder, is_operator, is_searched, walk_operators
@@ -68,6 +69,14 @@ def by_soc(folders: Sequence[OperatorFolder], request: BuildRequest) -> dict[str
     }
     declared[request.soc] += [folder for folder in folders if not any(folder in each for each in declared.values())]
     return declared
+
+
+def _left_to_the_default(folders: Sequence[OperatorFolder], request: BuildRequest) -> list[OperatorFolder]:
+    """Those that declare none of the request's SoCs, but the one that a plain --check tries."""
+    if DEFAULT_SOC in request.socs or not folders:
+        return []
+    declared = by_soc(folders, replace(request, socs=(DEFAULT_SOC, *request.socs)))
+    return [each for each in declared.pop(DEFAULT_SOC) if not any(each in group for group in declared.values())]
 
 
 def _users(
@@ -176,6 +185,9 @@ def select(scope: Scope, request: BuildRequest) -> Selection:
     else:
         folders, reason = _affected(base.changed, own, request)
         reason = f"against {base}, {reason}"
+    if not scope.ops and (left := _left_to_the_default(folders, request)):
+        folders = [folder for folder in folders if folder not in left]
+        reason += f"; left out, as they are for {DEFAULT_SOC}: {', '.join(folder.name for folder in left)}"
     names = {folder.name for folder in folders}
     others = tuple(folder for folder in own if folder.name not in names)
     return Selection(tuple(sorted(folders, key=lambda folder: folder.name)), others, reason, base, no_base)

@@ -199,7 +199,10 @@ def prepare(selection: Selection, request: GateRequest) -> list[Candidate]:
     members = [*selection.others, *{folder.name: folder for folder in working}.values()]
     if working and selection.others:
         print("Building the other operators too, to link with them", file=sys.stderr)
-    together = build_together(request.build, members) if working else builds[folders[0]]
+    # Not as named ones, so that those for another SoC are passed over.
+    together = (
+        build_together(dataclasses.replace(request.build, named=False), members) if working else builds[folders[0]]
+    )
     for failure in together.failures:
         if failure.folder in selection.others:
             print(f"warning: {failure.folder.name} is left out of the link: {failure.message}", file=sys.stderr)

@@ -36,7 +36,7 @@ def requested_case(
         name: text if kinds.get(name) == "string" else _literal(name, text)
         for name, text in _by_name("--attr", attributes, list(kinds)).items()
     }
-    if not given and not spec.derive_shapes and (spec.states_examples or not spec.summed):
+    if not given and not spec.derive_shapes and not (spec.summed and spec.example_is_derived):
         case = with_attributes(operator, spec, stated_case(operator, case, spec.examples[0]), chosen)
     else:
         common = given.pop(_EVERY, DEFAULT_SHAPE)

@@ -7,7 +7,7 @@ from typing import Any
 from opsmath.calling.tensor import numpy_dtype
 from opsmath.cases.case import Case
 from opsmath.cases.plain import choices, with_attributes
-from opsmath.cases.relations import filled, names_in
+from opsmath.cases.relations import Pattern, filled, names_in
 from opsmath.operator.model import MAX_RANK, Shape
 from opsmath.verify.growth import (
     GROWS,
@@ -169,7 +169,8 @@ def _of_a_product(survey: Survey, row: Case) -> Iterator[Growth]:
     operator, spec, usual = survey.operator, survey.spec, survey.usual(row)
     names = names_in(spec.shapes)
     matrices = {name: group[0][-2:] for name, group in spec.shapes.items() if name in usual.shapes}
-    ways = [(sides, {}) for sides in (*matrices.values(), tuple(n for n in names if n not in spec.summed)[-2:])]
+    result = tuple(name for name in names if name not in spec.summed)[-2:]
+    ways: list[tuple[Pattern, dict[str, bool]]] = [(sides, {}) for sides in (*matrices.values(), result)]
     ways += [(matrices[name][::-1], {flag: True}) for name, flag in spec.transposes.items() if name in matrices]
     plain = with_attributes(operator, spec, usual, dict.fromkeys(spec.transposes.values(), False))
     for sides, flags in ways:
