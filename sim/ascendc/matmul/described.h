@@ -86,6 +86,7 @@ class Described {
     static_assert(!cfg.enableMixDualMaster || kReadsGlobal, "enableMixDualMaster needs A and B at GM");
     static_assert(!cfg.enableRelu && !cfg.isCO1Shared && !cfg.enableL1BankConflictOptimise,
                   "only the Ascend 950's cube unit has enableRelu, isCO1Shared and enableL1BankConflictOptimise");
+    static_assert(!cfg.intraBlockPartSum, "the A2 lacks intraBlockPartSum");
 
 public:
     static constexpr Signature kSignature = {a,

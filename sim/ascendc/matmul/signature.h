@@ -32,6 +32,8 @@ struct Signature {
     bool isClient;  // in a mixed kernel, as opposed to a MatmulImpl
 };
 
+constexpr bool SharesBoth(const Signature& signature) { return signature.a.ibShare && signature.b.ibShare; }
+
 constexpr bool IsQuantized(DType input, DType output)
 {
     return output == DType::Int8 || (BitsOf(input) <= 8 && output == DType::Half);

@@ -4,8 +4,6 @@
 namespace opsim::mm {
 namespace {
 
-bool SharesBoth(const Signature& signature) { return signature.a.ibShare && signature.b.ibShare; }
-
 void Begin(Object& object, CallSite at)
 {
     object.product = ProductOf(object, at);
@@ -25,6 +23,7 @@ Request RequestFor(const Product& product, CallSite at)
 void BeginAhead(Object& object, CallSite at)
 {
     Begin(object, at);
+    object.holdsSums = false;
     const Product& product = object.product;
     for (std::optional<Block> block; (block = BlockAfter(product, block));) {
         object.blocks.push_back({*block});

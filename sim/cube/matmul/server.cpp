@@ -190,23 +190,16 @@ void CarryOut(const Request& request, const std::vector<uint32_t>& answered)
 bool Serve(const Roster& roster, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
-    const auto isDual = [&](const Handle* handle) { return handle->signature->constants.cfg.enableMixDualMaster; };
-    const uint32_t duals = std::count_if(roster.handles, roster.handles + roster.count, isDual);
     if (core.launch().shape.vectors == 0) {
         Refuse(kUnsupported, at, "no vector core will call the Matmul: a cube kernel must define ASCENDC_CUBE_ONLY");
     }
-    if (duals == 0) {
+    const Signature& first = *roster.handles[0]->signature;
+    if (!first.constants.cfg.enableMixDualMaster) {
         Server(roster, at).Run();
         return true;
     }
-    for (uint32_t place = 0; place < roster.count; ++place) {
-        const Signature& signature = *roster.handles[place]->signature;
-        if (duals < roster.count ||
-            (core.launch().shape.vectors > 1 && !(signature.a.ibShare && signature.b.ibShare))) {
-            Refuse(
-                kUnsupported, at,
-                "enableMixDualMaster must hold for all objects, and with two vector cores needs IBShare for A and B");
-        }
+    if (core.launch().shape.vectors > 1 && !SharesBoth(first)) {
+        Refuse(kUnsupported, at, "with two vector cores, enableMixDualMaster needs IBShare for both A and B");
     }
     ReserveCrossCoreFlags(core, 2 * roster.count, "Matmul", at);
     InitAll(roster, at);

@@ -61,6 +61,19 @@ void SetBias(Object& object, const Given& tensor, CallSite at)
     object.bias = Reach(tensor, "the bias", at);
 }
 
+void RequireAlike(const Signature& one, const Signature& other, CallSite at)
+{
+    const MatmulConfig& x = one.constants.cfg;
+    const MatmulConfig& y = other.constants.cfg;
+    const char* const differing = x.enableMixDualMaster != y.enableMixDualMaster         ? "enableMixDualMaster"
+                                  : x.isA2B2Shared != y.isA2B2Shared                     ? "isA2B2Shared"
+                                  : one.isClient && SharesBoth(one) != SharesBoth(other) ? "IBShare for both A and B"
+                                                                                         : nullptr;
+    if (differing != nullptr) {
+        Refuse(kUnsupported, at, "%s must hold for all of a kernel's objects, or for none", differing);
+    }
+}
+
 // As far as Init can tell.
 Product Foreseen(const Signature& signature, const TCubeTiling& tiling)
 {
@@ -121,6 +134,7 @@ void Init(Handle& handle, const void* passed, CallSite at)
 void InitAll(const Roster& roster, CallSite at)
 {
     for (uint32_t place = 0; place < roster.count; ++place) {
+        RequireAlike(*roster.handles[0]->signature, *roster.handles[place]->signature, at);
         ObjectOf(*roster.handles[place]).place = place;
         Init(*roster.handles[place], roster.tilings[place], at);
     }

@@ -262,6 +262,16 @@ CASE(call_that_the_config_leaves_out)
     mm.IterateAll(t.c);
 }
 
+CASE(objects_that_share_differently)
+{
+    Matmul<SharedHalves, SharedHalves, Floats> x, y;
+    Served own;
+    if (faulty) {
+        REGIST_MATMUL_OBJ(&t.pipe, GetSysWorkSpacePtr(), x, &t.tiling, own, &t.tiling);  // blamed: matmul-unsupported
+    }
+    REGIST_MATMUL_OBJ(&t.pipe, GetSysWorkSpacePtr(), x, &t.tiling, y, &t.tiling);
+}
+
 CASE(ub_from_the_cube_core)
 {
     Own mm;
