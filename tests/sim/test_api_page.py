@@ -24,7 +24,8 @@ def test_the_page_is_current_and_every_name_on_it_has_a_test(tmp_path):
 def test_the_page_tells_what_runs_from_what_does_not():
     supported, lacking = PAGE.read_text().split("## Not supported")
     assert all(f"`{name}`" in supported for name in ["Add", "TPipe::InitBuffer", "Std::min", "TILING_KEY_IS", "vadd"])
-    assert all(f"`{name}`" in lacking and f"`{name}`" not in supported for name in ["Matmul", "Hccl", "MrgSort4"])
+    assert all(f"`{name}`" in lacking and f"`{name}`" not in supported for name in ["Conv3D", "Hccl", "MrgSort4"])
+    assert all(f"`{name}`" in supported for name in ["Mmad", "Matmul::SetTensorA", "REGIST_MATMUL_OBJ"])
     assert "`IssueLanewise`" not in supported
 
 
@@ -37,7 +38,7 @@ def test_a_lacking_api_is_named_but_a_kernels_own_function_is_not_mistaken_for_i
             {
                 Scatter(x);
                 AscendC::Prelu<half, true>(x, x);
-                AscendC::Mmad(x, x);
+                AscendC::Gemm(x, x);
             }""")
     errors = [line for line in str(error.value).splitlines() if "error:" in line]
-    assert [line.rpartition(": ")[2] for line in errors] == ["Prelu is not supported", "Mmad is not supported"]
+    assert [line.rpartition(": ")[2] for line in errors] == ["Prelu is not supported", "Gemm is not supported"]

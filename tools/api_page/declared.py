@@ -1,13 +1,14 @@
-"""The public names of kernel_operator.h, and the reason of each that it declares only to refuse."""
+"""The public names of the kernel headers, and the reason of each that they declare only to refuse."""
 
 from collections.abc import Iterator
 
 from clang.cindex import AccessSpecifier, Cursor, CursorKind, TokenKind, conf
 
-from tools.api_page.parser import CLASSES, Api, Parser
+from tools.api_page.parser import CLASSES, PUBLIC_NAMES, Api, Parser, qualified_name
 
 _FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.FUNCTION_TEMPLATE, CursorKind.CXX_METHOD)
 _HIDDEN = (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED)
+_HEADERS = '#include "kernel_operator.h"\n#include "lib/matmul_intf.h"'
 _OWN_NAMESPACE = "opsim"
 _OF_PACKED_CONFIGS = ("Packed", "_Unpack")  # see opsim/packed_config.h
 _OWN_MACROS = ("OPSIM_", "_")
@@ -15,9 +16,7 @@ _OWN_MACROS = ("OPSIM_", "_")
 
 def declared_apis(parser: Parser) -> dict[Api, str | None]:
     """Each API, with the reason if it is refused. A header's macros follow its other names."""
-    cursors = [
-        cursor for cursor in parser.parse('#include "kernel_operator.h"').get_children() if parser.header_of(cursor)
-    ]
+    cursors = [cursor for cursor in parser.parse(_HEADERS).get_children() if parser.header_of(cursor)]
     declarations = [declaration for cursor in cursors for declaration in _public_declarations(cursor)]
     apis: dict[Api, str | None] = {}
     for declaration in [*declarations, *filter(_is_public_macro, cursors)]:
@@ -35,6 +34,18 @@ def _public_declarations(cursor: Cursor) -> Iterator[Cursor]:
     if is_type or (cursor.kind == CursorKind.NAMESPACE and cursor.spelling != _OWN_NAMESPACE):
         for member in cursor.get_children():
             yield from _public_declarations(member)
+    elif cursor.kind == CursorKind.NAMESPACE:
+        yield from _shared_methods(cursor)
+
+
+def _shared_methods(cursor: Cursor) -> Iterator[Cursor]:
+    """Those of a base class of ours that stands for a public one."""
+    for member in cursor.get_children():
+        if member.kind == CursorKind.NAMESPACE:
+            yield from _shared_methods(member)
+        elif member.kind in CLASSES and qualified_name(member) in PUBLIC_NAMES.values():
+            for method in member.get_children():
+                yield from _public_declarations(method)
 
 
 def _is_public_function(function: Cursor) -> bool:

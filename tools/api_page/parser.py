@@ -10,6 +10,7 @@ from opsmath.base.errors import OpsmathError
 from opsmath.base.tools import find_compiler, run_tool
 
 CLASSES = (CursorKind.CLASS_DECL, CursorKind.STRUCT_DECL, CursorKind.CLASS_TEMPLATE)
+PUBLIC_NAMES = {"opsim::mm::Methods": "Matmul"}
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,14 @@ class Parser:
 
     def api_of(self, declaration: Cursor) -> Api | None:
         header = self.header_of(declaration.get_definition() or declaration)
-        return Api(header, _qualified_name(declaration).removeprefix("AscendC::")) if header else None
+        return Api(header, qualified_name(declaration).removeprefix("AscendC::")) if header else None
 
 
-def _qualified_name(declaration: Cursor) -> str:
+def qualified_name(declaration: Cursor) -> str:
     scope = declaration.semantic_parent
     is_nested = scope is not None and scope.kind in (CursorKind.NAMESPACE, *CLASSES)
-    return f"{_qualified_name(scope)}::{declaration.spelling}" if is_nested else str(declaration.spelling)
+    name = f"{qualified_name(scope)}::{declaration.spelling}" if is_nested else str(declaration.spelling)
+    return PUBLIC_NAMES.get(name, name)
 
 
 @cache

@@ -16,6 +16,7 @@ _FOLLOWED = (
     CursorKind.VAR_DECL,
     CursorKind.FIELD_DECL,
     CursorKind.TYPE_ALIAS_DECL,
+    CursorKind.TYPE_ALIAS_TEMPLATE_DECL,
     CursorKind.TYPEDEF_DECL,
 )
 

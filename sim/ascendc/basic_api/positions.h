@@ -38,6 +38,14 @@ constexpr Space SpaceAt(AscendC::TPosition position) { return FactsOf(position).
 constexpr bool IsInUb(AscendC::TPosition position) { return SpaceAt(position) == Space::Ub; }
 constexpr bool CanHoldPool(AscendC::TPosition position) { return IsInUb(position) || SpaceAt(position) == Space::L1; }
 
+constexpr AscendC::TPosition PositionIn(AscendC::Hardware memory)
+{
+    using AscendC::TPosition;
+    constexpr TPosition kByMemory[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                       TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+    return kByMemory[static_cast<int>(memory)];
+}
+
 // CO2, where the cube's results go, is global memory.
 constexpr bool IsInGm(AscendC::TPosition position)
 {

@@ -320,7 +320,7 @@ public:
     template <typename T>
     LocalTensor<T> Alloc(uint32_t tileSize)
     {
-        return Alloc<kPositions[static_cast<int>(hard)], T>(tileSize);
+        return Alloc<opsim::PositionIn(hard), T>(tileSize);
     }
     template <typename T, uint32_t tileSize>
     LocalTensor<T> Alloc()
@@ -334,10 +334,6 @@ public:
     }
 
 private:
-    // By Hardware.
-    static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
-                                               TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
-
     uint32_t next_ = 0;
 };
 

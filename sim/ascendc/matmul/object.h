@@ -157,11 +157,11 @@ public:
         mm::IterateAll(handle, {GivenOf(ubCmatrix), enAtomic, false, sync}, false, OPSIM_CALLER);
     }
 
-#define OPSIM_LACKING_METHOD(name, chip)                                                   \
-    template <typename... Arguments>                                                       \
-    void name(const Arguments&...)                                                         \
-    {                                                                                      \
-        static_assert(kNever<Arguments...>, "the A2 lacks " #name ", which is for " chip); \
+#define OPSIM_LACKING_METHOD(name, chip)                                                         \
+    template <typename... Arguments>                                                             \
+    void name(const Arguments&...)                                                               \
+    {                                                                                            \
+        static_assert(kNever<Arguments...>, "only " chip " has it: " #name " is not supported"); \
     }
     OPSIM_LACKING_METHOD(SetAntiQuantScalar, "the Atlas inference series")
     OPSIM_LACKING_METHOD(SetAntiQuantVector, "the Atlas inference series")

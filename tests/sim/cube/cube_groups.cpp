@@ -60,6 +60,7 @@ extern "C" __global__ __mix__(1, 2) void relay(GM_ADDR x, GM_ADDR staged, GM_ADD
     const uint32_t own = GetBlockIdx(), queues = 2 * GetBlockNum();
     const int start = 2 * firstCube + (fault == kOddStart);
     auto handle = CreateCubeResGroup<1, Copier, Serve, Request>(places, start, 2 * cubes, queues, nullptr);
+    static_cast<void>(&Serve<Copier, Request>::Call);  // tools/api_page does not follow a call back from the group
     if ASCEND_IS_AIC {
         return;
     }
