@@ -6,6 +6,9 @@ import pytest
 
 from opsmath.base import files
 from opsmath.build.diagnose import explain
+from opsmath.build.request import build_request
+from opsmath.options import Options
+from support.cli import write_files
 
 TILE = "Elementwise::Tile<int, Elementwise::Buffers<2, 0> >"
 
@@ -24,6 +27,13 @@ TILE = "Elementwise::Tile<int, Elementwise::Buffers<2, 0> >"
 )
 def test_a_compiler_error_says_what_to_do(tmp_path, error, words):
     assert words in str(explain(f"hypot.h:9:1: error: {error}\n", tmp_path))
+
+
+def test_a_suggested_command_builds_as_the_gate_did(tmp_path):
+    write_files(tmp_path, {"atvoss/elewise/elewise_sch.h": ""})
+    request = build_request(Options(workspace=tmp_path, backend="sim", soc="ascend950", atvoss=tmp_path))
+    assert request.flags == f" --atvoss={tmp_path / 'atvoss'} --soc=ascend950"
+    assert build_request(Options(workspace=tmp_path, backend="sim")).flags == ""
 
 
 def test_only_a_build_that_waits_for_another_says_so(tmp_path, monkeypatch):
