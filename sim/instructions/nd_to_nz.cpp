@@ -187,7 +187,7 @@ const Operation kReordering = {"DataCopy", Unit::Copy, &DescribeReordering, &Exe
 void IssueNdToNz(const Operand& dst, const Operand& src, const NdToNz& params, CallSite at)
 {
     const Reordering nz(params, ElementBytes(dst));
-    Issue({&kReordering, at, dst, {src}, {}, {}, 0, static_cast<const ChipRecord*>(&nz)});
+    Issue({&kReordering, at, dst, {src}, {}, {}, 0, &nz});
 }
 
 }  // namespace opsim

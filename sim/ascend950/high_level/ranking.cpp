@@ -29,7 +29,7 @@ uint64_t ScratchOfRanking(const Instruction& in)
 uint64_t PitchOfResult(const Ranking& ranking, const Operand& result)
 {
     const uint64_t bytes = ranking.k * ElementBytes(result);
-    return ranking.packsRows ? bytes : RoundUpToBlocks(bytes);
+    return ranking.packsRows ? bytes : WholeBlocks(bytes);
 }
 
 uint64_t PitchOfSource(const Instruction& in, int source)

@@ -5,6 +5,7 @@
 #include "core/rules.h"
 #include "core/running_core.h"
 #include "core/signals.h"
+#include "core/sizes.h"
 
 namespace opsim::cube {
 namespace {
@@ -28,7 +29,7 @@ void Require(bool holds, CallSite at, const char* format, Values... values)
     }
 }
 
-uint32_t MostColumns(const Group& group) { return (group.queues + group.cubes - 1) / group.cubes; }
+uint32_t MostColumns(const Group& group) { return DivideUp(group.queues, group.cubes); }
 
 // The last cube core has the queues that are left.
 uint32_t Columns(const Group& group)

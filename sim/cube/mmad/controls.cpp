@@ -59,7 +59,7 @@ const ObserverRegistration kControlsRegistration{kRegistersRank, WatchControls};
 
 }  // namespace
 
-bool LiesIn(RunningCore& core, Space space, const Operand& operand, const char* role, const char* call, CallSite at)
+bool RequireIn(RunningCore& core, Space space, const Operand& operand, const char* role, const char* call, CallSite at)
 {
     const Space actual = operand.address.space;
     if (actual != space && actual != Space::None) {
@@ -91,7 +91,7 @@ void SetScaleTable(const Operand& scales, bool clearsUnitFlags, CallSite at)
     // A call that only clears the flags may name a tensor of the L0C.
     const Space space = scales.address.space;
     const bool hasTable = space != Space::None && !(clearsUnitFlags && space == Space::L0C) &&
-                          LiesIn(core, Space::Fb, scales, "quantPre", kSetScaleTable.name, at);
+                          RequireIn(core, Space::Fb, scales, "quantPre", kSetScaleTable.name, at);
     controls.scaleTable = hasTable ? std::optional(scales) : std::nullopt;
     if (clearsUnitFlags) {
         core.Attached<UnitFlags>().ClearAll();

@@ -22,7 +22,7 @@ struct MmadControls {
     std::optional<NdMatrices> matrices;
 };
 
-// Reports it if not. A tensor without memory passes, being a finding of its own.
-bool LiesIn(RunningCore& core, Space space, const Operand& operand, const char* role, const char* call, CallSite at);
+// False after a finding. A tensor without memory passes, being a finding of its own.
+bool RequireIn(RunningCore& core, Space space, const Operand& operand, const char* role, const char* call, CallSite at);
 
 }  // namespace opsim::cube

@@ -257,8 +257,8 @@ bool Prepare(RunningCore& core, Drain& drain, const Instruction& copy)
     if (!core.IsCube()) {
         return drain.quant != nullptr;
     }
-    if (!LiesIn(core, Space::L0C, src, "src", name, copy.at) ||
-        (isToL1 && !LiesIn(core, Space::L1, copy.dst, "dst", name, copy.at))) {
+    if (!RequireIn(core, Space::L0C, src, "src", name, copy.at) ||
+        (isToL1 && !RequireIn(core, Space::L1, copy.dst, "dst", name, copy.at))) {
         return false;
     }
     if (drain.quant == nullptr || !drain.quant->Converts(src.dtype, copy.dst.dtype)) {
@@ -292,8 +292,8 @@ void Fixpipe(const Operand& dst, const Operand& src, const AscendC::FixpipeParam
     RunningCore& core = RunningCore::Current();
     Drain drain = {{}, params, layout == AscendC::CO2Layout::ROW_MAJOR};
     const Instruction copy = {&kFixpipe, at, dst, {src, scales}, {}, {}, 0, &drain};
-    if (!Prepare(core, drain, copy) ||
-        (core.IsCube() && drain.HasTable() && !LiesIn(core, Space::L1, scales, "cbufWorkspace", kFixpipe.name, at))) {
+    if (!Prepare(core, drain, copy) || (core.IsCube() && drain.HasTable() &&
+                                        !RequireIn(core, Space::L1, scales, "cbufWorkspace", kFixpipe.name, at))) {
         return;
     }
     MmadControls& controls = core.Attached<MmadControls>();

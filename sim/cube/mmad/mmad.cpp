@@ -18,8 +18,6 @@ using Start = Multiplication::Start;
 
 constexpr int64_t kMaxSide = 4095;
 constexpr uint32_t kBiasAlignment = 64;
-// An Mmad of so many whole fractals has written its first sums before the next one reads them.
-constexpr uint32_t kFractalsThatNeedNoBarrier = 10;
 
 Hf32 Hf32Of(const ProductShape& shape, const Core& core)
 {
@@ -46,19 +44,17 @@ void DescribeMmad(const Instruction& mmad, const Core& core, Footprint& footprin
     if (call.start == Start::Dst) {
         footprint.TouchFirst("dst", mmad.dst, AccessKind::Read, shape.BytesOfC(), 1);
     }
-    footprint.Begin("fm", mmad.src[0], AccessKind::Read, kOperandFractalBytes);
+    footprint.Begin("fm", mmad.src[0], AccessKind::Read, kFractalBytes);
     for (uint32_t row = 0; row < shape.m; row += kLines) {
-        footprint.Touch(shape.LineOfA(row, 0),
-                        shape.DepthFractals() * (shape.IsGemv() ? kBlockBytes : kOperandFractalBytes));
+        footprint.Touch(shape.LineOfA(row, 0), shape.DepthFractals() * (shape.IsGemv() ? kBlockBytes : kFractalBytes));
     }
-    footprint.TouchFirst("filter", mmad.src[1], AccessKind::Read, shape.BytesOfB(), kOperandFractalBytes);
+    footprint.TouchFirst("filter", mmad.src[1], AccessKind::Read, shape.BytesOfB(), kFractalBytes);
     if (call.start == Start::Bias) {
         footprint.TouchFirst("bias", mmad.src[2], AccessKind::Read, shape.n * kSumBytes, kBiasAlignment);
     }
     footprint.writesUndefined = shape.m % kLines != 0 || shape.n % kLines != 0;
     // After the last Mmad of a tile, the next one there waits for the fixpipe.
-    footprint.holdsItsPipe =
-        shape.m / kLines * (shape.n / kLines) >= kFractalsThatNeedNoBarrier || call.unitFlag == kFlipsUnitFlag;
+    footprint.holdsItsPipe = MmadNeedsNoBarrier(shape.m, shape.n) || call.unitFlag == kFlipsUnitFlag;
     footprint.cost.repeats = uint64_t{shape.RowFractals()} * shape.ColumnFractals() * shape.DepthFractals();
     footprint.cost.cyclesPerRepeat = shape.dtype == DType::Float && Hf32Of(shape, core) == Hf32::Off ? 2 : 1;
     footprint.cost.multiplyAdds = uint64_t{shape.m} * shape.n * shape.k;
@@ -95,7 +91,7 @@ const uint8_t* IndexOfWeights(const Instruction& mmad, Core& core)
         for (uint32_t column = 0; column < shape.n; ++column) {
             const uint32_t place = shape.LineOfB(column, weight / kBlockBytes) + weight % kBlockBytes;
             const uint32_t pair = index[place / 4] >> place % 4 * 2;
-            const bool isLoaded = indices.isLoaded[(start + place) / kOperandFractalBytes];
+            const bool isLoaded = indices.isLoaded[(start + place) / kFractalBytes];
             if (!isLoaded || (pair & pair >> 1 & 5) != 0) {
                 core.Report({&kSparseIndex, mmad.at,
                              Format("MmadWithSparse has %s for weights %u and %u of column %u",
@@ -145,10 +141,10 @@ void IssueMmad(const Operation& operation, const Operand& dst, const Operand& a,
         {}, {a.dtype, params.m, params.n, params.k, hasEvenPitch, isSparse}, start, params.unitFlag};
     const Instruction mmad = {
         &operation, at, dst, {a, b, bias != nullptr ? *bias : Operand{}}, {}, {}, params.kDirectionAlign, &call};
-    if (core.IsCube() && !(LiesIn(core, Space::L0C, dst, "dst", operation.name, at) &&
-                           LiesIn(core, Space::L0A, a, "fm", operation.name, at) &&
-                           LiesIn(core, Space::L0B, b, "filter", operation.name, at) &&
-                           LiesIn(core, Space::Bt, mmad.src[2], "bias", operation.name, at))) {
+    if (core.IsCube() && !(RequireIn(core, Space::L0C, dst, "dst", operation.name, at) &&
+                           RequireIn(core, Space::L0A, a, "fm", operation.name, at) &&
+                           RequireIn(core, Space::L0B, b, "filter", operation.name, at) &&
+                           RequireIn(core, Space::Bt, mmad.src[2], "bias", operation.name, at))) {
         return;
     }
     if (!core.IsCube() || !UsesUnitFlags(params.unitFlag) || IsIdle(call.shape) || dst.address.space == Space::None) {

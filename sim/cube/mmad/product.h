@@ -3,31 +3,27 @@
 
 #include <cstdint>
 
-#include "opsim/instruction.h"
+#include "cube/fractal.h"
 
 namespace opsim::cube {
 
 // A fractal has 16 lines. In the L0A a line is a block of one row, in the L0B a block of one column, and in the L0C 16
 // sums of one row.
-constexpr uint32_t kLines = 16;
-constexpr uint32_t kOperandFractalBytes = kLines * kBlockBytes;
-constexpr uint32_t kSumBytes = 4;
+constexpr uint32_t kLines = kFractalRows;
 constexpr uint32_t kSumLineBytes = kLines * kSumBytes;
 constexpr uint32_t kSumFractalBytes = kLines * kSumLineBytes;
 
-constexpr uint32_t PartsOf(uint32_t whole, uint32_t part) { return (whole + part - 1) / part; }
-
 struct ProductShape {
-    uint32_t Depth() const { return kBlockBytes * 8 / BitsOf(dtype); }  // the elements of a line of A or B
-    uint32_t RowFractals() const { return PartsOf(m, kLines); }
-    uint32_t ColumnFractals() const { return PartsOf(n, kLines); }
-    uint32_t DepthFractals() const { return PartsOf(k, Depth()); }
+    uint32_t Depth() const { return C0Of(dtype); }  // the elements of a line of A or B
+    uint32_t RowFractals() const { return DivideUp(m, kLines); }
+    uint32_t ColumnFractals() const { return DivideUp(n, kLines); }
+    uint32_t DepthFractals() const { return DivideUp(k, Depth()); }
     // A is then a plain array.
     bool IsGemv() const { return m == 1 && !isSparse; }
-    uint32_t PitchOfA() const { return hasEvenPitch ? PartsOf(DepthFractals(), 2) * 2 : DepthFractals(); }
+    uint32_t PitchOfA() const { return hasEvenPitch ? DivideUp(DepthFractals(), 2) * 2 : DepthFractals(); }
     // A sparse B holds two of every four elements.
-    uint32_t KOfB() const { return isSparse ? PartsOf(k, 4) * 2 : k; }
-    uint32_t BytesOfB() const { return PartsOf(KOfB(), Depth()) * ColumnFractals() * kOperandFractalBytes; }
+    uint32_t KOfB() const { return isSparse ? DivideUp(k, 4) * 2 : k; }
+    uint32_t BytesOfB() const { return DivideUp(KOfB(), Depth()) * ColumnFractals() * kFractalBytes; }
     uint32_t BytesOfC() const { return RowFractals() * ColumnFractals() * kSumFractalBytes; }
 
     // Where a line starts, in bytes. `step` counts lines along k.

@@ -9,8 +9,7 @@
 namespace opsim::cube {
 namespace {
 
-constexpr uint64_t kLineBits = kBlockBytes * 8;
-constexpr uint64_t kOperandFractalBits = kOperandFractalBytes * 8;
+constexpr uint64_t kFractalBits = kFractalBytes * 8;
 
 // A finding that waits for its bits to matter is made once for each line and wording.
 class Suspicions {
@@ -89,20 +88,20 @@ private:
     {
         factor.causes.assign(strands, Factor::kSound);
         const bool isArray = factor.isLeft && shape_.IsGemv();
-        const uint32_t steps = PartsOf(factor.length, shape_.Depth());
+        const uint32_t steps = DivideUp(factor.length, shape_.Depth());
         const uint64_t first = factor.address.value * 8;
         const uint64_t last = factor.LineOf(isArray ? 0 : strands - 1, steps - 1) * 8;
         const uint32_t bits = BitsOf(shape_.dtype);
-        for (const RangeMap::Piece piece : UndefinedIn(factor.address.space).Within({first, last + kLineBits})) {
-            for (uint64_t line = (piece.range.begin - first) / kLineBits; first + line * kLineBits < piece.range.end;
+        for (const RangeMap::Piece piece : UndefinedIn(factor.address.space).Within({first, last + kBlockBits})) {
+            for (uint64_t line = (piece.range.begin - first) / kBlockBits; first + line * kBlockBits < piece.range.end;
                  ++line) {
                 const uint64_t fractal = line / kLines;
                 const uint64_t strand = isArray         ? 0
                                         : factor.isLeft ? fractal / shape_.PitchOfA() * kLines + line % kLines
                                                         : line % strands;
                 const uint64_t step = isArray ? line : factor.isLeft ? fractal % shape_.PitchOfA() : line / strands;
-                const uint64_t begin = first + line * kLineBits;
-                const Range part = Common(piece.range, {begin, begin + kLineBits});
+                const uint64_t begin = first + line * kBlockBits;
+                const Range part = Common(piece.range, {begin, begin + kBlockBits});
                 for (uint64_t bit = part.begin; bit < part.end && factor.causes[strand] == Factor::kSound;
                      bit += bits - bit % bits) {
                     const uint64_t depth = step * shape_.Depth() + (bit - begin) / bits;
@@ -179,7 +178,7 @@ private:
             for (const RangeMap::Piece piece :
                  UndefinedIn(bias.space).Within({bias.bit, bias.bit + shape_.n * kBits})) {
                 ForEachSum(
-                    b_, (piece.range.begin - bias.bit) / kBits, PartsOf(piece.range.end - bias.bit, kBits),
+                    b_, (piece.range.begin - bias.bit) / kBits, DivideUp(piece.range.end - bias.bit, kBits),
                     [&](BitPlace sums, uint64_t bits) { sink_.Mix(sums, bits, {bias.space, piece.range.begin}, 1); });
             }
         }
@@ -188,7 +187,7 @@ private:
     // Padding is the unwritten end of a fractal whose start was written.
     bool IsPadding(const Factor& factor, uint64_t bit) const
     {
-        const uint64_t size = factor.isLeft && shape_.IsGemv() ? kLineBits : kOperandFractalBits;
+        const uint64_t size = factor.isLeft && shape_.IsGemv() ? kBlockBits : kFractalBits;
         const uint64_t begin = bit - bit % size;
         return !IsUndefined(factor.address.space, begin) && IsUndefined(factor.address.space, begin + size - 1);
     }

@@ -4,12 +4,9 @@
 #include <vector>
 
 #include "core/running_core.h"
+#include "cube/fractal.h"
 
 namespace opsim::cube {
-
-// The values of unitFlag. With either, Mmad waits for a clear flag and Fixpipe for a set one.
-constexpr uint8_t kKeepsUnitFlag = 2;
-constexpr uint8_t kFlipsUnitFlag = 3;
 
 constexpr bool UsesUnitFlags(uint8_t unitFlag) { return unitFlag == kKeepsUnitFlag || unitFlag == kFlipsUnitFlag; }
 

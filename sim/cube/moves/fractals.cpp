@@ -188,7 +188,7 @@ void IssueSquares(const Operation& operation, const Operand& dst, const Operand&
                   CallSite at, const Operand& index = {})
 {
     if (!LeavesItToTheCube(Core::Current())) {
-        Issue({&operation, at, dst, {src, index}, {}, {}, 0, static_cast<const ChipRecord*>(&squares)});
+        Issue({&operation, at, dst, {src, index}, {}, {}, 0, &squares});
     }
 }
 

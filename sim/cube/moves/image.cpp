@@ -222,14 +222,7 @@ void LoadImage(const Operand& dst, const AscendC::LoadImageToLocalParams& params
         return RefuseMove(moves::kLoadImage.name, dst, source.planes[0], at);
     }
     const moves::ImageLoad image = {{}, source, params};
-    Issue({&moves::kLoadImage,
-           at,
-           dst,
-           {source.planes[0], source.planes[1]},
-           {},
-           {},
-           0,
-           static_cast<const ChipRecord*>(&image)});
+    Issue({&moves::kLoadImage, at, dst, {source.planes[0], source.planes[1]}, {}, {}, 0, &image});
 }
 
 }  // namespace opsim

@@ -4,12 +4,9 @@
 #include <cstring>
 
 #include "core/operation.h"
+#include "cube/fractal.h"
 
 namespace opsim::moves {
-
-constexpr uint64_t kFractalRows = 16;
-constexpr uint64_t kFractalBytes = kFractalRows * kBlockBytes;
-constexpr uint64_t kBlockBits = kBlockBytes * 8;
 
 // In one piece, the compiler would choose a string instruction that is slow to start.
 inline void CopyFractal(uint8_t* to, const uint8_t* from)

@@ -81,7 +81,7 @@ bool RequireWindows(const Windows& load, Footprint& footprint)
 uint32_t CyclesPerFractal(const Windows& load)
 {
     const int64_t stride = load.width.stride;
-    const int64_t lines = std::min(load.height.Places(), DivideUp(kFractalRows, load.width.Places()));
+    const int64_t lines = std::min<int64_t>(load.height.Places(), DivideUp(kFractalRows, load.width.Places()));
     const bool isFast = stride == 1 || stride == 2 || stride == 4 || stride == 8;
     const int64_t intoA = isFast ? std::min<int64_t>(2 * stride + (lines > 1 ? lines : 0), 16) : 16;
     return intoA + (load.order == Windows::Order::Zn ? 2 : 0);
@@ -256,20 +256,12 @@ std::optional<Windows> Prepare(const Operand& dst, const Operand& src, bool tran
     if (LeavesItToTheCube(Core::Current())) {
         return {};
     }
-    return Windows{{},
-                   src.address.value,
-                   bits,
-                   order,
-                   0,
-                   {1},
-                   {1},
-                   {0, 0, kFractalRows},
-                   {0, 0, static_cast<int64_t>(kBlockBits / bits)}};
+    return Windows{{}, src.address.value, bits, order, 0, {1}, {1}, {0, 0, kFractalRows}, {0, 0, C0Of(dst.dtype)}};
 }
 
 void IssueWindows(const Operand& dst, const Operand& src, const Windows& load, CallSite at)
 {
-    Issue({&kLoad3D, at, dst, {src}, {}, {}, 0, static_cast<const ChipRecord*>(&load)});
+    Issue({&kLoad3D, at, dst, {src}, {}, {}, 0, &load});
 }
 
 }  // namespace

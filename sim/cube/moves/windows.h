@@ -7,8 +7,6 @@
 
 namespace opsim::moves {
 
-constexpr int64_t DivideUp(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
-
 // The feature map's width or its height, in pixels.
 struct Axis {
     int64_t Slack() const { return padBefore + size + padAfter - ((window - 1) * dilation + 1); }

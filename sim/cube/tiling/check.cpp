@@ -25,15 +25,12 @@ struct Side {
     char name, axis, k;  // 'A', 'M', 'a'
     const Matrix& matrix;
     blocks::Input input;
-    int32_t original, originalK, single, base, step, stepK, depth, buffersInL0;
+    int32_t original, originalK, single, base, step, stepK, depth;
 };
 
 blocks::Input InputOf(const Matrix& matrix, bool isA)
 {
-    using AscendC::TPosition;
-    const TPosition at = matrix.position;
-    return {BitsOf(matrix.dtype), isA != matrix.isTrans,
-            at == TPosition::TSCM || at == TPosition::A1 || at == TPosition::B1};
+    return {BitsOf(matrix.dtype), isA != matrix.isTrans, SpaceAt(matrix.position) == Space::L1};
 }
 
 class TilingCheck {
@@ -43,10 +40,10 @@ public:
           config_(signature.constants.cfg),
           t_(t),
           at_(at),
-          a_{'A',     'M',      'a',       signature.a, InputOf(signature.a, true), t.M, t.Ka, t.singleCoreM, t.baseM,
-             t.stepM, t.stepKa, t.depthA1, t.dbL0A},
-          b_{'B',     'N',      'b',       signature.b, InputOf(signature.b, false), t.N, t.Kb, t.singleCoreN, t.baseN,
-             t.stepN, t.stepKb, t.depthB1, t.dbL0B}
+          a_{'A',     'M',     'a',      signature.a, InputOf(signature.a, true), t.M, t.Ka, t.singleCoreM,
+             t.baseM, t.stepM, t.stepKa, t.depthA1},
+          b_{'B',     'N',     'b',      signature.b, InputOf(signature.b, false), t.N, t.Kb, t.singleCoreN,
+             t.baseN, t.stepN, t.stepKb, t.depthB1}
     {
     }
 

@@ -7,9 +7,6 @@
 
 namespace opsim {
 
-constexpr uint64_t DivideUp(uint64_t value, uint64_t divisor) { return (value + divisor - 1) / divisor; }
-constexpr uint64_t RoundUpToBlocks(uint64_t bytes) { return DivideUp(bytes, kBlockBytes) * kBlockBytes; }
-
 inline LaneSet LanesOfDst(const Instruction& in, const Core& core)
 {
     return {in.lanes, core.registers, BitsOf(in.dst.dtype)};

@@ -18,7 +18,7 @@ struct Padding {
         : size(ElementBytes(in.dst)),
           rows(in.parameters.padding.rows),
           srcPitch(in.parameters.padding.width),
-          dstPitch(RoundUpToBlocks(srcPitch * size) / size),
+          dstPitch(WholeBlocks(srcPitch * size) / size),
           left(in.parameters.padding.left),
           kept(srcPitch == dstPitch ? in.parameters.padding.validWidth : srcPitch),
           right(in.parameters.padding.right),

@@ -128,7 +128,7 @@ uint64_t ScratchBytes(Fold fold, const Instruction& in, const LaneSet& lanes)
     const uint64_t second =
         in.parameters.fullReduction.withIndex ? DivideUp(repeats * record, kRepeatBytes) * record : 0;
     const uint64_t third = second > record ? DivideUp(second, kRepeatBytes) * record : 0;
-    return RoundUpToBlocks(first) + RoundUpToBlocks(second) + RoundUpToBlocks(third);
+    return WholeBlocks(first) + WholeBlocks(second) + WholeBlocks(third);
 }
 
 // Chooses the values among the first `count` records of a value and an index.

@@ -62,7 +62,7 @@ void DescribeCreateVecIndex(const Instruction& in, const Core& core, Footprint& 
 uint64_t ArangeLength(const Instruction& in)
 {
     const uint64_t bytes = in.lanes.low * ElementBytes(in.dst);
-    return (bytes <= kBlockBytes ? bytes : RoundUpToBlocks(bytes)) / ElementBytes(in.dst);
+    return (bytes <= kBlockBytes ? bytes : WholeBlocks(bytes)) / ElementBytes(in.dst);
 }
 
 void DescribeArange(const Instruction& in, const Core& core, Footprint& footprint)
