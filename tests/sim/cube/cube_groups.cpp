@@ -1,4 +1,5 @@
 // Kernels for test_cube_groups.py.
+#include "global_tensor.h"
 #include "kernel_operator.h"
 
 using namespace AscendC;
@@ -14,20 +15,13 @@ struct alignas(64) Request {
     GM_ADDR to;
 };
 
-static GlobalTensor<float> Floats(GM_ADDR address)
-{
-    GlobalTensor<float> tensor;
-    tensor.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(address));
-    return tensor;
-}
-
 // Stands in for a Matmul.
 struct Copier {
     void Copy(GM_ADDR from, GM_ADDR to, uint32_t rows)
     {
-        DataCopy(staged, Floats(from), 8 * rows);
+        DataCopy(staged, Global<float>(from), 8 * rows);
         PipeBarrier<PIPE_ALL>();
-        DataCopy(Floats(to), staged, 8 * rows);
+        DataCopy(Global<float>(to), staged, 8 * rows);
         PipeBarrier<PIPE_ALL>();
     }
 
@@ -67,11 +61,11 @@ extern "C" __global__ __mix__(1, 2) void relay(GM_ADDR x, GM_ADDR staged, GM_ADD
     handle.AssignQueue(fault == kQueueOutOfRange ? queues : own);  // blamed: cube-group-argument
     const LocalTensor<float> rows(TPosition::VECCALC, 0, 128);
     const uint32_t first = own * 16 * 32, count = own + 3;
-    DataCopy(rows, Floats(x + first), 8 * count);
+    DataCopy(rows, Global<float>(x + first), 8 * count);
     PipeBarrier<PIPE_ALL>();
     uint16_t last = 0;
     for (uint32_t offset = first; offset < first + count * 32; offset += 32) {
-        DataCopy(Floats(staged + offset), rows[(offset - first) / 4], 8);
+        DataCopy(Global<float>(staged + offset), rows[(offset - first) / 4], 8);
         Request request = {
             {CubeMsgState::VALID, static_cast<uint8_t>(own)}, 0, fault == kNotFreed, staged + offset, served + offset};
         last = fault == kScalarPost
@@ -81,9 +75,9 @@ extern "C" __global__ __mix__(1, 2) void relay(GM_ADDR x, GM_ADDR staged, GM_ADD
     while (fault != kNoWait && !(own % 2 == 0 ? handle.Wait(last) : handle.Wait<false>(last))) {
     }
     PipeBarrier<PIPE_ALL>();
-    DataCopy(rows, Floats(served + first), 8 * count);
+    DataCopy(rows, Global<float>(served + first), 8 * count);
     PipeBarrier<PIPE_ALL>();
-    DataCopy(Floats(y + first), rows, 8 * count);
+    DataCopy(Global<float>(y + first), rows, 8 * count);
     if (fault != kNoQuit) {
         handle.SetQuit(handle.AllocMessage());
     }
@@ -105,9 +99,9 @@ extern "C" __global__ __mix__(1, 2) void merge(GM_ADDR x, GM_ADDR served, GM_ADD
         Request* place = handle.AllocMessage();
         handle.Wait(own == 0 ? handle.PostMessage(place, request) : handle.PostFakeMsg(place));
         const LocalTensor<float> row(TPosition::VECCALC, group * 32, 8);
-        DataCopy(row, Floats(served + group * 128 + own * 32), 8);
+        DataCopy(row, Global<float>(served + group * 128 + own * 32), 8);
         PipeBarrier<PIPE_ALL>();
-        DataCopy(Floats(y + group * 128 + own * 32), row, 8);
+        DataCopy(Global<float>(y + group * 128 + own * 32), row, 8);
         handle.SetQuit(handle.AllocMessage());
     }
 }

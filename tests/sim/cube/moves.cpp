@@ -1,4 +1,5 @@
 // Each kernel makes one move, with the parameters in `p`, and shows the bytes of the memory that it went to.
+#include "global_tensor.h"
 #include "kernel_operator.h"
 
 using namespace AscendC;
@@ -15,14 +16,6 @@ enum Way { kByApi, kByIntrinsic, kByRegisters };
 struct Call {
     int32_t form, way, bits, isRight, p[24];
 };
-
-template <typename T>
-GlobalTensor<T> Global(GM_ADDR address)
-{
-    GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(reinterpret_cast<PrimT<T>*>(address));
-    return tensor;
-}
 
 template <typename T>
 LocalTensor<T> At(TPosition position, uint32_t address = 0)

@@ -1,4 +1,5 @@
 // One product and its way out of the L0C, as a table of settings says. A and B arrive in the fractals of the L0.
+#include "global_tensor.h"
 #include "kernel_operator.h"
 
 using namespace AscendC;
@@ -24,14 +25,6 @@ struct Settings {
     uint64_t resultType, way, isNd, throughL1, nSize, mSize, srcStride, dstStride, quantPre, deqScalar, hasTable, relu;
     uint64_t ndNum, srcNdStride, dstNdStride, channelSplit, atomic;
 };
-
-template <typename T>
-GlobalTensor<T> Global(GM_ADDR address)
-{
-    GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(address));
-    return tensor;
-}
 
 template <typename T>
 LocalTensor<T> At(TPosition position, uint32_t address = 0)

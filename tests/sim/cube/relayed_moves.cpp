@@ -1,4 +1,5 @@
 // Moves in mixed kernels.
+#include "global_tensor.h"
 #include "kernel_operator.h"
 #include "lib/matmul_intf.h"
 
@@ -10,14 +11,6 @@ constexpr uint16_t kSide = 32;
 constexpr uint16_t kPitch = 48;
 
 enum Way { kBlocks, kNdToNz, kPadded };  // as in test_relayed_moves.py
-
-template <typename T>
-GlobalTensor<T> Global(GM_ADDR address, uint32_t offset = 0)
-{
-    GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(reinterpret_cast<T*>(address) + offset);
-    return tensor;
-}
 
 }  // namespace
 
