@@ -87,13 +87,8 @@ def _compile(plan: Plan, folder: Path, row: int, key: int) -> Path:
         units = [folder / name / path for path in sources if path.endswith(".cpp")]
         partial = library.with_suffix(".partial")
         ours = (prober.simulator.home.parent, folder)
-        flags: tuple[str, ...] = (
-            *plan.flags,
-            "-Xlinker",
-            "-rpath",
-            "-Xlinker",
-            str(prober.simulator.lib),
-        )  # for its SoC's library
+        # The rpath is for its SoC's library.
+        flags: tuple[str, ...] = (*plan.flags, "-Xlinker", "-rpath", "-Xlinker", str(prober.simulator.lib))
 
         def build(units: Sequence[Path], flags: Sequence[str], output: Path) -> None:
             if plan.counted:

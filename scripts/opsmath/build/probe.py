@@ -45,9 +45,8 @@ class Outline:
     entries: dict[str, int]  # the __global__ functions, each with its number of parameters
     complete: bool  # no mistake in the kernel has hidden one of them
     taken_names: frozenset[str]  # of those asked about, the ones that the C library or the simulator has too
-    found_by_arguments: tuple[
-        str, ...
-    ]  # templates of AscendC that are called as `Muls<float, false>(...)` with no using
+    # The templates of AscendC that are called as `Muls<float, false>(...)` with no using.
+    found_by_arguments: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,11 @@ _RELEASES = 3  # the unit flag with which an instruction hands its blocks over
 class CubeUnit:
     """Times are in µs."""
 
-    def __init__(self, hardware: Hardware, tally: Tally) -> None:
+    def __init__(self, hardware: Hardware, tally: Tally, cube_pipe: int) -> None:
         assert hardware.cube
         self._figures, self._line, self._tally = hardware.cube, hardware.line_bytes, tally
         self._cycle, self._write_rate = hardware.cycles_us(1), hardware.core_write_gb_s * 1e3
-        self._cube_pipe = [pipe.unit for pipe in hardware.chip.cores["cube"].pipes].index("cube")
+        self._cube_pipe = cube_pipe
         self._rates = {CUBE_MEMORIES[name]: rate for name, rate in self._figures.bytes_per_cycle.items()}
 
     def of_local(self, step: Step, touches: list[Touch]) -> tuple[float, float]:

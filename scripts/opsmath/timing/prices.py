@@ -30,7 +30,7 @@ class Prices:
         self._plan, self._hardware, self._cores, self._tally = plan, hardware, cores, tally
         self._core, self._clock_mhz = side.core, hardware.chip.clock_mhz
         self._working_pipe, self._is_mixed = side.working_pipe, plan.layout.is_mixed
-        self._cube_unit = CubeUnit(hardware, tally) if side.name == CUBE else None
+        self._cube_unit = CubeUnit(hardware, tally, side.working_pipe) if side.name == CUBE else None
         span = hardware.bank_span_bytes // BLOCK_BYTES
         self._banks = Banks(hardware.bank_groups, span, hardware.read_write_conflict_cycles)
         self._register_unit = RegisterUnit(plan, tally) if hardware.registers else None
