@@ -66,7 +66,7 @@ void WaitForAll(Handle& handle, const char* call, CallSite at);
 void IterateBatch(Handle& handle, const Batches& batches, const Output& output, CallSite at);
 // Into the workspace.
 void IterateRounds(Handle& handle, const Batches& batches, const Output& output, CallSite at);
-Given GetRound(Handle& handle, const Given& tensor, CallSite at);
+Given GetRound(Handle& handle, const Given& tensor, bool isSync, CallSite at);
 
 constexpr uint32_t kMostObjects = 4;
 

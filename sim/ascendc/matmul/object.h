@@ -165,6 +165,8 @@ public:
     }
     OPSIM_LACKING_METHOD(SetAntiQuantScalar, "the Atlas inference series")
     OPSIM_LACKING_METHOD(SetAntiQuantVector, "the Atlas inference series")
+    OPSIM_LACKING_METHOD(SetTensorAWithCopy, "the Atlas inference series")
+    OPSIM_LACKING_METHOD(SetTensorBWithCopy, "the Atlas inference series")
     OPSIM_LACKING_METHOD(SetTensorScaleA, "the Ascend 950")
     OPSIM_LACKING_METHOD(SetTensorScaleB, "the Ascend 950")
 #undef OPSIM_LACKING_METHOD
@@ -254,13 +256,13 @@ public:
     template <bool sync = true>                                                                                \
     OPSIM_API GlobalTensor<DstT> Method(uint32_t /*batchA*/, uint32_t /*batchB*/, bool /*sequential*/ = false) \
     {                                                                                                          \
-        return this->GlobalOf(opsim::mm::GetRound(this->handle, {}, OPSIM_CALLER));                            \
+        return this->GlobalOf(opsim::mm::GetRound(this->handle, {}, sync, OPSIM_CALLER));                      \
     }                                                                                                          \
     template <bool sync = true>                                                                                \
     OPSIM_API void Method(const LocalTensor<DstT>& c, uint32_t /*batchA*/, uint32_t /*batchB*/,                \
                           bool /*sequential*/ = false)                                                         \
     {                                                                                                          \
-        opsim::mm::GetRound(this->handle, opsim::mm::GivenOf(c), OPSIM_CALLER);                                \
+        opsim::mm::GetRound(this->handle, opsim::mm::GivenOf(c), sync, OPSIM_CALLER);                          \
     }
     OPSIM_ROUND_GETTERS(GetBatchTensorC)
     OPSIM_ROUND_GETTERS(GetBatchC)

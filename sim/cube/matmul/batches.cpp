@@ -1,4 +1,5 @@
 // IterateBatch and IterateNBatch: where the matrices of a batch lie in each layout.
+#include "cube/matmul/feed.h"
 #include "cube/matmul/link.h"
 
 namespace opsim::mm {
@@ -81,13 +82,49 @@ void RequireBatches(const Product& product, const Batches& batches, const Output
         Refuse(kArgument, at, "in the layout BSNGD, a batch must divide N * G");
     }
     const bool isNormal = layout == LayoutMode::NORMAL;
+    if (!isNormal && more > 1 &&
+        int64_t{tiling.ALayoutInfoG} * batches.ofB != int64_t{tiling.BLayoutInfoG} * batches.ofA) {
+        Refuse(kArgument, at, "batchA and batchB are %u and %u, but must be in the ratio of their axes G, %d and %d",
+               batches.ofA, batches.ofB, tiling.ALayoutInfoG, tiling.BLayoutInfoG);
+    }
+    const auto bytesOf = [&](uint64_t ofA, uint64_t ofB) {
+        const uint64_t rows = ofA * Padded(product.m, kSide) + ofB * Padded(product.n, kSide);
+        return BytesIn(rows * Padded(product.k, C0Of(dtype)), dtype);
+    };
+    const uint64_t room = Core::Current().chip().cube.MemoryOf(Space::L1).bytes;
+    WarnIf(isNormal && config.batchMode == BatchMode::BATCH_LARGE_THAN_L1 && bytesOf(1, 1) > room,
+           "one A and one B exceed the L1, which needs SINGLE_LARGE_THAN_L1", at);
     const bool mustFit = !isNormal || config.batchMode == BatchMode::BATCH_LESS_THAN_L1;
-    const uint64_t rows = batches.ofA * Padded(product.m, kSide) + batches.ofB * Padded(product.n, kSide);
-    const uint64_t bytes = BytesIn(rows * Padded(product.k, C0Of(dtype)), dtype);
-    if (const uint64_t room = Core::Current().chip().cube.MemoryOf(Space::L1).bytes; mustFit && bytes > room) {
+    if (const uint64_t bytes = bytesOf(batches.ofA, batches.ofB); mustFit && bytes > room) {
         Refuse(kArgument, at, "the batches of A and B take %lu bytes, and %s they must fit the L1's %lu", bytes,
                isNormal ? "with BATCH_LESS_THAN_L1" : "in this layout", room);
     }
+}
+
+void WarnOfRowsInUb(const Product& product, const Given& tensor, CallSite at)
+{
+    const Matrix& c = product.signature->c;
+    WarnIf(tensor.address.space == Space::Ub && c.format == CubeFormat::ND && product.n % C0Of(c.dtype) != 0,
+           "a batch whose rows are no multiple of 32 bytes comes to the UB only as ND_ALIGN", at);
+}
+
+// Has one copy bring all of a batch's A, and one its B, where a copy's fields and the L1 allow.
+void Bundle(Product& product, const Batches& batches, const Stack& a, const Stack& b)
+{
+    const Core& core = Core::Current();
+    const auto isKernels = [](const Buffer& buffer) { return buffer.space == Space::L1; };
+    if (std::any_of(core.buffers().begin(), core.buffers().end(), isKernels)) {
+        return;
+    }
+    const uint64_t room = core.chip().cube.MemoryOf(Space::L1).bytes - Padded(product.tiling.baseN, kSide) * kSumBytes;
+    for (const uint32_t buffers : {2, 1}) {
+        product.a.bundle = {batches.ofA, 0, buffers, a.stride};
+        product.b.bundle = {batches.ofB, 0, buffers, b.stride};
+        if (Cut(product, true).BytesInL1() + Cut(product, false).BytesInL1() <= room) {
+            return;
+        }
+    }
+    product.a.bundle = product.b.bundle = {};
 }
 
 // The requests of one call.
@@ -116,6 +153,9 @@ public:
                      signature.c.format == CubeFormat::NZ ? Padded(product_.m, kSide) : product_.m,
                      Padded(product_.n, product_.ColumnUnit()), at);
         summed_ = !isNormal && t.CLayoutInfoG == 1 ? std::max({t.ALayoutInfoG, t.BLayoutInfoG, 1}) : 1;
+        product_.a.pitch = a_.pitch;
+        product_.b.pitch = b_.pitch;
+        Bundle(product_, batches_, a_, b_);
         request.at = at;
     }
 
@@ -133,9 +173,9 @@ public:
         for (uint32_t index = 0; index < count; ++index) {
             const uint64_t result = (round * count + index) / summed_;
             const auto select = [&](View& view, const Stack& stack, uint32_t batch) {
-                const uint64_t offset = stack.OffsetOf(round * batch + index / (count / batch));
+                view.bundle.index = index / (count / batch);
+                const uint64_t offset = stack.OffsetOf(round * batch + view.bundle.index);
                 view.address = Advance(view.address, BytesIn(offset, signature.a.dtype));
-                view.pitch = stack.pitch;
             };
             Product product = product_;
             select(product.a, a_, batches_.ofA);
@@ -174,6 +214,7 @@ void IterateBatch(Handle& handle, const Batches& batches, const Output& output, 
     }
     Rounds rounds(*object, batches, output, at);
     Target target(*object, output.tensor, rounds.AtomicFor(output), output.isSequential && !isLocal, at);
+    WarnOfRowsInUb(object->product, output.tensor, at);
     rounds.Add(0, target);
     Complete(*object, std::move(rounds.request), &target, output);
 }
@@ -201,7 +242,7 @@ void IterateRounds(Handle& handle, const Batches& batches, const Output& output,
     Complete(*object, std::move(rounds.request), nullptr, output);
 }
 
-Given GetRound(Handle& handle, const Given& tensor, CallSite at)
+Given GetRound(Handle& handle, const Given& tensor, bool isSync, CallSite at)
 {
     Object* const object = Computing(handle, "GetBatchTensorC", ITERATE_MODE_DEFAULT, at);
     if (object == nullptr) {
@@ -212,7 +253,8 @@ Given GetRound(Handle& handle, const Given& tensor, CallSite at)
     }
     const Promise promise = object->rounds.front();
     object->rounds.pop_front();
-    return Redeem(promise, tensor, false, at);
+    WarnOfRowsInUb(object->product, tensor, at);
+    return Redeem(promise, tensor, isSync, at);
 }
 
 }  // namespace opsim::mm

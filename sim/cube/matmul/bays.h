@@ -5,6 +5,7 @@
 
 #include "core/running_core.h"
 #include "cube/matmul/request.h"
+#include "cube/matmul/rules.h"
 
 namespace opsim::mm {
 
@@ -27,7 +28,26 @@ struct Flags {
     }
     void Announce(SyncEvent::Kind kind, pipe_t from, pipe_t to, uint32_t id) const
     {
-        core->Announce({kind, at, *core->kind().PipeOf(from), *core->kind().PipeOf(to), firstId + id});
+        const Pipe source = *core->kind().PipeOf(from);
+        const Pipe target = *core->kind().PipeOf(to);
+        if (kind == SyncEvent::Kind::SetFlag && (core->IsCube() || to == PIPE_V)) {
+            WarnOfClash(core->events.Between(source, target));
+        }
+        core->Announce({kind, at, source, target, firstId + id});
+    }
+    // On a device, the TPipe gives Matmul the lowest id that it has not given out.
+    void WarnOfClash(const FlagBank& bank) const
+    {
+        const uint32_t id = bank.LowestFreeId() % core->kind().eventIds;
+        if (const CallSite* raised = bank.RaisedAt(id)) {
+            core->Report(
+                {&kEventClash,
+                 core->Blamed(at),
+                 Format("Matmul takes event id %u from the TPipe while the kernel's own flag with that id is set", id),
+                 {},
+                 {},
+                 *raised});
+        }
     }
     void Pass(pipe_t from, pipe_t to) const
     {

@@ -1,5 +1,4 @@
 // A vector core's end of the link, and the system workspace, through which data passes between its UB and the cube.
-#include "core/mailbox.h"
 #include "cube/matmul/bays.h"
 #include "cube/matmul/link.h"
 #include "instructions/copy_layout.h"
@@ -7,13 +6,17 @@
 namespace opsim::mm {
 namespace {
 
+constexpr uint64_t kRequestsPerLap = 4096;
+
 struct Link {
     bool isOpen = false;
     Address workspace;
     uint64_t asked = 0, heard = 0;  // answers
     uint64_t lastLoad = 0;          // the answer that frees the place for loads
-    bool holdsCube = false;         // which serves no other core while its L0C has sums of this one
-    bool hasFetched = false;        // since the last request
+    uint64_t requests = 0;
+    uint64_t lastLap = 0;     // the answer to the last request of the lap before
+    bool holdsCube = false;   // which serves no other core while its L0C has sums of this one
+    bool hasFetched = false;  // since the last request
     Flags flags;
 };
 
@@ -206,7 +209,17 @@ uint64_t Submit(const Object& object, Request request)
     }
     request.object = *object.place;
     request.hf32 = object.hf32;
-    return Post(core, std::move(request));
+    Link& link = LinkOf(core);
+    if (++link.requests % kRequestsPerLap != 0 || object.config().enableMixDualMaster) {
+        return Post(core, std::move(request));
+    }
+    // Requests that nobody waits for must not pile up without end.
+    const CallSite at = request.at;
+    if (request.steps.empty() || request.steps.back().kind != Step::Kind::Answer) {
+        request.steps.push_back({Step::Kind::Answer});
+    }
+    AwaitAnswer(std::exchange(link.lastLap, Post(core, std::move(request))), "Matmul", at);
+    return link.asked;
 }
 
 void ReleaseSums(const Object& object, CallSite at)
@@ -224,7 +237,7 @@ void AwaitAnswer(uint64_t answer, const char* call, CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     for (Link& link = LinkOf(core); link.heard < answer; ++link.heard) {
-        ReceiveLetter(core, CubeOf(core), call, at);
+        Receive(core, CubeOf(core), CubeOf(core), call, at);
     }
 }
 

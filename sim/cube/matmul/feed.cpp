@@ -9,10 +9,18 @@ namespace opsim::mm {
 namespace {
 
 constexpr uint64_t kLongestStride = 65535;
+constexpr uint32_t kMostMatrices = 4095;  // of one copy
 
 CopyIn CallbackOf(const Product& product, bool isA)
 {
     return isA ? product.signature->copyA : product.signature->copyB;
+}
+
+bool OneCopyBringsBundle(const View& view, uint64_t elementsInL1)
+{
+    return view.form == View::Form::Rows && view.address.space == Space::Global && view.bundle.count > 1 &&
+           view.bundle.count <= kMostMatrices &&
+           std::max({view.pitch, view.bundle.stride, elementsInL1}) <= kLongestStride;
 }
 
 }  // namespace
@@ -32,16 +40,26 @@ Cut::Cut(const Product& product, bool isA)
     depth = std::max(1, isA ? tiling.depthA1 : tiling.depthB1);
     stepK = std::clamp<uint32_t>(isA ? tiling.stepKa : tiling.stepKb, 1, depth);
     step = std::clamp<uint32_t>(isA ? tiling.stepM : tiling.stepN, 1, depth / stepK);
+    if (matrix.ibShare && product.config().doIBShareNorm && product.config().enableDoubleCache) {
+        depth = std::max(depth, 2 * step * stepK);
+    }
 
     const uint64_t half = Core::Current().chip().cube.MemoryOf(isA ? Space::L0A : Space::L0B).bytes / 2;
     depthInL0 = (isA ? tiling.dbL0A : tiling.dbL0B) == 2 && BytesFor(along, k) <= half ? 2 : 1;
 
     // Blocks that end within a fractal cannot be told apart in a panel.
     const bool blocksAreWhole = isVector || BytesFor(2 * along, 2 * k) == 4 * BytesFor(along, k);
-    inPanels = (product.config().doMultiDataLoad || product.config().doSpecialMDL) && blocksAreWhole &&
-               CallbackOf(product, isA) == nullptr;
-    if (!inPanels && !isResident) {
-        const uint32_t blocksAlong = isA ? product.BlocksOfM() : product.BlocksOfN();
+    const bool hasPanels = blocksAreWhole && CallbackOf(product, isA) == nullptr;
+    inPanels = (product.config().doMultiDataLoad || product.config().doSpecialMDL) && hasPanels;
+    const uint32_t blocksAlong = isA ? product.BlocksOfM() : product.BlocksOfN();
+    const uint64_t wholeBytes = BytesFor(along, k) * blocksAlong * product.BlocksOfK();
+    if (hasPanels && !isVector && OneCopyBringsBundle(view, wholeBytes * 8 / BitsOf(dtype))) {
+        inPanels = true;
+        matrices = view.bundle.count;
+        step = blocksAlong;
+        stepK = product.BlocksOfK();
+        depth = step * stepK * matrices * view.bundle.buffers;
+    } else if (!inPanels && !isResident) {
         stripe = std::min<uint64_t>(uint64_t{std::min(step, blocksAlong)} * product.BlocksOfK(), depth + 1);
     }
 }
@@ -82,7 +100,9 @@ void Feed::LayOut(const Cut& cut, const Address& inL1, const Address& index)
 
     constexpr uint32_t kPassing = 2;
     const bool fits = cut.inPanels || cut.stripe <= cut.depth;
-    kept_ = cut.inPanels ? cut.step * cut.stepK : fits ? cut.stripe : cut.depth - std::min(cut.depth, kPassing);
+    kept_ = cut.inPanels ? cut.step * cut.stepK * cut.matrices
+            : fits       ? cut.stripe
+                         : cut.depth - std::min(cut.depth, kPassing);
     keepers_ = kept_ == 0 ? 0 : fits && 2 * kept_ <= cut.depth ? 2 : 1;
     const uint32_t passing = fits ? 0 : cut.depth - kept_;
     inL1_.Clear();
@@ -142,6 +162,11 @@ Contents Feed::ContentsOf(uint32_t along, uint32_t k) const
     return {view().edition, view().address.value, extentAlong_, extentK_, along, k};
 }
 
+Address Feed::Origin() const
+{
+    return Advance(view().address, -BytesIn(IndexInBundle() * view().bundle.stride, cut_.dtype));
+}
+
 Feed::Window Feed::WindowOf(uint32_t along, uint32_t k, uint32_t blocksAlong, uint32_t blocksK) const
 {
     along *= cut_.along;
@@ -161,12 +186,15 @@ Feed::Tile Feed::InPanel(uint32_t along, uint32_t k)
     const uint32_t firstAlong = along - along % cut_.step;
     const uint32_t firstK = k - k % cut_.stepK;
     const Window panel = WindowOf(firstAlong, firstK, cut_.step, cut_.stepK);
-    const bool mustFill = inL1_.MustFill(ContentsOf(firstAlong, firstK));
-    const Tile tile = {inL1_.current().address, cut_.RowsFor(panel.countAlong, panel.countK),
-                       (along - firstAlong) * cut_.along, (k - firstK) * cut_.k};
+    Contents contents = ContentsOf(firstAlong, firstK);
+    std::get<1>(contents) = Origin().value;
+    const bool mustFill = inL1_.MustFill(contents);
+    Tile tile = {inL1_.current().address, cut_.RowsFor(panel.countAlong, panel.countK),
+                 (along - firstAlong) * cut_.along, (k - firstK) * cut_.k};
     if (mustFill) {
         CopyIn(tile, panel);
     }
+    tile.address = Advance(tile.address, IndexInBundle() * cut_.BytesOfPanel());
     return tile;
 }
 
@@ -201,7 +229,7 @@ Feed::Tile Feed::InOwnPlace(uint32_t along, uint32_t k)
 
 void Feed::CopyIn(const Tile& tile, const Window& window)
 {
-    const uint64_t bytes = cut_.BytesFor(window.countAlong, window.countK);
+    const uint64_t bytes = cut_.BytesFor(window.countAlong, window.countK) + (cut_.matrices - 1) * cut_.BytesOfPanel();
     const bool isConstant = view().form == View::Form::Constant;
     if (isConstant || PaddedAlong(window) != window.countAlong) {
         FillBlocks({tile.address, isConstant ? cut_.dtype : DType::Half}, 1, bytes / kBlockBytes, 0, view().constant,
@@ -231,10 +259,14 @@ void Feed::CopyRows(const Tile& tile, uint64_t row, uint64_t column, uint32_t ro
     const DType dtype = inPairs ? DType::Int8 : cut_.dtype;
     const int64_t pitch = view().pitch >> inPairs;
     const int64_t length = (columns + inPairs) >> inPairs;
+    const bool isBundle = cut_.matrices > 1;
+    const int64_t apart = isBundle ? view().bundle.stride : 0;
+    const int64_t apartInL1 = isBundle ? cut_.BytesOfPanel() / BytesIn(1, dtype) : 0;
     const auto copy = [&](uint32_t first, uint32_t count) {
-        const Address from = Advance(view().address, BytesIn((row + first) * view().pitch + column, cut_.dtype));
+        const Address from = Advance(Origin(), BytesIn((row + first) * view().pitch + column, cut_.dtype));
         CopyNdToNz({Advance(tile.address, first * kBlockBytes), dtype}, {from, dtype},
-                   {1, count, length, 0, count == 1 ? length : pitch, tile.rows, 1, 0}, flags_.at);
+                   {cut_.matrices, count, length, apart, count == 1 ? length : pitch, tile.rows, 1, apartInL1},
+                   flags_.at);
     };
     if (static_cast<uint64_t>(pitch) <= kLongestStride || rows == 1) {
         return copy(0, rows);

@@ -13,11 +13,12 @@ struct Cut {
     auto Key() const
     {
         return std::tie(dtype, rowsRunAlongK, isVector, isResident, inPanels, along, k, unitK, step, stepK, depth,
-                        depthInL0, stripe);
+                        depthInL0, stripe, matrices);
     }
     // The rows of fractals that hold a part of the matrix.
     uint32_t RowsFor(uint32_t countAlong, uint32_t countK) const;
     uint64_t BytesFor(uint32_t countAlong, uint32_t countK) const;
+    uint64_t BytesOfPanel() const { return BytesFor(along, k) * step * stepK; }
     uint64_t BytesInL1() const { return isResident ? 0 : depth * BytesFor(along, k); }
 
     DType dtype = DType::Undefined;
@@ -29,7 +30,8 @@ struct Cut {
     uint32_t unitK = 1;  // MmadWithSparse takes the fractals of A in pairs
     uint32_t step = 0, stepK = 0;
     uint32_t depth = 0, depthInL0 = 0;
-    uint32_t stripe = 0;  // unless inPanels: the blocks of `step` rows of them, over all of K
+    uint32_t stripe = 0;    // unless inPanels: the blocks of `step` rows of them, over all of K
+    uint32_t matrices = 1;  // if more, a panel is a whole matrix, and one copy brings so many
 };
 
 class Feed {
@@ -60,6 +62,9 @@ private:
 
     const View& view() const { return isA_ ? product_->a : product_->b; }
     bool IsSparse() const { return !isA_ && product_->signature->isSparse; }
+    uint64_t IndexInBundle() const { return cut_.matrices > 1 ? view().bundle.index : 0; }
+    // Of the first matrix that a copy brings.
+    Address Origin() const;
     Contents ContentsOf(uint32_t along, uint32_t k) const;
     Window WindowOf(uint32_t along, uint32_t k, uint32_t blocksAlong, uint32_t blocksK) const;
     uint32_t PaddedAlong(const Window& window) const;

@@ -19,7 +19,8 @@ Request RequestFor(const Product& product, CallSite at)
     return request;
 }
 
-// A C for the UB is computed ahead, into the workspace. Any other block is computed when it is taken.
+// A C for the UB is computed ahead, into the workspace. Any other block, or an atomic one, is computed when it is
+// taken.
 void BeginAhead(Object& object, CallSite at)
 {
     Begin(object, at);
@@ -30,7 +31,7 @@ void BeginAhead(Object& object, CallSite at)
     }
     object.iterationsLeft = object.blocks.size();
     if (!IsInUb(object.signature->c.position)) {
-        return;
+        return WarnIf(!IsGiven(object.workspace.address), "an asynchronous Iterate needs SetWorkspace first", at);
     }
     RequireWorkspace(object, 0, "an asynchronous Iterate", at);
     Target target(object, object.workspace, 0, true, at);
@@ -131,6 +132,8 @@ bool Iterate(Handle& handle, bool accumulates, bool isSync, const Given& sums, C
         Refuse(kArgument, at, "with C at CO1, Iterate must be given a tensor there");
     }
     const bool goesOn = std::exchange(object->isUnderWay, true);
+    WarnIf(!goesOn && object->config().doMultiDataLoad && object->config().scheduleType == ScheduleType::OUTER_PRODUCT,
+           "the MDL template has OUTER_PRODUCT only for IterateAll", at);
     if (!isSync && signature.isClient && !accumulates) {
         if (!goesOn) {
             BeginAhead(*object, at);
@@ -178,7 +181,7 @@ Given GetBlock(Handle& handle, const Output& output, CallSite at)
         const Promise promise = object->blocks.front();
         object->blocks.pop_front();
         object->block = block = promise.block;
-        if (promise.answer != 0 && space != Space::Global) {
+        if (promise.answer != 0 && (space == Space::None || (space == Space::Ub && output.atomic == 0))) {
             return Redeem(promise, output.tensor, output.isSync, at);
         }
         TakeTurn(*object, true, at);
@@ -244,7 +247,7 @@ void IterateAll(Handle& handle, const Output& output, bool isFake, CallSite at)
     if (object->config().isPartialOutput || signature.c.position == AscendC::TPosition::CO1) {
         Refuse(kUnsupported, at, "IterateAll is called, but isPartialOutput and a C at CO1 need Iterate");
     }
-    if (output.tensor.address.space == Space::Ub && (isJoint || !output.isSync)) {
+    if (IsLocal(output.tensor.address.space) && (isJoint || !output.isSync)) {
         Refuse(kUnsupported, at, "IterateAll writes only global memory when %s",
                isJoint ? "A and B both have IBShare" : "it is asynchronous");
     }

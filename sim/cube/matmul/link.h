@@ -1,9 +1,19 @@
 // A Matmul call's way to the engine: direct on a cube core, and by letters from a vector core.
 #pragma once
 
+#include "core/mailbox.h"
 #include "cube/matmul/object.h"
 
 namespace opsim::mm {
+
+// From either of two cores. This is no meeting of cores, so the time limit goes on counting, and ends an endless loop.
+inline Letter Receive(RunningCore& core, uint32_t preferred, uint32_t other, const char* call, CallSite at)
+{
+    const uint32_t ticks = core.task.ticks;
+    Letter letter = ReceiveLetter(core, preferred, other, call, at);
+    core.task.ticks = ticks;
+    return letter;
+}
 
 // Returns how many answers the core has now asked for.
 uint64_t Submit(const Object& object, Request request);

@@ -83,6 +83,11 @@ void Rescale(Object& object);
 // The object is to use the L1 and the L0C. One that runs by itself has no need of End.
 void TakeTurn(Object& object, bool runsByItself, CallSite at);
 
+// Of what the manual rules out. The call goes on.
+void WarnIf(bool departs, const char* what, CallSite at);
+void WarnOfTypes(const Signature& signature, CallSite at);
+void WarnIfDual(const Object& object, const char* call, CallSite at);
+
 // Base blocks in the order of Iterate.
 std::optional<Block> BlockAfter(const Product& product, std::optional<Block> block);
 // With OUTER_PRODUCT, the block that one GetTensorC takes together with this one.

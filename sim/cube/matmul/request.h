@@ -32,6 +32,12 @@ struct View {
     uint64_t pitch = 0;          // Rows: the elements from one to the next. Fractals: the rows of the whole matrix.
     uint64_t constant = 0;
     uint64_t edition = 0;  // what is cached of it holds until this changes
+    // The matrices of a batch that may come to the L1 together, and which of them this one is.
+    struct {
+        uint32_t count, index;
+        uint32_t buffers;
+        uint64_t stride;  // in elements
+    } bundle = {};
 };
 
 // A base block of C and, where isPartialOutput sums no further, of K.

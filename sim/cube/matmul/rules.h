@@ -19,6 +19,10 @@ inline constexpr Rule kUnpaired = {
 inline constexpr Rule kArgument = {"matmul-argument", "make the call agree with the object's types and its tiling"};
 inline constexpr Rule kUndeclaredTranspose = {"matmul-undeclared-transpose",
                                               "set ISTRANS, the fourth argument of MatmulType", false};
+inline constexpr Rule kOutsideManual = {
+    "matmul-outside-manual", "keep to the manual, since a board may not compute what the simulator does", false};
+inline constexpr Rule kEventClash = {"matmul-event-clash",
+                                     "take the id from AllocEventID, or wait for the flag before the call", false};
 inline constexpr Rule kUnsupported = {"matmul-unsupported", "use another call, or change the object's MatmulConfig"};
 inline constexpr Rule kWorkspace = {
     "matmul-workspace", "give SetWorkspace room for all of the core's C, and REGIST_MATMUL_OBJ the system workspace"};

@@ -1,6 +1,5 @@
 // The cube core's end of the link.
 #include "core/execution.h"
-#include "core/mailbox.h"
 #include "cube/matmul/engine.h"
 #include "cube/matmul/link.h"
 #include "cube/mmad_calls.h"
@@ -21,6 +20,20 @@ void RequireApart(const Engine& engine, const Address& address, CallSite at)
     if (address.space == Space::L1 && address.value < engine.EndInL1()) {
         Refuse(kArgument, at, "the tiling takes %lu bytes of the L1, and the buffers at TSCM leave only %lu",
                engine.EndInL1(), address.value);
+    }
+}
+
+void RequireApart(const Request& request)
+{
+    Engine& engine = Engine::Current(request.at);
+    for (const Product& product : request.products) {
+        engine.Reserve(product);
+        for (const Address& input : {product.a.address, product.b.address, product.bias, product.scales}) {
+            RequireApart(engine, input, request.at);
+        }
+    }
+    for (const Step& step : request.steps) {
+        RequireApart(engine, step.place.address, request.at);
     }
 }
 
@@ -83,8 +96,7 @@ private:
         if (cores.empty()) {
             return {};
         }
-        const Letter letter = cores.size() == 1 ? ReceiveLetter(core_, cores[0], "REGIST_MATMUL_OBJ", at_)
-                                                : ReceiveLetter(core_, cores[0], cores[1], "REGIST_MATMUL_OBJ", at_);
+        const Letter letter = Receive(core_, cores.front(), cores.back(), "REGIST_MATMUL_OBJ", at_);
         last_ = core_.launch().shape.SubBlockOf(letter.sender);
         clients_[last_].request = std::static_pointer_cast<Request>(letter.body);
         if (clients_[last_].request->kind == Request::Kind::Joint) {
@@ -98,7 +110,9 @@ private:
     {
         for (Product& product : request.products) {
             product.signature = roster_.handles[request.object]->signature;
+            fixpipeReadsL1_ |= product.scales.space == Space::L1;
         }
+        RequireApart(request);
         if (request.hf32.on) {
             cube::SetHf32(true, request.at);
             cube::SetHf32TiesToZero(request.hf32.tiesToZero, request.at);
@@ -106,10 +120,6 @@ private:
         CarryOut(request, answered);
         if (request.hf32.on) {
             cube::SetHf32(false, request.at);
-        }
-        for (const Product& product : request.products) {
-            RequireApart(Engine::Current(request.at), product.a.address, request.at);
-            RequireApart(Engine::Current(request.at), product.b.address, request.at);
         }
     }
 
@@ -146,6 +156,9 @@ private:
         Engine& engine = Engine::Current(request.at);
         RequireApart(engine, request.load.dst.address, request.at);
         engine.flags().Pass(PIPE_MTE1, PIPE_MTE2);
+        if (std::exchange(fixpipeReadsL1_, false)) {
+            engine.flags().Pass(PIPE_FIX, PIPE_MTE2);
+        }
         DrainPipe(PIPE_MTE2, request.at);
         Perform(request.load, request.at);
         engine.flags().Pass(PIPE_MTE2, PIPE_MTE1);
@@ -157,6 +170,7 @@ private:
     CallSite at_;
     std::vector<Client> clients_;
     uint32_t last_ = 1;
+    bool fixpipeReadsL1_ = false;  // a vector core's scales, since the last load
     std::optional<uint32_t> holder_;
 };
 
@@ -210,7 +224,8 @@ void JoinVectorCores(CallSite at)
 {
     RunningCore& core = RunningCore::Current();
     for (uint32_t subBlock = 0; subBlock < core.launch().shape.vectors; ++subBlock) {
-        ReceiveLetter(core, core.launch().shape.VectorOf(core.block(), subBlock), "IterateAll", at);
+        const uint32_t sender = core.launch().shape.VectorOf(core.block(), subBlock);
+        Receive(core, sender, sender, "IterateAll", at);
     }
 }
 

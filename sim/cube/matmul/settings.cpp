@@ -43,6 +43,11 @@ void SetMatrix(Object& object, bool isA, const Given& tensor, bool isTransposed,
         RunningCore::Current().Fault(works ? kUndeclaredTranspose : kArgument, at,
                                      "%s is to be transposed, but ISTRANS is false in its MatmulType", name);
     }
+    if (type.isTrans && !isTransposed && !isA && object.signature->isSparse) {
+        Refuse(kArgument, at, "a sparse B must be transposed");
+    }
+    WarnIf(type.isTrans && !isTransposed && BitsOf(type.dtype) != 16,
+           "ISTRANS is true, and only a matrix of half or bfloat16_t may then be left untransposed", at);
     Source& source = isA ? object.a : object.b;
     source = {Reach(tensor, name, at), isTransposed, tensor.address.space == Space::Ub, {}};
 }
@@ -118,6 +123,7 @@ void Init(Handle& handle, const void* passed, CallSite at)
         return object.tiling.reset();
     }
     CheckTiling(signature, tiling, at);
+    WarnOfTypes(signature, at);
     if (object.tiling) {
         object.bias = {};
     }
@@ -180,7 +186,10 @@ void SetInput(Handle& handle, Input input, const Given& tensor, bool isTranspose
             Rescale(object);
             return;
         case Input::Index: object.index = tensor.address; return;
-        case Input::Workspace: object.workspace = tensor; return;
+        case Input::Workspace:
+            WarnIfDual(object, "SetWorkspace", at);
+            object.workspace = tensor;
+            return;
     }
 }
 
@@ -203,12 +212,17 @@ void SetScalar(Handle& handle, Input input, uint64_t bits, CallSite at)
 
 void DisableBias(Handle& handle, CallSite) { ObjectOf(handle).bias = ObjectOf(handle).product.bias = {}; }
 
-void SetUserInfo(Handle& handle, uint64_t info, CallSite) { ObjectOf(handle).userInfo = info; }
+void SetUserInfo(Handle& handle, uint64_t info, CallSite at)
+{
+    WarnIfDual(ObjectOf(handle), "SetUserDefInfo", at);
+    ObjectOf(handle).userInfo = info;
+}
 
 void SetUserData(Handle& handle, uint64_t data, CallSite at)
 {
     Object& object = ObjectOf(handle);
     RequireEnabled(object, object.config().enableSetDefineData, "SetSelfDefineData", "enableSetDefineData", at);
+    WarnIfDual(object, "SetSelfDefineData", at);
     object.userData = object.product.userData = data;
 }
 
@@ -227,6 +241,7 @@ void SetHf32(Handle& handle, bool on, int32_t rounding, CallSite at)
         cube::SetHf32(on, at);
         cube::SetHf32TiesToZero(rounding == 1, at);
     } else {
+        WarnIf(on && Drives(*ObjectOf(handle).signature), "SetHF32 is only for a kernel of cube cores", at);
         ObjectOf(handle).hf32 = Hf32{on, rounding == 1};
     }
 }

@@ -34,7 +34,7 @@ struct Call {
     int32_t startOfA, startOfB, startOfC, startOfColumns;  // in elements
     int32_t bytesOfA, bytesOfB, sizeOfC;
     int32_t transposesA, transposesB, scales, scale, atomic, isSequential, hf32, pitchOfC;
-    int32_t batchA, batchB, rounds;
+    int32_t batchA, batchB, rounds, callsBack;
 };
 
 constexpr uint64_t ScaleOf(const Call& call) { return static_cast<uint32_t>(call.scale) | uint64_t{1} << 46; }
@@ -100,8 +100,10 @@ __aicore__ void SetInputs(TPipe& pipe, Mm& mm, const Arguments& given, const Cal
     }
     mm.SetTail(call.m, call.n, call.k);
     mm.SetHF32(call.hf32 != 0, call.hf32 - 1);
-    mm.SetUserDefInfo(call.tiling.Ka);
-    mm.SetSelfDefineData(call.tiling.N);
+    if (call.callsBack) {
+        mm.SetUserDefInfo(call.tiling.Ka);
+        mm.SetSelfDefineData(call.tiling.N);
+    }
     if constexpr (A::format == CubeFormat::SCALAR) {
         mm.SetTensorA(GlobalAt<typename A::T>(given.a).GetValue(0));
     } else {

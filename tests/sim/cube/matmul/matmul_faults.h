@@ -59,14 +59,15 @@ struct Bench {
     GlobalTensor<float> c, spare;
 };
 
-#define CASE(name)                                                                                 \
+#define KERNEL(name, choice)                                                                       \
     __aicore__ void name##_body(Bench& t, bool faulty);                                            \
     extern "C" __global__ __mix__(1, 2) void name(GM_ADDR memory, GM_ADDR system, uint64_t faulty) \
     {                                                                                              \
         Bench bench(memory, system);                                                               \
         name##_body(bench, faulty != 0);                                                           \
     }                                                                                              \
-    __aicore__ void name##_body(Bench& t, bool faulty)
+    __aicore__ void name##_body(Bench& t, bool choice)
+#define CASE(name) KERNEL(name, faulty)
 #define SERVED(Type)                                                 \
     Type mm;                                                         \
     REGIST_MATMUL_OBJ(&t.pipe, GetSysWorkSpacePtr(), mm, &t.tiling); \
@@ -386,5 +387,129 @@ CASE(copy_beyond_a_buffer_at_tscm)
     LocalTensor<half> local = queue.AllocTensor<half>();
     DataCopy(local, t.a, kCount);  // blamed: matmul-argument
     queue.FreeTensor(local);
+}
+
+CASE(flag_that_the_objects_take)
+{
+    Served first, second;
+    REGIST_MATMUL_OBJ(&t.pipe, GetSysWorkSpacePtr(), first, &t.tiling, second, &t.tiling);  // other
+    CrossCoreSetFlag<1, PIPE_MTE3>(4 - faulty);  // blamed: cross-core-flag-taken
+    CrossCoreWaitFlag(4 - faulty);
+}
+
+CASE(event_id_that_the_pipe_gives_out)
+{
+    if ASCEND_IS_AIC {
+        Own mm;
+        t.Prepare(mm);
+        const TEventID id = faulty ? t.pipe.FetchEventID(HardEvent::MTE1_M) : t.pipe.AllocEventID<HardEvent::MTE1_M>();
+        SetFlag<HardEvent::MTE1_M>(id);  // other
+        mm.IterateAll(t.c);  // blamed: matmul-event-clash
+        WaitFlag<HardEvent::MTE1_M>(id);
+    }
+}
+
+CASE(floats_left_untransposed)
+{
+    MatmulImpl<MatmulType<TPosition::GM, CubeFormat::ND, float, true>, Floats, Floats> mm;
+    mm.Init(&t.tiling);
+    mm.SetTensorA(t.spare, !faulty);  // blamed: matmul-outside-manual
+}
+
+CASE(sparse_matrix_left_untransposed)
+{
+    using Bytes = MatmulType<TPosition::GM, CubeFormat::ND, int8_t>;
+    using Sparse = SparseMatmulType<TPosition::GM, TPosition::GM, CubeFormat::ND, int8_t, true>;
+    using Sums = MatmulType<TPosition::GM, CubeFormat::ND, int32_t>;
+    MatmulImpl<Bytes, Sparse, Sums, Sums, kMdl> mm;
+    mm.SetTensorB(t.b.ReinterpretCast<int8_t>(), !faulty);  // blamed: matmul-argument
+}
+
+CASE(sharing_without_vector_cores)
+{
+    MatmulImpl<Halves, SharedHalves, Floats, Floats, kShare> shared;
+    Own own;
+    faulty ? shared.Init(&t.tiling) : own.Init(&t.tiling);  // blamed: matmul-outside-manual
+}
+
+CASE(dual_master_with_a_workspace)
+{
+    using Mm = Matmul<SharedHalves, SharedHalves, Floats, Floats, kDual>;
+    SERVED(Mm);
+    faulty ? mm.SetWorkspace(t.spare) : void();  // blamed: matmul-outside-manual
+}
+
+CASE(no_workspace_for_blocks_in_global_memory)
+{
+    SERVED(Served);
+    faulty ? void() : mm.SetWorkspace(t.spare);
+    mm.Iterate<false>();  // blamed: matmul-outside-manual
+}
+
+CASE(batch_with_ragged_rows_in_the_ub)
+{
+    using Mm = Matmul<Batched, Batched, FloatsInUb>;
+    SERVED(Mm);
+    mm.SetSingleShape(16, 16 - faulty, 16);
+    mm.IterateBatch(t.Local(), 2, 2, true);  // blamed: matmul-outside-manual
+}
+
+CASE(batches_out_of_step_with_their_groups)
+{
+    using Grouped = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::BNGS1S2>;
+    using Mm = Matmul<Grouped, Grouped, Floats>;
+    TCubeTiling& g = t.tiling;
+    g.ALayoutInfoB = g.BLayoutInfoB = g.BLayoutInfoG = 1;
+    g.ALayoutInfoN = g.BLayoutInfoN = g.ALayoutInfoG = g.CLayoutInfoG = g.BatchNum = 2;
+    g.ALayoutInfoS = g.BLayoutInfoS = g.ALayoutInfoD = g.BLayoutInfoD = 16;
+    SERVED(Mm);
+    mm.SetSingleShape(16, 16, 16);
+    mm.IterateBatch(t.c, 2, 1 + faulty, false);  // blamed: matmul-argument
+}
+
+CASE(batch_used_before_it_has_come)
+{
+    using Mm = Matmul<Batched, Batched, FloatsInUb, Floats, kRounds>;
+    SERVED(Mm);
+    const LocalTensor<float> local = t.Local();
+    mm.SetSingleShape(16, 16, 16);
+    mm.SetWorkspace(t.spare);
+    mm.IterateNBatch<false>(1, 2, 2, false);
+    faulty ? mm.GetBatchC<false>(local, 2, 2) : mm.GetBatchC<true>(local, 2, 2);  // other
+    Relu(local, local, 2 * 16 * 16);  // blamed: pipe-race
+}
+
+constexpr MatmulConfig kSharedTwice = With(kShare, &MatmulConfig::enableDoubleCache);
+
+CASE(second_cache_that_meets_a_buffer_at_tscm)
+{
+    using Mm = Matmul<Halves, SharedHalves, Floats, Floats, kSharedTwice>;
+    SERVED(Mm);
+    mm.IterateAll(t.c);
+    TSCM<TPosition::GM, 1, 4> queue;
+    t.pipe.InitBuffer(queue, 1, 512 * 1024 - (16 + (2 - faulty) * 32) * 32 * sizeof(half));
+    LocalTensor<half> local = queue.AllocTensor<half>();
+    DataCopy(local, t.a, kCount);  // blamed: matmul-argument
+    queue.FreeTensor(local);
+}
+
+using HalvesInL1 = MatmulType<TPosition::TSCM, CubeFormat::NZ, half>;
+
+CASE(result_at_tscm_that_meets_the_tiling)
+{
+    using Mm = Matmul<Halves, Halves, HalvesInL1>;
+    SERVED(Mm);
+    TBuf<TPosition::TSCM> buffer;
+    t.pipe.InitBuffer(buffer, 256 * 1024 - (faulty ? 0 : 2048));
+    mm.IterateAll(buffer.Get<half>());  // blamed: matmul-argument
+}
+
+CASE(result_at_tscm_without_a_wait)
+{
+    using Mm = Matmul<Halves, Halves, HalvesInL1>;
+    SERVED(Mm);
+    TBuf<TPosition::TSCM> c;
+    t.pipe.InitBuffer(c, kCount * sizeof(half));
+    faulty ? mm.IterateAll<false>(c.Get<half>()) : mm.IterateAll(c.Get<half>());  // blamed: matmul-unsupported
 }
 // clang-format on

@@ -70,5 +70,5 @@ def test_types_that_do_not_go_together_are_compile_errors():
     with pytest.raises(OpsmathError) as error:
         compile_kernels(source)
     assert [
-        cause for cause in (*REFUSED.values(), "the A2 lacks SetAntiQuantScalar") if cause not in str(error.value)
+        cause for cause in (*REFUSED.values(), "SetAntiQuantScalar is not supported") if cause not in str(error.value)
     ] == []

@@ -276,7 +276,7 @@ def test_a_fake_message_computes_nothing(kernels, rng):
 
 def test_callbacks_move_the_blocks_on_the_cube_core(kernels, rng):
     a, b, c = small(rng, 50, 70), small(rng, 70, 40), blank(50 * 40)
-    multiply(kernels, "mixed_callbacks", *halves(a, b), c, [tiling_of(50, 40, 70, stepKa=2, depthA1=4)])
+    multiply(kernels, "mixed_callbacks", *halves(a, b), c, [tiling_of(50, 40, 70, stepKa=2, depthA1=4, callsBack=1)])
     np.testing.assert_array_equal(c.reshape(50, 40), np.maximum(a @ b, 0))
 
 
@@ -313,13 +313,41 @@ def test_a_sparse_b_multiplies_as_its_whole_matrix(kernels, rng, m, n, k):
 )
 def test_normal_batches_broadcast(kernels, rng, name, way, batch_a, batch_b):
     rounds, count = 2 if way == "RoundsToUb" else 1, max(batch_a, batch_b)
-    a, b = small(rng, rounds * batch_a, 20, 40), small(rng, rounds * batch_b, 40, 50)
-    bias = small(rng, 1 if name == "batch" else rounds * count, 1, 50)
+    a, b = small(rng, rounds * batch_a, 20, 40), small(rng, rounds * batch_b, 40, 56)
+    bias = small(rng, 1 if name == "batch" else rounds * count, 1, 56)
     expected = a.repeat(count // batch_a, 0) @ b.repeat(count // batch_b, 0) + bias
     c = blank(expected.size)
-    call = tiling_of(20, 50, 40, way=way, batchA=batch_a, batchB=batch_b, rounds=rounds)
+    call = tiling_of(20, 56, 40, way=way, batchA=batch_a, batchB=batch_b, rounds=rounds)
     multiply(kernels, name, *halves(a, b), c, [call], stored(bias, "float"))
     np.testing.assert_array_equal(c, expected.ravel())
+
+
+@pytest.mark.parametrize("name", ["batch", "batch_float_aligned", "batch_int8", "batch_nz"])
+def test_batches_of_any_shape_and_tiling_give_numpys_products(kernels, rng, name):
+    kind = KINDS[name]
+    form_a, form_b, form_c = kind.formats.split()
+    for _ in range(20):
+        m, n, k = (int(rng.choice([1, 16, *rng.integers(1, 80, 4)])) for _ in range(3))
+        batch_a, batch_b = rng.permutation([4, rng.choice([1, 2, 4])])
+        a, b = small(rng, batch_a, m, k), small(rng, batch_b, k, n)
+        call = any_tiling(rng, kind, m, n, k) | {"way": "Batch", "batchA": batch_a, "batchB": batch_b}
+        call |= {"transposesA": rng.integers(2), "transposesB": rng.integers(2)}
+        products = a.repeat(4 // batch_a, 0) @ b.repeat(4 // batch_b, 0)
+        expected = [
+            to_nz(each, 16) if form_c == "NZ" else padded(each, 1, 1 if form_c == "ND" else 8) for each in products
+        ]
+        c = np.zeros(np.size(expected), DTYPES[kind.result])
+        a = np.concatenate([laid_out(each, form_a, kind, call["transposesA"]) for each in a])
+        b = np.concatenate([laid_out(each, form_b, kind, call["transposesB"]) for each in b])
+        multiply(kernels, name, a, b, c, [call])
+        np.testing.assert_array_equal(c, np.ravel(expected), str(call))
+
+
+def test_one_copy_brings_all_matrices_of_a_batch(kernels):
+    a = np.ones(6 * 64 * 64, np.float16)
+    with tracing(kernels.simulator.lib) as launches:
+        multiply(kernels, "batch", a, a.copy(), blank(a.size), [tiling_of(64, 64, 64, way="Batch", batchA=6, batchB=6)])
+    assert [(region.copies, region.read) for region in launches[0].regions[:2]] == [(1, a.nbytes)] * 2
 
 
 @pytest.mark.parametrize(("name", "inputs", "output"), [("bsngd", "bsngd", "bngst"), ("sbngd", "sbngd", "bsngt")])
