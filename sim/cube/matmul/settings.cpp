@@ -40,8 +40,11 @@ void SetMatrix(Object& object, bool isA, const Given& tensor, bool isTransposed,
     if (isTransposed && !type.isTrans) {
         // Only there do both ways round take the same room, and are both known to work on a board.
         const bool works = !object.signature->isClient && BitsOf(type.dtype) == 16;
-        RunningCore::Current().Fault(works ? kUndeclaredTranspose : kArgument, at,
-                                     "%s is to be transposed, but ISTRANS is false in its MatmulType", name);
+        const std::string what = Format("%s is to be transposed, but ISTRANS is false in its MatmulType", name);
+        if (!works) {
+            Refuse(kArgument, at, "%s", what.c_str());
+        }
+        RunningCore::Current().Fault(kUndeclaredTranspose, at, "%s", what.c_str());
     }
     if (type.isTrans && !isTransposed && !isA && object.signature->isSparse) {
         Refuse(kArgument, at, "a sparse B must be transposed");
