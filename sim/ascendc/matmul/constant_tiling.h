@@ -13,9 +13,8 @@ namespace opsim::blocks {
 template <typename Type>
 constexpr Input InputOf(bool isA)
 {
-    using AscendC::TPosition;
     return {std::is_same_v<typename Type::T, AscendC::int4b_t> ? 4 : 8 * sizeof(typename Type::T), isA != Type::isTrans,
-            Type::pos == TPosition::TSCM || Type::pos == TPosition::A1 || Type::pos == TPosition::B1};
+            SpaceAt(Type::pos) == Space::L1};
 }
 
 // Of a bias, and of factors of quantisation where C's type calls for them.
@@ -29,6 +28,8 @@ constexpr int64_t ColumnBytes(const MatmulConfig& config)
 }
 
 struct Extents {
+    constexpr bool IsEmpty() const { return !(m && n && ka && kb); }
+
     int32_t m, n, ka, kb;
 };
 
@@ -107,14 +108,14 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& mmCFG, in
 }
 
 // Each shape is a tuple of constants: M, N, K and, for the first two, perhaps B's own K. L1Shape is what one load
-// takes.
+// takes; if it is empty, the config decides.
 template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE, class SingleShape, class L1Shape, class BaseShape>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& mmCFG, int32_t l1Size = OPSIM_L1_BYTES)
 {
     namespace blocks = opsim::blocks;
     constexpr blocks::Extents single = blocks::ExtentsOf<SingleShape>(), load = blocks::ExtentsOf<L1Shape>(),
                               base = blocks::ExtentsOf<BaseShape>();
-    if (load.m == 0 || load.n == 0 || load.ka == 0 || load.kb == 0) {
+    if (load.IsEmpty()) {
         return GetMatmulApiTiling<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE>(mmCFG, l1Size);
     }
     constexpr blocks::Input a = blocks::InputOf<A_TYPE>(true), b = blocks::InputOf<B_TYPE>(false);

@@ -5,12 +5,16 @@
 
 namespace opsim::mm {
 
-inline void Enrol(Roster& roster, const void* tiling) { roster.tilings[roster.count - 1] = tiling; }
+inline void Enrol(Roster&) {}
 
-template <class... Types>
-void Enrol(Roster& roster, Methods<Types...>& object)
+template <class... Types, typename Tiling = const void*, typename... Others>
+void Enrol(Roster& roster, Methods<Types...>& object, const Tiling& tiling = nullptr, Others&... others)
 {
-    roster.handles[roster.count++] = &object.handle;
+    static_assert(std::is_convertible_v<Tiling, const void*>,
+                  "REGIST_MATMUL_OBJ needs a pointer to a tiling after each object");
+    roster.handles[roster.count] = &object.handle;
+    roster.tilings[roster.count++] = tiling;
+    Enrol(roster, others...);
 }
 
 // The arguments are objects, each followed by a pointer to its tiling. One that is alone needs none.
@@ -21,7 +25,7 @@ Roster RosterOf(AscendC::TPipe* /*pipe*/, Arguments&&... arguments)
     static_assert(sizeof...(arguments) == 1 || sizeof...(arguments) % 2 == 0,
                   "REGIST_MATMUL_OBJ needs a tiling after each of several objects");
     Roster roster = {};
-    (Enrol(roster, arguments), ...);
+    Enrol(roster, arguments...);
     return roster;
 }
 
