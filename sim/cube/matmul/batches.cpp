@@ -188,7 +188,7 @@ public:
         }
         const uint64_t each = product_.m * Padded(product_.n, product_.ColumnUnit());
         return {BytesIn(c_.OffsetOf(round * count / summed_), signature.c.dtype),
-                BytesIn(Groups(count, summed_) * each, signature.c.dtype)};
+                BytesIn(DivideUp(count, summed_) * each, signature.c.dtype)};
     }
 
     Request request;

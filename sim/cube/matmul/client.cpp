@@ -123,7 +123,7 @@ uint64_t BytesWrittenBy(const L1Load& load)
     const NdToNz& nz = load.matrices;
     const uint64_t size = ElementBytes(load.dst);
     const uint64_t lastBlock =
-        (Groups(nz.dValue * size, kBlockBytes) - 1) * nz.dstNzC0Stride + (nz.nValue - 1) * nz.dstNzNStride;
+        (DivideUp(nz.dValue * size, kBlockBytes) - 1) * nz.dstNzC0Stride + (nz.nValue - 1) * nz.dstNzNStride;
     return nz.ndNum * nz.nValue * nz.dValue == 0
                ? 0
                : (nz.ndNum - 1) * nz.dstNzMatrixStride * size + (lastBlock + 1) * kBlockBytes;

@@ -9,8 +9,7 @@
 namespace opsim::mm {
 namespace {
 
-constexpr uint32_t kBiasUnit = 64;     // bytes that a copy into the bias table moves
-constexpr uint32_t kFewFractals = 10;  // an Mmad of fewer may be overtaken by the next
+constexpr uint32_t kBiasUnit = 64;  // bytes that a copy into the bias table moves
 
 cube::MmadControls& Controls() { return Core::Current().Attached<cube::MmadControls>(); }
 
@@ -151,7 +150,7 @@ void Engine::Multiply(const Product& product, const Step& step)
     uint32_t first = step.block.k;
     if (config.enableKdimReorderLoad && config.doMultiDataLoad && !config.isPartialOutput) {
         const uint32_t panel = std::max(plan_->a.stepK, plan_->b.stepK);
-        first = flags_.core->block() % Groups(blocks, panel) * panel;
+        first = flags_.core->block() % DivideUp(blocks, panel) * panel;
     }
     AscendC::MmadParams params;
     params.m = plan_->a.isVector ? 1 : std::max(product.HeightOf(step.block), 2U);  // 1 would mean a vector
@@ -200,7 +199,7 @@ void Engine::IssuePending(bool isLast)
     }
     Controls() = controls;
     biasInTable_.Leave();
-    if (params.m / kSide * (params.n / kSide) < kFewFractals) {
+    if (!MmadNeedsNoBarrier(params.m, params.n)) {
         DrainPipe(PIPE_M, at);
     }
 }
@@ -209,8 +208,8 @@ void Engine::IssuePending(bool isLast)
 void Engine::CopyColumns(const Address& to, const Address& from, DType dtype, const Product& product, Block block)
 {
     const int64_t halves = BytesIn(product.WidthOf(block), dtype) / 2;
-    const uint64_t blocks = Groups(BytesIn(product.WrittenWidthOf(block), dtype), kBlockBytes);
-    if (blocks > Groups(2 * halves, kBlockBytes)) {
+    const uint64_t blocks = DivideUp(BytesIn(product.WrittenWidthOf(block), dtype), kBlockBytes);
+    if (blocks > DivideUp(2 * halves, kBlockBytes)) {
         FillBlocks({to, DType::Half}, 1, blocks, 0, 0, flags_.at);
         DrainPipe(PIPE_MTE2, flags_.at);
     }
@@ -229,7 +228,7 @@ Operand Engine::LoadBias(const Product& product, Block block)
             biasInL1_.Filled();
             from = biasInL1_.current().address;
         }
-        const uint64_t units = Groups(BytesIn(product.WrittenWidthOf(block), dtype), kBiasUnit);
+        const uint64_t units = DivideUp(BytesIn(product.WrittenWidthOf(block), dtype), kBiasUnit);
         CopyBlocks({biasInTable_.current().address, sum}, {from, dtype}, {1, units, 0, 0}, flags_.at);
         biasInL1_.Leave();
     }

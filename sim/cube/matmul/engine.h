@@ -8,9 +8,6 @@
 
 namespace opsim::mm {
 
-constexpr uint8_t kKeepsUnitFlag = 2;
-constexpr uint8_t kFlipsUnitFlag = 3;
-
 class Engine {
 public:
     static Engine& Current(CallSite at);

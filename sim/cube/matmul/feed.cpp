@@ -75,7 +75,7 @@ uint32_t Cut::RowsFor(uint32_t countAlong, uint32_t countK) const
 uint64_t Cut::BytesFor(uint32_t countAlong, uint32_t countK) const
 {
     const uint64_t columns = rowsRunAlongK ? Padded(countK, unitK) : Padded(countAlong, kSide);
-    return Padded(RowsFor(countAlong, countK) * Groups(columns, C0Of(dtype)) * kBlockBytes, kFractalBytes);
+    return Padded(RowsFor(countAlong, countK) * DivideUp(columns, C0Of(dtype)) * kBlockBytes, kFractalBytes);
 }
 
 Feed::Feed(Flags& flags, bool isA)
@@ -124,7 +124,7 @@ void Feed::Fetch(const Product& product, Block block, uint32_t k)
     const uint32_t along = isA_ ? block.m : block.n;
     product_ = &product;
     extentAlong_ = isA_ ? product.m : product.n;
-    extentK_ = IsSparse() ? Groups(product.k, 2) : product.k;
+    extentK_ = IsSparse() ? DivideUp(product.k, 2) : product.k;
     tile_.reset();
     endsBay_ = false;
     if (inL0_.MustFill(ContentsOf(along, k))) {
@@ -288,7 +288,7 @@ void Feed::CopyFractals(const Tile& tile, uint64_t row, uint64_t column, uint32_
         Refuse(kArgument, flags_.at, "a base block of %s, which is NZ, begins within a fractal of %u columns",
                isA_ ? "A" : "B", c0);
     }
-    const uint64_t strips = Groups(columns, c0);
+    const uint64_t strips = DivideUp(columns, c0);
     const uint64_t perCopy = pitch >= rows && pitch - rows <= kLongestStride ? strips : 1;
     for (uint64_t strip = 0; strip < strips; strip += perCopy) {
         const Address from = Advance(view().address, ((column / c0 + strip) * pitch + row) * kBlockBytes);

@@ -29,7 +29,7 @@ AscendC::LoadData2dTransposeParams Squares(uint32_t count, uint32_t srcStride, u
 
 }  // namespace
 
-uint64_t BytesOfSparseIndex(const Cut& b) { return b.along * Groups(b.k, C0Of(b.dtype)) * kIndexRowBytes; }
+uint64_t BytesOfSparseIndex(const Cut& b) { return b.along * DivideUp(b.k, C0Of(b.dtype)) * kIndexRowBytes; }
 
 // The element so far into the tile's block.
 Operand Feed::At(const Tile& tile, uint32_t along, uint32_t k) const
@@ -50,13 +50,13 @@ void Feed::LoadA(const Address& to, const Tile& tile, uint32_t m, uint32_t k)
     const Operand src = {tile.address, cut_.dtype};
     const uint32_t c0 = C0Of(cut_.dtype);
     if (cut_.isVector) {
-        LoadFractals(dst, At(tile, 0, 0), InARow(Groups(BytesIn(k, cut_.dtype), kFractalBytes)), flags_.at);
+        LoadFractals(dst, At(tile, 0, 0), InARow(DivideUp(BytesIn(k, cut_.dtype), kFractalBytes)), flags_.at);
     } else if (cut_.rowsRunAlongK) {
         LoadTile(dst, At(tile, 0, 0), {tile.rows, 0, 0, m, k, false}, flags_.at);
     } else if (c0 <= kSide) {
         LoadTile(dst, src, {tile.rows, tile.k, tile.along, k, m, true}, flags_.at);
     } else {
-        const uint32_t squares = Groups(k, c0);
+        const uint32_t squares = DivideUp(k, c0);
         for (uint32_t first = 0; first < m; first += c0) {
             LoadSquaresTransposed({Advance(to, first / kSide * squares * kFractalBytes), cut_.dtype},
                                   At(tile, first, 0), Squares(squares, 1, 0, squares - 1), flags_.at);
@@ -67,13 +67,13 @@ void Feed::LoadA(const Address& to, const Tile& tile, uint32_t m, uint32_t k)
 void Feed::LoadB(const Address& to, const Tile& tile, uint32_t n, uint32_t k)
 {
     const uint32_t c0 = C0Of(cut_.dtype);
-    const uint32_t across = Groups(n, kSide);
+    const uint32_t across = DivideUp(n, kSide);
     if (!cut_.rowsRunAlongK && c0 <= kSide) {
         return LoadTile({to, cut_.dtype}, {tile.address, cut_.dtype}, {tile.rows, tile.k, tile.along, k, n, true},
                         flags_.at);
     }
     if (cut_.rowsRunAlongK && tile.rows == across * kSide) {
-        return LoadFractals({to, cut_.dtype}, At(tile, 0, 0), InARow(across * Groups(k, c0)), flags_.at);
+        return LoadFractals({to, cut_.dtype}, At(tile, 0, 0), InARow(across * DivideUp(k, c0)), flags_.at);
     }
     for (uint32_t first = 0; first < k; first += c0) {
         const Operand dst = {Advance(to, first / c0 * across * kFractalBytes), cut_.dtype};
@@ -85,7 +85,7 @@ void Feed::LoadB(const Address& to, const Tile& tile, uint32_t n, uint32_t k)
         if (first > 0 && across * kSide % c0 != 0) {
             DrainPipe(PIPE_MTE1, flags_.at);
         }
-        LoadSquaresTransposed(dst, At(tile, 0, first), Squares(Groups(n, c0), tile.rows / c0, c0 / kSide - 1, 0),
+        LoadSquaresTransposed(dst, At(tile, 0, first), Squares(DivideUp(n, c0), tile.rows / c0, c0 / kSide - 1, 0),
                               flags_.at);
     }
 }
@@ -94,8 +94,8 @@ void Feed::LoadB(const Address& to, const Tile& tile, uint32_t n, uint32_t k)
 void Feed::LoadSparseB(const Address& to, const Tile& tile, const Window& window)
 {
     const uint32_t c0 = C0Of(cut_.dtype);
-    const uint32_t across = Groups(window.countAlong, kSide);
-    const uint32_t strips = Groups(window.countK, c0);
+    const uint32_t across = DivideUp(window.countAlong, kSide);
+    const uint32_t strips = DivideUp(window.countK, c0);
     const uint32_t stripBytes = across * kSide * kIndexRowBytes;
     index_.TurnToNext(0, 1);
     const Address& index = index_.current().address;

@@ -5,20 +5,16 @@
 #include <optional>
 #include <vector>
 
+#include "cube/fractal.h"
 #include "instructions/l1_relay.h"
 #include "matmul/calls.h"
 
 namespace opsim::mm {
 
-constexpr uint32_t kSide = 16;  // the rows of a fractal
-constexpr uint32_t kFractalBytes = 512;
-constexpr uint32_t kSumBytes = 4;
+constexpr uint32_t kSide = kFractalRows;
 
-constexpr uint64_t Groups(uint64_t count, uint64_t size) { return (count + size - 1) / size; }
-constexpr uint64_t Padded(uint64_t count, uint64_t size) { return Groups(count, size) * size; }
-constexpr uint64_t BytesIn(uint64_t elements, DType dtype) { return Groups(elements * BitsOf(dtype), 8); }
-// The elements of a block, which are the columns of a fractal.
-constexpr uint32_t C0Of(DType dtype) { return kBlockBytes * 8 / BitsOf(dtype); }
+constexpr uint64_t Padded(uint64_t count, uint64_t size) { return DivideUp(count, size) * size; }
+constexpr uint64_t BytesIn(uint64_t elements, DType dtype) { return DivideUp(elements * BitsOf(dtype), 8); }
 constexpr DType SumOf(DType dtype) { return BitsOf(dtype) <= 8 ? DType::Int32 : DType::Float; }
 constexpr bool IsGiven(const Address& address) { return address.space != Space::None; }
 
@@ -56,9 +52,9 @@ struct Hf32 {
 struct Product {
     const MatmulConfig& config() const { return signature->constants.cfg; }
     bool UsesUnitFlag() const { return config().enUnitFlag && !config().isEnableChannelSplit; }
-    uint32_t BlocksOfM() const { return Groups(m, tiling.baseM); }
-    uint32_t BlocksOfN() const { return Groups(n, tiling.baseN); }
-    uint32_t BlocksOfK() const { return Groups(k, tiling.baseK); }
+    uint32_t BlocksOfM() const { return DivideUp(m, tiling.baseM); }
+    uint32_t BlocksOfN() const { return DivideUp(n, tiling.baseN); }
+    uint32_t BlocksOfK() const { return DivideUp(k, tiling.baseK); }
     uint32_t HeightOf(Block block) const { return std::min<uint32_t>(tiling.baseM, m - block.m * tiling.baseM); }
     uint32_t WidthOf(Block block) const { return std::min<uint32_t>(tiling.baseN, n - block.n * tiling.baseN); }
     // The columns that go together in C.

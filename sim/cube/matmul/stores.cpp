@@ -25,7 +25,7 @@ AscendC::DataCopyOutParams Told(const AscendC::FixpipeParamsV220& fixpipe, const
     const Matrix& c = product.signature->c;
     const uint32_t written = BytesIn(fixpipe.mSize * product.ColumnUnit(), c.dtype) / kBlockBytes;
     AscendC::DataCopyOutParams params;
-    params.cBurstNum = Groups(fixpipe.nSize, kSide);
+    params.cBurstNum = DivideUp(fixpipe.nSize, kSide);
     params.burstLen = fixpipe.mSize * kBlocksPerRow;
     params.srcStride = (fixpipe.srcStride - fixpipe.mSize) * kBlocksPerRow;
     params.dstStride = fixpipe.dstStride - (c.format == CubeFormat::NZ ? written : 0);

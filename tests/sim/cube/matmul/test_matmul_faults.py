@@ -17,9 +17,10 @@ def kernels():
     return matmuls.compiled()
 
 
-def launch(kernels, name, faulty, **options):
+def launch(kernels, name, faulty, matrices=None, **options):
+    matrices = np.zeros(12 * 1024, np.float16) if matrices is None else matrices
     system = Tensor(np.empty(2 * matmuls.UB_BYTES, np.uint8), Role.WORKSPACE, "system")
-    return kernels.launch(name, np.zeros(12 * 1024, np.float16), system, faulty, **options)
+    return kernels.launch(name, matrices, system, faulty, **options)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
@@ -29,6 +30,14 @@ def test_a_fault_is_found_and_its_twin_is_clean(kernels, case):
     found = [(each.rule, {each.line, each.other_line}) for each in run.findings]
     assert found == [(case.rule, {case.line, case.other_line})], run.report
     assert run.failed == documented_rules()[case.rule]
+
+
+@pytest.mark.parametrize("faulty", [False, True])
+def test_a_forbidden_transpose_stops_a_kernel_that_goes_on_past_errors(kernels, monkeypatch, faulty):
+    monkeypatch.setenv("OPSMATH_SIM_ON_ERROR", "continue")
+    matrices = np.ones(12 * 1024, np.float16)
+    launch(kernels, "transpose_that_the_type_forbids", faulty, matrices)
+    assert (matrices == 1).all() == faulty
 
 
 @pytest.mark.parametrize(
@@ -66,9 +75,10 @@ def test_types_that_do_not_go_together_are_compile_errors():
         using Halves = Of<GM, ND, half>;
         using Floats = Of<GM, ND, float>;
         void Refused() {{ Matmul<Halves, Halves, Floats>().SetAntiQuantScalar(0, 1);
-        {" ".join(f"{{ {spelled} object; }}" for spelled in REFUSED)} }}"""
+        {" ".join(f"{{ {spelled} object; }}" for spelled in REFUSED)} }}
+        void WithoutTilings(TPipe* pipe, Matmul<Halves, Halves, Floats>* mm)
+        {{ REGIST_MATMUL_OBJ(pipe, nullptr, mm[0], mm[1], mm[2], mm[3], mm[4], mm[5]); }}"""
     with pytest.raises(OpsmathError) as error:
         compile_kernels(source)
-    assert [
-        cause for cause in (*REFUSED.values(), "SetAntiQuantScalar is not supported") if cause not in str(error.value)
-    ] == []
+    causes = (*REFUSED.values(), "SetAntiQuantScalar is not supported", "needs a pointer to a tiling after each object")
+    assert [cause for cause in causes if cause not in str(error.value)] == []
