@@ -78,10 +78,11 @@ def initialise(kernels, name, fields):
 @pytest.mark.parametrize("case", INVALID + IRREGULAR, ids=lambda case: case[3])
 def test_a_broken_constraint_is_named(kernels, case):
     name, twin, fault, words = case
-    assert initialise(kernels, name, SOUND | twin).report == ""
+    warnings = ["matmul-outside-manual"] * (name == "ibshare")  # which the manual has only for mixed kernels
+    assert initialise(kernels, name, SOUND | twin).rules == warnings
     run = initialise(kernels, name, SOUND | twin | fault)
     rule = "matmul-tiling-invalid" if case in INVALID else "matmul-tiling-irregular"
-    assert [(found.rule, found.line) for found in run.findings] == [(rule, LINE)], run.report
+    assert [(found.rule, found.line) for found in run.findings if found.rule not in warnings] == [(rule, LINE)]
     assert words in run.report
     assert run.failed == (case in INVALID)
 
