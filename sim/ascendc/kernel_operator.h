@@ -21,6 +21,7 @@
 #include "basic_api/group_barrier.h"
 #include "basic_api/queue.h"
 #include "basic_api/pipe.h"
+#include "basic_api/pipe_pointers.h"
 #include "basic_api/data_copy.h"
 #include "basic_api/copy_intrinsics.h"
 #include "basic_api/global_memory.h"

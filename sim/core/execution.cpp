@@ -53,7 +53,7 @@ void Execution::RunCores()
     Machine& machine = Machine::Get();
     machine.Enter(*this);
     const auto needsOneThread = [](const auto& observer) { return observer->NeedsOneThread(); };
-    if (TensorBytes(launch_) >= kBytesWorthThreads &&
+    if (TensorBytes(launch_) >= kBytesWorthThreads && blockLocals_.empty() &&
         std::none_of(observers_.begin(), observers_.end(), needsOneThread)) {
         machine.Invite(*this, std::min(settings_.threads, launch_.CoreCount()) - 1);
     }
@@ -148,7 +148,9 @@ void Execution::RunSlice(RunningCore& core)
     core.task.thread = pthread_self();
     ++running_;
     monitor_.Unlock();
+    blockLocals_.Enter(core.number());
     const State next = core.Resume();
+    blockLocals_.Leave(core.number());
     if (next == State::Ended) {
         core.Retire();
     }
@@ -170,6 +172,7 @@ void Execution::Retire(RunningCore& core)
     if (!core.kernel.output.empty()) {
         output_[core.number()] = std::move(core.kernel.output);
     }
+    blockLocals_.Forget(core.number());
     live_.erase(std::find(live_.begin(), live_.end(), &core));
     Machine::Get().GiveBack(&core);
     for (RunningCore* other : live_) {

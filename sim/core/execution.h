@@ -7,6 +7,7 @@
 
 #include <map>
 
+#include "core/block_locals.h"
 #include "core/monitor.h"
 #include "core/report.h"
 #include "core/running_core.h"
@@ -75,6 +76,7 @@ private:
     bool failed_ = false;
     bool over_ = false;
     Signals signals_{launch_};
+    BlockLocals blockLocals_{launch_};
     std::map<uint32_t, std::string> output_;
     FindingLog log_;
 };

@@ -1,4 +1,6 @@
 // What g++'s instrumentation of a kernel calls, under the names that opsim/kernel_hooks.h gives it.
+#include <cxxabi.h>
+
 #include <cinttypes>
 #include <cstring>
 
@@ -124,6 +126,12 @@ void opsim_unregister_globals(const GlobalVariable* variables, size_t count)
     RemoveGlobalVariables(variables, count);
 }
 void opsim_ignore() {}
+
+// A core's __BLOCK_LOCAL__ variables are gone when its thread ends, and are never destroyed.
+int opsim_thread_atexit(void (*destroy)(void*), void* variable, void* library)
+{
+    return CoreOnThisThread() != nullptr ? 0 : abi::__cxa_thread_atexit(destroy, variable, library);
+}
 
 OPSIM_OVERFLOW_HOOK(add, "+")
 OPSIM_OVERFLOW_HOOK(sub, "-")

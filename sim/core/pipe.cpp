@@ -1,4 +1,5 @@
 // Cutting the local memories into buffers and pools, and taking them back.
+#include "basic_api/pipe_pointers.h"
 #include "basic_api/system.h"
 #include "core/rules.h"
 #include "core/running_core.h"
@@ -327,5 +328,7 @@ void MarkEventId(AscendC::HardEvent event, AscendC::TEventID id, bool isTaken)
 }
 
 }  // namespace opsim
+
+void opsim::SetPipeOfCore(AscendC::TPipe* pipe) { RunningCore::Current().queues.pipe = pipe; }
 
 AscendC::TPipe* GetTPipePtr() { return opsim::RunningCore::Current().queues.pipe; }

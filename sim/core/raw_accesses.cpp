@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/block_locals.h"
 #include "core/rules.h"
 #include "core/running_core.h"
 
@@ -91,7 +92,8 @@ __attribute__((noinline)) RawAccesses::Target RawAccesses::TargetOf(uint64_t poi
     const std::vector<uint8_t*>& block = core_.kernel.parameterBlock;
     const Range own[] = {
         {reinterpret_cast<uint64_t>(block.data()), reinterpret_cast<uint64_t>(block.data() + block.size())},
-        {reinterpret_cast<uint64_t>(core_.spareElement), reinterpret_cast<uint64_t>(std::end(core_.spareElement))}};
+        {reinterpret_cast<uint64_t>(core_.spareElement), reinterpret_cast<uint64_t>(std::end(core_.spareElement))},
+        BlockLocals::OnThisThread()};
     Address address = GlobalAddressOf(reinterpret_cast<const void*>(pointer));
     address.value = 0;
     for (const Range& range : own) {

@@ -5,7 +5,8 @@ import re
 
 from opsmath.base.paths import ROOT
 from opsmath.build import owners
-from opsmath.build.later_names import meaning_on_a2
+from opsmath.build.cube_names import meaning_of_cube_name
+from opsmath.build.later_names import UNKNOWN, meaning_on_a2
 from opsmath.build.result import BuildError
 from opsmath.chips import DEFAULT_SOC
 
@@ -62,6 +63,13 @@ def _meaning_of(error: str, subject: owners.Subject) -> str:
     return error
 
 
+def _meaning_on(soc: str, error: str) -> str | None:
+    is_a2 = soc == DEFAULT_SOC
+    if (unknown := UNKNOWN.match(error)) and (meaning := meaning_of_cube_name(unknown[1], has_cube=is_a2)):
+        return meaning
+    return meaning_on_a2(error) if is_a2 else None
+
+
 def explain(
     output: str, toolkit: os.PathLike[str], subject: owners.Subject = "operator", soc: str | None = None
 ) -> BuildError:
@@ -78,7 +86,7 @@ def explain(
             text = f"'{unknown[1]}' was not declared"
         if header := re.match(r"(.*): No such file or directory", text):
             text = f"the header {header[1]} {owners.of_header(header[1], error['file'], subject)}"
-        text = (soc == DEFAULT_SOC and meaning_on_a2(text)) or _meaning_of(text, subject)
+        text = (soc and _meaning_on(soc, text)) or _meaning_of(text, subject)
         return BuildError(f"{os.path.basename(place['file'])}:{place['line']}: {text}", output)
     if error := _CMAKE_ERROR.search(output):
         places = (error, *_CMAKE_CALLER.finditer(output, error.end()))

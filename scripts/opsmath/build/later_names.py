@@ -23,7 +23,7 @@ _WITH_FURTHER_FORMS = re.compile(
     re.VERBOSE,
 )
 
-_UNKNOWN = re.compile(
+UNKNOWN = re.compile(
     r"(?:there are no arguments to )?'(\w+)' "
     r"(?:was not decl|has not been decl|does not name|that depend|is not a member of|in namespace)"
 )
@@ -32,7 +32,7 @@ _NO_FORM = re.compile(r"no matching function for call to '(\w+)[^(]*(\(.*\))'")
 
 
 def meaning_on_a2(error: str) -> str | None:
-    if unknown := _UNKNOWN.match(error):
+    if unknown := UNKNOWN.match(error):
         namespace = _NAMESPACE.match(error)
         if namespace or _NAMES.fullmatch(unknown[1]):
             name = f"{namespace[1]}::{unknown[1]}" if namespace else unknown[1]

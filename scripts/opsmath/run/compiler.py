@@ -22,7 +22,7 @@ from opsmath.build.kernel_types import DUMP, SIDE_WORDS, Sides, files_in, has_wo
 from opsmath.build.simulator import Simulator, build_cube_library
 from opsmath.build.ub_variables import MARKING, with_ub_variables
 from opsmath.run.objects import Object, join_sides
-from opsmath.run.rewrite import LaunchStyle, with_plain_launches, with_workspaces
+from opsmath.run.rewrite import LaunchStyle, with_plain_launches, with_workspaces, without_unused_alias
 
 HOST_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
 # All of the runtime, so that a package that the program calls brings no part of another version.
@@ -80,7 +80,9 @@ class Toolchain:
                 pending = pool.submit(cube_side)
             vector = self._compile_unit(unit)
             serves_others = simulator.has_cube and not vector.kernels and vector.exported_device_functions
-            if not pending and serves_others and has_words(SIDE_WORDS, files, self.flags, ours):
+            differs = not pending and serves_others and has_words(SIDE_WORDS, files, self.flags, ours)
+            # Only the other source knows whether such a kernel starts cube cores.
+            if differs or (not pending and simulator.has_cube and vector.launched_elsewhere):
                 pending = pool.submit(cube_side)
             if pending:
                 cube = pending.result()
@@ -98,7 +100,7 @@ class Toolchain:
         marks = [MARKING] if self.simulator.has_registers else []
         flags = [*self.source_flags, *self._code_flags, *counting, *marks, *more_flags]
         self._gxx(*flags, "-E", "-x", "c++", source.absolute(), "-o", unit)
-        text = unit.read_bytes()
+        text = without_unused_alias(unit.read_bytes())
         unit.write_bytes(with_plain_launches(with_workspaces(with_ub_variables(text), self.style), self.style))
         return files_in(text)
 

@@ -16,10 +16,12 @@ from opsmath.build.device_subset import KERNEL, ON_DEVICE, STANDARD
 from opsmath.build.gimple import Function, key_of, reached_from
 from opsmath.build.kernel_types import Sides
 from opsmath.build.result import BuildError
+from opsmath.run.host_variables import require_no_host_variables
 
 TWIN_SUFFIX = ".cube"
 _INVOKER = "_ZN5opsim12InvokeKernel"  # see kernel_launch.h
 _LISTED = re.compile(r"^(\w+) (.)(.).{4}(.) (\S+)\t\w+ +(?:\.hidden )?(\S+)$", re.MULTILINE)
+_WRITABLE = (".bss", ".data")
 _MERGEABLE_SECTIONS = (".text.", ".rodata.")
 # Priority 99 tells the sanitizer of the side's global variables.
 _INITIALISERS = [
@@ -69,6 +71,25 @@ class Object:
             and {KERNEL, ON_DEVICE}.intersection(function.attributes)
         ]
 
+    @property
+    def launched_elsewhere(self) -> dict[str, str]:
+        """The kernels of other sources that it launches without knowing their address, by the function that does."""
+        return {
+            invoker: callee
+            for invoker in self.functions
+            if invoker.startswith(_INVOKER)
+            for caller in self.functions[invoker].callees & self.functions.keys()
+            for statement in self.functions[caller].statements
+            if (callee := statement.callee) in self.symbols
+            and self.symbols[callee].section == "*UND*"
+            and not callee.startswith(("__", "mem"))  # by which the compiler copies or checks an argument
+        }
+
+    @property
+    def variables(self) -> set[str]:
+        """Those that can be written."""
+        return {name for name, each in self.symbols.items() if each.kind == "O" and each.section.startswith(_WRITABLE)}
+
     def offered_to_cube_sides(self) -> list[str]:
         return [symbol.alias(symbol.name + TWIN_SUFFIX, "weak") for symbol in self.exported_device_functions]
 
@@ -115,19 +136,24 @@ def join_sides(vector: Object, cube: Object, sides: Sides, runtime: Path, output
         called = reached_from([name], vector.functions)
         if kernel := next((each for each in called if each in types), None):
             records += [{"name": name, "cores": types[kernel]}] if types[kernel].cubes else []
-        else:
-            records += [{"name": name, "like": other} for other in vector.foreign_callees([name], runtime)]
+    elsewhere = vector.launched_elsewhere
+    records += [{"name": invoker, "like": kernel} for invoker, kernel in elsewhere.items()]
     names = [str(record["name"]) for record in records]
     for name in names:
         if name not in cube.symbols or cube.symbols[name].section == "*UND*":
             raise BuildError(f"{vector.functions[name].name} starts cube cores, but is not compiled for them")
+    for_own_kernels = reached_from(cube.kernels, cube.functions)
+    offered = [key_of(symbol.name) for symbol in cube.exported_device_functions if symbol.weak != "w"]
+    starts = [*names, *(key for key in offered if key not in for_own_kernels)]
+    require_no_host_variables(cube.functions, starts, cube.variables)
 
     def aliases(side: Object, prefix: str) -> list[str]:
         return [side.symbols[name].alias(f"opsim.{prefix}{at}", "global") for at, name in enumerate(names)]
 
     roots = [*names, *(key_of(symbol.name) for symbol in cube.exported_device_functions)]
     private = [f"--localize-symbol={name}" for name, symbol in cube.symbols.items() if symbol.is_exported]
-    private += (f"--redefine-sym={name}={name}{TWIN_SUFFIX}" for name in cube.foreign_callees(roots, runtime))
+    foreign = {*cube.foreign_callees(roots, runtime), *elsewhere.values()}
+    private += (f"--redefine-sym={name}={name}{TWIN_SUFFIX}" for name in sorted(foreign))
     parts = [side.path.with_suffix(".part") for side in (vector, cube)]
     vector.copy([*vector.bound_to_own_code(), *aliases(vector, "vector")], parts[0])
     cube.copy([*private, *_INITIALISERS, *cube.offered_to_cube_sides(), *aliases(cube, "cube")], parts[1])

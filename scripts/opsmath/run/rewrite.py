@@ -1,5 +1,6 @@
 """Turning the launches of a preprocessed source into the C++ of opsim/kernel_launch.h, each on its own lines."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,6 +10,8 @@ from opsmath.base.cpp import Token, edited
 
 _LONGEST_NAME = 60
 _WORKSPACE = b"__kfc_workspace__"
+_ALIAS = b"namespace matmul = AscendC;"
+_USE_OF_ALIAS = re.compile(rb"matmul\s*::|(?:namespace|=)[\s:]*matmul\s*;")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,11 @@ def with_workspaces(preprocessed: bytes, style: LaunchStyle) -> bytes:
         if body.text == b"{" and name not in (b"*", _WORKSPACE) and not style.workspace_from_end:
             edits.append((body.end, body.end, b" ::opsim::TakeSystemWorkspace(%s);" % name))
     return edited(preprocessed, edits)
+
+
+def without_unused_alias(preprocessed: bytes) -> bytes:
+    """The toolkit has it only in Matmul's header, so a program without that may call its kernel `matmul`."""
+    return preprocessed if _USE_OF_ALIAS.search(preprocessed) else preprocessed.replace(_ALIAS, b"")
 
 
 def _edits(call: KernelCall, style: LaunchStyle) -> Iterator[tuple[int, int, bytes]]:

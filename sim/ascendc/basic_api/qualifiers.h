@@ -48,7 +48,8 @@
 #define __cc__
 #define __fbuf__
 #define __biasbuf__
-#define __BLOCK_LOCAL__ _Pragma("GCC error \"the simulator lacks __BLOCK_LOCAL__: its cores share all globals\"")
+// See sim/core/block_locals.h.
+#define __BLOCK_LOCAL__ __attribute__((aligned(256))) thread_local
 #define __tiling_data_ptr__
 #define __forceinline__ inline
 #define __sync_alias__

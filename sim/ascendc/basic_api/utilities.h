@@ -25,6 +25,10 @@ OPSIM_API void NotifyEvent(uint16_t flagId)
 
 OPSIM_API inline void WaitEvent(uint16_t flagId) { opsim::WaitForCrossCoreFlag(flagId, OPSIM_CALLER); }
 
+inline int64_t GetBlockIdxImpl() { return GetBlockIdx(); }
+inline int64_t GetSubBlockIdxImpl() { return GetSubBlockIdx(); }
+inline int64_t GetTaskRationImpl() { return GetTaskRatio(); }
+
 inline void SetSyncBaseAddr(uint64_t address) { set_ffts_base_addr(address); }
 
 // They tell the toolkit's bounds check of a tensor's size, which the sanitizer knows already.

@@ -12,4 +12,5 @@
 #if OPSIM_HAS_CUBE
 #include "matmul/constant_tiling.h"
 #include "matmul/registration.h"
+#include "matmul/traits.h"
 #endif

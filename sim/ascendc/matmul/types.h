@@ -37,6 +37,8 @@ struct DataCopyOutParams {
     uint16_t oriNSize = 0;
     bool enUnitFlag = false;
     uint64_t quantScalar = 0;
+    int curM = 0;  // which base block it is
+    int curN = 0;
     uint64_t cbufWorkspaceAddr = 0;
 };
 
@@ -62,6 +64,7 @@ struct MatmulApiConfig {
 namespace Impl {
 
 constexpr int32_t QUEUE_DEPTH = 1;
+constexpr int32_t L1_SIZE = OPSIM_L1_BYTES;
 
 namespace Detail {
 

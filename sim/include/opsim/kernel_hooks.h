@@ -26,6 +26,8 @@ OPSIM_RENAME("__asan_before_dynamic_init", "ignore")
 OPSIM_RENAME("__asan_after_dynamic_init", "ignore")
 OPSIM_RENAME("__asan_handle_no_return", "ignore")
 
+OPSIM_RENAME("__cxa_thread_atexit", "thread_atexit")
+
 OPSIM_RENAME_OVERFLOW(add)
 OPSIM_RENAME_OVERFLOW(sub)
 OPSIM_RENAME_OVERFLOW(mul)
