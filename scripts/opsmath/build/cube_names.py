@@ -28,6 +28,7 @@ _OF_ANY_CUBE = re.compile(
       | CubeFormat | (Layout|Batch|BatchOut|Iterate)Mode | IterateOrder | ScheduleType | MatrixOffset
       | REGIST_(CUBE_OBJ|MATMUL_OBJ_STATIC) | mad(_s4|_sp|_mx)? | copy_matrix_cc_to_\w+ | copy_(gm_to_cbuf|cbuf_to_)\w*
       | load_(gm|cbuf)_to_c\w+ | img2colv2_cbuf_to_\w+ | create_c(buf|a|b)_matrix\w* | addr_cal_mode_t
+      | NoQuant | F322B?F16 | V?(DEQF16|REQ8|QF322B8_PRE) | ITERATE_MODE_\w+ | asc_dump_(l1|c)buf
       | set_(fmatrix(_b)?|padding|l1_3d_size|l3d_rpt|nd_para|quant_pre)""",
     re.VERBOSE,
 )

@@ -18,7 +18,7 @@ QuantMode_t ConversionOf(const Product& product)
 }
 
 // What a kernel's own DataCopyOut is told.
-AscendC::DataCopyOutParams Told(const AscendC::FixpipeParamsV220& fixpipe, const Product& product,
+AscendC::DataCopyOutParams Told(const AscendC::FixpipeParamsV220& fixpipe, const Product& product, Block block,
                                 const Operand& scales)
 {
     constexpr uint32_t kBlocksPerRow = kSide * kSumBytes / kBlockBytes;
@@ -32,6 +32,8 @@ AscendC::DataCopyOutParams Told(const AscendC::FixpipeParamsV220& fixpipe, const
     params.oriNSize = fixpipe.nSize;
     params.enUnitFlag = fixpipe.unitFlag != 0;
     params.quantScalar = fixpipe.deqScalar;
+    params.curM = block.m;
+    params.curN = block.n;
     params.cbufWorkspaceAddr = IsGiven(scales.address) ? reinterpret_cast<uint64_t>(PointerTo(scales.address)) : 0;
     return params;
 }
@@ -82,7 +84,7 @@ void Engine::Store(const Product& product, const Step& step)
         registers.atomicType = signature.c.dtype;
     }
     if (signature.copyOut != nullptr) {
-        const AscendC::DataCopyOutParams told = Told(params, product, scales);
+        const AscendC::DataCopyOutParams told = Told(params, product, step.block, scales);
         const uint64_t bytes = params.srcStride * Padded(params.nSize, kSide) * kSumBytes;
         signature.copyOut(reinterpret_cast<const void*>(step.place.address.value),
                           {lastSums_, bytes, AscendC::TPosition::CO1}, &told, product.userInfo, product.userData);

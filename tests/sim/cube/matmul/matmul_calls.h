@@ -341,7 +341,8 @@ inline __aicore__ void CopyC(const __gm__ void* to, const LocalTensor<int8_t>& s
                              const uint64_t)
 {
     const auto& out = *static_cast<const DataCopyOutParams*>(told);
-    FixpipeParamsV220 params(out.oriNSize, out.burstLen / 2, (out.burstLen + out.srcStride) / 2, out.dstStride, true);
+    FixpipeParamsV220 params(out.oriNSize, out.burstLen / 2, (out.burstLen + out.srcStride) / 2, out.dstStride,
+                             out.curM != 1 || out.curN != 0);
     params.unitFlag = out.enUnitFlag ? 3 : 0;
     Fixpipe(GlobalAt<float>(static_cast<GM_ADDR>(const_cast<void*>(to))), sums.ReinterpretCast<float>(), params);
 }
