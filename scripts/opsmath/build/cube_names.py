@@ -32,11 +32,22 @@ _OF_ANY_CUBE = re.compile(
       | set_(fmatrix(_b)?|padding|l1_3d_size|l3d_rpt|nd_para|quant_pre)""",
     re.VERBOSE,
 )
+_OTHER_FORM = re.compile(
+    r"""(?:no\ matching\ function\ for\ call\ to|too\ few\ arguments\ to\ function)\ '(?:void\ )?
+        (mad(?:_s4|_sp)? | copy_(?:matrix_cc_to|gm_to_cbuf|cbuf_to)\w* | (?:load_gm|load_cbuf|img2colv2_cbuf)_to_\w+)\(""",
+    re.VERBOSE,
+)
 _REASONS = {
     _C_API: "the simulator has no C API for the cube unit",
     _LACKING_ON_A2: "the simulator's cube unit lacks it",
     _OF_OTHER_CHIPS: "only the cube units of other chips have it",
 }
+
+
+def meaning_of_cube_call(error: str) -> str | None:
+    """The device compiler has further overloads of its intrinsics. No manual gives the bits of their packed words."""
+    call = _OTHER_FORM.match(error)
+    return call and f"{call[1]} with packed or fewer parameters is not supported; give each field as an argument"
 
 
 def meaning_of_cube_name(name: str, has_cube: bool) -> str | None:

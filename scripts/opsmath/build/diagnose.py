@@ -5,7 +5,7 @@ import re
 
 from opsmath.base.paths import ROOT
 from opsmath.build import owners
-from opsmath.build.cube_names import meaning_of_cube_name
+from opsmath.build.cube_names import meaning_of_cube_call, meaning_of_cube_name
 from opsmath.build.later_names import UNKNOWN, meaning_on_a2
 from opsmath.build.result import BuildError
 from opsmath.chips import DEFAULT_SOC
@@ -67,7 +67,7 @@ def _meaning_on(soc: str, error: str) -> str | None:
     is_a2 = soc == DEFAULT_SOC
     if (unknown := UNKNOWN.match(error)) and (meaning := meaning_of_cube_name(unknown[1], has_cube=is_a2)):
         return meaning
-    return meaning_on_a2(error) if is_a2 else None
+    return (meaning_of_cube_call(error) or meaning_on_a2(error)) if is_a2 else None
 
 
 def explain(

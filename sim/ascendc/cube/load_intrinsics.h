@@ -176,34 +176,3 @@ inline void set_l3d_rpt(uint64_t config)
     opsim::SetLoadRepeats(
         {static_cast<uint16_t>(config), static_cast<uint8_t>(config >> 16), static_cast<uint8_t>(config >> 24 & 1)});
 }
-
-// The device compiler has further overloads, chiefly ones that pack the parameters into a word. No manual gives its
-// bits.
-#define OPSIM_NO_OTHER_FORM(name)                                                      \
-    template <typename T = void>                                                       \
-    void name(...)                                                                     \
-    {                                                                                  \
-        static_assert(opsim::kNever<T>, "the simulator has " #name                     \
-                                        " only with a parameter for each field, "      \
-                                        "and lacks its packed and shorter overloads"); \
-    }
-OPSIM_NO_OTHER_FORM(copy_gm_to_cbuf)
-OPSIM_NO_OTHER_FORM(copy_cbuf_to_gm)
-OPSIM_NO_OTHER_FORM(copy_cbuf_to_bt)
-OPSIM_NO_OTHER_FORM(copy_cbuf_to_fbuf)
-OPSIM_NO_OTHER_FORM(copy_gm_to_cbuf_multi_nd2nz_b8)
-OPSIM_NO_OTHER_FORM(copy_gm_to_cbuf_multi_nd2nz_b16)
-OPSIM_NO_OTHER_FORM(copy_gm_to_cbuf_multi_nd2nz_b32s)
-OPSIM_NO_OTHER_FORM(load_gm_to_cbuf)
-OPSIM_NO_OTHER_FORM(load_gm_to_ca)
-OPSIM_NO_OTHER_FORM(load_gm_to_cb)
-OPSIM_NO_OTHER_FORM(load_cbuf_to_ca)
-OPSIM_NO_OTHER_FORM(load_cbuf_to_cb)
-OPSIM_NO_OTHER_FORM(load_cbuf_to_ca_s4)
-OPSIM_NO_OTHER_FORM(load_cbuf_to_cb_s4)
-OPSIM_NO_OTHER_FORM(load_cbuf_to_ca_transpose)
-OPSIM_NO_OTHER_FORM(load_cbuf_to_cb_transpose)
-OPSIM_NO_OTHER_FORM(load_cbuf_to_cb_transpose_s4)
-OPSIM_NO_OTHER_FORM(img2colv2_cbuf_to_ca)
-OPSIM_NO_OTHER_FORM(img2colv2_cbuf_to_cb)
-OPSIM_NO_OTHER_FORM(img2colv2_cbuf_to_ca_s4)

@@ -3,7 +3,6 @@
 
 #include "basic_api/copy_intrinsics.h"
 #include "basic_api/repeat_params.h"
-#include "cube/load_intrinsics.h"
 #include "cube/mmad_calls.h"
 
 namespace opsim::cube {
@@ -81,12 +80,6 @@ OPSIM_COPY_MATRIX(copy_matrix_cc_to_gm, FixpipeToGlobal, opsim::InGlobal(dst, op
 OPSIM_COPY_MATRIX(copy_matrix_cc_to_cbuf, FixpipeToL1, opsim::cube::Pointee(dst, opsim::Space::L1))
 
 #undef OPSIM_COPY_MATRIX
-
-OPSIM_NO_OTHER_FORM(mad)
-OPSIM_NO_OTHER_FORM(mad_s4)
-OPSIM_NO_OTHER_FORM(mad_sp)
-OPSIM_NO_OTHER_FORM(copy_matrix_cc_to_gm)
-OPSIM_NO_OTHER_FORM(copy_matrix_cc_to_cbuf)
 
 OPSIM_API inline void set_quant_pre(uint64_t config) { opsim::cube::SetScalarScale(config, OPSIM_CALLER); }
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from opsmath.base.errors import OpsmathError
 from opsmath.base.tools import find_compiler
 from opsmath.build.diagnose import explain
 from opsmath.build.simulator import build_simulator
@@ -30,15 +29,6 @@ def test_each_core_of_each_launch_has_its_own_block_local_variables(kernels):
         assert rows[:12, :6].tolist() == [[103, core, 3 * core, *indices[core], 1] for core in range(12)]
 
 
-def test_the_packed_forms_of_intrinsics_are_refused_by_name():
-    calls = ["load_cbuf_to_ca(h, h, 1)", "copy_gm_to_cbuf(h, h, 1, PAD_NONE)", "mad(f, h, h, 1)"]
-    calls += ["copy_matrix_cc_to_gm(f, f, 1, 1)", "img2colv2_cbuf_to_cb(h, h, 1, 1)"]
-    with pytest.raises(OpsmathError) as error:
-        compile_kernels(f'#include "kernel_operator.h"\nvoid F(half* h, float* f) {{ {"; ".join(calls)}; }}')
-    for call in calls:
-        assert f"has {call.partition('(')[0]} only with a parameter for each field" in str(error.value)
-
-
 @pytest.mark.parametrize(
     ("soc", "statements"),
     [
@@ -48,6 +38,9 @@ def test_the_packed_forms_of_intrinsics_are_refused_by_name():
                 "asc_mmad(1)": "the simulator has no C API for the cube unit: asc_mmad",
                 "asc_copy_l12l0a_sync(1)": "the simulator has no C API for the cube unit: asc_copy_l12l0a_sync",
                 "load_cbuf_to_cb_sp(1)": "the simulator's cube unit lacks it: load_cbuf_to_cb_sp",
+                "load_cbuf_to_ca(h, h, 1)": "load_cbuf_to_ca with packed or fewer parameters",
+                "copy_gm_to_cbuf(h, h, 1, PAD_NONE)": "copy_gm_to_cbuf with packed or fewer parameters",
+                "mad(h, h, h, 1)": "mad with packed or fewer parameters",
                 "AscendC::GemmTiling tiling": "only the cube units of other chips have it: GemmTiling",
             },
         ),
@@ -65,10 +58,10 @@ def test_the_packed_forms_of_intrinsics_are_refused_by_name():
         ),
     ],
 )
-def test_an_undeclared_name_of_the_cube_unit_gets_its_reason(soc, statements):
+def test_the_error_for_what_the_cube_unit_lacks_gives_its_reason(soc, statements):
     simulator = build_simulator()
     folders = (*replace(simulator, soc=soc).kernel_includes, simulator.include)
-    lines = (f"void F{at}() {{ {statement}; }}" for at, statement in enumerate(statements))
+    lines = (f"void F{at}(half* h) {{ {statement}; }}" for at, statement in enumerate(statements))
     source = '#include "lib/matmul_intf.h"\nusing namespace AscendC;\n#line 1 "k.cpp"\n' + "\n".join(lines)
     command = [find_compiler().path, "-std=c++17", "-fsyntax-only", *(f"-I{each}" for each in folders), "-xc++", "-"]
     errors = subprocess.run(command, input=source, capture_output=True, text=True, check=False).stderr
