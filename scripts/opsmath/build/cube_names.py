@@ -34,7 +34,8 @@ _OF_ANY_CUBE = re.compile(
 )
 _OTHER_FORM = re.compile(
     r"""(?:no\ matching\ function\ for\ call\ to|too\ few\ arguments\ to\ function)\ '(?:void\ )?
-        (mad(?:_s4|_sp)? | copy_(?:matrix_cc_to|gm_to_cbuf|cbuf_to)\w* | (?:load_gm|load_cbuf|img2colv2_cbuf)_to_\w+)\(""",
+        (mad(?:_s4|_sp)? | copy_(?:matrix_cc_to|gm_to_cbuf|cbuf_to)\w*
+          | (?:load_gm|load_cbuf|img2colv2_cbuf)_to_\w+)\(""",
     re.VERBOSE,
 )
 _REASONS = {
