@@ -2,7 +2,6 @@
 #pragma once
 
 #include "basic_api/positions.h"
-#include "basic_api/standard_library.h"
 #include "basic_api/types.h"
 #include "matmul/integers.h"
 #include "matmul/static_tiling.h"
@@ -25,21 +24,6 @@ constexpr int64_t ColumnBytes(const MatmulConfig& config)
     const bool quantises =
         config.enableQuantVector && (kResult == 1 || (sizeof(typename A_TYPE::T) == 1 && kResult == 2));
     return (config.enableSetBias ? sizeof(typename BIAS_TYPE::T) : 0) + (quantises ? kScaleBytes : 0);
-}
-
-struct Extents {
-    constexpr bool IsEmpty() const { return !(m && n && ka && kb); }
-
-    int32_t m, n, ka, kb;
-};
-
-template <typename Shape>
-constexpr Extents ExtentsOf()
-{
-    using AscendC::Std::tuple_element;
-    constexpr size_t kLast = AscendC::Std::tuple_size<Shape>::value - 1;
-    return {tuple_element<0, Shape>::type::value, tuple_element<1, Shape>::type::value,
-            tuple_element<2, Shape>::type::value, tuple_element<kLast, Shape>::type::value};
 }
 
 constexpr MatmulApiStaticTiling WithBase(const MatmulConfig& config, const Input& a, const Input& b, int32_t baseM,
@@ -107,33 +91,13 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& mmCFG, in
     return constants;
 }
 
-// Each shape is a tuple of constants: M, N, K and, for the first two, perhaps B's own K. L1Shape is what one load
-// takes; if it is empty, the config decides.
 template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE, class SingleShape, class L1Shape, class BaseShape>
-constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& mmCFG, int32_t l1Size = OPSIM_L1_BYTES)
+constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& mmCFG, int32_t /*l1Size*/ = OPSIM_L1_BYTES)
 {
-    namespace blocks = opsim::blocks;
-    constexpr blocks::Extents single = blocks::ExtentsOf<SingleShape>(), load = blocks::ExtentsOf<L1Shape>(),
-                              base = blocks::ExtentsOf<BaseShape>();
-    if (load.IsEmpty()) {
-        return GetMatmulApiTiling<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE>(mmCFG, l1Size);
-    }
-    constexpr blocks::Input a = blocks::InputOf<A_TYPE>(true), b = blocks::InputOf<B_TYPE>(false);
-    MatmulApiStaticTiling constants = blocks::WithBase(mmCFG, a, b, base.m, base.n, base.ka);
-    TCubeTiling steps = opsim::TilingInForce(constants, nullptr);
-    steps.singleCoreM = single.m;
-    steps.singleCoreN = single.n;
-    steps.singleCoreK = single.ka;
-    steps.stepM = blocks::Count(load.m, base.m);
-    steps.stepN = blocks::Count(load.n, base.n);
-    steps.stepKa = blocks::Count(load.ka, base.ka);
-    steps.stepKb = blocks::Count(load.kb, base.ka);
-    steps.depthA1 = 2 * steps.stepM * steps.stepKa;
-    steps.depthB1 = 2 * steps.stepN * steps.stepKb;
-    const int64_t columns = base.n * blocks::ColumnBytes<A_TYPE, C_TYPE, BIAS_TYPE>(mmCFG);
-    blocks::Finish(constants, steps, blocks::BytesInL1(steps, a, b) + columns, sizeof(typename C_TYPE::T));
-    constants.Kb = single.kb;
-    return constants;
+    static_assert(opsim::kNever<SingleShape>,
+                  "the manual does not describe GetMatmulApiTiling with shapes as template arguments, so the simulator "
+                  "lacks it: give the shapes in the config");
+    return opsim::AsStaticTiling(mmCFG);
 }
 
 }  // namespace AscendC

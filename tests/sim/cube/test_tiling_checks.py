@@ -92,14 +92,13 @@ def test_an_object_with_an_empty_tiling_may_lie_unused(kernels):
 
 
 def test_constant_tilings_fill_the_buffers(kernels):
-    numbers = np.zeros(55, np.int32)
+    numbers = np.zeros(46, np.int32)
     assert kernels.launch("Publish", Tensor(numbers, Role.OUTPUT, "out")).report == ""
     # singleCoreK, baseM, dbL0A, stepN, stepKa, stepKb, depthA1, depthB1, isBias
-    assert numbers[:45].reshape(5, 9).tolist() == [
+    assert numbers[:36].reshape(4, 9).tolist() == [
         [4096, 128, 2, 1, 4, 4, 8, 8, 0],
         [4096, 128, 2, 1, 1, 1, 2, 2, 0],
         [128, 256, 1, 1, 1, 1, 1, 1, 0],
         [-1, 128, 2, -1, -1, -1, -1, -1, 1],
-        [900, 128, 2, 2, 4, 2, 8, 8, 1],
     ]
-    assert numbers[45:].tolist() == [3, 48, 2, 8, 12, 4, 3, 0, 512, 1]
+    assert numbers[36:].tolist() == [3, 48, 2, 8, 12, 4, 3, 0, 512, 1]

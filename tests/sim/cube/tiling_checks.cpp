@@ -63,14 +63,10 @@ constexpr MatmulConfig Shaped(MatmulShapeParams shape)
                                                      MatmulBatchParams{});
 }
 
-template <typename... Shapes>
 constexpr MatmulApiStaticTiling Constants(const MatmulConfig& config, int32_t l1Size = 512 * 1024)
 {
-    return GetMatmulApiTiling<Half, Half, In<float>, In<float>, Shapes...>(config, l1Size);
+    return GetMatmulApiTiling<Half, Half, In<float>, In<float>>(config, l1Size);
 }
-
-template <size_t... sizes>
-using Sizes = Std::tuple<Std::Int<sizes>...>;
 
 extern "C" __global__ __aicore__ void Publish(GM_ADDR out)
 {
@@ -80,7 +76,6 @@ extern "C" __global__ __aicore__ void Publish(GM_ADDR out)
         Constants(Shaped({1024, 2048, 4096, 128, 256, 64}), 100 * 1024),
         Constants(Shaped({256, 128, 128, 256, 128, 128})),
         Constants(MM_CFG_BB),
-        Constants<Sizes<512, 512, 900>, Sizes<128, 256, 256, 128>, Sizes<128, 128, 64>>(CFG_MDL),
     };
     static_assert(CFG_NORM.enUnitFlag && !CFG_MDL.enUnitFlag && CFG_IBSHARE_NORM.doIBShareNorm &&
                   MM_CFG_BB.basicK == 128);
