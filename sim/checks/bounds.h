@@ -14,6 +14,11 @@ inline constexpr char kPaddingRemedy[] = "copy the tail with DataCopyPad, which 
 
 inline constexpr Rule kUbRead{"ub-read-out-of-bounds", kUbRemedy};
 inline constexpr Rule kUbWrite{"ub-write-out-of-bounds", kUbRemedy};
+inline constexpr char kFractalRemedy[] =
+    "size the buffer in bytes for whole fractals, and check the unit of each length and stride: elements, blocks or "
+    "fractals";
+inline constexpr Rule kCubeMemoryRead{kUbRead.name, kFractalRemedy};
+inline constexpr Rule kCubeMemoryWrite{kUbWrite.name, kFractalRemedy};
 // The core goes on, since a tile that is read too long is often written too long as well, which does the damage.
 inline constexpr Rule kGlobalRead = GoingOn("global-read-out-of-bounds", kGlobalRemedy);
 inline constexpr Rule kGlobalWrite{"global-write-out-of-bounds", kGlobalRemedy};
@@ -37,9 +42,12 @@ public:
 
     void Report(const Instruction& instruction, const Access& access)
     {
-        if (IsLocal(SpaceOf(access))) {
-            ReportStray(access.kind == AccessKind::Read ? kUbRead : kUbWrite, instruction, access, Reach(access),
-                        access.extent);
+        const bool reads = access.kind == AccessKind::Read;
+        if (SpaceOf(access) == Space::Ub) {
+            ReportStray(reads ? kUbRead : kUbWrite, instruction, access, Reach(access), access.extent);
+        } else if (IsLocal(SpaceOf(access))) {
+            ReportStray(reads ? kCubeMemoryRead : kCubeMemoryWrite, instruction, access, Reach(access), access.extent,
+                        Format(" in the %s", core_.kind().MemoryOf(SpaceOf(access)).name));
         } else if (SpaceOf(access) == Space::Global) {
             CheckGlobal(instruction, access, access.hull);
         }
@@ -78,14 +86,16 @@ private:
         }
     }
 
-    void ReportStray(const Rule& rule, const Instruction& instruction, const Access& access, Range reach, Range extent)
+    void ReportStray(const Rule& rule, const Instruction& instruction, const Access& access, Range reach, Range extent,
+                     const std::string& memory = {})
     {
         const uint64_t size = extent.end - extent.begin;
         const auto before = static_cast<int64_t>(extent.begin - reach.begin);
         Report(rule, instruction, access, reach,
-               before > 0 ? Format("from %" PRId64 " bytes before the start of its %" PRIu64 " bytes", before, size)
-                          : Format("up to %" PRIu64 " bytes past the end of its %" PRIu64 " bytes",
-                                   reach.end - extent.end, size));
+               (before > 0 ? Format("from %" PRId64 " bytes before the start of its %" PRIu64 " bytes", before, size)
+                           : Format("up to %" PRIu64 " bytes past the end of its %" PRIu64 " bytes",
+                                    reach.end - extent.end, size)) +
+                   memory);
     }
 
     void Report(const Rule& rule, const Instruction& instruction, const Access& access, Range bytes,

@@ -8,7 +8,9 @@ namespace opsim::core_races {
 inline constexpr Rule kWriteRace{
     "core-write-race", "give each core its own part and copy exactly that (DataCopyPad), or accumulate atomically"};
 inline constexpr Rule kReadRace{
-    "core-read-race", "put SyncAll between the two, or a flag that is set on the pipe of the one that must come first"};
+    "core-read-race",
+    "put SyncAll between the two, or a flag that is set on the pipe of the one that must come first; "
+    "before a slot is written again, its readers must set a flag back"};
 inline constexpr Rule kSharedLine{"shared-cache-line",
                                   "split the work at whole cache lines, or write from the UB with DataCopyPad"};
 

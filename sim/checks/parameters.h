@@ -16,6 +16,8 @@ inline constexpr Rule kUnbound{
     "with SetGlobalBuffer"};
 inline constexpr Rule kMisaligned{"misaligned-address",
                                   "keep offsets to that multiple, and copy unaligned data with DataCopyPad"};
+inline constexpr Rule kMisalignedOnCube{kMisaligned.name,
+                                        "keep offsets to that multiple, by rounding each tile up to whole fractals"};
 
 class ParameterCheck {
 public:
@@ -35,7 +37,7 @@ public:
                                       Format("%s of %s has no memory", access.role, name), address, {}));
         } else {
             const uint32_t alignment = AlignmentOf(access);
-            core_.Report(AboutOperand(core_, kMisaligned, instruction.at,
+            core_.Report(AboutOperand(core_, core_.IsCube() ? kMisalignedOnCube : kMisaligned, instruction.at,
                                       Format("%s of %s starts %" PRIu64 " bytes past a multiple of %u", access.role,
                                              name, address.value % alignment, alignment),
                                       address, access.hull));

@@ -370,10 +370,19 @@ private:
         return {};
     }
 
+    const char* MemoryName(Space space)
+    {
+        const char*& name = memoryNames_[IndexOf(space)];
+        if (name == nullptr) {
+            name = view_.bufferNames.emplace_front(Format("the %s", core_.kind().MemoryOf(space).name)).c_str();
+        }
+        return name;
+    }
+
     const char* BufferName(const Address& address)
     {
         if (core_.BufferOf(address) == nullptr) {
-            return address.space <= Space::Ub ? "the UB" : core_.kind().MemoryOf(address.space).name;
+            return address.space <= Space::Ub ? "the UB" : MemoryName(address.space);
         }
         names_.resize(core_.buffers().size());
         if (names_[address.owner] == nullptr) {
@@ -420,6 +429,7 @@ private:
     RangeMap local_[kMaxSpaces];
     Range definedUb_ = {};            // bytes that were last found to have no undefined bit
     std::vector<const char*> names_;  // by buffer, made when first needed
+    const char* memoryNames_[kMaxSpaces] = {};
     const Instruction* instruction_ = nullptr;
     const Footprint* footprint_ = nullptr;
     std::vector<Undefined> found_;

@@ -13,6 +13,10 @@ class Tracker;
 
 inline constexpr Rule kStore{"uninitialized-store",
                              "compute every element that is copied out, or fill the buffer first with Duplicate"};
+inline constexpr Rule kStoreAfterCube{
+    "uninitialized-store",
+    "make the sizes and strides at the other line agree with those of the call that "
+    "fills that memory, or clear it first: with Duplicate, or on a cube core with Fill"};
 inline constexpr Rule kAccumulation{"uninitialized-store",
                                     "clear the memory first, with aclrtMemset or in an earlier kernel"};
 inline constexpr Rule kRead{"uninitialized-read", "write the element before it is read, and check the index"};
@@ -177,10 +181,11 @@ private:
                     report.Add(store.mark.tag, AboutGlobal(launch_, kAccumulation, store.mark.at, what,
                                                            InBytes(left.range), store.mark.at));
                 } else if (left.mark.tag != kFromWorkspace || !IsExcused(left.mark.at)) {
-                    report.Add(store.mark.tag, AboutGlobal(launch_, kStore, store.mark.at,
-                                                           Format("%s stores data that was never written: %s",
-                                                                  store.mark.by, Explain(left.mark).c_str()),
-                                                           InBytes(left.range), left.mark.at));
+                    report.Add(store.mark.tag,
+                               AboutGlobal(launch_, launch_.shape.cubes != 0 ? kStoreAfterCube : kStore, store.mark.at,
+                                           Format("%s stores data that was never written: %s", store.mark.by,
+                                                  Explain(left.mark).c_str()),
+                                           InBytes(left.range), left.mark.at));
                 }
             }
         }

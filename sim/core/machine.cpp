@@ -64,9 +64,9 @@ bool InterruptedKernelCode(const RunningCore& core, const ucontext_t& context)
 #endif
     Dl_info interrupted;
     Dl_info kernel;
+    const auto entry = core.IsCube() ? core.launch().cubeEntry : core.launch().entry;
     return dladdr(reinterpret_cast<void*>(counter), &interrupted) != 0 &&
-           dladdr(reinterpret_cast<void*>(core.launch().entry), &kernel) != 0 &&
-           interrupted.dli_fbase == kernel.dli_fbase;
+           dladdr(reinterpret_cast<void*>(entry), &kernel) != 0 && interrupted.dli_fbase == kernel.dli_fbase;
 }
 
 void HandleSignal(int signal, siginfo_t* info, void* context)

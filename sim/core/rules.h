@@ -6,7 +6,7 @@
 namespace opsim::rules {
 
 inline constexpr Rule kUbOverBudget = {"ub-over-budget",
-                                       "count every buffer, double buffers twice, when tiling divides the UB"};
+                                       "count every buffer, double buffers twice, when tiling divides that memory"};
 inline constexpr Rule kTooManyBuffers = {"too-many-buffers",
                                          "cut several tensors from one TBuf; for a TBufPool, raise its bufIDSize"};
 inline constexpr Rule kSecondPipe = {"second-pipe",

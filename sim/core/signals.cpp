@@ -14,6 +14,15 @@ constexpr Rule kCrossCoreFlagLeftSet =
     GoingOn("cross-core-flag-left-set",
             "pair each CrossCoreSetFlag with a CrossCoreWaitFlag on every core that it reaches, also in the last pass");
 
+// The check of races between cores finds fewer. These would pile up until the host ran out of memory.
+constexpr uint32_t kMostSetsInARow = 1 << 16;
+constexpr Rule kEndlessSets = {"cross-core-flag-overflow",
+                               "check the loop's bound, and wait for an answer at least every 15 sets"};
+
+struct SetsInARow {
+    uint32_t count = 0;
+};
+
 constexpr Channel ChannelOf(uint64_t key) { return static_cast<Channel>(key >> 60); }
 constexpr uint32_t PlaceIn(uint64_t key) { return key >> 32 & 0xFFFFFFF; }
 
@@ -94,8 +103,8 @@ std::string Signals::ExplainDeadlock(const RunningCore& core, const std::vector<
 {
     const Rendezvous& wait = *core.task.rendezvous;
     if (ChannelOf(wait.box) == Channel::Flag) {
-        return Format("%s waits forever for flag %u: %s", wait.call, PlaceIn(wait.box),
-                      ExplainFlag(core, waiting).c_str());
+        return Format("%s waits forever for flag %u: %s%s", wait.call, PlaceIn(wait.box),
+                      ExplainFlag(core, waiting).c_str(), NameStrayFlag(core).c_str());
     }
     std::string cause = "no core is left to send its signal";
     std::vector<uint32_t> came;
@@ -125,8 +134,28 @@ std::string Signals::ExplainFlag(const RunningCore& core, const std::vector<Runn
     }
     return "no set of it is left. " +
            (wait.awaited.size == 0
-                ? "In mode 0 every core must set it, this one too"
+                ? "In mode 0 every core must set it, this one too, and mode 2 needs both kinds of core"
                 : "In mode 2 one must come from " + NameAbsent(launch_, wait.awaited, {}, core, waiting));
+}
+
+// A set that may have been meant for this wait, but has another id or mode.
+std::string Signals::NameStrayFlag(const RunningCore& core) const
+{
+    const Rendezvous& wait = *core.task.rendezvous;
+    for (const auto& [box, set] : boxes_) {
+        if (!set.signal.flag) {
+            continue;
+        }
+        const auto [id, mode] = *set.signal.flag;
+        if (box == set.box + core.number()) {
+            return Format("; flag %u is set for this core instead", id);
+        }
+        if (id == PlaceIn(wait.box) && wait.awaited.Has(set.letter.sender) && set.receivers.Has(set.letter.sender)) {
+            return Format("; %s has set it in mode %u, which does not reach this core",
+                          launch_.NameOfCore(set.letter.sender).c_str(), mode);
+        }
+    }
+    return {};
 }
 
 void Signals::ReportFlagsLeftSet(LaunchReport& report) const
@@ -153,6 +182,11 @@ void Signals::ReportFlagsLeftSet(LaunchReport& report) const
 
 void SendSignal(RunningCore& core, Pipe after, Sending sending)
 {
+    if (sending.signal.flag && ++core.Attached<SetsInARow>().count > kMostSetsInARow) {
+        core.Fault(kEndlessSets, sending.at, "this core has set flags %u times without waiting for another core",
+                   kMostSetsInARow);
+        core.Halt();
+    }
     core.Announce({SyncEvent::Kind::Send, sending.at, after, after, 0, {}, &sending.signal});
     sending.at = core.Blamed(sending.at);
     sending.letter.sender = core.number();
@@ -164,6 +198,7 @@ std::optional<Letter> ReceiveSignal(RunningCore& core, Pipe held, Rendezvous wai
     core.Settle();
     core.StopIfDue();
     core.kernel.lastCall = core.Blamed(at);
+    core.Attached<SetsInARow>().count = 0;
     core.task.Await(wait);
     if (!wait.answer) {
         return {};

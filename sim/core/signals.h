@@ -87,6 +87,7 @@ private:
 
     void Put(Sending sending);
     std::string ExplainFlag(const RunningCore& core, const std::vector<RunningCore*>& waiting) const;
+    std::string NameStrayFlag(const RunningCore& core) const;
 
     const Launch& launch_;
     std::vector<Sending> sent_;  // in this round

@@ -52,7 +52,7 @@ uint64_t WorkspaceBytes(const RunningCore& core)
 void RequireSystemWorkspace(const RunningCore& core, uint64_t bytes, CallSite at)
 {
     if (WorkspaceBytes(core) < bytes) {
-        Refuse(kWorkspace, at,
+        Refuse(kSystemWorkspace, at,
                "the cube reaches the UB through the system workspace, which has %lu bytes and needs %lu",
                WorkspaceBytes(core), bytes);
     }
@@ -172,6 +172,10 @@ void Connect(const Roster& roster, const void* workspace, CallSite at)
     Link& link = LinkOf(core);
     link.isOpen = true;
     link.workspace = workspace != nullptr ? GlobalAddressOf(workspace) : Address{};
+    if (WorkspaceBytes(core) == 0 && !roster.handles[0]->signature->constants.cfg.enableMixDualMaster) {
+        Refuse(kSystemWorkspace, at,
+               "REGIST_MATMUL_OBJ has no system workspace, through which a vector core's requests reach the cube core");
+    }
     core.Attached<L1Relay>() = {PlaceForLoad, PostLoad};
     ReserveCrossCoreFlags(core, 2 * roster.count, "Matmul", at);
     InitAll(roster, at);

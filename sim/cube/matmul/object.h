@@ -78,6 +78,8 @@ Object* Computing(Handle& handle, const char* call, IterateMode mode, CallSite a
 void RequireEnabled(const Object& object, bool isEnabled, const char* call, const char* option, CallSite at);
 // What the object's settings now say.
 Product ProductOf(Object& object, CallSite at);
+// Each takes room in a request.
+void RequireFewBlocks(uint64_t blocks, CallSite at);
 // New scales do not restart an iteration. They hold from its next GetTensorC.
 void Rescale(Object& object);
 // The object is to use the L1 and the L0C. One that runs by itself has no need of End.

@@ -59,6 +59,29 @@ void RequireShape(const Object& object, CallSite at)
     }
 }
 
+// The copies of a smaller product report their stray bytes themselves. Those of a garbage shape would take hours.
+void RequireWithinTensor(const Product& product, bool isA, CallSite at)
+{
+    constexpr double kManyBlocks = 256;
+    const Signature& signature = *product.signature;
+    const View& view = isA ? product.a : product.b;
+    const Region* region =
+        view.address.space == Space::Global ? RegionOf(Core::Current().launch(), view.address) : nullptr;
+    if (region == nullptr || (isA ? signature.copyA : signature.copyB) != nullptr ||
+        1.0 * product.BlocksOfM() * product.BlocksOfN() * product.BlocksOfK() <= kManyBlocks) {
+        return;
+    }
+    const uint32_t along = isA ? product.m : product.n;
+    const uint32_t k = product.k / (!isA && signature.isSparse ? 2 : 1);
+    const double rows = view.rowsRunAlongK ? along : k;
+    const double columns = view.rowsRunAlongK ? k : along;
+    const double elements = view.form == View::Form::Rows ? (rows - 1) * view.pitch + columns : rows * columns;
+    if (const double bytes = elements * BitsOf(signature.a.dtype) / 8; bytes > 2.0 * region->bytes + kFractalBytes) {
+        Refuse(kArgument, at, "with the core's M, N and K of %u, %u and %u, %c spans %.0f bytes, but %s has only %lu",
+               product.m, product.n, product.k, isA ? 'A' : 'B', bytes, region->name.c_str(), region->bytes);
+    }
+}
+
 }  // namespace
 
 Product ProductOf(Object& object, CallSite at)
@@ -73,6 +96,9 @@ Product ProductOf(Object& object, CallSite at)
     product.k = object.k;
     product.a = ViewOf(object, true, at);
     product.b = ViewOf(object, false, at);
+    RequireWithinTensor(product, true, at);
+    RequireWithinTensor(product, false, at);
+    RequireFewBlocks(uint64_t{product.BlocksOfM()} * product.BlocksOfN(), at);
     product.bias = object.bias;
     product.userInfo = object.userInfo;
     product.userData = object.userData;
@@ -102,6 +128,15 @@ Product ProductOf(Object& object, CallSite at)
     product.a.edition = signature.isClient && signature.a.ibShare ? shared : product.edition;
     product.b.edition = signature.isClient && signature.b.ibShare ? shared : product.edition;
     return product;
+}
+
+void RequireFewBlocks(uint64_t blocks, CallSite at)
+{
+    constexpr uint64_t kMostBlocks = 1 << 20;
+    if (blocks > kMostBlocks) {
+        Refuse(kArgument, at, "the simulator computes at most %lu base blocks of C in one call, and this has more",
+               kMostBlocks);
+    }
 }
 
 void Rescale(Object& object)

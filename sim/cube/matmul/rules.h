@@ -24,8 +24,10 @@ inline constexpr Rule kOutsideManual = {
 inline constexpr Rule kEventClash = {"matmul-event-clash",
                                      "take the id from AllocEventID, or wait for the flag before the call", false};
 inline constexpr Rule kUnsupported = {"matmul-unsupported", "use another call, or change the object's MatmulConfig"};
-inline constexpr Rule kWorkspace = {
-    "matmul-workspace", "give SetWorkspace room for all of the core's C, and REGIST_MATMUL_OBJ the system workspace"};
+inline constexpr Rule kWorkspace = {"matmul-workspace", "give SetWorkspace room for all of the core's C"};
+inline constexpr Rule kSystemWorkspace = {kWorkspace.name,
+                                          "add GetLibApiWorkSpaceSize to the workspace that the host asks for; in a "
+                                          "program, mark that parameter __kfc_workspace__"};
 
 // A Matmul cannot go on after any of these.
 [[noreturn]] __attribute__((format(printf, 3, 4), cold)) inline void Refuse(const Rule& rule, CallSite at,

@@ -108,6 +108,11 @@ Place Target::PlaceOf(const Product& product, Block block)
     if (isNz && !isSequential_ && column % unit != 0) {
         Refuse(kArgument, at_, "a base block of C, which is NZ, begins within a fractal of %lu columns", unit);
     }
+    if (!isNz && !isSequential_ && atomic_ == 0 && product.signature->copyOut == nullptr && product.m > 1 &&
+        column + width > pitch_) {
+        Refuse(kArgument, at_, "the rows of C overlap: they are %lu elements apart, and the core's N is %u", pitch_,
+               product.n);
+    }
     const uint64_t pitch = !isSequential_ ? pitch_ : isNz ? height : width;
     const Rectangle bytes = isSequential_ ? Rectangle{next_, 1, height * width * size, 0}
                             : isNz        ? Rectangle{first_ + (column * pitch + row * unit) * size, width / unit,
@@ -124,6 +129,7 @@ Place Target::PlaceOf(const Product& product, Block block)
 void Target::AddAllBlocks(Request& request, const Product& product, std::optional<Block> after, bool accumulates)
 {
     const uint32_t number = request.products.size();
+    RequireFewBlocks(request.steps.size() / 2, at_);
     request.products.push_back(product);
     while ((after = BlockAfter(product, after))) {
         request.steps.push_back({accumulates ? Step::Kind::Accumulate : Step::Kind::Multiply, number, *after});

@@ -16,6 +16,9 @@ namespace {
 constexpr uint32_t kMaxColumns = 4095;
 constexpr uint32_t kMaxNdRows = 8192;
 constexpr uint32_t kMaxSrcNdStride = 512;
+constexpr uint32_t kMostRows = 1 << 17;  // the simulator's own limit, far above what the L0C holds
+
+constexpr Rule kAtomicResultType = {"atomic-type", "give the atomic mode the type of dst, not that of the sums"};
 
 // Columns whose results lie side by side, one row after another: all of an ND matrix, or a column of NZ fractals.
 struct Panel {
@@ -88,9 +91,11 @@ bool RequireShape(const Drain& drain, Footprint& footprint)
                                              : params.mSize * width * drain.resultBytes / kBlockBytes;
     return footprint.Require({"nSize", params.nSize, 0, kMaxColumns, drain.isNd ? 1 : std::min(width, kLines)}) &&
            footprint.Require({"mSize", params.mSize, 0, drain.isNd ? kMaxNdRows : UINT16_MAX}) &&
-           footprint.Require({"dstStride", params.dstStride, leastStride, UINT32_MAX}) &&
+           footprint.Require({drain.isNd ? "dstStride (in elements)" : "dstStride (in blocks)", params.dstStride,
+                              leastStride, UINT32_MAX}) &&
            (!drain.isNd || params.ndNum == 1 ||
-            footprint.Require({"srcNdStride", params.srcNdStride, 0, kMaxSrcNdStride})) &&
+            (footprint.Require({"srcNdStride", params.srcNdStride, 0, kMaxSrcNdStride}) &&
+             footprint.Require({"ndNum * mSize", int64_t{params.ndNum} * params.mSize, 0, kMostRows}))) &&
            (!params.isChannelSplit ||
             footprint.Require({"unitFlag, with the channel split,", params.unitFlag, 0, 0})) &&
            DescribeUnitFlag(params.unitFlag, footprint);
@@ -265,6 +270,12 @@ bool Prepare(RunningCore& core, Drain& drain, const Instruction& copy)
         core.Fault(kQuantMode, copy.at, "%s turns %s into %s, but its quantPre is %s", name, NameOf(src.dtype),
                    NameOf(copy.dst.dtype), drain.quant != nullptr ? drain.quant->name : "no mode of this chip");
         return false;
+    }
+    const DType atomic = core.registers.atomicType;
+    const DType result = copy.dst.dtype == DType::Uint8 ? DType::Int8 : copy.dst.dtype;
+    if (!isToL1 && core.registers.atomicMode != AtomicMode::None && atomic != result) {
+        core.Fault(kAtomicResultType, copy.at, "%s writes %s, but the atomic mode combines its bits as %s", name,
+                   NameOf(copy.dst.dtype), NameOf(atomic));
     }
     return true;
 }

@@ -107,7 +107,9 @@ uint64_t ExecuteMmad(const Instruction& mmad, Core& core)
 {
     const Multiplication& call = Multiplication::Of(mmad);
     const ProductShape& shape = call.shape;
-    if (IsIdle(shape)) {
+    // A misaligned operand is a finding already, and the loops read whole elements.
+    const uint64_t addresses = mmad.dst.address.value | mmad.src[0].address.value | mmad.src[1].address.value;
+    if (IsIdle(shape) || addresses % kBlockBytes != 0) {
         return 0;
     }
     uint8_t* c = core.Local(mmad.dst.address);

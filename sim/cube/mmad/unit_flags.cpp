@@ -23,7 +23,7 @@ void AnnounceUnitFlag(RunningCore& core, SyncEvent::Kind kind, CallSite at, uint
 bool DescribeUnitFlag(uint8_t unitFlag, Footprint& footprint)
 {
     footprint.cost.unitFlag = unitFlag;
-    return unitFlag == 0 || footprint.Require({"a unitFlag other than 0", unitFlag, kKeepsUnitFlag, kFlipsUnitFlag});
+    return unitFlag == 0 || footprint.Require({"unitFlag (unless 0)", unitFlag, kKeepsUnitFlag, kFlipsUnitFlag});
 }
 
 Range UnitFlags::Reach(const Core& core, Range bytes)

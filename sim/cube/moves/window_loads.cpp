@@ -63,8 +63,8 @@ bool RequireWindows(const Windows& load, Footprint& footprint)
              {"strideH", load.height.stride, 1, 63},
              {"enSmallK", load.isSmallK, 0, 0},
              {"repeatMode", load.repeatMode, 0, 1},
-             {"the padded width less the dilated filter's", load.width.Slack(), 0, UINT16_MAX},
-             {"the padded height less the dilated filter's", load.height.Slack(), 0, UINT16_MAX},
+             {"filterW (dilated, within the padded l1W)", load.width.Reach(), 1, load.width.Padded()},
+             {"filterH (dilated, within the padded l1H)", load.height.Reach(), 1, load.height.Padded()},
              {"the boundary", boundary, boundary == 0 ? 0 : kMinBoundary, UINT32_MAX, kBlockBytes},
              {"src's address", static_cast<int64_t>(load.base), 0, boundary == 0 ? UINT32_MAX : boundary - 1}}) {
         if (!footprint.Require(limit)) {

@@ -9,8 +9,9 @@ namespace opsim::moves {
 
 // The feature map's width or its height, in pixels.
 struct Axis {
-    int64_t Slack() const { return padBefore + size + padAfter - ((window - 1) * dilation + 1); }
-    int64_t Places() const { return Slack() / stride + 1; }
+    int64_t Padded() const { return padBefore + size + padAfter; }
+    int64_t Reach() const { return (window - 1) * dilation + 1; }  // of the window
+    int64_t Places() const { return (Padded() - Reach()) / stride + 1; }
     bool IsPlain() const { return window == 1 && stride == 1 && padBefore + padAfter == 0; }
     // Negative in the padding.
     int64_t Pixel(int64_t place, int64_t tap) const

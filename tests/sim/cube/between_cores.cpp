@@ -317,6 +317,22 @@ CASE(BothWaitFirst)  // fatal=True
     }
 }
 
+CASE(SetWithAnotherId)  // fatal=True
+{
+    if (kOnCube) {
+        return CrossCoreSetFlag<2, PIPE_FIX>(k.faulty ? 5 : 4);
+    }
+    CrossCoreWaitFlag(4);  // blamed: deadlock
+}
+
+CASE(SetInAnotherMode)  // fatal=True
+{
+    if (kOnCube) {
+        return k.faulty ? CrossCoreSetFlag<0, PIPE_FIX>(4) : CrossCoreSetFlag<2, PIPE_FIX>(4);
+    }
+    CrossCoreWaitFlag(4);  // blamed: deadlock
+}
+
 CASE(CubeMissesSyncAll)  // fatal=True
 {
     if (!kOnCube || !k.faulty) {
@@ -363,6 +379,16 @@ CASE(SixteenSetsAhead)
     }
 }
 
+CASE(SetsWithoutEnd)  // fatal=True
+{
+    if (!kOnCube) {
+        return CrossCoreWaitFlag(0);
+    }
+    do {
+        CrossCoreSetFlag<2, PIPE_FIX>(0);  // blamed: cross-core-flag-overflow
+    } while (k.faulty);
+}
+
 CASE(OneIdInTwoModes)
 {
     if (kOnCube) {
@@ -391,6 +417,17 @@ CASE(ModeThatDoesNotExist)
     const uint16_t flag = kOnCube ? SYNC_AIC_FLAG : SYNC_AIC_AIV_FLAG;
     ffts_cross_core_sync(PIPE_MTE3, GetffstMsg(k.faulty ? 3 : 0, flag));  // blamed: cross-core-flag-mode
     k.faulty ? void() : wait_flag_dev(PIPE_S, flag);
+}
+
+// One core of the second block goes wrong while all others wait for it.
+extern "C" __global__ __mix__(1, 2) void lose_a_core(uint64_t isCube, uint64_t loops, volatile int* null)
+{
+    if (kOnCube == (isCube != 0) && GetBlockIdx() == GetTaskRation()) {
+        for (volatile bool goesOn = loops != 0; goesOn;) {
+        }
+        *null = 0;
+    }
+    SyncAll<false>();
 }
 
 // The cube core polls for what its vector core writes only after a wait.

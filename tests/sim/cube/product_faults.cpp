@@ -317,6 +317,35 @@ CASE(scale_given_as_an_integer)
     Fixpipe(k.l1.ReinterpretCast<int8_t>(), k.c, Rows(0, QF322B8_PRE, k.faulty ? 1 : kOne));  // blamed: quant-scale
 }
 
+CASE(atomic_type_of_the_sums)
+{
+    k.Multiply();
+    k.faulty ? SetAtomicAdd<float>() : SetAtomicAdd<half>();
+    Fixpipe(k.y.ReinterpretCast<half>(), k.c, Rows(0, F322F16));  // blamed: atomic-type
+    SetAtomicNone();
+}
+
+CASE(sums_sized_without_padding)
+{
+    TPipe pipe;
+    TBuf<TPosition::CO1> sums;
+    pipe.InitBuffer(sums, (k.faulty ? 24 : 32) * 32 * sizeof(float));
+    Mmad(sums.Get<float>(), k.a, k.b, First(24, 32, 16));  // blamed: ub-write-out-of-bounds
+}
+
+CASE(factor_at_an_odd_address)
+{
+    const LocalTensor<half> a(TPosition::A2, k.faulty ? 1 : 0, 256);
+    Mmad(k.c, a, k.b, First(16, 16, 16));  // blamed: misaligned-address
+}
+
+CASE(bias_table_never_written)
+{
+    Mmad(k.c, k.a, k.b, {16, 16, 16, 0, true, !k.faulty});  // other
+    PipeBarrier<PIPE_ALL>();
+    Fixpipe(k.y, k.c, Rows(0));  // blamed: uninitialized-store
+}
+
 CASE(rows_without_their_register)
 {
     k.Multiply();

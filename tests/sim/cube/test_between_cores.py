@@ -37,8 +37,10 @@ def test_the_same_with_more_blocks_than_run_at_once(kernels, name):
     assert [(found.rule, found.line, found.other_line) for found in findings if found.fails] == [case[3:]]
 
 
-@pytest.mark.parametrize("name", ["OneVectorCoreDoesNotSet", "AllCubeCoresOfTooManyBlocks", "ModeThatDoesNotExist"])
-def test_only_a_deadlock_cannot_be_gone_past(kernels, monkeypatch, name):
+@pytest.mark.parametrize(
+    "name", ["OneVectorCoreDoesNotSet", "AllCubeCoresOfTooManyBlocks", "SetsWithoutEnd", "ModeThatDoesNotExist"]
+)
+def test_only_a_wait_or_loop_without_end_cannot_be_gone_past(kernels, monkeypatch, name):
     check_going_on(kernels, monkeypatch, CASES[name])
 
 
@@ -52,6 +54,8 @@ def test_only_a_deadlock_cannot_be_gone_past(kernels, monkeypatch, name):
             "flag 3: in mode 2, 1 of the 2 cores have set it, but not vector core 1, which has ended",
         ),
         ("BothWaitFirst", "must come from vector core 0, which waits in CrossCoreWaitFlag at between_cores.cpp:"),
+        ("SetWithAnotherId", "; flag 5 is set for this core instead"),
+        ("SetInAnotherMode", "; cube core 0 has set it in mode 0, which does not reach this core"),
         ("CubeMissesSyncAll", "2 of the 3 cores that it waits for came, but not cube core 0, which has ended"),
         ("AllCubeCoresOfTooManyBlocks", "21 blocks were launched, and the chip runs only 20 at once"),
         ("SecondVectorCoreDoesNotWait", "flag 6 is set in mode 2, and vector core 1 ends without waiting for it"),
@@ -65,6 +69,16 @@ def test_a_finding_names_the_flag_and_the_cores(kernels, name, words):
 def test_sync_all_with_both_kinds_of_core_needs_both(kernels, kernel_type):
     case = CASES["CubeMissesSyncAll"]._replace(settings={"kernel_type": kernel_type})
     assert launch_case(kernels, case, faulty=False).rules == ["deadlock"]
+
+
+@pytest.mark.parametrize("is_cube", [False, True])
+@pytest.mark.parametrize("rule", ["kernel-crash", "time-limit"])
+def test_a_lost_core_ends_the_launch_for_those_that_wait(kernels, monkeypatch, is_cube, rule):
+    if rule == "time-limit":
+        monkeypatch.setenv("OPSMATH_SIM_TIME_LIMIT", "0.3")
+    run = kernels.launch("lose_a_core", is_cube, rule == "time-limit", 8, blocks=2)
+    assert run.rules == [rule]
+    assert ("cube core 1" if is_cube else "vector core 2") in run.report
 
 
 def test_a_polling_core_does_not_keep_flags_from_the_others(kernels):

@@ -389,7 +389,7 @@ def windows_with(**changes):
         (WINDOWS, 16, 0, windows_with(mExtension=24), "mExtension of LoadData is 24, but must be a multiple of 16"),
         (WINDOWS, 16, 0, windows_with(kStartPt=8), "kStartPt of LoadData is 8"),
         (WINDOWS, 16, 0, windows_with(strideW=0), "strideW of LoadData is 0"),
-        (WINDOWS, 16, 0, windows_with(filterH=2), "the padded height less the dilated filter's of LoadData is -1"),
+        (WINDOWS, 16, 0, windows_with(filterH=2), "within the padded l1H) of LoadData is 2, but must be 1"),
         (WINDOWS, 16, 0, windows_with(boundary=512), "the boundary of LoadData is 512"),
         (WINDOWS, 16, 0, windows_with(kExtension=65535, mExtension=65535), "LoadData writes dst up to"),
         (FILL, 16, 0, [32768, 1, 0, 0], "repeatTimes of Fill is 32768"),

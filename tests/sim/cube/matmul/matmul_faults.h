@@ -117,6 +117,28 @@ CASE(client_on_a_cube_core)
     }
 }
 
+CASE(rows_of_c_overlap)
+{
+    SERVED(Served);
+    mm.SetOrgShape(32, 32, 32, 32, faulty ? 16 : 32);
+    mm.IterateAll(t.c);  // blamed: matmul-argument
+}
+
+CASE(garbage_for_k)
+{
+    SERVED(Served);
+    mm.SetTail(-1, -1, faulty ? INT32_MAX : 32);
+    mm.IterateAll(t.c);  // blamed: matmul-argument
+}
+
+CASE(garbage_for_n_of_a_scalar)
+{
+    SERVED(Served);
+    mm.SetTensorB(half(1));
+    mm.SetTail(-1, faulty ? INT32_MAX : 32, 1);
+    mm.IterateAll(t.c);  // blamed: matmul-argument
+}
+
 CASE(get_without_iterate)
 {
     SERVED(Served);
@@ -296,8 +318,14 @@ CASE(small_workspace)
 
 CASE(no_system_workspace)
 {
+    Served mm;
+    REGIST_MATMUL_OBJ(&t.pipe, faulty ? nullptr : GetSysWorkSpacePtr(), mm, &t.tiling);  // blamed: matmul-workspace
+}
+
+CASE(short_system_workspace)
+{
     ServedToUb mm;
-    REGIST_CUBE_OBJ(&t.pipe, faulty ? nullptr : GetSysWorkSpacePtr(), mm, &t.tiling);
+    REGIST_CUBE_OBJ(&t.pipe, GetSysWorkSpacePtr() + (faulty ? 300 * 1024 : 0), mm, &t.tiling);
     t.Give(mm);
     mm.SetLocalWorkspace(t.Local<uint8_t>());
     mm.IterateAll(t.Local());  // blamed: matmul-workspace
