@@ -8,7 +8,7 @@ namespace opsim::mm {
 // What a kernel's object holds. Its state is the core's.
 struct Handle {
     const Signature* signature;
-    uint32_t number = 0;  // 0 until it is registered or initialised
+    uint64_t ticket = 0;  // which core of which launch last used it, and its number there
 };
 
 // A tensor that a method was given.

@@ -31,6 +31,7 @@ struct Promise {
 struct Object {
     const MatmulConfig& config() const { return signature->constants.cfg; }
 
+    const Handle* holder = nullptr;
     const Signature* signature = nullptr;
     Signature asOwn;                // of a client that a cube core has made its own
     std::optional<uint32_t> place;  // in REGIST_MATMUL_OBJ
@@ -66,6 +67,9 @@ struct Object {
 
 // All of a core's.
 struct Objects {
+    static uint64_t NewSerial();
+
+    const uint64_t serial = NewSerial();  // which no other core of any launch has
     std::deque<Object> all;
     Object* busy = nullptr;  // has computed since its last End
     CallSite busySince;

@@ -1,4 +1,6 @@
 // The calls that set an object up, and those that end its turn.
+#include <atomic>
+
 #include "cube/matmul/engine.h"
 #include "cube/matmul/link.h"
 #include "cube/mmad_calls.h"
@@ -98,14 +100,29 @@ Product Foreseen(const Signature& signature, const TCubeTiling& tiling)
 
 }  // namespace
 
+uint64_t Objects::NewSerial()
+{
+    static std::atomic<uint32_t> serials{0};
+    return uint64_t{++serials} << 32;
+}
+
+// A global object outlives its launch and is seen by all cores, so its ticket may be another core's.
 Object& ObjectOf(Handle& handle)
 {
-    std::deque<Object>& all = Core::Current().Attached<Objects>().all;
-    if (handle.number == 0 || handle.number > all.size()) {
-        all.emplace_back().signature = handle.signature;
-        handle.number = all.size();
+    Objects& objects = Core::Current().Attached<Objects>();
+    std::deque<Object>& all = objects.all;
+    const uint64_t ticket = __atomic_load_n(&handle.ticket, __ATOMIC_RELAXED);
+    if (ticket - objects.serial < all.size()) {
+        return all[ticket - objects.serial];
     }
-    return all[handle.number - 1];
+    const auto isHeld = [&](const Object& object) { return object.holder == &handle; };
+    const size_t number = ticket == 0 ? all.size() : std::find_if(all.begin(), all.end(), isHeld) - all.begin();
+    if (number == all.size()) {
+        all.emplace_back().holder = &handle;
+        all.back().signature = handle.signature;
+    }
+    __atomic_store_n(&handle.ticket, objects.serial + number, __ATOMIC_RELAXED);
+    return all[number];
 }
 
 void Init(Handle& handle, const void* passed, CallSite at)

@@ -28,6 +28,23 @@ CHAIN(through_the_l1)
     }
 }
 
+Own oneGlobal, otherGlobal;
+
+// c = a b, and then spare = b a after a reset, by objects that outlive the launch.
+CHAIN(global_objects)
+{
+    Own& first = varies ? otherGlobal : oneGlobal;
+    Own& second = varies ? oneGlobal : otherGlobal;
+    t.Prepare(first);
+    second.SetTensorA(t.b);
+    second.SetTensorB(t.a);
+    first.IterateAll(t.c);
+    first.End();
+    t.pipe.Reset();
+    second.Init(&t.tiling, &t.pipe);
+    second.IterateAll(t.spare);
+}
+
 // c = (a b) b
 CHAIN(through_global_memory)
 {

@@ -43,6 +43,14 @@ def test_a_chain_of_calls_gives_numpys_result(kernels, cores, name, varies):
     np.testing.assert_array_equal(cores["c"], RESULTS[name](cores["a"].astype(int), cores["b"].astype(int)))
 
 
+def test_global_objects_keep_nothing_of_an_earlier_launch(kernels, cores, varies):
+    for order in (varies, not varies):
+        assert launch(kernels, "global_objects", cores, order).report == ""
+        core = cores[0]
+        np.testing.assert_array_equal(core["c"], core["a"] @ core["b"])
+        np.testing.assert_array_equal(core["spare"].view(np.float32).reshape(32, 32), core["b"] @ core["a"])
+
+
 def test_scales_in_the_l1_are_each_cores_own_and_can_be_replaced(kernels, cores, varies):
     factors = np.random.default_rng(8).choice([1, 2, -1, 3], (2, 2, 1, 32)).astype(np.float32)
     cores["spare"][:, :64] = factors.view(np.uint32).reshape(2, 64) | np.uint64(1 << 46)
