@@ -96,7 +96,8 @@ def test_every_rule_is_documented_and_has_a_faulty_kernel():
     assert rules == set(documented_rules())
     # Those of sim/core have theirs in core/faults.cpp.
     blamed = set(re.findall(r"// blamed: ([a-z-]+)", text_of(SOURCE.parent)))
-    assert rules - rules_in(ROOT / "sim/core") <= blamed <= rules
+    of_a_whole_launch = {"too-many-blocks"}  # blames no line; cube/test_starting_cores.py has its twins
+    assert rules - rules_in(ROOT / "sim/core") - of_a_whole_launch <= blamed <= rules
 
 
 def test_a_word_that_reaches_into_padding_still_moves_the_bytes_inside(kernels):

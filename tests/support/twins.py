@@ -49,7 +49,8 @@ def launch_case(kernels, case, faulty=True):
     start = 512 + -memory.ctypes.data % 64 // 4
     y = memory[start : start + 250]
     y[:] = 0
-    x = y if settings.pop("in_place", False) else np.arange(250, dtype=np.float32)
+    # With room behind it, so that a stray read cannot land in the workspace.
+    x = y if settings.pop("in_place", False) else np.arange(512, dtype=np.float32)[:250]
     run = kernels.launch(
         case.name,
         Tensor(x, Role.INPUT, "x"),

@@ -47,6 +47,8 @@ EVERYTHING = """
 def page_for(folder, source, skipped_source):
     for name, text in HEADERS.items():
         (folder / name).write_text(text)
+    (folder / "lib").mkdir()
+    (folder / "lib/matmul_intf.h").touch()
     for skipped, text in enumerate([source, skipped_source]):
         whole = f'#include "kernel_operator.h"\nusing namespace AscendC;\n{text}'
         (folder / f"test_{skipped}.py").write_text(TEST.format(source=whole, skipped=bool(skipped)))

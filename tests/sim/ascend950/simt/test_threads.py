@@ -245,7 +245,7 @@ def test_the_store_of_an_element_is_found(kernels, runtime):
     runtime.opsim_begin_store_search(ctypes.byref(search))
     kernels.launch("PrefixSums", x, Tensor(y, name="y"), 64, blocks=2)
     store = json.loads(runtime.opsim_end_store_search())["store"]
-    assert (store["core"], store["line"], store["hits"]) == (1, line_with(SOURCE, "// stores the sums"), 1)
+    assert (store["core"], store["line"], store["hits"]) == ("core 1", line_with(SOURCE, "// stores the sums"), 1)
 
 
 def test_a_rehearsal_runs_no_thread_and_says_so(kernels, runtime):
