@@ -147,6 +147,17 @@ def test_sources_keep_their_own_classes_and_are_compiled_only_when_changed(tmp_p
     assert not (tmp_path / "build").exists()
 
 
+def test_the_cubes_short_names_leave_a_programs_own_alone(tmp_path):
+    text = (
+        readme_program()
+        .replace("twice", "inc")
+        .replace("<vector>", "<iostream>\n#include <vector>\nusing namespace std;")
+    )
+    source = write_files(tmp_path, {"inc.asc": text}) / "inc.asc"
+    edit(source, 'printf("%g\\n", values.back());', "cout << dec << values.back() << endl;")
+    assert printed(opsmath(tmp_path, "--run", source)) == "2046\n"
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -4,11 +4,15 @@
 #include "basic_api/copy_intrinsics.h"
 #include "cube/load_data.h"
 
-// In a namespace apart, so that a kernel may declare these short names itself.
 namespace opsim::address_modes {
 enum addr_cal_mode_t { inc, dec };
 }  // namespace opsim::address_modes
+// Beside host code, the two short names would clash with std::dec and with the program's own.
+#ifdef __NPU_HOST__
+using opsim::address_modes::addr_cal_mode_t;
+#else
 using namespace opsim::address_modes;
+#endif
 
 namespace opsim {
 
@@ -77,26 +81,26 @@ OPSIM_ND_TO_NZ(copy_gm_to_cbuf_multi_nd2nz_b32s, Uint32)
 
 #define OPSIM_OPERANDS(to, from) opsim::TypedIn(opsim::Space::to, dst), opsim::TypedIn(opsim::Space::from, src)
 
-#define OPSIM_LOAD_FROM_GLOBAL(name, to)                                                                               \
-    template <typename T, typename U>                                                                                  \
-    OPSIM_API void name(T* dst, U* src, uint16_t baseIdx, uint8_t repeat, uint16_t srcStride, uint16_t dstGap,         \
-                        uint8_t sid, addr_cal_mode_t mode)                                                             \
-    {                                                                                                                  \
-        opsim::LoadFractals(OPSIM_OPERANDS(to, Global), {baseIdx, repeat, srcStride, sid, dstGap, false, mode == dec}, \
-                            OPSIM_CALLER, true);                                                                       \
+#define OPSIM_LOAD_FROM_GLOBAL(name, to)                                                                             \
+    template <typename T, typename U>                                                                                \
+    OPSIM_API void name(T* dst, U* src, uint16_t baseIdx, uint8_t repeat, uint16_t srcStride, uint16_t dstGap,       \
+                        uint8_t sid, addr_cal_mode_t mode)                                                           \
+    {                                                                                                                \
+        opsim::LoadFractals(OPSIM_OPERANDS(to, Global), {baseIdx, repeat, srcStride, sid, dstGap, false, mode != 0}, \
+                            OPSIM_CALLER, true);                                                                     \
     }
 OPSIM_LOAD_FROM_GLOBAL(load_gm_to_cbuf, L1)
 OPSIM_LOAD_FROM_GLOBAL(load_gm_to_ca, L0A)
 OPSIM_LOAD_FROM_GLOBAL(load_gm_to_cb, L0B)
 #undef OPSIM_LOAD_FROM_GLOBAL
 
-#define OPSIM_LOAD_2D(name, to)                                                                                        \
-    template <typename T, typename U>                                                                                  \
-    OPSIM_API void name(T* dst, U* src, uint16_t baseIdx, uint8_t repeat, uint16_t srcStride, uint16_t dstGap,         \
-                        uint8_t sid, bool transpose, addr_cal_mode_t mode)                                             \
-    {                                                                                                                  \
-        opsim::LoadFractals(OPSIM_OPERANDS(to, L1), {baseIdx, repeat, srcStride, sid, dstGap, transpose, mode == dec}, \
-                            OPSIM_CALLER, true);                                                                       \
+#define OPSIM_LOAD_2D(name, to)                                                                                      \
+    template <typename T, typename U>                                                                                \
+    OPSIM_API void name(T* dst, U* src, uint16_t baseIdx, uint8_t repeat, uint16_t srcStride, uint16_t dstGap,       \
+                        uint8_t sid, bool transpose, addr_cal_mode_t mode)                                           \
+    {                                                                                                                \
+        opsim::LoadFractals(OPSIM_OPERANDS(to, L1), {baseIdx, repeat, srcStride, sid, dstGap, transpose, mode != 0}, \
+                            OPSIM_CALLER, true);                                                                     \
     }
 OPSIM_LOAD_2D(load_cbuf_to_ca, L0A)
 OPSIM_LOAD_2D(load_cbuf_to_cb, L0B)
