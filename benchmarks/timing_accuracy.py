@@ -7,7 +7,8 @@ chosen with all of them in view. --fit prints the best values of the parameters 
 import argparse
 import dataclasses
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import yaml
@@ -21,7 +22,8 @@ _OUTLIER = 0.1  # errors beyond this count linearly
 _DAMPING = 0.05
 _ROUNDS = 3
 _MOST_STEPS = 130_000  # longer rows would only slow the fit
-_SHARED = yaml.safe_load((ROOT / "sim/chips/a2.yaml").read_bytes())["timing"]
+
+Key = tuple[str, ...]  # of a figure, from `timing` down
 
 
 def calibrates(row: Row, position: int) -> bool:
@@ -57,13 +59,26 @@ def least_squares(errors: Callable[[list[float]], np.ndarray], start: list[float
     return [float(f"{value:.3g}") for value in np.exp(point)]
 
 
+def fitted_figures(chip_file: str) -> dict[Key, float]:
+    """Those of the timing model whose source is "fitted"."""
+
+    def within(entries: dict[str, Any], above: Key) -> Iterator[tuple[Key, float]]:
+        for name, entry in entries.items():
+            if entry and "source" not in entry:
+                yield from within(entry, (*above, name))
+            elif entry and entry["source"] == "fitted":
+                yield (*above, name), entry["value"]
+
+    return dict(within(yaml.safe_load((ROOT / "sim/chips" / chip_file).read_bytes())["timing"], ()))
+
+
 def fit(rows: list[Traced]) -> dict[str, float]:
-    names = [name for name, entry in _SHARED.items() if entry["source"] == "fitted"]
+    start = {name: value for (name,), value in fitted_figures("a2.yaml").items()}
 
     def errors(values: list[float]) -> np.ndarray:
-        return np.log(ratios(rows, dict(zip(names, values, strict=True))))
+        return np.log(ratios(rows, dict(zip(start, values, strict=True))))
 
-    return dict(zip(names, least_squares(errors, [_SHARED[name]["value"] for name in names]), strict=True))
+    return dict(zip(start, least_squares(errors, list(start.values())), strict=True))
 
 
 def print_line(title: str, errors: np.ndarray) -> None:

@@ -9,31 +9,20 @@ import copy
 import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import yaml
 
 from benchmarks.schedules.ascend950 import CHIP, Row, read_rows, trace_row
-from benchmarks.timing_accuracy import least_squares, print_line
-from opsmath.base.paths import ROOT
+from benchmarks.timing_accuracy import Key, fitted_figures, least_squares, print_line
 from opsmath.chips import Chip
 from opsmath.trace import LaunchTrace, ThreadCall
 
 _Traced = list[tuple[Row, LaunchTrace]]
-_Key = tuple[str, ...]  # of a figure, from `timing` down
 _PLURALS = {"duration": "durations", "vector": "times of the vector pipe"}
 
 
-def fitted_figures(entries: dict[str, Any], above: _Key = ()) -> Iterator[tuple[_Key, float]]:
-    for name, entry in entries.items():
-        if entry and "source" not in entry:
-            yield from fitted_figures(entry, (*above, name))
-        elif entry and entry["source"] == "fitted":
-            yield (*above, name), entry["value"]
-
-
-def chip_with(figures: dict[_Key, float]) -> Chip:
+def chip_with(figures: dict[Key, float]) -> Chip:
     timing = copy.deepcopy(CHIP.timing)
     for (*part, name), value in figures.items():
         (timing[part[0]] if part else timing)[name] = value
@@ -48,7 +37,7 @@ def ratios(rows: _Traced, chip: Chip) -> Iterator[tuple[Row, str, float]]:
 
 
 def fit(rows: _Traced) -> dict[str, float]:
-    start = dict(fitted_figures(yaml.safe_load((ROOT / "sim/chips/ascend950_timing.yaml").read_bytes())["timing"]))
+    start = fitted_figures("ascend950_timing.yaml")
 
     def errors(values: list[float]) -> np.ndarray:
         return np.log([ratio for *_, ratio in ratios(rows, chip_with(dict(zip(start, values, strict=True))))])

@@ -12,8 +12,7 @@ import numpy as np
 import yaml
 
 from benchmarks.schedules.cube import Row, read_rows, trace_row
-from benchmarks.timing_accuracy import least_squares, print_line
-from opsmath.base.paths import ROOT
+from benchmarks.timing_accuracy import fitted_figures, least_squares, print_line
 from opsmath.trace import LaunchTrace
 
 _Traced = list[tuple[Row, LaunchTrace]]
@@ -28,8 +27,7 @@ def ratios(rows: _Traced, figures: dict[str, float]) -> Iterator[tuple[Row, str,
 
 
 def fit(rows: _Traced) -> dict[str, float]:
-    entries = yaml.safe_load((ROOT / "sim/chips/a2_cube_timing.yaml").read_bytes())["timing"]["cube"]
-    start = {name: entry["value"] for name, entry in entries.items() if entry["source"] == "fitted"}
+    start = {name: value for (_, name), value in fitted_figures("a2_cube_timing.yaml").items()}
 
     def errors(values: list[float]) -> np.ndarray:
         found = ratios(rows, dict(zip(start, values, strict=True)))
