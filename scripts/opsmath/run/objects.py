@@ -7,7 +7,6 @@ under its name and TWIN_SUFFIX.
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -111,7 +110,8 @@ class Object:
         called = {each.callee for key in reached_from(roots, self.functions) for each in self.functions[key].statements}
         undefined = (name for name, symbol in self.symbols.items() if symbol.section == "*UND*" and name in called)
         named = (name for name in undefined if name.startswith("_Z") and not STANDARD.match(name))
-        return [name for name in named if name not in _exports_of(runtime)]
+        ours = _exports_of(runtime)
+        return [name for name in named if name not in ours]
 
     def copy(self, options: Iterable[str], output: Path) -> None:
         listed = self.path.with_suffix(".options")
@@ -119,8 +119,8 @@ class Object:
         self._run(find_tool("objcopy"), f"@{listed}", self.path, output)
 
 
-@cache
 def _exports_of(runtime: Path) -> set[str]:
+    """Asked each time, since another source may have had the cube unit's library built meanwhile."""
     libraries = runtime.glob("lib*.so")
     return set(run_tool([find_tool("nm"), "--dynamic", "--defined-only", *libraries]).output.split())
 
