@@ -236,7 +236,7 @@ class Dispatcher:
         starting = {key for key, cores in types.items() if (cores.cubes if on_cube else cores.vectors)}
         any_key = None in types
         keys = [call.key for unit in units for call in unit.calls]
-        compiled = [key for key in keys if (starting if any_key else key in starting)]
+        compiled = dict.fromkeys(key for key in keys if (starting if any_key else key in starting))  # an ordered set
         own = [replace(unit, calls=[call for call in unit.calls if call.key in compiled]) for unit in units]
         own = [unit for unit in own if unit.calls] or [_Unit({}, [], None, False, [])]
         return {

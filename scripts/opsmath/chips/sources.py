@@ -18,7 +18,7 @@ def _memories(chip: Chip) -> dict[str, Memory]:
     return {memory.name: memory for core in reversed(chip.simulated_cores.values()) for memory in core.memories}
 
 
-def space_numbers(chip: Chip) -> dict[str, int]:
+def _spaces(chip: Chip) -> dict[str, int]:
     """The numbers of opsim::Space."""
     return {name: number for number, name in enumerate(dict.fromkeys([*_NAMED_SPACES, *_memories(chip)]), 1)}
 
@@ -31,10 +31,11 @@ def _type(entry: str) -> str:
 def chip_header(chip: Chip) -> str:
     """What the compiler must know in order to refuse a kernel that the chip cannot run."""
     runnable, cube = chip.runnable_kernel_types, chip.simulated_cores.get("cube")
+    spaces = _spaces(chip)
     positions: list[str] = []
     for memory in _memories(chip).values():
         ways = (memory.queue_events.get(way, "MAX") for way in ("inward", "outward", "through"))
-        facts = ", ".join([str(space_numbers(chip)[memory.name]), *ways])
+        facts = ", ".join([str(spaces[memory.name]), *ways])
         positions += (f"EACH({position}, {facts})" for position in memory.positions)
     macros = chip.macros | {
         "OPSIM_CHIP_FAMILY": json.dumps(chip.family),
@@ -71,7 +72,7 @@ def chip_description(chip: Chip) -> str:
 
 
 def _core_description(chip: Chip, core: CoreKind) -> list[tuple[object, ...]]:
-    spaces, own = space_numbers(chip), {memory.name: memory for memory in core.memories}
+    spaces, own = _spaces(chip), {memory.name: memory for memory in core.memories}
     lines: list[tuple[object, ...]] = [(key, getattr(core, key)) for key in _CORE_FIGURES.split()]
     lines += [("pipe", pipe.name, pipe.unit) for pipe in core.pipes]
     for name, memory in (_memories(chip) | own).items():

@@ -22,11 +22,8 @@ def require_no_host_variables(
 ) -> None:
     """`roots` are where cube cores start, and `variables` the symbols of those that can be written."""
     on_cube = reached_from(roots, functions)
-    on_host = (
-        (key, function)
-        for key, function in functions.items()
-        if key not in on_cube and {KERNEL, ON_DEVICE}.isdisjoint(function.attributes)
-    )
+    others = ((key, functions[key]) for key in functions.keys() - on_cube)
+    on_host = ((key, each) for key, each in others if {KERNEL, ON_DEVICE}.isdisjoint(each.attributes))
     set_by_host = {name for key, function in on_host for name in _set_in(key, function) if name in variables}
     for function in (functions[key] for key in on_cube if set_by_host):
         for statement, symbol in _uses(function, set_by_host):

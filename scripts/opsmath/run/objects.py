@@ -142,7 +142,7 @@ def join_sides(vector: Object, cube: Object, sides: Sides, runtime: Path, output
     for name in names:
         if name not in cube.symbols or cube.symbols[name].section == "*UND*":
             raise BuildError(f"{vector.functions[name].name} starts cube cores, but is not compiled for them")
-    for_own_kernels = reached_from(cube.kernels, cube.functions)
+    for_own_kernels = set(reached_from(cube.kernels, cube.functions))
     offered = [key_of(symbol.name) for symbol in cube.exported_device_functions if symbol.weak != "w"]
     starts = [*names, *(key for key in offered if key not in for_own_kernels)]
     require_no_host_variables(cube.functions, starts, cube.variables)
