@@ -1,4 +1,5 @@
 // Kernels whose time on cube cores can be worked out by hand, and one pipeline with faults to choose from.
+#include "../sim/cube/global_tensor.h"
 #include "kernel_operator.h"
 #include "lib/matmul_intf.h"
 
@@ -12,14 +13,6 @@ template <typename T>
 __aicore__ LocalTensor<T> Local(TPosition position, uint32_t count, uint32_t index = 0)
 {
     return LocalTensor<T>(position, index * count * sizeof(T), count);
-}
-
-template <typename T>
-__aicore__ GlobalTensor<T> Global(GM_ADDR address, int64_t offset = 0)
-{
-    GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(address) + offset);
-    return tensor;
 }
 
 template <typename T, typename Sum>
